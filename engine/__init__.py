@@ -1,0 +1,1 @@
+"""Grows decision trees and records every step."""

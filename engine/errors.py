@@ -1,0 +1,13 @@
+"""The errors that a user can act on. Their messages are shown as they are."""
+
+
+class InputError(ValueError):
+    """A table or request that cannot be used."""
+
+
+class SettingError(InputError):
+    """An unknown setting, a bad value, or a meaningless combination."""
+
+
+class LimitError(InputError):
+    """Input past a stated limit."""

@@ -1,0 +1,90 @@
+"""Settings are declared as dataclass fields; this reads them from Python values or from text."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from treestep.engine.errors import SettingError
+
+
+@dataclass(frozen=True)
+class Option:
+    """What one setting accepts. The command line, the API and the settings menu are built from these."""
+
+    help: str
+    kind: Literal["choice", "whole", "number", "text", "texts"] = "choice"
+    # Every value of a choice; for a number, the words that may stand in its place.
+    choices: tuple[str, ...] = ()
+    least: float = 0
+    most: float = math.inf
+    # The bounds themselves are not allowed.
+    exclusive: bool = False
+
+    def parse(self, name: str, value: object) -> Any:
+        """The checked value. A number's `none` comes back as None."""
+        given = list(value) if isinstance(value, list | tuple) else [value]
+        if self.kind == "texts":
+            return tuple(str(item) for item in given if item is not None)
+        if len({str(item) for item in given}) != 1:
+            raise SettingError(f"{name} takes one value, but was given {len(given)}.")
+        if self.kind == "text":
+            return None if given[0] is None else str(given[0])
+        word = str(given[0]).strip().lower()
+        if word in self.choices:
+            return None if word == "none" and self.kind != "choice" else word
+        number = self._number(word)
+        if number is None:
+            raise SettingError(f"{name} must be {self.expected}, not “{given[0]}”.")
+        return number
+
+    def _number(self, word: str) -> float | None:
+        if self.kind == "choice":
+            return None
+        try:
+            number = float(word)
+        except ValueError:
+            return None
+        if not (math.isfinite(number) and self.least <= number <= self.most):
+            return None
+        if self.exclusive and number in (self.least, self.most):
+            return None
+        if self.kind == "whole":
+            return int(number) if number.is_integer() else None
+        return number
+
+    @property
+    def expected(self) -> str:
+        if self.kind == "choice":
+            return f"one of {', '.join(self.choices)}"
+        noun = "a whole number" if self.kind == "whole" else "a number"
+        low, high = f"{self.least:,.12g}", f"{self.most:,.12g}"
+        if math.isinf(self.most):
+            bounds = f"above {low}" if self.exclusive else f"from {low} up"
+        else:
+            bounds = f"above {low} and below {high}" if self.exclusive else f"from {low} to {high}"
+        return ", or ".join([f"{noun} {bounds}", *self.choices])
+
+
+def setting(default: Any, option: Option) -> Any:
+    """Declare a dataclass field as a setting."""
+    return field(default=default, metadata={"option": option})
+
+
+def options_of(settings_class: Any) -> dict[str, Option]:
+    return {item.name: item.metadata["option"] for item in fields(settings_class) if item.metadata}
+
+
+def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
+    known = list(known)
+    for name in names:
+        if name not in known:
+            hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, n=1))
+            raise SettingError(f"There is no setting called “{name}”.{hint}")
+
+
+def parse_options(options: Mapping[str, Option], given: Mapping[str, object]) -> dict[str, Any]:
+    """Check each given value. A value may be a list, as a repeated flag or parameter arrives."""
+    refuse_unknown(given, options)
+    return {name: options[name].parse(name, value) for name, value in given.items()}
