@@ -1,0 +1,116 @@
+// How the page's parts meet. Views read the state and raise actions; they never call each other.
+
+/** The page's address. `settings` holds only what the user set, for reading the table and for growing. */
+interface Link {
+  table: string;
+  settings: Record<string, string[]>;
+  /** From 1. */
+  step: number;
+  /** What only changes the view: pace, member, panels, axes and the like. */
+  view: Record<string, string>;
+}
+
+type Params = Record<string, string | number>;
+
+/** Where data comes from: the server, or replies embedded in the page. */
+interface Source {
+  /** False in a one-file export and in a notebook, where nothing can be regrown. */
+  live: boolean;
+  /** The reply of `api/NAME` for the link's table and settings, fetched once. */
+  get<T>(link: Link, name: string, params?: Params): Promise<T>;
+  /** The same, if it has already arrived. */
+  peek<T>(link: Link, name: string, params?: Params): T | undefined;
+}
+
+/** The tree as it stands at a step. */
+interface Standing {
+  root: number;
+  /** Every node on show, parents first. */
+  nodes: number[];
+  /** The children of each node that is split by now. */
+  children: Map<number, number[]>;
+}
+
+interface State {
+  link: Link;
+  scene: Scene;
+  /** The position in `scene.steps`, from 0. */
+  index: number;
+  step: SceneStep;
+  standing: Standing;
+  /** The node that the step is about, or the one that replaced it. */
+  node: SceneNode;
+  detail: NodeDetail | null;
+  /** The column on show in the lower panels: the user's choice, else the step's. */
+  column: number | null;
+  /** The split on show: the one that the user is trying, else the step's. */
+  trial: SceneTrial | null;
+  /** Whether the user chose `trial`. A new step forgets it. */
+  trying: boolean;
+  /** What is pointed at. `points` are positions in `scene.points`. */
+  pointed: { node: number | null; points: number[] } | null;
+  /** A row being predicted: its value for each feature, and the nodes of its path so far. */
+  probe: { values: (number | null)[]; path: number[] } | null;
+  /** The winner of this step is hidden until the room has guessed. */
+  concealed: boolean;
+  playing: boolean;
+  theme: "light" | "dark";
+}
+
+interface Actions {
+  /** Show a step, from 0. */
+  goTo(index: number): void;
+  goToNode(node: number): void;
+  /** Regrow. An empty list unsets a setting. If the server refuses, it says why, keeps the tree and gives false. */
+  changeSettings(changes: Record<string, string[]>, options?: { step?: number }): Promise<boolean>;
+  openTable(table: string, settings?: Record<string, string[]>, options?: { step?: number }): Promise<boolean>;
+  /** An empty string unsets. */
+  changeView(changes: Record<string, string>): void;
+  /** Show a column's best split, or a given one; null returns to the step's own. */
+  trySplit(column: number | null, trial?: SceneTrial): void;
+  point(at: { node?: number; points?: number[] } | null): void;
+  setProbe(probe: State["probe"]): void;
+  /** Tell the user something, in the page's one place for messages. */
+  say(message: string, kind?: "note" | "error"): void;
+}
+
+/** One explorer. A page may hold several. */
+interface Explorer {
+  root: HTMLElement;
+  source: Source;
+  readonly state: State;
+  act: Actions;
+  /** Calls `listener` after each change; returns what ends that. */
+  subscribe(listener: (state: State, before: State) => void): () => void;
+  /** A reply for the current tree, or undefined until it arrives, when the views are drawn again. */
+  need<T>(name: string, params?: Params): T | undefined;
+  /** Ask ahead for a reply that a coming step will need. */
+  prefetch(name: string, params?: Params): void;
+}
+
+interface View {
+  /** Draw the state. `data-step` waits for a returned promise. */
+  draw(state: State): void | Promise<void>;
+  /** Load what the given coming step will need. */
+  prepare?(state: State, index: number): void;
+  destroy?(): void;
+}
+
+/** The default export of each module in `panels/`: a tab in one of the explorer's cards. */
+interface Panel {
+  id: string;
+  title: string;
+  card: "tree" | "space" | "candidates" | "curve" | "working";
+  order: number;
+  available?(explorer: Explorer): boolean;
+  /** `controls` is the right end of the card's title bar, shown while this tab is open. */
+  mount(body: HTMLElement, controls: HTMLElement, explorer: Explorer): View;
+}
+
+/** The default export of each module in `tools/`: a control in the page's header. */
+interface Tool {
+  id: string;
+  order: number;
+  available?(explorer: Explorer): boolean;
+  mount(host: HTMLElement, explorer: Explorer): View;
+}

@@ -1,0 +1,137 @@
+// What the server sends the page. Columns, classes, categories, nodes and steps are named by position.
+
+/** Text in runs: even positions are plain, odd ones bold. Always shown as text, never as markup. */
+type Rich = string[];
+
+/** `GET api/scene`: everything that the tree, the feature space and the player need at every step. */
+interface Scene {
+  table: { id: string; name: string; rows: number; target: string; notes: string[]; about?: string; credit?: string };
+  /** Every growth setting's value in force. */
+  settings: Record<string, string | number | string[] | null>;
+  task: "classification" | "regression";
+  classes: string[];
+  /** The criterion's words, such as "entropy", "information gain" and "bits". */
+  words: { impurity: string; score: string; unit: string };
+  features: Feature[];
+  points: Points;
+  nodes: SceneNode[];
+  steps: SceneStep[];
+  /** Replies that would otherwise be fetched, by `Source` key. Small tables carry them all. */
+  replies: Record<string, unknown>;
+}
+
+interface Feature {
+  name: string;
+  categories: string[] | null;
+  /** Its numbers are days since 1970-01-01. */
+  dates: boolean;
+}
+
+/** The rows that are drawn: all of them, or a fixed sample of a large table. */
+interface Points {
+  total: number;
+  /** Each point's row in the table, from 0. */
+  rows: number[];
+  /** For each feature, each point's number or category; null is missing. */
+  values: (number | null)[][];
+  /** A class, or a number. */
+  target: number[];
+  weights: number[] | null;
+  /** 0 grows the tree, 1 is a validation row, 2 a test row. */
+  parts: number[] | null;
+}
+
+interface SceneNode {
+  id: number;
+  parent: number | null;
+  children: number[];
+  depth: number;
+  samples: number;
+  counts: number[];
+  impurity: number;
+  /** A class, or the mean. */
+  prediction: number;
+  /** The condition on the edge that leads here, such as "≤ 43.35" or "Sunny". */
+  edge: string;
+  /** The column that it splits on. */
+  column: number | null;
+  question: SceneQuestion | null;
+  stop: string | null;
+  /** The step (from 0) that makes it, the one that first looks at it, and the one that decides it. */
+  born: number;
+  opened: number;
+  decided: number;
+  /** From `born` on, it stands in the place of this node. */
+  replaces: number | null;
+  /** The points that reach it, held-out ones too. */
+  points: number[];
+}
+
+/** Category -1 is the missing value. */
+interface SceneQuestion {
+  kind: "threshold" | "missing" | "categories" | "subset";
+  column: number;
+  threshold: number | null;
+  groups: number[][];
+  missing: number | null;
+}
+
+interface SceneStep {
+  kind: "node" | "candidate" | "split" | "leaf" | "prune" | "summary";
+  node: number;
+  column: number | null;
+  text: Rich;
+  /** Whether the step changes the tree's shape. */
+  reshapes: boolean;
+}
+
+/** `GET api/node?node=ID`: the arithmetic behind the steps at one node. */
+interface NodeDetail {
+  /** The working of each of the node's steps, by step. */
+  working: Record<number, Working>;
+  /** Best first. */
+  candidates: SceneCandidate[];
+  /** Columns that offer no split here, and why. */
+  unusable: { column: number; reason: string }[];
+}
+
+/** A column's best split at a node. */
+interface SceneCandidate extends SceneTrial {
+  column: number;
+  /** The step that scores it. */
+  step: number;
+  chosen: boolean;
+  tied: boolean;
+  /** Why it was out of the running, if it was. */
+  excluded: string | null;
+}
+
+/** One way to split a node, worked out. */
+interface SceneTrial {
+  question: SceneQuestion;
+  /** Such as "≤ 43.35" or "3 branches". */
+  label: string;
+  /** The gain, or the gain ratio where that ranks the columns. */
+  score: number;
+  gain: number;
+  weighted: number;
+  branches: { edge: string; samples: number; counts: number[]; impurity: number; prediction: number }[];
+  /** One sentence that says what this split would give. */
+  text: Rich;
+  working: Working;
+  /** The value of `forced` that makes this split. */
+  forced: string;
+}
+
+/** `GET api/sweep?node=ID&column=C`: every way to split a node on one column. */
+interface Sweep {
+  /** How many ways there are. More than `trials` holds when the curve was thinned. */
+  total: number;
+  /** By rising threshold. */
+  trials: SceneTrial[];
+  /** The position in `trials` of the column's candidate. */
+  best: number;
+}
+
+/** Arithmetic in titled blocks. The TeX never holds a user's text: names stand in `title` and `note`. */
+type Working = { title: Rich; tex: string[]; note: string; /** The block that holds the answer. */ key: boolean }[];
