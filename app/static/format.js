@@ -1,0 +1,53 @@
+// Numbers and words as the page prints them. Always with a decimal point, as in the sentences and the working.
+
+import { html } from "lit-html";
+
+const counts = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const means = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const large = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+/** @param {string} text */
+const withMinus = (text) => text.replace(/^-/, "−");
+
+/** @param {number} value */
+const extreme = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e9);
+
+/** Rows, which may be fractional: 1,204 or 3.75. @param {number} value */
+export const count = (value) => (value > 0 && value < 0.005 ? "<0.01" : counts.format(value));
+
+/** "1 row", "3 rows". @param {number} value @param {string} one */
+export const plural = (value, one, many = `${one}s`) => `${count(value)} ${count(value) === "1" ? one : many}`;
+
+/** A mean or any other measured number, to four digits or its whole part. @param {number} value */
+export function amount(value) {
+  if (extreme(value)) return withMinus(value.toExponential(2));
+  return withMinus((Math.abs(value) >= 1000 ? large : means).format(value || 0));
+}
+
+/** An impurity or a gain: three decimals, unless that would hide it or overstate it. @param {number} value */
+export function score(value) {
+  const size = Math.abs(value);
+  if (size >= 100) return amount(value);
+  return withMinus(size > 0 && size < 0.0005 ? value.toExponential(1) : value.toFixed(3));
+}
+
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => `${Number((share * 100).toFixed(1))}%`;
+
+/** A feature's value in full: its category, date or number. @param {Feature} feature @param {number | null} value */
+export function cell(feature, value) {
+  if (value === null || (feature.categories && value < 0)) return "missing";
+  if (feature.categories) return feature.categories[value];
+  if (!feature.dates) return withMinus(String(value));
+  const moment = new Date(Math.round(value * 86_400) * 1000).toISOString();
+  return moment.replace(/(T00:00)?(:00)?\.000Z$/, "").replace("T", " ");
+}
+
+/** A class's label, or a mean. @param {Scene} scene @param {number} value */
+export const prediction = (scene, value) => (scene.task === "classification" ? scene.classes[value] : amount(value));
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Bold runs hold names, so each is isolated: a right-to-left one must not reorder its sentence. @param {Rich} runs */
+export const rich = (runs) => runs.map((run, at) => (at % 2 ? html`<b dir="auto">${run}</b>` : run));
