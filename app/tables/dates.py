@@ -1,0 +1,83 @@
+"""Dates as people write them, as days since 1970-01-01."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+_EPOCH = datetime(1970, 1, 1)
+_DAY = timedelta(days=1)
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:end]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, 4, 9)}
+_TIME = (
+    r"(?:(?:T|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[AP]M)?"
+    r" ?(?:Z|UTC|(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
+)
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_FORMS = [
+    re.compile(form + _TIME, re.IGNORECASE | re.ASCII)
+    for form in (
+        r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
+        rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<next>\d\d?)(?P=mark) ?{_YEAR}",
+        rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?P<name>[a-z]{{3,9}})[.,]?[- /]?{_YEAR}",
+        r"(?P<name>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+    )
+]
+ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
+
+
+class Date(NamedTuple):
+    """A cell's value under each order of day and month; None where that order cannot read it."""
+
+    dmy: float | None
+    mdy: float | None
+
+    def value(self, order: str) -> float | None:
+        return self.dmy if order == "dmy" else self.mdy
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.dmy is not None and self.mdy is not None and self.dmy != self.mdy
+
+
+def read_date(text: str) -> Date | None:
+    for form in _FORMS:
+        if match := form.fullmatch(text):
+            parts = match.groupdict("")
+            if "first" in parts:
+                first, second = int(parts["first"]), int(parts["next"])
+                date = Date(_days(parts, second, first), _days(parts, first, second))
+            else:
+                month = int(parts["month"]) if "month" in parts else _MONTHS.get(parts["name"].lower(), 0)
+                days = _days(parts, month, int(parts["day"]))
+                date = Date(days, days)
+            return None if date == (None, None) else date
+    return None
+
+
+def _days(parts: dict[str, str], month: int, day: int) -> float | None:
+    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+    if len(parts["year"]) == 2:
+        # Excel's rule for a short year.
+        year += 2000 if year < 30 else 1900
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
+    try:
+        moment = datetime(year, month, day, hour, int(parts["minute"] or 0))
+    except ValueError:
+        return None
+    zone = timedelta(hours=abs(int(parts["zone"] or 0)), minutes=int(parts["zone_minutes"] or 0))
+    seconds = timedelta(seconds=float(parts["second"] or 0))
+    return (moment - _EPOCH + seconds + (zone if parts["zone"].startswith("-") else -zone)) / _DAY
+
+
+def shown_order(dates: Iterable[Date | None]) -> str | None:
+    """The order that most cells insist on, if any does."""
+    lead = sum((date.mdy is None) - (date.dmy is None) for date in dates if date)
+    return None if lead == 0 else "dmy" if lead > 0 else "mdy"
+
+
+def write_date(days: float) -> str:
+    """In ISO form, with the time of day if there is one."""
+    seconds = min(max(round(days * 86400), (datetime.min - _EPOCH).days * 86400), 253402300799)
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")

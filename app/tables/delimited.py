@@ -1,0 +1,144 @@
+"""Text files: their encoding, their separator and their lines. Markdown tables too."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import chardet
+import clevercsv
+
+from treestep.engine.errors import InputError, SettingError
+
+from .grid import Form, Grid, Line
+from .layout import lay_out
+from .phrases import on_lines, quote
+from .reading import Reading
+
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "gb18030", "big5", "cp949"),
+)
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+_SAMPLE = 16_000
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:+-]+")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# No text holds this, so a cell that does has swallowed the end of the file.
+_END = "\x00"
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    chosen = encoding or chardet.detect(
+        data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False, prefer_superset=True
+    ).get("encoding")
+    try:
+        text = data.decode(chosen) if chosen else _END
+        text.encode()
+    except LookupError:
+        raise SettingError(
+            f"encoding: {quote(str(chosen))} is not a text encoding. Try utf-8 or cp1252."
+        ) from None
+    except ValueError:
+        raise InputError(
+            f"The file is not {chosen} text. Set its encoding, or save it as CSV UTF-8."
+        ) from None
+    if chosen is None or _END in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 10:
+        raise InputError(
+            "The file is not a table: it holds binary data, or text in another encoding. "
+            "treestep reads CSV and other delimited text, xlsx, xls, ods and ARFF."
+        )
+    return text.lstrip("\ufeff").rstrip("\x1a"), chosen
+
+
+def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
+    _refuse_other_formats(text)
+    sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
+    if reading.separator in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
+        return lay_out(_markdown_lines(text), Form("Markdown", encoding, "|"), reading.header)
+    declared = _SEP_LINE.match(text)
+    if declared:
+        text = text[declared.end() :]
+    if reading.separator is not None:
+        separator = _chosen_separator(reading.separator)
+    else:
+        separator = (
+            declared[1] if declared else _find_separator(sample[:-1] if len(text) > _SAMPLE else sample)
+        )
+    long_lines: list[int] = []
+    grid = lay_out(_lines(text, separator, long_lines), Form("text", encoding, separator), reading.header)
+    if not long_lines:
+        return grid
+    note = f"A quoted cell runs over several lines, from {on_lines(long_lines)}. It was read as one cell."
+    return replace(grid, notes=(*grid.notes, note))
+
+
+def _refuse_other_formats(text: str) -> None:
+    formats = {
+        "a web page or XML": r"<(?:!doctype|html|\?xml|table)",
+        "JSON": r'\[\s*[\[{]|\{\s*"',
+        "a PDF": r"%PDF-",
+        "rich text": r"\{\\rtf",
+    }
+    for name, start in formats.items():
+        if re.match(start, text[:200].lstrip(), re.IGNORECASE):
+            raise InputError(f"The file is {name}, not a table. Save the table as CSV, or copy and paste it.")
+
+
+def _chosen_separator(given: str) -> str:
+    separator = SEPARATORS.get(given.lower(), "\t" if given == "\\t" else given)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise SettingError(f"separator must be one character or {', '.join(SEPARATORS)}, not {quote(given)}.")
+    return separator
+
+
+def _find_separator(sample: list[str]) -> str:
+    lines = [line for line in sample if line.strip() and not line.startswith("# ")]
+    # A separator is on most lines. The last ones are the least likely to be titles.
+    lines = lines[len(lines) // 4 :] if len(lines) > 40 else lines
+    marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) >= max(len(lines), 1)]
+    if len(marks) < 2:
+        spaced = 2 * sum(" " in line.strip() for line in lines) > len(lines)
+        return marks[0] if marks else " " if spaced else ","
+    dialect = clevercsv.Detector().detect("\n".join(lines[:100]), delimiters=marks)
+    return str(dialect.delimiter) if dialect and dialect.delimiter else marks[0]
+
+
+def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
+    def source() -> Iterator[str]:
+        # A wrapper reads its lines from the bytes; StringIO would copy the text at four bytes a character.
+        file = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None)
+        yield from (line.strip().replace("\t", " ") + "\n" for line in file) if separator == " " else file
+        yield _END
+
+    number = 1
+    try:
+        reader = csv.reader(source(), delimiter=separator, skipinitialspace=True)
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if reader.line_num > number:
+                if cells[-1].endswith(_END):
+                    raise InputError(f'Line {number} opens a quote (") that is never closed.')
+                long_lines.append(number)
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f'Line {number} has a cell of more than {csv.field_size_limit():,} characters, or a quote (") '
+            "that is never closed."
+        ) from None
+
+
+def _markdown_lines(text: str) -> Iterator[Line]:
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        row = line.strip()
+        if not _MARKDOWN_RULE.fullmatch(row) or (number > 2 and "--" not in row):
+            cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
+            yield (
+                number,
+                [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells],
+            )

@@ -1,0 +1,28 @@
+"""From a file's bytes to its grid. The content decides the format, whatever the name says."""
+
+from dataclasses import replace
+
+from treestep.engine.errors import InputError, SettingError
+
+from .delimited import decode, read_delimited
+from .grid import Grid
+from .limits import check_bytes
+from .reading import Reading
+from .weka import is_arff, read_arff
+from .workbook import is_workbook, read_workbook
+
+
+def read_grid(data: bytes, reading: Reading) -> Grid:
+    check_bytes(len(data))
+    if not data.strip():
+        raise InputError("The file is empty: it has no rows.")
+    if is_workbook(data):
+        return read_workbook(data, reading)
+    if reading.sheet:
+        raise SettingError("sheet: the file is not a workbook, so it has no sheets.")
+    text, encoding = decode(data, reading.encoding)
+    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, reading)
+    if reading.encoding or encoding.startswith("utf") or text.isascii():
+        return grid
+    note = f"The text was read as {encoding}. If letters look wrong, set the encoding."
+    return replace(grid, notes=(note, *grid.notes))

@@ -1,0 +1,111 @@
+"""A file's cells as text, before any column has a type."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.dtypes import StringDType
+
+from treestep.engine.errors import SettingError
+from treestep.engine.table import Ints
+
+from .phrases import quote, quotes
+
+Texts = np.ndarray[Any, StringDType]
+# A line's number in the file, from 1, and its cells.
+Line = tuple[int, list[str]]
+
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u200e\u200f"))
+
+
+@dataclass(frozen=True)
+class Form:
+    """How the file was saved, as found or as corrected."""
+
+    kind: str
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    # The line that holds the names.
+    header: int | None = None
+    # Set where the format itself fixes the decimal mark.
+    decimal: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    names: tuple[str, ...]
+    # Rows by columns, without spaces at either end of a cell.
+    cells: Texts
+    lines: Ints
+    form: Form
+    notes: tuple[str, ...] = ()
+    # By column: the categories that the file lists, or None where it declares numbers.
+    declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
+    # The columns that the file gave no name.
+    unnamed: frozenset[int] = frozenset()
+    # The grid that this one was edited from. Its columns keep the roles that they had there.
+    origin: "Grid | None" = None
+
+    def locate(self, name: str) -> int | None:
+        """The column of that name, or the only one that differs from it in case or spacing."""
+        if name in self.names:
+            return self.names.index(name)
+        near = [index for index, own in enumerate(self.names) if fold(own) == fold(name)]
+        return near[0] if len(near) == 1 else None
+
+    def find(self, name: str, setting: str) -> int:
+        index = self.locate(name)
+        if index is None:
+            raise SettingError(
+                f"{setting}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
+            )
+        return index
+
+
+def texts(cells: Sequence[str] | Sequence[Sequence[str]]) -> Texts:
+    return np.strings.strip(np.array(cells, dtype=StringDType()))
+
+
+def distinct(cells: Texts) -> tuple[list[str], Ints]:
+    """The different cells in order of appearance, and each row's position among them."""
+    values = cells.tolist()
+    positions = {value: position for position, value in enumerate(dict.fromkeys(values))}
+    return list(positions), np.fromiter(map(positions.__getitem__, values), np.intp, len(values))
+
+
+def tidy(text: str) -> str:
+    """One Unicode form, single spaces, and no apostrophe that only guards a formula."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = " ".join(text.split())
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def fold(text: str) -> str:
+    return tidy(text).casefold()
+
+
+def distinct_names(given: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:
+    """A different name for every column, and notes on the renamed ones."""
+    given = [tidy(name) for name in given]
+    taken, names, notes = set(given), dict[str, None](), []
+    for position, own in enumerate(given, 1):
+        name = own
+        if not own or own in names:
+            name = base = own or f"Column {position}"
+            copy = 1
+            while name in taken:
+                copy += 1
+                name = f"{base} ({copy})"
+            taken.add(name)
+            if own:
+                notes.append(f"Column {position} is also named {quote(own)}, so it became {quote(name)}.")
+        names[name] = None
+    return tuple(names), notes

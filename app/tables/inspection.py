@@ -1,0 +1,84 @@
+"""How a file was read, for the preview and for `treestep inspect`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from treestep.engine.table import Column, holds_classes
+
+from .dates import write_date
+from .numbers import write_number
+from .roles import Role
+
+if TYPE_CHECKING:
+    from .result import ReadTable
+
+FIRST_ROWS = 8
+_BARS = 12
+
+
+def inspect(read: "ReadTable") -> dict[str, Any]:
+    table = read.table
+    used = np.zeros(len(read.grid.cells), dtype=bool)
+    used[read.rows] = True
+    numbers = [role.typed.style.mark for role in read.roles if role.typed.style.basis != "guess"]
+    return {
+        "name": read.name,
+        "rows": int(used.sum()),
+        "target": table.target.name,
+        "task": table.task,
+        "classes": _classes(read),
+        "notes": list(read.notes),
+        "columns": [_describe(role) for role in read.roles],
+        "form": asdict(read.grid.form) | {"decimal": max(numbers, key=numbers.count, default=None)},
+        "first_rows": read.grid.cells[:FIRST_ROWS].tolist(),
+    }
+
+
+def _classes(read: "ReadTable") -> list[dict[str, Any]]:
+    table = read.table
+    if not table.classes:
+        return []
+    counts = np.bincount(table.target.values.astype(np.intp), table.weights, len(table.classes))
+    return [
+        {"label": label, "count": count} for label, count in zip(table.classes, counts.tolist(), strict=True)
+    ]
+
+
+def _describe(role: Role) -> dict[str, Any]:
+    column = role.typed.column
+    known = column.values[~np.isnan(column.values)]
+    values, counts = np.unique(known, return_counts=True)
+    numeric = column.categories is None
+    return {
+        "name": column.name,
+        "type": "numeric" if numeric else "categorical",
+        "role": role.job if role.job in ("feature", "target") else "ignored",
+        "missing": len(column.values) - len(known),
+        "job": role.job,
+        "reason": role.reason,
+        "offer": role.offer,
+        "dates": column.dates,
+        "distinct": len(values),
+        "countable": role.typed.countable,
+        # Both readings are likely, as with a rating from 1 to 5.
+        "either": role.typed.countable and not column.dates and holds_classes(values),
+        "histogram": _histogram(column, values, counts),
+    }
+
+
+def _histogram(column: Column, values: Any, counts: Any) -> list[dict[str, Any]]:
+    """The commonest categories, or equal ranges of numbers. Each number has a bar when there are few."""
+    write = write_date if column.dates else lambda value: write_number(float(f"{value:.6g}"))
+    if column.categories is not None:
+        top = np.sort(np.argsort(-counts, kind="stable")[:_BARS])
+        bars = [(column.categories[int(values[at])], counts[at]) for at in top]
+    elif len(values) <= _BARS and (not len(values) or holds_classes(values)):
+        bars = [(write(value), count) for value, count in zip(values, counts, strict=True)]
+    else:
+        shares = np.linspace(0, 1, _BARS + 1)
+        edges = np.sort(values[0] * (1 - shares) + values[-1] * shares)
+        totals = np.bincount(np.searchsorted(edges[1:-1], values, side="right"), counts, _BARS)
+        bars = [(f"{write(edges[at])} to {write(edges[at + 1])}", totals[at]) for at in range(_BARS)]
+    return [{"label": label, "count": int(count)} for label, count in bars]

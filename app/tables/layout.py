@@ -1,0 +1,175 @@
+"""From the lines of a file or sheet to a grid: the names, the rows, and a note for all that is left out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from treestep.engine.errors import InputError, SettingError
+from treestep.engine.table import Ints
+
+from .grid import Form, Grid, Line, Texts, distinct_names, fold, texts
+from .header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
+from .limits import check_shape
+from .phrases import counted, on_lines, quote
+
+# The layout is judged on this many lines.
+_SAMPLE = 200
+# Python's strings take several times the room of the array, so only so many exist at once.
+_CELLS_AT_ONCE = 200_000
+_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "合計", "合计"}
+
+
+def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
+    rest = (line for line in lines if "".join(line[1]).strip())
+    sample = list(islice(rest, _SAMPLE))
+    if not sample:
+        raise InputError("The file is empty: it has no rows.")
+    check_shape(0, min(filled(cells) for _, cells in sample[-3:]))
+    start = _chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
+    notes = [_skipped_note(sample[:start], "above the table")] if start else []
+    number, names = sample[start]
+    body = sample[start + 1 :]
+    names = _fitted_names(names, body)
+    has_header = bool(header) if header != "auto" else _judge_header((number, names), body, notes)
+    if has_header:
+        form = replace(form, header=number)
+    else:
+        body = sample[start:]
+        names = [""] * usual_width(body)
+    cells, numbers = _gather(chain(body, rest), names, notes)
+    cells, numbers = _without_strays(cells, numbers, names, notes)
+    if not len(cells):
+        raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
+    used = [index for index, name in enumerate(names) if name.strip() or (cells[:, index] != "").any()]
+    check_shape(len(cells), len(used))
+    own_names, renamed = distinct_names([names[index] for index in used])
+    unnamed = [position for position, index in enumerate(used) if not names[index].strip()]
+    cells = cells if len(used) == len(names) else cells[:, used]
+    return Grid(own_names, cells, numbers, form, (*notes, *renamed), unnamed=frozenset(unnamed * has_header))
+
+
+def _chosen_start(sample: list[Line], header: int) -> int:
+    for position, (number, _) in enumerate(sample):
+        if number == header:
+            return position
+    raise SettingError(f"header: line {header} is empty, or not among the first {_SAMPLE} lines of the file.")
+
+
+def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
+    """The names, one for each cell of a row."""
+    width = usual_width(body) if body else len(names)
+    if names[0].startswith("# ") and not names[0][2:].lower().startswith("of "):
+        # NumPy writes its header as a comment.
+        names = [names[0][2:], *names[1:]]
+    if len(names) == width - 1 and len(body) > 1 and all(len(row) == width for _, row in body):
+        if not any(row[-1].strip() for _, row in body):
+            return names
+        if len({row[0] for _, row in body}) == len(body) and all(row[0].isdigit() for _, row in body):
+            # R leaves out the name of its column of row numbers.
+            return ["", *names]
+    while len(names) > width and not names[-1].strip():
+        names = names[:-1]
+    return names
+
+
+def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
+    number, cells = line
+    found = votes(cells, body)
+    if found.row > found.names or (not body and any(map(is_quantity, cells))):
+        notes.append(
+            f"Line {number} looks like a row, not like names, so the columns were numbered. "
+            f"If it holds the names, set header={number}."
+        )
+        return False
+    if found.row or (not found.headed_numbers and any(map(is_quantity, cells))):
+        notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
+    return True
+
+
+def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[Texts, Ints]:
+    width = len(names)
+    blocks: list[Texts] = []
+    numbers: list[int] = []
+    remarks: list[Line] = []
+    while chunk := list(islice(lines, _CELLS_AT_ONCE // width + 1)):
+        rows = []
+        for number, cells in chunk:
+            if len(cells) != width:
+                if _is_remark(cells):
+                    remarks.append((number, cells))
+                    continue
+                cells = _fitted_row((number, cells), names)
+            rows.append(cells)
+            numbers.append(number)
+        check_shape(len(numbers), filled(names) or filled(chunk[0][1]))
+        blocks.append(texts(rows).reshape(-1, width))
+    for number, cells in remarks:
+        if not cells[0].lstrip().startswith(COMMENT_MARKS) and numbers and number < numbers[-1]:
+            raise _ragged((number, cells), names)
+    if remarks:
+        notes.append(_skipped_note(remarks, "as no part of the table"))
+    return np.concatenate(blocks or [texts([]).reshape(0, width)]), np.array(numbers, dtype=np.intp)
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """A comment, or what may prove to be a footnote."""
+    return cells[0].lstrip().startswith(COMMENT_MARKS) or (len(cells) == 1 and not is_quantity(cells[0]))
+
+
+def _fitted_row(line: Line, names: list[str]) -> list[str]:
+    """The row, where it differs from the others only by empty cells at its end."""
+    cells, width = line[1], len(names)
+    if filled(cells[width:]) or (len(cells) < width and (filled(names[len(cells) :]) or not filled(names))):
+        raise _ragged(line, names)
+    return (cells + [""] * width)[:width]
+
+
+def _ragged(line: Line, names: list[str]) -> InputError:
+    number, cells = line
+    fix = (
+        "Put quotes around a cell that holds the separator"
+        if len(cells) > len(names)
+        else "Leave an empty cell for each missing value"
+    )
+    return InputError(
+        f"Line {number} has {counted(len(cells), 'cell')} ({quote(' | '.join(cells))}), but the table has "
+        f"{counted(len(names), 'column')}. {fix}, or correct the separator or the header line."
+    )
+
+
+def _without_strays(cells: Texts, numbers: Ints, names: list[str], notes: list[str]) -> tuple[Texts, Ints]:
+    """Without the lines that are as wide as a row but are none: repeated names, comments and a footer."""
+    stray = np.zeros(len(cells), dtype=bool)
+    first = cells[:, 0]
+    if filled(names) and len(cells) and any(map(is_quantity, cells[0].tolist())):
+        suspects = np.flatnonzero(first == names[0].strip())
+        stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
+    if len(names) > 1:
+        suspects = np.flatnonzero(np.strings.startswith(first, "# "))
+        stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
+    for row in range(len(cells) - 1, max(len(cells) - 10, 1), -1):
+        if not _is_footer(cells, row):
+            break
+        stray[row] = True
+    if not stray.any():
+        return cells, numbers
+    lines = [(int(numbers[row]), cells[row].tolist()) for row in np.flatnonzero(stray)]
+    notes.append(_skipped_note(lines, "as no part of the table"))
+    return cells[~stray], numbers[~stray]
+
+
+def _is_footer(cells: Texts, row: int) -> bool:
+    given = [(index, text) for index, text in enumerate(cells[row].tolist()) if text]
+    index, text = given[0]
+    if index > 0 or is_quantity(text) or np.count_nonzero(cells[:, 0] == text) > 1:
+        return False
+    if len(given) == 1:
+        return cells.shape[1] > 2 or (cells.shape[1] == 2 and " " in text)
+    return fold(text).rstrip(":") in _TOTALS and all(is_quantity(other) for _, other in given[1:])
+
+
+def _skipped_note(lines: list[Line], where: str) -> str:
+    text = quote(" ".join(cell.strip() for cell in lines[0][1] if cell.strip()))
+    return f"Skipped {on_lines([number for number, _ in lines])} {where} ({text})."

@@ -1,0 +1,57 @@
+"""What a column's name says about its job."""
+
+import re
+
+TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
+WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight"}
+
+_ID_WORDS = {"id", "uuid", "guid"}
+_NUMBERING = {"#", "no", "nr", "num", "number", "index", "idx", "code", "name", "№"}
+_COUNTERS = {"#", "no", "nr", "№", "index", "idx", "rid", "tid", "rowid", "rownames", "sno", "unnamed 0"}
+# What a row is one of.
+_THINGS = {
+    *("student", "pupil", "person", "patient", "customer", "client", "employee", "passenger", "applicant"),
+    *("participant", "respondent", "subject", "individual", "user", "player", "name", "day", "example"),
+    *("instance", "sample", "case", "record", "row", "item", "observation", "obs", "point", "object"),
+    *("serial", "roll", "s", "sl", "sr"),
+}
+_MEASURES = {
+    *("feature", "attribute", "value", "age", "hour", "hours", "year", "years", "time", "month", "months"),
+    *("week", "weeks", "days", "size", "level", "score", "dose", "length", "height", "width", "weight"),
+    *("experience", "distance", "temperature", "income", "price", "rooms"),
+}
+_PROSE = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "text"}
+
+
+def words(name: str) -> list[str]:
+    """PassengerId, passenger_id and Passenger ID all give passenger, id."""
+    return re.findall(r"[^\W_]+|[#№]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def is_target_name(name: str) -> bool:
+    return name.lower() in TARGET_NAMES
+
+
+def is_weight_name(name: str) -> bool:
+    return " ".join(words(name)) in WEIGHT_NAMES
+
+
+def is_identifier_name(name: str) -> bool:
+    parts = words(name)
+    if not parts:
+        return False
+    numbered_thing = len(parts) > 1 and parts[0] in _THINGS and parts[-1] in _NUMBERING
+    return numbered_thing or " ".join(parts) in _COUNTERS or bool({parts[0], parts[-1]} & _ID_WORDS)
+
+
+def is_thing_name(name: str) -> bool:
+    return len(name) > 1 and name.lower() in _THINGS
+
+
+def is_measure_name(name: str) -> bool:
+    """x, x1 and Hours name something measured, even where the values happen to be 1, 2, 3."""
+    return bool(re.fullmatch(r"[^\W\d]_?\d*", name) or _MEASURES.intersection(words(name)))
+
+
+def is_prose_name(name: str) -> bool:
+    return bool(_PROSE.intersection(words(name)))

@@ -1,0 +1,76 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, 45%, $12 and (3.50)."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_CURRENCY = r"(?:US|R|[ACS])?\$|[€£¥₹₩₽₺₪₫₴]|USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?|zł|Kč|円|元"
+_MEASURE = r"%|°[CF]?|[kK]|kg|lbs?|[ckm]m|yrs?|years?"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[+-]?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?)(?P<exponent>[eE][+-]?\d{1,3})?"
+    rf" ?(?P<after>{_CURRENCY}|{_MEASURE})?",
+    re.ASCII,
+)
+# By decimal mark. Thousands come in threes, or in twos and then a three as in India.
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}]\d*)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
+OTHER_MARK = {".": ",", ",": "."}
+MARK_NAMES = {".": "point", ",": "comma"}
+
+
+class Amount(NamedTuple):
+    """A cell's value under each decimal mark; None where that mark cannot read it."""
+
+    point: float | None
+    comma: float | None
+    unit: str
+
+    def value(self, mark: str) -> float | None:
+        return self.point if mark == "." else self.comma
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.point is not None and self.comma is not None and self.point != self.comma
+
+
+def read_amount(text: str) -> Amount | None:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    elif text.isdigit() and len(text) < 300:
+        return Amount(float(text), float(text), "")
+    owed = text.startswith("(") and text.endswith(")")
+    match = _AMOUNT.fullmatch(text[1:-1] if owed else text) if len(text) < 60 else None
+    if match is None:
+        return None
+    sign, before, late_sign, digits, exponent, after = match.groups("")
+    if (sign and late_sign) or (before and after) or (owed and (sign or late_sign)):
+        return None
+    sign = "-" if owed else sign or late_sign
+    point, comma = (_value(sign, digits, exponent, mark) for mark in ".,")
+    return None if point is None and comma is None else Amount(point, comma, before or after)
+
+
+def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:
+    if not _DIGITS[mark].fullmatch(digits) or digits.count(mark) > 1:
+        return None
+    plain = digits.replace(OTHER_MARK[mark], "").replace("'", "").replace(" ", "").replace(",", ".")
+    value = float(sign + plain + exponent)
+    return value if math.isfinite(value) else None
+
+
+def shown_mark(amounts: Iterable[Amount | None]) -> str | None:
+    """The decimal mark that most cells insist on, if any does."""
+    lead = sum((amount.comma is None) - (amount.point is None) for amount in amounts if amount)
+    return None if lead == 0 else "." if lead > 0 else ","
+
+
+def write_number(value: float, mark: str = ".") -> str:
+    return repr(float(value) + 0.0).removesuffix(".0").replace(".", mark)

@@ -1,0 +1,47 @@
+"""Tables by their bytes, or by their id: an example's name or a stored table's hash."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from treestep.app.examples import EXAMPLES
+
+from .edits import Edit, apply_patches, patch_layout, write_patch
+from .files import read_grid
+from .reading import Reading
+from .result import ReadTable, interpret
+from .store import contents, file_name, lineage, store_table
+
+_AS_FOUND = Reading()
+_EDITED = " (edited)"
+
+
+def read_table(data: bytes, name: str, reading: Reading = _AS_FOUND) -> ReadTable:
+    return interpret(read_grid(data, reading), file_name(name), reading)
+
+
+def open_table(table_id: str, reading: Reading = _AS_FOUND) -> ReadTable:
+    if example := EXAMPLES.get(table_id):
+        read = read_table(example.data, example.title, reading)
+        return replace(read, about=example.about, credit=example.credit)
+    entries = lineage(table_id)
+    example = EXAMPLES.get(entries[0].parent or "")
+    data, *patches = [example.data, *contents(entries)] if example else contents(entries)
+    if not patches:
+        return read_table(data, entries[0].name, reading)
+    grid = apply_patches(read_grid(data, patch_layout(patches[0])), patches)
+    return replace(interpret(grid, entries[-1].name, reading), credit=example.credit if example else None)
+
+
+def table_size(table_id: str) -> int:
+    """The bytes that opening the table reads."""
+    if example := EXAMPLES.get(table_id):
+        return len(example.data)
+    return sum(entry.size for entry in lineage(table_id))
+
+
+def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[str, ReadTable]:
+    """The id and content of `read` after the edits. Nothing is stored unless the result can be read."""
+    patch = write_patch(read, edits)
+    name = read.name.removesuffix(_EDITED) + _EDITED
+    edited = interpret(apply_patches(read.grid, [patch]), name, read.reading)
+    return store_table(patch, name, parent=table_id), edited

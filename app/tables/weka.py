@@ -1,0 +1,71 @@
+"""ARFF, Weka's format, which declares each column's type and categories."""
+
+import re
+from dataclasses import replace
+
+import arff
+import numpy as np
+
+from treestep.engine.errors import InputError
+
+from .grid import Form, Grid, distinct_names, texts, tidy
+from .limits import check_shape
+from .numbers import write_number
+from .phrases import shorten
+
+_RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
+# The library knows no date type, and wants a space after each keyword and before a list.
+_DATE = re.compile(r"^(@attribute .+?)[ \t]+date\b(?:[ \t]+[\"'y].*)?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_KEYWORD = re.compile(r"^[ \t]*(@\w+)[ \t]+", re.MULTILINE)
+_LIST = re.compile(r"^(@attribute [^{\n]*[^\s{])\{", re.IGNORECASE | re.MULTILINE)
+
+
+def is_arff(text: str) -> bool:
+    return _RELATION.search(text, 0, 100_000) is not None
+
+
+def read_arff(text: str, encoding: str) -> Grid:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    data = _DATA.search(text)
+    if data is None:
+        raise InputError("The ARFF file has no @data line.")
+    head, body = text[: data.end()], text[data.end() :]
+    head = _LIST.sub(r"\1 {", _DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", head)))
+    lines = [
+        number
+        for number, line in enumerate(body.split("\n"), head.count("\n") + 1)
+        if line.strip() and not line.lstrip().startswith("%")
+    ]
+    if not lines:
+        raise InputError("The ARFF file has no rows below @data.")
+    check_shape(len(lines), head.lower().count("\n@attribute "))
+    try:
+        file = arff.loads(head + body, return_type=arff.DENSE_GEN)
+        cells = texts([[_text(value) for value in row] for row in file["data"]])
+    except (arff.ArffException, ValueError, IndexError, TypeError, OverflowError) as error:
+        raise InputError(f"The ARFF file cannot be read: {_cause(error)}") from None
+    if cells.shape != (len(lines), len(file["attributes"])):
+        raise InputError("The ARFF file cannot be read: its rows do not match its @attribute lines.")
+    names, notes = distinct_names([name for name, _ in file["attributes"]])
+    grid = Grid(names, cells, np.array(lines), Form("ARFF", encoding, decimal="."), tuple(notes))
+    declared = {
+        index: tuple(dict.fromkeys(tidy(label) for label in kind if label))
+        if isinstance(kind, list)
+        else None
+        for index, (_, kind) in enumerate(file["attributes"])
+        if kind != "STRING"
+    }
+    return replace(grid, declared=declared)
+
+
+def _text(value: str | float | None) -> str:
+    return "?" if value is None else value if isinstance(value, str) else write_number(value)
+
+
+def _cause(error: Exception) -> str:
+    # The library formats its messages with %, which a % in the file's own text can break.
+    try:
+        return shorten(str(error).replace(" at line -1", "").replace(" in line -1", ""), 200)
+    except (TypeError, ValueError):
+        return "a row does not match its @attribute lines."

@@ -1,0 +1,113 @@
+"""Workbooks: xlsx, xls and ods."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from treestep.engine.errors import InputError, LimitError, SettingError
+
+from .grid import Form, Grid, Line, fold
+from .header import filled
+from .layout import lay_out
+from .limits import MEGABYTE, MOST_BYTES, MOST_CELLS, UNPACK_FACTOR
+from .phrases import quote, quotes
+from .reading import Reading
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# The address of an xlsx cell that is not empty.
+_ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(data: bytes, reading: Reading) -> Grid:
+    try:
+        if data.startswith(_ZIP):
+            _check_unpacked(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
+        form = Form("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
+        grid = lay_out(_lines(sheet), form, reading.header)
+    except PasswordError:
+        raise InputError("The workbook has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
+        raise InputError(
+            "The file is not a workbook that can be read: it is damaged, or another kind of document or "
+            "archive. Save the table as xlsx or CSV."
+        ) from None
+    if len(form.sheets) > 1 and not reading.sheet:
+        others = [name for name in form.sheets if name != sheet.name]
+        return replace(
+            grid, notes=(f"Read the sheet {quote(sheet.name)}, not {quotes(others)}.", *grid.notes)
+        )
+    return grid
+
+
+def _check_unpacked(data: bytes) -> None:
+    """The reader fills in the whole rectangle of a sheet, so one far cell could take all memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(item.file_size for item in archive.infolist()) > UNPACK_FACTOR * MOST_BYTES:
+            raise LimitError(
+                f"The workbook unpacks to more than the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
+                "Save the one sheet as CSV."
+            )
+        for item in archive.infolist():
+            letters, rows, rest = {b"A"}, 1, b""
+            with archive.open(item) as part:
+                while block := part.read(MEGABYTE):
+                    found = _ADDRESS.findall(rest + block)
+                    letters.update(column for column, _ in found)
+                    rows = max([rows, *(int(row[:12]) for row in {row for _, row in found})])
+                    rest = block[-1000:]
+            if rows * max(map(_column_number, letters)) > MOST_CELLS:
+                raise LimitError(
+                    f"A sheet spreads over more than the limit of {MOST_CELLS:,} cells, down to row {rows:,}. "
+                    "Delete the cells that lie far from the table."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[:8].upper()[::-1]))
+
+
+def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:
+    names = book.sheet_names
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    name = (by_number | {fold(name): name for name in names}).get(fold(given))
+    if name is None:
+        raise SettingError(f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.")
+    return book.get_sheet_by_name(name)
+
+
+def _first_table(book: CalamineWorkbook) -> CalamineSheet:
+    """The first sheet that holds more than a cover note. Hidden sheets come last."""
+    for item in sorted(book.sheets_metadata, key=lambda item: item.visible != SheetVisibleEnum.Visible):
+        sheet = book.get_sheet_by_name(item.name)
+        wide = (line for line in _lines(sheet) if filled(line[1]) > 1)
+        if next(wide, None) and next(wide, None):
+            return sheet
+    raise InputError("No sheet of the workbook holds a table of two or more rows and columns.")
+
+
+def _lines(sheet: CalamineSheet) -> Iterator[Line]:
+    if sheet.start is not None:
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            yield number, [cell if isinstance(cell, str) else _text(cell) for cell in row]
+
+
+def _text(value: object) -> str:
+    """The cell as a spreadsheet shows it by default: 15 digits at most, and no .0 on a whole number."""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
