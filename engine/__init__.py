@@ -1,1 +1,7 @@
 """Grows decision trees and records every step."""
+
+from treestep.engine.errors import InputError, LimitError, SettingError
+from treestep.engine.growing import grow, grow_table
+from treestep.engine.trace import Trace
+
+__all__ = ["InputError", "LimitError", "SettingError", "Trace", "grow", "grow_table"]

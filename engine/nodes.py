@@ -1,7 +1,7 @@
 """The records that a trace is made of. Categories, classes and columns are named by position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # The category code of a missing value.
@@ -38,10 +38,14 @@ class Question(NamedTuple):
     kind: SplitKind
     column: int
     threshold: float | None = None
-    # The category codes of each branch. In a `categories` split, only the "other" branch has several.
+    # The category codes of each branch. An empty group is the "other" branch, which takes the rest.
     groups: tuple[tuple[int, ...], ...] = ()
     # The branch that the node's missing numbers take. None if it has none, or shares them out (C4.5).
     missing: int | None = None
+
+    @property
+    def branches(self) -> int:
+        return len(self.groups) or 2
 
 
 class Candidate(NamedTuple):
@@ -60,6 +64,11 @@ class Candidate(NamedTuple):
     excluded: Literal["penalty", "below average"] | None = None
     # The subset was found by ordering the categories, which may miss the best for three or more classes.
     heuristic: bool = False
+    # How many ways to split on the column were scored, and how many others scored as well as this one.
+    cuts: int = 1
+    tied_cuts: int = 0
+    # C4.5: its gain counts towards the average that a split must reach.
+    averaged: bool = False
 
     @property
     def threshold(self) -> float | None:
@@ -108,7 +117,7 @@ class Node:
     # In column order. Empty where the node became a leaf before any column was scored.
     candidates: Sequence[Candidate] = ()
     split: Split | None = None
-    children: Sequence[int] = ()
+    children: list[int] = field(default_factory=list)
     stop: Stop | None = None
     replaces: int | None = None
 

@@ -1,0 +1,86 @@
+"""Impurity measures, for one node and for every cut at once."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from treestep.engine.settings import CriterionName
+from treestep.engine.table import Floats
+
+# Whole where rows have no weights, which lets n·log n be looked up.
+Sums = NDArray[Any]
+
+_TINY = np.finfo(np.float64).tiny
+_PER_BIT = {"2": 1.0, "e": math.log(2), "10": math.log10(2)}
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A branch's *cost* is its rows times its impurity, so a split's cost is a plain sum.
+
+    Squared error leaves out the sum of squares, which is the same for every split of a node.
+    """
+
+    name: CriterionName
+    log_base: str = "2"
+    # No whole count exceeds this.
+    most_rows: int = 0
+
+    @property
+    def is_entropy(self) -> bool:
+        return self.name in ("entropy", "gain_ratio")
+
+    def impurity(self, counts: ArrayLike) -> Floats:
+        """The impurity of class counts, given along the last axis. No rows have none."""
+        counts = np.asarray(counts, dtype=np.float64)
+        total = counts.sum(axis=-1, keepdims=True)
+        shares = counts / np.maximum(total, _TINY)
+        if self.is_entropy:
+            impurity = 0.0 - self.xlogx(shares).sum(axis=-1)
+        elif self.name == "gini":
+            impurity = 1 - np.square(shares).sum(axis=-1)
+        else:
+            impurity = 1 - shares.max(axis=-1)
+        return np.where(total[..., 0] > 0, impurity, 0.0)
+
+    def xlogx(self, counts: Sums) -> Floats:
+        if counts.dtype.kind == "i":
+            return self._xlogx_table.take(counts, mode="clip")
+        product: Floats = np.log2(np.maximum(counts, _TINY))
+        product *= counts
+        if self.log_base != "2":
+            product *= _PER_BIT[self.log_base]
+        return product
+
+    @cached_property
+    def _xlogx_table(self) -> Floats:
+        return self.xlogx(np.arange(self.most_rows + 1, dtype=np.float64))
+
+    def fold(self, running: Sums | None, sums: Sums) -> Sums:
+        """Take in one more class's counts. Going a class at a time keeps memory flat in the classes."""
+        if self.name == "error":
+            return sums if running is None else np.maximum(running, sums)
+        term = self.xlogx(sums) if self.is_entropy else np.square(sums)
+        if running is not None:
+            term += running
+        return term
+
+    def cost(self, size: Sums, running: Sums) -> Floats:
+        """The cost of branches of these sizes, once every class is folded in."""
+        if self.is_entropy:
+            return np.subtract(self.xlogx(size), running, out=running)
+        if self.name == "error":
+            return np.subtract(size, running, dtype=np.float64)
+        share: Floats = running / size
+        return np.subtract(size if self.name == "gini" else 0.0, share, out=share)
+
+    def cost_of(self, size: Sums, sums: Sums) -> Floats:
+        """The cost of branches whose classes are all at hand, one to a row of `sums`."""
+        running = self.fold(None, sums[0])
+        for row in sums[1:]:
+            running = self.fold(running, row)
+        return self.cost(size, running)

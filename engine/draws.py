@@ -1,0 +1,37 @@
+"""The columns that a forest's nodes draw.
+
+Each node's draw follows from its own key, and a child's key from its parent's. So a tree is the same
+whichever other trees are grown beside it.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treestep.engine.batch import Batch
+from treestep.engine.scan import scan
+from treestep.engine.scores import Scores, Standing
+from treestep.engine.table import Ints
+
+Keys = NDArray[np.uint64]
+
+
+def derive(keys: Keys, streams: Ints) -> Keys:
+    """Independent keys, one for each key and stream, by the SplitMix64 mixing function."""
+    mixed = keys + (streams + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(mixed ^ mixed >> np.uint64(31))
+
+
+def scan_drawn(batch: Batch, scores: Scores, keys: Keys, how_many: int) -> None:
+    """Score `how_many` columns at each node. If none can split it, the draw goes on until one can."""
+    columns = np.arange(len(scores.rules.names))
+    lots = derive(~keys[:, np.newaxis], columns)
+    drawn = lots <= np.partition(lots, how_many - 1, axis=1)[:, how_many - 1 : how_many]
+    scan(batch, scores, drawn)
+    stuck = (scores.standing != Standing.IN_THE_RUNNING.value).all(axis=1)
+    if stuck.any():
+        scan(batch, scores, stuck[:, np.newaxis] & ~drawn)
+        usable = scores.standing == Standing.IN_THE_RUNNING.value
+        first = np.where(usable, lots, np.iinfo(np.uint64).max).min(axis=1, keepdims=True)
+        scores.standing[stuck[:, np.newaxis] & (lots > first)] = Standing.NOT_DRAWN

@@ -1,0 +1,75 @@
+"""From a table and settings to a trace."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from treestep.engine.arrays import LARGEST_TARGET, table_from_arrays, typed_labels
+from treestep.engine.crowd import Crowd
+from treestep.engine.errors import InputError
+from treestep.engine.forced import HandMade
+from treestep.engine.grower import Grower
+from treestep.engine.parts import assign_parts, training_rows
+from treestep.engine.prune import prune
+from treestep.engine.rules import Rules
+from treestep.engine.settings import TASK, Settings
+from treestep.engine.table import Table
+from treestep.engine.trace import Trace
+
+
+def grow(
+    X: Any,
+    y: Any,
+    *,
+    feature_names: Sequence[str] | None = None,
+    sample_weight: Any = None,
+    task: str = "auto",
+    **settings: object,
+) -> Trace:
+    """Grow a tree on arrays, and record every step.
+
+    Columns of `X` that hold numbers are numeric, and others hold categories. None and NaN are missing.
+    `settings` are those of `Settings`, such as `criterion="gini"` or `max_depth=None`.
+    """
+    table, notes = table_from_arrays(X, y, feature_names, sample_weight, TASK.parse("task", task))
+    trace = grow_table(table, settings)
+    trace.notes[:0] = notes
+    trace.labels = typed_labels(table.classes, y) if table.classes else None
+    return trace
+
+
+def grow_table(
+    table: Table,
+    settings: Mapping[str, object] | None = None,
+    node_limit: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Trace:
+    """Grow a tree on a table. The values of `settings` may be text, as a link gives them."""
+    resolved = Settings.resolve(settings or {}, table.task)
+    _check(table)
+    parts, notes = assign_parts(table, resolved)
+    rules = Rules(table, resolved, training_rows(table, parts))
+    root = _root_crowd(rules)
+    hand_made = HandMade(resolved.forced, rules.names) if resolved.forced else None
+    [nodes] = Grower(rules, hand_made=hand_made, node_limit=node_limit, progress=progress).grow(root)
+    if hand_made:
+        hand_made.check_all_used()
+    trace = Trace(rules, parts, root, nodes, notes)
+    prune(trace)
+    return trace
+
+
+def _check(table: Table) -> None:
+    if not table.features:
+        raise InputError("The table needs at least one column to split on, besides the target.")
+    for name, values in ((table.target.name, table.target.values), ("The weights", table.weights)):
+        if values is not None and np.abs(values).max(initial=0) > LARGEST_TARGET:
+            raise InputError(f"{name}: numbers beyond {LARGEST_TARGET:g} are too large to sum exactly.")
+
+
+def _root_crowd(rules: Rules) -> Crowd:
+    table, rows = rules.table, rules.training
+    target = table.target.values[rows]
+    weights = None if table.weights is None else table.weights[rows]
+    return Crowd(rows, weights, np.array([len(rows)]), target.astype(np.intp) if rules.classes else target)

@@ -1,0 +1,102 @@
+"""What the settings mean for one table: tolerances, branches, thresholds and ties."""
+
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from treestep.engine import c45
+from treestep.engine.coding import Coding
+from treestep.engine.criteria import Criterion
+from treestep.engine.nodes import MISSING
+from treestep.engine.settings import Settings
+from treestep.engine.table import Bools, Floats, Ints, Table, sorted_labels
+
+# Scores closer than this, times the parent's impurity, tie. Weights closer than this share do too.
+TIE = 1e-12
+# A column with more values than this gathers a node's empty branches into one.
+MOST_VALUES_WITH_EMPTY_BRANCHES = 8
+
+
+def midpoint(low: float, high: float) -> float:
+    """The midpoint that a person would write (42.35, not 42.349999999999994), with low ≤ t < high."""
+    middle = float((Decimal(repr(low)) + Decimal(repr(high))) / 2)
+    return middle if low <= middle < high else low
+
+
+class Rules:
+    def __init__(self, table: Table, settings: Settings, training: Ints) -> None:
+        self.table = table
+        self.settings = settings
+        self.training = training
+        self.criterion = Criterion(settings.criterion, settings.log_base, len(table))
+        self.coding = Coding(table, training)
+        self.names = [column.name for column in table.features]
+        self.is_c45 = settings.algorithm == "c45"
+        self.by_ratio = settings.criterion == "gain_ratio"
+        # Gradient boosting fits numbers even where the table holds classes.
+        self.classes = () if settings.criterion == "squared_error" else table.classes
+        self.is_categorical: Bools = np.array(
+            [column.categories is not None for column in table.features], dtype=np.bool_
+        )
+
+    def tolerance(self, impurity: Floats) -> Floats:
+        """How close two scores must be to tie, at nodes of this impurity."""
+        return np.full_like(impurity, c45.TOLERANCE) if self.is_c45 else TIE * impurity
+
+    def least(self, weight: float | None) -> float:
+        """The weight that counts as reaching a minimum, allowing for the rounding of sums."""
+        return (weight or 0) - c45.TOLERANCE if self.is_c45 else (weight or 0) * (1 - TIE)
+
+    def threshold(self, column: int, low: int, high: int) -> float:
+        """The threshold between two ranks that are neighbours at a node."""
+        levels = self.coding.levels[column]
+        below, above = levels.item(low), levels.item(high)
+        if self.is_c45:
+            return c45.observed_threshold(levels, midpoint(below, above))
+        return below if self.settings.thresholds == "observed" else midpoint(below, above)
+
+    def category_groups(self, column: int, present: list[int]) -> tuple[tuple[int, ...], ...]:
+        """The branches of a multiway split, at a node that holds the categories of these ranks."""
+        values = self.branch_values[column]
+        if self.is_c45 or len(values) <= MOST_VALUES_WITH_EMPTY_BRANCHES or len(present) == len(values):
+            return tuple((code,) for code in values)
+        return (*((values[rank],) for rank in present), ())
+
+    @cached_property
+    def branch_values(self) -> dict[int, list[int]]:
+        """For each category column, the codes that get a branch. Outside C4.5 these are in rank order."""
+        values: dict[int, list[int]] = {}
+        for index in np.flatnonzero(self.is_categorical).tolist():
+            column = self.table.features[index]
+            values[index] = self.coding.levels[index].astype(np.intp).tolist()
+            if self.is_c45 and column.declared:
+                values[index] = list(range(len(column.categories or ())))
+            elif not self.is_c45 and self.coding.has_missing[index]:
+                values[index].append(MISSING)
+        return values
+
+    @cached_property
+    def tie_order(self) -> Ints:
+        """The classes in the order that settles a tied leaf."""
+        if self.is_c45 or not self.table.target.declared:
+            return np.arange(len(self.classes))
+        return np.array([self.classes.index(label) for label in sorted_labels(set(self.classes))])
+
+    def majority(self, counts: Floats) -> Bools:
+        """Which classes hold, or tie for, the most weight. Classes run along the last axis."""
+        most = counts.max(axis=-1, keepdims=True)
+        return np.asarray(counts >= (most - c45.TOLERANCE if self.is_c45 else most * (1 - TIE)))
+
+    @cached_property
+    def averaged(self) -> Bools:
+        """The columns whose gain counts towards C4.5's average."""
+        weights = self.table.weights
+        rows = len(self.training) if weights is None else float(weights[self.training].sum())
+        values = np.array([len(self.branch_values.get(index, ())) for index in range(len(self.names))])
+        return c45.averaged_columns(values, len(self.classes), rows)
+
+    @cached_property
+    def has_close_values(self) -> Bools:
+        """The columns in which C4.5 finds some neighbouring values too close to cut between."""
+        return np.array([c45.too_close(levels[:-1], levels[1:]).any() for levels in self.coding.levels])

@@ -1,0 +1,184 @@
+"""The record of one tree's growth. Everything that is shown is a view of a trace and a step."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treestep.engine import route
+from treestep.engine.arrays import align
+from treestep.engine.criteria import Criterion
+from treestep.engine.crowd import Crowd
+from treestep.engine.nodes import Node, Step, Summary, Unusable
+from treestep.engine.rules import Rules
+from treestep.engine.scores import Candidates
+from treestep.engine.settings import Settings
+from treestep.engine.table import Floats, Ints, Part, Table, Task
+from treestep.engine.timeline import growth_steps
+from treestep.engine.tree import Tree, grown_tree
+
+if TYPE_CHECKING:
+    from treestep.engine.prune.cost_complexity import Pruning
+
+FORMAT = 1
+
+
+class ClassTie(NamedTuple):
+    """Classes that tie for a node's majority, and the rule that chose among them."""
+
+    labels: tuple[str, ...]
+    rule: Literal["parent", "sorted", "declared"]
+
+
+def score(table: Table, rows: Ints, predicted: Floats) -> float:
+    """Accuracy, or R². A constant target scores 1 if it is met and 0 if not, as in scikit-learn."""
+    truth, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
+    if table.task == "classification":
+        return float(np.average(predicted == truth, weights=weights))
+    error = float(np.average(np.square(truth - predicted), weights=weights))
+    if truth.min() == truth.max():
+        return float(error == 0)
+    return 1 - error / float(
+        np.average(np.square(truth - np.average(truth, weights=weights)), weights=weights)
+    )
+
+
+@dataclass(eq=False, repr=False)
+class Trace:
+    rules: Rules
+    # A `Part` for each row of the table.
+    parts: NDArray[np.int8]
+    # The rows at the root, with their weights and targets.
+    root_crowd: Crowd
+    nodes: list[Node]
+    notes: list[str] = field(default_factory=list)
+    pruning_steps: list[Step] = field(default_factory=list)
+    # The path of cost-complexity pruning, where that was used.
+    pruning: "Pruning | None" = None
+    # Leads through `children` to the finished tree: a copy, where pruning changed it.
+    final_root: int = 0
+    # What `predict` gives for each class; the labels as text by default.
+    labels: NDArray[Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self.settings.algorithm}: {len(self.steps):,} steps, {self.summary}>"
+
+    @property
+    def table(self) -> Table:
+        return self.rules.table
+
+    @property
+    def settings(self) -> Settings:
+        return self.rules.settings
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.rules.criterion
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.rules.classes
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        closing = Step("summary", self.tree.root)
+        return [*growth_steps(self.nodes, self.settings.order), *self.pruning_steps, closing]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The finished tree, in the nodes that the steps name."""
+        return self._replay(grown_tree(self.nodes), self.pruning_steps)
+
+    def tree_at(self, index: int) -> Tree:
+        """The tree as it stands after a step, counted from 0."""
+        return self._replay(Tree(), self.steps[: index + 1])
+
+    def _replay(self, tree: Tree, steps: list[Step]) -> Tree:
+        for step in steps:
+            if step.kind == "split":
+                tree.children[step.node] = list(self.nodes[step.node].children)
+            elif step.made:
+                tree.graft([self.nodes[node] for node in step.made])
+        return tree
+
+    def lineage(self, node: int) -> list[Node]:
+        """The nodes from the root down to this one."""
+        found = [self.nodes[node]]
+        while (parent := found[-1].parent) is not None:
+            found.append(self.nodes[parent])
+        return found[::-1]
+
+    def unusable(self, node: int) -> dict[int, Unusable]:
+        """The columns that were looked at but offer no split at a node, and why."""
+        candidates = self.nodes[node].candidates
+        return candidates.unusable if isinstance(candidates, Candidates) else {}
+
+    def average_gain(self, node: int) -> float | None:
+        """The gain that C4.5 asks of a split at a node; None where there was nothing to average."""
+        candidates = self.nodes[node].candidates
+        return candidates.average if isinstance(candidates, Candidates) else None
+
+    def tied_classes(self, node: int) -> ClassTie | None:
+        here = self.nodes[node]
+        if not self.classes or not here.samples:
+            return None
+        majority = self.rules.majority(np.array(here.counts)).tolist()
+        labels = tuple(label for label, leads in zip(self.classes, majority, strict=True) if leads)
+        if len(labels) < 2:
+            return None
+        parent = None if here.parent is None else self.nodes[here.parent].prediction
+        if self.settings.algorithm == "id3" and parent == here.prediction:
+            return ClassTie(labels, "parent")
+        return ClassTie(labels, "declared" if self.rules.is_c45 and self.table.target.declared else "sorted")
+
+    @property
+    def node_values(self) -> Floats:
+        """Each node's prediction as a number: its mean, or its class's position."""
+        codes: dict[str | float, float] = {label: code for code, label in enumerate(self.classes)}
+        return np.array(
+            [codes.get(node.prediction, node.prediction) for node in self.nodes], dtype=np.float64
+        )
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The finished tree's answer for each row of an array, a data frame or a sequence of `Column`."""
+        predicted = route.predict(self, align(self.table.features, X))
+        if not self.classes:
+            return predicted
+        labels = np.array(self.classes, dtype=object) if self.labels is None else self.labels
+        return labels[predicted.astype(np.intp)]
+
+    def part_rows(self, part: Part) -> Ints:
+        """The rows of a part that carry any weight."""
+        weights, belongs = self.table.weights, self.parts == part.value
+        return np.flatnonzero(belongs if weights is None else belongs & (weights > 0))
+
+    def score(self, part: Part, tree: Tree | None = None) -> float | None:
+        """Accuracy or R² on a part's rows; None if it has none."""
+        rows = self.part_rows(part)
+        if not len(rows) or self.task != self.table.task:
+            return None
+        return score(self.table, rows, route.predict(self, self.table.features, tree, rows))
+
+    def errors(self, node: int) -> float:
+        """A node's training errors as a leaf: the rows that it gets wrong, or its squared error."""
+        here = self.nodes[node]
+        return max(here.samples - max(here.counts), 0) if self.classes else here.samples * here.impurity
+
+    @cached_property
+    def summary(self) -> Summary:
+        leaves, root = self.tree.leaves(), self.nodes[0]
+        if self.rules.is_c45 and self.rules.coding.has_missing.any():
+            # Rows that were shared out are predicted by a vote, which the leaves' counts do not show.
+            train = self.score(Part.TRAIN) or 0.0
+        elif self.classes:
+            train = min(sum(max(self.nodes[leaf].counts) for leaf in leaves) / root.samples, 1.0)
+        else:
+            train = 1 - sum(map(self.errors, leaves)) / (self.errors(0) or 1)
+        depth = max(self.nodes[leaf].depth for leaf in leaves)
+        return Summary(len(leaves), depth, train, self.score(Part.VALIDATION), self.score(Part.TEST))
