@@ -1,0 +1,75 @@
+"""The page's scripts and styles, found by looking: a new module or sheet needs no list."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from zlib import crc32
+
+STATIC = Path(__file__).resolve().parent / "static"
+PLOTLY = "plotly.min.js"
+# No part can start with a dot, so a name cannot lead out of the folder.
+_PLAIN_NAME = re.compile(r"([\w-]{1,60}/){0,6}[\w-][\w.-]{0,99}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Assets:
+    """Files are named by their path under `static/`."""
+
+    # By the bare name that imports them.
+    modules: dict[str, str]
+    sheets: list[str]
+
+    def within(self, folder: str) -> list[str]:
+        """The names of a folder's modules."""
+        return [name for name in self.modules if name.startswith(f"treestep/{folder}/")]
+
+
+def find_assets() -> Assets:
+    names = sorted(
+        Path(folder, file).relative_to(STATIC).as_posix()
+        for folder, _, files in os.walk(STATIC)
+        for file in files
+        if file.endswith((".js", ".css"))
+    )
+    modules = {_module_name(name): name for name in names if name.endswith(".js")}
+    sheets = [name for name in names if name.endswith(".css")]
+    # Later sheets win: the libraries', then the theme, then each feature's.
+    sheets.sort(key=lambda name: (not name.startswith("vendor/"), name != "css/theme.css"))
+    return Assets({**modules, "plotly": PLOTLY}, sheets)
+
+
+def locate(name: str) -> Path | None:
+    """The file that is served as `static/NAME`."""
+    if name == PLOTLY:
+        # Found without importing plotly, which is slow.
+        package = find_spec("plotly")
+        assert package is not None
+        return Path(str(package.origin)).parent / "package_data" / PLOTLY
+    return STATIC / name if _PLAIN_NAME.fullmatch(name) and (STATIC / name).is_file() else None
+
+
+def version(path: Path) -> str:
+    """Changes whenever the file does."""
+    stat = path.stat()
+    return _checksum(path, stat.st_mtime_ns, stat.st_size)
+
+
+def static_url(name: str) -> str:
+    """Relative to the application's root."""
+    path = locate(name)
+    if path is None:
+        raise FileNotFoundError(name)
+    return f"static/{name}?v={version(path)}"
+
+
+@lru_cache(maxsize=1024)
+def _checksum(path: Path, *_stamp: int) -> str:
+    return f"{crc32(path.read_bytes()):08x}"
+
+
+def _module_name(file: str) -> str:
+    name = file.removesuffix(".js")
+    return name.removeprefix("vendor/") if name.startswith("vendor/") else f"treestep/{name}"

@@ -1,0 +1,97 @@
+import socket
+import webbrowser
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import Annotated
+from urllib.parse import urlencode
+
+import typer
+
+from treestep.app.commands import FILE_HELP, Given, TestTable, is_example, read_file, with_flags
+from treestep.app.examples import FIRST_EXAMPLE
+from treestep.app.query import SETTINGS, Query
+from treestep.app.server.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
+from treestep.app.study import with_test_table
+from treestep.app.tables import open_table, read_table, store_table
+from treestep.app.terminal import note, show
+from treestep.engine.settings import Settings
+
+
+@with_flags(SETTINGS)
+def command(
+    given: Given,
+    file: Annotated[str | None, typer.Argument(help=FILE_HELP, metavar="[FILE]")] = None,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Serve a class on the local network, and print its address.")
+    ] = False,
+    host: Annotated[str | None, typer.Option(help="The address to listen on, in place of 127.0.0.1.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help=f"By default {USUAL_PORT}, or the next that is free.")
+    ] = None,
+    public_url: Annotated[str | None, typer.Option(help="The address of a reverse proxy in front.")] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes answer requests.")] = 1,
+    test_table: TestTable = None,
+) -> None:
+    """Open the explorer in a browser. `treestep FILE` is short for this."""
+    public_url = public_url and checked_public_url(public_url)
+    link = _link(file or FIRST_EXAMPLE, given, test_table) if file or given or test_table else ""
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
+    with listen(host, port) as listener:
+        hosting = Hosting(host, listener.getsockname()[1], public_url)
+        announce(hosting, link)
+        if not no_open:
+            # The socket is listening, so the browser waits for the server and starts up meanwhile.
+            Thread(target=webbrowser.open, args=[hosting.own_address + link], daemon=True).start()
+        _run(hosting, listener, workers)
+
+
+def _link(file: str, given: Given, test_table: Path | None) -> str:
+    """Store the files and return the query that opens them. Bad input is refused here, in the terminal."""
+    query = Query.parse({"table": file, **given})
+    upload = None if is_example(file) else read_file(file)
+    source = read_table(*upload, query.reading) if upload else open_table(file, query.reading)
+    Settings.resolve(dict(query.growing), source.table.task)
+    tables = {}
+    if test_table is not None:
+        second = read_file(test_table)
+        with_test_table(source, *second)
+        tables["test_table"] = store_table(*second)
+    table = store_table(*upload) if upload else file
+    for text in source.notes:
+        note(f"Note: {text}")
+    return "?" + urlencode({"table": table, **tables, **given}, doseq=True)
+
+
+def announce(hosting: Hosting, link: str) -> None:
+    show(f"treestep is at {hosting.own_address}{link}")
+    addresses = hosting.addresses()
+    for position, address in enumerate(addresses):
+        show(f"{'           or' if position else 'Students open'} {address}{link}")
+    if not addresses and not is_loopback(hosting.host):
+        note("This computer is on no network, so nobody else can reach it yet.")
+    note("Press Ctrl+C to stop.")
+
+
+def _run(hosting: Hosting, listener: socket.socket, workers: int) -> None:
+    # Imported late, so that the address is printed and the browser starts before these load.
+    import uvicorn
+    from uvicorn.supervisors import Multiprocess
+
+    from treestep.app.server.application import create_app
+
+    config = uvicorn.Config(
+        partial(create_app, hosting),
+        factory=True,
+        workers=workers,
+        log_level="warning",
+        ws="none",
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=2,
+    )
+    if workers > 1:
+        Multiprocess(config, [listener]).run()
+    else:
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,129 @@
+"""Processes for large jobs. Each keeps its last table in memory, and is ended if its job is abandoned."""
+
+import asyncio
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from treestep.app import progress
+from treestep.app.jobs.answers import Answer
+from treestep.app.progress import Progress
+from treestep.engine.errors import InputError, LimitError
+
+MOST_PROCESSES = 3
+IDLE_SECONDS = 600
+# An abandoned job may finish within this time: that is cheaper than reading its table again.
+GRACE_SECONDS = 1.0
+
+
+def _serve_jobs(pipe: Connection) -> None:
+    # Ctrl+C reaches every process of the terminal. The server ends this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    progress.listener.set(pipe.send)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(_outcome(pipe.recv_bytes()))
+
+
+def _outcome(work: bytes) -> object:
+    try:
+        return pickle.loads(work)()
+    except InputError as error:
+        return error
+    except Exception:
+        return RuntimeError(traceback.format_exc())
+
+
+class _Process:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve_jobs, args=(far_end,), daemon=True)
+        self._process.start()
+        far_end.close()
+        # The table that it has in memory.
+        self.table: Hashable = None
+        self.expiry: asyncio.TimerHandle | None = None
+
+    @property
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
+    def call(self, work: bytes, listen: Callable[[Progress], None]) -> Answer | Exception:
+        try:
+            self._pipe.send_bytes(work)
+            while isinstance(message := self._pipe.recv(), dict):
+                listen(Progress(phase=message["phase"], fraction=message["fraction"]))
+        except (EOFError, OSError):
+            return LimitError("The work was stopped, most likely for want of memory. Try a smaller table.")
+        assert isinstance(message, Answer | Exception)
+        return message
+
+    def end(self) -> None:
+        self._process.kill()
+
+
+class Processes:
+    def __init__(self) -> None:
+        self._turns = asyncio.Semaphore(MOST_PROCESSES)
+        # The longest idle comes first.
+        self._idle: list[_Process] = []
+        self._busy: set[_Process] = set()
+
+    def keep_one_ready(self) -> None:
+        """Start a process ahead of need, so that the next large table does not wait for its imports."""
+        ready = any(process.table is None for process in self._idle)
+        if not ready and len(self._idle) + len(self._busy) < MOST_PROCESSES:
+            self._idle.append(_Process())
+
+    async def run(self, work: bytes, table: Hashable, listen: Callable[[Progress], None]) -> Answer:
+        """Call the pickled function, in the process that last had this table if it is free."""
+        async with self._turns:
+            process = self._take(table)
+            call = asyncio.ensure_future(asyncio.to_thread(process.call, work, listen))
+            try:
+                outcome = await asyncio.shield(call)
+            except asyncio.CancelledError:
+                await asyncio.wait([call], timeout=GRACE_SECONDS)
+                raise
+            finally:
+                self._busy.remove(process)
+                if call.done():
+                    self._rest(process)
+                else:
+                    process.end()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def close(self) -> None:
+        for process in [*self._idle, *self._busy]:
+            process.end()
+
+    def _take(self, table: Hashable) -> _Process:
+        self._idle = [process for process in self._idle if process.alive]
+        fitting = [process for process in self._idle if process.table == table]
+        # One without a table is new, or has just read an upload: the latest is the likeliest to have this.
+        free = [process for process in reversed(self._idle) if process.table is None]
+        full = len(self._idle) + len(self._busy) >= MOST_PROCESSES
+        process = next(iter(fitting or free or (self._idle if full else [])), None) or _Process()
+        if process in self._idle:
+            self._idle.remove(process)
+        if process.expiry:
+            process.expiry.cancel()
+        process.table = table
+        self._busy.add(process)
+        return process
+
+    def _rest(self, process: _Process) -> None:
+        self._idle.append(process)
+        process.expiry = asyncio.get_running_loop().call_later(IDLE_SECONDS, process.end)
+        self.keep_one_ready()

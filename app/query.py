@@ -1,0 +1,54 @@
+"""What a link or request asks for: a table, how to read it, and how to grow on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from treestep.app.tables import READING, Reading
+from treestep.engine.options import Option, parse_options
+from treestep.engine.settings import GROWING, Settings
+
+TABLE = Option("The id of an upload, or the name of an example.", "text")
+TEST_TABLE = Option("A second table, whose rows score the finished tree.", "text")
+MEMBER = Option("One tree of an ensemble, from 1.", "whole", least=1)
+
+# Every setting, by the name that it has in a link.
+SETTINGS = {**READING, **GROWING}
+QUERY = {"table": TABLE, **SETTINGS, "test_table": TEST_TABLE, "member": MEMBER}
+
+
+@dataclass(frozen=True)
+class Query:
+    """Checked and in one order, so that two ways to ask for the same tree are equal."""
+
+    table: str
+    reading: Reading
+    growing: tuple[tuple[str, object], ...] = ()
+    test_table: str | None = None
+    member: int | None = None
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> "Query":
+        values = parse_options(QUERY, given)
+        return cls(
+            values["table"],
+            Reading.parse({name: given[name] for name in READING if name in given}),
+            tuple((name, values[name]) for name in GROWING if name in values),
+            values.get("test_table"),
+            values.get("member"),
+        )
+
+    @property
+    def trees(self) -> int:
+        """About how many trees it grows."""
+        growing = dict(self.growing)
+        if growing.get("ensemble", "none") == "none":
+            return 1
+        return int(str(growing.get("trees", Settings.trees)))
+
+
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """A query string's values by name."""
+    groups: dict[str, list[str]] = {}
+    for name, value in pairs:
+        groups.setdefault(name, []).append(value)
+    return groups

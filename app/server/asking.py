@@ -1,0 +1,60 @@
+"""How a route gets its reply: `await asked.reply(function, **params)`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+import fastapi
+from fastapi import Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from treestep.app.jobs.answers import Answer, Reply, about_study, about_table, about_upload
+from treestep.app.jobs.planning import plan
+from treestep.app.query import QUERY, TABLE, Query, grouped
+from treestep.app.server.responding import respond
+from treestep.app.tables import READING, Reading
+from treestep.engine.options import refuse_unknown
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A request about one table, with its settings checked."""
+
+    request: Request
+    query: Query
+
+    async def reply(self, reply: Reply, /, **params: Any) -> Response:
+        """Answer with `reply(study, **params)`."""
+        return await _run(self.request, partial(about_study, reply, self.query, params), self.query)
+
+    async def table_reply(self, reply: Reply, /, **params: Any) -> Response:
+        """Answer with `reply(source, **params)`, growing nothing."""
+        query = Query(self.query.table, self.query.reading, test_table=self.query.test_table)
+        return await _run(self.request, partial(about_table, reply, query, params), query)
+
+
+async def upload_reply(request: Request, reply: Reply, /, **params: Any) -> Response:
+    """Answer with `reply(body, reading, **params)`."""
+    reading = Reading.parse(_settings(request, READING))
+    return await _run(request, partial(about_upload, reply, await request.body(), reading, params), None)
+
+
+async def _run(request: Request, call: "partial[Answer]", query: Query | None) -> Response:
+    work = await run_in_threadpool(plan, call, query, pure=request.method == "GET")
+    return await respond(request, work)
+
+
+def _settings(request: Request, known: Collection[str]) -> dict[str, list[str]]:
+    """The query's values, less those that the route declares for itself."""
+    own = [param.alias for param in request.scope["route"].dependant.query_params]
+    given = grouped(request.query_params.multi_items())
+    refuse_unknown(given, [*known, *own])
+    return {name: values for name, values in given.items() if name not in own}
+
+
+async def _asking(request: Request, table: Annotated[str, fastapi.Query(description=TABLE.help)]) -> Asking:
+    return Asking(request, Query.parse({"table": table, **_settings(request, QUERY)}))
+
+
+Asked = Annotated[Asking, Depends(_asking)]

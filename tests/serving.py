@@ -1,0 +1,32 @@
+"""Starts the real `treestep` command on a free loopback port."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+TREESTEP = [sys.executable, "-c", "from treestep.app.cli import main; main()"]
+
+
+@dataclass
+class Running:
+    process: subprocess.Popen
+    # The address that it printed, with the query that opens its file.
+    link: str
+
+    @property
+    def url(self):
+        return self.link.partition("?")[0]
+
+
+@contextmanager
+def serving(*arguments, port=0, **popen_options):
+    ports = [] if port is None else ["--port", str(port)]
+    command = [*TREESTEP, *map(str, arguments), "--no-open", *ports]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen_options) as process:
+        try:
+            line = process.stdout.readline()
+            assert "http://" in line, "The server did not start."
+            yield Running(process, line.split()[-1])
+        finally:
+            process.terminate()
