@@ -5,7 +5,7 @@ import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-TREESTEP = [sys.executable, "-c", "from treestep.app.cli import main; main()"]
+TREESTEP = [sys.executable, "-P", "-m", "treestep.app"]
 
 
 @dataclass
