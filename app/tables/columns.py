@@ -8,21 +8,20 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order, write_date
+from treestep.app.tables.grid import Grid, Texts, distinct, tidy
+from treestep.app.tables.labels import is_missing, is_no_number, unify
+from treestep.app.tables.numbers import MARK_NAMES, OTHER_MARK, read_amount, shown_mark, write_number
+from treestep.app.tables.phrases import listing, quote, quotes
+from treestep.app.tables.reading import Reading
 from treestep.engine.errors import SettingError
 from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Ints, sorted_labels
 
-from .dates import ORDER_NAMES, read_date, shown_order, write_date
-from .grid import Grid, Texts, distinct, tidy
-from .labels import is_missing, is_no_number, unify
-from .numbers import MARK_NAMES, OTHER_MARK, read_amount, shown_mark, write_number
-from .phrases import listing, quote, quotes
-from .reading import Reading
-
 Kind = Literal["numeric", "categorical"]
 # 007 and a 16-digit card number are codes: as numbers they would lose digits.
-_CODE = re.compile(r"0\d+|\d{16,}")
+DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
 _PLAIN_CELLS = re.compile(r"[\d.eE+\n-]*", re.ASCII)
-_CODE_LINE = re.compile(rf"\n(?:{_CODE.pattern})\n")
+_CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n")
 _MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
 
 
@@ -172,17 +171,15 @@ def _is_doubtful(text: str, style: Style) -> bool:
 
 def _parse_dates(name: str, spellings: Sequence[str], style: Style) -> _Parsed:
     dates = [read_date(text) for text in spellings]
-    order, notes = shown_order(dates) if style.order == "auto" else style.order, []
-    if order is None:
-        unclear = next(
-            (text for text, date in zip(spellings, dates, strict=True) if date and date.ambiguous), ""
+    order = (shown_order(dates) or "auto") if style.order == "auto" else style.order
+    unclear = [text for text, date in zip(spellings, dates, strict=True) if date and date.ambiguous]
+    notes = []
+    if order == "auto" and unclear:
+        order, other = ("mdy", "dmy") if "/" in unclear[0] and style.mark == "." else ("dmy", "mdy")
+        notes.append(
+            f"In {quote(name)}, no date shows whether the day or the month comes first: {quote(unclear[0])} "
+            f"was read {ORDER_NAMES[order]}. For {ORDER_NAMES[other]}, set date_order={other}."
         )
-        order, other = ("mdy", "dmy") if "/" in unclear and style.mark == "." else ("dmy", "mdy")
-        if unclear:
-            notes.append(
-                f"In {quote(name)}, no date shows whether the day or the month comes first: {quote(unclear)} was "
-                f"read {ORDER_NAMES[order]}. For {ORDER_NAMES[other]}, set date_order={other}."
-            )
     values = np.array([date.value(order) if date else None for date in dates], dtype=np.float64)
     return _Parsed(values, style._replace(order=order), True, notes, set())
 
@@ -192,7 +189,7 @@ def _objection(spellings: Sequence[str], parsed: _Parsed, counts: Ints, strays: 
     known = ~np.isnan(parsed.values)
     numbers = parsed.values[known]
     whole = bool(np.all(numbers == np.floor(numbers)))
-    if whole and (code := next(filter(_CODE.fullmatch, spellings), None)):
+    if whole and (code := next(filter(DIGIT_CODE.fullmatch, spellings), None)):
         return f"{quote(code)} looks like a code, which would lose digits as a number"
     if len(parsed.units) > 1:
         return f"it mixes the units {quotes(sorted(parsed.units))}"
@@ -202,7 +199,8 @@ def _objection(spellings: Sequence[str], parsed: _Parsed, counts: Ints, strays: 
     stray_rows, rows = counts[strays].sum(), counts[known].sum()
     is_scale = whole and not parsed.dates and len(numbers) <= min(MOST_WHOLE_NUMBER_CLASSES, rows / 2)
     if (is_scale and counts[strays].max() > 1) or stray_rows > max(1, rows / 4):
-        return f"it has {quotes([spellings[at] for at in strays])} among its {'dates' if parsed.dates else 'numbers'}"
+        noun = "dates" if parsed.dates else "numbers"
+        return f"it has {quotes([spellings[at] for at in strays])} among its {noun}"
     return None
 
 

@@ -33,7 +33,7 @@ class Date(NamedTuple):
     mdy: float | None
 
     def value(self, order: str) -> float | None:
-        return self.dmy if order == "dmy" else self.mdy
+        return self.mdy if order == "mdy" else self.dmy
 
     @property
     def ambiguous(self) -> bool:

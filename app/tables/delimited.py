@@ -9,12 +9,11 @@ from dataclasses import replace
 import chardet
 import clevercsv
 
+from treestep.app.tables.grid import Form, Grid, Line
+from treestep.app.tables.layout import lay_out
+from treestep.app.tables.phrases import on_lines, quote
+from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
-
-from .grid import Form, Grid, Line
-from .layout import lay_out
-from .phrases import on_lines, quote
-from .reading import Reading
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),

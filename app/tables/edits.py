@@ -7,13 +7,12 @@ from typing import Literal
 import numpy as np
 import orjson
 
+from treestep.app.tables.columns import write_value
+from treestep.app.tables.grid import Grid, texts
+from treestep.app.tables.limits import check_shape
+from treestep.app.tables.reading import Reading
+from treestep.app.tables.result import ReadTable
 from treestep.engine.errors import InputError
-
-from .columns import write_value
-from .grid import Grid, texts
-from .limits import check_shape
-from .reading import Reading
-from .result import ReadTable
 
 # The settings that decide which cells a file has. A patch only fits the cells that it was made for.
 LAYOUT = ("sheet", "header", "separator", "encoding")

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
+from treestep.app.tables.delimited import decode, read_delimited
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.limits import check_bytes
+from treestep.app.tables.reading import Reading
+from treestep.app.tables.weka import is_arff, read_arff
+from treestep.app.tables.workbook import is_workbook, read_workbook
 from treestep.engine.errors import InputError, SettingError
-
-from .delimited import decode, read_delimited
-from .grid import Grid
-from .limits import check_bytes
-from .reading import Reading
-from .weka import is_arff, read_arff
-from .workbook import is_workbook, read_workbook
 
 
 def read_grid(data: bytes, reading: Reading) -> Grid:

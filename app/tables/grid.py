@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.dtypes import StringDType
 
-from treestep.engine.errors import SettingError
+from treestep.app.tables.phrases import quote, quotes
+from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
-from .phrases import quote, quotes
-
-Texts = np.ndarray[Any, StringDType]
+# An array of StringDType.
+Texts = np.ndarray[Any, Any]
 # A line's number in the file, from 1, and its cells.
 Line = tuple[int, list[str]]
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
+FORMULA = re.compile(r"'*[=+\-@＝＋－＠].", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u200e\u200f"))
 
 
@@ -67,6 +67,12 @@ class Grid:
                 f"{setting}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
             )
         return index
+
+    def wrong_cell(self, name: str, row: int, rule: str) -> InputError:
+        text = self.cells[row, self.names.index(name)]
+        return InputError(
+            f"On line {self.lines[row]}, {quote(name)} is {quote(text) if text else 'empty'}, but {rule}."
+        )
 
 
 def texts(cells: Sequence[str] | Sequence[Sequence[str]]) -> Texts:

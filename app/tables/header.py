@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .dates import read_date
-from .grid import Line, fold, tidy
-from .labels import is_no_number
-from .names import is_identifier_name, is_target_name
-from .numbers import read_amount
+from treestep.app.tables.dates import read_date
+from treestep.app.tables.grid import Line, fold, tidy
+from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.names import is_identifier_name, is_target_name
+from treestep.app.tables.numbers import read_amount
 
 COMMENT_MARKS = ("#", "//", "%")
 # How many lines below a possible header it is compared with.

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from treestep.app.tables.dates import write_date
+from treestep.app.tables.numbers import write_number
+from treestep.app.tables.roles import Role
 from treestep.engine.table import Column, holds_classes
 
-from .dates import write_date
-from .numbers import write_number
-from .roles import Role
-
 if TYPE_CHECKING:
-    from .result import ReadTable
+    from treestep.app.tables.result import ReadTable
 
 FIRST_ROWS = 8
 _BARS = 12
@@ -32,6 +31,7 @@ def inspect(read: "ReadTable") -> dict[str, Any]:
         "notes": list(read.notes),
         "columns": [_describe(role) for role in read.roles],
         "form": asdict(read.grid.form) | {"decimal": max(numbers, key=numbers.count, default=None)},
+        "edited": read.grid.origin is not None,
         "first_rows": read.grid.cells[:FIRST_ROWS].tolist(),
     }
 

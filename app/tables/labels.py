@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
-from .phrases import quote, quotes
+from treestep.app.tables.phrases import quote, quotes
 
 _MISSING = {"", "?", "NA", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT", "\\N"}
 _MISSING_IN_ANY_CASE = re.compile(
@@ -42,7 +42,7 @@ def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[
     for key, spellings in groups.items():
         if len(spellings) == 1:
             continue
-        if _is_code(key) and set(groups) not in _INITIALS:
+        if is_code(key, groups.keys()):
             apart.append(spellings)
             continue
         # Row order plays no part in which spelling is kept.
@@ -62,6 +62,9 @@ def _style(label: str) -> tuple[bool, bool]:
     return label.islower(), label.isupper()
 
 
-def _is_code(key: str) -> bool:
+def is_code(key: str, keys: Set[str]) -> bool:
+    """Whether capitals may tell labels apart. `key` and the column's `keys` are in folded case."""
+    if keys in _INITIALS:
+        return False
     letters = sum(character.isalpha() for character in key)
     return (letters <= 2 and key not in _SHORT_WORDS) or _GENOTYPE.fullmatch(key) is not None

@@ -6,13 +6,12 @@ from itertools import chain, islice
 
 import numpy as np
 
+from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
+from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
+from treestep.app.tables.limits import check_shape
+from treestep.app.tables.phrases import counted, on_lines, quote
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
-
-from .grid import Form, Grid, Line, Texts, distinct_names, fold, texts
-from .header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
-from .limits import check_shape
-from .phrases import counted, on_lines, quote
 
 # The layout is judged on this many lines.
 _SAMPLE = 200

@@ -13,11 +13,12 @@ MOST_CELLS = 25_000_000
 MOST_CLASSES = 100
 
 
+TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows or columns."
+
+
 def check_bytes(count: int) -> None:
     if count > MOST_BYTES:
-        raise LimitError(
-            f"The file is larger than the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows or columns."
-        )
+        raise LimitError(TOO_LARGE)
 
 
 def check_shape(rows: int, columns: int) -> None:

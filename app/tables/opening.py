@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from treestep.app.examples import EXAMPLES
+from treestep.app.tables.download import table_csv
+from treestep.app.tables.edits import Edit, apply_patches, patch_layout, write_patch
+from treestep.app.tables.files import read_grid
+from treestep.app.tables.reading import AS_FOUND, Reading
+from treestep.app.tables.result import ReadTable, interpret
+from treestep.app.tables.store import contents, file_name, lineage, store_table
+from treestep.engine.errors import InputError
 
-from .edits import Edit, apply_patches, patch_layout, write_patch
-from .files import read_grid
-from .reading import Reading
-from .result import ReadTable, interpret
-from .store import contents, file_name, lineage, store_table
-
-_AS_FOUND = Reading()
 _EDITED = " (edited)"
 
 
-def read_table(data: bytes, name: str, reading: Reading = _AS_FOUND) -> ReadTable:
+def read_table(data: bytes, name: str, reading: Reading = AS_FOUND) -> ReadTable:
     return interpret(read_grid(data, reading), file_name(name), reading)
 
 
-def open_table(table_id: str, reading: Reading = _AS_FOUND) -> ReadTable:
+def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
     if example := EXAMPLES.get(table_id):
         read = read_table(example.data, example.title, reading)
         return replace(read, about=example.about, credit=example.credit)
@@ -30,6 +30,21 @@ def open_table(table_id: str, reading: Reading = _AS_FOUND) -> ReadTable:
         return read_table(data, entries[0].name, reading)
     grid = apply_patches(read_grid(data, patch_layout(patches[0])), patches)
     return replace(interpret(grid, entries[-1].name, reading), credit=example.credit if example else None)
+
+
+def table_bytes(table_id: str) -> tuple[bytes, str]:
+    """A file that holds the table, and its name."""
+    if example := EXAMPLES.get(table_id):
+        return example.data, example.title
+    entry = lineage(table_id)[-1]
+    return table_csv(open_table(table_id)) if entry.parent else contents([entry])[0], entry.name
+
+
+def parent_of(table_id: str) -> str:
+    parent = None if table_id in EXAMPLES else lineage(table_id)[-1].parent
+    if parent is None:
+        raise InputError("This table was not made by editing another.")
+    return parent
 
 
 def table_size(table_id: str) -> int:
@@ -44,4 +59,4 @@ def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[s
     patch = write_patch(read, edits)
     name = read.name.removesuffix(_EDITED) + _EDITED
     edited = interpret(apply_patches(read.grid, [patch]), name, read.reading)
-    return store_table(patch, name, parent=table_id), edited
+    return store_table(patch, name, parent=table_id), replace(edited, credit=read.credit)

@@ -2,15 +2,9 @@
 
 from collections.abc import Sequence
 
+from treestep.app.terminal import printable
+
 LONGEST_QUOTE = 40
-
-
-def printable(text: str) -> str:
-    """Control characters as escapes, so that a cell cannot drive a terminal."""
-    return "".join(
-        repr(character)[1:-1] if character < " " or "\x7f" <= character <= "\x9f" else character
-        for character in text
-    )
 
 
 def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:

@@ -47,3 +47,4 @@ class Reading:
 
 
 READING = options_of(Reading)
+AS_FOUND = Reading()

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from treestep.app.tables.assemble import assemble
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.inspection import inspect
+from treestep.app.tables.reading import Reading
+from treestep.app.tables.roles import Role, assign_roles
 from treestep.engine.table import Ints, Table
-
-from .assemble import assemble
-from .grid import Grid
-from .inspection import inspect
-from .reading import Reading
-from .roles import Role, assign_roles
 
 
 @dataclass(frozen=True, eq=False)

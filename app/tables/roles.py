@@ -5,15 +5,14 @@ from typing import Literal
 
 import numpy as np
 
+from treestep.app.tables.columns import Kind, Typed, file_style, read_column
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.identifiers import EMPTY, reason_to_set_aside
+from treestep.app.tables.names import is_target_name, is_weight_name
+from treestep.app.tables.phrases import quote
+from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Part, holds_classes
-
-from .columns import Kind, Typed, file_style, read_column
-from .grid import Grid
-from .identifiers import EMPTY, reason_to_set_aside
-from .names import is_target_name, is_weight_name
-from .phrases import quote
-from .reading import Reading
 
 Job = Literal["feature", "target", "ignored", "weight", "class_counts", "parts"]
 PART_WORDS = {
@@ -56,7 +55,7 @@ def assign_roles(grid: Grid, reading: Reading) -> tuple[list[Role], list[str]]:
         offer = None if index in jobs else _offer(own, reading)
         reason = _MARKS_PARTS if offer == "parts" and index not in kinds else reason
         roles.append(Role(own, jobs.get(index, "ignored" if reason else "feature"), reason, offer))
-    notes = []
+    notes: list[str] = []
     if not reading.class_counts:
         target = grid.find(reading.target, "target") if reading.target else _default_target(roles, notes)
         roles[target] = Role(_read_target(grid, target, typed[target], kinds.get(target), reading), "target")
@@ -153,8 +152,8 @@ def _keep_a_feature(grid: Grid, roles: list[Role]) -> None:
         roles[aside[-1]] = replace(roles[aside[-1]], job="feature", reason=None)
     elif len(roles) == 1:
         raise InputError(
-            f"Only one column was found ({quote(grid.names[0])}), but a tree needs a column to predict and one "
-            "to predict it from. If the file has more, set the separator."
+            f"Only one column was found ({quote(grid.names[0])}), but a tree needs a column to predict "
+            "and one to predict it from. If the file has more, set the separator."
         )
     else:
         raise InputError("No column is left to predict from: all but the target are empty or ignored.")
@@ -167,6 +166,6 @@ def _notes(role: Role) -> list[str]:
     notes = [] if role.job == "ignored" else list(role.typed.notes)
     if role.offer == "weight":
         notes.append(
-            f"{name} was read as a feature. If it says how many rows a line stands for, set it as weight."
+            f"{name} was read as a feature. If it counts the rows that a line stands for, make it the weight."
         )
     return notes

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
+from treestep.app.tables.limits import MEGABYTE, check_bytes
+from treestep.app.tables.phrases import quote, shorten
 from treestep.engine.errors import InputError, LimitError
-
-from .limits import MEGABYTE, check_bytes
-from .phrases import quote, shorten
 
 FORMAT = 1
 DEFAULT_QUOTA_MB = 1000

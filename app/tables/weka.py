@@ -6,12 +6,11 @@ from dataclasses import replace
 import arff
 import numpy as np
 
+from treestep.app.tables.grid import Form, Grid, distinct_names, texts, tidy
+from treestep.app.tables.limits import check_shape
+from treestep.app.tables.numbers import write_number
+from treestep.app.tables.phrases import shorten
 from treestep.engine.errors import InputError
-
-from .grid import Form, Grid, distinct_names, texts, tidy
-from .limits import check_shape
-from .numbers import write_number
-from .phrases import shorten
 
 _RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 _DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)

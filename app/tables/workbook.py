@@ -10,14 +10,13 @@ from datetime import datetime
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+from treestep.app.tables.grid import Form, Grid, Line, fold
+from treestep.app.tables.header import filled
+from treestep.app.tables.layout import lay_out
+from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, MOST_CELLS, UNPACK_FACTOR
+from treestep.app.tables.phrases import quote, quotes
+from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, LimitError, SettingError
-
-from .grid import Form, Grid, Line, fold
-from .header import filled
-from .layout import lay_out
-from .limits import MEGABYTE, MOST_BYTES, MOST_CELLS, UNPACK_FACTOR
-from .phrases import quote, quotes
-from .reading import Reading
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -57,7 +56,7 @@ def _check_unpacked(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(item.file_size for item in archive.infolist()) > UNPACK_FACTOR * MOST_BYTES:
             raise LimitError(
-                f"The workbook unpacks to more than the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
+                f"The workbook unpacks past the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
                 "Save the one sheet as CSV."
             )
         for item in archive.infolist():
@@ -70,7 +69,7 @@ def _check_unpacked(data: bytes) -> None:
                     rest = block[-1000:]
             if rows * max(map(_column_number, letters)) > MOST_CELLS:
                 raise LimitError(
-                    f"A sheet spreads over more than the limit of {MOST_CELLS:,} cells, down to row {rows:,}. "
+                    f"A sheet spreads past the limit of {MOST_CELLS:,} cells, down to row {rows:,}. "
                     "Delete the cells that lie far from the table."
                 )
 

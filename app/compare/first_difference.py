@@ -1,0 +1,68 @@
+"""The first decision on which two trees part. Their tables may differ: columns and labels go by name."""
+
+from collections import deque
+from typing import NamedTuple
+
+from treestep.app.explain import names
+from treestep.app.explain.numbers import figure
+from treestep.engine.nodes import Node, Question
+from treestep.engine.table import Column
+from treestep.engine.trace import Trace
+
+
+class Difference(NamedTuple):
+    # The conditions that lead from the root to the two nodes, the same in both trees.
+    path: tuple[str, ...]
+    before: Node
+    after: Node
+
+
+def first_difference(before: Trace, after: Trace) -> Difference | None:
+    """The difference nearest the root of the finished trees, and the leftmost of those."""
+    waiting = deque([Difference((), before.nodes[before.tree.root], after.nodes[after.tree.root])])
+    while waiting:
+        here = waiting.popleft()
+        if _decision(before, here.before) != _decision(after, here.after):
+            return here
+        if asked := _asked(after, here.after):
+            old, new = before.tree.children[here.before.id], after.tree.children[here.after.id]
+            for condition, one, other in zip(names.conditions(*asked), old, new, strict=True):
+                waiting.append(Difference((*here.path, condition), before.nodes[one], after.nodes[other]))
+    return None
+
+
+def describe(before: Trace, after: Trace, difference: Difference | None) -> str:
+    """One sentence on what changed."""
+    if difference is None:
+        return "The tree makes the same decisions as before."
+    where = f"where {' and '.join(difference.path)}" if difference.path else "at the root"
+    old, new = _words(before, difference.before), _words(after, difference.after)
+    if old == new:
+        return f"The first change is {where}: it is still {new}, but the details differ."
+    return f"The first change is {where}: {new}, where there was {old}."
+
+
+def _asked(trace: Trace, node: Node) -> tuple[Column, Question] | None:
+    if node.split is None or node.id not in trace.tree.children:
+        return None
+    return trace.table.features[node.split.question.column], node.split.question
+
+
+def _decision(trace: Trace, node: Node) -> object:
+    asked = _asked(trace, node)
+    if asked is None:
+        # A mean summed in another order differs in its last digits.
+        return node.prediction if isinstance(node.prediction, str) else f"{node.prediction:.12g}"
+    column, question = asked
+    groups = [[names.category(column, code) for code in group] for group in question.groups]
+    return column.name, question.kind, question.threshold, question.missing, groups
+
+
+def _words(trace: Trace, node: Node) -> str:
+    asked = _asked(trace, node)
+    if asked is None:
+        prediction = node.prediction if isinstance(node.prediction, str) else figure(node.prediction)
+        return f"a leaf that predicts {prediction}"
+    column, question = asked
+    branches = f" with {len(question.groups)} branches" if question.kind == "categories" else ""
+    return f"a split on {names.split(column, question)}{branches}"

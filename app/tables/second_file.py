@@ -1,0 +1,228 @@
+"""More rows for a table that has been read: to predict, or to test on."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treestep.app.tables.columns import DIGIT_CODE, Style, Typed, file_style, read_column
+from treestep.app.tables.files import read_grid
+from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
+from treestep.app.tables.labels import is_code, is_missing, is_no_number
+from treestep.app.tables.limits import MOST_CLASSES, check_shape
+from treestep.app.tables.numbers import read_amount
+from treestep.app.tables.phrases import counted, quote, quotes
+from treestep.app.tables.reading import Reading
+from treestep.app.tables.result import ReadTable
+from treestep.app.tables.store import file_name
+from treestep.app.tables.weights import row_weights, spread_counts
+from treestep.engine.errors import InputError, LimitError
+from treestep.engine.table import Column, Floats, Ints, Part, Table
+
+
+@dataclass(frozen=True, eq=False)
+class MoreRows:
+    """Rows read with another table's types. Each column's categories are that table's, then any new ones."""
+
+    grid: Grid
+    # In the order of the first table's features.
+    features: tuple[Column, ...]
+    # None where the file has no such column. It may have missing values.
+    target: Column | None
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.grid.cells)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.grid.names
+
+    def cells(self, row: int) -> list[str]:
+        """A row as it was typed, in the order of `names`."""
+        return list(self.grid.cells[row].tolist())
+
+
+def read_like(first: ReadTable, data: bytes, name: str) -> MoreRows:
+    """A second file, matched by column name. It may be saved in another way, and need not hold the target."""
+    try:
+        return _match(first, _second_grid(first, data))
+    except InputError as error:
+        raise type(error)(f"{file_name(name)}: {error}") from None
+
+
+def read_row(first: ReadTable, cells: Mapping[str, str]) -> MoreRows:
+    """One typed row, by column name. A feature that is not given is missing."""
+    given = {
+        first.grid.find(name, "row"): text.encode(errors="replace").decode() for name, text in cells.items()
+    }
+    row = texts([[given.get(index, "") for index in range(len(first.names))]])
+    rows = _match(first, Grid(first.names, row, np.array([1]), Form("typed")))
+    for column in rows.features:
+        text = row[0, first.names.index(column.name)]
+        if column.categories is None and np.isnan(column.values[0]) and not is_no_number(text):
+            raise InputError(
+                f"{quote(column.name)} takes a {'date' if column.dates else 'number'}, not {quote(text)}."
+            )
+    return rows
+
+
+def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
+    """The table with a second file's rows added as test rows."""
+    more, table, name = read_like(first, data, name), first.table, file_name(name)
+    rows, target, weights = _test_targets(first, more, name)
+    check_shape(len(table) + len(rows), len(first.names))
+    if len(target.categories or ()) > MOST_CLASSES:
+        raise LimitError(f"With {name}, the target has more than the limit of {MOST_CLASSES} classes.")
+    own_parts = np.zeros(len(table), np.int8) if table.parts is None else table.parts
+    joined = Table(
+        tuple(
+            _joined(old, new, new.values[rows])
+            for old, new in zip(table.features, more.features, strict=True)
+        ),
+        _joined(table.target, target, target.values),
+        None if table.weights is None else np.concatenate([table.weights, weights]),
+        np.concatenate([own_parts, np.full(len(rows), Part.TEST, np.int8)]),
+    )
+    notes = list(more.notes)
+    if unlabelled := len(more) - len(np.unique(rows)):
+        notes.append(f"Left out {counted(unlabelled, 'row')} with no {quote(target.name)}.")
+    return replace(
+        first,
+        table=joined,
+        grid=_joined_grid(first.grid, more.grid),
+        rows=np.concatenate([first.rows, rows + len(first.grid.cells)]),
+        notes=(*first.notes, *(f"{name}: {note}" for note in notes)),
+    )
+
+
+def _second_grid(first: ReadTable, data: bytes) -> Grid:
+    """A few rows say little about their own layout, so the reading that gives the wanted names wins."""
+    wanted = [column.name for column in first.table.features]
+    grids, errors = [], []
+    for reading in _readings(first):
+        try:
+            grids.append(read_grid(data, reading))
+        except LimitError:
+            raise
+        except InputError as error:
+            errors.append(error)
+            continue
+        grid = _named_like(first, grids[-1])
+        if all(grid.locate(name) is not None for name in wanted):
+            return grid
+    if not grids:
+        raise errors[0]
+    absent = [name for name in wanted if grids[0].locate(name) is None]
+    raise InputError(f"There is no column {quotes(absent)}. The columns are {quotes(grids[0].names, 12)}.")
+
+
+def _readings(first: ReadTable) -> Iterator[Reading]:
+    if first.grid.form.header is None and first.reading.header != "auto":
+        yield Reading(header=None)
+    yield Reading()
+    yield Reading(header=1, separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
+
+
+def _named_like(first: ReadTable, grid: Grid) -> Grid:
+    """A file without names is matched by position: all the columns, all but the target, or the features."""
+    if grid.form.header is not None or grid.form.kind == "ARFF":
+        return grid
+    features = tuple(column.name for column in first.table.features)
+    for names in (
+        first.names,
+        tuple(name for name in first.names if name != first.table.target.name),
+        features,
+    ):
+        if len(names) == len(grid.names):
+            return replace(
+                grid, names=names, notes=("It has no names, so its columns were matched by position.",)
+            )
+    return grid
+
+
+def _match(first: ReadTable, grid: Grid) -> MoreRows:
+    own_style, notes = file_style(grid, Reading()), list(grid.notes)
+    typed = {role.typed.column.name: role.typed for role in first.roles}
+
+    def read(like: Column) -> Column:
+        index = grid.find(like.name, "column")
+        if like.categories is not None:
+            return _labels_like(like, grid, index, notes)
+        style = _style_like(typed[like.name], own_style)
+        numbers = read_column(grid, index, style, "numeric", like.dates)
+        notes.extend(numbers.notes)
+        return replace(numbers.column, name=like.name)
+
+    target = first.table.target
+    has_target = grid.locate(target.name) is not None and not first.reading.class_counts
+    features = tuple(map(read, first.table.features))
+    return MoreRows(grid, features, read(target) if has_target else None, tuple(notes))
+
+
+def _style_like(typed: Typed, own: Style) -> Style:
+    """The first file's habits settle what the second leaves unclear."""
+    if own.basis != "guess" or typed.style.basis in ("guess", "format"):
+        return own._replace(order=typed.style.order)
+    return typed.style._replace(basis="shown")
+
+
+def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
+    known = like.categories or ()
+    position = {label: at for at, label in enumerate(known)}
+    keys = {label.casefold() for label in known}
+    by_key = {_label_key(label, keys): at for label, at in reversed(position.items())}
+    raw, codes = distinct(grid.cells[:, index])
+    lookup = np.full(len(raw), np.nan)
+    for at, label in enumerate(map(tidy, raw)):
+        if label in position:
+            lookup[at] = position[label]
+        elif not is_missing(label):
+            key = _label_key(label, keys)
+            if key not in by_key:
+                by_key[key] = position[label] = len(position)
+            lookup[at] = by_key[key]
+    if unseen := list(position)[len(known) :]:
+        notes.append(f"{quote(like.name)} has {quotes(unseen)}, which the first table does not.")
+    return replace(like, values=lookup[codes], categories=tuple(position))
+
+
+def _label_key(label: str, keys: set[str]) -> str | float:
+    """What the spellings of one label share: 1 and 1.0, or Yes and YES, but not 7 and 007, or AA and Aa."""
+    amount = read_amount(label)
+    if amount and not amount.unit and not DIGIT_CODE.fullmatch(label):
+        return amount.point or amount.comma or 0.0
+    return label if is_code(label.casefold(), keys) else label.casefold()
+
+
+def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Column, Floats]:
+    """The rows that can be scored, with their targets and weights."""
+    grid, style = more.grid, file_style(more.grid, Reading())
+
+    def numbers(column: str) -> Column:
+        return read_column(grid, grid.find(column, name), style, "numeric").column
+
+    if first.reading.class_counts:
+        rows, codes, weights = spread_counts(grid, [numbers(label) for label in first.table.classes])
+        return rows, replace(first.table.target, values=codes), weights
+    if more.target is None or np.isnan(more.target.values).all():
+        raise InputError(f"{name} has no {quote(first.table.target.name)} to score the predictions against.")
+    rows = np.flatnonzero(~np.isnan(more.target.values))
+    weight = first.reading.weight
+    weighted = weight is not None and grid.locate(weight) is not None
+    weights = row_weights(grid, numbers(weight or ""), rows) if weighted else np.ones(len(rows))
+    return rows, replace(more.target, values=more.target.values[rows]), weights
+
+
+def _joined(old: Column, new: Column, values: Floats) -> Column:
+    return replace(old, values=np.concatenate([old.values, values]), categories=new.categories)
+
+
+def _joined_grid(first: Grid, second: Grid) -> Grid:
+    cells = np.zeros((len(second.cells), len(first.names)), dtype=first.cells.dtype)
+    for position, index in enumerate(map(second.locate, first.names)):
+        if index is not None:
+            cells[:, position] = second.cells[:, index]
+    return replace(
+        first, cells=np.concatenate([first.cells, cells]), lines=np.concatenate([first.lines, second.lines])
+    )
