@@ -1,0 +1,166 @@
+"""How well a tree does: its scores as it grows and is pruned, its confusions, and the columns' importance."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.engine.route import Rows, class_shares, predict, reach
+from treestep.engine.table import Floats, Ints, Part
+from treestep.engine.trace import Trace, score
+from treestep.engine.tree import Tree, grown_tree
+
+
+class Stage(NamedTuple):
+    """The tree at the first step, or after a step that changed its shape."""
+
+    step: int
+    leaves: int
+    # Accuracy or R², for each part that has rows.
+    scores: dict[Part, float]
+    # The impurity that each column's splits remove, weighted by their share of the rows.
+    drops: Floats
+    # The rows whose prediction changed: from what (NaN at first), and to what.
+    rows: Ints
+    before: Floats
+    after: Floats
+
+
+def confusion(trace: Trace, part: Part = Part.TRAIN, tree: Tree | None = None) -> Floats:
+    """The weight of a part's rows by true class (down) and predicted class (across)."""
+    table, rows, size = trace.table, trace.part_rows(part), len(trace.classes)
+    cells = table.target.values[rows] * size + predict(trace, table.features, tree, rows)
+    weights = None if table.weights is None else table.weights[rows]
+    return np.bincount(cells.astype(np.intp), weights, size * size).reshape(size, size).astype(np.float64)
+
+
+def importance(trace: Trace, tree: Tree | None = None) -> Floats:
+    """Each column's share of all the impurity that the splits remove; zeros if they remove none."""
+    drops = np.zeros(len(trace.table.features))
+    for node in (tree or trace.tree).children:
+        column, drop = _drop(trace, node)
+        drops[column] += drop
+    return np.asarray(drops / (drops.sum() or 1))
+
+
+def _drop(trace: Trace, node: int) -> tuple[int, float]:
+    here = trace.nodes[node]
+    assert here.split is not None
+    left = sum(trace.nodes[child].samples * trace.nodes[child].impurity for child in here.children)
+    drop = (here.samples * here.impurity - left) / trace.nodes[0].samples
+    return here.split.question.column, drop if here.split.gain > 0 and drop > 0 else 0.0
+
+
+def stages(trace: Trace) -> Iterator[Stage]:
+    """Each stage touches only the rows at the node that changed, so all of them cost one pass down the tree."""
+    tree, features = Tree(), trace.table.features
+    reached = reach(trace, features, grown_tree(trace.nodes))
+    answers, scores, drops = _Answers(trace, reached), _Scores(trace), _Drops(trace)
+
+    def stage(step: int, node: int, gone: list[int], come: list[int]) -> Stage:
+        changed = answers.update(reached[node].index, gone, come)
+        return Stage(step, drops.leaves, scores.update(*changed), drops.totals.copy(), *changed)
+
+    yield stage(0, 0, [], [0])
+    for index, step in enumerate(trace.steps):
+        if step.kind == "split":
+            tree.children[step.node] = list(trace.nodes[step.node].children)
+            drops.count([step.node], 1)
+            yield stage(index, step.node, [], tree.children[step.node])
+        elif step.made:
+            gone, made = tree.nodes(step.node), list(step.made)
+            drops.count([node for node in gone if node in tree.children], -1)
+            tree.graft([trace.nodes[node] for node in made])
+            drops.count([node for node in made if node in tree.children], 1)
+            reached[made[0]] = reached[step.node]
+            if len(made) > 1:
+                raised = reach(trace, features, tree, reached[step.node].index)
+                reached.update({node: raised[node] for node in made})
+            yield stage(index, step.node, gone, made)
+
+
+class _Answers:
+    """Every row's prediction, as nodes come and go."""
+
+    def __init__(self, trace: Trace, reached: dict[int, Rows]) -> None:
+        self._trace, self._reached, self._values = trace, reached, trace.node_values
+        self._predicted = np.full(len(trace.table), np.nan)
+        # C4.5 shares out a row with a missing value, and the leaves that it reaches vote.
+        gaps = np.zeros(len(trace.table), dtype=np.bool_)
+        for column in trace.table.features if trace.rules.is_c45 else ():
+            gaps |= np.isnan(column.values)
+        self._voter = np.where(gaps, gaps.cumsum() - 1, -1)
+        self._votes = np.zeros((int(gaps.sum()), len(trace.classes)))
+
+    def update(self, rows: Ints, gone: list[int], come: list[int]) -> tuple[Ints, Floats, Floats]:
+        """Those of `rows` that changed, from what and to what. `come` lists parents first."""
+        before = self._predicted[rows]
+        for node in come:
+            self._predicted[self._reached[node].index] = self._values[node]
+        if len(self._votes):
+            for sign, nodes in ((-1, gone), (1, come)):
+                for node in nodes:
+                    self._vote(node, sign)
+            voting = rows[self._voter[rows] >= 0]
+            leading = self._trace.rules.majority(self._votes[self._voter[voting]])
+            self._predicted[voting] = leading.argmax(axis=1)
+        after = self._predicted[rows]
+        changed = before != after
+        return rows[changed], before[changed], after[changed]
+
+    def _vote(self, node: int, sign: int) -> None:
+        """A node takes over from its parent the part of each row that reaches it."""
+        rows, shares = self._reached[node]
+        voters, parent = self._voter[rows], self._trace.nodes[node].parent
+        shift = class_shares(self._trace, node) - (0 if parent is None else class_shares(self._trace, parent))
+        self._votes[voters[voters >= 0]] += sign * np.outer(shares[voters >= 0], shift)
+
+
+class _Scores:
+    """Each part's score, from a running sum of its rows' losses."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace, table = trace, trace.table
+        self._weights = np.ones(len(table)) if table.weights is None else table.weights
+        self._predicted, self._losses, self._sums = (
+            np.zeros(len(table)),
+            np.zeros(len(table)),
+            np.zeros(len(Part)),
+        )
+        self._rows = {part: rows for part in Part if len(rows := trace.part_rows(part))}
+        self._worst = {part: self._loss_at_zero(rows) for part, rows in self._rows.items()}
+
+    def _loss_at_zero(self, rows: Ints) -> float:
+        """The loss that scores 0: every row wrong, or that of answering the mean."""
+        truth, weights = self._trace.table.target.values[rows], self._weights[rows]
+        if self._trace.classes:
+            return float(weights.sum())
+        return float(weights @ np.square(truth - np.average(truth, weights=weights))) * bool(np.ptp(truth))
+
+    def update(self, rows: Ints, _: Floats, predicted: Floats) -> dict[Part, float]:
+        miss = self._trace.table.target.values[rows] - predicted
+        losses = self._weights[rows] * (miss != 0 if self._trace.classes else np.square(miss))
+        self._sums += np.bincount(self._trace.parts[rows], losses - self._losses[rows], len(Part))
+        self._predicted[rows], self._losses[rows] = predicted, losses
+        return {part: self._score(part, rows) for part, rows in self._rows.items()}
+
+    def _score(self, part: Part, rows: Ints) -> float:
+        if not self._worst[part]:
+            return score(self._trace.table, rows, self._predicted[rows])
+        return 1 - max(self._sums.item(part), 0) / self._worst[part]
+
+
+class _Drops:
+    """The tree's size and each column's total drop in impurity, as splits come and go."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self.leaves = trace, 1
+        self.totals, self._splits = np.zeros((2, len(trace.table.features)))
+
+    def count(self, splits: list[int], sign: int) -> None:
+        for node in splits:
+            column, drop = _drop(self._trace, node)
+            self.leaves += sign * (len(self._trace.nodes[node].children) - 1)
+            self._splits[column] += sign * (drop > 0)
+            # Rounding must leave nothing behind when a column's last split goes.
+            self.totals[column] = self.totals[column] + sign * drop if self._splits[column] else 0
