@@ -15,6 +15,8 @@ interface Scene {
   features: Feature[];
   points: Points;
   nodes: SceneNode[];
+  /** By node. */
+  bounds: (Bound | null)[];
   steps: SceneStep[];
   /** Replies that would otherwise be fetched, by `Source` key. Small tables carry them all. */
   replies: Record<string, unknown>;
@@ -67,7 +69,7 @@ interface SceneNode {
   points: number[];
 }
 
-/** Category -1 is the missing value. */
+/** Category -1 is the missing value. An empty group is the "other" branch. */
 interface SceneQuestion {
   kind: "threshold" | "missing" | "categories" | "subset";
   column: number;
@@ -83,6 +85,8 @@ interface SceneStep {
   text: Rich;
   /** Whether the step changes the tree's shape. */
   reshapes: boolean;
+  /** A change of settings that the sentence offers, for a button beside it. */
+  offer?: { label: string; settings: Record<string, string[]> };
 }
 
 /** `GET api/node?node=ID`: the arithmetic behind the steps at one node. */

@@ -1,0 +1,269 @@
+"""Arithmetic that is written once and read as TeX or as plain text.
+
+A term knows the value of its numbers as they are printed, so an equation can tell where rounding has
+moved the last digit, and writes ≈ there. No term holds a user's text.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from treestep.app.explain import numbers
+from treestep.app.explain.numbers import MINUS, WORKING_PLACES
+from treestep.app.explain.text import Rich
+
+# Widths are in digits. A line of TeX fits the page's panel, and one of text an 80-column terminal.
+TEX_WIDTH = 50
+TEXT_WIDTH = 76
+_SIGN_WIDTH = 2.6
+
+# How tightly a term holds together, which decides where it needs brackets.
+_SUM, _NEGATIVE, _PRODUCT, _ATOM = range(4)
+
+
+@dataclass(slots=True)
+class Term:
+    tex: str
+    text: str
+    # NaN where it holds a symbol.
+    value: float
+    width: float
+    rank: int = _ATOM
+    # A sum's terms, each with its sign: a line may break before any of them.
+    addends: tuple["Term", ...] = ()
+
+    def __add__(self, other: "Term") -> "Term":
+        return total([self, other])
+
+    def __sub__(self, other: "Term") -> "Term":
+        return total([self, -other])
+
+    def __neg__(self) -> "Term":
+        inner = self.at_least(_PRODUCT)
+        return Term(f"-{inner.tex}", MINUS + inner.text, -inner.value, inner.width + 1.6, _NEGATIVE)
+
+    def __mul__(self, other: "Term") -> "Term":
+        left, right = self.at_least(_PRODUCT), other.at_least(_PRODUCT)
+        # A bracket, a logarithm or a symbol needs no sign before it.
+        sign = r" \times " if right.tex[0].isdigit() or right.tex.startswith((r"\tfrac", r"\frac")) else r"\,"
+        width = left.width + right.width + (_SIGN_WIDTH if "times" in sign else 0.4)
+        text = f"{left.text} × {right.text}"
+        return Term(left.tex + sign + right.tex, text, left.value * right.value, width, _PRODUCT)
+
+    def __truediv__(self, other: "Term") -> "Term":
+        text = f"{self.at_least(_PRODUCT).text} / {other.at_least(_ATOM).text}"
+        width = max(self.width, other.width) + 0.6
+        return Term(rf"\frac{{{self.tex}}}{{{other.tex}}}", text, _divide(self, other), width, _PRODUCT)
+
+    def __pow__(self, power: "Term") -> "Term":
+        base = self.at_least(_ATOM)
+        text = f"{base.text}²" if power.text == "2" else f"{base.text}^{power.at_least(_ATOM).text}"
+        value = base.value * base.value if power.text == "2" else math.pow(base.value, power.value)
+        return Term(f"{base.tex}^{{{power.tex}}}", text, value, base.width + 0.8 * power.width, _PRODUCT)
+
+    def at_least(self, rank: int) -> "Term":
+        """In brackets, if it would otherwise fall apart."""
+        if self.rank >= rank:
+            return self
+        tex = rf"\left({self.tex}\right)" if "frac" in self.tex else f"({self.tex})"
+        return Term(tex, f"({self.text})", self.value, self.width + 1.8)
+
+
+def _divide(top: Term, bottom: Term) -> float:
+    return top.value / bottom.value if bottom.value else math.nan
+
+
+def symbol(tex: str, text: str = "") -> Term:
+    """A name, or a whole formula in letters."""
+    return Term(tex, text or tex, math.nan, 1.1 * len(text or tex))
+
+
+def word(name: str) -> Term:
+    """A quantity that is named in our own words."""
+    return Term(rf"\text{{{name}}}", name, math.nan, len(name))
+
+
+def fixed(value: float, decimals: int) -> Term:
+    digits, power = numbers.parts(value, decimals)
+    tex = digits.replace(",", "{,}").replace(MINUS, "-") + (rf" \times 10^{{{power}}}" if power else "")
+    text = numbers.fixed(value, decimals) if power else digits
+    rank = _NEGATIVE if digits[0] == MINUS or power else _ATOM
+    return Term(tex, text, numbers.rounded(value, decimals), len(text), rank)
+
+
+def number(value: float, places: int = WORKING_PLACES) -> Term:
+    """A number, rounded for print."""
+    if value >= 0 and value == int(value) < 1000:
+        digits = str(int(value))
+        return Term(digits, digits, value, len(digits))
+    return fixed(value, numbers.decimals(value, places))
+
+
+def share(top: Term, bottom: Term) -> Term:
+    """A small fraction, such as 6/10."""
+    text = f"{top.at_least(_ATOM).text}/{bottom.at_least(_ATOM).text}"
+    width = 0.8 * max(top.width, bottom.width) + 0.6
+    return Term(rf"\tfrac{{{top.tex}}}{{{bottom.tex}}}", text, _divide(top, bottom), width, _PRODUCT)
+
+
+def total(terms: Iterable[Term]) -> Term:
+    """The sum of one or more terms."""
+    first, *rest = (addend for term in terms for addend in term.addends or (term,))
+    if not rest:
+        return first
+    addends = (first, *rest)
+    signed = [first, *map(_signed, rest)]
+    return Term(
+        " ".join([term.tex for term in signed]),
+        " ".join([term.text for term in signed]),
+        sum([term.value for term in addends]),
+        sum([term.width for term in signed]),
+        _SUM,
+        addends,
+    )
+
+
+def _signed(term: Term) -> Term:
+    if term.text[0] == MINUS:
+        return Term(f"- {term.tex[1:]}", f"{MINUS} {term.text[1:]}", term.value, term.width + 1)
+    return Term(f"+ {term.tex}", f"+ {term.text}", term.value, term.width + _SIGN_WIDTH)
+
+
+_LOGS = {
+    "2": (r"\log_2", "log₂", math.log2),
+    "e": (r"\ln", "ln", math.log),
+    "10": (r"\log_{10}", "log₁₀", math.log10),
+}
+
+
+def log(base: str, term: Term) -> Term:
+    tex, text, function = _LOGS[base]
+    value = function(term.value) if term.value > 0 else math.nan
+    return Term(f"{tex} {term.at_least(_PRODUCT).tex}", f"{text}({term.text})", value, term.width + len(text))
+
+
+def root(term: Term) -> Term:
+    value = math.sqrt(term.value) if term.value >= 0 else math.nan
+    return Term(rf"\sqrt{{{term.tex}}}", f"√({term.text})", value, term.width + 2)
+
+
+class _Piece(NamedTuple):
+    """What a line may break before: a relation with the start of a stage, or a later term of a sum."""
+
+    relation: str
+    term: Term
+    # The whole stage, where this starts one.
+    stage: Term | None
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`name` = stage = stage = … = answer. The answer is the exact value, rounded once."""
+
+    name: Term
+    stages: tuple[Term, ...]
+    answer: Term
+    unit: str = ""
+    strong: bool = False
+    # The decimal places at which two stages must agree to be joined by "=".
+    decimals: int = WORKING_PLACES
+
+    def _pieces(self) -> Iterator[_Piece]:
+        before = math.nan
+        for stage in (*self.stages, self._shown_answer()):
+            now = numbers.rounded(stage.value, self.decimals)
+            relation = "=" if now == before or math.isnan(now - before) else "≈"
+            first, *rest = stage.addends or (stage,)
+            yield _Piece(relation, first, stage)
+            yield from (_Piece("", _signed(term), None) for term in rest)
+            before = now
+
+    def _shown_answer(self) -> Term:
+        tex = rf"\mathbf{{{self.answer.tex}}}" if self.strong else self.answer.tex
+        if not self.unit:
+            return Term(tex, self.answer.text, self.answer.value, self.answer.width + 1)
+        width = self.answer.width + len(self.unit) + 1
+        return Term(
+            rf"{tex}\text{{ {self.unit}}}", f"{self.answer.text} {self.unit}", self.answer.value, width
+        )
+
+    def _lines(self, *, tex: bool) -> list[list[_Piece]]:
+        """A stage joins the line before it if it fits there whole, and the line starts with a stage."""
+
+        def width(term: Term) -> float:
+            return term.width if tex else len(term.text) + 1
+
+        room = (TEX_WIDTH if tex else TEXT_WIDTH) - width(self.name)
+        lines: list[list[_Piece]] = []
+        left = 0.0
+        for piece in self._pieces():
+            sign = _SIGN_WIDTH if piece.stage else 0
+            if (
+                not lines
+                or sign + width(piece.stage or piece.term) > left
+                or (sign and not lines[-1][0].stage)
+            ):
+                lines.append([])
+                left = room - (0 if piece.stage else _SIGN_WIDTH)
+            lines[-1].append(piece)
+            left -= sign + width(piece.term)
+        return lines
+
+    @cached_property
+    def tex(self) -> str:
+        """Display maths that needs only amsmath."""
+        relations = {"=": "= ", "≈": r"\approx ", "": ""}
+        rows = [
+            ("&" if line[0].stage else r"&\quad {}")
+            + " ".join([relations[piece.relation] + piece.term.tex for piece in line])
+            for line in self._lines(tex=True)
+        ]
+        body = r" \\ ".join(rows)
+        return rf"\begin{{aligned}} {self.name.tex} {body} \end{{aligned}}"
+
+    @property
+    def text(self) -> list[str]:
+        rows = [
+            " ".join(
+                f"{piece.relation or ' '} {piece.term.text}"
+                if index == 0
+                else f"{piece.relation} {piece.term.text}".lstrip()
+                for index, piece in enumerate(line)
+            )
+            for line in self._lines(tex=False)
+        ]
+        margin = " " * len(self.name.text)
+        return [f"{margin if index else self.name.text} {row}" for index, row in enumerate(rows)]
+
+
+def equation(
+    name: Term,
+    *stages: Term,
+    value: float,
+    unit: str = "",
+    strong: bool = False,
+    places: int = WORKING_PLACES,
+    decimals: int | None = None,
+) -> Equation:
+    """Work `name` out to its exact `value`. A stage that only repeats the next is left out."""
+    decimals = numbers.decimals(value, places) if decimals is None else decimals
+    answer = fixed(value, decimals)
+    kept = tuple(
+        stage for stage, after in zip(stages, (*stages[1:], answer), strict=False) if stage.text != after.text
+    )
+    return Equation(name, kept, answer, unit, strong, decimals)
+
+
+class Block(NamedTuple):
+    """A titled piece of working. The names of columns and classes stand in `title` and `note`."""
+
+    title: Rich
+    equations: tuple[Equation, ...] = ()
+    note: str = ""
+    # It holds the answer.
+    key: bool = False
+
+
+Working = list[Block]

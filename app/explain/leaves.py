@@ -1,0 +1,92 @@
+"""The sentence of a leaf: what it predicts, and why it asks nothing more."""
+
+from treestep.app.explain import growth, phrases
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import amount, apart, count, exact, figure
+from treestep.app.explain.text import Rich, bold, rich
+from treestep.engine.nodes import Node
+from treestep.engine.trace import Trace
+
+
+def leaf(trace: Trace, node: Node) -> Rich:
+    where = phrases.condition(trace, node)
+    subject = f"{bold(where) if where else 'The root'} becomes a leaf:"
+    said = bold(phrases.prediction(node))
+    if node.stop == "pure":
+        every = (
+            "its one row"
+            if node.samples == 1
+            else "both its rows"
+            if node.samples == 2
+            else f"all its {count(node.samples, 'row')}"
+        )
+        verbs = ("is", "are") if trace.classes else ("has the value", "have the value")
+        return rich(f"{subject} {every} {verbs[node.samples != 1]} {said}, so there is nothing left to ask.")
+    if node.stop == "empty branch":
+        return rich(f"{subject} {reason(trace, node)}.", f"It takes its parent's prediction, {said}.")
+    if trace.classes:
+        predicts = f"It predicts {said}, from {phrases.class_counts(trace.classes, node.counts)}."
+    else:
+        predicts = f"It predicts {said}, the mean of its {count(node.samples, 'row')}."
+    tie = phrases.class_tie(trace, node)
+    return rich(
+        f"{subject} {reason(trace, node)}.",
+        f"It predicts {said}: {tie}" if tie else predicts,
+        "A later question might still help: set zero_gain to split to go on."
+        if can_go_on(trace, node)
+        else "",
+        "" if where else growth.set_aside(trace),
+    )
+
+
+def can_go_on(trace: Trace, node: Node) -> bool:
+    """Whether `zero_gain=split` would split this leaf."""
+    return node.stop == "no gain" and not trace.rules.is_c45 and not trace.settings.min_gain
+
+
+def reason(trace: Trace, node: Node) -> str:
+    settings = trace.settings
+    match node.stop:
+        case "pure":
+            return "all its rows agree"
+        case "empty branch":
+            return "no training row goes this way"
+        case "depth limit":
+            return f"it is at the depth limit, {settings.max_depth}"
+        case "too few rows":
+            return _too_few(trace, node)
+        case "no gain":
+            return _no_gain(trace, node)
+        case "gain too small":
+            best = phrases.ranked(node)[0]
+            gain = Measure.of(settings).quantity(best.gain, apart(best.gain, settings.min_gain or 0)[0])
+            return f"the best split, on {best.feature}, gains only {gain}, below the minimum of {exact(settings.min_gain or 0)}"
+        case "no column left":
+            return "its rows are alike in every column, so no question can part them"
+        case "leaf limit":
+            return f"splitting it would pass the limit of {count(settings.max_leaves or 0, 'leaf', 'leaves')}"
+        case "chosen by hand":
+            return "that was chosen by hand"
+        case _:
+            return "its branches were pruned"
+
+
+def _too_few(trace: Trace, node: Node) -> str:
+    to_split, each = trace.settings.min_samples_split or 0, trace.settings.min_samples_leaf or 0
+    has = f"it has {count(node.samples, 'row')}"
+    if node.samples < trace.rules.least(to_split):
+        return f"{has}, and a split needs at least {amount(to_split)}"
+    if node.samples < trace.rules.least(2 * each):
+        return f"{has}, too few for two branches of at least {amount(each)}"
+    if trace.rules.is_c45:
+        return f"no split gives two branches the rows that C4.5 asks for ({figure(each)} or more each)"
+    return f"every split would leave a branch with fewer than {count(each, 'row')}"
+
+
+def _no_gain(trace: Trace, node: Node) -> str:
+    excluded = {candidate.excluded for candidate in node.candidates}
+    if "below average" in excluded and trace.average_gain(node.id) is None:
+        return "the columns that could split it have too many values for C4.5 to trust"
+    if "penalty" in excluded:
+        return "no column has any gain left after C4.5's threshold penalty"
+    return f"no column lowers the {Measure.of(trace.settings).impurity}, so there is no gain"

@@ -1,0 +1,119 @@
+"""A table's values, thresholds and branch conditions in words."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from treestep.app.explain.numbers import exact
+from treestep.app.explain.text import series
+from treestep.app.tables.dates import write_date
+from treestep.engine.nodes import MISSING, Question
+from treestep.engine.table import Column, Floats
+
+MISSING_WORD = "missing"
+# A branch lists at most this many of its categories by name.
+MOST_NAMED = 6
+# A threshold of up to this many characters is printed whole; a longer one is cut to five digits or more.
+_SHORT_THRESHOLD = 9
+_FEWEST_DIGITS = 5
+
+_SECONDS_A_DAY = 86_400
+_distinct: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
+
+
+def category(column: Column, code: int) -> str:
+    labels = column.categories or ()
+    if code != MISSING:
+        return labels[code]
+    return "(no value)" if MISSING_WORD in labels else MISSING_WORD
+
+
+def value(column: Column, number: float) -> str:
+    """One cell of a column."""
+    if column.categories is not None:
+        return category(column, MISSING if math.isnan(number) else int(number))
+    if math.isnan(number):
+        return MISSING_WORD
+    return write_date(number) if column.dates else exact(number)
+
+
+def threshold(column: Column, cut: float) -> str:
+    """A threshold, with enough digits to send every row of the table the way the tree does."""
+    if column.dates:
+        return _date_threshold(column, cut)
+    whole = exact(cut)
+    if len(whole) <= _SHORT_THRESHOLD:
+        return whole
+    below, above = _neighbours(column, cut)
+    power = math.floor(math.log10(abs(cut)))
+    for digits in range(max(_FEWEST_DIGITS, power + 1), 16):
+        places = digits - 1 - power
+        near = round(cut, places)
+        if below == cut and near < cut:
+            near = round(near + 10.0**-places, places)
+        if below < near < above:
+            return exact(near)
+    return whole
+
+
+def _date_threshold(column: Column, cut: float) -> str:
+    below, _ = _neighbours(column, cut)
+    seconds = math.floor(cut * _SECONDS_A_DAY + 1e-3)
+    for unit in (_SECONDS_A_DAY, 60):
+        if seconds - seconds % unit >= below * _SECONDS_A_DAY - 1e-3:
+            return write_date((seconds - seconds % unit) / _SECONDS_A_DAY)
+    return write_date(seconds / _SECONDS_A_DAY)
+
+
+def _neighbours(column: Column, cut: float) -> tuple[float, float]:
+    """The table's largest value that is not above the cut, and its smallest that is."""
+    values = _distinct.get(column)
+    if values is None:
+        known = np.unique(column.values[~np.isnan(column.values)])
+        values = _distinct[column] = np.concatenate(([-np.inf], known, [np.inf]))
+    after = values.searchsorted(cut, "right")
+    return float(values[after - 1]), float(values[after])
+
+
+def categories(column: Column, codes: tuple[int, ...], most: int = MOST_NAMED) -> str:
+    """Such as "Rain or Sunny"."""
+    return series([category(column, code) for code in codes], most, "or")
+
+
+def edge(column: Column, question: Question, branch: int) -> str:
+    """The condition on a branch, without the column's name."""
+    if question.kind == "missing":
+        return ("known", MISSING_WORD)[branch]
+    if question.threshold is not None:
+        side = f"{'≤>'[branch]} {threshold(column, question.threshold)}"
+        return f"{side} or {MISSING_WORD}" if question.missing == branch else side
+    return categories(column, question.groups[branch]) if question.groups[branch] else "other"
+
+
+def condition(column: Column, question: Question, branch: int) -> str:
+    """Such as "Age ≤ 30" or "Outlook = Sunny"."""
+    link = {"threshold": " ", "missing": " is "}.get(question.kind, " = ")
+    return f"{column.name}{link}{edge(column, question, branch)}"
+
+
+def label(column: Column, question: Question) -> str:
+    """A split in a few characters, for a list of candidates."""
+    if question.threshold is not None:
+        return f"≤ {threshold(column, question.threshold)}"
+    if question.kind == "missing":
+        return "known or missing"
+    if question.kind == "subset":
+        return f"{{{series([category(column, code) for code in min(question.groups, key=len)], 3)}}} or not"
+    return f"{len(question.groups):,} branches"
+
+
+def split(column: Column, question: Question) -> str:
+    """A split as the object of "Split on"."""
+    if question.threshold is not None:
+        return f"{column.name} {label(column, question)}"
+    if question.kind == "missing":
+        return f"whether {column.name} is missing"
+    if question.kind == "subset":
+        return f"{column.name} = {categories(column, min(question.groups, key=len), 4)}"
+    return column.name

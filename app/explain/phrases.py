@@ -1,0 +1,82 @@
+"""The pieces that sentences, titles and notes share."""
+
+from collections.abc import Sequence
+
+from treestep.app.explain import names, numbers
+from treestep.app.explain.numbers import amount, count
+from treestep.app.explain.text import series
+from treestep.engine.nodes import Candidate, Node, Question
+from treestep.engine.table import Column
+from treestep.engine.trace import Trace
+
+# C4.5's rules, as the reasons why a column was out of the running.
+EXCLUDED = {
+    "penalty": "no gain is left after the threshold penalty",
+    "below average": "its gain is below the average",
+}
+UNUSABLE = {
+    "constant": "only one value here",
+    "too few rows": "every split leaves a branch too small",
+    "not drawn": "not drawn at this node",
+}
+
+
+def column_of(trace: Trace, question: Question) -> Column:
+    return trace.table.features[question.column]
+
+
+def split_name(trace: Trace, question: Question) -> str:
+    return names.split(column_of(trace, question), question)
+
+
+def condition(trace: Trace, node: Node) -> str:
+    """What leads to a node from its parent, such as "Outlook = Sunny". Empty for the root."""
+    split = None if node.parent is None else trace.nodes[node.parent].split
+    return names.condition(column_of(trace, split.question), split.question, node.branch) if split else ""
+
+
+def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4) -> str:
+    """Such as "6 Pass and 4 Fail". Of many classes, the largest are named."""
+    present = [at for at, weight in enumerate(counts) if weight > 0]
+    others = []
+    if len(present) > most:
+        ranked = sorted(present, key=lambda at: -counts[at])
+        present, rest = sorted(ranked[: most - 1]), ranked[most - 1 :]
+        others = [f"{amount(sum(counts[at] for at in rest))} in {len(rest)} other classes"]
+    # "3 1" could not be read.
+    link = " " if all(classes[at][:1].isalpha() for at in present) else " of class "
+    return series([*(f"{amount(counts[at])}{link}{classes[at]}" for at in present), *others], most)
+
+
+def prediction(node: Node) -> str:
+    return (
+        node.prediction if isinstance(node.prediction, str) else numbers.mean(node.prediction, node.impurity)
+    )
+
+
+def rows_are(weight: float) -> str:
+    return f"{count(weight, 'row')} {'is' if amount(weight) == '1' else 'are'}"
+
+
+def ranked(node: Node) -> list[Candidate]:
+    """Best first: the column that was chosen on its merits, those in the running, then the others."""
+    split = node.split
+    chosen = split.question.column if split and not split.by_hand else None
+    return sorted(
+        node.candidates,
+        # Scores that differ by rounding alone keep the table's order.
+        key=lambda c: (c.question.column != chosen, c.excluded is not None, -float(f"{c.score:.11e}")),
+    )
+
+
+def class_tie(trace: Trace, node: Node) -> str:
+    """Which rule chose among classes that tie for a node's majority, if any do."""
+    tie = trace.tied_classes(node.id)
+    if tie is None:
+        return ""
+    rule = {
+        "parent": "the parent node's class wins",
+        "sorted": "the first in sorted order wins",
+        "declared": "the one that the file declares first wins",
+    }[tie.rule]
+    return f"{series(tie.labels)} tie at {count(max(node.counts), 'row')} each, so {rule}."

@@ -1,0 +1,107 @@
+"""The sentence of a pruning step: the branch in question, both sides' cost, and the verdict."""
+
+from treestep.app.explain import phrases
+from treestep.app.explain.numbers import amount, apart, count, exact, figure
+from treestep.app.explain.text import Rich, bold, rich
+from treestep.engine.c45 import PRUNING_SLACK
+from treestep.engine.nodes import Node, Step, Verdict
+from treestep.engine.trace import Trace
+
+
+def subject(trace: Trace, node: Node) -> str:
+    """Such as "the split on Wind under Outlook = Rain"."""
+    assert node.split
+    where = phrases.condition(trace, node)
+    return f"the split on {bold(phrases.split_name(trace, node.split.question))} {f'under {where}' if where else 'at the root'}"
+
+
+def prune(trace: Trace, step: Step) -> Rich:
+    verdict, node = step.verdict, trace.nodes[step.node]
+    assert verdict
+    verb = {"kept": "Keep", "pruned": "Prune", "raised": "Replace"}[verdict.outcome]
+    if verdict.method == "collapse":
+        verb = "Collapse"
+    return rich(
+        _alpha_chosen(trace, step),
+        f"{bold(verb)} {subject(trace, node)}: {reason(trace, verdict)}",
+        f"The new leaf predicts {bold(phrases.prediction(node))}." if verdict.outcome == "pruned" else "",
+    )
+
+
+def _alpha_chosen(trace: Trace, step: Step) -> str:
+    if not (trace.pruning and trace.pruning.validation and is_first_link(trace, step)):
+        return ""
+    return f"Cross-validation chose α = {figure(trace.pruning.alpha)}."
+
+
+def is_first_link(trace: Trace, step: Step) -> bool:
+    return bool(trace.pruning and trace.pruning.path and trace.pruning.path[0].node == step.node)
+
+
+def reason(trace: Trace, verdict: Verdict) -> str:
+    as_leaf, as_subtree = verdict.as_leaf.cost, verdict.as_subtree.cost
+    leaves = count(len(verdict.as_subtree.costs), "leaf", "leaves")
+    leaf, subtree = apart(as_leaf, as_subtree)
+    match verdict.method:
+        case "collapse":
+            return (
+                f"its {leaves} make {count(as_subtree, 'training error')} and a single leaf makes {amount(as_leaf)}. "
+                "C4.5 drops a split that saves no errors."
+            )
+        case "reduced_error":
+            return _validated(trace, verdict)
+        case "penalty":
+            return (
+                f"with {exact(trace.settings.leaf_penalty)} added to the errors for each leaf, its {leaves} cost "
+                f"{subtree} and a single leaf costs {leaf}{_tie(verdict)}."
+            )
+        case "cost_complexity":
+            return _weakest_link(trace, verdict)
+        case "pessimistic":
+            return _pessimistic(trace, verdict)
+
+
+def _tie(verdict: Verdict) -> str:
+    leaf, subtree = apart(verdict.as_leaf.cost, verdict.as_subtree.cost)
+    return "; a tie goes to the simpler tree" if leaf == subtree else ""
+
+
+def _validated(trace: Trace, verdict: Verdict) -> str:
+    rows = verdict.as_leaf.samples[0]
+    if not rows:
+        return "no validation row reaches it, so nothing shows that it helps."
+    leaf, subtree = apart(verdict.as_leaf.cost, verdict.as_subtree.cost)
+    costs = f"it gets {subtree} wrong and a single leaf gets {leaf} wrong"
+    if not trace.classes:
+        costs = f"its squared errors add up to {subtree}, and a single leaf's to {leaf}"
+    return f"on the {count(rows, 'validation row')} here, {costs}{_tie(verdict)}."
+
+
+def _weakest_link(trace: Trace, verdict: Verdict) -> str:
+    assert trace.pruning
+    own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)
+    weakest = f"it is the weakest link, saving {bold(own)} for each extra leaf"
+    if verdict.outcome == "pruned":
+        return f"{weakest}, no more than the price of a leaf, α = {limit}."
+    if trace.pruning.alpha == 0:
+        return f"{weakest}, but α = 0 makes leaves free, so nothing is pruned."
+    return f"{weakest}, more than the price of a leaf, α = {limit}. Pruning stops."
+
+
+def _pessimistic(trace: Trace, verdict: Verdict) -> str:
+    assert verdict.as_heaviest
+    assert verdict.heaviest is not None
+    as_leaf, as_subtree, as_heaviest = verdict.as_leaf.cost, verdict.as_subtree.cost, verdict.as_heaviest.cost
+    leaves = count(len(verdict.as_subtree.costs), "leaf", "leaves")
+    leaf, subtree = apart(as_leaf, as_subtree)
+    simpler = f" The simpler tree wins within {PRUNING_SLACK}."
+    if verdict.outcome == "raised":
+        branch = bold(phrases.condition(trace, trace.nodes[verdict.heaviest]))
+        heaviest, subtree = apart(as_heaviest, as_subtree)
+        return (
+            f"its heaviest branch, {branch}, is raised in its place. Given all the rows, that branch has "
+            f"{heaviest} estimated errors, against {subtree} now and {leaf} as a leaf."
+            + (simpler if as_heaviest > as_subtree else "")
+        )
+    costs = f"the estimated errors are {subtree} with its {leaves} and {leaf} as a single leaf."
+    return costs + (simpler if verdict.outcome == "pruned" and as_leaf > as_subtree else "")

@@ -1,0 +1,35 @@
+"""Sentences with bold runs. A user's text is never read as markup."""
+
+from collections.abc import Sequence
+
+# Text in runs: even positions are plain, odd ones bold.
+Rich = list[str]
+
+# Half a surrogate pair, which no decoded file can hold, so a name cannot switch bold on.
+_MARK = "\ud800"
+
+
+def bold(text: str) -> str:
+    """Mark a run for `rich`."""
+    return f"{_MARK}{text}{_MARK}"
+
+
+def rich(*sentences: str) -> Rich:
+    """Join the sentences that are not empty."""
+    return " ".join(filter(None, sentences)).split(_MARK)
+
+
+def plain(text: Rich) -> str:
+    return "".join(text)
+
+
+def series(items: Sequence[str], most: int = 4, last: str = "and") -> str:
+    """Such as "a, b and c", or "a, b, c and 9 more"."""
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def capital(words: str) -> str:
+    """For our own words only: a user's keep their spelling."""
+    return words[:1].upper() + words[1:]

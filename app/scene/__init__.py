@@ -1,0 +1,1 @@
+"""The JSON that the page draws. Its shapes are declared in static/types/scene.d.ts."""

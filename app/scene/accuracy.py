@@ -1,0 +1,96 @@
+"""The Accuracy panel's figures for every step, and those of the finished tree for scripts."""
+
+from decimal import ROUND_CEILING, Context
+from itertools import count, pairwise
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from treestep.app.scene.points import sample_rows
+from treestep.app.study import Study
+from treestep.engine.accuracy import Stage, confusion, importance, stages
+from treestep.engine.prune.cost_complexity import Pruning
+from treestep.engine.table import Floats, Part
+from treestep.engine.trace import Trace
+
+
+def accuracy(study: Study) -> dict[str, Any]:
+    """Each stage lists only what it changed, so the reply is linear in the tree. See types/accuracy.d.ts."""
+    trace = study.trace
+    point_of = np.full(len(trace.table), -1)
+    sample = sample_rows(trace)
+    point_of[sample] = np.arange(len(sample))
+    cells, drops, found = (
+        np.zeros(len(Part) * len(trace.classes) ** 2),
+        np.zeros(len(trace.table.features)),
+        [],
+    )
+    for stage in stages(trace):
+        points, columns = point_of[stage.rows], np.flatnonzero(stage.drops != drops)
+        drops = stage.drops
+        found.append(
+            {
+                "step": stage.step,
+                "leaves": stage.leaves,
+                "scores": [stage.scores.get(part) for part in Part],
+                "predicted": [points[points >= 0], stage.after[points >= 0]],
+                "drops": [columns, drops[columns]],
+                "cells": _move_rows(trace, stage, cells) if trace.classes else [[], []],
+            }
+        )
+    return {"stages": found, "path": trace.pruning and _path(trace, trace.pruning)}
+
+
+def _move_rows(trace: Trace, stage: Stage, cells: Floats) -> list[Any]:
+    """Bring the confusion matrices up to date, and give the cells that changed."""
+    table, size = trace.table, len(trace.classes)
+    line = (trace.parts[stage.rows].astype(np.intp) * size + table.target.values[stage.rows]) * size
+    weights = np.ones(len(line)) if table.weights is None else table.weights[stage.rows]
+    places = np.concatenate([line + stage.after, line + stage.before])
+    known = ~np.isnan(places)
+    changed, which = np.unique(places[known].astype(np.intp), return_inverse=True)
+    moved = np.bincount(which, np.concatenate([weights, -weights])[known], len(changed))
+    # A cell that all its fractional rows have left is empty, whatever the rounding.
+    cells[changed] = np.where(
+        np.isclose(cells[changed], -moved, rtol=1e-9, atol=0), 0, cells[changed] + moved
+    )
+    return [changed, cells[changed]]
+
+
+def _path(trace: Trace, pruning: Pruning) -> dict[str, Any]:
+    """Every tree that some α gives, largest first, each with a short α that gives it."""
+    leaves_from = {link.alpha: link.leaves for link in pruning.path}
+    trees = [{"alpha": "0", "leaves": pruning.leaves}]
+    trees += [
+        {"alpha": _shortest(low, high), "leaves": leaves_from[low]}
+        for low, high in pairwise([*leaves_from, inf])
+    ]
+    validated = []
+    if pruning.validation and pruning.path:
+        worst = 1 if trace.classes else trace.nodes[0].impurity or 1
+        for alpha, error in zip(pruning.validation.alphas, pruning.validation.errors, strict=True):
+            validated.append([leaves_from[alpha] if alpha else pruning.leaves, 1 - error / worst])
+    return {"alpha": pruning.alpha, "trees": trees, "validated": validated}
+
+
+def _shortest(low: float, high: float) -> str:
+    """A positive number with few digits, at least `low` and well below `high`."""
+    low = low or min(high / 4, 1e-3)
+    rounded = (float(Context(digits, ROUND_CEILING).create_decimal(repr(low))) for digits in count(2))
+    return repr(next(alpha for alpha in rounded if alpha <= (low + high) / 2))
+
+
+def accuracy_json(trace: Trace) -> dict[str, Any]:
+    """The finished tree's importance and confusion matrices, and the scores on the way to it."""
+    names = [column.name for column in trace.table.features]
+    parts = [part for part in Part if trace.classes and len(trace.part_rows(part))]
+    return {
+        "importance": dict(zip(names, importance(trace).tolist(), strict=True)),
+        "confusion": {part.name.lower(): confusion(trace, part).tolist() for part in parts},
+        "curve": [
+            {"step": stage.step + 1, "leaves": stage.leaves}
+            | {f"{part.name.lower()}_score": stage.scores.get(part) for part in Part}
+            for stage in stages(trace)
+        ],
+    }

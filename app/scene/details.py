@@ -1,0 +1,128 @@
+"""`api/node` and `api/sweep`: the arithmetic behind the steps at one node, and every cut of one column."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from treestep.app.explain import phrases, working
+from treestep.app.explain.bench import Bench
+from treestep.app.scene.trials import trial_json, working_json
+from treestep.app.study import Study
+from treestep.engine.errors import InputError
+from treestep.engine.table import Floats, Ints
+from treestep.engine.trace import Trace
+from treestep.engine.trial import sweep as every_cut
+
+# A curve with more cuts than this is thinned.
+MOST_CUTS = 160
+# A scene carries the details of its first nodes, up to this many candidates and steps, if the table is small.
+_MOST_CARRIED = 160
+_MOST_ROWS_TO_CARRY = 5_000
+# It carries the curves too, if they have this few cuts in all.
+_MOST_CUTS_CARRIED = 80
+
+_steps_by_node: WeakKeyDictionary[Trace, dict[int, list[int]]] = WeakKeyDictionary()
+
+
+def reply_key(name: str, **params: object) -> str:
+    """What the page's `Source` files a reply under."""
+    return name + "".join(f"{'&' if at else '?'}{key}={params[key]}" for at, key in enumerate(sorted(params)))
+
+
+def shown_nodes(trace: Trace) -> int:
+    """The page needs no copy of the finished tree."""
+    return trace.final_root or len(trace.nodes)
+
+
+def steps_by_node(trace: Trace) -> dict[int, list[int]]:
+    """In the order in which the steps first come to the nodes."""
+    if trace not in _steps_by_node:
+        found: dict[int, list[int]] = {}
+        for index, step in enumerate(trace.steps):
+            found.setdefault(step.node, []).append(index)
+        _steps_by_node[trace] = found
+    return _steps_by_node[trace]
+
+
+def _bench(trace: Trace, node: int) -> Bench:
+    if not 0 <= node < shown_nodes(trace):
+        raise InputError(f"There is no node {node}: this tree's run from 0 to {shown_nodes(trace) - 1}.")
+    return Bench(trace, node)
+
+
+def node_detail(study: Study, node: int) -> dict[str, Any]:
+    trace = study.trace
+    bench = _bench(trace, node)
+    steps = {index: trace.steps[index] for index in steps_by_node(trace).get(node, ())}
+    scored_at = {step.column: index for index, step in steps.items() if step.kind == "candidate"}
+    split = bench.node.split
+    tied = {split.feature, *split.tied_with} if split and split.tied_with else set()
+    return {
+        "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
+        "candidates": [
+            {
+                **trial_json(bench, bench.trials[column], working.of_candidate(bench, column)),
+                "column": column,
+                "step": scored_at[column],
+                "chosen": bool(split and split.question == candidate.question),
+                "tied": candidate.feature in tied,
+                "excluded": candidate.excluded and phrases.EXCLUDED[candidate.excluded],
+            }
+            for candidate in bench.ranking
+            for column in [candidate.question.column]
+        ],
+        "unusable": [
+            {"column": column, "reason": phrases.UNUSABLE[reason]}
+            for column, reason in trace.unusable(node).items()
+        ],
+    }
+
+
+def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[str, Any]:
+    trace = study.trace
+    bench = _bench(trace, node)
+    if not 0 <= column < len(trace.table.features):
+        raise InputError(
+            f"There is no column {column}: this table's run from 0 to {len(trace.table.features) - 1}."
+        )
+    cuts = every_cut(trace, node, column)
+    if not len(cuts):
+        return {"total": 0, "trials": [], "best": 0}
+    kept = thinned(cuts.scores, cuts.best, most).tolist()
+    trials = bench.work_out([cuts.question(position) for position in kept])
+    return {
+        "total": len(cuts),
+        "trials": [trial_json(bench, trial, bench.working(trial)) for trial in trials],
+        "best": kept.index(cuts.best),
+    }
+
+
+def thinned(scores: Floats, best: int, most: int) -> Ints:
+    """At most `most` positions that keep a curve's shape: its ends, its best, and each stretch's peak and trough."""
+    if len(scores) <= most:
+        return np.arange(len(scores))
+    kept = {0, best, len(scores) - 1}
+    ends = np.linspace(0, len(scores), max(most - 3, 0) // 2 + 1).astype(np.intp).tolist()
+    for start, end in zip(ends, ends[1:], strict=False):
+        kept.update((start + int(scores[start:end].argmax()), start + int(scores[start:end].argmin())))
+    return np.array(sorted(kept))
+
+
+def carried_replies(study: Study) -> dict[str, Any]:
+    """The replies that are cheap enough to send along with the scene, so that the first steps never wait."""
+    trace, replies = study.trace, {}
+    if len(trace.table) > _MOST_ROWS_TO_CARRY:
+        return {}
+    work, cuts = 0, 0
+    for node, steps in steps_by_node(trace).items():
+        work += len(steps)
+        if work > _MOST_CARRIED:
+            break
+        replies[reply_key("node", node=node)] = node_detail(study, node)
+        for candidate in trace.nodes[node].candidates:
+            cuts += candidate.cuts
+            if cuts <= _MOST_CUTS_CARRIED:
+                column = candidate.question.column
+                replies[reply_key("sweep", node=node, column=column)] = sweep(study, node, column)
+    return replies

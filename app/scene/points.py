@@ -1,0 +1,55 @@
+"""The rows that the page draws, and the nodes that each of them reaches."""
+
+from typing import Any
+
+import numpy as np
+
+from treestep.engine.route import reach
+from treestep.engine.table import Column, Floats, Ints
+from treestep.engine.trace import Trace
+from treestep.engine.tree import Tree, grown_tree
+
+MOST_POINTS = 3_000
+# A wide table has fewer points, so that its scene holds no more cells than this.
+MOST_CELLS = 150_000
+
+
+def sample_rows(trace: Trace) -> Ints:
+    """Every row, or a sample that depends on the table alone, so that regrowing keeps the same points."""
+    rows, most = len(trace.table), min(MOST_POINTS, MOST_CELLS // len(trace.table.features))
+    if rows <= most:
+        return np.arange(rows)
+    # RandomState's streams are the same under every version of NumPy.
+    return np.sort(np.random.RandomState(0).choice(rows, most, replace=False))
+
+
+def points(trace: Trace, rows: Ints) -> dict[str, Any]:
+    table = trace.table
+    return {
+        "total": len(table),
+        "rows": rows,
+        "values": [_cells(column.values[rows]) for column in table.features],
+        "target": _cells(table.target.values[rows]),
+        "weights": None if table.weights is None else table.weights[rows],
+        "parts": trace.parts[rows] if trace.parts.any() else None,
+    }
+
+
+def _cells(values: Floats) -> Floats | Ints:
+    """Whole numbers are shorter in JSON."""
+    whole = np.all((np.abs(values) < 2**31) & (values == np.floor(values)))
+    return values.astype(np.intp) if whole else values
+
+
+def points_by_node(trace: Trace, rows: Ints) -> dict[int, Ints]:
+    """Positions in `rows`, for every node that a step shows."""
+    columns = [Column(c.name, c.values[rows], c.categories) for c in trace.table.features]
+    found = {node: at.index for node, at in reach(trace, columns, grown_tree(trace.nodes)).items()}
+    for step in trace.pruning_steps:
+        if len(step.made) == 1:
+            found[step.made[0]] = found[step.node]
+        elif step.made:
+            children = {node: trace.nodes[node].children for node in step.made if trace.nodes[node].children}
+            raised = reach(trace, columns, Tree(step.made[0], children), found[step.node])
+            found.update((node, at.index) for node, at in raised.items())
+    return found

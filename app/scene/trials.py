@@ -1,0 +1,57 @@
+"""One way to split a node, worked out for the page."""
+
+from typing import Any
+
+from treestep.app.explain import growth, names, phrases
+from treestep.app.explain.arithmetic import Working
+from treestep.app.explain.bench import Bench
+from treestep.engine.forced import write_choice
+from treestep.engine.nodes import Question
+from treestep.engine.trial import Tally, Trial
+
+
+def question_json(question: Question) -> dict[str, Any]:
+    return question._asdict()
+
+
+def working_json(working: Working) -> list[dict[str, Any]]:
+    return [
+        {"title": title, "tex": [line.tex for line in equations], "note": note, "key": key}
+        for title, equations, note, key in working
+    ]
+
+
+def trial_json(bench: Bench, trial: Trial, working: Working) -> dict[str, Any]:
+    trace, question = bench.trace, trial.question
+    column = phrases.column_of(trace, question)
+    return {
+        "question": question_json(question),
+        "label": names.label(column, question),
+        "score": trial.score,
+        "gain": trial.gain,
+        "weighted": trial.weighted,
+        "branches": [
+            {
+                "edge": names.edge(column, question, position),
+                "samples": branch.samples,
+                "counts": branch.counts,
+                "impurity": branch.impurity,
+                "prediction": _prediction(bench, branch),
+            }
+            for position, branch in enumerate(trial.branches)
+        ],
+        "text": growth.tried(trace, bench.node, trial, bench.ranking[0] if bench.ranking else None),
+        "working": working_json(working),
+        "forced": write_choice(trace, bench.node.id, question),
+    }
+
+
+def _prediction(bench: Bench, branch: Tally) -> float:
+    """What the branch would predict as a node."""
+    trace, parent = bench.trace, bench.node.prediction
+    if not isinstance(parent, str):
+        return parent if branch.mean is None else branch.mean
+    inherited, least = trace.classes.index(parent), trace.rules.least(max(branch.counts))
+    if not branch.samples or (trace.settings.algorithm == "id3" and branch.counts[inherited] >= least):
+        return inherited
+    return next(label for label in trace.rules.tie_order.tolist() if branch.counts[label] >= least)
