@@ -1,6 +1,5 @@
 """The `treestep` command. It loads only the sub-command that is asked for."""
 
-import io
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -17,14 +16,6 @@ HELP = """Watch a decision tree being built, one step at a time.
 `treestep` opens the explorer, and `treestep FILE` opens it on your own table.
 `treestep serve --help` lists their options, such as --port and --lan.
 """
-
-
-def main() -> None:
-    # A pipe on Windows has a code page without ≤ or Σ.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    run(sys.argv[1:])
 
 
 def run(arguments: list[str]) -> None:

@@ -7,9 +7,8 @@ from functools import partial
 from treestep.app.cache import Cache
 from treestep.app.progress import report
 from treestep.app.query import Query
-from treestep.app.tables import Reading, ReadTable, open_table
-
-Trace = object
+from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, with_test_rows
+from treestep.engine import Trace, grow_table
 
 MOST_NODES = 20_000
 # Each node keeps a candidate, and a step, for every feature.
@@ -30,8 +29,6 @@ def node_limit(features: int) -> int:
 
 
 def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) -> Study:
-    from treestep.engine import grow_table
-
     report("Growing the tree")
     trace = grow_table(
         source.table,
@@ -40,12 +37,6 @@ def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) 
         progress=partial(report, "Growing the tree"),
     )
     return Study(table_id, source, trace)
-
-
-def with_test_table(source: ReadTable, data: bytes, name: str) -> ReadTable:
-    from treestep.app.tables import read_like, with_test_rows
-
-    return with_test_rows(source, read_like(source, data, name))
 
 
 def _source_bytes(source: ReadTable) -> int:
@@ -74,10 +65,8 @@ def open_source(query: Query) -> ReadTable:
         report("Reading the table")
         source = _sources.put(key, open_table(*key))
     if query.test_table is not None:
-        from treestep.app.tables import table_bytes
-
         report("Reading the test table")
-        source = with_test_table(source, *table_bytes(query.test_table))
+        source = with_test_rows(source, *table_bytes(query.test_table))
     return source
 
 

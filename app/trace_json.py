@@ -5,9 +5,7 @@ from typing import Any
 
 from treestep.app.study import Study
 from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Verdict
-
-Trace = object
-FORMAT = 1
+from treestep.engine.trace import FORMAT, Trace
 
 
 def trace_json(study: Study) -> dict[str, Any]:

@@ -11,9 +11,17 @@ import typer
 
 from treestep.app.examples import EXAMPLES
 from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
-from treestep.app.study import grow_study, with_test_table
-from treestep.app.tables import MOST_BYTES, READING, Reading, ReadTable, open_table, read_table
-from treestep.app.terminal import note
+from treestep.app.study import grow_study
+from treestep.app.tables import (
+    MOST_BYTES,
+    READING,
+    Reading,
+    ReadTable,
+    open_table,
+    read_table,
+    with_test_rows,
+)
+from treestep.app.terminal import note, printable
 from treestep.engine.errors import InputError
 from treestep.engine.options import Option
 
@@ -75,10 +83,10 @@ def study_command(command: Command) -> Command:
         query = Query.parse({"table": file, **given})
         source = read_source(file, query.reading)
         if test_table is not None:
-            source = with_test_table(source, *read_file(test_table))
+            source = with_test_rows(source, *read_file(test_table))
         study = grow_study(file if is_example(file) else "", source, dict(query.growing))
         for text in (*source.notes, *study.trace.notes):
-            note(f"Note: {text}")
+            note(f"Note: {printable(text)}")
         command(replace(study, member=query.member), **values)
 
     flags = {**SETTINGS, "member": MEMBER}

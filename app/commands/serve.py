@@ -12,16 +12,15 @@ from treestep.app.commands import FILE_HELP, Given, TestTable, is_example, read_
 from treestep.app.examples import FIRST_EXAMPLE
 from treestep.app.query import SETTINGS, Query
 from treestep.app.server.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
-from treestep.app.study import with_test_table
-from treestep.app.tables import open_table, read_table, store_table
-from treestep.app.terminal import note, show
+from treestep.app.tables import open_table, read_table, store_table, with_test_rows
+from treestep.app.terminal import note, printable, show
 from treestep.engine.settings import Settings
 
 
 @with_flags(SETTINGS)
 def command(
     given: Given,
-    file: Annotated[str | None, typer.Argument(help=FILE_HELP, metavar="[FILE]")] = None,
+    file: Annotated[str | None, typer.Argument(help=FILE_HELP, metavar="FILE")] = None,
     lan: Annotated[
         bool, typer.Option("--lan", help="Serve a class on the local network, and print its address.")
     ] = False,
@@ -56,11 +55,11 @@ def _link(file: str, given: Given, test_table: Path | None) -> str:
     tables = {}
     if test_table is not None:
         second = read_file(test_table)
-        with_test_table(source, *second)
+        with_test_rows(source, *second)
         tables["test_table"] = store_table(*second)
     table = store_table(*upload) if upload else file
     for text in source.notes:
-        note(f"Note: {text}")
+        note(f"Note: {printable(text)}")
     return "?" + urlencode({"table": table, **tables, **given}, doseq=True)
 
 
@@ -82,7 +81,7 @@ def _run(hosting: Hosting, listener: socket.socket, workers: int) -> None:
     from treestep.app.server.application import create_app
 
     config = uvicorn.Config(
-        partial(create_app, hosting),
+        partial(create_app, hosting, warm=True),
         factory=True,
         workers=workers,
         log_level="warning",

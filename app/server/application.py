@@ -1,5 +1,6 @@
 """Puts the routes, the files and the guard together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
@@ -23,18 +24,22 @@ class _Application(FastAPI):
         return with_settings(super().openapi())
 
 
-@asynccontextmanager
-async def _running(app: FastAPI) -> AsyncIterator[None]:
-    with closing(Runner()) as app.state.runner:
-        yield
+def create_app(hosting: Hosting | None = None, *, warm: bool = False) -> FastAPI:
+    """With `warm`, a process for large jobs is started once the first page has had time to load."""
 
+    @asynccontextmanager
+    async def running(app: FastAPI) -> AsyncIterator[None]:
+        with closing(Runner()) as runner:
+            app.state.runner = runner
+            if warm:
+                asyncio.get_running_loop().call_later(2, runner.processes.keep_one_ready)
+            yield
 
-def create_app(hosting: Hosting | None = None) -> FastAPI:
     hosting = hosting or Hosting()
     app = _Application(
         title="treestep",
         version=version("treestep"),
-        lifespan=_running,
+        lifespan=running,
         max_body_size=MOST_BYTES,
         # FastAPI's own documentation pages load their scripts from another host.
         docs_url=None,

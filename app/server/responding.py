@@ -4,6 +4,7 @@ import asyncio
 import gzip
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
+from typing import Any
 from urllib.parse import quote
 
 from fastapi import Request, Response
@@ -30,8 +31,9 @@ async def respond(request: Request, work: Work) -> Response:
         job = stack.enter_context(runner.join(work))
         gone = asyncio.ensure_future(_disconnection(request))
         patience = PROGRESS_SECONDS if LINES in request.headers.get("accept", "") else None
+        endings: list[asyncio.Future[Any]] = [job.task, gone]
         try:
-            done, _ = await asyncio.wait([job.task, gone], timeout=patience, return_when="FIRST_COMPLETED")
+            done, _ = await asyncio.wait(endings, timeout=patience, return_when="FIRST_COMPLETED")
         finally:
             gone.cancel()
         if job.task in done:

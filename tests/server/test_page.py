@@ -1,0 +1,69 @@
+import json
+import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from treestep.app import assets
+from treestep.engine.settings import GROWING
+
+
+def json_block(html, marker):
+    return json.loads(re.search(f"<script [^>]*{marker}[^>]*>(.*?)</script>", html)[1])
+
+
+def test_the_page_names_every_module_by_a_relative_address_that_may_be_cached(client):
+    imports = json_block(client.get("/").text, "importmap")["imports"]
+    assert {"lit-html", "katex", "d3", "plotly", "treestep/panels/tree"} <= set(imports)
+    for address in imports.values():
+        assert address.startswith("./static/")
+        headers = client.get(address[1:]).headers
+        assert headers["content-type"].startswith("text/javascript")
+        assert (headers["content-encoding"], "immutable" in headers["cache-control"]) == ("gzip", True)
+
+
+def test_the_page_is_told_its_panels_and_settings(client):
+    config = json_block(client.get("/").text, "data-treestep-config")
+    assert "treestep/panels/tree" in config["panels"]
+    assert list(config["options"]["growing"]) == list(GROWING)
+    assert config["options"]["growing"]["max_depth"]["default"] == 5
+    assert config["hosting"] == {"local": True, "address": None}
+
+
+def test_an_edited_file_gets_a_new_address(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "STATIC", tmp_path)
+    (tmp_path / "a.js").write_text("1")
+    before = assets.static_url("a.js")
+    tag = client.get(before).headers["etag"]
+    assert client.get("/static/a.js", headers={"If-None-Match": tag}).status_code == 304
+    (tmp_path / "a.js").write_text("22")
+    assert assets.static_url("a.js") != before
+    stale = client.get(before, headers={"If-None-Match": tag})
+    assert (stale.text, stale.headers["cache-control"]) == ("22", "no-cache")
+
+
+@pytest.mark.parametrize("name", ["none.js", "vendor", "%2e%2e/%2e%2e/package.json", "a%00.js", "x" * 5000])
+def test_only_the_pages_own_files_are_served(client, name):
+    assert client.get(f"/static/{name}").status_code == 404
+
+
+def test_a_script_written_into_the_page_does_not_run(visit):
+    page = visit()
+    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<b id=b onclick=\"this.remove()\">b</b>')")
+    with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
+        page.dispatch_event("#b", "click")
+    assert page.locator("#b").count() == 1
+    page.problems.clear()
+
+
+def test_a_course_page_can_embed_the_explorer(server, page, tmp_path):
+    (tmp_path / "index.html").write_text(
+        f'<link rel="icon" href="data:,"><iframe src="{server}?table=iris&step=2" width=1200 height=700>'
+    )
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        page.goto(f"http://localhost:{site.server_port}/")
+        site.shutdown()
+    assert page.frame_locator("iframe").locator("body[data-step='2']").get_attribute("data-step") == "2"
