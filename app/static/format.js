@@ -16,7 +16,8 @@ const extreme = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(va
 export const count = (value) => (value > 0 && value < 0.005 ? "<0.01" : counts.format(value));
 
 /** "1 row", "3 rows". @param {number} value @param {string} one */
-export const plural = (value, one, many = `${one}s`) => `${count(value)} ${count(value) === "1" ? one : many}`;
+export const plural = (value, one, many = `${one}s`) =>
+  `${count(value)} ${count(value) === "1" ? one : many}`;
 
 /** A mean or any other measured number, to four digits or its whole part. @param {number} value */
 export function amount(value) {
@@ -44,7 +45,13 @@ export function cell(feature, value) {
 }
 
 /** A class's label, or a mean. @param {Scene} scene @param {number} value */
-export const prediction = (scene, value) => (scene.task === "classification" ? scene.classes[value] : amount(value));
+export const prediction = (scene, value) =>
+  scene.task === "classification" ? scene.classes[value] : amount(value);
+
+/** An edge's condition with its column: "Age ≤ 30" or "Wind = Weak". @param {Feature} feature @param {string} edge */
+export function condition({ name, categories }, edge) {
+  return `${name} ${categories || !/^[≤>]/.test(edge) ? "= " : ""}${edge}`;
+}
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

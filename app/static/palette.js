@@ -61,7 +61,9 @@ export function scaleColour(share) {
   const position = Math.min(Math.max(share, 0), 1) * (SCALE.length - 1);
   const below = Math.min(Math.floor(position), SCALE.length - 2);
   const to = channels(SCALE[below + 1]);
-  const mixed = channels(SCALE[below]).map((from, at) => Math.round(from + (to[at] - from) * (position - below)));
+  const mixed = channels(SCALE[below]).map((from, at) =>
+    Math.round(from + (to[at] - from) * (position - below)),
+  );
   return `#${mixed.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 

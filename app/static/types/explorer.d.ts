@@ -12,14 +12,28 @@ interface Link {
 
 type Params = Record<string, string | number>;
 
+/** How far long work has come. */
+interface Progress {
+  phase: string;
+  fraction: number | null;
+}
+
+/** What a request needs in order to report its progress and to be cancelled. */
+interface Watch {
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
 /** Where data comes from: the server, or replies embedded in the page. */
 interface Source {
   /** False in a one-file export and in a notebook, where nothing can be regrown. */
   live: boolean;
   /** The reply of `api/NAME` for the link's table and settings, fetched once. */
-  get<T>(link: Link, name: string, params?: Params): Promise<T>;
+  get<T>(link: Link, name: string, params?: Params, watch?: Watch): Promise<T>;
   /** The same, if it has already arrived. */
   peek<T>(link: Link, name: string, params?: Params): T | undefined;
+  /** Resolves once the server answers again. */
+  reconnect(): Promise<void>;
 }
 
 /** The tree as it stands at a step. */
@@ -37,6 +51,7 @@ interface State {
   /** The position in `scene.steps`, from 0. */
   index: number;
   step: SceneStep;
+  /** The same object until the tree's shape changes. A concealed split is not in it. */
   standing: Standing;
   /** The node that the step is about, or the one that replaced it. */
   node: SceneNode;
@@ -57,21 +72,34 @@ interface State {
   theme: "light" | "dark";
 }
 
+/** A step of a tree that is about to open, from 1. `Infinity` is the last. */
+type Landing = { step?: number | ((scene: Scene) => number) };
+
 interface Actions {
   /** Show a step, from 0. */
   goTo(index: number): void;
+  /** Go forward or back by one stop of the pace. */
+  advance(direction: 1 | -1): void;
+  /** Show the step that decides a node. */
   goToNode(node: number): void;
-  /** Regrow. An empty list unsets a setting. If the server refuses, it says why, keeps the tree and gives false. */
-  changeSettings(changes: Record<string, string[]>, options?: { step?: number }): Promise<boolean>;
-  openTable(table: string, settings?: Record<string, string[]>, options?: { step?: number }): Promise<boolean>;
+  play(playing: boolean): void;
+  conceal(concealed: boolean): void;
+  /** Show any link. Like the next two, it gives false if it was refused, cancelled or overtaken. */
+  open(link: Link, options?: Landing): Promise<boolean>;
+  /** Regrow, keeping the place. An empty list unsets a setting. A refusal is shown, and the tree stays. */
+  changeSettings(changes: Record<string, string[]>, options?: Landing): Promise<boolean>;
+  openTable(table: string, settings?: Record<string, string[]>, options?: Landing): Promise<boolean>;
   /** An empty string unsets. */
   changeView(changes: Record<string, string>): void;
+  openPanel(id: string): void;
   /** Show a column's best split, or a given one; null returns to the step's own. */
   trySplit(column: number | null, trial?: SceneTrial): void;
   point(at: { node?: number; points?: number[] } | null): void;
   setProbe(probe: State["probe"]): void;
   /** Tell the user something, in the page's one place for messages. */
   say(message: string, kind?: "note" | "error"): void;
+  /** Run a request with its progress and Cancel on show. A failure is said, and gives undefined. */
+  attempt<T>(work: (watch: Watch) => Promise<T>): Promise<T | undefined>;
 }
 
 /** One explorer. A page may hold several. */
@@ -86,6 +114,26 @@ interface Explorer {
   need<T>(name: string, params?: Params): T | undefined;
   /** Ask ahead for a reply that a coming step will need. */
   prefetch(name: string, params?: Params): void;
+  /** Whether a panel is on show. */
+  showing(id: string): boolean;
+  destroy(): void;
+}
+
+/** What `createExplorer` takes. The explorer fills its root, so give the root a height. */
+interface ExplorerOptions {
+  source: Source;
+  link: Link;
+  /** `link.view.panels`, a list of ids with commas, narrows them. A card with no panel is left out. */
+  panels: Panel[];
+  tools?: Tool[];
+  /** Where the tools go. */
+  toolbar?: HTMLElement;
+  /** Where the player listens for keys: the root, unless the explorer has the page to itself. */
+  keys?: HTMLElement;
+  /** The table to open if the link cannot be mended. */
+  fallback?: string;
+  /** Called with the step once every panel shows it, and with null until then. */
+  onShown?(step: number | null): void;
 }
 
 interface View {
@@ -96,12 +144,16 @@ interface View {
   destroy?(): void;
 }
 
+type CardName = "tree" | "space" | "candidates" | "curve" | "working";
+
 /** The default export of each module in `panels/`: a tab in one of the explorer's cards. */
 interface Panel {
   id: string;
   title: string;
-  card: "tree" | "space" | "candidates" | "curve" | "working";
+  card: CardName;
   order: number;
+  /** A card in which it is the first tab for this table, instead of its place in its own. */
+  leads?(explorer: Explorer): CardName | null;
   available?(explorer: Explorer): boolean;
   /** `controls` is the right end of the card's title bar, shown while this tab is open. */
   mount(body: HTMLElement, controls: HTMLElement, explorer: Explorer): View;
@@ -113,4 +165,28 @@ interface Tool {
   order: number;
   available?(explorer: Explorer): boolean;
   mount(host: HTMLElement, explorer: Explorer): View;
+}
+
+/** What one setting accepts. */
+interface SettingOption {
+  help: string;
+  kind: "choice" | "whole" | "number" | "text" | "texts";
+  choices: string[];
+  least: number;
+  most: number | null;
+  expected: string;
+}
+
+/** Embedded in every page. */
+interface Config {
+  /** The app's root, relative to the page. */
+  root: string;
+  /** Module names. */
+  panels: string[];
+  tools: string[];
+  options: { growing: Record<string, SettingOption>; reading: Record<string, SettingOption> };
+  /** A setting means something only while another has one of these values. */
+  appliesWith: Record<string, [other: string, values: string[]]>;
+  examples: { id: string; title: string; about: string; credit: string; settings: Record<string, string> }[];
+  hosting: { local: boolean; address: string | null };
 }

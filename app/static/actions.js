@@ -1,0 +1,129 @@
+// Everything that a view can ask of its explorer.
+
+import { changed, onTable, treeQuery } from "treestep/link";
+import { nextStop, samePlace } from "treestep/places";
+import { Refusal } from "treestep/request";
+import { blamed, settle } from "treestep/settings/rules";
+
+/** @import { Facts } from "treestep/state" */
+/** @import { createMessages } from "treestep/messages" */
+
+const TABS_KEPT = 5;
+
+/** A link whose step exists. @param {Link} link @param {Scene} scene @param {number} step @returns {Link} */
+export const atStep = (link, scene, step) => ({
+  ...link,
+  step: Math.min(Math.max(step, 1), scene.steps.length),
+});
+
+/** Whether a step shows the same thing with that choice made. @param {State} state @param {number} column */
+const isStepsOwn = ({ step, scene, concealed }, column) =>
+  !concealed && column === (step.kind === "split" ? scene.nodes[step.node].column : step.column);
+
+/**
+ * @param {{
+ *   source: Source,
+ *   messages: ReturnType<typeof createMessages>,
+ *   current: () => State,
+ *   update: (facts: Partial<Facts> & { loading?: boolean }) => void,
+ * }} explorer
+ * @returns {Actions}
+ */
+export function createActions({ source, messages, current, update }) {
+  /** The tree on its way. Further changes build on its link, and make it stale. @type {{ link: Link, control: AbortController } | null} */
+  let coming = null;
+
+  /** @param {number} index @param {boolean} playing */
+  function show(index, playing) {
+    const { link, scene } = current();
+    const moved = atStep(link, scene, index + 1);
+    update({ link: moved, choice: null, playing: playing && moved.step < scene.steps.length });
+  }
+
+  /**
+   * The coming tree's scene. An older setting that cannot live with `changes` gives way, with a note.
+   * @param {{ link: Link }} wanted @param {Link["settings"] | undefined} changes @param {Watch} watch
+   * @returns {Promise<Scene>}
+   */
+  async function fetchScene(wanted, changes, watch) {
+    try {
+      return await source.get(wanted.link, "scene", {}, watch);
+    } catch (error) {
+      const { settings } = wanted.link;
+      const culprit = changes && error instanceof Refusal && blamed(error.message, settings, changes);
+      if (!culprit) throw error;
+      wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: [] }) };
+      const scene = await fetchScene(wanted, changes, watch);
+      messages.say(`${culprit}=${settings[culprit].join(", ")} no longer applies, so it was dropped.`);
+      return scene;
+    }
+  }
+
+  /** @param {Link} link @param {Landing} [landing] @param {Link["settings"]} [changes] */
+  async function open(link, { step = link.step } = {}, changes = undefined) {
+    coming?.control.abort();
+    const mine = { link, control: new AbortController() };
+    coming = mine;
+    update({ loading: true, playing: false });
+    const scene = await messages.attempt((watch) => fetchScene(mine, changes, watch), mine.control);
+    if (coming !== mine) return false;
+    coming = null;
+    update({ loading: false });
+    if (!scene) return false;
+    const landed = atStep(mine.link, scene, typeof step === "function" ? step(scene) : step);
+    const probe = scene === current().scene ? current().probe : null;
+    update({ link: landed, scene, choice: null, pointed: null, probe });
+    return true;
+  }
+
+  /** @type {Actions["changeView"]} */
+  function changeView(changes) {
+    const { link } = current();
+    const next = { ...link, view: changed(link.view, changes) };
+    if (treeQuery(next) !== treeQuery(link)) return void open(next, { step: 1 });
+    if (coming) coming.link = { ...coming.link, view: changed(coming.link.view, changes) };
+    update({ link: next });
+  }
+
+  return {
+    open,
+    changeView,
+    goTo: (index) => show(index, false),
+    goToNode: (node) => show(current().scene.nodes[node].decided, false),
+    advance(direction) {
+      const { scene, link, index, playing } = current();
+      show(nextStop(scene, link, index, direction), playing && direction === 1);
+    },
+    play(playing) {
+      const { scene, index } = current();
+      if (playing && index === scene.steps.length - 1) show(0, true);
+      else update({ playing });
+    },
+    conceal: (concealed) => update({ concealed }),
+    async changeSettings(changes, { step = (scene) => samePlace(current(), scene) } = {}) {
+      const { link } = coming ?? current();
+      const settings = settle(link.settings, changes, current().scene.settings);
+      const opened = await open({ ...link, settings }, { step }, changes);
+      if (opened && link.settings.forced && !settings.forced && !changes.forced) {
+        messages.say("Your choices by hand belonged to the other tree. The browser’s Back brings it back.");
+      }
+      return opened;
+    },
+    openTable: (table, settings, options) => open(onTable(current().link, table, settings), options),
+    openPanel(id) {
+      const earlier = (current().link.view.tabs?.split(",") ?? []).filter((other) => other !== id);
+      changeView({ tabs: [...earlier, id].slice(-TABS_KEPT).join(",") });
+    },
+    trySplit(column, trial) {
+      const own = column === null || (!trial && isStepsOwn(current(), column));
+      update({ choice: own ? null : { column, trial }, playing: false });
+    },
+    point(at) {
+      const pointed = at && { node: at.node ?? null, points: at.points ?? [] };
+      if (pointed || current().pointed) update({ pointed });
+    },
+    setProbe: (probe) => update({ probe }),
+    say: messages.say,
+    attempt: (work) => messages.attempt(work),
+  };
+}

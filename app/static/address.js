@@ -1,0 +1,49 @@
+// Keeps the page's address and one explorer's link the same, both ways.
+
+import { linkQuery, parseLink, treeQuery } from "treestep/link";
+
+// Safari refuses more than 100 history calls in 30 seconds. A burst and a steady rate stay under that.
+const BURST = 36;
+const MS_A_CALL = 500;
+
+/**
+ * Another tree gets its own history entry, and so does a run of steps, so that Back undoes either.
+ * @param {Explorer} explorer @param {string} table The table of an address that names none.
+ */
+export function bindAddress(explorer, table) {
+  let written = explorer.state.link;
+  let stepping = false;
+  let restoring = 0;
+  let spent = -Infinity;
+  let timer = 0;
+
+  function write() {
+    const { link } = explorer.state;
+    const regrown = treeQuery(link) !== treeQuery(written);
+    const stepped = !regrown && link.step !== written.step;
+    const fresh = !restoring && (regrown || (stepped && !stepping));
+    history[fresh ? "pushState" : "replaceState"](null, "", `?${linkQuery(link)}`);
+    stepping = !restoring && !regrown && (stepping || stepped);
+    written = link;
+    spent = Math.max(spent, performance.now() - BURST * MS_A_CALL) + MS_A_CALL;
+  }
+
+  explorer.subscribe(({ link }, before) => {
+    if (link === before.link || restoring) return;
+    clearTimeout(timer);
+    const wait = spent - performance.now();
+    if (wait <= 0) write();
+    else timer = setTimeout(write, wait);
+  });
+
+  addEventListener("popstate", async () => {
+    clearTimeout(timer);
+    restoring += 1;
+    await explorer.act.open(parseLink(location.search, table));
+    // If the entry could not be opened, the address returns to the tree that is still on show.
+    if (restoring === 1) write();
+    restoring -= 1;
+  });
+
+  write();
+}

@@ -1,0 +1,120 @@
+// The table's rows, regrouped by the split on show.
+
+import { html, render } from "lit-html";
+import { count, plural } from "treestep/format";
+import { groupRows, SMALL_TABLE } from "treestep/rows/groups";
+import { MOST_COLUMNS, rowsTable } from "treestep/rows/table";
+import { inView, scrollTo } from "treestep/scrolling";
+
+/** A larger table lists about this many rows until more are asked for. */
+const FIRST_ROWS = 24;
+
+/** @param {Scene} scene */
+const isSmallAndCategorical = ({ points, features }) =>
+  points.total <= SMALL_TABLE &&
+  2 * features.filter((feature) => feature.categories).length >= features.length;
+
+/** @param {State} state */
+function caption({ scene: { points, features }, node }) {
+  const notes = [`${plural(node.samples, "row")} here`];
+  if (points.rows.length < points.total) notes.push(`listing a sample of ${count(node.points.length)}`);
+  if (features.length > MOST_COLUMNS) notes.push(`${MOST_COLUMNS} of ${features.length} columns`);
+  return html`<span class="clip" title=${notes.join(" · ")}>${notes.join(" · ")}</span>`;
+}
+
+/** @implements {View} */
+class RowsView {
+  /** @type {unknown[]} */
+  #shown = [];
+  #rows = FIRST_ROWS;
+
+  /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
+  constructor(body, controls, explorer) {
+    this.body = body;
+    this.controls = controls;
+    this.explorer = explorer;
+    body.addEventListener("pointerover", ({ target }) => {
+      const part = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("th, tr"));
+      const { node, point } = part?.dataset ?? {};
+      if (node) explorer.act.point({ node: Number(node) });
+      else explorer.act.point(point ? { points: [Number(point)] } : null);
+    });
+    body.addEventListener("pointerleave", () => explorer.act.point(null));
+  }
+
+  get #lines() {
+    return /** @type {HTMLElement[]} */ ([...this.body.querySelectorAll("[data-point]")]);
+  }
+
+  /** @param {State} state */
+  draw(state) {
+    const showing = [state.scene, state.index, state.trial, state.standing];
+    if (showing.some((part, at) => part !== this.#shown[at])) {
+      const gliding = state.scene === this.#shown[0] && state.scene.points.total <= SMALL_TABLE;
+      [this.#shown, this.#rows] = [showing, FIRST_ROWS];
+      if (gliding) this.#glide(() => this.#list(state));
+      else this.#list(state);
+      const own = this.body.querySelectorAll("tbody tr:not(.aside)");
+      scrollTo(this.body, own[0], own[own.length - 1]);
+    }
+    this.#light(state);
+  }
+
+  /** @param {State} state */
+  #list(state) {
+    const groups = groupRows(state);
+    const small = state.scene.points.total <= SMALL_TABLE;
+    const most = small
+      ? SMALL_TABLE
+      : Math.max(Math.floor(this.#rows / groups.length), this.#rows / FIRST_ROWS);
+    const listMore = () => {
+      this.#rows *= 5;
+      this.#list(state);
+    };
+    const none = state.node.samples
+      ? "None of the sampled rows reaches this node."
+      : "No row reaches this node.";
+    render(
+      groups.length ? rowsTable(state, groups, most, listMore) : html`<p class="empty">${none}</p>`,
+      this.body,
+    );
+    render(caption(state), this.controls);
+  }
+
+  /** Rows slide from where they were to where `change` puts them. @param {() => void} change */
+  #glide(change) {
+    const before = new Map(this.#lines.map((line) => [line, line.offsetTop]));
+    change();
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const moves = this.#lines.map((line) => ({
+      line,
+      by: (before.get(line) ?? line.offsetTop) - line.offsetTop,
+    }));
+    for (const { line, by } of moves.filter((move) => move.by)) {
+      queueMicrotask(() =>
+        line.animate({ translate: [`0 ${by}px`, "0 0"] }, { duration: 260, easing: "ease-out" }),
+      );
+    }
+  }
+
+  /** @param {State} state */
+  #light({ scene, pointed }) {
+    const lit = new Set(
+      pointed &&
+        (pointed.node === null || pointed.points.length ? pointed.points : scene.nodes[pointed.node].points),
+    );
+    for (const line of this.#lines) line.classList.toggle("lit", lit.has(Number(line.dataset.point)));
+    const line = lit.size === 1 && !this.body.matches(":hover") && this.body.querySelector("tr.lit");
+    if (line && !inView(this.body, line)) scrollTo(this.body, line);
+  }
+}
+
+/** @type {Panel} */
+export default {
+  id: "rows",
+  title: "Rows",
+  card: "working",
+  order: 30,
+  leads: ({ state }) => (isSmallAndCategorical(state.scene) ? "space" : null),
+  mount: (body, controls, explorer) => new RowsView(body, controls, explorer),
+};

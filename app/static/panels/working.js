@@ -1,0 +1,58 @@
+// The arithmetic behind the step, as it would be written in an exam.
+
+import { guard, html, nothing, render } from "lit-html";
+import { rich } from "treestep/format";
+import { maths, prepareMaths } from "treestep/maths";
+
+/** @param {Working[number]} block */
+const blockTemplate = ({ title, tex, note, key }) =>
+  html`<section class=${key ? "block key" : "block"}>
+    <h2>${rich(title)}</h2>
+    ${tex.map((line) => html`<div class="line">${maths(line)}</div>`)}
+    ${note ? html`<p>${note}</p>` : nothing}
+  </section>`;
+
+/** @param {Working} working */
+function workingTemplate(working) {
+  if (!working.length) return html`<p class="empty">This step needs no arithmetic.</p>`;
+  const more = working.some(({ key }) => key) && working.some(({ key }) => !key);
+  return html`<div class="working">
+    ${more ? html`<p class="in-full" aria-hidden="true">Where these numbers come from</p>` : nothing}
+    ${working.map(blockTemplate)}
+  </div>`;
+}
+
+const CONCEALED = html`<p class="empty">The working is hidden until the guess is in.</p>`;
+
+/** @type {Panel} */
+export default {
+  id: "working",
+  title: "Working",
+  card: "working",
+  order: 10,
+  mount(body, _controls, explorer) {
+    /** @type {Working | null} */
+    let shown = null;
+    return {
+      draw({ detail, index, step, trial, trying, concealed }) {
+        body.ariaBusy = String(!detail);
+        if (concealed && (trying || step.kind === "candidate" || step.kind === "split")) {
+          return void render(CONCEALED, body);
+        }
+        if (!detail) return;
+        const working = (trying && trial ? trial.working : detail.working[index]) ?? [];
+        render(
+          guard([working], () => workingTemplate(working)),
+          body,
+        );
+        if (working !== shown) queueMicrotask(() => body.scrollTo(0, 0));
+        shown = working;
+      },
+      prepare({ link, scene }, index) {
+        /** @type {NodeDetail | undefined} */
+        const detail = explorer.source.peek(link, "node", { node: scene.steps[index].node });
+        prepareMaths(detail?.working[index]?.flatMap((block) => block.tex) ?? []);
+      },
+    };
+  },
+};

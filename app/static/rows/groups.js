@@ -1,0 +1,70 @@
+// The rows on show, grouped by the split on show.
+
+import { condition, prediction } from "treestep/format";
+import { layOut, lineage } from "treestep/tree/layout";
+
+/**
+ * `node` is set when the group is a node of the tree. An `aside` group is not part of this step.
+ * @typedef {{ title: string, full: string, points: number[], counts: number[], node?: number, aside?: boolean }} Group
+ */
+
+/** Up to this many rows, the whole table stays on show and the other nodes' rows are dimmed. */
+export const SMALL_TABLE = 30;
+
+/** The branch that a value takes, or -1 if C4.5 shares its row among them all. @param {SceneQuestion} question @param {number | null} value */
+function branchFor({ kind, threshold, groups, missing }, value) {
+  if (kind === "missing") return Number(value === null);
+  if (kind !== "threshold") return groups.findIndex((group) => group.includes(value ?? -1));
+  return value === null ? (missing ?? -1) : Number(value > (threshold ?? 0));
+}
+
+/** @param {Scene} scene @param {number[]} points */
+const growing = ({ points: { parts } }, points) =>
+  parts ? points.filter((point) => parts[point] === 0) : points;
+
+/** @param {State} state @param {SceneTrial} trial @returns {Group[]} */
+function branchGroups({ scene, node, standing, trying, step }, { question, branches }) {
+  const values = scene.points.values[question.column];
+  const byBranch = Map.groupBy(growing(scene, node.points), (point) => branchFor(question, values[point]));
+  const children = step.kind === "split" && !trying ? standing.children.get(node.id) : undefined;
+  const groups = branches.map(({ edge, counts }, at) => {
+    const title = condition(scene.features[question.column], edge);
+    return { title, full: title, counts, points: byBranch.get(at) ?? [], node: children?.[at] };
+  });
+  const shared = {
+    title: "missing",
+    full: "The value is missing: each branch takes a share of the row",
+    counts: [],
+  };
+  return [...groups, { ...shared, points: byBranch.get(-1) ?? [] }];
+}
+
+/** @param {Scene} scene @param {import("treestep/tree/layout").Spot} spot @param {number} index @returns {Group} */
+function nodeGroup(scene, spot, index) {
+  const { id, counts, points, children, decided, prediction: predicted } = scene.nodes[spot.id];
+  const way = lineage(spot).flatMap(({ id: below, parent }) =>
+    parent ? condition(scene.features[scene.nodes[parent.id].column ?? 0], scene.nodes[below].edge) : [],
+  );
+  const leaf = !children.length && decided <= index ? ` → ${prediction(scene, predicted)}` : "";
+  const [title, full] = [way.at(-1), way.join(" and ")].map((text) => (text || "All rows") + leaf);
+  return { title, full, counts, points: growing(scene, points), node: id };
+}
+
+/** @param {State} state @returns {Group[]} */
+export function groupRows(state) {
+  const { scene, index, standing, node, step, trial } = state;
+  const small = scene.points.total <= SMALL_TABLE;
+  const groups = [...layOut(scene, index, { standing }).spots.values()].flatMap((spot) => {
+    if (spot.id !== node.id && (!small || spot.children.length)) return [];
+    if (spot.id === node.id && trial) return branchGroups(state, trial);
+    const inside = lineage(spot).some(({ id }) => id === node.id);
+    const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
+    if (spot.id === node.id) return byLeaf && spot.children.length ? [] : nodeGroup(scene, spot, index);
+    return inside && !byLeaf ? [] : { ...nodeGroup(scene, spot, index), aside: !inside };
+  });
+  const { parts } = scene.points;
+  const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];
+  const full = "These rows reach the node, but are not used to grow the tree";
+  groups.push({ title: "Held out", full, counts: [], points: heldOut, aside: true });
+  return groups.filter((group) => group.points.length);
+}

@@ -1,0 +1,77 @@
+// The sentence that says what just happened, and what the user can do about it.
+
+import { html, nothing, render } from "lit-html";
+import { canForce, force } from "treestep/forced";
+import { plural, rich } from "treestep/format";
+import { icon } from "treestep/icons";
+
+/** The box has a fixed height, so a long sentence is set smaller. Past the last size, the box scrolls. */
+const SIZES = ["1em", "0.88em", "0.78em"];
+
+/** @param {State} state @returns {Rich} */
+function concealedText({ scene, node, trial, trying }) {
+  if (trying && trial)
+    return ["Your guess: ", `${scene.features[trial.question.column].name}, ${trial.label}`, "."];
+  return ["Which question best splits these ", plural(node.samples, "row"), "? Make your guess."];
+}
+
+/** @param {State} state */
+function textOf(state) {
+  const { step, trial, trying, concealed } = state;
+  if (concealed && (trying || step.kind === "candidate" || step.kind === "split"))
+    return concealedText(state);
+  return trying && trial ? trial.text : step.text;
+}
+
+/** @param {Explorer} explorer */
+function offers(explorer) {
+  const { state, act } = explorer;
+  const { trial, step, node, scene } = state;
+  if (state.trying) {
+    const made = state.detail?.candidates.find((candidate) => candidate.chosen);
+    const differs =
+      trial && canForce(explorer) && (trial.forced !== made?.forced || state.index < node.decided);
+    return html`${differs ? html`<button type="button" class="offer" @click=${() => force(explorer, trial.forced)}>Split here instead</button>` : nothing}
+      <button type="button" class="quiet" aria-label="Back to the step" title="Back to the step (Esc)"
+        @click=${() => act.trySplit(null)}>${icon("close")}</button>`;
+  }
+  const stuck = step.kind === "leaf" && node.stop === "no gain" && scene.settings.algorithm !== "c45";
+  if (!stuck || !canForce(explorer)) return nothing;
+  return html`<button type="button" class="offer" title="Go on splitting where the best gain is zero"
+    @click=${() => act.changeSettings({ zero_gain: ["split"] })}>Split anyway</button>`;
+}
+
+/** @param {HTMLElement} host @param {Explorer} explorer @returns {View} */
+export function mountSentence(host, explorer) {
+  const box = Object.assign(document.createElement("div"), { className: "sentence-box" });
+  const line = box.appendChild(Object.assign(document.createElement("p"), { className: "sentence" }));
+  const actions = Object.assign(document.createElement("div"), { className: "sentence-offers" });
+  line.role = "status";
+  host.append(box, actions);
+
+  function fit() {
+    const fits = SIZES.some((size) => {
+      line.style.fontSize = size;
+      return line.offsetHeight <= box.clientHeight;
+    });
+    if (fits) box.removeAttribute("tabindex");
+    else box.tabIndex = 0;
+  }
+  const resized = new ResizeObserver(fit);
+  resized.observe(box);
+  let said = "";
+
+  return {
+    draw(state) {
+      const text = textOf(state);
+      host.classList.toggle("trying", state.trying);
+      render(offers(explorer), actions);
+      if (text.join("\n") === said) return;
+      said = text.join("\n");
+      render(rich(text), line);
+      // Measured once, after every other view has made its changes.
+      return Promise.resolve().then(fit);
+    },
+    destroy: () => resized.disconnect(),
+  };
+}

@@ -1,0 +1,69 @@
+// The settings in a student's words. What each accepts comes from the server.
+
+import { percent, plural } from "treestep/format";
+
+/** `blank` is what an empty number means. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string }>} */
+export const WORDS = {
+  algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
+  criterion: {
+    label: "Score splits by",
+    choices: {
+      entropy: "Entropy",
+      gini: "Gini",
+      gain_ratio: "Gain ratio",
+      error: "Classification error",
+      squared_error: "Squared error",
+    },
+  },
+  max_depth: { label: "Depth limit", blank: "no limit" },
+  prune: {
+    label: "Pruning",
+    choices: {
+      none: "None",
+      reduced_error: "Reduced error",
+      cost_complexity: "Cost complexity",
+      pessimistic: "Pessimistic (C4.5)",
+      penalty: "Penalty per leaf",
+    },
+  },
+  alpha: { label: "Price of a leaf, α", blank: "cross-validated" },
+  confidence: { label: "Confidence" },
+  leaf_penalty: { label: "Penalty per leaf" },
+  holdout: { label: "Rows held out" },
+  seed: { label: "Random seed" },
+  min_samples_leaf: { label: "Fewest rows in a branch", blank: "no limit" },
+  min_samples_split: { label: "Fewest rows to split", blank: "no limit" },
+  min_gain: { label: "Smallest gain", blank: "no limit" },
+  max_leaves: { label: "Most leaves", blank: "no limit" },
+  zero_gain: { label: "When nothing gains", choices: { stop: "Stop", split: "Split anyway" } },
+  branches: { label: "Categories", choices: { multiway: "A branch each", binary: "Two subsets" } },
+  thresholds: { label: "Thresholds", choices: { midpoint: "Midpoints", observed: "Observed values" } },
+  log_base: { label: "Logarithm", choices: { 2: "Base 2 (bits)", e: "Natural (nats)", 10: "Base 10" } },
+  order: {
+    label: "Order of growth",
+    choices: { depth: "Depth first", breadth: "Breadth first", best: "Best first" },
+  },
+};
+
+/** @type {Record<string, string>} */
+export const ALGORITHM_NOTES = {
+  id3: "As in the textbooks: entropy, and a branch for each category.",
+  cart: "As in scikit-learn and rpart: Gini, and always two branches.",
+  c45: "As in Weka’s J48: gain ratio, then pruning.",
+};
+
+/** @param {string} name @param {unknown} value */
+export const choiceLabel = (name, value) => WORDS[name]?.choices?.[String(value)] ?? String(value);
+
+/** The settings in a few words, after the algorithm's name. @param {State} state */
+export function summary({ scene: { settings }, link }) {
+  const criterion = choiceLabel("criterion", settings.criterion);
+  const byHand = link.settings.forced?.length;
+  return [
+    settings.criterion === "gini" ? criterion : criterion.toLowerCase(),
+    settings.max_depth !== null && `depth ≤ ${settings.max_depth}`,
+    settings.prune !== "none" && "pruned",
+    Number(settings.holdout) > 0 && `${percent(Number(settings.holdout))} held out`,
+    byHand && `${plural(byHand, "choice")} by hand`,
+  ].filter(Boolean);
+}

@@ -1,0 +1,81 @@
+// The settings menu: "ID3 · entropy · depth ≤ 5". Every change regrows the tree at once.
+
+import { html, keyed, nothing } from "lit-html";
+import { config } from "treestep/config";
+import { plural } from "treestep/format";
+import { createMenu } from "treestep/menu";
+import { choicesOf, field } from "treestep/settings/fields";
+import { ALGORITHM_NOTES, choiceLabel, summary } from "treestep/settings/words";
+
+/** @import { Setter } from "treestep/settings/fields" */
+
+const COMMON = ["criterion", "max_depth", "prune", "alpha", "confidence", "leaf_penalty", "holdout"];
+const FOLDED = {
+  "When to stop": ["min_samples_leaf", "min_samples_split", "min_gain", "max_leaves", "zero_gain"],
+  Conventions: ["branches", "thresholds", "log_base", "order", "seed"],
+};
+
+/** @param {Scene} scene @param {Setter} set */
+function algorithms(scene, set) {
+  const chosen = String(scene.settings.algorithm);
+  const button = (/** @type {string} */ id) =>
+    html`<button type="button" aria-pressed=${id === chosen} @click=${() => set("algorithm", id)}>${choiceLabel("algorithm", id)}</button>`;
+  return html`<div class="segmented" role="group" aria-label="Algorithm">${choicesOf("algorithm", scene).map(button)}</div>
+    <p class="muted small">${scene.task === "regression" ? "The target is a number, so each leaf predicts a mean." : ALGORITHM_NOTES[chosen]}</p>`;
+}
+
+/** @param {Explorer} explorer @param {Setter} set */
+function content({ state, act }, set) {
+  const given = Object.keys(state.link.settings).filter((name) => name in config.options.growing);
+  const byHand = state.link.settings.forced?.length;
+  const unset = (/** @type {string[]} */ names) => () =>
+    act.changeSettings(Object.fromEntries(names.map((name) => [name, []])));
+  return html`<div class="settings">
+    ${algorithms(state.scene, set)}
+    ${COMMON.map((name) => field(name, state, set))}
+    ${Object.entries(FOLDED).map(([title, names]) => {
+      const changes = names.filter((name) => given.includes(name)).length;
+      return html`<details>
+        <summary>${title} ${changes ? html`<span class="badge accent">${changes} set</span>` : nothing}</summary>
+        ${names.map((name) => field(name, state, set))}
+      </details>`;
+    })}
+    <div class="actions">
+      ${byHand ? html`<button type="button" @click=${unset(["forced"])}>Undo ${plural(byHand, "choice")} by hand</button>` : nothing}
+      <button type="button" aria-disabled=${!given.length} @click=${unset(given)}>Reset all</button>
+    </div>
+  </div>`;
+}
+
+/** @type {Tool} */
+export default {
+  id: "settings",
+  order: 30,
+  available: (explorer) => explorer.source.live,
+  mount(host, explorer) {
+    const menu = createMenu(host, { name: "Settings" });
+    menu.button.title = "Settings";
+    /** @type {Scene | null} */
+    let drawn = null;
+    // A refused change leaves a control on a value that is not in force, so the form is then built anew.
+    let refusals = 0;
+
+    /** @type {Setter} */
+    async function set(name, value) {
+      const link = explorer.state.link;
+      if (await explorer.act.changeSettings({ [name]: value ? [value] : [] })) return;
+      if (explorer.root.classList.contains("loading") || explorer.state.link !== link) return;
+      refusals += 1;
+      redraw(explorer.state);
+    }
+
+    /** @param {State} state */
+    function redraw(state) {
+      drawn = state.scene;
+      const label = html`${choiceLabel("algorithm", state.scene.settings.algorithm)}<span class="muted">${summary(state).map((part) => ` · ${part}`)}</span>`;
+      menu.draw(label, keyed(refusals, content(explorer, set)));
+    }
+
+    return { draw: (state) => (state.scene === drawn ? undefined : redraw(state)) };
+  },
+};

@@ -1,0 +1,105 @@
+// Pan and zoom. The camera follows the step until the user takes it.
+
+import { select, zoom, zoomIdentity } from "d3";
+import { centred, following, holds, scaleDown, seenBy, whole } from "treestep/tree/framing";
+import { boundsOf } from "treestep/tree/layout";
+
+/** @import { Shot, Size } from "treestep/tree/framing" */
+/** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
+
+const CLOSEST = 3;
+/** A very wide tree would shrink to a line, so its height shrinks no further than this. */
+const FLATTEST = 0.34;
+
+/** In a page that scrolls, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
+const isOurs = (event) =>
+  event.type === "wheel"
+    ? event.ctrlKey || document.documentElement.scrollHeight <= innerHeight
+    : !event.button;
+
+export class Camera {
+  /** @type {"follow" | "fit" | "free"} */
+  mode = "follow";
+  /** @type {Shot} */
+  shot = { x: 0, y: 0, k: 1 };
+  /** @type {Size} */
+  size = { width: 0, height: 0 };
+  /** @type {Map<number, number>} */
+  moved = new Map();
+  /** @type {Bounds} */
+  #bounds = { left: 0, top: 0, right: 1, bottom: 1 };
+  #zoom = zoom();
+  #surface;
+
+  /** @param {Element} surface @param {() => void} onGesture */
+  constructor(surface, onGesture) {
+    this.#surface = select(surface);
+    this.#zoom
+      .filter(isOurs)
+      .clickDistance(4)
+      .extent(() => [
+        [0, 0],
+        [this.size.width, this.size.height],
+      ])
+      .on("zoom", ({ transform, sourceEvent }) => {
+        if (!sourceEvent || transform === this.shot) return;
+        this.mode = "free";
+        this.#take(transform);
+        onGesture();
+      });
+    this.#surface.call(this.#zoom).on("dblclick.zoom", null);
+  }
+
+  get #flattest() {
+    return Math.min(FLATTEST, scaleDown(this.#bounds, this.size));
+  }
+
+  /** The vertical scale, which is `shot.k` except far out. */
+  get tall() {
+    return Math.max(this.shot.k, this.#flattest);
+  }
+
+  /** @returns {Bounds} */
+  get seen() {
+    const { top, bottom } = seenBy({ ...this.shot, k: this.tall }, this.size);
+    return { ...seenBy(this.shot, this.size), top, bottom };
+  }
+
+  /** @param {Shot} shot */
+  #take({ x, y, k }) {
+    const level = k < this.#flattest ? centred(this.#bounds, this.size, this.#flattest).y : y;
+    this.shot = zoomIdentity.translate(x, level).scale(k);
+    // d3 starts its next gesture from this property; setting it raises no event.
+    this.#surface.property("__zoom", this.shot);
+  }
+
+  /** @param {Layout} layout @param {Spot | null} spot The node to follow; with none, the whole tree. */
+  frame(layout, spot) {
+    this.#bounds = layout.bounds;
+    const all = whole(layout.bounds, this.size);
+    this.#zoom.scaleExtent([Math.min(all.k, 1) * 0.6, CLOSEST]);
+    if (this.mode === "free") return;
+    const { shot, moved } =
+      this.mode === "follow" && spot ? following(layout, spot, this.size) : { shot: all, moved: new Map() };
+    this.moved = moved;
+    this.#take(shot);
+  }
+
+  /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Spot} spot */
+  reveal(layout, spot) {
+    const bounds = boundsOf([{ ...spot, x: this.moved.get(spot.id) ?? spot.x }], layout.box);
+    if (!holds(this.seen, bounds)) this.lookAt(bounds);
+  }
+
+  /** @param {Bounds} bounds */
+  lookAt(bounds, k = this.shot.k) {
+    this.mode = "free";
+    this.#take(centred(bounds, this.size, k));
+  }
+
+  /** @param {number} factor */
+  zoomBy(factor) {
+    const [least, most] = this.#zoom.scaleExtent();
+    this.lookAt(this.seen, Math.min(Math.max(this.shot.k * factor, least), most));
+  }
+}

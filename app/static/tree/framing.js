@@ -1,0 +1,91 @@
+// What the camera should see. These depend on the step alone, so going back shows the same picture again.
+
+import { boundsOf, GAP } from "treestep/tree/layout";
+
+/** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
+/** @typedef {{ width: number, height: number }} Size */
+/** A tree's point (a, b) is drawn at (x + k·a, y + k·b). @typedef {{ x: number, y: number, k: number }} Shot */
+
+const MARGIN = 10;
+/** The whole tree is kept in view while it fits at this scale. After that, the view follows the node. */
+const READABLE = 0.76;
+const FOLLOWING = 0.9;
+
+/** @param {number} value @param {number} low @param {number} high */
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** The scale of a small tree: larger on a larger screen. @param {Size} size */
+const closest = ({ width, height }) => clamp(Math.min(width / 600, height / 290), 1.1, 1.9);
+
+/** @param {Bounds} bounds @param {Size} size */
+export const scaleDown = ({ top, bottom }, { height }) => (height - 2 * MARGIN) / (bottom - top);
+
+/** @param {Bounds} bounds @param {Size} size */
+const scaleToFit = (bounds, size) =>
+  Math.max(Math.min((size.width - 2 * MARGIN) / (bounds.right - bounds.left), scaleDown(bounds, size)), 1e-5);
+
+/** @param {Bounds} bounds @param {Size} size @param {number} k @returns {Shot} */
+export const centred = ({ left, top, right, bottom }, { width, height }, k) => ({
+  x: (width - k * (left + right)) / 2,
+  y: (height - k * (top + bottom)) / 2,
+  k,
+});
+
+/** The whole tree, hanging from the top so that the root stays put as it grows. @param {Bounds} bounds @param {Size} size @returns {Shot} */
+export function whole(bounds, size) {
+  const shot = centred(bounds, size, Math.min(scaleToFit(bounds, size), closest(size)));
+  return { ...shot, y: Math.min(shot.y, 2 * MARGIN) };
+}
+
+/** The part of the tree's plane that a shot shows. @param {Shot} shot @param {Size} size @returns {Bounds} */
+export const seenBy = ({ x, y, k }, { width, height }) => ({
+  left: -x / k,
+  top: -y / k,
+  right: (width - x) / k,
+  bottom: (height - y) / k,
+});
+
+/** @param {Bounds} outer @param {Bounds} inner */
+export const holds = (outer, inner) =>
+  outer.left <= inner.left &&
+  outer.right >= inner.right &&
+  outer.top <= inner.top &&
+  outer.bottom >= inner.bottom;
+
+/** New children whose places lie out of sight wait beside each other under their parent. @param {Spot} spot @param {Layout["box"]} box @param {Size} size */
+function gather(spot, box, size) {
+  const { children } = spot;
+  const fresh = children.length > 0 && children.every((child) => !child.children.length);
+  if (!fresh || scaleToFit(boundsOf(children, box), size) >= READABLE) return children;
+  const pitch = box.width + GAP.across;
+  return children.map((child, at) => ({ ...child, x: spot.x + pitch * (at - (children.length - 1) / 2) }));
+}
+
+/**
+ * The whole tree while it is readable; else the node, with its children and its parent if there is room.
+ * @param {Layout} layout @param {Spot} spot @param {Size} size
+ * @returns {{ shot: Shot, moved: Map<number, number> }}
+ */
+export function following({ bounds, box }, spot, size) {
+  if (scaleToFit(bounds, size) >= READABLE) return { shot: whole(bounds, size), moved: new Map() };
+  const children = gather(spot, box, size);
+  const above = spot.parent ? [spot.parent] : [];
+  const families = [
+    [spot, ...children, ...above],
+    [spot, ...children],
+  ].map((spots) => boundsOf(spots, box));
+  const family = families.find((candidate) => scaleToFit(candidate, size) >= READABLE);
+  const k = family ? Math.min(scaleToFit(family, size), (FOLLOWING * closest(size)) / 1.1) : READABLE;
+  const shot = centred(family ?? { ...families[1], left: spot.x, right: spot.x }, size, k);
+  // No empty space beyond the tree's edges while some of it is out of sight.
+  const inside = (/** @type {number} */ at, /** @type {number} */ a, /** @type {number} */ b) =>
+    clamp(at, Math.min(a, b), Math.max(a, b));
+  return {
+    shot: {
+      x: inside(shot.x, MARGIN - k * bounds.left, size.width - MARGIN - k * bounds.right),
+      y: Math.min(inside(shot.y, MARGIN, size.height - MARGIN - k * bounds.bottom), MARGIN),
+      k,
+    },
+    moved: new Map(children.map(({ id, x }) => [id, x])),
+  };
+}

@@ -1,0 +1,116 @@
+// Where the nodes stand. The grown tree is laid out once and then revealed, so that nothing jumps.
+
+import { hierarchy, tree } from "d3";
+import { grows } from "treestep/places";
+import { standingAt } from "treestep/standing";
+import { boxOf } from "treestep/tree/box";
+
+export const GAP = { across: 14, down: 42 };
+/** A leaf's reason hangs below its box. */
+const OVERHANG = 12;
+
+/** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
+/**
+ * A node on show. `x` is the middle of its box and `y` the top.
+ * @typedef {{ id: number, x: number, y: number, parent: Spot | null, children: Spot[], folded: number }} Spot
+ */
+/**
+ * A tree ready to draw. `spots` are in reading order: each node, then its branches.
+ * @typedef {{ scene: Scene, box: import("treestep/tree/box").Box, spots: Map<number, Spot>, bounds: Bounds }} Layout
+ */
+
+/** @type {ReadonlySet<number>} */
+const NO_FOLDS = new Set();
+
+/** @type {WeakMap<Scene, number[]>} */
+const epochs = new WeakMap();
+
+/**
+ * The step whose tree is the plan for this one's places: the end of growing, until a branch is raised
+ * or the summary closes the gaps that pruning left.
+ * @param {Scene} scene @param {number} index
+ */
+export function planStep(scene, index) {
+  let steps = epochs.get(scene);
+  if (!steps) {
+    const raised = scene.nodes.filter((node) => node.replaces !== null && node.children.length);
+    steps = [scene.steps.findLastIndex(grows), ...raised.map((node) => node.born), scene.steps.length - 1];
+    steps.sort((a, b) => a - b);
+    epochs.set(scene, steps);
+  }
+  return steps.findLast((step) => step <= index) ?? steps[0];
+}
+
+/** @type {WeakMap<Scene, { step: number, folded: ReadonlySet<number>, across: Map<number, number> }>} */
+const plans = new WeakMap();
+
+/** Each node's x. @param {Scene} scene @param {number} step @param {ReadonlySet<number>} folded */
+function plan(scene, step, folded) {
+  const kept = plans.get(scene);
+  if (kept?.step === step && kept.folded === folded) return kept.across;
+  const { root, children } = standingAt(scene, step);
+  const arrange = tree()
+    .nodeSize([boxOf(scene).width + GAP.across, 1])
+    .separation((a, b) => (a.parent === b.parent ? 1 : 1.06));
+  const placed = arrange(
+    hierarchy(/** @type {unknown} */ (root), (id) =>
+      folded.has(Number(id)) ? null : children.get(Number(id)),
+    ),
+  );
+  const across = new Map(placed.descendants().map((node) => [Number(node.data), node.x]));
+  plans.set(scene, { step, folded, across });
+  return across;
+}
+
+/** @param {Iterable<Spot>} spots @param {Layout["box"]} box @returns {Bounds} */
+export function boundsOf(spots, { width, height }) {
+  const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const { x, y } of spots) {
+    bounds.left = Math.min(bounds.left, x - width / 2);
+    bounds.right = Math.max(bounds.right, x + width / 2);
+    bounds.top = Math.min(bounds.top, y);
+    bounds.bottom = Math.max(bounds.bottom, y + height + OVERHANG);
+  }
+  return bounds;
+}
+
+/**
+ * @param {Scene} scene @param {number} index The step, from 0.
+ * @param {{ standing?: Standing, folded?: ReadonlySet<number> }} [options] `folded` is never changed in place.
+ * @returns {Layout}
+ */
+export function layOut(scene, index, { standing = standingAt(scene, index), folded = NO_FOLDS } = {}) {
+  const box = boxOf(scene);
+  const across = plan(scene, planStep(scene, index), folded);
+  /** @param {number | null} id @returns {number} */
+  const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
+  /** @type {Map<number, Spot>} */
+  const spots = new Map();
+  /** @type {[number, Spot | null][]} */
+  const waiting = [[standing.root, null]];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const [id, parent] = next;
+    const below = standing.children.get(id) ?? [];
+    const y = parent ? parent.y + box.height + GAP.down : 0;
+    /** @type {Spot} */
+    const spot = { id, x: xOf(id), y, parent, children: [], folded: folded.has(id) ? below.length : 0 };
+    spots.set(id, spot);
+    parent?.children.push(spot);
+    if (!spot.folded) for (const child of below.toReversed()) waiting.push([child, spot]);
+  }
+  return { scene, box, spots, bounds: boundsOf(spots.values(), box) };
+}
+
+/** A node and those above it, root first. @param {Spot} spot */
+export function lineage(spot) {
+  const line = [spot];
+  for (let above = spot.parent; above; above = above.parent) line.push(above);
+  return line.reverse();
+}
+
+/** A node and everything below it. @param {Spot} spot */
+export function offspring(spot) {
+  const spots = [spot];
+  for (const { children } of spots) spots.push(...children);
+  return spots;
+}

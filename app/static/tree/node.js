@@ -1,0 +1,131 @@
+// One node's box: its title, class bar, counts, impurity, and why it is a leaf.
+
+import { nothing, svg } from "lit-html";
+import { count, plural, prediction } from "treestep/format";
+import { classColour, markerPath, targetColour, targetShare } from "treestep/palette";
+import { countWidth, FACES, impurityText, LINE, MARKER, meanText, PADDING, SPACE } from "treestep/tree/box";
+import { fitted, textWidth } from "treestep/tree/text";
+
+/** @import { Box } from "treestep/tree/box" */
+/** @import { Face } from "treestep/tree/text" */
+
+/**
+ * How a node reads at this step. `title` is its column, its prediction, or a word for its waiting.
+ * @typedef {{ role: "split" | "leaf" | "waiting", title: string }} Status
+ */
+
+/** @param {string} text @param {Face} face @param {number} x @param {number} y @param {string} [className] */
+export const label = (text, { size, weight }, x, y, className = "") =>
+  svg`<text class=${className} x=${x} y=${y} font-size=${size} font-weight=${weight}>${text}</text>`;
+
+/** A short text on a rounded patch, centred on the origin. @param {string} text @param {Face} face @param {number} room */
+export function pill(text, face, room) {
+  const shown = fitted(text, face, room - 12);
+  const [width, height] = [textWidth(shown, face) + 12, face.size + 6];
+  return svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
+    ${label(shown, face, 0, face.size * 0.36, "middle")}`;
+}
+
+/** @param {number} index @param {number} x @param {number} y @param {number} scale */
+const marker = (index, x, y, scale) =>
+  svg`<path d=${markerPath(index)} fill=${classColour(index)} transform="translate(${x} ${y}) scale(${scale})" />`;
+
+/** @param {Scene} scene @param {SceneNode} node @param {number} room @param {number} y */
+function bar(scene, node, room, y) {
+  const track = svg`<rect class="track" x=${PADDING} y=${y} width=${room} height="6" rx="3" />`;
+  if (scene.task === "regression") {
+    const width = 6 + (room - 6) * targetShare(scene, node.prediction);
+    return svg`${track}<rect x=${PADDING} y=${y} width=${width} height="6" rx="3" fill=${targetColour(scene, node.prediction)} />`;
+  }
+  if (!node.samples) return track;
+  let x = PADDING;
+  return node.counts.map((rows, index) => {
+    const width = (room * rows) / node.samples;
+    x += width;
+    return rows
+      ? svg`<rect x=${x - width} y=${y} width=${Math.max(width - 1, 1)} height="6" rx="1.5" fill=${classColour(index)} />`
+      : nothing;
+  });
+}
+
+/** Each class's place in lines of counts, or null if they do not fit. @param {SceneNode} node @param {number[]} classes @param {Box} box @param {number} spare Room to leave at the end. */
+function flow(node, classes, box, spare) {
+  const room = box.width - 2 * PADDING + SPACE;
+  let [x, line] = [0, 0];
+  const places = classes.map((index) => {
+    const width = countWidth(node.counts[index]);
+    if (x + width > room) [x, line] = [0, line + 1];
+    x += width;
+    return { index, x: PADDING + x - width, y: 44 + line * LINE };
+  });
+  return line < box.countLines - 1 || (line < box.countLines && x + spare <= room) ? places : null;
+}
+
+/** Every class's count; where there is no room, those of the largest. @param {SceneNode} node @param {Box} box */
+function classCounts(node, box) {
+  const all = node.counts.map((_, index) => index);
+  const present = all.filter((index) => node.counts[index] > 0);
+  const largest = present.toSorted((a, b) => node.counts[b] - node.counts[a]).slice(0, 8 * box.countLines);
+  let places = (all.length <= 4 && flow(node, all, box, 0)) || flow(node, present, box, 0);
+  for (; !places; largest.pop()) places = flow(node, largest, box, 52);
+  const more = present.length - places.length;
+  return svg`${places.map(
+    ({ index, x, y }) =>
+      svg`${marker(index, x + 4.5, y - 4, 0.85)}${label(count(node.counts[index]), FACES.small, x + MARKER, y, node.counts[index] ? "" : "quiet")}`,
+  )}${more > 0 ? label(`+${more} more`, FACES.small, box.width - PADDING, 30 + box.countLines * LINE, "quiet end") : nothing}`;
+}
+
+/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Face} face @param {number} room @param {number} y */
+function heading(scene, node, { role, title }, face, room, y) {
+  const marked = role === "leaf" && scene.task === "classification";
+  const indent = marked ? face.size + 2 : 0;
+  return svg`${marked ? marker(node.prediction, PADDING + face.size * 0.4, y - face.size * 0.36, face.size / 12) : nothing}
+    ${label(fitted(title, face, room - indent), face, PADDING + indent, y, "title")}`;
+}
+
+/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box */
+function near(scene, node, status, box) {
+  const [room, right, foot] = [box.width - 2 * PADDING, box.width - PADDING, box.height - 8];
+  const rows = plural(node.samples, "row");
+  const rowsWidth = textWidth(rows, FACES.small) + SPACE / 2;
+  const impurity = fitted(impurityText(scene, node), FACES.small, room - (box.short ? 0 : rowsWidth));
+  return svg`${heading(scene, node, status, FACES.title, room - (box.short ? rowsWidth : 0), 18)}
+    ${bar(scene, node, room, 24)}
+    ${scene.task === "regression" ? label(meanText(node), FACES.small, PADDING, 44) : classCounts(node, box)}
+    ${box.short ? label(rows, FACES.small, right, 18, "quiet end") : label(rows, FACES.small, PADDING, foot, "quiet")}
+    ${node.samples ? label(impurity, FACES.small, right, foot, "quiet end") : nothing}`;
+}
+
+/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box */
+function far(scene, node, status, box) {
+  const room = box.width - 2 * PADDING;
+  const counts = node.counts.map(count).join(" · ");
+  const figures = counts && textWidth(counts, FACES.far) <= room ? counts : plural(node.samples, "row");
+  const top = (box.height - 52) / 2;
+  return svg`${heading(scene, node, status, FACES.farTitle, room + PADDING / 2, top + 20)}
+    ${bar(scene, node, room, top + 25)}${label(figures, FACES.far, PADDING, top + 47, "quiet")}`;
+}
+
+/** The box's contents, from its top left corner. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {boolean} distant */
+export function nodeFace(scene, node, status, box, distant) {
+  const leaf = status.role === "leaf";
+  const reasonFace = distant ? { size: 15, weight: 450 } : { size: 10.5, weight: 500 };
+  return svg`<rect class="box" width=${box.width} height=${box.height} rx="9"
+      style=${leaf ? `--own: ${targetColour(scene, node.prediction)}` : nothing} />
+    ${(distant ? far : near)(scene, node, status, box)}
+    ${leaf ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + (distant ? 9 : 4)})">${pill(node.stop ?? "", reasonFace, box.width)}</g>` : nothing}`;
+}
+
+/** All that the box says, uncut: its tooltip and its name for a screen reader. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {string} condition */
+export function describe(scene, node, { role, title }, condition) {
+  const what = {
+    split: `splits on ${title}`,
+    leaf: `leaf ${prediction(scene, node.prediction)} (${node.stop})`,
+    waiting: "not decided yet",
+  };
+  const classes = node.counts.flatMap((rows, index) =>
+    rows ? `${count(rows)} ${scene.classes[index]}` : [],
+  );
+  const figures = [...(scene.task === "regression" ? [meanText(node)] : classes), impurityText(scene, node)];
+  return `${condition}: ${what[role]}.\n${plural(node.samples, "row")}: ${figures.join(", ")}.`;
+}

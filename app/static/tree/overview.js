@@ -1,0 +1,38 @@
+// What keeps the user's bearings when only part of the tree is in view: the way down, and a small map.
+
+import { guard, html, nothing } from "lit-html";
+import { conditionOf, sketchTree, viewBoxOf } from "treestep/tree/drawing";
+import { holds } from "treestep/tree/framing";
+import { boundsOf, lineage } from "treestep/tree/layout";
+
+/** @import { Camera } from "treestep/tree/camera" */
+/** @import { Layout, Spot } from "treestep/tree/layout" */
+
+const CRUMBS = 4;
+
+/** The conditions above a node, once the root is out of sight. @param {Layout} layout @param {Spot | null} spot @param {Camera} camera */
+export function crumbs(layout, spot, camera) {
+  const [root, ...below] = spot ? lineage(spot) : [];
+  if (!below.length || holds(camera.seen, boundsOf([root], layout.box))) return nothing;
+  const shown = below.slice(-CRUMBS).map((step) => conditionOf(layout.scene, step));
+  const all = below.length > CRUMBS ? ["…", ...shown] : shown;
+  return html`<p class="tree-crumbs" aria-hidden="true">${all.map((text) => html`<bdi class="clip">${text}</bdi>`)}</p>`;
+}
+
+/** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
+export function minimap(layout, index, camera, onMove) {
+  const { seen } = camera;
+  if (holds(seen, layout.bounds)) return nothing;
+  /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
+  function jump({ buttons, clientX, clientY, currentTarget }) {
+    if (!buttons) return;
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM()?.inverse());
+    camera.lookAt({ left: x, right: x, top: y, bottom: y });
+    onMove();
+  }
+  return html`<svg class="tree-map" viewBox=${viewBoxOf(layout)} preserveAspectRatio="none" aria-hidden="true"
+    @pointerdown=${jump} @pointermove=${jump}>
+    ${guard([layout, index], () => sketchTree(layout, index))}
+    <rect class="window" x=${seen.left} y=${seen.top} width=${seen.right - seen.left} height=${seen.bottom - seen.top} />
+  </svg>`;
+}
