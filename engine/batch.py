@@ -1,6 +1,6 @@
 """Nodes that are scored together, with each one's class counts and impurity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,8 @@ class Batch:
     impurity: Floats
     # None where the target holds classes.
     means: Floats | None
+    # Kept by `SortedLadder.sides` for the next column.
+    shared_sides: list[tuple[Sums, Floats, Floats]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -30,17 +32,33 @@ class Batch:
         return self.crowd.target
 
     def select(self, nodes: Ints) -> "Batch":
+        """Some of the nodes, in their order."""
+        if len(nodes) == len(self):
+            return self
         means = None if self.means is None else self.means[nodes]
         return Batch(
             self.crowd.select(nodes), self.samples[nodes], self.sums[:, nodes], self.impurity[nodes], means
         )
 
     @cached_property
-    def deviations(self) -> Floats:
-        """Each entry's weighted distance from its node's mean. Centring keeps the running sums exact."""
-        assert self.means is not None
-        deviations: Floats = self.target - self.means.repeat(self.crowd.sizes)
-        return deviations if self.crowd.weights is None else deviations * self.crowd.weights
+    def scored(self) -> Sums:
+        """Each entry's class, or its weighted distance from its node's mean (which keeps sums small)."""
+        if self.means is None:
+            return self.target.astype(np.min_scalar_type(len(self.sums)))
+        crowd, weights = self.crowd, 1.0 if self.crowd.weights is None else self.crowd.weights
+        deviations = self.target - self.means.repeat(crowd.sizes)
+        # A mean far from zero is rounded, so centre once more on what is left over.
+        deviations -= (np.add.reduceat(deviations * weights, crowd.starts) / self.samples).repeat(crowd.sizes)
+        return np.asarray(deviations * weights)
+
+    @cached_property
+    def present_classes(self) -> list[int]:
+        return list(np.flatnonzero(self.sums.any(axis=1)).tolist())
+
+    @cached_property
+    def entry_cells(self) -> Ints:
+        """Each entry's place in `sums`, flattened."""
+        return self.crowd.owner if self.means is not None else self.target * len(self) + self.crowd.owner
 
     @cached_property
     def entry_totals(self) -> list[Sums]:

@@ -59,7 +59,7 @@ def _score_multiway(found: Found, groups: Groups, is_missing: Bools, batch: Batc
         found.gain, found.weighted = known_gain(
             batch, groups.nodes, known, known_cost, total(cost * is_known)
         )
-        found.varied = total(is_known) > 1
+        found.varied, found.unknown = total(is_known) > 1, total(groups.size * is_missing)
         allowed = total(large * is_known) > 1
     else:
         found.gain, found.weighted = gain_figures(batch, groups.nodes, total(cost), rules)

@@ -69,18 +69,23 @@ class Criterion:
             term += running
         return term
 
-    def cost(self, size: Sums, running: Sums) -> Floats:
-        """The cost of branches of these sizes, once every class is folded in."""
-        if self.is_entropy:
-            return np.subtract(self.xlogx(size), running, out=running)
+    def size_term(self, size: Sums) -> Floats:
+        """What `cost` needs to know of branches' sizes."""
+        return self.xlogx(size) if self.is_entropy else size.astype(np.float64)
+
+    def cost(self, size_term: Floats, running: Sums) -> Floats:
+        """The cost of branches, once every class is folded in. Overwrites `running`."""
         if self.name == "error":
-            return np.subtract(size, running, dtype=np.float64)
-        share: Floats = running / size
-        return np.subtract(size if self.name == "gini" else 0.0, share, out=share)
+            return size_term - running
+        if self.is_entropy:
+            return np.subtract(size_term, running, out=running)
+        share: Floats = running.astype(np.float64, copy=False)
+        share /= size_term
+        return np.subtract(size_term if self.name == "gini" else 0.0, share, out=share)
 
     def cost_of(self, size: Sums, sums: Sums) -> Floats:
         """The cost of branches whose classes are all at hand, one to a row of `sums`."""
         running = self.fold(None, sums[0])
         for row in sums[1:]:
             running = self.fold(running, row)
-        return self.cost(size, running)
+        return self.cost(self.size_term(size), running)

@@ -1,6 +1,6 @@
 """Rows standing at many nodes at once, and how questions send them on. Growing and predicting share this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -82,7 +82,10 @@ class Crowd:
 
 
 def answer(
-    crowd: Crowd, questions: Sequence[Question], columns: Sequence[Column], unplaced: Sequence[int]
+    crowd: Crowd,
+    questions: Sequence[Question],
+    columns: Sequence[Column] | Mapping[int, Column],
+    unplaced: Sequence[int],
 ) -> Ints:
     """Each entry's branch, `STOPS` or `SHARED`, with a question for each node.
 

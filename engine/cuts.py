@@ -35,6 +35,8 @@ class Found:
     high: Ints
     # The branch that missing numbers take, or `NO_MISSING`.
     missing: Ints
+    # C4.5: the weight of the rows with no value.
+    unknown: Sums | float = 0.0
     ranks: Ints | None = None
     goes_left: Bools | None = None
 
@@ -67,6 +69,10 @@ def split_entropy(rules: Rules, samples: Sums, *sizes: Sums) -> Floats:
     return spread / samples
 
 
+def _in_order(left: Sums, total: Sums) -> tuple[Sums, Sums]:
+    return left, total - left
+
+
 class _Prices(NamedTuple):
     # What is minimised; infinite where no cut is allowed.
     key: Floats
@@ -93,7 +99,7 @@ class Cuts:
             self._prices = self._price_known(columns, past_known)
             self.key = self._prices.key
             return
-        self._prices = self._price(lambda left, total: (left, total - left), ladder.closed)
+        self._prices = self._price(_in_order, ladder.closed)
         self.key = self._prices.key
         if past_known is not None:
             closed = ladder.closed | past_known | ladder.spread(~self._has_missing)
@@ -141,15 +147,19 @@ class Cuts:
     def _price(self, sides: Sides, closed: Bools, least: Floats | None = None) -> _Prices:
         ladder, rules, criterion = self.ladder, self.rules, self.rules.criterion
         samples, *totals = ladder.totals
-        left, right = sides(ladder.size, samples)
+        if sides is _in_order:
+            left, (right, left_term, right_term) = ladder.size, ladder.sides(criterion)
+        else:
+            left, right = sides(ladder.size, samples)
+            left_term, right_term = criterion.size_term(left), criterion.size_term(right)
         on_left = on_right = None
         for label, sums in ladder.sums():
             left_sums, right_sums = sides(sums, totals[label])
             on_left, on_right = criterion.fold(on_left, left_sums), criterion.fold(on_right, right_sums)
         assert on_left is not None
         assert on_right is not None
-        key = cost = criterion.cost(left, on_left)
-        cost += criterion.cost(right, on_right)
+        key = cost = criterion.cost(left_term, on_left)
+        cost += criterion.cost(right_term, on_right)
         if rules.by_ratio and not rules.is_c45:
             before = ladder.spread((self.batch.impurity * self.batch.samples)[ladder.nodes])
             saved = before - cost
@@ -160,7 +170,7 @@ class Cuts:
         elif rules.settings.min_samples_leaf or self.batch.crowd.weights is not None:
             # Rounding can leave nothing of a very light branch.
             closed = closed | (np.minimum(left, right) <= rules.least(rules.settings.min_samples_leaf))
-        np.copyto(key, np.inf, where=closed)
+        key.put(closed.reshape(-1).nonzero()[0], np.inf)
         return _Prices(key, cost, left, right)
 
     def best(self) -> tuple[Found, Ints]:
@@ -213,4 +223,5 @@ class Cuts:
             low=ladder.rank_at(rungs),
             high=ladder.rank_at(np.minimum(rungs + 1, self.key.size - 1)),
             missing=missing,
+            unknown=np.where(self._has_missing[segments], samples - left - right, 0),
         )

@@ -51,23 +51,25 @@ def count_groups(batch: Batch, columns: Ints, rules: Rules) -> Groups:
 
 
 def _count_column(batch: Batch, column: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
-    crowd, classes = batch.crowd, len(rules.classes)
-    width = int(rules.coding.missing_rank[column]) + 1
-    cell = rules.coding.ranks[column].take(crowd.rows).astype(np.intp)
-    if len(batch) > 1:
-        cell += crowd.owner * width
-    cells, names = len(batch) * width, None
-    if cells > 4 * len(cell):
+    crowd, nodes, classes = batch.crowd, len(batch), len(batch.sums)
+    width = rules.coding.missing_rank.item(column) + 1
+    cell = rules.coding.ranks[column].take(crowd.rows, mode="wrap").astype(np.intp)
+    names = None
+    if nodes * width > 4 * len(cell):
         # Most cells would be empty, so number only those in use.
-        names, cell = np.unique(cell, return_inverse=True)
+        names, cell = np.unique(crowd.owner * width + cell, return_inverse=True)
         cells = len(names)
-    if classes:
-        cell += batch.target * cells
+        if batch.means is None:
+            cell += batch.target * cells
+    else:
+        cells = nodes * width
+        cell += batch.entry_cells * width
+    if batch.means is None:
         sums: Sums = np.bincount(cell, crowd.weights, classes * cells).reshape(classes, cells)
         size: Sums = sums.sum(axis=0)
     else:
-        sums = np.bincount(cell, batch.deviations, cells)[np.newaxis]
+        sums = np.bincount(cell, batch.scored, cells)[np.newaxis]
         size = np.bincount(cell, crowd.weights, cells)
-    filled = np.flatnonzero(size)
+    filled = np.flatnonzero(size > 0)
     node, rank = np.divmod(filled if names is None else names[filled], width)
-    return np.bincount(node, minlength=len(batch)), rank, size[filled], sums[:, filled]
+    return np.bincount(node, minlength=nodes), rank, size[filled], sums.take(filled, axis=1)

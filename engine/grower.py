@@ -93,13 +93,18 @@ class Grower:
     node_limit: int | None = None
     # Called with the share of the rows that have reached a leaf, or of the depth that is done.
     progress: Callable[[float], None] | None = None
+    # The share of the whole job that is done before this call of `grow`, and the share that the call is.
+    stage: tuple[float, float] = (0.0, 1.0)
+    # If given, receives the node that each row (column) ends at in each tree (row).
+    leaf_of: Ints | None = None
+    _made: int = field(default=0, init=False)
     _trees: list[list[Node]] = field(default_factory=list, init=False)
 
     def grow(self, roots: Crowd, keys: Keys | None = None) -> list[list[Node]]:
         """The nodes of one tree for each node of `roots`. `keys` seed the trees' draws of columns."""
         count = len(roots.sizes)
         self._trees = [[] for _ in range(count)]
-        self._made = count
+        self._made += count
         # With `max_leaves`: each tree's leaves so far, and its nodes that wait their turn.
         self._leaves = [1] * count
         self._waiting: list[list[tuple[float, int, _Level]]] = [[] for _ in range(count)]
@@ -108,7 +113,8 @@ class Grower:
         while level.nodes:
             if self.progress:
                 deep = level.nodes[0].depth / (self.rules.settings.max_depth or np.inf)
-                self.progress(min(max(1 - len(level.crowd.rows) / len(roots.rows), deep), 1))
+                done = min(max(1 - len(level.crowd.rows) / len(roots.rows), deep), 1)
+                self.progress(self.stage[0] + self.stage[1] * done)
             level = self._split(level)
         return self._trees
 
@@ -117,9 +123,10 @@ class Grower:
         widths = np.array([question.branches for question in questions])
         self._made += int(widths.sum())
         if self.node_limit is not None and self._made > self.node_limit:
+            what, fewer = ("tree", "") if self.rules.settings.ensemble == "none" else ("trees", " or trees")
             raise LimitError(
-                f"The tree would pass the limit of {self.node_limit:,} nodes. "
-                "Lower max_depth, raise min_samples_leaf, or set aside columns with very many categories."
+                f"The {what} would pass the limit of {self.node_limit:,} nodes. "
+                f"Lower max_depth{fewer}, raise min_samples_leaf, or set aside columns with many categories."
             )
         unplaced = [SHARED if self.rules.is_c45 else 1] * len(questions)
         crowd = divide(
@@ -139,6 +146,8 @@ class Grower:
             nodes, early_stops(batch, np.array([n.depth for n in nodes]), rules), strict=True
         ):
             node.stop = stop
+        if self.leaf_of is not None:
+            self.leaf_of[trees[crowd.owner], crowd.rows] = np.array([node.id for node in nodes])[crowd.owner]
         by_hand = self.hand_made.claim(nodes) if self.hand_made else {}
         open_nodes = [position for position, node in enumerate(nodes) if not node.stop]
         if open_nodes:

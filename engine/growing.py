@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from treestep.engine.arrays import LARGEST_TARGET, table_from_arrays, typed_labels
-from treestep.engine.crowd import Crowd
-from treestep.engine.errors import InputError
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.bagging import bag
+from treestep.engine.ensembles.boosting import adaboost, gradient
+from treestep.engine.errors import InputError, SettingError
 from treestep.engine.forced import HandMade
 from treestep.engine.grower import Grower
 from treestep.engine.parts import assign_parts, training_rows
@@ -16,6 +18,8 @@ from treestep.engine.rules import Rules
 from treestep.engine.settings import TASK, Settings
 from treestep.engine.table import Table
 from treestep.engine.trace import Trace
+
+_ENSEMBLES = {"bagging": bag, "forest": bag, "adaboost": adaboost, "gradient": gradient}
 
 
 def grow(
@@ -26,16 +30,40 @@ def grow(
     sample_weight: Any = None,
     task: str = "auto",
     **settings: object,
-) -> Trace:
-    """Grow a tree on arrays, and record every step.
+) -> Trace | Ensemble:
+    """Grow a tree, or an ensemble, on arrays and record every step.
 
     Columns of `X` that hold numbers are numeric, and others hold categories. None and NaN are missing.
     `settings` are those of `Settings`, such as `criterion="gini"` or `max_depth=None`.
     """
     table, notes = table_from_arrays(X, y, feature_names, sample_weight, TASK.parse("task", task))
-    trace = grow_table(table, settings)
+    trace = grow_model(table, settings)
     trace.notes[:0] = notes
     trace.labels = typed_labels(table.classes, y) if table.classes else None
+    return trace
+
+
+def grow_model(
+    table: Table,
+    settings: Mapping[str, object] | None = None,
+    node_limit: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Trace | Ensemble:
+    """Grow what the settings ask for. Their values may be text, as a link gives them."""
+    resolved = Settings.resolve(settings or {}, table.task)
+    _check(table)
+    parts, notes = assign_parts(table, resolved)
+    rules = Rules(table, resolved, training_rows(table, parts))
+    grower = Grower(rules, node_limit=node_limit, progress=progress)
+    if resolved.ensemble != "none":
+        ensemble = Ensemble(rules, parts, notes=notes)
+        _ENSEMBLES[resolved.ensemble](ensemble, grower)
+        return ensemble
+    grower.hand_made = HandMade(resolved.forced, rules.names) if resolved.forced else None
+    trace = Trace(rules, parts, grower.grow(rules.root_crowd)[0], notes=notes)
+    if grower.hand_made:
+        grower.hand_made.check_all_used()
+    prune(trace)
     return trace
 
 
@@ -45,18 +73,11 @@ def grow_table(
     node_limit: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Trace:
-    """Grow a tree on a table. The values of `settings` may be text, as a link gives them."""
-    resolved = Settings.resolve(settings or {}, table.task)
-    _check(table)
-    parts, notes = assign_parts(table, resolved)
-    rules = Rules(table, resolved, training_rows(table, parts))
-    root = _root_crowd(rules)
-    hand_made = HandMade(resolved.forced, rules.names) if resolved.forced else None
-    [nodes] = Grower(rules, hand_made=hand_made, node_limit=node_limit, progress=progress).grow(root)
-    if hand_made:
-        hand_made.check_all_used()
-    trace = Trace(rules, parts, root, nodes, notes)
-    prune(trace)
+    """`grow_model`, where only a single tree will do."""
+    if (kind := Settings.resolve(settings or {}, table.task).ensemble) != "none":
+        raise SettingError(f"This works on a single tree, so ensemble={kind} cannot apply.")
+    trace = grow_model(table, settings, node_limit, progress)
+    assert isinstance(trace, Trace)
     return trace
 
 
@@ -66,10 +87,3 @@ def _check(table: Table) -> None:
     for name, values in ((table.target.name, table.target.values), ("The weights", table.weights)):
         if values is not None and np.abs(values).max(initial=0) > LARGEST_TARGET:
             raise InputError(f"{name}: numbers beyond {LARGEST_TARGET:g} are too large to sum exactly.")
-
-
-def _root_crowd(rules: Rules) -> Crowd:
-    table, rows = rules.table, rules.training
-    target = table.target.values[rows]
-    weights = None if table.weights is None else table.weights[rows]
-    return Crowd(rows, weights, np.array([len(rows)]), target.astype(np.intp) if rules.classes else target)

@@ -9,26 +9,23 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from treestep.engine.batch import Batch
-from treestep.engine.criteria import Sums
+from treestep.engine.criteria import Criterion, Sums
 from treestep.engine.crowd import starts_of
 from treestep.engine.groups import Groups
-from treestep.engine.rules import Rules
-from treestep.engine.table import Bools, Ints
+from treestep.engine.ordering import Ordered
+from treestep.engine.table import Bools, Floats, Ints
 
 
-def running_sums(values: Sums, starts: Ints, lengths: Ints) -> Sums:
+def running_sums(values: Sums, starts: Ints, lengths: Ints, totals: Sums) -> Sums:
     """Sums along the last axis that start again with each segment. Overwrites `values`."""
     if len(starts) == 1:
         return values.cumsum(axis=-1, out=values)
-    totals = np.add.reduceat(values, starts, axis=-1)
-    if values.dtype.kind == "i":
-        values[..., starts[1:]] -= totals[..., :-1]
-        return values.cumsum(axis=-1, out=values)
-    # Returning to zero after each segment keeps a heavy node from drowning a light one in rounding.
+    # Returning to zero after each segment also keeps a heavy node from drowning a light one in rounding.
     ends = starts + lengths - 1
     values[..., ends] -= totals
     values.cumsum(axis=-1, out=values)
-    values[..., starts[1] :] -= values[..., ends[:-1]].repeat(lengths[1:], axis=-1)
+    if values.dtype.kind == "f":
+        values[..., starts[1] :] -= values[..., ends[:-1]].repeat(lengths[1:], axis=-1)
     values[..., ends] = totals
     return values
 
@@ -52,78 +49,62 @@ class Ladder(ABC):
     def rank_at(self, rungs: Ints | slice) -> Ints:
         """The rank of the value just below these rungs."""
 
+    def sides(self, criterion: Criterion) -> tuple[Sums, Floats, Floats]:
+        """The weight on the right of each rung, and the criterion's size terms for left and right."""
+        right = self.totals[0] - self.size
+        return right, criterion.size_term(self.size), criterion.size_term(right)
+
     def spread(self, per_segment: Sums) -> Sums:
         return per_segment.repeat(self.lengths).reshape(self.closed.shape)
 
     def at(self, values: Sums, rungs: Ints) -> Sums:
         """Some rungs of an array, which may be one that all columns share."""
-        return (
-            values.take(rungs, mode="wrap")
-            if values.ndim == self.closed.ndim
-            else values[rungs % len(values)]
-        )
+        return values.take(rungs % values.size)
 
 
 class SortedLadder(Ladder):
-    """A rung after every entry, for columns with many distinct values.
+    """A rung after every entry, for columns with many distinct values."""
 
-    Node, rank and class are packed into one whole number, so a single vectorised sort orders them all.
-    """
-
-    def __init__(self, batch: Batch, columns: Ints, rules: Rules) -> None:
-        crowd, self._batch, self._classes = batch.crowd, batch, len(rules.classes)
-        self._counting = crowd.weights is None and self._classes > 0
-        entries = len(crowd.rows)
-        cargo = batch.target if self._counting else np.arange(entries)
-        cargo_bits = ((self._classes if self._counting else entries) - 1).bit_length()
-        self._rank_bits = int(rules.coding.missing_rank[columns].max()).bit_length()
-        bits = (len(batch) - 1).bit_length() + self._rank_bits + cargo_bits
-        keys: Sums = np.empty((len(columns), entries), dtype=np.uint32)
-        for row, column in zip(keys, columns.tolist(), strict=True):
-            rules.coding.ranks[column].take(crowd.rows, out=row, mode="clip")
-        keys = keys.astype(np.uint32 if bits <= 32 else np.uint64, copy=False)
-        keys <<= cargo_bits
-        keys |= (crowd.owner << (self._rank_bits + cargo_bits) | cargo).astype(keys.dtype)
-        keys.sort(axis=1)
-        self._cargo = keys & ((1 << cargo_bits) - 1)
-        keys >>= cargo_bits
-        self._keys = keys
-
-        self.nodes = np.tile(np.arange(len(batch)), len(columns))
+    def __init__(self, batch: Batch, ordered: Ordered) -> None:
+        crowd, self._batch, self._ordered = batch.crowd, batch, ordered
+        self.nodes = np.arange(len(batch) * len(ordered.tied)) % len(batch)
         self.lengths = crowd.sizes[self.nodes]
         self.starts = starts_of(self.lengths)
-        self.closed = np.empty(keys.shape, dtype=np.bool_)
-        np.equal(keys[:, 1:], keys[:, :-1], out=self.closed[:, :-1])
+        self.closed = ordered.tied
         self.closed[:, crowd.starts + crowd.sizes - 1] = True
         self.totals = batch.entry_totals
-        self.size = (
-            batch.entry_positions if crowd.weights is None else self._running(self._ordered(crowd.weights))
-        )
+        weights = ordered.weights
+        self.size = batch.entry_positions if weights is None else self._running(weights.copy(), batch.samples)
 
-    def _ordered(self, values: Sums) -> Sums:
-        return values.take(self._cargo.astype(np.intp), mode="clip")
-
-    def _running(self, values: Sums) -> Sums:
-        return running_sums(values, self._batch.crowd.starts, self._batch.crowd.sizes)
+    def _running(self, values: Sums, totals: Sums) -> Sums:
+        return running_sums(values, self._batch.crowd.starts, self._batch.crowd.sizes, totals)
 
     def sums(self) -> Iterator[tuple[int, Sums]]:
-        batch = self._batch
-        if not self._classes:
-            yield 0, self._running(self._ordered(batch.deviations))
+        batch, target, weights = self._batch, self._ordered.target, self._ordered.weights
+        if batch.means is not None:
+            yield 0, self._running(target.copy(), batch.sums[0])
             return
-        *present, last = np.flatnonzero(batch.sums.any(axis=1)).tolist()
-        labels = self._cargo if self._counting else self._ordered(batch.target)
-        weights = None if batch.crowd.weights is None else self._ordered(batch.crowd.weights)
-        rest = self.size
+        *present, last = batch.present_classes
+        rest = self.size if present else np.broadcast_to(self.size, target.shape)
         for label in present:
-            is_label = labels == label
-            left = self._running(is_label.astype(np.intp) if weights is None else is_label * weights)
+            is_label = target == label
+            left = self._running(
+                is_label.astype(np.intp) if weights is None else is_label * weights, batch.sums[label]
+            )
             rest = rest - left
             yield label, left
-        yield last, np.broadcast_to(rest, self.closed.shape)
+        yield last, rest
 
     def rank_at(self, rungs: Ints | slice) -> Ints:
-        return (self._keys.reshape(-1)[rungs] & ((1 << self._rank_bits) - 1)).astype(np.intp)
+        return self._ordered.rank_at(rungs)
+
+    def sides(self, criterion: Criterion) -> tuple[Sums, Floats, Floats]:
+        if self._ordered.weights is not None:
+            return super().sides(criterion)
+        # Without weights, these are the same in every column.
+        if not self._batch.shared_sides:
+            self._batch.shared_sides.append(super().sides(criterion))
+        return self._batch.shared_sides[0]
 
 
 class ListedLadder(Ladder):
@@ -147,9 +128,8 @@ class GroupLadder(ListedLadder):
     """A rung after every group of equal values."""
 
     def __init__(self, batch: Batch, groups: Groups) -> None:
-        size, sums = (
-            running_sums(part.copy(), groups.starts, groups.lengths) for part in (groups.size, groups.sums)
-        )
+        size = running_sums(groups.size.copy(), groups.starts, groups.lengths, batch.samples[groups.nodes])
+        sums = running_sums(groups.sums.copy(), groups.starts, groups.lengths, batch.sums[:, groups.nodes])
         super().__init__(batch, groups.nodes, groups.lengths, size, sums)
         self.closed[self.starts + self.lengths - 1] = True
         self._ranks = groups.ranks

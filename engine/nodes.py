@@ -69,6 +69,9 @@ class Candidate(NamedTuple):
     tied_cuts: int = 0
     # C4.5: its gain counts towards the average that a split must reach.
     averaged: bool = False
+    # C4.5: the weight of the rows with no value in the column, and the threshold before it moved down.
+    unknown: float = 0.0
+    midpoint: float | None = None
 
     @property
     def threshold(self) -> float | None:

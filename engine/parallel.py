@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -16,5 +18,8 @@ _THREADS = min(os.cpu_count() or 1, 4)
 def map_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], cells: int) -> list[Result]:
     if cells < _FEWEST_CELLS or len(jobs) < 2:
         return [work(job) for job in jobs]
+    # Freeing one large block tells glibc to keep that much. Otherwise each thread hands its arrays back to
+    # the system after every job, and a fifth of the time goes on page faults.
+    np.empty(30 * 2**20, dtype=np.uint8)
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, jobs))

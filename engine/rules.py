@@ -1,5 +1,6 @@
 """What the settings mean for one table: tolerances, branches, thresholds and ties."""
 
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from treestep.engine import c45
 from treestep.engine.coding import Coding
 from treestep.engine.criteria import Criterion
+from treestep.engine.crowd import Crowd
 from treestep.engine.nodes import MISSING
 from treestep.engine.settings import Settings
 from treestep.engine.table import Bools, Floats, Ints, Table, sorted_labels
@@ -39,6 +41,19 @@ class Rules:
         self.is_categorical: Bools = np.array(
             [column.categories is not None for column in table.features], dtype=np.bool_
         )
+
+    def for_member(self, table: Table, training: Ints) -> "Rules":
+        """The same rules for some of the rows, other weights or another target."""
+        member = copy(self)
+        member.table, member.training = table, training
+        return member
+
+    @property
+    def root_crowd(self) -> Crowd:
+        """The training rows, with their weights and targets."""
+        table, rows = self.table, self.training
+        target, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
+        return Crowd(rows, weights, np.array([len(rows)]), target.astype(np.intp) if self.classes else target)
 
     def tolerance(self, impurity: Floats) -> Floats:
         """How close two scores must be to tie, at nodes of this impurity."""

@@ -1,10 +1,12 @@
-"""Scores every column at every node of a batch, in pieces that fit the processor's cache."""
+"""Scores every column at every node of a batch, by the quickest method for each."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from treestep.engine import ordering
 from treestep.engine.batch import Batch
 from treestep.engine.categories import best_categories
 from treestep.engine.cuts import Cuts, Found
@@ -15,17 +17,29 @@ from treestep.engine.rules import Rules
 from treestep.engine.scores import Scores
 from treestep.engine.table import Bools, Ints
 
-_ENTRIES_IN_A_PIECE = 2**15
+# Jobs of this size stay in the processor's cache.
 _CELLS_IN_A_JOB = 2**17
-# Counting by value beats sorting when a node has this many entries for each value, in a large enough piece.
+# Below this many entries, sorting is quickest whatever the column.
+_FEWEST_ENTRIES = 4000
+# Counting by value pays with this many entries for each value at each node.
 _ENTRIES_PER_VALUE = 4
-_FEWEST_ENTRIES_TO_COUNT = 2000
+# Sifting reads every training row, so it pays only for nodes that hold this share of them.
+_SHARE_TO_SIFT = 0.25
+
+
+class _Method(IntEnum):
+    CATEGORIES = 0
+    COUNT = 1
+    SIFT = 2
+    SORT = 3
 
 
 class _Job(NamedTuple):
     nodes: Ints
     piece: Batch
     columns: Ints
+    method: _Method
+    sieve: ordering.Sieve | None
 
 
 def scan(batch: Batch, scores: Scores, drawn: Bools | None = None) -> None:
@@ -44,41 +58,76 @@ def scan(batch: Batch, scores: Scores, drawn: Bools | None = None) -> None:
         scores.record(job.nodes, job.columns, found)
 
 
+def number_cuts(batch: Batch, column: int, rules: Rules) -> Cuts:
+    """Every cut of one number column at a batch of one node."""
+    return _cuts(next(_jobs(batch, np.arange(1), np.array([column]), rules)), rules)
+
+
+def _pieces(
+    batch: Batch, nodes: Ints, columns: int, rules: Rules
+) -> Iterator[tuple[Ints, Batch, ordering.Sieve | None]]:
+    """The largest nodes, if they are worth sifting, then the others a job's worth at a time."""
+    sizes = batch.crowd.sizes[nodes]
+    if sizes.sum() >= _FEWEST_ENTRIES and rules.coding.orders:
+        is_large = np.zeros(len(nodes), dtype=np.bool_)
+        is_large[(-sizes).argsort(kind="stable")[: ordering.MOST_NODES_SIFTED]] = True
+        if (
+            max(_FEWEST_ENTRIES, _SHARE_TO_SIFT * len(rules.training))
+            <= sizes[is_large].sum()
+            <= len(rules.training)
+        ):
+            piece = batch.select(nodes[is_large])
+            if (sieve := ordering.Sieve(piece, rules.coding)).fits:
+                yield nodes[is_large], piece, sieve
+                nodes, sizes = nodes[~is_large], sizes[~is_large]
+    if len(nodes):
+        job = sizes.cumsum() // (_CELLS_IN_A_JOB // min(columns, 4))
+        for part in [nodes] if job[0] == job[-1] else np.split(nodes, np.flatnonzero(np.diff(job)) + 1):
+            yield part, batch.select(part), None
+
+
 def _jobs(batch: Batch, nodes: Ints, columns: Ints, rules: Rules) -> Iterator[_Job]:
-    if not len(nodes):
-        return
-    ends = batch.crowd.sizes[nodes].cumsum()
-    edges = np.flatnonzero(np.diff(ends // _ENTRIES_IN_A_PIECE)) + 1
-    for part in np.split(nodes, edges) if len(edges) else [nodes]:
-        piece = batch if len(part) == len(batch) else batch.select(part)
-        at_once = max(_CELLS_IN_A_JOB // len(piece.crowd.rows), 1)
-        # The columns of a job share one method.
-        numbers = 1 + _few_values(piece, columns, rules) + 2 * rules.coding.has_missing[columns]
-        method = np.where(rules.is_categorical[columns], 0, numbers)
-        for kind in sorted(set(method.tolist())):
-            alike = columns[method == kind]
-            for first in range(0, len(alike), at_once):
-                yield _Job(part, piece, alike[first : first + at_once])
+    coding = rules.coding
+    for part, piece, sieve in _pieces(batch, nodes, len(columns), rules):
+        entries = len(piece.crowd.rows)
+        few = entries // (_ENTRIES_PER_VALUE * len(piece)) if entries >= _FEWEST_ENTRIES else 0
+        alike: dict[tuple[_Method, bool], list[int]] = {}
+        for column in columns.tolist():
+            if column in rules.branch_values:
+                method = _Method.CATEGORIES
+            elif len(coding.levels[column]) < few:
+                method = _Method.COUNT
+            else:
+                method = _Method.SIFT if sieve and column in coding.orders else _Method.SORT
+            # Missing numbers double the work of the columns that share a job with them.
+            slow = (
+                method != _Method.CATEGORIES
+                and entries >= _FEWEST_ENTRIES
+                and coding.has_missing.item(column)
+            )
+            alike.setdefault((method, slow), []).append(column)
+        for (method, _), listed in alike.items():
+            cells = _CELLS_IN_A_JOB * (8 if method in (_Method.CATEGORIES, _Method.COUNT) else 1)
+            at_once = 1 if method == _Method.SIFT else max(cells // entries, 1)
+            for first in range(0, len(listed), at_once):
+                yield _Job(part, piece, np.array(listed[first : first + at_once]), method, sieve)
 
 
-def _few_values(batch: Batch, columns: Ints, rules: Rules) -> Bools:
-    entries = len(batch.crowd.rows)
-    most = entries // (_ENTRIES_PER_VALUE * len(batch)) if entries >= _FEWEST_ENTRIES_TO_COUNT else 0
-    return rules.coding.missing_rank[columns] < most
-
-
-def number_cuts(batch: Batch, columns: Ints, rules: Rules) -> Cuts:
+def _cuts(job: _Job, rules: Rules) -> Cuts:
+    piece, columns = job.piece, job.columns
     ladder: Ladder
-    if _few_values(batch, columns, rules).all():
-        ladder = GroupLadder(batch, count_groups(batch, columns, rules))
+    if job.method == _Method.COUNT:
+        ladder = GroupLadder(piece, count_groups(piece, columns, rules))
+    elif job.method == _Method.SIFT and job.sieve:
+        ladder = SortedLadder(piece, job.sieve.sift(columns.item()))
     else:
-        ladder = SortedLadder(batch, columns, rules)
-    return Cuts(ladder, batch, rules, columns.repeat(len(batch)))
+        ladder = SortedLadder(piece, ordering.sort(piece, columns, rules.coding))
+    return Cuts(ladder, piece, rules, columns.repeat(len(piece)))
 
 
 def _best(job: _Job, rules: Rules) -> Found:
     # Rungs that hold no cut divide by zero, and are never read.
     with np.errstate(divide="ignore", invalid="ignore"):
-        if rules.is_categorical[job.columns[0]]:
+        if job.method == _Method.CATEGORIES:
             return best_categories(job.piece, job.columns, rules)
-        return number_cuts(job.piece, job.columns, rules).best()[0]
+        return _cuts(job, rules).best()[0]

@@ -9,7 +9,7 @@ import numpy as np
 from treestep.engine.categories import MOST_CATEGORIES_TRIED_IN_FULL
 from treestep.engine.cuts import NO_MISSING, Found
 from treestep.engine.nodes import Candidate, Question, Unusable
-from treestep.engine.rules import Rules
+from treestep.engine.rules import Rules, midpoint
 from treestep.engine.table import Floats, Ints
 
 
@@ -52,6 +52,7 @@ class Scores:
         self.standing = np.full(shape, Standing.NOT_DRAWN, dtype=np.int8)
         self.gain, self.weighted = np.zeros((2, *shape))
         self.split_entropy = np.ones(shape) if rules.by_ratio else None
+        self.unknown = np.zeros(shape) if rules.is_c45 else None
         self.cuts, self.ties, self.low, self.high, self.source = np.zeros((5, *shape), dtype=np.int32)
         self.missing = np.zeros(shape, dtype=np.int8)
         # The gain that C4.5 asks of a split; NaN where there is nothing to average.
@@ -67,6 +68,8 @@ class Scores:
             getattr(self, name).put(cells, getattr(found, name))
         if self.split_entropy is not None:
             self.split_entropy.put(cells, found.split_entropy)
+        if self.unknown is not None:
+            self.unknown.put(cells, found.unknown)
         if found.ranks is not None:
             self.source.put(cells, len(self._sources))
             self._sources.append((found.ranks, found.goes_left))
@@ -95,6 +98,12 @@ class Scores:
         rules, question = self.rules, self.question(node, column)
         gain, standing = self.gain.item(node, column), self.standing.item(node, column)
         entropy = None if self.split_entropy is None else self.split_entropy.item(node, column)
+        middle = None
+        if rules.is_c45 and question.kind == "threshold":
+            levels = rules.coding.levels[column]
+            middle = midpoint(
+                levels.item(self.low.item(node, column)), levels.item(self.high.item(node, column))
+            )
         return Candidate(
             feature=rules.names[column],
             question=question,
@@ -109,6 +118,8 @@ class Scores:
             cuts=self.cuts.item(node, column),
             tied_cuts=self.ties.item(node, column),
             averaged=rules.is_c45 and standing != Standing.PENALISED and bool(rules.averaged[column]),
+            unknown=0.0 if self.unknown is None else self.unknown.item(node, column),
+            midpoint=middle,
         )
 
 

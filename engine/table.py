@@ -22,6 +22,8 @@ class Part(IntEnum):
     TRAIN = 0
     VALIDATION = 1
     TEST = 2
+    # A training row that one member of a bagged ensemble did not draw.
+    OUT_OF_BAG = 3
 
 
 @dataclass(frozen=True, eq=False)

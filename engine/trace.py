@@ -1,21 +1,18 @@
 """The record of one tree's growth. Everything that is shown is a view of a trace and a step."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treestep.engine import route
-from treestep.engine.arrays import align
-from treestep.engine.criteria import Criterion
 from treestep.engine.crowd import Crowd
+from treestep.engine.model import Model, score
 from treestep.engine.nodes import Node, Step, Summary, Unusable
-from treestep.engine.rules import Rules
 from treestep.engine.scores import Candidates
-from treestep.engine.settings import Settings
-from treestep.engine.table import Floats, Ints, Part, Table, Task
+from treestep.engine.table import Column, Floats, Part
 from treestep.engine.timeline import growth_steps
 from treestep.engine.tree import Tree, grown_tree
 
@@ -32,58 +29,21 @@ class ClassTie(NamedTuple):
     rule: Literal["parent", "sorted", "declared"]
 
 
-def score(table: Table, rows: Ints, predicted: Floats) -> float:
-    """Accuracy, or R². A constant target scores 1 if it is met and 0 if not, as in scikit-learn."""
-    truth, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
-    if table.task == "classification":
-        return float(np.average(predicted == truth, weights=weights))
-    error = float(np.average(np.square(truth - predicted), weights=weights))
-    if truth.min() == truth.max():
-        return float(error == 0)
-    return 1 - error / float(
-        np.average(np.square(truth - np.average(truth, weights=weights)), weights=weights)
-    )
-
-
 @dataclass(eq=False, repr=False)
-class Trace:
-    rules: Rules
-    # A `Part` for each row of the table.
-    parts: NDArray[np.int8]
-    # The rows at the root, with their weights and targets.
-    root_crowd: Crowd
+class Trace(Model):
     nodes: list[Node]
-    notes: list[str] = field(default_factory=list)
     pruning_steps: list[Step] = field(default_factory=list)
     # The path of cost-complexity pruning, where that was used.
     pruning: "Pruning | None" = None
     # Leads through `children` to the finished tree: a copy, where pruning changed it.
     final_root: int = 0
-    # What `predict` gives for each class; the labels as text by default.
-    labels: NDArray[Any] | None = None
 
     def __repr__(self) -> str:
         return f"<Trace of {self.settings.algorithm}: {len(self.steps):,} steps, {self.summary}>"
 
     @property
-    def table(self) -> Table:
-        return self.rules.table
-
-    @property
-    def settings(self) -> Settings:
-        return self.rules.settings
-
-    @property
-    def criterion(self) -> Criterion:
-        return self.rules.criterion
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.rules.classes
-
-    @property
-    def task(self) -> Task:
-        return "classification" if self.classes else "regression"
+    def root_crowd(self) -> Crowd:
+        return self.rules.root_crowd
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -145,23 +105,13 @@ class Trace:
             [codes.get(node.prediction, node.prediction) for node in self.nodes], dtype=np.float64
         )
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The finished tree's answer for each row of an array, a data frame or a sequence of `Column`."""
-        predicted = route.predict(self, align(self.table.features, X))
-        if not self.classes:
-            return predicted
-        labels = np.array(self.classes, dtype=object) if self.labels is None else self.labels
-        return labels[predicted.astype(np.intp)]
-
-    def part_rows(self, part: Part) -> Ints:
-        """The rows of a part that carry any weight."""
-        weights, belongs = self.table.weights, self.parts == part.value
-        return np.flatnonzero(belongs if weights is None else belongs & (weights > 0))
+    def predict_codes(self, columns: Sequence[Column]) -> Floats:
+        return route.predict(self, columns)
 
     def score(self, part: Part, tree: Tree | None = None) -> float | None:
         """Accuracy or R² on a part's rows; None if it has none."""
         rows = self.part_rows(part)
-        if not len(rows) or self.task != self.table.task:
+        if not len(rows):
             return None
         return score(self.table, rows, route.predict(self, self.table.features, tree, rows))
 

@@ -75,17 +75,40 @@ def work_out(crowd: Crowd, questions: Sequence[Question], rules: Rules, cuts: in
         entries = np.flatnonzero(~np.isnan(column.values[crowd.rows]))
         crowd = crowd.pick(entries, np.array([len(entries)]))
         known = _tallies(crowd, rules)[0]
+    if len(questions) > 2 and len(crowd.rows) > 8 * len(questions) and column.categories is None:
+        crowd, column = _condense(crowd, column, questions, rules)
+    columns = {questions[0].column: column}
     trials = []
     at_once = max(_MOST_ENTRIES_AT_ONCE // max(len(crowd.rows), 1), 1)
     for first in range(0, len(questions), at_once):
         asked = questions[first : first + at_once]
         copies = crowd.select(np.zeros(len(asked), dtype=np.intp))
-        branches = answer(copies, asked, rules.table.features, [1] * len(asked))
+        branches = answer(copies, asked, columns, [1] * len(asked))
         tallies = iter(_tallies(divide(copies, branches, np.array([q.branches for q in asked])), rules))
         for question in asked:
             children = [next(tallies) for _ in range(question.branches)]
             trials.append(_trial(question, whole, known, children, cuts, rules))
     return trials
+
+
+def _condense(
+    crowd: Crowd, column: Column, questions: Sequence[Question], rules: Rules
+) -> tuple[Crowd, Column]:
+    """A few weighted rows, with their own column, that give the same tallies at each of these thresholds."""
+    thresholds = np.unique([q.threshold for q in questions if q.threshold is not None])
+    # One value stands for each band between thresholds, and the last for missing values.
+    stand_ins = np.concatenate([thresholds, [np.inf, np.nan]])
+    band = stand_ins.searchsorted(column.values[crowd.rows])
+    bands = measure(divide(crowd, band, np.array([len(stand_ins)])), rules)
+    if bands.means is None:
+        target, rows = bands.sums.nonzero()
+        weights = bands.sums[target, rows].astype(np.float64)
+    else:
+        # Two rows, a standard deviation either side of the mean, have the band's mean and variance.
+        rows = np.flatnonzero(bands.samples).repeat(2)
+        target = bands.means[rows] + np.sqrt(bands.impurity[rows]) * np.resize([-1, 1], len(rows))
+        weights = bands.samples[rows] / 2
+    return Crowd(rows, weights, np.array([len(rows)]), target), Column(column.name, stand_ins)
 
 
 def _trial(
@@ -154,7 +177,7 @@ def sweep(trace: "Trace", node: int, column: int) -> Sweep:
     if rules.is_categorical[column]:
         return _sweep_categories(crowd, candidate_of(trace, node, column), column, rules)
     with np.errstate(divide="ignore", invalid="ignore"):
-        cuts = number_cuts(measure(crowd, rules), np.array([column]), rules)
+        cuts = number_cuts(measure(crowd, rules), column, rules)
         rungs = np.flatnonzero(cuts.key < np.inf)
         found = cuts.describe(rungs, np.zeros_like(rungs), np.full_like(rungs, len(rungs)))
         best = int(rungs.searchsorted(cuts.best()[1][0]))
@@ -177,5 +200,5 @@ def _sweep_categories(crowd: Crowd, candidate: Candidate | None, column: int, ru
         if trial.question == candidate.question or min(branch.samples for branch in trial.branches) >= least
     ]
     allowed = [trial.question for trial in trials]
-    scores = np.array([trial.score for trial in trials])
+    scores = np.array([trial.gain if rules.is_c45 else trial.score for trial in trials])
     return Sweep(scores, allowed.index(candidate.question), rules, column, None, allowed)

@@ -140,7 +140,7 @@ def _cross_validate(trace: Trace, path: list[Link]) -> Validation:
     crowds = [root.pick(entries, np.array([len(entries)])) for entries in kept]
     loss = np.zeros(len(alphas))
     for fold, nodes in enumerate(Grower(trace.rules).grow(Crowd.join(crowds))):
-        shears = Shears(Trace(trace.rules, trace.parts, crowds[fold], nodes))
+        shears = Shears(Trace(trace.rules.for_member(trace.table, crowds[fold].rows), trace.parts, nodes))
         if trace.rules.is_c45:
             collapse(shears)
         reaching, ending = held_out_losses(shears.trace, shears.tree, root.rows[fold_of[root.rows] == fold])

@@ -1,0 +1,31 @@
+"""Timing beside a peer, shared by the benchmarks."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    work: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float
+
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours
+        cells = (f"{self.ours * 1000:,.1f} ms", self.peer, f"{self.theirs * 1000:,.1f} ms", f"{ratio:.1f}×")
+        return f"| {self.work} | {' | '.join(cells)} | {self.target:g}×{'' if ratio >= self.target else ', missed'} |"
+
+
+HEADER = "| Work | treestep | Peer | Its time | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |"
+
+
+def best_time(work: Callable[[], object], budget: float = 2.0) -> float:
+    """The best of the runs that fit the budget in seconds: at least two, or one if it alone takes longer."""
+    times: list[float] = []
+    while len(times) < 30 and (sum(times) < budget or (len(times) < 2 and sum(times) < 2 * budget)):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)

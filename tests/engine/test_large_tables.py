@@ -1,0 +1,60 @@
+"""Large nodes are scored by counting and sifting, in threads. They must agree with plain sorting."""
+
+import numpy as np
+import pytest
+
+from treestep.engine import coding, grow, scan
+from treestep.engine.trial import sweep, try_split, try_splits
+
+ROWS = 12_000
+
+
+def table(classes):
+    random = np.random.default_rng(classes)
+    X = random.normal(size=(ROWS, 10))
+    signal = X[:, 0] + X[:, 1] * X[:, 2] + X[:, 3] + random.normal(size=ROWS)
+    X[:, 1], X[:, 2], X[:, 4] = X[:, 1].round(), X[:, 2].round(2), 1.7e9 + X[:, 4] * 1e-3
+    X[:, 5] = np.sign(X[:, 5]) * np.exp(X[:, 5] * 80)
+    X[random.random(X.shape) < [0.1, 0.1, 0, 0, 0, 0, 0.7, 1, 0, 0]] = np.nan
+    return X, np.digitize(signal, np.linspace(-2, 2, classes + 1)[1:-1]) if classes else signal
+
+
+@pytest.mark.parametrize(
+    ("classes", "weighted", "settings"),
+    [
+        (2, False, {}),
+        (3, False, {"algorithm": "cart", "min_samples_leaf": 30}),
+        (3, True, {"criterion": "gain_ratio", "holdout": 0.2}),
+        (2, False, {"algorithm": "c45"}),
+        (0, False, {}),
+        (0, True, {}),
+    ],
+)
+def test_every_method_finds_the_same_candidates(classes, weighted, settings, monkeypatch):
+    X, y = table(classes)
+    weights = np.random.default_rng(0).random(ROWS) if weighted else None
+    quick = grow(X, y, sample_weight=weights, max_depth=4, **settings)
+    monkeypatch.setattr(scan, "_FEWEST_ENTRIES", np.inf)
+    monkeypatch.setattr(coding, "_FEWEST_TO_PRESORT", np.inf)
+    plain = grow(X, y, sample_weight=weights, max_depth=4, **settings)
+    for ours, expected in zip(quick.nodes, plain.nodes, strict=True):
+        assert [(c.question, c.cuts) for c in ours.candidates] == [
+            (c.question, c.cuts) for c in expected.candidates
+        ]
+        assert [c.gain for c in ours.candidates] == pytest.approx([c.gain for c in expected.candidates])
+
+
+@pytest.mark.parametrize(("classes", "settings"), [(3, {}), (2, {"algorithm": "c45"}), (0, {})])
+def test_many_cuts_worked_out_together_equal_each_alone(classes, settings):
+    trace = grow(*table(classes), max_depth=2, **settings)
+    cuts = sweep(trace, 1, 0)
+    positions = np.linspace(0, len(cuts) - 1, 9).astype(int).tolist()
+    for position, trial in zip(
+        positions, try_splits(trace, 1, [cuts.question(p) for p in positions]), strict=True
+    ):
+        alone = try_split(trace, 1, cuts.question(position))
+        assert (trial.gain, alone.gain) == pytest.approx((cuts.scores[position],) * 2, abs=1e-10)
+        for together, expected in zip(trial.branches, alone.branches, strict=True):
+            assert (together.samples, together.impurity, together.mean) == pytest.approx(
+                (expected.samples, expected.impurity, expected.mean)
+            )
