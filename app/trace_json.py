@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from treestep.app.explain.steps import sentences
+from treestep.app.explain.text import plain
+from treestep.app.scene.accuracy import accuracy_json
 from treestep.app.study import Study
 from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Verdict
 from treestep.engine.trace import FORMAT, Trace
@@ -13,8 +16,6 @@ def trace_json(study: Study) -> dict[str, Any]:
 
 
 def _tree(trace: Trace) -> dict[str, Any]:
-    from treestep.app.explain import sentence
-
     return {
         "format": FORMAT,
         "task": trace.task,
@@ -26,9 +27,12 @@ def _tree(trace: Trace) -> dict[str, Any]:
         ],
         "settings": asdict(trace.settings),
         "nodes": [_node(trace, node) for node in trace.nodes],
-        "steps": [_step(trace, step, "".join(sentence(trace, at))) for at, step in enumerate(trace.steps)],
+        "steps": [
+            _step(trace, step, plain(text)) for step, text in zip(trace.steps, sentences(trace), strict=True)
+        ],
         "final_root": trace.final_root,
         "summary": trace.summary._asdict(),
+        "accuracy": accuracy_json(trace),
     }
 
 

@@ -1,9 +1,9 @@
 """One module a command, each with a `command`. These decorators give it FILE and the settings as flags."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -93,23 +93,23 @@ def study_command(command: Command) -> Command:
     return with_flags(flags)(_signed(run, [_GIVEN, _FILE, *_parameters(command)[1:], _TEST_TABLE]))
 
 
-def _parameter(name: str, annotation: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def _parameters(command: Command) -> list[inspect.Parameter]:
-    declared = inspect.signature(command, eval_str=True).parameters.values()
-    return [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in declared]
+def _parameters(command: Command) -> list[Parameter]:
+    declared = signature(command, eval_str=True).parameters.values()
+    return [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in declared]
 
 
-def _signed(command: Command, parameters: list[inspect.Parameter]) -> Command:
+def _signed(command: Command, parameters: list[Parameter]) -> Command:
     """Typer builds a command from its function's signature and annotations."""
-    vars(command)["__signature__"] = inspect.Signature(parameters)
+    vars(command)["__signature__"] = Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
 
 
-def _flag(name: str, option: Option) -> inspect.Parameter:
+def _flag(name: str, option: Option) -> Parameter:
     values = {"text": "", "texts": " May be repeated."}.get(option.kind)
     flag = typer.Option(
         f"--{name.replace('_', '-')}",

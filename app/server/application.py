@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from treestep.app.jobs.runner import Runner
 from treestep.app.routes import routers
@@ -40,7 +41,6 @@ def create_app(hosting: Hosting | None = None, *, warm: bool = False) -> FastAPI
         title="treestep",
         version=version("treestep"),
         lifespan=running,
-        max_body_size=MOST_BYTES,
         # FastAPI's own documentation pages load their scripts from another host.
         docs_url=None,
         redoc_url=None,
@@ -55,6 +55,8 @@ def create_app(hosting: Hosting | None = None, *, warm: bool = False) -> FastAPI
         app.include_router(router)
         app.state.paths |= {getattr(route, "path", None) for route in router.routes}
     handle_errors(app)
+    # The guard refuses a declared length. This counts the bytes of a body that declares none.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, hosting=hosting)
     return app

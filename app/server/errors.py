@@ -5,11 +5,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.requests import ClientDisconnect
 
 from treestep.app.json_text import to_json
-from treestep.app.tables import MOST_BYTES, UnknownTableError
-from treestep.app.tables.limits import MEGABYTE
+from treestep.app.tables import UnknownTableError
+from treestep.app.tables.limits import TOO_LARGE
 from treestep.engine.errors import InputError, LimitError
-
-TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows or columns."
 
 
 def status_of(error: InputError) -> int:

@@ -6,9 +6,9 @@ from fastapi import Response
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from treestep.app.server.errors import TOO_LARGE, refusal
+from treestep.app.server.errors import refusal
 from treestep.app.server.hosting import Hosting
-from treestep.app.tables import MOST_BYTES
+from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
 
 # Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
 POLICY = (
