@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treestep.engine.model import score
 from treestep.engine.route import Rows, class_shares, predict, reach
 from treestep.engine.table import Floats, Ints, Part
-from treestep.engine.trace import Trace, score
+from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree, grown_tree
 
 

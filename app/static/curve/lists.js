@@ -1,0 +1,107 @@
+// Splits and groups of rows as lists: every way to split, a split's branches, a node's classes.
+import { html, nothing } from "lit-html";
+import { amount, capital, count, percent, plural, prediction, score } from "treestep/format";
+import { classColour, swatch, targetColour } from "treestep/palette";
+
+const MOST_CLASSES_IN_FIGURES = 4;
+
+/** @typedef {SceneTrial["branches"][number]} Group */
+
+/** @param {SceneTrial} a @param {SceneTrial} b */
+const same = (a, b) => JSON.stringify(a.question) === JSON.stringify(b.question);
+
+/**
+ * Each class's count beside its marker, or the mean.
+ * @param {Scene} scene
+ * @param {Pick<Group, "counts" | "prediction">} group
+ */
+export function figures(scene, group) {
+  if (scene.task === "regression") return `mean ${amount(group.prediction)}`;
+  const few = group.counts.length <= MOST_CLASSES_IN_FIGURES;
+  const shown = [...group.counts.keys()].filter((k) => few || group.counts[k] > 0);
+  return shown.map(
+    (k) =>
+      html`<span class="class-count" title=${scene.classes[k]}>${swatch(k)}<span class="visually-hidden">${scene.classes[k]}</span>${count(group.counts[k])}</span>`,
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Sweep} sweep
+ * @param {SceneTrial} shown
+ * @param {(trial: SceneTrial) => void} choose
+ */
+export function trialList(scene, { trials, best }, shown, choose) {
+  const binary = trials.every(({ branches }) => branches.length === 2);
+  /** @type {(trial: SceneTrial, position: number) => unknown} */
+  const row = (
+    trial,
+    position,
+  ) => html`<tr class=${same(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
+    <td><button class="clip" aria-pressed=${same(trial, shown)} title=${trial.label}>${trial.label}</button></td>
+    ${binary ? trial.branches.map((branch) => html`<td>${figures(scene, branch)}</td>`) : nothing}
+    <td class="number">${score(trial.weighted)}</td>
+    <td class="number">${position === best ? html`<b>${score(trial.score)}</b>` : score(trial.score)}</td>
+  </tr>`;
+  return html`<table class="data curve-trials">
+    <thead><tr><th>Split</th>${binary ? html`<th>Left</th><th>Right</th>` : nothing}
+      <th class="number" title="Weighted ${scene.words.impurity}">Weighted</th>
+      <th class="number">${capital(scene.words.score.replace("information ", ""))}</th></tr></thead>
+    <tbody>${trials.map(row)}</tbody>
+  </table>`;
+}
+
+/**
+ * Groups of rows as bars on one scale.
+ * @param {Scene} scene
+ * @param {string} heading
+ * @param {Group[]} groups
+ */
+export function groupList(scene, heading, groups) {
+  const most = Math.max(...groups.map((group) => group.samples));
+  /** @param {Group} group */
+  const row = (group) => html`<tr>
+    <th scope="row"><div class="clip" title=${group.edge}>${group.edge}</div></th>
+    <td class="curve-bar">${bar(scene, group, most)}</td>
+    <td class="curve-figures">${group.samples ? figures(scene, group) : "no rows"}</td>
+    <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
+  </tr>`;
+  return html`<table class="data curve-groups">
+    <thead><tr><th><div class="clip" title=${heading}>${heading}</div></th><th colspan="2">Rows</th>
+      <th class="number">${capital(scene.words.impurity)}</th></tr></thead>
+    <tbody>${groups.map(row)}</tbody>
+  </table>`;
+}
+
+/** @param {Scene} scene @param {Group} group @param {number} most */
+function bar(scene, group, most) {
+  const parts =
+    scene.task === "regression"
+      ? [{ rows: group.samples, colour: targetColour(scene, group.prediction) }]
+      : group.counts.map((rows, k) => ({ rows, colour: classColour(k) })).filter(({ rows }) => rows > 0);
+  return html`<div title=${plural(group.samples, "row")}>
+    ${parts.map(({ rows, colour }) => html`<i style="width:${(100 * rows) / most}%;background:${colour}"></i>`)}
+  </div>`;
+}
+
+/**
+ * A node's classes, with the shares that its impurity is worked out from.
+ * @param {Scene} scene
+ * @param {SceneNode} node
+ */
+export function classMix(scene, { counts, samples, prediction: predicted }) {
+  if (!samples)
+    return html`<p class="empty">No row comes this way, so it takes its parent's answer, ${prediction(scene, predicted)}.</p>`;
+  const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_IN_FIGURES || counts[k] > 0);
+  /** @param {number} k */
+  const row = (k) => html`<tr>
+    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${scene.classes[k]}</bdi></div></th>
+    <td class="curve-bar"><div class="track"><i style="width:${(100 * counts[k]) / samples}%;background:${classColour(k)}"></i></div></td>
+    <td class="number">${count(counts[k])} of ${count(samples)}</td>
+    <td class="number">${percent(counts[k] / samples)}</td>
+  </tr>`;
+  return html`<table class="data curve-groups">
+    <thead><tr><th colspan="2"><div class="clip">${scene.table.target}</div></th><th class="number">Rows</th><th class="number">Share</th></tr></thead>
+    <tbody>${shown.map(row)}</tbody>
+  </table>`;
+}

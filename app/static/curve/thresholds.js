@@ -1,0 +1,125 @@
+// A numeric column's score at every threshold, as a curve to drag along.
+import { guard, html, nothing, svg } from "lit-html";
+import { chartFrame, polyline } from "treestep/chart/frame";
+import { score } from "treestep/format";
+
+const MOST_DOTS = 40;
+
+/**
+ * @typedef {object} Curve
+ * @property {Sweep} sweep
+ * @property {Feature} feature
+ * @property {SceneTrial[]} cuts The trials that have a threshold.
+ * @property {[number, number][]} pixels
+ * @property {ReturnType<typeof chartFrame>} frame
+ * @property {{ width: number, height: number }} size
+ */
+
+/** @param {SceneTrial} trial */
+const thresholdOf = (trial) => Number(trial.question.threshold);
+
+/** @param {Sweep} sweep */
+export const cutsIn = (sweep) => sweep.trials.filter(({ question }) => question.threshold !== null);
+
+/**
+ * @param {Scene} scene
+ * @param {Sweep} sweep
+ * @param {Curve["size"]} size
+ * @returns {Curve}
+ */
+export function layCurve(scene, sweep, size) {
+  const cuts = cutsIn(sweep);
+  const feature = scene.features[cuts[0].question.column];
+  const scores = sweep.trials.map((trial) => trial.score);
+  const [low, high] = [thresholdOf(cuts[0]), thresholdOf(cuts[cuts.length - 1])];
+  const margin = (high - low) * 0.04 || 1;
+  const frame = chartFrame(
+    size,
+    { title: feature.name, span: [low - margin, high + margin], dates: feature.dates },
+    {
+      title: scene.words.score.replace("information ", ""),
+      span: [Math.min(0, ...scores), Math.max(0, ...scores)],
+    },
+  );
+  return {
+    sweep,
+    feature,
+    cuts,
+    frame,
+    size,
+    pixels: cuts.map((cut) => [frame.x(thresholdOf(cut)), frame.y(cut.score)]),
+  };
+}
+
+/**
+ * @param {Curve} curve
+ * @param {SceneTrial} trial The one on show.
+ * @param {(trial: SceneTrial) => void} choose
+ */
+export function thresholdCurve(curve, trial, choose) {
+  const { cuts, frame, size, feature } = curve;
+  const position = nearest(cuts, trial.question.threshold ?? Infinity);
+  /** @param {number} next */
+  const go = (next) => {
+    const cut = cuts[Math.max(0, Math.min(cuts.length - 1, next))];
+    if (cut !== trial) choose(cut);
+  };
+  /** @param {PointerEvent & { currentTarget: HTMLElement }} event */
+  const drag = (event) => {
+    const slider = event.currentTarget;
+    // A finger may be starting to scroll; it chooses once it moves sideways or lifts.
+    const waits = event.type === "pointerdown" && event.pointerType === "touch";
+    if (event.type === "pointerdown" && !event.button) slider.setPointerCapture(event.pointerId);
+    if (waits || !slider.hasPointerCapture(event.pointerId)) return;
+    go(nearest(cuts, frame.x.invert(event.clientX - slider.getBoundingClientRect().left)));
+  };
+  /** @param {KeyboardEvent} event */
+  const press = (event) => {
+    const leap = Math.ceil(cuts.length / 10);
+    const moves = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: leap, PageDown: -leap };
+    const move = { ...moves, Home: -cuts.length, End: cuts.length }[event.key];
+    if (move === undefined || event.altKey) return;
+    event.preventDefault();
+    go(position + move);
+  };
+  return html`<div class="curve-slider" role="slider" tabindex="0" aria-label="Threshold on ${feature.name}"
+    aria-valuemin="1" aria-valuemax=${cuts.length} aria-valuenow=${position + 1}
+    aria-valuetext="${trial.label}, scoring ${score(trial.score)}"
+    @pointerdown=${drag} @pointermove=${drag} @pointerup=${drag} @keydown=${press}>
+    <svg class="chart" width=${size.width} height=${size.height} aria-hidden="true">
+      ${guard([curve], () => line(curve))}${handle(curve, trial)}
+    </svg>
+  </div>`;
+}
+
+/** @param {SceneTrial[]} cuts @param {number} value */
+function nearest(cuts, value) {
+  const above = cuts.findIndex((cut) => thresholdOf(cut) >= value);
+  if (above <= 0) return above < 0 ? cuts.length - 1 : 0;
+  return value - thresholdOf(cuts[above - 1]) < thresholdOf(cuts[above]) - value ? above - 1 : above;
+}
+
+/** @param {Curve} curve */
+function line({ sweep, frame, pixels }) {
+  const path = polyline(pixels);
+  const best = sweep.trials[sweep.best];
+  const dots = pixels.length <= MOST_DOTS ? pixels : [];
+  return svg`${frame.axes}
+    <path class="curve-area" d="${path}V${frame.y(0)}H${pixels[0][0]}Z" />
+    <path class="curve-line" d=${path} />
+    ${dots.map(([x, y]) => svg`<circle class="curve-dot" cx=${x} cy=${y} r="3" />`)}
+    ${best ? svg`<line class="curve-best" x1=${frame.left} x2=${frame.right} y1=${frame.y(best.score)} y2=${frame.y(best.score)} />` : nothing}`;
+}
+
+/** @param {Curve} curve @param {SceneTrial} trial */
+function handle({ frame }, trial) {
+  if (trial.question.threshold === null) return nothing;
+  const [x, y] = [Math.max(frame.left, frame.x(thresholdOf(trial))), frame.y(trial.score)];
+  const text = `${trial.label}: ${score(trial.score)}`;
+  const leftward = x + 14 + text.length * 7 > frame.right;
+  const low = y > frame.bottom - 40;
+  return svg`<line class="curve-stem" x1=${x} x2=${x} y1=${y} y2=${frame.bottom} />
+    <circle class="curve-handle" cx=${x} cy=${y} r="6" />
+    <text class="curve-reading" x=${x + (leftward ? -7 : 7)} y=${low ? y - 12 : frame.bottom - 7}
+      text-anchor=${leftward ? "end" : "start"}>${text}</text>`;
+}

@@ -1,0 +1,124 @@
+// Every way to split the node on the column on show; with no column on show, what the node holds.
+import { guard, html, nothing, render } from "lit-html";
+import { histogram } from "treestep/chart/histogram";
+import { watchSize } from "treestep/chart/size";
+import { classMix, groupList, trialList } from "treestep/curve/lists";
+import { cutsIn, layCurve, thresholdCurve } from "treestep/curve/thresholds";
+import { amount, count, plural, prediction, score } from "treestep/format";
+import { targetColour, targetRange } from "treestep/palette";
+
+const MOST_LISTED = 64;
+const MOST_LEAVES = 24;
+
+/** @param {State} state */
+function heading({ scene, trial, step }) {
+  if (trial) return scene.features[trial.question.column].categories ? "Branches" : "Every threshold";
+  if (step.kind === "summary") return "Leaves";
+  return scene.task === "regression" ? "Values here" : "Class mix";
+}
+
+/** @type {Panel["mount"]} */
+function mount(body, controls, explorer) {
+  const stage = body.appendChild(Object.assign(document.createElement("div"), { className: "curve" }));
+  const watched = watchSize(stage, () => draw(explorer.state));
+  /** @type {import("treestep/curve/thresholds").Curve | null} */
+  let curve = null;
+  let listing = false;
+  /** @param {SceneTrial} trial */
+  const choose = (trial) => explorer.act.trySplit(trial.question.column, trial);
+
+  /** @param {State} state @param {SceneTrial} trial @param {Sweep} sweep */
+  function splits({ scene }, trial, sweep) {
+    const feature = scene.features[trial.question.column];
+    const curved = cutsIn(sweep).length > 0;
+    const listable = sweep.trials.length <= MOST_LISTED && (curved || sweep.trials.length > 1);
+    const toggle = () => {
+      listing = !listing;
+      draw(explorer.state);
+    };
+    const thinned = sweep.total > sweep.trials.length;
+    const hint = thinned
+      ? `${count(sweep.trials.length)} of ${count(sweep.total)} shown`
+      : curved && !(listing && listable)
+        ? "drag to try another"
+        : "";
+    const bar = html`<span class="muted clip">${hint}</span>${
+      listable
+        ? html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`
+        : nothing
+    }`;
+    if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
+    if (!curved) return [bar, groupList(scene, feature.name, trial.branches)];
+    if (curve?.sweep !== sweep || curve.size !== watched.size) curve = layCurve(scene, sweep, watched.size);
+    return [bar, thresholdCurve(curve, trial, choose)];
+  }
+
+  /** @param {State} state */
+  function parts(state) {
+    const { scene, trial, node, standing } = state;
+    if (trial) {
+      const { column } = trial.question;
+      /** @type {Sweep | undefined} */
+      const sweep = explorer.need("sweep", { node: node.id, column });
+      if (sweep) return splits(state, trial, sweep);
+      return [nothing, groupList(scene, scene.features[column].name, trial.branches)];
+    }
+    if (state.step.kind === "summary") return leaves(scene, standing);
+    const impurity = html`<span class="muted clip">${scene.words.impurity} ${score(node.impurity)}</span>`;
+    const mixed = scene.task === "classification" || !node.samples;
+    const content = () => (mixed ? classMix(scene, node) : values(scene, node, watched.size));
+    return [node.samples ? impurity : nothing, guard([node, watched.size], content)];
+  }
+
+  /** @param {State} state */
+  function draw(state) {
+    const [bar, content] = parts(state);
+    render(bar, controls);
+    render(content, stage);
+    // A list that scrolls must be reachable by keyboard; the curve is its own stop.
+    stage.tabIndex = stage.querySelector("table:not(:has(button))") ? 0 : -1;
+  }
+
+  return {
+    draw,
+    prepare({ scene }, index) {
+      const { kind, node, column } = scene.steps[index];
+      const swept = kind === "split" ? scene.nodes[node].column : column;
+      if (swept !== null) explorer.prefetch("sweep", { node, column: swept });
+    },
+    destroy: watched.stop,
+  };
+}
+
+/** @param {Scene} scene @param {Standing} standing */
+function leaves(scene, standing) {
+  const all = standing.nodes.filter((id) => !standing.children.has(id)).map((id) => scene.nodes[id]);
+  const list = () => {
+    const largest = all.toSorted((a, b) => b.samples - a.samples).slice(0, MOST_LEAVES);
+    const groups = largest.map((leaf) => ({ ...leaf, edge: prediction(scene, leaf.prediction) }));
+    return groupList(scene, "Predicts", groups);
+  };
+  const note =
+    all.length > MOST_LEAVES
+      ? `the ${MOST_LEAVES} largest of ${count(all.length)}`
+      : plural(all.length, "leaf", "leaves");
+  return [html`<span class="muted clip">${note}</span>`, guard([standing], list)];
+}
+
+/** A regression node's training values. @param {Scene} scene @param {SceneNode} node @param {{ width: number, height: number }} size */
+function values(scene, node, size) {
+  const { target, weights, parts, rows, total } = scene.points;
+  const points = node.points.filter((point) => !parts?.[point]);
+  return histogram(size, {
+    title: scene.table.target,
+    span: targetRange(scene),
+    values: points.map((point) => target[point]),
+    weights: points.map((point) => weights?.[point] ?? 1),
+    counted: rows.length < total ? "sampled rows" : "rows",
+    colour: (value) => targetColour(scene, value),
+    mark: { at: node.prediction, label: `mean ${amount(node.prediction)}` },
+  });
+}
+
+/** @type {Panel} */
+export default { id: "curve", title: "Every threshold", heading, card: "curve", order: 10, mount };

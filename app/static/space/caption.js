@@ -1,0 +1,100 @@
+// What the picture alone would not say, and the picture in words for a screen reader.
+import { html, nothing } from "lit-html";
+import { count, plural, prediction } from "treestep/format";
+import { TARGET } from "treestep/space/axes";
+import { sideOf } from "treestep/space/projection";
+import { hasHatching } from "treestep/space/regions";
+
+const MOST_REGIONS_READ_OUT = 8;
+
+/**
+ * What holds at every step: the rows that are not drawn, and what a point's size means.
+ * @param {Projection} projection
+ */
+function standingNotes({ scene, x, y, drawn }) {
+  const { rows, total, weights } = scene.points;
+  const notes = [];
+  if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
+  if (drawn.length < rows.length) {
+    const lacking = [x, y].filter((axis) => axis.values.includes(null)).map((axis) => axis.name);
+    const left = plural(rows.length - drawn.length, rows.length < total ? "sampled row" : "row");
+    notes.push(`${left} not drawn: no ${lacking.join(" or ")}.`);
+  }
+  if (weights?.some((weight) => weight !== weights[0])) notes.push("Size shows weight.");
+  return notes.join(" ");
+}
+
+/** The column of the split on show, if it is on neither axis. @param {Projection} projection @param {State} state */
+function offAxisColumn(projection, { trial }) {
+  return trial && !sideOf(projection, trial.question.column) ? trial.question.column : null;
+}
+
+/**
+ * What a projection hides at this step.
+ * @param {Projection} projection
+ * @param {State} state
+ */
+function stepNote(projection, state) {
+  const { features } = projection.scene;
+  if (features.length <= 2) return "";
+  const column = offAxisColumn(projection, state);
+  if (column !== null) return `Not on these axes: the split on ${features[column].name}.`;
+  const shown = `2 of ${features.length} columns.`;
+  if (state.step.kind !== "summary" && !projection.boxes[state.node.id].exact) {
+    return `${shown} Faint points in the box went another way.`;
+  }
+  return hasHatching(projection, state.standing) ? `${shown} Hatched: other columns decide.` : shown;
+}
+
+/** @param {Projection} projection @param {State} state */
+export function captionText(projection, state) {
+  return `${stepNote(projection, state)} ${standingNotes(projection)}`.trim();
+}
+
+/**
+ * Its height is the same at every step, so that the plot above never has to be laid out again.
+ * @param {Projection} projection
+ * @param {State} state
+ * @param {Actions} act
+ */
+export function caption(projection, state, act) {
+  const [note, notes] = [stepNote(projection, state), standingNotes(projection)];
+  const show = html`<button class="quiet" @click=${() => act.changeView({ follow: "1" })}>Follow the split</button>`;
+  const offer = offAxisColumn(projection, state) === null ? nothing : show;
+  return html`${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offer}</p>` : nothing}
+    ${notes ? html`<p>${notes}</p>` : nothing}`;
+}
+
+/**
+ * The questions on the way to a node, from the root.
+ * @param {Scene} scene
+ * @param {SceneNode} node
+ */
+export function conditions(scene, node) {
+  const found = [];
+  for (let at = node; at.parent !== null; at = scene.nodes[at.parent]) {
+    const { name, categories } = scene.features[/** @type {Bound} */ (scene.bounds[at.id]).column];
+    found.push(`${name}${categories ? ":" : ""} ${at.edge}`);
+  }
+  return found.reverse();
+}
+
+/** @param {Projection} projection @param {State} state */
+export function describe(projection, { scene, standing, node, step, trial }) {
+  const { x, y, drawn } = projection;
+  const where = (/** @type {SceneNode} */ at) =>
+    conditions(scene, at).slice(-6).join(" and ") || "everything";
+  const axes = y.column === TARGET && y.categories ? `along ${x.name}` : `${y.name} against ${x.name}`;
+  const sentences = [`${plural(drawn.length, "point")}, ${axes}.`];
+  if (step.kind !== "summary") {
+    sentences.push(`Current region: ${where(node)}, with ${plural(node.samples, "row")}.`);
+    if (trial) sentences.push(`Cut on ${scene.features[trial.question.column].name}: ${trial.label}.`);
+    return sentences.join(" ");
+  }
+  const leaves = standing.nodes.filter((id) => !standing.children.has(id)).map((id) => scene.nodes[id]);
+  sentences.push(`${plural(leaves.length, "region")}.`);
+  if (leaves.length <= MOST_REGIONS_READ_OUT) {
+    sentences.push(...leaves.map((leaf) => `For ${where(leaf)}, ${prediction(scene, leaf.prediction)}.`));
+  }
+  return sentences.join(" ");
+}

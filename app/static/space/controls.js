@@ -1,0 +1,84 @@
+// The feature space's end of the title bar: the two axes, and the switch for editing points.
+import { html, nothing, render } from "lit-html";
+import { createMenu } from "treestep/menu";
+
+/**
+ * @param {HTMLElement} host
+ * @param {Explorer} explorer
+ * @param {import("treestep/space/editing").Editor} editor
+ */
+export function createControls(host, explorer, editor) {
+  const bar = host.appendChild(Object.assign(document.createElement("div"), { className: "space-controls" }));
+  const menus = /** @type {const} */ (["x", "y"]).map((side) => {
+    return { side, menu: createMenu(bar, { name: `Column on the ${side} axis`, quiet: true }) };
+  });
+  const rest = bar.appendChild(document.createElement("span"));
+  /** @param {Projection} projection */
+  return (projection) => {
+    for (const { side, menu } of menus) {
+      menu.button.hidden = projection.scene.features.length < 2;
+      const label = html`<i>${side}</i> <span class="space-axis-name">${projection[side].name}</span>`;
+      menu.draw(label, html`${actions(projection, explorer)}${columns(projection, side, explorer.act)}`);
+    }
+    const edit = html`<button class="quiet" aria-pressed=${editor.on} aria-label="Edit points"
+      title="Add, move, relabel and erase points" @click=${() => editor.toggle(projection)}>Edit</button>`;
+    render(explorer.source.live ? edit : nothing, rest);
+  };
+}
+
+/**
+ * @param {Projection} projection
+ * @param {"x" | "y"} side
+ * @param {Actions} act
+ */
+function columns(projection, side, act) {
+  const other = side === "x" ? "y" : "x";
+  /** Taking the other axis's column swaps the two. @param {string} name */
+  const choose = (name) => {
+    const kept = name === projection[other].name ? projection[side] : projection[other];
+    act.changeView({ [side]: name, [other]: kept.name, follow: "" });
+  };
+  return projection.scene.features.map(
+    ({ name }, column) =>
+      html`<button class="menu-item" aria-current=${column === projection[side].column} @click=${() => choose(name)}>${name}</button>`,
+  );
+}
+
+/**
+ * @param {Projection} projection
+ * @param {Explorer} explorer
+ */
+function actions({ scene, x, y }, { state, source, act }) {
+  const ignored = state.link.settings.ignore ?? [];
+  const others = scene.features.map(({ name }) => name).filter((name) => name !== x.name && name !== y.name);
+  const following = Boolean(state.link.view.follow);
+  const items = [];
+  if (others.length) {
+    const follow = () => act.changeView({ follow: following ? "" : "1" });
+    items.push(item("Follow the split", "The axes change to show each cut.", follow, following));
+  }
+  if (others.length && source.live) {
+    // Naming a column's type brings it back, so the others lose theirs.
+    const types = ["categorical", "numeric"].map((type) => {
+      return [type, (state.link.settings[type] ?? []).filter((name) => !others.includes(name))];
+    });
+    const changes = { ...Object.fromEntries(types), ignore: [...ignored, ...others], forced: [] };
+    const grow = () => act.changeSettings(changes);
+    items.push(item("Grow on these two only", "Then the regions are exactly the tree's.", grow));
+  }
+  if (!others.length && ignored.length && source.live) {
+    const restore = () => act.changeSettings({ ignore: [], forced: [] });
+    items.push(item("Grow on every column", "Bring back those that are ignored.", restore));
+  }
+  return items.length ? html`${items}<hr />` : nothing;
+}
+
+/**
+ * @param {string} title
+ * @param {string} help
+ * @param {() => unknown} choose
+ * @param {boolean} [pressed]
+ */
+function item(title, help, choose, pressed) {
+  return html`<button class="menu-item" aria-pressed=${pressed ?? nothing} @click=${choose}>${title}<small>${help}</small></button>`;
+}

@@ -1,0 +1,168 @@
+// What Plotly draws: the points, the axes, and the legend or scale. No step changes any of it.
+import { shortened } from "treestep/chart/frame";
+import { classColour, classMarker, SCALE, targetRange } from "treestep/palette";
+import { DAY } from "treestep/space/axes";
+import { literal } from "treestep/space/plotly";
+
+/** Above this many points, an edge round each one hides more than it separates. */
+const MOST_EDGED_POINTS = 400;
+const LONGEST_TICK = 16;
+const MOST_LABELLED_BANDS = 14;
+export const CLEAR = "rgba(0,0,0,0)";
+
+/**
+ * @param {Omit<Sheet, "frame">} sheet
+ * @param {number} point
+ */
+export function edgeOf({ projection, markers, inks }, point) {
+  if (markers.hollow[point]) return { colour: markers.colour[point], width: 1.5 };
+  const colour = projection.scene.task === "regression" ? inks.text : inks.surface;
+  return { colour, width: projection.drawn.length > MOST_EDGED_POINTS ? 0 : 0.75 };
+}
+
+/**
+ * The points are one trace, so that no class is always drawn over another.
+ * @param {Omit<Sheet, "frame">} sheet
+ */
+export function traces(sheet) {
+  const { scene, x, y, drawn } = sheet.projection;
+  const { size, hollow, colour } = sheet.markers;
+  const edges = drawn.map((point) => edgeOf(sheet, point));
+  const points = {
+    type: "scatter",
+    mode: "markers",
+    showlegend: false,
+    x: drawn.map((point) => plotted(x, Number(x.at[point]))),
+    y: drawn.map((point) => plotted(y, Number(y.at[point]))),
+    marker: {
+      symbol: scene.task === "regression" ? "circle" : drawn.map((p) => classMarker(scene.points.target[p])),
+      size: drawn.map((point) => size[point]),
+      color: drawn.map((point) => (hollow[point] ? CLEAR : colour[point])),
+      opacity: 1,
+      line: { color: edges.map((edge) => edge.colour), width: edges.map((edge) => edge.width) },
+    },
+  };
+  return [points, ...keys(sheet)];
+}
+
+/** @param {Omit<Sheet, "frame">} sheet */
+function keys({ projection: { scene }, markers, inks }) {
+  /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
+  const key = (name, marker, showlegend = true) => {
+    return {
+      type: "scatter",
+      mode: "markers",
+      x: [null],
+      y: [null],
+      name: literal(name),
+      showlegend,
+      marker,
+    };
+  };
+  const found =
+    scene.task === "regression"
+      ? [key("", scale(scene), false)]
+      : scene.classes.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
+  if (markers.hollow.includes(true)) {
+    found.push(key("held out", { size: 8, color: CLEAR, line: { color: inks.muted, width: 1.5 } }));
+  }
+  return found;
+}
+
+/** @param {Scene} scene */
+function scale(scene) {
+  const [low, high] = targetRange(scene);
+  return {
+    color: [low],
+    cmin: low,
+    cmax: high,
+    colorscale: SCALE.map((colour, stop) => [stop / (SCALE.length - 1), colour]),
+    showscale: true,
+    colorbar: {
+      title: { text: literal(shortened(scene.table.target, 30)), side: "right" },
+      thickness: 10,
+      outlinewidth: 0,
+      ypad: 0,
+      xpad: 2,
+    },
+  };
+}
+
+/**
+ * @param {Omit<Sheet, "frame">} sheet
+ * @param {{ width: number, height: number }} size
+ */
+export function layout({ projection, inks, markers }, { width, height }) {
+  const keyed = projection.scene.task === "classification" || markers.hollow.includes(true);
+  return {
+    width,
+    height,
+    margin: { l: 44, r: 6, t: keyed ? 26 : 8, b: 38 },
+    paper_bgcolor: CLEAR,
+    plot_bgcolor: CLEAR,
+    font: { family: inks.font, size: 12, color: inks.muted },
+    showlegend: keyed,
+    legend: {
+      orientation: "h",
+      x: 0,
+      y: 1,
+      yanchor: "bottom",
+      maxheight: 50,
+      bgcolor: CLEAR,
+      font: { color: inks.text },
+      itemclick: false,
+      itemdoubleclick: false,
+    },
+    hovermode: false,
+    // A finger must scroll the page.
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+    uirevision: revision(projection),
+    xaxis: axisLayout(projection.x, inks, width / 9),
+    yaxis: axisLayout(projection.y, inks, height / 9),
+  };
+}
+
+/** The user's zoom lasts for as long as this stays the same. @param {Projection} projection */
+export const revision = ({ x, y }) => JSON.stringify([x.name, x.range, y.name, y.range]);
+
+/**
+ * @param {Axis} axis
+ * @param {Inks} inks
+ * @param {number} letters The room for its title.
+ */
+function axisLayout(axis, inks, letters) {
+  const shared = {
+    type: axis.dates ? "date" : "linear",
+    range: axis.range.map((end) => plotted(axis, end)),
+    title: {
+      text: literal(shortened(axis.name, letters)),
+      standoff: 6,
+      font: { size: 13, color: inks.text },
+    },
+    automargin: true,
+    zeroline: false,
+    showgrid: false,
+    ticks: "outside",
+    ticklen: 4,
+    tickcolor: inks.line,
+    exponentformat: "power",
+    minexponent: 6,
+  };
+  if (!axis.categories) return shared;
+  const every = Math.ceil(axis.categories.length / MOST_LABELLED_BANDS);
+  const tickvals = [...axis.categories.keys()].filter((code) => code % every === 0);
+  const labels = axis.categories;
+  return {
+    ...shared,
+    tickvals,
+    ticktext: tickvals.map((code) => literal(shortened(labels[code], LONGEST_TICK))),
+  };
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} position
+ */
+function plotted(axis, position) {
+  return axis.dates ? new Date(position * DAY).toISOString().slice(0, -1) : position;
+}

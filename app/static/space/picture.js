@@ -1,0 +1,64 @@
+// One step on a plot, on the screen or as a PNG.
+import { chooseColumns } from "treestep/space/axes";
+import { captionText } from "treestep/space/caption";
+import { markersOf } from "treestep/space/markers";
+import { paintMarks } from "treestep/space/marks";
+import { Plot } from "treestep/space/plot";
+import { project } from "treestep/space/projection";
+import { paintRegions } from "treestep/space/regions";
+
+const PNG = { width: 900, height: 560, margin: 16, caption: 22, density: 2 };
+
+/** The node whose region is outlined; the finished tree has none. @param {State} state */
+export const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
+
+/**
+ * @param {Plot} plot
+ * @param {State} state
+ */
+export function paintStep(plot, state) {
+  const { standing, step, trial, trying, pointed, probe } = state;
+  const focus = focusOf(state);
+  plot.paint("regions", [standing, focus], (pen, sheet) => paintRegions(pen, sheet, standing, focus));
+  plot.bringForward(focus && focus.parent !== null ? focus.points : null);
+  plot.paint("marks", [focus, step, trial, trying, pointed, probe], (pen, sheet) => {
+    paintMarks(pen, sheet, state, focus);
+  });
+}
+
+/**
+ * The feature space at this step, with its legend and caption. The panel need not be open.
+ * @param {Explorer} explorer
+ * @returns {Promise<Blob>}
+ */
+export async function featureSpacePng({ root, state }) {
+  const { width, height, margin, density } = PNG;
+  const host = root.appendChild(document.createElement("div"));
+  Object.assign(host.style, {
+    position: "fixed",
+    left: "-200vw",
+    width: `${width}px`,
+    height: `${height}px`,
+  });
+  const plot = new Plot(host);
+  try {
+    const projection = project(state.scene, chooseColumns(state));
+    await plot.lay(projection, markersOf(state.scene), state.theme, density);
+    paintStep(plot, { ...state, pointed: null });
+    const { inks } = /** @type {Sheet} */ (plot.sheet);
+    const caption = captionText(projection, state);
+    const full = [width + 2 * margin, height + 2 * margin + (caption ? PNG.caption : 0)];
+    const canvas = new OffscreenCanvas(full[0] * density, full[1] * density);
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.scale(density, density);
+    pen.fillStyle = inks.surface;
+    pen.fillRect(0, 0, full[0], full[1]);
+    for (const image of await plot.images()) pen.drawImage(image, margin, margin, width, height);
+    Object.assign(pen, { fillStyle: inks.muted, font: `12px ${inks.font}` });
+    pen.fillText(caption, margin, full[1] - margin, width);
+    return await canvas.convertToBlob();
+  } finally {
+    plot.destroy();
+    host.remove();
+  }
+}

@@ -1,0 +1,258 @@
+// A Plotly scatter between canvases. Redrawing its points takes Plotly several frames, so what a step
+// changes is painted under and over them, and only the layers that changed.
+import { ink } from "treestep/palette";
+import { DAY } from "treestep/space/axes";
+import { CLEAR, edgeOf, layout, revision, traces } from "treestep/space/figure";
+import { CONFIG, loadPlotly } from "treestep/space/plotly";
+
+/** How far outside the frame a position out of view is held, in pixels. */
+const OVERSHOOT = 1;
+const FADED = 0.22;
+
+/** @typedef {"regions" | "rows" | "marks"} LayerName */
+
+export class Plot {
+  /** @type {Sheet | null} Null until Plotly has drawn. */
+  sheet = null;
+  /** Whether the user has zoomed in. Laying the plot again after `destroy` undoes that. */
+  zoomed = false;
+  #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (document.createElement("div")));
+  #layers = { regions: new Layer(), rows: new Layer(), marks: new Layer() };
+  /** @type {Map<number, Path2D> | null} */
+  #shapes = null;
+  #host;
+  #onZoom;
+  #listening = false;
+  #size = { width: 0, height: 0 };
+
+  /**
+   * @param {HTMLElement} host
+   * @param {() => void} [onZoom] Called when the user has moved the axes.
+   */
+  constructor(host, onZoom) {
+    const { regions, rows, marks } = this.#layers;
+    this.#host = host;
+    this.#onZoom = onZoom;
+    this.#chart.className = "space-chart";
+    host.style.setProperty("--faded", `${FADED}`);
+    host.append(regions.canvas, this.#chart, rows.canvas, marks.canvas);
+  }
+
+  /**
+   * Have Plotly draw the points and axes at the host's size.
+   * @param {Projection} projection
+   * @param {Markers} markers
+   * @param {State["theme"]} theme
+   * @param {number} [density] Canvas pixels to a CSS pixel.
+   */
+  async lay(projection, markers, theme, density = devicePixelRatio) {
+    const plotly = await loadPlotly();
+    const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
+    this.#size = size;
+    const figure = { projection, markers, theme, inks: readInks(this.#host, theme) };
+    await plotly.react(this.#chart, traces(figure), layout(figure, size), CONFIG);
+    for (const layer of Object.values(this.#layers)) layer.resize(size, density);
+    this.zoomed &&= revision(projection) === revision(this.sheet?.projection ?? projection);
+    this.sheet = { ...figure, frame: readFrame(this.#chart, projection) };
+    this.#shapes = null;
+    if (!this.#listening) this.#chart.on("plotly_relayout", () => this.#followZoom());
+    this.#listening = true;
+  }
+
+  /** Whether the host still has the size that the plot was laid at. */
+  get fits() {
+    return this.#size.width === this.#host.clientWidth && this.#size.height === this.#host.clientHeight;
+  }
+
+  #followZoom() {
+    if (!this.sheet) return;
+    this.sheet = { ...this.sheet, frame: readFrame(this.#chart, this.sheet.projection) };
+    this.#shapes = null;
+    this.zoomed = true;
+    this.#onZoom?.();
+  }
+
+  /**
+   * Paint a layer, unless it already shows these things.
+   * @param {LayerName} name
+   * @param {unknown[]} things
+   * @param {Painter} painter
+   */
+  paint(name, things, painter) {
+    if (this.sheet) this.#layers[name].paint(this.sheet, things, painter);
+  }
+
+  /**
+   * Fade every point but these; null fades none.
+   * @param {number[] | null} points
+   */
+  bringForward(points) {
+    this.#chart.classList.toggle("faded", points !== null);
+    this.paint("rows", [points], (pen, sheet) => {
+      for (const point of points ?? []) this.stamp(pen, sheet, point);
+    });
+  }
+
+  /**
+   * Paint a point exactly as Plotly drew it, in its place or at a given pixel.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Sheet} sheet
+   * @param {number} point
+   * @param {[number, number] | null} [pixel]
+   */
+  stamp(pen, sheet, point, pixel = pixelOf(sheet, point)) {
+    this.#shapes ??= readShapes(this.#chart, sheet.projection.drawn);
+    const shape = this.#shapes.get(point);
+    if (!shape || !pixel) return;
+    const edge = edgeOf(sheet, point);
+    pen.translate(pixel[0], pixel[1]);
+    pen.fillStyle = sheet.markers.hollow[point] ? CLEAR : sheet.markers.colour[point];
+    pen.fill(shape);
+    if (edge.width) {
+      pen.strokeStyle = edge.colour;
+      pen.lineWidth = edge.width;
+      pen.stroke(shape);
+    }
+    pen.translate(-pixel[0], -pixel[1]);
+  }
+
+  /** Every layer, bottom first, as images of one size. */
+  async images() {
+    const { regions, rows, marks } = this.#layers;
+    const { width, height } = this.#size;
+    const sheet = /** @type {Sheet} */ (this.sheet);
+    const [points, ...keys] = traces(sheet);
+    const data = [{ ...points, opacity: this.#chart.classList.contains("faded") ? FADED : 1 }, ...keys];
+    const figure = { data, layout: layout(sheet, { width, height }), config: CONFIG };
+    const chart = new Image();
+    chart.src = await (await loadPlotly()).toImage(figure, { width, height, scale: rows.density });
+    await chart.decode();
+    return [regions.canvas, chart, rows.canvas, marks.canvas];
+  }
+
+  destroy() {
+    window.Plotly?.purge(this.#chart);
+    this.#listening = false;
+    this.zoomed = false;
+  }
+}
+
+class Layer {
+  canvas = document.createElement("canvas");
+  density = 1;
+  /** @type {unknown[]} */
+  #shown = [];
+
+  /**
+   * @param {{ width: number, height: number }} size
+   * @param {number} density
+   */
+  resize({ width, height }, density) {
+    this.density = density;
+    Object.assign(this.canvas, { width: Math.round(width * density), height: Math.round(height * density) });
+    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
+  }
+
+  /**
+   * @param {Sheet} sheet
+   * @param {unknown[]} things
+   * @param {Painter} painter
+   */
+  paint(sheet, things, painter) {
+    const showing = [sheet, ...things];
+    if (showing.every((thing, position) => thing === this.#shown[position])) return;
+    this.#shown = showing;
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    const { left, top, width, height } = sheet.frame;
+    pen.reset();
+    pen.scale(this.density, this.density);
+    pen.rect(left - 2, top - 2, width + 4, height + 4);
+    pen.clip();
+    painter(pen, sheet);
+  }
+}
+
+/**
+ * Where a point is drawn, if it is in view.
+ * @param {Sheet} sheet
+ * @param {number} point
+ * @returns {[number, number] | null}
+ */
+export function pixelOf({ projection, frame }, point) {
+  const [x, y] = [projection.x.at[point], projection.y.at[point]];
+  if (x === null || y === null) return null;
+  const [across, down] = [frame.x.pixel(x), frame.y.pixel(y)];
+  return inside(frame, across, down) ? [across, down] : null;
+}
+
+/**
+ * @param {Rect} rect
+ * @param {number} x
+ * @param {number} y
+ */
+export function inside({ left, top, width, height }, x, y) {
+  return x >= left && x <= left + width && y >= top && y <= top + height;
+}
+
+/**
+ * @param {PlotlyChart} chart
+ * @param {Projection} projection
+ * @returns {Frame}
+ */
+function readFrame({ _fullLayout: { xaxis, yaxis } }, { x, y }) {
+  const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
+  return {
+    left,
+    top,
+    width,
+    height,
+    x: ruler(xaxis, x, left, width),
+    y: ruler(yaxis, y, top + height, -height),
+  };
+}
+
+/**
+ * @param {PlotlyAxis} laid
+ * @param {Axis} axis
+ * @param {number} start The pixel of the range's first end.
+ * @param {number} length
+ * @returns {Ruler}
+ */
+function ruler(laid, axis, start, length) {
+  const [from, to] = laid.range.map((end) => laid.r2l(end) / (axis.dates ? DAY : 1));
+  const slack = OVERSHOOT / Math.abs(length);
+  return {
+    pixel: (position) =>
+      start + length * Math.max(-slack, Math.min(1 + slack, (position - from) / (to - from))),
+    position: (pixel) => from + ((pixel - start) / length) * (to - from),
+  };
+}
+
+/**
+ * @param {HTMLElement} chart
+ * @param {number[]} drawn
+ */
+function readShapes(chart, drawn) {
+  /** @type {Map<string, Path2D>} */
+  const distinct = new Map();
+  /** @type {Map<number, Path2D>} */
+  const shapes = new Map();
+  chart.querySelectorAll(".scatterlayer .trace:first-child .point").forEach((marker, position) => {
+    const outline = marker.getAttribute("d") ?? "";
+    const shape = distinct.get(outline) ?? new Path2D(outline);
+    distinct.set(outline, shape);
+    shapes.set(drawn[position], shape);
+  });
+  return shapes;
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {State["theme"]} theme
+ * @returns {Inks}
+ */
+function readInks(host, theme) {
+  const tokens = ["ink", "muted", "line-strong", "surface", "accent", "bad"];
+  const [text, muted, line, surface, accent, danger] = tokens.map((token) => ink(token, theme));
+  return { text, muted, line, surface, accent, danger, font: getComputedStyle(host).fontFamily };
+}

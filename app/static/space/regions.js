@@ -1,0 +1,215 @@
+// The layer under the points: the regions of the tree as it stands, and the cuts between them.
+import { prediction } from "treestep/format";
+import { targetColour } from "treestep/palette";
+import { TARGET } from "treestep/space/axes";
+import { addRectangles, strokeLines } from "treestep/space/pen";
+import { cutLines, rectangles, sideOf } from "treestep/space/projection";
+
+const TINT = { classification: 0.19, regression: 0.4 };
+/** In a larger tree, cuts that hold for only some rows are drawn on the current path alone. */
+const MOST_NODES_WITH_EVERY_CUT = 32;
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {Standing} standing
+ * @param {SceneNode | null} focus
+ */
+export function paintRegions(pen, sheet, standing, focus) {
+  const { frame, inks, projection } = sheet;
+  const exact = standing.nodes.filter((node) => projection.boxes[node].exact);
+  const hatch = hatching(pen, inks);
+  for (const node of exact) shade(pen, sheet, standing, node, hatch);
+  for (const node of exact)
+    if (standing.nodes.length > 1 && !standing.children.has(node)) name(pen, sheet, node);
+  if (focus) veilAround(pen, sheet, focus.id);
+  drawBands(pen, sheet);
+  pen.strokeStyle = inks.line;
+  pen.lineWidth = 1;
+  pen.strokeRect(frame.left - 0.5, frame.top - 0.5, frame.width + 1, frame.height + 1);
+  drawCuts(pen, sheet, standing, focus);
+  if (isCurve(projection)) drawSteps(pen, sheet, standing);
+}
+
+/** Whether the plot shows a numeric target against its one feature. @param {Projection} projection */
+export const isCurve = ({ scene, y }) => y.column === TARGET && scene.task === "regression";
+
+/**
+ * Whether some part of the plot is decided by a column that is not on an axis.
+ * @param {Projection} projection
+ * @param {Standing} standing
+ */
+export function hasHatching(projection, standing) {
+  return [...standing.children.keys()].some(
+    (node) => !sideOf(projection, projection.scene.nodes[node].column),
+  );
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {Standing} standing
+ * @param {number} id
+ * @param {CanvasPattern} hatch
+ */
+function shade(pen, { projection, frame }, standing, id, hatch) {
+  const { scene } = projection;
+  const node = scene.nodes[id];
+  const split = standing.children.has(id);
+  const elsewhere = split && !sideOf(projection, node.column);
+  // A node predicts for the categories that it has no branch for; its children paint over the others.
+  const predicts = split ? node.question?.groups.length : id !== standing.root || node.stop;
+  if (!elsewhere && !predicts) return;
+  pen.fillStyle = elsewhere ? hatch : targetColour(scene, node.prediction);
+  pen.globalAlpha = elsewhere ? 1 : TINT[isCurve(projection) ? "classification" : scene.task];
+  for (const { left, top, width, height } of rectangles(frame, projection.boxes[id]).map(snapped)) {
+    pen.clearRect(left, top, width, height);
+    pen.fillRect(left, top, width, height);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** On whole pixels, so that neighbours leave no seam. @param {Rect} rect */
+function snapped({ left, top, width, height }) {
+  const [x, y] = [Math.round(left), Math.round(top)];
+  return { left: x, top: y, width: Math.round(left + width) - x, height: Math.round(top + height) - y };
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Inks} inks
+ */
+function hatching(pen, inks) {
+  const tile = new OffscreenCanvas(8, 8);
+  const brush = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
+  brush.strokeStyle = inks.line;
+  brush.globalAlpha = 0.55;
+  brush.stroke(new Path2D("M-1 9 9-1M-1 1 1-1M7 9 9 7"));
+  return /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
+}
+
+/**
+ * Write a region's prediction in a corner, where there is room and no point.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {number} id
+ */
+function name(pen, { projection, frame, inks }, id) {
+  const { scene, x, y } = projection;
+  const node = scene.nodes[id];
+  for (const rect of rectangles(frame, projection.boxes[id])) {
+    if (rect.width < 36 || rect.height < 24) continue;
+    const text = prediction(scene, node.prediction);
+    pen.font = `500 11px ${inks.font}`;
+    const width = pen.measureText(text).width;
+    if (width + 14 > rect.width) continue;
+    const lefts = [rect.left + 7, rect.left + rect.width - width - 7];
+    const corners = [rect.top + 13, rect.top + rect.height - 11].flatMap((top) =>
+      lefts.map((left) => [left, top]),
+    );
+    const free = corners.find(([left, middle]) =>
+      node.points.every((point) => {
+        const across = frame.x.pixel(Number(x.at[point])) - left;
+        return (
+          across < -6 || across > width + 6 || Math.abs(frame.y.pixel(Number(y.at[point])) - middle) > 11
+        );
+      }),
+    );
+    pen.fillStyle = scene.task === "regression" ? inks.text : inks.muted;
+    pen.textBaseline = "middle";
+    if (free) pen.fillText(text, free[0], free[1]);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {number} node
+ */
+function veilAround(pen, { projection, frame, inks }, node) {
+  addRectangles(pen, [frame, ...rectangles(frame, projection.boxes[node])]);
+  pen.fillStyle = inks.surface;
+  pen.globalAlpha = 0.5;
+  pen.fill("evenodd");
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ */
+function drawBands(pen, { projection, frame, inks }) {
+  /** @type {(axis: Axis) => Span[]} */
+  const edges = ({ categories }) =>
+    categories && categories.length <= 60
+      ? categories.slice(1).map((_, code) => [code + 0.5, code + 0.5])
+      : [];
+  /** @type {Span[]} */
+  const all = [[-Infinity, Infinity]];
+  const lines = [
+    ...rectangles(frame, { x: edges(projection.x), y: all }),
+    ...rectangles(frame, { x: all, y: edges(projection.y) }),
+  ];
+  strokeLines(pen, lines, { colour: inks.line, width: 1, dash: [1, 3] });
+}
+
+/**
+ * A cut below a split on another column holds for only some of the rows that it crosses, so it is dashed.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {Standing} standing
+ * @param {SceneNode | null} focus
+ */
+function drawCuts(pen, sheet, standing, focus) {
+  const { scene, boxes } = sheet.projection;
+  const split = [...standing.children.keys()];
+  const few = standing.nodes.length <= MOST_NODES_WITH_EVERY_CUT;
+  const partial = (few ? split : ancestors(scene, focus)).filter((node) => !boxes[node].exact);
+  const faint = isCurve(sheet.projection) || split.length > 100;
+  const colour = faint ? sheet.inks.line : sheet.inks.muted;
+  const exact = split.filter((node) => boxes[node].exact);
+  strokeLines(pen, cutsOf(sheet, exact), { colour, width: 1 });
+  strokeLines(pen, cutsOf(sheet, partial), { colour, width: 1, dash: [4, 4] });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {SceneNode | null} node
+ */
+function ancestors(scene, node) {
+  const found = [];
+  for (let at = node?.parent ?? null; at !== null; at = scene.nodes[at].parent) found.push(at);
+  return found;
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {number[]} nodes
+ */
+export function cutsOf(sheet, nodes) {
+  return nodes.flatMap((node) => {
+    const { question } = sheet.projection.scene.nodes[node];
+    return question ? cutLines(sheet, node, question) : [];
+  });
+}
+
+/**
+ * The tree's prediction as a step function.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Sheet} sheet
+ * @param {Standing} standing
+ */
+function drawSteps(pen, { projection, frame, inks }, standing) {
+  const treads = standing.nodes
+    .filter((node) => !standing.children.has(node))
+    .flatMap((node) => {
+      const mean = projection.scene.nodes[node].prediction;
+      return rectangles(frame, { x: projection.boxes[node].x, y: [[mean, mean]] });
+    })
+    .sort((a, b) => a.left - b.left);
+  const risers = treads.slice(1).map(({ left, top }, before) => {
+    return { left, top, width: 0, height: treads[before].top - top };
+  });
+  strokeLines(pen, treads, { colour: inks.text, width: 2.5 });
+  if (!projection.x.categories) strokeLines(pen, risers, { colour: inks.text, width: 1 });
+}
