@@ -26,7 +26,8 @@ def first_difference(before: Trace, after: Trace) -> Difference | None:
             return here
         if asked := _asked(after, here.after):
             old, new = before.tree.children[here.before.id], after.tree.children[here.after.id]
-            for condition, one, other in zip(names.conditions(*asked), old, new, strict=True):
+            for branch, (one, other) in enumerate(zip(old, new, strict=True)):
+                condition = names.condition(*asked, branch)
                 waiting.append(Difference((*here.path, condition), before.nodes[one], after.nodes[other]))
     return None
 

@@ -11,7 +11,14 @@ import numpy as np
 from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order, write_date
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import is_missing, is_no_number, unify
-from treestep.app.tables.numbers import MARK_NAMES, OTHER_MARK, read_amount, shown_mark, write_number
+from treestep.app.tables.numbers import (
+    MARK_NAMES,
+    OTHER_MARK,
+    read_amount,
+    read_fraction,
+    shown_mark,
+    write_number,
+)
 from treestep.app.tables.phrases import listing, quote, quotes
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import SettingError
@@ -22,6 +29,7 @@ Kind = Literal["numeric", "categorical"]
 DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
 _PLAIN_CELLS = re.compile(r"[\d.eE+\n-]*", re.ASCII)
 _CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n")
+_OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:or )?more)")
 _MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
 
 
@@ -83,7 +91,10 @@ def read_column(
         return Typed(Column(name, plain), style, countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
-    parsed = _parse(name, spellings, style, dates)
+    if _mostly_dates(spellings) if dates is None else dates:
+        parsed = _parse_dates(name, spellings, style)
+    else:
+        parsed = _parse_numbers(name, spellings, style, fractions=wanted == "numeric")
     counts = np.bincount(codes)
     strays = [int(at) for at in np.flatnonzero(np.isnan(parsed.values)) if not is_no_number(spellings[at])]
     known = ~np.isnan(parsed.values)
@@ -119,42 +130,36 @@ def _plain_numbers(cells: Texts, style: Style) -> Floats | None:
     return None if np.isinf(values).any() else values
 
 
-def _parse(name: str, spellings: Sequence[str], style: Style, dates: bool | None) -> _Parsed:
-    if dates is None:
-        sample = [text for text in spellings[:50] if not is_no_number(text)]
-        dates = 2 * sum(read_date(text) is not None for text in sample) > len(sample)
-    return _parse_dates(name, spellings, style) if dates else _parse_numbers(name, spellings, style)
+def _mostly_dates(spellings: Sequence[str]) -> bool:
+    sample = [text for text in spellings[:50] if not is_no_number(text)]
+    return 2 * sum(read_date(text) is not None for text in sample) > len(sample)
 
 
-def _parse_numbers(name: str, spellings: Sequence[str], style: Style) -> _Parsed:
-    amounts = [read_amount(text) for text in spellings]
+def _parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> _Parsed:
+    amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in spellings]
+    unclear = [at for at, amount in enumerate(amounts) if amount and amount.ambiguous]
+    doubt = None
     if style.basis in ("shown", "guess") and (own := shown_mark(amounts)):
         style = style._replace(mark=own, basis="shown")
-    values, units = np.full(len(amounts), np.nan), set()
-    unclear = contrary = None
-    for at, amount in enumerate(amounts):
-        if amount is None:
-            continue
-        value = amount.value(style.mark)
-        if value is None and style.basis != "chosen":
-            value, contrary = amount.value(OTHER_MARK[style.mark]), at
-        elif amount.ambiguous:
-            unclear = at
-        if value is not None:
-            values[at] = value
-            units.add(amount.unit)
+    elif unclear:
+        style, doubt = _settled(spellings[unclear[0]], style)
+    values = np.array([amount.value(style.mark) if amount else None for amount in amounts], dtype=np.float64)
+    contrary = []
+    for at in np.flatnonzero(np.isnan(values)).tolist() if style.basis != "chosen" else ():
+        if amount := amounts[at]:
+            values[at] = amount.value(OTHER_MARK[style.mark])
+            contrary.append(at)
+    units = {amount.unit for amount in amounts if amount}
     notes = []
-    if unclear is not None and _is_doubtful(spellings[unclear], style):
+
+    def example(at: int) -> str:
+        return f"In {quote(name)}, {quote(spellings[at])} was read as {write_number(values[at])}"
+
+    if doubt:
         other = MARK_NAMES[OTHER_MARK[style.mark]]
-        notes.append(
-            f"In {quote(name)}, {quote(spellings[unclear])} was read as {write_number(values[unclear])}: no "
-            f"cell shows which mark is the decimal one. If it is the {other}, set decimal={other}."
-        )
-    if contrary is not None and style.basis != "format":
-        notes.append(
-            f"{quote(name)} mixes decimal points and commas: {quote(spellings[contrary])} was read as "
-            f"{write_number(values[contrary])}."
-        )
+        notes.append(f"{example(unclear[0])}: {doubt}. If it is the {other}, set decimal={other}.")
+    if contrary and style.basis != "format":
+        notes.append(f"{example(contrary[0])}: the column mixes decimal points and commas.")
     if len(units) == 2 and "" in units:
         notes.append(
             f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
@@ -162,11 +167,15 @@ def _parse_numbers(name: str, spellings: Sequence[str], style: Style) -> _Parsed
     return _Parsed(values, style, False, notes, units - {""})
 
 
-def _is_doubtful(text: str, style: Style) -> bool:
-    """Whether 1,234 or 1.234 deserves a note. A decimal point in a file of commas does not."""
-    if style.basis == "format":
-        return "," in text
-    return style.basis == "guess" and (style.mark == "," or "," in text)
+def _settled(text: str, style: Style) -> tuple[Style, str | None]:
+    """How to read 1,234 or 1.234 in a column with no clearer cell, and the doubt that remains."""
+    unshown = "no cell shows which mark is the decimal one"
+    if style.basis == "guess" and style.mark == ",":
+        # Between semicolons either mark is common, and thousands are seldom marked.
+        return style._replace(mark="," if "," in text else "."), unshown
+    if style.basis == "shown" and style.mark == "," and "." in text:
+        return style, "other columns show that the decimal mark is the comma"
+    return style, unshown if style.basis in ("guess", "format") and "," in text else None
 
 
 def _parse_dates(name: str, spellings: Sequence[str], style: Style) -> _Parsed:
@@ -198,7 +207,8 @@ def _objection(spellings: Sequence[str], parsed: _Parsed, counts: Ints, strays: 
     # 0, 1, 2, 3+ is a scale of its own; 1, 2, 3, x is a slip.
     stray_rows, rows = counts[strays].sum(), counts[known].sum()
     is_scale = whole and not parsed.dates and len(numbers) <= min(MOST_WHOLE_NUMBER_CLASSES, rows / 2)
-    if (is_scale and counts[strays].max() > 1) or stray_rows > max(1, rows / 4):
+    is_level = counts[strays].max() > 1 or any(_OPEN_RANGE.fullmatch(spellings[at]) for at in strays)
+    if (is_scale and is_level) or stray_rows > max(1, rows / 4):
         noun = "dates" if parsed.dates else "numbers"
         return f"it has {quotes([spellings[at] for at in strays])} among its {noun}"
     return None

@@ -25,7 +25,7 @@ _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:+-]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-# No text holds this, so a cell that does has swallowed the end of the file.
+# Decoding removes this, so a cell that does has swallowed the end of the file.
 _END = "\x00"
 
 
@@ -45,12 +45,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise InputError(
             f"The file is not {chosen} text. Set its encoding, or save it as CSV UTF-8."
         ) from None
-    if chosen is None or _END in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > 10:
+    start = text[:_SAMPLE]
+    if chosen is None or len(_CONTROL.findall(start)) > len(start) / 20:
         raise InputError(
             "The file is not a table: it holds binary data, or text in another encoding. "
             "treestep reads CSV and other delimited text, xlsx, xls, ods and ARFF."
         )
-    return text.lstrip("\ufeff").rstrip("\x1a"), chosen
+    return text.replace(_END, "").lstrip("\ufeff").rstrip("\x1a"), chosen
 
 
 def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:

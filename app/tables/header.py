@@ -40,8 +40,11 @@ def usual_width(lines: Sequence[Line]) -> int:
 
 
 def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
-    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells) and row != cells]
-    numbering = _is_numbering([cell.strip() for cell in cells if is_quantity(cell)], len(cells))
+    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
+    if not any(map(is_quantity, cells)) and any(is_quantity(cell) for row in rows[:3] for cell in row):
+        # Files joined end to end repeat their names. Among words alone, that line is just a row.
+        rows = [row for row in rows if row != cells]
+    numbering = _is_numbering(cells)
     names, row, headed = 0.0, 0.0, 0
     for position, head in enumerate(map(fold, cells)):
         column = [text for other in rows if not is_no_number(text := fold(other[position]))]
@@ -61,13 +64,15 @@ def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
     return Votes(names, row, headed)
 
 
-def _is_numbering(heads: list[str], width: int) -> bool:
+def _is_numbering(cells: Sequence[str]) -> bool:
     """0, 1, 2, as pandas names columns, or a run of years."""
-    if len(heads) < 2 or not all(head.isascii() and head.isdigit() and len(head) < 5 for head in heads):
+    heads = [cell.strip() for cell in cells if is_quantity(cell)]
+    if len(heads) < max(2, len(cells) - 1) or not (heads[0].isdecimal() and len(heads[0]) < 5):
         return False
     first = int(heads[0])
-    consecutive = heads == [str(first + step) for step in range(len(heads))]
-    return consecutive and len(heads) >= width - 1 and (first == 0 or 1900 < first < 2100)
+    if heads != [str(first + step) for step in range(len(heads))]:
+        return False
+    return 1900 < first < 2100 or (first == 0 and (len(heads) > 2 or any(map(is_target_name, cells))))
 
 
 def table_start(lines: Sequence[Line]) -> int:

@@ -65,7 +65,7 @@ def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
     if len(names) == width - 1 and len(body) > 1 and all(len(row) == width for _, row in body):
         if not any(row[-1].strip() for _, row in body):
             return names
-        if len({row[0] for _, row in body}) == len(body) and all(row[0].isdigit() for _, row in body):
+        if all(row[0].strip() == str(count) for count, (_, row) in enumerate(body, 1)):
             # R leaves out the name of its column of row numbers.
             return ["", *names]
     while len(names) > width and not names[-1].strip():
@@ -82,7 +82,7 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
             f"If it holds the names, set header={number}."
         )
         return False
-    if found.row or (not found.headed_numbers and any(map(is_quantity, cells))):
+    if found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
     return True
 

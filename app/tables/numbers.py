@@ -47,6 +47,9 @@ def read_amount(text: str) -> Amount | None:
     elif text.isdigit() and len(text) < 300:
         return Amount(float(text), float(text), "")
     owed = text.startswith("(") and text.endswith(")")
+    if text.endswith("-") and "." in text.replace(",", "."):
+        # Accounts put the sign last: 3.50-. The grade 2- is no number.
+        text = f"-{text[:-1]}"
     match = _AMOUNT.fullmatch(text[1:-1] if owed else text) if len(text) < 60 else None
     if match is None:
         return None
@@ -56,6 +59,15 @@ def read_amount(text: str) -> Amount | None:
     sign = "-" if owed else sign or late_sign
     point, comma = (_value(sign, digits, exponent, mark) for mark in ".,")
     return None if point is None and comma is None else Amount(point, comma, before or after)
+
+
+def read_fraction(text: str) -> Amount | None:
+    """1/4. Only for a column that is known to hold numbers: elsewhere 120/80 is no fraction."""
+    match = re.fullmatch(r"(-?\d{1,15}) ?/ ?([1-9]\d{0,14})", text, re.ASCII)
+    if match is None:
+        return None
+    value = int(match[1]) / int(match[2])
+    return Amount(value, value, "")
 
 
 def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:

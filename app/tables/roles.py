@@ -8,11 +8,11 @@ import numpy as np
 from treestep.app.tables.columns import Kind, Typed, file_style, read_column
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.identifiers import EMPTY, reason_to_set_aside
-from treestep.app.tables.names import is_target_name, is_weight_name
+from treestep.app.tables.names import is_prose_name, is_target_name, is_weight_name
 from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
-from treestep.engine.table import Part, holds_classes
+from treestep.engine.table import Column, Part, holds_classes
 
 Job = Literal["feature", "target", "ignored", "weight", "class_counts", "parts"]
 PART_WORDS = {
@@ -48,10 +48,9 @@ def assign_roles(grid: Grid, reading: Reading) -> tuple[list[Role], list[str]]:
             )
         reason = None
         if index not in jobs and index not in kinds:
-            # An edit must not turn a row counter into a feature, or the reverse.
-            judged = read_column(grid.origin, index, style) if grid.origin else own
-            judged = own if np.isnan(judged.column.values).all() else judged
-            reason = reason_to_set_aside(judged.column, index == 0, index in grid.unnamed, counted)
+            reason = reason_to_set_aside(
+                _before_edits(grid, index, own), index == 0, index in grid.unnamed, counted
+            )
         offer = None if index in jobs else _offer(own, reading)
         reason = _MARKS_PARTS if offer == "parts" and index not in kinds else reason
         roles.append(Role(own, jobs.get(index, "ignored" if reason else "feature"), reason, offer))
@@ -61,6 +60,17 @@ def assign_roles(grid: Grid, reading: Reading) -> tuple[list[Role], list[str]]:
         roles[target] = Role(_read_target(grid, target, typed[target], kinds.get(target), reading), "target")
     _keep_a_feature(grid, roles)
     return roles, notes + [note for role in roles for note in _notes(role)]
+
+
+def _before_edits(grid: Grid, index: int, typed: Typed) -> Column:
+    """An edit must not turn a row counter into a feature, or classes into numbers."""
+    column = read_column(grid.origin, index, typed.style).column if grid.origin else typed.column
+    return typed.column if np.isnan(column.values).all() else column
+
+
+def _target_kind(column: Column) -> Kind:
+    classes = column.categories is not None or holds_classes(column.values[~np.isnan(column.values)])
+    return "categorical" if classes else "numeric"
 
 
 def _chosen_jobs(grid: Grid, reading: Reading) -> dict[int, Job]:
@@ -111,7 +121,11 @@ def _default_target(roles: list[Role], notes: list[str]) -> int:
     ]
     named = [index for index in free if is_target_name(roles[index].typed.column.name)]
     plain = [index for index in free if not roles[index].offer and not roles[index].typed.column.dates]
-    usable = [index for index in plain if roles[index].job == "feature"]
+    usable = [
+        index
+        for index in plain
+        if roles[index].job == "feature" and not is_prose_name(roles[index].typed.column.name)
+    ]
     if named or len(usable) > 1:
         return (named or usable)[-1]
     if not free:
@@ -133,11 +147,8 @@ def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind | None, readin
     )
     if kind and asked and kind != asked:
         raise SettingError(f"{name} is set to {kind}, which does not go with task={reading.task}.")
-    known = column.values[~np.isnan(column.values)]
-    wanted = asked or kind
-    if wanted is None and column.categories is None and len(known) and holds_classes(known):
-        wanted = "categorical"
-    if wanted is not None and (wanted == "numeric") != (column.categories is None):
+    wanted = asked or kind or _target_kind(_before_edits(grid, index, typed))
+    if (wanted == "numeric") != (column.categories is None):
         typed = read_column(grid, index, typed.style, wanted)
     if np.isnan(typed.column.values).all():
         raise InputError(f"The target {name} has no {'numbers' if wanted == 'numeric' else 'values'}.")

@@ -8,7 +8,7 @@ import numpy as np
 from treestep.app.tables.columns import DIGIT_CODE, Style, Typed, file_style, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
-from treestep.app.tables.labels import is_code, is_missing, is_no_number
+from treestep.app.tables.labels import is_code, is_missing, is_no_number, plain_spelling
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.numbers import read_amount
 from treestep.app.tables.phrases import counted, quote, quotes
@@ -118,10 +118,11 @@ def _second_grid(first: ReadTable, data: bytes) -> Grid:
 
 
 def _readings(first: ReadTable) -> Iterator[Reading]:
-    if first.grid.form.header is None and first.reading.header != "auto":
-        yield Reading(header=None)
+    alike = Reading(separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
     yield Reading()
-    yield Reading(header=1, separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
+    yield replace(alike, header=1)
+    if first.grid.form.header is None and first.grid.form.kind != "ARFF":
+        yield replace(alike, header=None)
 
 
 def _named_like(first: ReadTable, grid: Grid) -> Grid:
@@ -170,7 +171,7 @@ def _style_like(typed: Typed, own: Style) -> Style:
 def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
     known = like.categories or ()
     position = {label: at for at, label in enumerate(known)}
-    keys = {label.casefold() for label in known}
+    keys = {plain_spelling(label) for label in known}
     by_key = {_label_key(label, keys): at for label, at in reversed(position.items())}
     raw, codes = distinct(grid.cells[:, index])
     lookup = np.full(len(raw), np.nan)
@@ -192,7 +193,7 @@ def _label_key(label: str, keys: set[str]) -> str | float:
     amount = read_amount(label)
     if amount and not amount.unit and not DIGIT_CODE.fullmatch(label):
         return amount.point or amount.comma or 0.0
-    return label if is_code(label.casefold(), keys) else label.casefold()
+    return label if is_code(plain_spelling(label), keys) else plain_spelling(label)
 
 
 def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Column, Floats]:

@@ -4,11 +4,21 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotLoaded,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from treestep.app.tables.grid import Form, Grid, Line, fold
 from treestep.app.tables.header import filled
@@ -36,9 +46,11 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
         sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
         form = Form("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
         grid = lay_out(_lines(sheet), form, reading.header)
+    except InputError:
+        raise
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document or "
             "archive. Save the table as xlsx or CSV."
@@ -84,23 +96,43 @@ def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:
     name = (by_number | {fold(name): name for name in names}).get(fold(given))
     if name is None:
         raise SettingError(f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.")
-    return book.get_sheet_by_name(name)
+    return _load(book, name)
 
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     """The first sheet that holds more than a cover note. Hidden sheets come last."""
     for item in sorted(book.sheets_metadata, key=lambda item: item.visible != SheetVisibleEnum.Visible):
-        sheet = book.get_sheet_by_name(item.name)
+        sheet = _load(book, item.name)
         wide = (line for line in _lines(sheet) if filled(line[1]) > 1)
         if next(wide, None) and next(wide, None):
             return sheet
     raise InputError("No sheet of the workbook holds a table of two or more rows and columns.")
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _lines(sheet: CalamineSheet) -> Iterator[Line]:
-    if sheet.start is not None:
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            yield number, [cell if isinstance(cell, str) else _text(cell) for cell in row]
+    """A cell that is merged down over several rows belongs to each of them."""
+    if sheet.start is None:
+        return
+    merged = defaultdict(list)
+    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            if left == right and 0 <= left - sheet.start[1] < sheet.width:
+                merged[top].append((left - sheet.start[1], bottom))
+    running: dict[int, tuple[int, str]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        cells = [cell if isinstance(cell, str) else _text(cell) for cell in row]
+        running.update({column: (bottom, cells[column]) for column, bottom in merged.get(number, ())})
+        for column, (bottom, text) in running.items():
+            if number <= bottom:
+                cells[column] = text
+        yield number + 1, cells
 
 
 def _text(value: object) -> str:

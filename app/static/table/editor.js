@@ -1,0 +1,92 @@
+// The table's cells beside the tree, which regrows at every change.
+
+import { html, nothing } from "lit-html";
+import { openDialog } from "treestep/dialog";
+import { count } from "treestep/format";
+import { icon } from "treestep/icons";
+import { cellPage } from "treestep/table/api";
+import { cellGrid, focusLastRow } from "treestep/table/cells";
+import { applyEdit, canUndo, undo } from "treestep/table/edits";
+
+const HINT =
+  "Change a cell and the tree regrows. Each edit makes a new table, so earlier links stay as they were.";
+
+/** @param {Explorer} explorer */
+export async function openEditor(explorer) {
+  const first = await explorer.act.attempt((watch) => cellPage(explorer.state.link, 0, watch));
+  if (!first) return;
+  let page = first;
+  let message = { text: HINT, kind: "hint" };
+  let loads = 0;
+  const unsubscribe = explorer.subscribe(
+    ({ link }, before) => link.table !== before.link.table && load(page.start),
+  );
+  const dialog = openDialog(explorer.root, {
+    title: "Edit the table",
+    width: "min(44rem, max(48vw, 24rem))",
+    onClose: unsubscribe,
+  });
+  dialog.element.classList.add("table-editor");
+
+  /** @type {Actions["say"]} */
+  function tell(text, kind = "note") {
+    if (!dialog.element.open) return explorer.act.say(text, kind);
+    message = { text, kind };
+    draw();
+  }
+
+  /** @param {number} start */
+  async function load(start) {
+    const mine = ++loads;
+    const loaded = await explorer.act.attempt((watch) => cellPage(explorer.state.link, start, watch));
+    if (loaded && mine === loads) page = loaded;
+    draw();
+  }
+
+  /** @param {number} row @param {number} column @param {HTMLInputElement} input */
+  async function change(row, column, input) {
+    const before = page.rows[row - page.start][column];
+    const edit = /** @type {TableEdit} */ ({
+      op: "set",
+      file_row: row,
+      cells: { [page.names[column]]: input.value },
+    });
+    if (!(await applyEdit(explorer, [edit], tell))) input.value = before;
+  }
+
+  async function addRow() {
+    if (!(await applyEdit(explorer, [{ op: "add" }], tell))) return;
+    await load(page.total + page.size);
+    tell("Fill in the new row. It joins the tree once it has a target.");
+    focusLastRow(dialog.body);
+  }
+
+  function pages() {
+    const { start, size, total, rows } = page;
+    if (total <= size) return html`<span class="muted">${count(total)} rows</span>`;
+    return html`<span class="muted">
+      <button type="button" class="quiet" aria-label="Earlier rows" ?disabled=${start === 0} @click=${() => load(Math.max(start - size, 0))}>${icon("back")}</button>
+      <label>Rows <input type="number" aria-label="First row on show" min="1" max=${total} .value=${String(start + 1)}
+        @change=${(/** @type {any} */ event) => load(Math.max(Math.round(event.target.value) - 1, 0))} /></label>
+      to ${count(start + rows.length)} of ${count(total)}
+      <button type="button" class="quiet" aria-label="Later rows" ?disabled=${start + size >= total} @click=${() => load(start + size)}>${icon("next")}</button>
+    </span>`;
+  }
+
+  function draw() {
+    const remove = (/** @type {number} */ row) =>
+      applyEdit(explorer, [{ op: "delete", file_row: row }], tell);
+    dialog.draw(html`
+      <p role="status" class="notice ${message.kind === "error" ? "bad" : message.kind}">${message.text}</p>
+      ${cellGrid({ ...page, change, remove })}
+      <div class="actions">
+        ${pages()}
+        <button type="button" @click=${addRow}>${icon("plus")} Add a row</button>
+        <button type="button" aria-disabled=${canUndo(explorer) ? nothing : "true"} @click=${() => undo(explorer, tell)}>Undo</button>
+        <button type="button" class="primary" @click=${dialog.close}>Done</button>
+      </div>
+    `);
+  }
+
+  draw();
+}

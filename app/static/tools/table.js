@@ -1,0 +1,116 @@
+// The header's table menu: the table on show, what it predicts, and the others to switch to.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/config";
+import { plural } from "treestep/format";
+import { createMenu } from "treestep/menu";
+import { address, inspect, sifted } from "treestep/table/api";
+import { stillFitting, withTarget } from "treestep/table/corrections";
+import { openEditor } from "treestep/table/editor";
+import { canUndo, undo } from "treestep/table/edits";
+import { forgetTables, recentTables } from "treestep/table/memory";
+import { openPreview, targetChoice } from "treestep/table/preview";
+
+/** @param {Scene["table"]} table */
+const label = ({ name, rows, target, notes }) =>
+  html`<bdi>${name}</bdi><span class="muted"> · ${plural(rows, "row")} · predict <bdi>${target}</bdi>${
+    notes.length ? ` · ${plural(notes.length, "note")}` : nothing
+  }</span>`;
+
+/** @param {Scene["table"]} table */
+const description = ({ name, about, credit, notes }) =>
+  html`<h3 dir="auto">${name}</h3>
+    ${about ? html`<p>${about}</p>` : nothing} ${credit ? html`<p class="muted small">${credit}</p>` : nothing}
+    ${notes.length ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
+
+/** @param {Explorer} explorer @param {string} target */
+async function predict(explorer, target) {
+  const { state, act } = explorer;
+  const settings = withTarget(sifted(state.link.settings, true), target);
+  const found = await act.attempt((watch) => inspect(state.link.table, settings, watch));
+  if (found) await act.openTable(state.link.table, { ...stillFitting(state, found.task), ...settings });
+}
+
+/** @param {Explorer} explorer @param {Inspection | undefined} found @param {() => void} close */
+function actions(explorer, found, close) {
+  const { link, scene } = explorer.state;
+  const names = found?.columns.map(({ name }) => name) ?? [scene.table.target];
+  /** @param {string} name */
+  function choose(name) {
+    close();
+    void predict(explorer, name);
+  }
+  return html`<label class="field">Predict ${targetChoice(names, scene.table.target, choose)}</label>
+    <button type="button" class="menu-item" @click=${() => openPreview(explorer)}>
+      Preview the columns<small>Types, roles and how the file was read</small>
+    </button>
+    <button type="button" class="menu-item" @click=${() => openEditor(explorer)}>
+      Edit the table<small>Change cells, and add or delete rows</small>
+    </button>
+    ${canUndo(explorer) ? html`<button type="button" class="menu-item" @click=${() => undo(explorer)}>Undo the last edit</button>` : nothing}
+    <a class="menu-item" download href=${address("csv", { table: link.table }, link.settings)}>Download as CSV</a>`;
+}
+
+/** @param {Explorer} explorer @param {() => void} redraw */
+function otherTables({ state, act }, redraw) {
+  const recent = recentTables();
+  /** @param {string} table @param {Corrections} settings @param {string} title @param {string} about @param {string} [credit] */
+  const item = (table, settings, title, about, credit) =>
+    html`<button type="button" class="menu-item" aria-current=${table === state.link.table} title=${credit ?? nothing}
+      @click=${() => act.openTable(table, settings)}><bdi>${title}</bdi><small>${about}</small></button>`;
+  const asLists = (/** @type {Record<string, string>} */ settings) =>
+    Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, [value]]));
+  return html`${
+    recent.length
+      ? html`<p class="menu-heading">Opened in this browser
+            <button type="button" class="quiet" @click=${() => [forgetTables(), redraw()]}>Clear the list</button>
+          </p>
+          ${recent.map(({ table, settings, name, rows }) => item(table, settings, name, plural(rows, "row")))}`
+      : nothing
+  }
+    <p class="menu-heading">Examples</p>
+    ${config.examples.map(({ id, settings, title, about, credit }) => item(id, asLists(settings), title, about, credit))}`;
+}
+
+/** @param {Explorer} explorer @param {AbortSignal} signal */
+function bindUndo(explorer, signal) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const { key, ctrlKey, metaKey, shiftKey, target } = event;
+    const typing = target instanceof Element && target.closest("input, textarea, [contenteditable]");
+    if (key !== "z" || !(ctrlKey || metaKey) || shiftKey || typing || !canUndo(explorer)) return;
+    event.preventDefault();
+    void undo(explorer);
+  }
+  explorer.root.ownerDocument.addEventListener("keydown", onKey, { signal });
+}
+
+/** @type {Tool} */
+export default {
+  id: "table",
+  order: 10,
+  mount(host, explorer) {
+    const { live } = explorer.source;
+    const life = new AbortController();
+    const menu = createMenu(host, { name: "Table", onOpen: () => draw(true) });
+    menu.popover.classList.add("table-menu");
+    menu.popover.classList.toggle("wide", live);
+    if (live) bindUndo(explorer, life.signal);
+    /** @type {Scene | undefined} */
+    let drawn;
+
+    function draw(open = menu.popover.matches(":popover-open")) {
+      const { scene } = explorer.state;
+      if (!open && scene === drawn) return;
+      drawn = scene;
+      const found = open && live ? explorer.need("inspect") : undefined;
+      menu.draw(
+        label(scene.table),
+        html`<section class="current">${description(scene.table)} ${live ? actions(explorer, found, menu.close) : nothing}</section>
+          ${live ? html`<section class="others">${otherTables(explorer, draw)}</section>` : nothing}`,
+      );
+    }
+
+    return { draw: () => draw(), destroy: () => life.abort() };
+  },
+};

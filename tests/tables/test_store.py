@@ -1,0 +1,126 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from table_text import content, read
+
+from treestep.app.tables import Reading, UnknownTableError, open_table, store_table
+from treestep.app.tables.download import table_csv
+from treestep.app.tables.edits import Edit
+from treestep.app.tables.opening import store_edit
+from treestep.app.tables.store import list_tables, store_path
+from treestep.engine.errors import InputError, LimitError
+
+SMALL = b"x,y\n1,a\n2,b\n"
+
+
+@pytest.fixture(autouse=True)
+def own_store(tmp_path, monkeypatch):
+    monkeypatch.setenv("TREESTEP_HOME", str(tmp_path / "home"))
+
+
+def edited(table_id, *edits, **settings):
+    reading = Reading.parse(settings)
+    new_id, source = store_edit(table_id, open_table(table_id, reading), edits)
+    assert content(open_table(new_id, reading)) == content(source)
+    return new_id
+
+
+def test_an_id_follows_from_content_and_name():
+    first = store_table(SMALL, "C:\\work\\a.csv")
+    assert store_table(SMALL, "a.csv") == first
+    assert open_table(store_table(SMALL, "private.csv")).name == "private.csv"
+    assert (open_table(first).name, len(first), len(list_tables())) == ("a.csv", 32, 2)
+
+
+def test_many_writers_may_make_the_store_at_once():
+    with ThreadPoolExecutor(8) as pool:
+        ids = list(pool.map(lambda n: store_table(SMALL, f"{n}.csv"), range(16)))
+    assert {entry.id for entry in list_tables()} == set(ids)
+
+
+def test_a_full_store_refuses_names_the_command_and_drops_nothing(monkeypatch):
+    monkeypatch.setenv("TREESTEP_QUOTA_MB", "1")
+    kept = store_table(SMALL, "a.csv")
+    with pytest.raises(LimitError, match="treestep tables delete"):
+        store_table(SMALL * 100_000, "b.csv")
+    assert [entry.id for entry in list_tables()] == [kept]
+
+
+def test_a_store_from_a_later_version_is_left_alone():
+    store_table(SMALL, "a.csv")
+    with closing(sqlite3.connect(store_path())) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="newer treestep"):
+        store_table(SMALL, "b.csv")
+
+
+def test_the_command_lists_and_deletes_a_table_with_its_edits(cli):
+    kept, doomed = store_table(SMALL, "kept.csv"), store_table(SMALL, "\x1b[2Jdoomed.csv")
+    child = edited(doomed, Edit("set", 0, cells={"x": 5}))
+    listed = cli("tables", "list").out
+    assert all(table_id in listed for table_id in (kept, doomed, child))
+    assert "\x1b" not in listed
+    assert cli("tables", "delete", kept, "nothing").code != 0
+    assert cli("tables", "delete").code != 0
+    assert cli("tables", "delete", doomed).out == "Deleted 2 tables.\n"
+    assert [entry["id"] for entry in cli("tables", "list", "--json").json()] == [kept]
+    with pytest.raises(UnknownTableError):
+        open_table(child)
+    assert cli("tables", "delete", "--all").out == "Deleted 1 table.\n"
+
+
+def test_an_edit_makes_a_new_table_and_leaves_the_old():
+    first = store_table(SMALL, "a.csv")
+    second = edited(first, Edit("add", cells={"x": 3.5, "y": "c"}), Edit("set", 0, cells={"x": None}))
+    third = edited(second, Edit("delete", 1))
+    assert content(open_table(first)) == {"x": [1, 2], "y": ["a", "b"]}
+    assert content(open_table(third)) == {"x": [None, 3.5], "y": ["a", "c"]}
+    assert open_table(third).name == "a.csv (edited)"
+
+
+def test_an_edit_writes_numbers_and_dates_in_the_files_own_form():
+    first = store_table(b"x;d;y\n1,5;13.01.1970;\n2,5;14.01.1970;b", "a.csv")
+    second = edited(first, Edit("set", 0, cells={"x": 1.125, "d": 31}))
+    assert content(open_table(second)) == {"x": [1.125], "d": [31], "y": ["b"]}
+
+
+def test_an_edit_keeps_the_layout_and_the_roles_that_it_was_made_under():
+    first = store_table(b"a,y\np,A\nq,B", "a.csv")
+    assert len(open_table(edited(first, Edit("delete", 2), header="none")).table) == 2
+    students = edited("ten_students", *(Edit("delete", row) for row in (2, 4, 6)))
+    assert "Student" not in content(open_table(students))
+
+
+def test_an_edit_keeps_the_target_and_the_task():
+    rows = b"".join(b"%d,%d\n" % (n % 3, n) for n in range(11))
+    assert (
+        open_table(edited(store_table(b"x,y\n" + rows, "a.csv"), Edit("delete", 0))).table.task
+        == "regression"
+    )
+    names = store_table(b"x,z,y\n" + b"".join(b"1,2,%c\n" % letter for letter in b"aabcdefgh"), "b.csv")
+    assert open_table(edited(names, Edit("delete", 0))).table.target.name == "y"
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [[Edit("delete", 0), Edit("delete", 1)], [Edit("delete", 2)], [Edit("set", 0, cells={"z": 1})], []],
+)
+def test_an_edit_that_cannot_be_read_is_not_stored(edits):
+    first = store_table(SMALL, "a.csv")
+    with pytest.raises(InputError):
+        edited(first, *edits)
+    assert len(list_tables()) == 1
+
+
+def test_a_download_keeps_formulas_as_text_and_numbers_as_numbers():
+    source = read("=A1,x,y / =1+1,-2.5,+ / @SUM(A1),+3,- / -1+cmd|x,1e-3,+ / ''=2,4,-")
+    assert table_csv(source).decode("utf-8-sig").splitlines() == [
+        "'=A1,x,y",
+        "'=1+1,-2.5,+",
+        "'@SUM(A1),+3,-",
+        "'-1+cmd|x,1e-3,+",
+        "''=2,4,-",
+    ]
+    assert content(read(table_csv(source))) == content(source)
