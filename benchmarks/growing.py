@@ -115,7 +115,8 @@ def memory_growth() -> str:
         grow_in_full(X, y, max_depth=6)
         peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
         tracemalloc.stop()
-    return f"Peak extra memory: {peaks[0]:,.0f} MB at 50,000 × 20 and {peaks[1]:,.0f} MB at 500,000 × 20, {peaks[1] / peaks[0]:.1f}×."
+    small, large = peaks
+    return f"Peak memory: {small:,.0f} MB at 50,000 × 20, {large:,.0f} MB at 500,000 ({large / small:.1f}×)."
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ class Row(NamedTuple):
     def __str__(self) -> str:
         ratio = self.theirs / self.ours
         cells = (f"{self.ours * 1000:,.1f} ms", self.peer, f"{self.theirs * 1000:,.1f} ms", f"{ratio:.1f}×")
-        return f"| {self.work} | {' | '.join(cells)} | {self.target:g}×{'' if ratio >= self.target else ', missed'} |"
+        verdict = "" if ratio >= self.target else ", missed"
+        return f"| {self.work} | {' | '.join(cells)} | {self.target:g}×{verdict} |"
 
 
 HEADER = "| Work | treestep | Peer | Its time | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |"

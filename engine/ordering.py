@@ -30,7 +30,7 @@ class Ordered(NamedTuple):
 
 def _ties(ranks: Sums) -> Bools:
     tied = np.empty(ranks.shape, dtype=np.bool_)
-    np.equal(ranks[:, 1:], ranks[:, :-1], out=tied[:, :-1])
+    np.equal(ranks[..., 1:], ranks[..., :-1], out=tied[..., :-1])
     return tied
 
 
@@ -77,16 +77,23 @@ class Sieve:
         spread[self._batch.crowd.rows] = values
         return spread
 
-    def sift(self, column: int) -> Ordered:
-        coding, entries = self._coding, len(self._batch.crowd.rows)
-        rows, ranks = coding.orders[column], coding.ranks[column]
-        if len(self._batch) > 1 or entries < len(rows):
-            rows = rows.take(self._node.take(rows, mode="wrap").argsort(kind="stable")[:entries], mode="wrap")
-        grid = rows[np.newaxis]
-        all_differ = coding.missing_rank[column] == len(coding.training)
-        return Ordered(
-            self._target.take(grid, mode="wrap"),
-            None if self._weights is None else self._weights.take(grid, mode="wrap"),
-            np.zeros(grid.shape, dtype=np.bool_) if all_differ else _ties(ranks.take(grid, mode="wrap")),
-            lambda at: ranks.take(rows[at]).astype(np.intp),
-        )
+    def sift(self, columns: Ints) -> Ordered:
+        coding, entries, listed = self._coding, len(self._batch.crowd.rows), columns.tolist()
+        rows = np.empty((len(listed), entries), dtype=np.intp)
+        tied = np.zeros(rows.shape, dtype=np.bool_)
+        for position, column in enumerate(listed):
+            order = coding.orders[column]
+            if len(self._batch) > 1 or entries < len(order):
+                by_node = self._node.take(order, mode="wrap").argsort(kind="stable")
+                order.take(by_node[:entries], out=rows[position], mode="wrap")
+            else:
+                rows[position] = order
+            if len(coding.levels[column]) < len(order):
+                tied[position] = _ties(coding.ranks[column].take(rows[position], mode="wrap"))
+
+        def rank_at(at: Ints | slice) -> Ints:
+            column = columns.repeat(entries) if isinstance(at, slice) else columns[at // entries]
+            return coding.ranks.take(column * coding.ranks.shape[1] + rows.reshape(-1)[at]).astype(np.intp)
+
+        weights = None if self._weights is None else self._weights.take(rows, mode="wrap")
+        return Ordered(self._target.take(rows, mode="wrap"), weights, tied, rank_at)

@@ -10,13 +10,13 @@ import numpy as np
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# Below this many cells, handing work over costs more than it saves.
-_FEWEST_CELLS = 100_000
+# In smaller jobs, the threads spend longer waiting for the interpreter's lock than they save.
+_FEWEST_CELLS_IN_A_JOB = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
 def map_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], cells: int) -> list[Result]:
-    if cells < _FEWEST_CELLS or len(jobs) < 2:
+    if len(jobs) < 2 or cells < _FEWEST_CELLS_IN_A_JOB * len(jobs):
         return [work(job) for job in jobs]
     # Freeing one large block tells glibc to keep that much. Otherwise each thread hands its arrays back to
     # the system after every job, and a fifth of the time goes on page faults.

@@ -108,7 +108,7 @@ def _jobs(batch: Batch, nodes: Ints, columns: Ints, rules: Rules) -> Iterator[_J
             alike.setdefault((method, slow), []).append(column)
         for (method, _), listed in alike.items():
             cells = _CELLS_IN_A_JOB * (8 if method in (_Method.CATEGORIES, _Method.COUNT) else 1)
-            at_once = 1 if method == _Method.SIFT else max(cells // entries, 1)
+            at_once = max(cells // entries, 1)
             for first in range(0, len(listed), at_once):
                 yield _Job(part, piece, np.array(listed[first : first + at_once]), method, sieve)
 
@@ -119,7 +119,7 @@ def _cuts(job: _Job, rules: Rules) -> Cuts:
     if job.method == _Method.COUNT:
         ladder = GroupLadder(piece, count_groups(piece, columns, rules))
     elif job.method == _Method.SIFT and job.sieve:
-        ladder = SortedLadder(piece, job.sieve.sift(columns.item()))
+        ladder = SortedLadder(piece, job.sieve.sift(columns))
     else:
         ladder = SortedLadder(piece, ordering.sort(piece, columns, rules.coding))
     return Cuts(ladder, piece, rules, columns.repeat(len(piece)))
