@@ -75,9 +75,9 @@ def _divide(top: Term, bottom: Term) -> float:
     return top.value / bottom.value if bottom.value else math.nan
 
 
-def symbol(tex: str, text: str = "") -> Term:
+def symbol(tex: str, text: str = "", width: float = 0) -> Term:
     """A name, or a whole formula in letters."""
-    return Term(tex, text or tex, math.nan, 1.1 * len(text or tex))
+    return Term(tex, text or tex, math.nan, width or 1.1 * len(text or tex))
 
 
 def word(name: str) -> Term:
@@ -262,8 +262,12 @@ class Block(NamedTuple):
     title: Rich
     equations: tuple[Equation, ...] = ()
     note: str = ""
+    # A general remark, such as a synonym, which a document makes only once.
+    gloss: str = ""
     # It holds the answer.
     key: bool = False
+    # Blocks with the same name say the same thing, so a document prints only the first.
+    shared: str = ""
 
 
 Working = list[Block]

@@ -1,90 +1,93 @@
 """The closing summary: the finished tree's size and scores."""
 
-from treestep.app.explain import growth
-from treestep.app.explain.arithmetic import Block, Working, equation, number, symbol, total, word
-from treestep.app.explain.impurity import MOST_TERMS
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.app.explain import phrases
+from treestep.app.explain.arithmetic import Block, Working, equation, number, symbol, word
+from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.numbers import amount, count, figure, percent
-from treestep.app.explain.text import Rich, bold, rich, series
+from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine.route import predict
 from treestep.engine.table import Part
 from treestep.engine.trace import Trace
 
-_VALIDATION_NOTE = "These rows chose the pruning, so this is not a fair test of the tree."
+
+class _Score(NamedTuple):
+    part: Part
+    rows: float
+    # Accuracy, or R².
+    value: float
+
+    @property
+    def named_rows(self) -> str:
+        return count(self.rows, f"{phrases.PARTS[self.part]} row")
 
 
-def _scores(trace: Trace) -> list[tuple[str, float, float]]:
-    """Each part that has rows: its name, its weight and its score."""
+def _scores(trace: Trace) -> list[_Score]:
     summary = trace.summary
-    parts = (
-        ("training", Part.TRAIN, summary.train_score),
-        ("validation", Part.VALIDATION, summary.validation_score),
-        ("test", Part.TEST, summary.test_score),
-    )
+    values = (summary.train_score, summary.validation_score, summary.test_score)
     return [
-        (name, growth.part_weight(trace, part), score) for name, part, score in parts if score is not None
+        _Score(part, phrases.part_weight(trace, part), value)
+        for part, value in zip(phrases.PARTS, values, strict=True)
+        if value is not None
     ]
 
 
 def summary(trace: Trace) -> Rich:
-    leaves = trace.summary.leaves
+    leaves, scores = trace.summary.leaves, _scores(trace)
     size = bold(count(leaves, "leaf", "leaves")) + (f" and depth {trace.summary.depth}" if leaves > 1 else "")
-    grown = sum(step.kind == "leaf" for step in trace.steps) if trace.pruning_steps else leaves
+    grown = sum(step.kind == "leaf" for step in trace.steps)
     if grown != leaves:
         size += f", pruned from {grown:,} leaves"
     elif trace.settings.prune != "none" and leaves > 1:
-        size += "; pruning cut nothing"
+        size += ", and pruning cut nothing"
     if trace.classes:
-        scores = [
-            f"{amount(rows * score if abs(rows * score - round(rows * score)) > 1e-6 else round(rows * score))} "
-            f"of {count(rows, f'{name} row')}{'' if position else ' right'} ({bold(percent(score))})"
-            for position, (name, rows, score) in enumerate(_scores(trace))
-        ]
-        result = f"It gets {series(scores)}."
+        parts = [f"{amount(s.rows * s.value)} of {s.named_rows} ({bold(percent(s.value))})" for s in scores]
+        result = f"It is right on {series(parts)}."
     else:
-        scores = [
-            f"{bold(figure(score))} on {count(rows, f'{name} row')}" for name, rows, score in _scores(trace)
-        ]
-        result = f"Its R², the share of the variance that it explains, is {series(scores)}."
+        parts = [f"{bold(figure(score.value))} on {score.named_rows}" for score in scores]
+        result = f"Its R² (the share of the variance that it explains) is {series(parts)}."
     return rich(f"Done: the tree has {size}.", result)
 
 
 def working(trace: Trace) -> Working:
     blocks = []
-    for name, rows, score in _scores(trace):
-        title = rich(f"{'Accuracy' if trace.classes else 'R²'} on {bold(count(rows, f'{name} row'))}")
-        build = _accuracy if trace.classes else _explained
-        block = build(trace, title, rows, score, by_leaf=name == "training")
-        if name == "validation" and trace.settings.prune == "reduced_error":
-            block = block._replace(note=_VALIDATION_NOTE)
+    for score in _scores(trace):
+        block = _accuracy(trace, score) if trace.classes else _explained(trace, score)
+        if score.part == Part.VALIDATION and trace.settings.prune == "reduced_error":
+            block = block._replace(note="These rows chose the pruning, so they cannot judge the tree fairly.")
         blocks.append(block)
     return [*blocks[:-1], blocks[-1]._replace(key=True)]
 
 
-def _accuracy(trace: Trace, title: Rich, rows: float, score: float, *, by_leaf: bool) -> Block:
-    right = rows * score
-    accuracy = equation(
-        word("accuracy"), word("right") / word("rows"), number(right) / number(rows), value=score, strong=True
-    )
-    majorities = [max(trace.nodes[leaf].counts) for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
-    # Where C4.5 shares rows out, they are predicted by a vote, and the leaves' counts add up to something else.
-    if not (by_leaf and 1 < len(majorities) <= MOST_TERMS and abs(sum(majorities) - right) < 1e-9 * rows):
+def _filled_leaves(trace: Trace) -> list[int]:
+    return [leaf for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
+
+
+def _accuracy(trace: Trace, score: _Score) -> Block:
+    right, title = score.rows * score.value, rich(f"Accuracy on {bold(score.named_rows)}")
+    stages = (word("Right") / word("Rows"), number(right) / number(score.rows))
+    accuracy = equation(word("Accuracy"), *stages, value=score.value, strong=True)
+    majorities = [max(trace.nodes[leaf].counts) for leaf in _filled_leaves(trace)]
+    # Rows that C4.5 shares out are predicted by a vote, which the leaves' counts do not show.
+    if score.part != Part.TRAIN or abs(sum(majorities) - right) > 1e-9 * right:
         return Block(title, (accuracy,))
-    added = equation(word("right"), total(map(number, majorities)), value=right)
-    return Block(title, (added, accuracy), "Each leaf gets the rows of its own class right.")
+    added = equation(word("Right"), long_sum(list(map(number, majorities)), majorities), value=right)
+    note = joined("Each leaf gets the rows of its own class right.", long_sum_note(len(majorities), "leaves"))
+    return Block(title, (added, accuracy), note)
 
 
-def _explained(trace: Trace, title: Rich, rows: float, score: float, *, by_leaf: bool) -> Block:
-    name, one = symbol("R^2", "R²"), number(1)
-    formula = one - word("squared error") / word("squared error of the mean")
-    spread = trace.errors(0)
-    if not by_leaf or not spread:
-        return Block(title, (equation(name, formula, value=score, strong=True),))
-    errors = [trace.errors(leaf) for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
-    explained = equation(name, formula, one - number(sum(errors)) / number(spread), value=score, strong=True)
-    note = "A node's squared error is its rows × its variance. The mean's is the root's."
-    if not 1 < len(errors) <= MOST_TERMS:
-        return Block(title, (explained,), note)
-    return Block(
-        title,
-        (equation(word("squared error"), total(map(number, errors)), value=sum(errors)), explained),
-        note,
-    )
+def _explained(trace: Trace, score: _Score) -> Block:
+    table, rows = trace.table, trace.part_rows(score.part)
+    truth, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
+    guesses = (predict(trace, table.features, rows=rows), np.average(truth, weights=weights))
+    error, variance = (float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
+    title, name, one = rich(f"R² on {bold(score.named_rows)}"), symbol("R^2", "R²"), number(1)
+    if truth.min() == truth.max():
+        note = "These rows all have one value, so R² is 1 if the tree meets it and 0 if not."
+        return Block(title, (equation(name, value=score.value, strong=True),), note)
+    stages = (one - word("MSE") / word("Var"), one - number(error) / number(variance))
+    gloss = "MSE is the mean of the tree's squared errors on these rows, and Var is their variance."
+    return Block(title, (equation(name, *stages, value=score.value, strong=True),), gloss=gloss)

@@ -34,7 +34,7 @@ def rows_symbol(index: str) -> Term:
 
 
 def largest(weights: Sequence[float]) -> tuple[list[int], list[int]]:
-    """The positions of the weights to write out, in order, and of those to lump together. Zeros are in neither."""
+    """Of the weights above zero: the positions of those to write out, and of those to lump together."""
     present = [at for at, weight in enumerate(weights) if weight > 0]
     if len(present) <= MOST_TERMS:
         return present, []
@@ -148,4 +148,17 @@ def from_values(
         mean_line,
         equation(sum_squares, summed(squares), value=variance * rows, places=places),
         variance_line,
+    )
+
+
+def long_sum(terms: Sequence[Term], values: Sequence[float]) -> Term:
+    """Terms in their order. Where they are too many, the last stands for all the rest."""
+    if len(terms) <= MOST_TERMS:
+        return total(terms)
+    return total([*terms[: MOST_TERMS - 1], number(sum(values[MOST_TERMS - 1 :]))])
+
+
+def long_sum_note(terms: int, things: str) -> str:
+    return (
+        f"The last term adds up the other {terms - MOST_TERMS + 1:,} {things}." if terms > MOST_TERMS else ""
     )

@@ -1,6 +1,6 @@
 """The sentence of a leaf: what it predicts, and why it asks nothing more."""
 
-from treestep.app.explain import growth, phrases
+from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import amount, apart, count, exact, figure
 from treestep.app.explain.text import Rich, bold, rich
@@ -13,54 +13,47 @@ def leaf(trace: Trace, node: Node) -> Rich:
     subject = f"{bold(where) if where else 'The root'} becomes a leaf:"
     said = bold(phrases.prediction(node))
     if node.stop == "pure":
-        every = (
-            "its one row"
-            if node.samples == 1
-            else "both its rows"
-            if node.samples == 2
-            else f"all its {count(node.samples, 'row')}"
-        )
-        verbs = ("is", "are") if trace.classes else ("has the value", "have the value")
-        return rich(f"{subject} {every} {verbs[node.samples != 1]} {said}, so there is nothing left to ask.")
+        return rich(f"{subject} {_all_rows(trace, node)} {said}, so there is nothing left to ask.")
     if node.stop == "empty branch":
         return rich(f"{subject} {reason(trace, node)}.", f"It takes its parent's prediction, {said}.")
     if trace.classes:
         predicts = f"It predicts {said}, from {phrases.class_counts(trace.classes, node.counts)}."
     else:
         predicts = f"It predicts {said}, the mean of its {count(node.samples, 'row')}."
+    can_go_on = node.stop == "no gain" and not trace.rules.is_c45 and not trace.settings.min_gain
     tie = phrases.class_tie(trace, node)
     return rich(
         f"{subject} {reason(trace, node)}.",
         f"It predicts {said}: {tie}" if tie else predicts,
-        "A later question might still help: set zero_gain to split to go on."
-        if can_go_on(trace, node)
-        else "",
-        "" if where else growth.set_aside(trace),
+        "A later question might still help: to go on, set zero_gain to split." if can_go_on else "",
+        "" if where else phrases.set_aside(trace),
     )
 
 
-def can_go_on(trace: Trace, node: Node) -> bool:
-    """Whether `zero_gain=split` would split this leaf."""
-    return node.stop == "no gain" and not trace.rules.is_c45 and not trace.settings.min_gain
+def _all_rows(trace: Trace, node: Node) -> str:
+    if node.samples == 1:
+        return f"its one row {'is' if trace.classes else 'has the value'}"
+    rows = "both its rows" if node.samples == 2 else f"all {amount(node.samples)} of its rows"
+    return f"{rows} {'are' if trace.classes else 'have the value'}"
 
 
 def reason(trace: Trace, node: Node) -> str:
     settings = trace.settings
     match node.stop:
         case "pure":
-            return "all its rows agree"
+            return "it is pure"
         case "empty branch":
             return "no training row goes this way"
         case "depth limit":
-            return f"it is at the depth limit, {settings.max_depth}"
+            return f"it has reached the depth limit of {settings.max_depth}"
         case "too few rows":
             return _too_few(trace, node)
         case "no gain":
             return _no_gain(trace, node)
         case "gain too small":
-            best = phrases.ranked(node)[0]
-            gain = Measure.of(settings).quantity(best.gain, apart(best.gain, settings.min_gain or 0)[0])
-            return f"the best split, on {best.feature}, gains only {gain}, below the minimum of {exact(settings.min_gain or 0)}"
+            best, least = phrases.ranked(node)[0], settings.min_gain or 0
+            gain = Measure.of(settings).quantity(best.gain, apart(best.gain, least)[0])
+            return f"the best split, on {best.feature}, gains {gain}, below the minimum of {exact(least)}"
         case "no column left":
             return "its rows are alike in every column, so no question can part them"
         case "leaf limit":

@@ -1,6 +1,7 @@
 """A table's values, thresholds and branch conditions in words."""
 
 import math
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,7 +19,6 @@ MOST_NAMED = 6
 _SHORT_THRESHOLD = 9
 _FEWEST_DIGITS = 5
 
-_SECONDS_A_DAY = 86_400
 _distinct: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
 
 
@@ -39,12 +39,15 @@ def value(column: Column, number: float) -> str:
 
 
 def threshold(column: Column, cut: float) -> str:
-    """A threshold, with enough digits to send every row of the table the way the tree does."""
+    return value(column, printed_threshold(column, cut))
+
+
+def printed_threshold(column: Column, cut: float) -> float:
+    """A short number that sends every row of the table the same way as the cut."""
     if column.dates:
-        return _date_threshold(column, cut)
-    whole = exact(cut)
-    if len(whole) <= _SHORT_THRESHOLD:
-        return whole
+        return _round_moment(column, cut)
+    if len(repr(abs(cut))) <= _SHORT_THRESHOLD:
+        return cut
     below, above = _neighbours(column, cut)
     power = math.floor(math.log10(abs(cut)))
     for digits in range(max(_FEWEST_DIGITS, power + 1), 16):
@@ -52,18 +55,19 @@ def threshold(column: Column, cut: float) -> str:
         near = round(cut, places)
         if below == cut and near < cut:
             near = round(near + 10.0**-places, places)
-        if below < near < above:
-            return exact(near)
-    return whole
+        if near == cut or below < near < above:
+            return near
+    return cut
 
 
-def _date_threshold(column: Column, cut: float) -> str:
+def _round_moment(column: Column, cut: float) -> float:
+    """The start of the cut's day, or else of its minute, if no row lies in between."""
     below, _ = _neighbours(column, cut)
-    seconds = math.floor(cut * _SECONDS_A_DAY + 1e-3)
-    for unit in (_SECONDS_A_DAY, 60):
-        if seconds - seconds % unit >= below * _SECONDS_A_DAY - 1e-3:
-            return write_date((seconds - seconds % unit) / _SECONDS_A_DAY)
-    return write_date(seconds / _SECONDS_A_DAY)
+    for parts_of_a_day in (1, 24 * 60):
+        near = math.floor(cut * parts_of_a_day) / parts_of_a_day
+        if below <= near <= cut:
+            return near
+    return cut
 
 
 def _neighbours(column: Column, cut: float) -> tuple[float, float]:
@@ -76,7 +80,7 @@ def _neighbours(column: Column, cut: float) -> tuple[float, float]:
     return float(values[after - 1]), float(values[after])
 
 
-def categories(column: Column, codes: tuple[int, ...], most: int = MOST_NAMED) -> str:
+def categories(column: Column, codes: Sequence[int], most: int = MOST_NAMED) -> str:
     """Such as "Rain or Sunny"."""
     return series([category(column, code) for code in codes], most, "or")
 

@@ -84,7 +84,7 @@ def mean(number: float, variance: float) -> str:
 def amount(weight: float) -> str:
     """A number of rows, which weights and C4.5 can make fractional."""
     whole = round(weight)
-    return f"{whole:,}" if whole == weight and whole < _LARGEST else figure(weight, 2)
+    return f"{whole:,}" if abs(whole - weight) <= 1e-9 * whole and whole < _LARGEST else figure(weight, 2)
 
 
 def count(weight: float, noun: str, plural: str = "") -> str:

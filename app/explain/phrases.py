@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from treestep.app.explain import names, numbers
 from treestep.app.explain.numbers import amount, count
 from treestep.app.explain.text import series
 from treestep.engine.nodes import Candidate, Node, Question
-from treestep.engine.table import Column
+from treestep.engine.table import Column, Part
 from treestep.engine.trace import Trace
+from treestep.engine.trial import Tally
 
 # C4.5's rules, as the reasons why a column was out of the running.
 EXCLUDED = {
     "penalty": "no gain is left after the threshold penalty",
     "below average": "its gain is below the average",
 }
+PARTS = {Part.TRAIN: "training", Part.VALIDATION: "validation", Part.TEST: "test"}
 UNUSABLE = {
     "constant": "only one value here",
     "too few rows": "every split leaves a branch too small",
@@ -35,6 +39,26 @@ def condition(trace: Trace, node: Node) -> str:
     return names.condition(column_of(trace, split.question), split.question, node.branch) if split else ""
 
 
+def part_weight(trace: Trace, part: Part) -> float:
+    rows, weights = trace.part_rows(part), trace.table.weights
+    return len(rows) if weights is None else float(weights[rows].sum())
+
+
+def set_aside(trace: Trace) -> str:
+    validation, test = (part_weight(trace, part) for part in (Part.VALIDATION, Part.TEST))
+    if not (validation or test):
+        return ""
+    rows = count(validation or test, "row")
+    subject = "One more row is" if rows == "1 row" else f"Another {rows} are"
+    second = f" and {amount(test)} for testing" if validation and test else ""
+    return f"{subject} set aside for {'validation' if validation else 'testing'}{second}."
+
+
+def slack(trace: Trace, node: Node) -> float:
+    """How close two scores must be to tie."""
+    return float(trace.rules.tolerance(np.array(node.impurity)))
+
+
 def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4) -> str:
     """Such as "6 Pass and 4 Fail". Of many classes, the largest are named."""
     present = [at for at, weight in enumerate(counts) if weight > 0]
@@ -48,14 +72,17 @@ def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4)
     return series([*(f"{amount(counts[at])}{link}{classes[at]}" for at in present), *others], most)
 
 
+def tally(trace: Trace, rows: Tally) -> str:
+    """Some rows in a few characters, for a table's cell."""
+    if rows.mean is not None:
+        return f"{count(rows.samples, 'row')}, mean {numbers.mean(rows.mean, rows.impurity)}"
+    return class_counts(trace.classes, rows.counts)
+
+
 def prediction(node: Node) -> str:
     return (
         node.prediction if isinstance(node.prediction, str) else numbers.mean(node.prediction, node.impurity)
     )
-
-
-def rows_are(weight: float) -> str:
-    return f"{count(weight, 'row')} {'is' if amount(weight) == '1' else 'are'}"
 
 
 def ranked(node: Node) -> list[Candidate]:

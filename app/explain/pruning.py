@@ -1,6 +1,7 @@
 """The sentence of a pruning step: the branch in question, both sides' cost, and the verdict."""
 
 from treestep.app.explain import phrases
+from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import amount, apart, count, exact, figure
 from treestep.app.explain.text import Rich, bold, rich
 from treestep.engine.c45 import PRUNING_SLACK
@@ -8,11 +9,11 @@ from treestep.engine.nodes import Node, Step, Verdict
 from treestep.engine.trace import Trace
 
 
-def subject(trace: Trace, node: Node) -> str:
+def _subject(trace: Trace, node: Node) -> str:
     """Such as "the split on Wind under Outlook = Rain"."""
     assert node.split
-    where = phrases.condition(trace, node)
-    return f"the split on {bold(phrases.split_name(trace, node.split.question))} {f'under {where}' if where else 'at the root'}"
+    where = "at the root" if node.parent is None else f"under {phrases.condition(trace, node)}"
+    return f"the split on {bold(phrases.split_name(trace, node.split.question))} {where}"
 
 
 def prune(trace: Trace, step: Step) -> Rich:
@@ -23,7 +24,7 @@ def prune(trace: Trace, step: Step) -> Rich:
         verb = "Collapse"
     return rich(
         _alpha_chosen(trace, step),
-        f"{bold(verb)} {subject(trace, node)}: {reason(trace, verdict)}",
+        f"{bold(verb)} {_subject(trace, node)}: {_reason(trace, verdict)}",
         f"The new leaf predicts {bold(phrases.prediction(node))}." if verdict.outcome == "pruned" else "",
     )
 
@@ -38,22 +39,22 @@ def is_first_link(trace: Trace, step: Step) -> bool:
     return bool(trace.pruning and trace.pruning.path and trace.pruning.path[0].node == step.node)
 
 
-def reason(trace: Trace, verdict: Verdict) -> str:
+def _reason(trace: Trace, verdict: Verdict) -> str:
     as_leaf, as_subtree = verdict.as_leaf.cost, verdict.as_subtree.cost
     leaves = count(len(verdict.as_subtree.costs), "leaf", "leaves")
     leaf, subtree = apart(as_leaf, as_subtree)
     match verdict.method:
         case "collapse":
             return (
-                f"its {leaves} make {count(as_subtree, 'training error')} and a single leaf makes {amount(as_leaf)}. "
-                "C4.5 drops a split that saves no errors."
+                f"its {leaves} make {count(as_subtree, 'training error')} and a single leaf makes "
+                f"{amount(as_leaf)}. C4.5 drops a split that saves no errors."
             )
         case "reduced_error":
             return _validated(trace, verdict)
         case "penalty":
             return (
-                f"with {exact(trace.settings.leaf_penalty)} added to the errors for each leaf, its {leaves} cost "
-                f"{subtree} and a single leaf costs {leaf}{_tie(verdict)}."
+                f"with {exact(trace.settings.leaf_penalty)} added to the training errors for each leaf, "
+                f"its {leaves} cost {subtree} and a single leaf costs {leaf}{_tie(verdict)}."
             )
         case "cost_complexity":
             return _weakest_link(trace, verdict)
@@ -80,7 +81,8 @@ def _validated(trace: Trace, verdict: Verdict) -> str:
 def _weakest_link(trace: Trace, verdict: Verdict) -> str:
     assert trace.pruning
     own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)
-    weakest = f"it is the weakest link, saving {bold(own)} for each extra leaf"
+    impurity = Measure.of(trace.settings).impurity
+    weakest = f"it is the weakest link. Each extra leaf lowers the tree's {impurity} by {bold(own)}"
     if verdict.outcome == "pruned":
         return f"{weakest}, no more than the price of a leaf, α = {limit}."
     if trace.pruning.alpha == 0:

@@ -1,6 +1,6 @@
 """One plain sentence for each step of a trace."""
 
-from treestep.app.explain import closing, growth, leaves, pruning
+from treestep.app.explain import closing, growth, leaves, pruning, tries
 from treestep.app.explain.text import Rich
 from treestep.engine.trace import Trace
 
@@ -14,7 +14,7 @@ def sentence(trace: Trace, index: int) -> Rich:
             return growth.look(trace, node)
         case "candidate":
             assert step.column is not None
-            return growth.tries(trace, node)[step.column]
+            return tries.tries(trace, node)[step.column]
         case "split":
             return growth.split(trace, node)
         case "leaf":
@@ -32,5 +32,5 @@ def sentences(trace: Trace) -> list[Rich]:
             found.append(sentence(trace, index))
         if step.kind == "node":
             # A node's columns are tried straight after the look at it.
-            found.extend(growth.tries(trace, trace.nodes[step.node]).values())
+            found.extend(tries.tries(trace, trace.nodes[step.node]).values())
     return found

@@ -14,9 +14,13 @@ def bold(text: str) -> str:
     return f"{_MARK}{text}{_MARK}"
 
 
+def joined(*sentences: str) -> str:
+    """Those that are not empty."""
+    return " ".join(filter(None, sentences))
+
+
 def rich(*sentences: str) -> Rich:
-    """Join the sentences that are not empty."""
-    return " ".join(filter(None, sentences)).split(_MARK)
+    return joined(*sentences).split(_MARK)
 
 
 def plain(text: Rich) -> str:

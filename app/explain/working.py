@@ -1,12 +1,14 @@
 """The working behind each step of a trace."""
 
-from treestep.app.explain import closing, growth, leaves, phrases, ratio, verdicts
+from treestep.app.explain import closing, growth, leaves, phrases, ratio, splitting, verdicts
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, word
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import figure
-from treestep.app.explain.text import bold, capital, rich, series
-from treestep.engine.nodes import Split, Step
-from treestep.engine.trial import Trial
+from treestep.app.explain.numbers import WORKING_PLACES, figure
+from treestep.app.explain.text import bold, capital, joined, rich, series
+from treestep.engine.nodes import Question, Split, Step
+
+# The `shared` name of the blocks that say what a step's sentence says.
+RESTATED = "restated"
 
 
 def of_step(bench: Bench, step: Step) -> Working:
@@ -16,9 +18,10 @@ def of_step(bench: Bench, step: Step) -> Working:
             return [bench.impurity()]
         case "candidate":
             assert step.column is not None
-            return of_candidate(bench, step.column)
+            return of_split(bench, bench.candidates[step.column].question)
         case "split":
-            return [*of_split(bench), *choice(bench)]
+            assert bench.node.split
+            return [*of_split(bench, bench.node.split.question), *_choice(bench, bench.node.split)]
         case "leaf":
             return _leaf(bench)
         case "prune":
@@ -27,69 +30,64 @@ def of_step(bench: Bench, step: Step) -> Working:
             return closing.working(bench.trace)
 
 
-def of_candidate(bench: Bench, column: int) -> Working:
-    trial, blocks = bench.trials[column], bench.candidate_working(column)
-    if not bench.trace.rules.is_c45:
-        return blocks
-    feature = bench.trace.table.features[column]
-    return [*blocks, *ratio.threshold_rules(bench.trace, feature, feature.values[bench.crowd.rows], trial)]
+def of_split(bench: Bench, question: Question) -> Working:
+    if question not in bench.worked:
+        trace, trial, candidate = bench.trace, bench.trial(question), bench.candidates.get(question.column)
+        blocks = bench.worked[question] = splitting.working(bench, trial)
+        if trace.rules.is_c45 and trial.gain > 0 and candidate and candidate.question == question:
+            values = phrases.column_of(trace, question).values[bench.crowd.rows]
+            blocks += ratio.threshold_rules(trace, values, trial)
+    return bench.worked[question]
 
 
-def of_split(bench: Bench) -> Working:
-    """The working of the split that was made."""
-    assert bench.node.split
-    question = bench.node.split.question
-    best: Trial | None = bench.trials.get(question.column)
-    if best and best.question == question:
-        return of_candidate(bench, question.column)
-    return bench.working(bench.work_out([question])[0])
-
-
-def choice(bench: Bench) -> Working:
-    """Why the split won."""
-    trace, node, chosen = bench.trace, bench.node, bench.node.split
-    assert chosen
+def _choice(bench: Bench, chosen: Split) -> Working:
+    """Why the split won, and why its turn is now."""
     if chosen.by_hand:
         return []
-    running = [f"{c.feature} {figure(c.score, 4)}" for c in bench.ranking if not c.excluded]
-    tie = " In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
-    title = rich(f"The largest {bench.measure.score} is that of {bold(chosen.feature)}")
-    ranking = [Block(title, (), f"{series(running, 6)}.{tie}")] if len(running) > 1 else []
-    return [*ratio.average(trace, node), *ranking, *_priority(bench, chosen)]
+    running = [f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in bench.ranking if not c.excluded]
+    tie = "In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
+    title = rich(f"{bold(chosen.feature)} has the largest {bench.measure.score}")
+    ranking = Block(title, (), joined(f"In order: {series(running, 6)}.", tie), shared=RESTATED)
+    return [
+        *ratio.average(bench.trace, bench.node),
+        *([ranking] if running[1:] else []),
+        *_turn(bench, chosen),
+    ]
 
 
-def _priority(bench: Bench, chosen: Split) -> Working:
+def _turn(bench: Bench, chosen: Split) -> Working:
     trace, node = bench.trace, bench.node
     if trace.settings.order != "best" or node.parent is None:
         return []
-    product = share(number(node.samples), number(trace.nodes[0].samples)) * number(chosen.gain)
     line = equation(
         word("Priority"),
-        word("share of rows") * word("Gain"),
-        product,
+        word("Share of rows") * word("Gain"),
+        share(number(node.samples), number(trace.nodes[0].samples)) * number(chosen.gain),
         value=growth.priority(trace, node, chosen),
     )
-    return [Block(rich("Why this node is split now"), (line,), "Best first: no waiting node has more.")]
+    return [Block(rich("Why this node is split now"), (line,), gloss="Best first: no waiting node has more.")]
 
 
 def _leaf(bench: Bench) -> Working:
-    trace, node = bench.trace, bench.node
-    why = f"{capital(leaves.reason(trace, node))}."
-    title = rich(f"The leaf predicts {bold(phrases.prediction(node))}")
+    node, answer = bench.node, _prediction(bench)
     if not node.samples:
-        return [Block(title, (), f"{why} It takes its parent's prediction.", key=True)]
-    if node.stop in ("no gain", "gain too small") and node.candidates:
-        return [*of_candidate(bench, bench.ranking[0].question.column), prediction(bench, why)]
-    if node.stop == "pure" or not trace.classes:
-        return [bench.impurity(), prediction(bench, why)]
-    return [bench.impurity()._replace(key=False), prediction(bench, why)._replace(key=True)]
+        return [answer._replace(key=True)]
+    if node.stop in ("no gain", "gain too small"):
+        return [*of_split(bench, bench.ranking[0].question), answer]
+    if node.stop == "pure" or not bench.trace.classes:
+        return [bench.impurity(), answer]
+    return [bench.impurity()._replace(key=False), answer._replace(key=True)]
 
 
-def prediction(bench: Bench, why: str) -> Block:
+def _prediction(bench: Bench) -> Block:
     trace, node = bench.trace, bench.node
     title = rich(f"The leaf predicts {bold(phrases.prediction(node))}")
+    why = f"{capital(leaves.reason(trace, node))}."
+    if not node.samples:
+        return Block(title, (), f"{why} It takes its parent's prediction.", shared=RESTATED)
     if not trace.classes:
-        return Block(title, (), f"That is the mean, ȳ. {why}")
+        return Block(title, (), f"That is the mean, ȳ. {why}", shared=RESTATED)
     most = max(node.counts)
     line = equation(word("Share right"), share(number(most), number(node.samples)), value=most / node.samples)
-    return Block(title, (line,), f"{phrases.class_tie(trace, node) or 'That is its commonest class.'} {why}")
+    note = joined(phrases.class_tie(trace, node) or "That is its commonest class.", why)
+    return Block(title, () if node.stop == "pure" else (line,), note, shared=RESTATED)

@@ -1,15 +1,17 @@
 """`api/node` and `api/sweep`: the arithmetic behind the steps at one node, and every cut of one column."""
 
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from treestep.app.explain import phrases, working
+from treestep.app.explain import phrases, splitting, working
 from treestep.app.explain.bench import Bench
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
 from treestep.engine.errors import InputError
+from treestep.engine.nodes import Candidate
 from treestep.engine.table import Floats, Ints
 from treestep.engine.trace import Trace
 from treestep.engine.trial import sweep as every_cut
@@ -56,26 +58,23 @@ def node_detail(study: Study, node: int) -> dict[str, Any]:
     bench = _bench(trace, node)
     steps = {index: trace.steps[index] for index in steps_by_node(trace).get(node, ())}
     scored_at = {step.column: index for index, step in steps.items() if step.kind == "candidate"}
-    split = bench.node.split
-    tied = {split.feature, *split.tied_with} if split and split.tied_with else set()
+    unusable = trace.unusable(node).items()
     return {
         "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
-        "candidates": [
-            {
-                **trial_json(bench, bench.trials[column], working.of_candidate(bench, column)),
-                "column": column,
-                "step": scored_at[column],
-                "chosen": bool(split and split.question == candidate.question),
-                "tied": candidate.feature in tied,
-                "excluded": candidate.excluded and phrases.EXCLUDED[candidate.excluded],
-            }
-            for candidate in bench.ranking
-            for column in [candidate.question.column]
-        ],
-        "unusable": [
-            {"column": column, "reason": phrases.UNUSABLE[reason]}
-            for column, reason in trace.unusable(node).items()
-        ],
+        "candidates": [_candidate(bench, each, scored_at[each.question.column]) for each in bench.ranking],
+        "unusable": [{"column": column, "reason": phrases.UNUSABLE[reason]} for column, reason in unusable],
+    }
+
+
+def _candidate(bench: Bench, candidate: Candidate, step: int) -> dict[str, Any]:
+    question, split = candidate.question, bench.node.split
+    return {
+        **trial_json(bench, bench.trial(question), working.of_split(bench, question)),
+        "column": question.column,
+        "step": step,
+        "chosen": bool(split and split.question == question),
+        "tied": bool(split and split.tied_with and candidate.feature in (split.feature, *split.tied_with)),
+        "excluded": candidate.excluded and phrases.EXCLUDED[candidate.excluded],
     }
 
 
@@ -88,23 +87,24 @@ def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[s
         )
     cuts = every_cut(trace, node, column)
     if not len(cuts):
-        return {"total": 0, "trials": [], "best": 0}
+        return {"total": 0, "trials": [], "best": 0, "by": "score"}
     kept = thinned(cuts.scores, cuts.best, most).tolist()
-    trials = bench.work_out([cuts.question(position) for position in kept])
+    trials = bench.trials([cuts.question(position) for position in kept])
     return {
         "total": len(cuts),
-        "trials": [trial_json(bench, trial, bench.working(trial)) for trial in trials],
+        "trials": [trial_json(bench, trial, splitting.working(bench, trial)) for trial in trials],
         "best": kept.index(cuts.best),
+        "by": "gain" if trace.rules.is_c45 else "score",
     }
 
 
 def thinned(scores: Floats, best: int, most: int) -> Ints:
-    """At most `most` positions that keep a curve's shape: its ends, its best, and each stretch's peak and trough."""
+    """Positions that keep a curve's shape: its ends, its best, and each stretch's peak and trough."""
     if len(scores) <= most:
         return np.arange(len(scores))
     kept = {0, best, len(scores) - 1}
     ends = np.linspace(0, len(scores), max(most - 3, 0) // 2 + 1).astype(np.intp).tolist()
-    for start, end in zip(ends, ends[1:], strict=False):
+    for start, end in pairwise(ends):
         kept.update((start + int(scores[start:end].argmax()), start + int(scores[start:end].argmin())))
     return np.array(sorted(kept))
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from treestep.app.explain import leaves, names, phrases
+from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import Rich
@@ -38,7 +38,7 @@ def bare_scene(study: Study) -> dict[str, Any]:
         "points": points(trace, rows),
         "nodes": _nodes(trace, rows),
         "bounds": bounds(trace)[: shown_nodes(trace)],
-        "steps": [_step(trace, *pair) for pair in zip(trace.steps, sentences(trace), strict=True)],
+        "steps": [_step(*pair) for pair in zip(trace.steps, sentences(trace), strict=True)],
         "replies": {},
     }
 
@@ -56,22 +56,21 @@ def _table(study: Study) -> dict[str, Any]:
     }
 
 
-def _step(trace: Trace, step: Step, text: Rich) -> dict[str, Any]:
-    fields = {
+def _step(step: Step, text: Rich) -> dict[str, Any]:
+    return {
         "kind": step.kind,
         "node": step.node,
         "column": step.column,
         "text": text,
         "reshapes": step.kind == "split" or bool(step.made),
     }
-    if step.kind == "leaf" and leaves.can_go_on(trace, trace.nodes[step.node]):
-        fields["offer"] = {"label": "Split anyway", "settings": {"zero_gain": ["split"]}}
-    return fields
 
 
 def _moments(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, int]]:
     """The step that makes each node, the one that first looks at it, and the one that decides it."""
-    born, opened, decided = {0: 0}, {}, {}
+    born = {0: 0}
+    opened: dict[int, int] = {}
+    decided: dict[int, int] = {}
     for index, step in enumerate(trace.steps):
         if step.kind in ("node", "split", "leaf"):
             opened.setdefault(step.node, index)

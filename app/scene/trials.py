@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from treestep.app.explain import growth, names, phrases
+from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.text import joined
 from treestep.engine.forced import write_choice
 from treestep.engine.nodes import Question
 from treestep.engine.trial import Tally, Trial
@@ -16,8 +17,13 @@ def question_json(question: Question) -> dict[str, Any]:
 
 def working_json(working: Working) -> list[dict[str, Any]]:
     return [
-        {"title": title, "tex": [line.tex for line in equations], "note": note, "key": key}
-        for title, equations, note, key in working
+        {
+            "title": b.title,
+            "tex": [line.tex for line in b.equations],
+            "note": joined(b.note, b.gloss),
+            "key": b.key,
+        }
+        for b in working
     ]
 
 
@@ -40,7 +46,7 @@ def trial_json(bench: Bench, trial: Trial, working: Working) -> dict[str, Any]:
             }
             for position, branch in enumerate(trial.branches)
         ],
-        "text": growth.tried(trace, bench.node, trial, bench.ranking[0] if bench.ranking else None),
+        "text": tries.tried(trace, bench.node, trial, bench.ranking[0] if bench.ranking else None),
         "working": working_json(working),
         "forced": write_choice(trace, bench.node.id, question),
     }
@@ -54,4 +60,4 @@ def _prediction(bench: Bench, branch: Tally) -> float:
     inherited, least = trace.classes.index(parent), trace.rules.least(max(branch.counts))
     if not branch.samples or (trace.settings.algorithm == "id3" and branch.counts[inherited] >= least):
         return inherited
-    return next(label for label in trace.rules.tie_order.tolist() if branch.counts[label] >= least)
+    return next(int(label) for label in trace.rules.tie_order if branch.counts[label] >= least)

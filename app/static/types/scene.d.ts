@@ -5,7 +5,15 @@ type Rich = string[];
 
 /** `GET api/scene`: everything that the tree, the feature space and the player need at every step. */
 interface Scene {
-  table: { id: string; name: string; rows: number; target: string; notes: string[]; about?: string; credit?: string };
+  table: {
+    id: string;
+    name: string;
+    rows: number;
+    target: string;
+    notes: string[];
+    about?: string;
+    credit?: string;
+  };
   /** Every growth setting's value in force. */
   settings: Record<string, string | number | string[] | null>;
   task: "classification" | "regression";
@@ -85,8 +93,6 @@ interface SceneStep {
   text: Rich;
   /** Whether the step changes the tree's shape. */
   reshapes: boolean;
-  /** A change of settings that the sentence offers, for a button beside it. */
-  offer?: { label: string; settings: Record<string, string[]> };
 }
 
 /** `GET api/node?node=ID`: the arithmetic behind the steps at one node. */
@@ -135,7 +141,41 @@ interface Sweep {
   trials: SceneTrial[];
   /** The position in `trials` of the column's candidate. */
   best: number;
+  /** The field of a trial that chooses among the cuts. C4.5 goes by gain here, and by ratio among columns. */
+  by: "score" | "gain";
 }
 
 /** Arithmetic in titled blocks. The TeX never holds a user's text: names stand in `title` and `note`. */
-type Working = { title: Rich; tex: string[]; note: string; /** The block that holds the answer. */ key: boolean }[];
+type Working = {
+  title: Rich;
+  tex: string[];
+  note: string /** The block that holds the answer. */;
+  key: boolean;
+}[];
+
+/** `GET api/rules`: for each node, its rule while it is a leaf. Null where a parent's `otherwise` covers it. */
+type RuleBook = {
+  rule: SceneRule | null;
+  /** Once it is split: the rule for the categories that it has no branch for, if there are any. */
+  otherwise: SceneRule | null;
+}[];
+
+interface SceneRule {
+  /** Merged, one for each column. */
+  conditions: string[];
+  prediction: string;
+  /** Such as "4 rows (29%)" and "100% right". */
+  support: string;
+  accuracy: string;
+}
+
+/** `GET api/predict?row=JSON&step=N`: one row's way through the tree as it stands at a step. */
+interface Predicted {
+  /** A class's label, or a number. */
+  prediction: string | number;
+  text: Rich;
+  /** Every node that the row reaches, parents first. */
+  path: number[];
+  /** The first of them, explained. `share` is how much of the row is there. */
+  turns: { node: number; share: number; text: Rich }[];
+}

@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treestep.app.commands import read_file, study_command
+from treestep.app.study import Study
+from treestep.app.tables import read_like
+from treestep.app.tables.download import write_csv
+from treestep.app.terminal import note, show
+
+Rows = Annotated[
+    Path, typer.Argument(help="A table of new rows, with the same column names.", metavar="ROWS")
+]
+
+
+@study_command
+def command(study: Study, rows: Rows) -> None:
+    """Grow a tree on FILE, and print ROWS as CSV with a last column, prediction."""
+    more = read_like(study.source, *read_file(rows))
+    for text in more.notes:
+        note(f"Note: {text}")
+    predictions = map(str, study.trace.predict(more.features).tolist())
+    lines = ([*cells, answer] for cells, answer in zip(more.grid.cells.tolist(), predictions, strict=True))
+    show(write_csv([[*more.names, "prediction"], *lines]).removesuffix("\n"))

@@ -1,0 +1,72 @@
+"""The working of C4.5's pessimistic estimate of a leaf's errors."""
+
+from treestep.app.explain.arithmetic import (
+    Block,
+    Equation,
+    Term,
+    equation,
+    fixed,
+    number,
+    root,
+    share,
+    symbol,
+)
+from treestep.app.explain.numbers import amount, count, exact
+from treestep.app.explain.text import rich
+from treestep.engine import c45
+from treestep.engine.nodes import Side
+
+_HALF, _ONE, _TWO, _FOUR = map(number, (0.5, 1, 2, 4))
+_U, _N, _F, _S, _Z = map(symbol, "Unfsz")
+
+
+def _upper(n: Term, f: Term, z: Term, spread: Term) -> Term:
+    return n * ((f + share(z**_TWO, _TWO * n) + z * spread) / (_ONE + share(z**_TWO, n)))
+
+
+def _spread(n: Term, f: Term, z: Term) -> Term:
+    return root(share(f, n) - share(f**_TWO, n) + share(z**_TWO, _FOUR * n**_TWO))
+
+
+def _flawless(n: Term, confidence: Term) -> Term:
+    return n * (_ONE - confidence ** share(_ONE, n))
+
+
+def formula(confidence: float) -> Block:
+    lines = (
+        Equation(_U, (), _upper(_N, _F, _Z, _S)),
+        Equation(_F, (), (symbol("e") + _HALF) / _N),
+        Equation(_S, (), _spread(_N, _F, _Z)),
+        equation(_Z, value=c45.normal_quantile(confidence)),
+    )
+    note = (
+        "U is a cautious estimate for a leaf that gets e of its n training rows wrong. "
+        f"z is the normal quantile of 1 − c, with the confidence c = {exact(confidence)}."
+    )
+    return Block(rich("Estimated errors of a leaf"), lines, note)
+
+
+def of_leaf(title: str, side: Side, at: int, confidence: float) -> Block:
+    rows, errors, cost = side.samples[at], side.losses[at], side.costs[at]
+    heading, n = rich(f"{title}: {amount(errors)} wrong of {count(rows, 'row')}"), number(rows)
+    if errors < c45.TOLERANCE:
+        line = equation(_U, _flawless(_N, symbol("c")), _flawless(n, number(confidence)), value=cost)
+        return Block(
+            rich(f"{title}: none wrong of {count(rows, 'row')}"),
+            (line,),
+            gloss="No errors: a shorter formula.",
+        )
+    if errors < 1:
+        none, one = (c45.estimated_errors(rows, wrong, confidence) for wrong in (0, 1))
+        line = equation(_U, number(none) + number(errors) * (number(max(one, 1)) - number(none)), value=cost)
+        return Block(heading, (line,), "Below one error, U lies between its values for no error and for one.")
+    if errors + 0.5 >= rows:
+        return Block(heading, (equation(_U, value=cost),), "With e + 0.5 ≥ n, every row counts as an error.")
+    rate, quantile = (errors + 0.5) / rows, c45.normal_quantile(confidence)
+    spread = _spread(*(fixed(value, 15) for value in (rows, rate, quantile))).value
+    lines = (
+        equation(_F, (number(errors) + _HALF) / n, value=rate),
+        equation(_S, _spread(n, number(rate), number(quantile)), value=spread),
+        equation(_U, _upper(n, number(rate), number(quantile), number(spread)), value=cost),
+    )
+    return Block(heading, lines)

@@ -1,0 +1,98 @@
+"""The two ends of a worked solution: the table and the conventions, then the tree and how well it does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from treestep.app.explain import names, phrases
+from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import amount, count, exact, percent
+from treestep.app.explain.rules import RuleBook
+from treestep.app.explain.text import Rich, bold, capital, rich, series
+from treestep.engine import table as tables
+from treestep.engine.accuracy import confusion, importance
+from treestep.engine.nodes import Node
+from treestep.engine.trace import Trace
+
+# A table or a confusion matrix is printed up to this size.
+MOST_ROWS, MOST_COLUMNS = 30, 12
+
+_ALGORITHMS = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}
+_PRUNING = {
+    "reduced_error": "reduced-error pruning",
+    "cost_complexity": "cost-complexity pruning",
+    "pessimistic": "pessimistic pruning",
+    "penalty": "pruning with a penalty for each leaf",
+}
+
+
+def opening(trace: Trace) -> Iterator[Part]:
+    table = trace.table
+    features = series([column.name for column in table.features], MOST_COLUMNS)
+    yield Paragraph(rich(f"Predict {bold(table.target.name)} from {features}.", *_conventions(trace)))
+    if len(table) <= MOST_ROWS and len(table.features) < MOST_COLUMNS:
+        yield _rows(trace)
+
+
+def _conventions(trace: Trace) -> list[str]:
+    settings, measure = trace.settings, Measure.of(trace.settings)
+    logarithm = f", with logarithms to base {settings.log_base}" if measure.is_entropy else ""
+    kinds = {column.categories is None for column in trace.table.features}
+    place = "halfway between two values" if settings.thresholds == "midpoint" else "at a value in the table"
+    branches = "one branch for each" if settings.branches == "multiway" else "two groups"
+    limits = [
+        f"{name} = {exact(limit)}"
+        for name in ("max_depth", "min_samples_leaf", "min_samples_split", "min_gain", "max_leaves")
+        if (limit := getattr(settings, name)) is not None
+    ]
+    return [
+        f"{_ALGORITHMS[settings.algorithm]} takes the split with the largest {measure.score}{logarithm}.",
+        f"Numbers are cut {place}, and ≤ goes left." if True in kinds else "",
+        f"A column of categories is split into {branches}." if False in kinds else "",
+        f"Limits: {series(limits, 5)}." if limits else "",
+        f"{capital(_PRUNING[settings.prune])} follows." if settings.prune != "none" else "",
+        "Every result comes from exact values: ≈ marks where rounding shows in the last digit.",
+    ]
+
+
+def _rows(trace: Trace) -> Grid:
+    table = trace.table
+    listed = [("Row", [str(row + 1) for row in range(len(table))])]
+    for column in (*table.features, table.target):
+        listed.append((column.name, [names.value(column, value) for value in column.values.tolist()]))
+    if table.weights is not None:
+        listed.append(("Weight", [exact(weight) for weight in table.weights.tolist()]))
+    if trace.parts.any():
+        listed.append(("Used for", [phrases.PARTS[tables.Part(part)] for part in trace.parts.tolist()]))
+    return Grid([name for name, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
+
+
+def closing(trace: Trace) -> Iterator[Part]:
+    nodes = [trace.nodes[node] for node in trace.tree.nodes()]
+    if len(nodes) > 1:
+        yield Heading(3, "Tree")
+        yield Outline([(node.depth - 1, _line(trace, node)) for node in nodes[1:]])
+    yield Heading(3, "Rules")
+    yield Outline([(0, rule.text(trace.table.target.name)) for rule in RuleBook(trace).rules(trace.tree)])
+    if 0 < len(trace.classes) <= MOST_COLUMNS:
+        for part, name in phrases.PARTS.items():
+            if phrases.part_weight(trace, part):
+                yield Heading(3, f"Confusion matrix of the {name} rows")
+                counts = confusion(trace, part).tolist()
+                rows = [[label, *map(amount, row)] for label, row in zip(trace.classes, counts, strict=True)]
+                yield Grid(["Class ↓, predicted →", *trace.classes], rows)
+    shares = importance(trace)
+    if shares.any():
+        yield Heading(3, "Importance")
+        used = [column for column in np.argsort(-shares, kind="stable").tolist() if shares[column]]
+        header = ["Column", f"Share of the {Measure.of(trace.settings).impurity} removed"]
+        yield Grid(header, [[trace.table.features[column].name, percent(shares[column])] for column in used])
+
+
+def _line(trace: Trace, node: Node) -> Rich:
+    condition = phrases.condition(trace, node)
+    if node.id in trace.tree.children:
+        return rich(condition)
+    holds = phrases.class_counts(trace.classes, node.counts) or count(node.samples, "row")
+    return rich(f"{condition}: {bold(phrases.prediction(node))} ({holds})")

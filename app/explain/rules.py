@@ -1,0 +1,125 @@
+"""A tree as if-then rules, with the conditions on each column merged into one."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.app.explain import names, numbers, phrases
+from treestep.app.explain.names import MISSING_WORD, MOST_NAMED
+from treestep.app.explain.text import Rich, bold, rich, series
+from treestep.engine.nodes import MISSING, Node
+from treestep.engine.regions import Condition, Region, regions
+from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
+from treestep.engine.trace import Trace
+from treestep.engine.tree import Tree
+
+
+class Rule(NamedTuple):
+    node: int
+    conditions: list[str]
+    prediction: str
+    support: str
+    # Empty where no training row fits the rule.
+    accuracy: str
+
+    def text(self, target: str) -> Rich:
+        several = len(self.conditions) > 1
+        tests = " and ".join(f"({test})" if several and " or " in test else test for test in self.conditions)
+        figures = ", ".join(filter(None, (self.support, self.accuracy)))
+        return rich(
+            f"If {tests} then" if tests else "Always", f"{target} = {bold(self.prediction)}: {figures}"
+        )
+
+
+class RuleBook:
+    """The rules of one trace, at any step."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._regions = trace, regions(trace)
+        self._worded: dict[tuple[int, Condition], str] = {}
+
+    def rules(self, tree: Tree) -> Iterator[Rule]:
+        """In the order of the leaves. A split's `otherwise` comes before its branches' rules."""
+        for node in tree.nodes():
+            if rule := self.otherwise(node) if node in tree.children else self.leaf(node):
+                yield rule
+
+    def leaf(self, node: int) -> Rule | None:
+        """None where the parent's `otherwise` covers it."""
+        here = self._trace.nodes[node]
+        if self._is_gathered(here):
+            return None
+        return self._rule(here, self._regions[node], here.samples)
+
+    def otherwise(self, node: int) -> Rule | None:
+        """The rule for the table's categories that have no branch here. They take this node's prediction."""
+        trace, here = self._trace, self._trace.nodes[node]
+        if not (here.split and here.split.question.groups):
+            return None
+        column = here.split.question.column
+        every = frozenset(range(len(trace.table.features[column].categories or ())))
+        arriving = self._regions[node].get(column, Condition(categories=every))
+        taken = [self._regions[c][column] for c in here.children if not self._is_gathered(trace.nodes[c])]
+        left = Condition(
+            categories=(arriving.categories or frozenset()).difference(*(t.categories or () for t in taken)),
+            missing=arriving.missing and not any(condition.missing for condition in taken),
+        )
+        if not (left.categories or (left.missing and self._names_missing[column])):
+            return None
+        return self._rule(here, {**self._regions[node], column: left}, 0)
+
+    def _is_gathered(self, node: Node) -> bool:
+        """C4.5 keeps every empty branch of a column with many values, but they read better as one."""
+        if node.samples or node.parent is None or node.children or not self._trace.rules.is_c45:
+            return False
+        parent = self._trace.nodes[node.parent]
+        return len(parent.children) > MOST_VALUES_WITH_EMPTY_BRANCHES and node.prediction == parent.prediction
+
+    @cached_property
+    def _names_missing(self) -> list[bool]:
+        """A rule speaks of missing values where the table has some. C4.5 shares such rows among the rules."""
+        trace = self._trace
+        return [not trace.rules.is_c45 and bool(np.isnan(c.values).any()) for c in trace.table.features]
+
+    def _rule(self, node: Node, region: Region, rows: float) -> Rule:
+        conditions = [self._condition(column, condition) for column, condition in region.items()]
+        if not rows:
+            return Rule(node.id, conditions, phrases.prediction(node), "no rows", "")
+        support = f"{numbers.count(rows, 'row')} ({numbers.percent(rows / self._trace.nodes[0].samples)})"
+        if self._trace.classes:
+            accuracy = f"{numbers.percent(max(node.counts) / rows)} right"
+        else:
+            accuracy = f"RMS error {numbers.figure(math.sqrt(node.impurity))}"
+        return Rule(node.id, conditions, phrases.prediction(node), support, accuracy)
+
+    def _condition(self, column: int, condition: Condition) -> str:
+        if (column, condition) not in self._worded:
+            self._worded[column, condition] = self._word(column, condition)
+        return self._worded[column, condition]
+
+    def _word(self, index: int, condition: Condition) -> str:
+        column = self._trace.table.features[index]
+        missing = condition.missing and self._names_missing[index]
+        if not condition.known:
+            return f"{column.name} is {MISSING_WORD if missing else 'new to the table'}"
+        if condition.categories is not None:
+            codes = [*sorted(condition.categories), *([MISSING] if missing else [])]
+            others = [
+                code for code in range(len(column.categories or ())) if code not in condition.categories
+            ]
+            others += [MISSING] if self._names_missing[index] and not missing else []
+            if len(codes) > max(MOST_NAMED, len(others)) and others:
+                return f"{column.name} is not {names.categories(column, others, len(others))}"
+            return f"{column.name} = {names.categories(column, codes, len(codes))}"
+        low, high = (
+            names.threshold(column, end) if math.isfinite(end) else ""
+            for end in (condition.low, condition.high)
+        )
+        if low and high:
+            known = f"{low} < {column.name} ≤ {high}"
+        else:
+            known = f"{column.name} {f'> {low}' if low else f'≤ {high}' if high else 'is known'}"
+        return series([known, MISSING_WORD], last="or") if missing else known

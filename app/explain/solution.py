@@ -1,0 +1,120 @@
+"""The whole worked solution, as a document."""
+
+from collections.abc import Iterator
+
+from treestep.app.explain import names, overview, phrases, working
+from treestep.app.explain.arithmetic import Block, Working
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.document import Grid, Heading, Paragraph, Part
+from treestep.app.explain.numbers import WORKING_PLACES, figure
+from treestep.app.explain.steps import sentences
+from treestep.app.explain.text import joined
+from treestep.app.explain.verdicts import FORMULA
+from treestep.engine.nodes import Candidate, Step
+from treestep.engine.trace import Trace
+from treestep.engine.trial import Trial, sweep
+
+# A column's cuts are all listed if it has no more than this.
+MOST_CUTS_LISTED = 20
+
+
+def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
+    """`brief` leaves out the working of the columns that lose."""
+    yield Heading(1, f"Worked solution: {name}")
+    yield from overview.opening(trace)
+    said, before = _Said(), None
+    for step, text in zip(trace.steps, sentences(trace), strict=True):
+        if before is None or step.node != before.node or step.kind in ("prune", "summary"):
+            bench = Bench(trace, step.node)
+            said.turn_page()
+            yield from _heading(trace, step, before)
+        before = step
+        if step.kind == "split" and len(bench.ranking) > 1:
+            yield Heading(3, "The choice")
+            yield _ranking(bench)
+        if step.kind != "candidate":
+            yield Paragraph(text)
+        elif brief:
+            continue
+        else:
+            assert step.column is not None
+            yield Heading(3, trace.table.features[step.column].name)
+            yield Paragraph(text)
+            yield from _cuts(bench, bench.candidates[step.column])
+        yield from said.new(working.of_step(bench, step))
+    yield from overview.closing(trace)
+
+
+class _Said:
+    """The page repeats a step's lead-up, so that each step stands alone. A document need not."""
+
+    def __init__(self) -> None:
+        self._glosses: set[str] = set()
+        self._shared = {working.RESTATED}
+        # By identity, since two columns may have the very same arithmetic.
+        self._blocks: dict[int, Block] = {}
+
+    def turn_page(self) -> None:
+        self._shared &= {working.RESTATED, FORMULA}
+        self._blocks.clear()
+
+    def new(self, blocks: Working) -> Iterator[Block]:
+        for block in blocks:
+            if id(block) in self._blocks or (block.shared and block.shared in self._shared):
+                continue
+            self._blocks[id(block)] = block
+            self._shared.add(block.shared)
+            gloss = "" if block.gloss in self._glosses else block.gloss
+            self._glosses.add(gloss)
+            yield block._replace(note=joined(block.note, gloss), gloss="")
+
+
+def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]:
+    if step.kind == "summary":
+        yield Heading(2, "The finished tree")
+    elif step.kind != "prune":
+        conditions = (phrases.condition(trace, node) for node in trace.lineage(step.node)[1:])
+        yield Heading(2, " → ".join(["Root", *conditions]))
+    elif before and before.kind != "prune":
+        yield Heading(2, "Pruning")
+
+
+def _header(bench: Bench, *, ratio: bool) -> list[str]:
+    return [f"Weighted {bench.measure.impurity}", "Gain", *(["Split entropy", "Gain ratio"] if ratio else [])]
+
+
+def _figures(*values: float | None) -> list[str]:
+    return [figure(value, WORKING_PLACES) for value in values if value is not None]
+
+
+def _ranking(bench: Bench) -> Grid:
+    rows = [
+        [
+            c.feature,
+            names.label(phrases.column_of(bench.trace, c.question), c.question),
+            *_figures(c.weighted, c.gain, c.split_entropy, c.ratio),
+            f"out: {c.excluded}" if c.excluded else "",
+        ]
+        for c in bench.ranking
+    ]
+    return Grid(["Column", "Split", *_header(bench, ratio=bench.trace.rules.by_ratio), ""], rows)
+
+
+def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
+    """Every way to split on a column, where they are few. C4.5 chooses among them by gain alone."""
+    trace, column = bench.trace, candidate.question.column
+    if not 1 < candidate.cuts <= MOST_CUTS_LISTED or len(cuts := sweep(trace, bench.node.id, column)) < 2:
+        return
+    ratio = trace.rules.by_ratio and not trace.rules.is_c45
+
+    def row(trial: Trial) -> list[str]:
+        return [
+            names.label(trace.table.features[column], trial.question),
+            *(phrases.tally(trace, branch) for branch in trial.branches),
+            *_figures(trial.weighted, trial.gain + trial.penalty),
+            *(_figures(trial.split_entropy, trial.ratio) if ratio else ()),
+            "best" if trial.question == candidate.question else "",
+        ]
+
+    trials = bench.trials([cuts.question(position) for position in range(len(cuts))])
+    yield Grid(["Split", "Left", "Right", *_header(bench, ratio=ratio), ""], list(map(row, trials)))
