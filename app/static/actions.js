@@ -100,7 +100,8 @@ export function createActions({ source, messages, current, update }) {
       else update({ playing });
     },
     conceal: (concealed) => update({ concealed }),
-    async changeSettings(changes, { step = (scene) => samePlace(current(), scene) } = {}) {
+    async changeSettings(changes, landing) {
+      const step = landing?.step ?? ((scene) => samePlace(current(), scene));
       const { link } = coming ?? current();
       const settings = settle(link.settings, changes, current().scene.settings);
       const opened = await open({ ...link, settings }, { step }, changes);

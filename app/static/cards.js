@@ -45,15 +45,15 @@ function walkTabs(event) {
   tabs.at(to)?.click();
 }
 
-/** @param {Card} card @param {Actions} act */
-const tabList = ({ tabs, open }, act) =>
+/** @param {Card} card @param {Explorer} explorer */
+const tabList = ({ tabs, open }, { state, act }) =>
   html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${walkTabs}>
     ${repeat(
       tabs,
       (tab) => tab.id,
       (tab) =>
         html`<button type="button" role="tab" aria-selected=${tab === open} tabindex=${tab === open ? 0 : -1}
-          data-title=${tab.title} @click=${() => act.openPanel(tab.id)}>${tab.title}</button>`,
+          data-title=${tabs.length > 1 ? tab.title : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || tab.title}</button>`,
     )}
   </div>`;
 
@@ -86,7 +86,7 @@ export function createCards(rows, panels, explorer) {
     const alone = cards.length === 1 && explorer.state.link.view.enlarged !== card.name;
     const { controls, body } = slotOf(card.open);
     return html`<section class="card" data-card=${card.name}>
-      <div class="card-bar">${tabList(card, explorer.act)}${controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
+      <div class="card-bar">${tabList(card, explorer)}${controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
       ${body}
     </section>`;
   }

@@ -48,13 +48,19 @@ export function cell(feature, value) {
 export const prediction = (scene, value) =>
   scene.task === "classification" ? scene.classes[value] : amount(value);
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]+(?:[ _]+[\u0590-\u08ff]+)*/g;
+
+/** A right-to-left name would otherwise carry off the numbers beside it, and mirror ≤ into ≥. @param {string} text */
+const isolated = (text) => text.replace(RIGHT_TO_LEFT, "\u2067$&\u2069");
+
 /** An edge's condition with its column: "Age ≤ 30" or "Wind = Weak". @param {Feature} feature @param {string} edge */
 export function condition({ name, categories }, edge) {
-  return `${name} ${categories || !/^[≤>]/.test(edge) ? "= " : ""}${edge}`;
+  const stated = categories ? /^(∈|≠|not|in) /.test(edge) : /^[≤>]/.test(edge);
+  return isolated(`${name} ${stated ? "" : "= "}${edge}`);
 }
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Bold runs hold names, so each is isolated: a right-to-left one must not reorder its sentence. @param {Rich} runs */
-export const rich = (runs) => runs.map((run, at) => (at % 2 ? html`<b dir="auto">${run}</b>` : run));
+/** @param {Rich} runs */
+export const rich = (runs) => runs.map(isolated).map((run, at) => (at % 2 ? html`<b>${run}</b>` : run));

@@ -24,7 +24,7 @@ function dressPage({ scene, link, theme }) {
   document.documentElement.style.colorScheme = link.view.theme ? theme : "";
 }
 
-const firstTable = config.examples[0].id;
+const firstTable = config.firstExample;
 const [panels, tools] = await Promise.all([load(config.panels), load(config.tools)]);
 const explorer = await createExplorer(/** @type {HTMLElement} */ (document.querySelector(".explorer")), {
   source: liveSource(config.root),

@@ -13,14 +13,14 @@ function original(tex) {
   let element = typeset.get(tex);
   if (!element) {
     element = document.createElement("span");
-    katex.render(tex, element, { throwOnError: false, strict: "ignore" });
+    katex.render(tex, element, { displayMode: true, fleqn: true, throwOnError: false, strict: "ignore" });
     if (typeset.size >= KEPT) typeset.delete(typeset.keys().next().value ?? "");
     typeset.set(tex, element);
   }
   return element;
 }
 
-/** A formula, for a lit-html template. It may break across lines after an operator. @param {string} tex */
+/** A displayed formula, set flush left, for a lit-html template. @param {string} tex */
 export const maths = (tex) => html`${guard([tex], () => original(tex).cloneNode(true))}`;
 
 /** @type {string[]} */

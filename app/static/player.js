@@ -20,9 +20,7 @@ const along = ({ steps }, index) => index / Math.max(steps.length - 1, 1);
 function ticks(scene) {
   const places = scene.steps.flatMap((step, index) => (step.reshapes ? [index] : []));
   if (places.length > MOST_TICKS) return nothing;
-  return places.map(
-    (index) => html`<i class=${scene.steps[index].kind} style="--along: ${along(scene, index)}"></i>`,
-  );
+  return places.map((index) => html`<i style="--at: ${along(scene, index)}"></i>`);
 }
 
 /** @param {State} state @param {Actions} act */

@@ -32,7 +32,7 @@ export function liveSource(root) {
   /** @param {Link} link */
   function shelfOf(link) {
     const query = treeQuery(link);
-    const shelf = trees.get(query) ?? { replies: new Map(), asked: new Map() };
+    const shelf = trees.get(query) ?? { scene: undefined, replies: new Map(), asked: new Map() };
     keepLatest(trees, query, shelf, TREES_KEPT);
     return shelf;
   }

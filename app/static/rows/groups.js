@@ -1,6 +1,7 @@
 // The rows on show, grouped by the split on show.
 
 import { condition, prediction } from "treestep/format";
+import { conditionOf } from "treestep/tree/drawing";
 import { layOut, lineage } from "treestep/tree/layout";
 
 /**
@@ -42,9 +43,9 @@ function branchGroups({ scene, node, standing, trying, step }, { question, branc
 /** @param {Scene} scene @param {import("treestep/tree/layout").Spot} spot @param {number} index @returns {Group} */
 function nodeGroup(scene, spot, index) {
   const { id, counts, points, children, decided, prediction: predicted } = scene.nodes[spot.id];
-  const way = lineage(spot).flatMap(({ id: below, parent }) =>
-    parent ? condition(scene.features[scene.nodes[parent.id].column ?? 0], scene.nodes[below].edge) : [],
-  );
+  const way = lineage(spot)
+    .slice(1)
+    .map((step) => conditionOf(scene, step));
   const leaf = !children.length && decided <= index ? ` → ${prediction(scene, predicted)}` : "";
   const [title, full] = [way.at(-1), way.join(" and ")].map((text) => (text || "All rows") + leaf);
   return { title, full, counts, points: growing(scene, points), node: id };

@@ -27,7 +27,7 @@ function groupCell(scene, { title, full, counts, node }, span) {
     (rows, at) => html`<span title=${scene.classes[at]}>${swatch(at)} ${count(rows)}</span>`,
   );
   return html`<th class="group" rowspan=${span} title=${full} data-node=${node ?? nothing}><div>
-    <bdi class="clip">${title}</bdi>
+    <span class="clip">${title}</span>
     ${span > 1 && counts.length <= MOST_CLASSES_COUNTED ? html`<span class="tally">${tally}</span>` : nothing}
   </div></th>`;
 }

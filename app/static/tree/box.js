@@ -7,9 +7,6 @@ export const FACES = {
   title: { size: 13, weight: 650 },
   small: { size: 11.5, weight: 400 },
   edge: { size: 12, weight: 500 },
-  // Zoomed out, a node says less in larger type.
-  farTitle: { size: 19, weight: 650 },
-  far: { size: 17, weight: 450 },
 };
 export const PADDING = 9;
 export const LINE = 14;

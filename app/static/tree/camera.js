@@ -4,12 +4,13 @@ import { select, zoom, zoomIdentity } from "d3";
 import { centred, following, holds, scaleDown, seenBy, whole } from "treestep/tree/framing";
 import { boundsOf } from "treestep/tree/layout";
 
-/** @import { Shot, Size } from "treestep/tree/framing" */
+/** @import { Shot } from "treestep/tree/framing" */
+/** @import { Size } from "treestep/tree/spacing" */
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
 
 const CLOSEST = 3;
 /** A very wide tree would shrink to a line, so its height shrinks no further than this. */
-const FLATTEST = 0.34;
+const FLATTEST = 0.27;
 
 /** In a page that scrolls, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
 const isOurs = (event) =>

@@ -1,9 +1,10 @@
 // What the camera should see. These depend on the step alone, so going back shows the same picture again.
 
-import { boundsOf, GAP } from "treestep/tree/layout";
+import { boundsOf } from "treestep/tree/layout";
+import { closest, GAP } from "treestep/tree/spacing";
 
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
-/** @typedef {{ width: number, height: number }} Size */
+/** @import { Size } from "treestep/tree/spacing" */
 /** A tree's point (a, b) is drawn at (x + k·a, y + k·b). @typedef {{ x: number, y: number, k: number }} Shot */
 
 const MARGIN = 10;
@@ -13,9 +14,6 @@ const FOLLOWING = 0.9;
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-
-/** The scale of a small tree: larger on a larger screen. @param {Size} size */
-const closest = ({ width, height }) => clamp(Math.min(width / 600, height / 290), 1.1, 1.9);
 
 /** @param {Bounds} bounds @param {Size} size */
 export const scaleDown = ({ top, bottom }, { height }) => (height - 2 * MARGIN) / (bottom - top);
@@ -34,7 +32,7 @@ export const centred = ({ left, top, right, bottom }, { width, height }, k) => (
 /** The whole tree, hanging from the top so that the root stays put as it grows. @param {Bounds} bounds @param {Size} size @returns {Shot} */
 export function whole(bounds, size) {
   const shot = centred(bounds, size, Math.min(scaleToFit(bounds, size), closest(size)));
-  return { ...shot, y: Math.min(shot.y, 2 * MARGIN) };
+  return { ...shot, y: Math.min(shot.y, MARGIN) };
 }
 
 /** The part of the tree's plane that a shot shows. @param {Shot} shot @param {Size} size @returns {Bounds} */

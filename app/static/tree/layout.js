@@ -4,23 +4,39 @@ import { hierarchy, tree } from "d3";
 import { grows } from "treestep/places";
 import { standingAt } from "treestep/standing";
 import { boxOf } from "treestep/tree/box";
+import { closeness, GAP, gapDown } from "treestep/tree/spacing";
 
-export const GAP = { across: 14, down: 42 };
 /** A leaf's reason hangs below its box. */
-const OVERHANG = 12;
+const OVERHANG = 15;
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
 /**
  * A node on show. `x` is the middle of its box and `y` the top.
- * @typedef {{ id: number, x: number, y: number, parent: Spot | null, children: Spot[], folded: number }} Spot
+ * @typedef {{ id: number, edge: string, x: number, y: number, parent: Spot | null, children: Spot[], folded: number }} Spot
  */
 /**
  * A tree ready to draw. `spots` are in reading order: each node, then its branches.
- * @typedef {{ scene: Scene, box: import("treestep/tree/box").Box, spots: Map<number, Spot>, bounds: Bounds }} Layout
+ * @typedef {{ scene: Scene, box: import("treestep/tree/box").Box, gap: number, spots: Map<number, Spot>, bounds: Bounds }} Layout
  */
 
 /** @type {ReadonlySet<number>} */
 const NO_FOLDS = new Set();
+
+/** Beyond this many branches, the empty ones are drawn as one. */
+const MOST_BRANCHES = 8;
+
+/** The empty branches that one leaf, the first, stands for. @param {Scene} scene @param {number[]} branches */
+function others({ nodes }, branches) {
+  const empty =
+    branches.length > MOST_BRANCHES ? branches.filter((id) => nodes[id].stop === "empty branch") : [];
+  return empty.length > 1 ? empty : [];
+}
+
+/** @param {Scene} scene @param {number[]} [branches] */
+function drawnBranches(scene, branches = []) {
+  const empty = others(scene, branches);
+  return empty.length ? [...branches.filter((id) => !empty.includes(id)), empty[0]] : branches;
+}
 
 /** @type {WeakMap<Scene, number[]>} */
 const epochs = new WeakMap();
@@ -41,25 +57,30 @@ export function planStep(scene, index) {
   return steps.findLast((step) => step <= index) ?? steps[0];
 }
 
-/** @type {WeakMap<Scene, { step: number, folded: ReadonlySet<number>, across: Map<number, number> }>} */
+/** `across` is each node's x. @typedef {{ step: number, folded: ReadonlySet<number>, across: Map<number, number>, width: number, levels: number }} Plan */
+
+/** @type {WeakMap<Scene, Plan>} */
 const plans = new WeakMap();
 
-/** Each node's x. @param {Scene} scene @param {number} step @param {ReadonlySet<number>} folded */
+/** @param {Scene} scene @param {number} step @param {ReadonlySet<number>} folded @returns {Plan} */
 function plan(scene, step, folded) {
   const kept = plans.get(scene);
-  if (kept?.step === step && kept.folded === folded) return kept.across;
+  if (kept?.step === step && kept.folded === folded) return kept;
   const { root, children } = standingAt(scene, step);
   const arrange = tree()
     .nodeSize([boxOf(scene).width + GAP.across, 1])
     .separation((a, b) => (a.parent === b.parent ? 1 : 1.06));
   const placed = arrange(
     hierarchy(/** @type {unknown} */ (root), (id) =>
-      folded.has(Number(id)) ? null : children.get(Number(id)),
+      folded.has(Number(id)) ? null : drawnBranches(scene, children.get(Number(id))),
     ),
   );
   const across = new Map(placed.descendants().map((node) => [Number(node.data), node.x]));
-  plans.set(scene, { step, folded, across });
-  return across;
+  const xs = [...across.values()].sort((a, b) => a - b);
+  const width = xs[xs.length - 1] - xs[0] + boxOf(scene).width;
+  const made = { step, folded, across, width, levels: placed.height + 1 };
+  plans.set(scene, made);
+  return made;
 }
 
 /** @param {Iterable<Spot>} spots @param {Layout["box"]} box @returns {Bounds} */
@@ -76,12 +97,15 @@ export function boundsOf(spots, { width, height }) {
 
 /**
  * @param {Scene} scene @param {number} index The step, from 0.
- * @param {{ standing?: Standing, folded?: ReadonlySet<number> }} [options] `folded` is never changed in place.
+ * @param {{ standing?: Standing, folded?: ReadonlySet<number>, room?: import("treestep/tree/spacing").Size }} [options]
+ *   `folded` is never changed in place. With `room`, the spacing suits a panel of that size.
  * @returns {Layout}
  */
-export function layOut(scene, index, { standing = standingAt(scene, index), folded = NO_FOLDS } = {}) {
+export function layOut(scene, index, { standing = standingAt(scene, index), folded = NO_FOLDS, room } = {}) {
   const box = boxOf(scene);
-  const across = plan(scene, planStep(scene, index), folded);
+  const step = scene.steps[index];
+  const { across, ...extent } = plan(scene, planStep(scene, index), folded);
+  const gap = room ? gapDown(extent, box, room, step.kind === "summary") : GAP.down;
   /** @param {number | null} id @returns {number} */
   const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
   /** @type {Map<number, Spot>} */
@@ -90,15 +114,20 @@ export function layOut(scene, index, { standing = standingAt(scene, index), fold
   const waiting = [[standing.root, null]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const [id, parent] = next;
-    const below = standing.children.get(id) ?? [];
-    const y = parent ? parent.y + box.height + GAP.down : 0;
+    const below = drawnBranches(scene, standing.children.get(id));
+    const merged =
+      parent && !scene.nodes[id].samples && others(scene, standing.children.get(parent.id) ?? []).length;
+    const edge = merged ? "other" : scene.nodes[id].edge;
+    const y = parent ? parent.y + box.height + gap : 0;
     /** @type {Spot} */
-    const spot = { id, x: xOf(id), y, parent, children: [], folded: folded.has(id) ? below.length : 0 };
+    const spot = { id, edge, x: xOf(id), y, parent, children: [], folded: folded.has(id) ? below.length : 0 };
     spots.set(id, spot);
     parent?.children.push(spot);
     if (!spot.folded) for (const child of below.toReversed()) waiting.push([child, spot]);
   }
-  return { scene, box, spots, bounds: boundsOf(spots.values(), box) };
+  const factor = room && grows(step) ? closeness([...spots.values()], box, room) : 1;
+  for (const spot of spots.values()) spot.x = Math.round(spot.x * factor);
+  return { scene, box, gap, spots, bounds: boundsOf(spots.values(), box) };
 }
 
 /** A node and those above it, root first. @param {Spot} spot */

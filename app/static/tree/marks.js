@@ -7,11 +7,13 @@ import { lineage, offspring } from "treestep/tree/layout";
 
 const MOST_POINTS_TRACED = 20;
 
-/** A node's spot, or that of the folded node that hides it. @param {Layout} layout @param {Standing} standing @param {number} id */
-export function spotFor({ spots }, standing, id) {
+/** A node's spot, or that of the folded node or the "other" leaf that stands for it. @param {Layout} layout @param {Standing} standing @param {number} id */
+export function spotFor({ scene, spots }, standing, id) {
+  const { parent, samples } = scene.nodes[id];
   return (
     spots.get(id) ??
-    [...spots.values()].find((spot) => spot.folded && branchOf(standing, spot.id).includes(id))
+    [...spots.values()].find((spot) => spot.folded && branchOf(standing, spot.id).includes(id)) ??
+    (samples ? undefined : spots.get(parent ?? 0)?.children.at(-1))
   );
 }
 

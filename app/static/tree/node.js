@@ -4,27 +4,15 @@ import { nothing, svg } from "lit-html";
 import { count, plural, prediction } from "treestep/format";
 import { classColour, markerPath, targetColour, targetShare } from "treestep/palette";
 import { countWidth, FACES, impurityText, LINE, MARKER, meanText, PADDING, SPACE } from "treestep/tree/box";
+import { label, twoLines } from "treestep/tree/lettering";
 import { fitted, textWidth } from "treestep/tree/text";
 
 /** @import { Box } from "treestep/tree/box" */
-/** @import { Face } from "treestep/tree/text" */
 
 /**
  * How a node reads at this step. `title` is its column, its prediction, or a word for its waiting.
  * @typedef {{ role: "split" | "leaf" | "waiting", title: string }} Status
  */
-
-/** @param {string} text @param {Face} face @param {number} x @param {number} y @param {string} [className] */
-export const label = (text, { size, weight }, x, y, className = "") =>
-  svg`<text class=${className} x=${x} y=${y} font-size=${size} font-weight=${weight}>${text}</text>`;
-
-/** A short text on a rounded patch, centred on the origin. @param {string} text @param {Face} face @param {number} room */
-export function pill(text, face, room) {
-  const shown = fitted(text, face, room - 12);
-  const [width, height] = [textWidth(shown, face) + 12, face.size + 6];
-  return svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
-    ${label(shown, face, 0, face.size * 0.36, "middle")}`;
-}
 
 /** @param {number} index @param {number} x @param {number} y @param {number} scale */
 const marker = (index, x, y, scale) =>
@@ -75,12 +63,12 @@ function classCounts(node, box) {
   )}${more > 0 ? label(`+${more} more`, FACES.small, box.width - PADDING, 30 + box.countLines * LINE, "quiet end") : nothing}`;
 }
 
-/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Face} face @param {number} room @param {number} y */
-function heading(scene, node, { role, title }, face, room, y) {
+/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {number} room */
+function heading(scene, node, { role, title }, room) {
   const marked = role === "leaf" && scene.task === "classification";
-  const indent = marked ? face.size + 2 : 0;
-  return svg`${marked ? marker(node.prediction, PADDING + face.size * 0.4, y - face.size * 0.36, face.size / 12) : nothing}
-    ${label(fitted(title, face, room - indent), face, PADDING + indent, y, "title")}`;
+  const indent = marked ? MARKER + 3 : 0;
+  return svg`${marked ? marker(node.prediction, PADDING + 5, 13.3, 1.1) : nothing}
+    ${label(fitted(title, FACES.title, room - indent), FACES.title, PADDING + indent, 18, "title")}`;
 }
 
 /** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box */
@@ -89,31 +77,35 @@ function near(scene, node, status, box) {
   const rows = plural(node.samples, "row");
   const rowsWidth = textWidth(rows, FACES.small) + SPACE / 2;
   const impurity = fitted(impurityText(scene, node), FACES.small, room - (box.short ? 0 : rowsWidth));
-  return svg`${heading(scene, node, status, FACES.title, room - (box.short ? rowsWidth : 0), 18)}
+  return svg`${heading(scene, node, status, room - (box.short ? rowsWidth : 0))}
     ${bar(scene, node, room, 24)}
     ${scene.task === "regression" ? label(meanText(node), FACES.small, PADDING, 44) : classCounts(node, box)}
     ${box.short ? label(rows, FACES.small, right, 18, "quiet end") : label(rows, FACES.small, PADDING, foot, "quiet")}
     ${node.samples ? label(impurity, FACES.small, right, foot, "quiet end") : nothing}`;
 }
 
-/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box */
-function far(scene, node, status, box) {
-  const room = box.width - 2 * PADDING;
+/** The title and the bar, with the counts if there is a line to spare. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {number} size */
+function far(scene, node, { title }, box, size) {
+  const [room, height] = [box.width - PADDING, box.height - 12];
+  const paired = Math.min(size, height / 2);
+  const double = paired >= 0.75 * size;
+  const face = { size: double ? paired : size, weight: 600 };
+  const lines = double ? twoLines(title, face, room) : [fitted(title, face, room)];
+  const small = { size: face.size * 0.92, weight: 400 };
   const counts = node.counts.map(count).join(" · ");
-  const figures = counts && textWidth(counts, FACES.far) <= room ? counts : plural(node.samples, "row");
-  const top = (box.height - 52) / 2;
-  return svg`${heading(scene, node, status, FACES.farTitle, room + PADDING / 2, top + 20)}
-    ${bar(scene, node, room, top + 25)}${label(figures, FACES.far, PADDING, top + 47, "quiet")}`;
+  const figures = counts && textWidth(counts, small) <= room ? counts : plural(node.samples, "row");
+  const baseline = (/** @type {number} */ line) =>
+    2 + (double ? height * (0.25 + line / 2) : height / 2) + face.size * 0.36;
+  return svg`${lines.map((line, at) => label(line, face, box.width / 2, baseline(at), "title middle"))}
+    ${double && lines.length === 1 ? label(fitted(figures, small, room), small, box.width / 2, baseline(1), "quiet middle") : nothing}
+    ${bar(scene, node, box.width - 2 * PADDING, box.height - 9)}`;
 }
 
-/** The box's contents, from its top left corner. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {boolean} distant */
+/** The box and its contents, from its top left corner. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {number} [distant] The type size of a tree drawn small. */
 export function nodeFace(scene, node, status, box, distant) {
-  const leaf = status.role === "leaf";
-  const reasonFace = distant ? { size: 15, weight: 450 } : { size: 10.5, weight: 500 };
   return svg`<rect class="box" width=${box.width} height=${box.height} rx="9"
-      style=${leaf ? `--own: ${targetColour(scene, node.prediction)}` : nothing} />
-    ${(distant ? far : near)(scene, node, status, box)}
-    ${leaf ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + (distant ? 9 : 4)})">${pill(node.stop ?? "", reasonFace, box.width)}</g>` : nothing}`;
+      style=${status.role === "leaf" ? `--own: ${targetColour(scene, node.prediction)}` : nothing} />
+    ${distant ? far(scene, node, status, box, distant) : near(scene, node, status, box)}`;
 }
 
 /** All that the box says, uncut: its tooltip and its name for a screen reader. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {string} condition */

@@ -1,14 +1,24 @@
-// What keeps the user's bearings when only part of the tree is in view: the way down, and a small map.
+// What gives the user their bearings: a first hint, and in a large tree the way down and a small map.
 
 import { guard, html, nothing } from "lit-html";
-import { conditionOf, sketchTree, viewBoxOf } from "treestep/tree/drawing";
+import { conditionOf, viewBoxOf } from "treestep/tree/drawing";
 import { holds } from "treestep/tree/framing";
 import { boundsOf, lineage } from "treestep/tree/layout";
+import { sketchTree } from "treestep/tree/sketch";
 
 /** @import { Camera } from "treestep/tree/camera" */
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
 const CRUMBS = 4;
+
+/** What the table teaches, in the room that the tree will fill. @param {State} state */
+export function welcome({ index, scene: { table, steps } }) {
+  if (index > 0 || steps.length < 3) return nothing;
+  return html`<div class="tree-welcome">
+    ${table.about ? html`<p>${table.about}</p>` : nothing}
+    <p>Press <b>Next</b> to grow the tree, one step at a time.</p>
+  </div>`;
+}
 
 /** The conditions above a node, once the root is out of sight. @param {Layout} layout @param {Spot | null} spot @param {Camera} camera */
 export function crumbs(layout, spot, camera) {
@@ -16,7 +26,7 @@ export function crumbs(layout, spot, camera) {
   if (!below.length || holds(camera.seen, boundsOf([root], layout.box))) return nothing;
   const shown = below.slice(-CRUMBS).map((step) => conditionOf(layout.scene, step));
   const all = below.length > CRUMBS ? ["…", ...shown] : shown;
-  return html`<p class="tree-crumbs" aria-hidden="true">${all.map((text) => html`<bdi class="clip">${text}</bdi>`)}</p>`;
+  return html`<p class="tree-crumbs" aria-hidden="true">${all.map((text) => html`<span class="clip">${text}</span>`)}</p>`;
 }
 
 /** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */

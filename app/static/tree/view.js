@@ -2,12 +2,15 @@
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { icon } from "treestep/icons";
+import { grows } from "treestep/places";
 import { branchOf, standingAt } from "treestep/standing";
 import { Camera } from "treestep/tree/camera";
-import { drawNodes, drawTree, sketchBoxes, sketchEdges, sketchTree } from "treestep/tree/drawing";
-import { layOut, offspring, planStep } from "treestep/tree/layout";
+import { drawNodes, drawTree } from "treestep/tree/drawing";
+import { cuts, drawGhost } from "treestep/tree/ghost";
+import { layOut, planStep } from "treestep/tree/layout";
 import { marksOf, spotFor, titlesOf } from "treestep/tree/marks";
-import { crumbs, minimap } from "treestep/tree/overview";
+import { crumbs, minimap, welcome } from "treestep/tree/overview";
+import { signposts, sketchMarks, sketchTree } from "treestep/tree/sketch";
 import { keyAt } from "treestep/tree/walk";
 
 /** @import { Look } from "treestep/tree/drawing" */
@@ -15,7 +18,9 @@ import { keyAt } from "treestep/tree/walk";
 
 /** Below these scales a node says less, and then nothing. */
 const DISTANT = 0.7;
-const SKETCHED = 0.3;
+const SKETCHED = 0.27;
+/** In between, its type is this many pixels on the screen. */
+const DISTANT_TYPE = 10.5;
 /** Up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
 const ALL_DRAWN = 64;
 const ZOOM_STEP = 1.35;
@@ -26,10 +31,12 @@ export class TreeView {
   #folded = new Set();
   /** @type {State | null} */
   #drawn = null;
-  /** @type {{ key: unknown[], layout: Layout } | null} */
+  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null } | null} */
   #laid = null;
   /** The node that the keyboard has walked to. @type {number | null} */
   #walked = null;
+  /** Whether a row was sent down the tree since the last step. The view then follows the row. */
+  #probing = false;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
@@ -42,24 +49,44 @@ export class TreeView {
     );
     this.explorer = explorer;
     this.controls = controls;
-    [this.surface, this.overlay] = /** @type {HTMLElement[]} */ ([...body.children]);
+    const [surface, overlay] = /** @type {HTMLElement[]} */ ([...body.children]);
+    this.surface = surface;
+    this.overlay = overlay;
     this.camera = new Camera(this.surface, () => this.#paint(false));
     this.camera.size = { width: body.clientWidth, height: body.clientHeight };
     this.resized = new ResizeObserver(() => {
-      if (!body.clientWidth) return;
+      const { width, height } = this.camera.size;
+      if (!body.clientWidth || (body.clientWidth === width && body.clientHeight === height)) return;
       this.camera.size = { width: body.clientWidth, height: body.clientHeight };
       this.#paint(false);
     });
     this.resized.observe(body);
   }
 
-  get #layout() {
-    const { scene, index, standing } = this.explorer.state;
-    const key = [standing, this.#folded, planStep(scene, index)];
+  /** The layout, and at a step that cuts a branch, the one before the cut. */
+  get #layouts() {
+    const { state } = this.explorer;
+    const { scene, index, standing } = state;
+    const spacing = { folded: this.#folded, room: this.camera.size };
+    const key = [
+      standing,
+      spacing.folded,
+      spacing.room,
+      planStep(scene, index),
+      grows(state.step),
+      cuts(state),
+    ];
     if (!this.#laid?.key.every((part, at) => part === key[at])) {
-      this.#laid = { key, layout: layOut(scene, index, { standing, folded: this.#folded }) };
+      const uncut = cuts(state)
+        ? layOut(scene, index, { ...spacing, standing: standingAt(scene, index - 1) })
+        : null;
+      this.#laid = { key, uncut, layout: layOut(scene, index, { ...spacing, standing }) };
     }
-    return this.#laid.layout;
+    return this.#laid;
+  }
+
+  get #layout() {
+    return this.#layouts.layout;
   }
 
   get #current() {
@@ -74,6 +101,7 @@ export class TreeView {
     const regrown = before?.scene !== state.scene;
     if (regrown) [this.#folded, this.camera.mode] = [new Set(), "follow"];
     if (regrown || before.index !== state.index) this.#arrive(state);
+    else if (before.probe !== state.probe) this.#probing = true;
     this.#paint(!regrown);
   }
 
@@ -81,10 +109,48 @@ export class TreeView {
   #arrive({ standing, node }) {
     const hiding = [...this.#folded].filter((id) => branchOf(standing, id).includes(node.id, 1));
     if (hiding.length) this.#folded = new Set([...this.#folded].filter((id) => !hiding.includes(id)));
-    this.#walked = null;
+    [this.#walked, this.#probing] = [null, false];
     if (this.camera.mode !== "free") return;
     this.camera.moved = new Map();
     if (this.#current) this.camera.reveal(this.#layout, this.#current);
+  }
+
+  /** Aim the camera, and give the branch that this step cut, if any. */
+  #aim() {
+    const { step, probe, standing } = this.explorer.state;
+    const { layout, uncut } = this.#layouts;
+    const cut = uncut?.spots.get(step.node);
+    const probed = this.#probing && probe && spotFor(layout, standing, probe.path.at(-1) ?? standing.root);
+    if (probed) this.camera.frame(layout, probed);
+    else this.camera.frame(uncut ?? layout, cut ?? this.#current);
+    return cut;
+  }
+
+  /** @param {State} state */
+  #picture(state) {
+    const cut = this.#aim();
+    const { layout, uncut } = this.#layouts;
+    const { shot, tall, seen, moved } = this.camera;
+    const [root] = layout.spots.values();
+    const focus = layout.spots.get(this.#walked ?? -1) ?? this.#current ?? root;
+    const marks = marksOf(layout, state, this.#current);
+    /** @type {Look} */
+    const look = {
+      index: state.index,
+      distant: shot.k < DISTANT ? Math.min(2 * Math.round(DISTANT_TYPE / shot.k / 2), 30) : undefined,
+      within: layout.spots.size > ALL_DRAWN ? seen : undefined,
+      marks,
+      titles: titlesOf(state),
+      moved,
+      focus: focus.id,
+    };
+    const content =
+      shot.k < SKETCHED
+        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchMarks(layout, marks)}
+          <g class="wordless">${drawNodes(layout, [focus], look)}</g>`
+        : svg`${uncut && cut ? drawGhost(uncut, cut, look) : nothing}${drawTree(layout, look)}`;
+    return svg`<g class="shot" style="transform: translate(${shot.x}px, ${shot.y}px) scale(${shot.k}, ${tall})">${content}</g>
+      ${shot.k < SKETCHED ? signposts(layout, this.camera) : nothing}`;
   }
 
   /** @param {boolean} glide */
@@ -92,74 +158,16 @@ export class TreeView {
     const { camera, surface } = this;
     const { state } = this.explorer;
     if (state.scene !== this.#drawn?.scene) return;
-    const [layout, current] = [this.#layout, this.#current];
-    const probed = state.probe && spotFor(layout, state.standing, state.probe.path.at(-1) ?? 0);
-    camera.frame(layout, (current && probed) || current);
-    const { x, y, k } = camera.shot;
-    const walked = this.#walked === null ? null : layout.spots.get(this.#walked);
-    /** @type {Look} */
-    const look = {
-      index: state.index,
-      distant: k < DISTANT,
-      within: layout.spots.size > ALL_DRAWN ? camera.seen : undefined,
-      marks: marksOf(layout, state, current),
-      titles: titlesOf(state),
-      moved: camera.moved,
-      focus: (walked ?? current)?.id ?? state.standing.root,
-    };
-    const content =
-      k < SKETCHED ? this.#sketch(layout, look) : svg`${this.#cutAway(look)}${drawTree(layout, look)}`;
-    const focused = surface.matches(":has(:focus-visible)");
+    const focused = surface.contains(document.activeElement);
     surface.classList.toggle("gliding", glide);
-    render(
-      keyed(
-        state.scene,
-        svg`<g class="shot" style="transform: translate(${x}px, ${y}px) scale(${k}, ${camera.tall})">${content}</g>`,
-      ),
-      surface,
-    );
-    if (focused)
-      /** @type {SVGElement | null} */ (surface.querySelector("[tabindex='0']"))?.focus({
-        preventScroll: true,
-      });
-    render(
-      [crumbs(layout, current, camera), minimap(layout, state.index, camera, () => this.#paint(false))],
-      this.overlay,
-    );
+    render(keyed(state.scene, this.#picture(state)), surface);
+    /** @type {SVGElement | null} */
+    const reached = surface.querySelector("[tabindex='0']");
+    if (focused) reached?.focus({ preventScroll: true });
+    const layout = this.#layout;
+    const map = minimap(layout, state.index, camera, () => this.#paint(false));
+    render([welcome(state), crumbs(layout, this.#current, camera), map], this.overlay);
     render(this.#buttons(), this.controls);
-  }
-
-  /** @param {Layout} layout @param {Look} look */
-  #sketch(layout, look) {
-    const marked = (/** @type {string} */ name) =>
-      [...(look.marks?.[name] ?? [])].flatMap((id) => layout.spots.get(id) ?? []);
-    const focus = [layout.spots.get(look.focus ?? 0) ?? []].flat();
-    return svg`${guard([layout, look.index], () => sketchTree(layout, look.index))}
-      <g class="sketch" aria-hidden="true">
-        <path class="lines trail" d=${sketchEdges(layout, ["trail", "judged", "probed"].flatMap(marked))} />
-        <path class="singled" d=${sketchBoxes(layout, ["current", "lit"].flatMap(marked))} />
-      </g>
-      <g class="wordless">${drawNodes(layout, focus, look)}</g>`;
-  }
-
-  /** At the step that prunes a branch, what it cut stays as a ghost. @param {Look} look */
-  #cutAway(look) {
-    const { scene, index, step, node } = this.explorer.state;
-    if (step.kind !== "prune" || node.id === step.node || node.children.length) return nothing;
-    const standing = standingAt(scene, index - 1);
-    const before = layOut(scene, index - 1, { standing, folded: this.#folded });
-    const top = before.spots.get(step.node);
-    const spots = new Map(
-      top &&
-        offspring(top)
-          .slice(1)
-          .map((spot) => [spot.id, spot]),
-    );
-    const ghostly = { index, distant: look.distant, within: look.within };
-    return keyed(
-      index,
-      svg`<g class="cut" aria-hidden="true">${drawTree({ ...before, spots }, ghostly)}</g>`,
-    );
   }
 
   #buttons() {

@@ -150,6 +150,8 @@ type CardName = "tree" | "space" | "candidates" | "curve" | "working";
 interface Panel {
   id: string;
   title: string;
+  /** What it is called at this step, while it has a card to itself. */
+  heading?(state: State): string;
   card: CardName;
   order: number;
   /** A card in which it is the first tab for this table, instead of its place in its own. */
@@ -188,5 +190,7 @@ interface Config {
   /** A setting means something only while another has one of these values. */
   appliesWith: Record<string, [other: string, values: string[]]>;
   examples: { id: string; title: string; about: string; credit: string; settings: Record<string, string> }[];
+  firstExample: string;
+  mostBytes: number;
   hosting: { local: boolean; address: string | null };
 }
