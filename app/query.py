@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from treestep.app.tables import READING, Reading
+from treestep.engine.errors import SettingError
 from treestep.engine.options import Option, parse_options
 from treestep.engine.settings import GROWING, Settings
 
@@ -29,17 +30,22 @@ class Query:
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Query":
         values = parse_options(QUERY, given)
-        return cls(
+        query = cls(
             values["table"],
             Reading.parse({name: given[name] for name in READING if name in given}),
             tuple((name, values[name]) for name in GROWING if name in values),
             values.get("test_table"),
             values.get("member"),
         )
+        if query.member is not None and values.get("ensemble", "none") == "none":
+            raise SettingError("member picks a tree of an ensemble, but ensemble is none.")
+        if query.member is not None and query.member > query.trees:
+            raise SettingError(f"member={query.member} is past the ensemble's {query.trees} trees.")
+        return query
 
     @property
     def trees(self) -> int:
-        """About how many trees it grows."""
+        """The most trees that it grows."""
         growing = dict(self.growing)
         if growing.get("ensemble", "none") == "none":
             return 1

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from treestep.app import progress
 from treestep.app.jobs.answers import Answer
 from treestep.app.progress import Progress
+from treestep.app.routes import routers
 from treestep.engine.errors import InputError, LimitError
 
 MOST_PROCESSES = 3
@@ -27,6 +28,8 @@ def _serve_jobs(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
+    # The replies are loaded now, while no request is waiting for them.
+    routers()
     progress.listener.set(pipe.send)
     with suppress(EOFError, ConnectionError):
         while True:

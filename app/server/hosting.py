@@ -70,12 +70,16 @@ def listen(host: str, port: int | None) -> socket.socket:
     ports = [*range(USUAL_PORT, USUAL_PORT + PORTS_TO_TRY), 0] if port is None else [port]
     for candidate in ports:
         try:
-            return socket.create_server((host, candidate), family=family, backlog=2048)
+            listener = socket.create_server((host, candidate), family=family, backlog=2048)
         except OSError as error:
             # Windows refuses access to the ports that it has reserved.
             if port is not None or error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
                 raise InputError(f"Cannot listen on {host}, port {candidate}: {reason}.") from None
+        else:
+            # Connections inherit this. Without it, a reply's body waits 40 ms behind its headers.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
     raise InputError(f"Cannot listen on {host}: no port is free.")
 
 

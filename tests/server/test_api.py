@@ -57,6 +57,8 @@ def test_final_root_leads_to_the_tree_of_the_summary(client, query):
         ("table=iris&max_depth=deep", 400, "max_depth"),
         ("table=iris&max_depth=1&max_depth=2", 400, "max_depth takes one value"),
         ("table=iris&table=xor", 400, "table takes one value"),
+        ("table=iris&member=2", 400, "ensemble is none"),
+        ("table=iris&ensemble=forest&trees=3&member=4", 400, "member=4"),
         ("table=iris&min_gain=nan", 400, "min_gain"),
         ("table=iris&target=%00%ff", 400, "column"),
         ("table=iris&algorithm=c45&criterion=gini", 400, "criterion"),

@@ -51,9 +51,11 @@ def test_only_the_pages_own_files_are_served(client, name):
 
 def test_a_script_written_into_the_page_does_not_run(visit):
     page = visit()
-    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<b id=b onclick=\"this.remove()\">b</b>')")
     with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
-        page.dispatch_event("#b", "click")
+        page.evaluate("""() => {
+            document.body.insertAdjacentHTML("beforeend", '<b id="b" onclick="this.remove()">b</b>');
+            document.getElementById("b").click();
+        }""")
     assert page.locator("#b").count() == 1
     page.problems.clear()
 

@@ -1,0 +1,58 @@
+import re
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import get_args
+
+from treestep.app import commands, study
+from treestep.app.query import QUERY
+from treestep.app.tables import Reading
+from treestep.engine.nodes import Stop
+from treestep.engine.settings import Settings
+
+ROOT = Path(__file__).parents[2]
+API = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+
+
+def section(title):
+    return API.split(f"\n## {title}\n")[1].split("\n## ")[0]
+
+
+def test_the_settings_table_agrees_with_the_declarations():
+    rows = [line.split("|")[1:-1] for line in section("Settings").splitlines() if line.startswith("| `")]
+    documented = {name.strip(" `"): [cell.strip() for cell in cells] for name, *cells in rows}
+    assert list(documented) == list(QUERY)
+    for name, (values, default, _) in documented.items():
+        option = QUERY[name]
+        assert tuple(re.findall("`(.*?)`", values)) == option.choices, name
+        if option.kind in ("whole", "number"):
+            assert values.replace("`", "").lower() == option.expected, name
+        declared = getattr(Settings, name, getattr(Reading, name, None))
+        assert (option.parse(name, default.strip("`")) if default else None) == (
+            None if declared == () else declared
+        ), name
+
+
+def test_the_node_limits_are_stated():
+    assert f"{study.MOST_NODES:,} nodes" in API
+    assert f"at most {study.MOST_CANDIDATES:,}" in API
+
+
+def test_every_command_is_documented():
+    names = [module.name for module in iter_modules(commands.__path__)]
+    assert [name for name in names if f"`treestep {name}" not in section("Command line")] == []
+
+
+def test_every_field_of_the_trace_is_documented(client):
+    trace = client.get("/api/trace?table=penguins&algorithm=c45").json()
+    root, pruning = trace["nodes"][0], next(step for step in trace["steps"] if step["kind"] == "prune")
+    records = [
+        trace,
+        trace["summary"],
+        root,
+        root["split"],
+        root["candidates"][0],
+        pruning,
+        pruning["verdict"],
+    ]
+    words = {field for record in records for field in record} | set(get_args(Stop))
+    assert {word for word in words if f"`{word}`" not in section("The trace")} == set()
