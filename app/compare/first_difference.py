@@ -36,11 +36,11 @@ def describe(before: Trace, after: Trace, difference: Difference | None) -> str:
     """One sentence on what changed."""
     if difference is None:
         return "The tree makes the same decisions as before."
-    where = f"where {' and '.join(difference.path)}" if difference.path else "at the root"
+    where = f"at the node where {' and '.join(difference.path)}" if difference.path else "at the root"
     old, new = _words(before, difference.before), _words(after, difference.after)
     if old == new:
         return f"The first change is {where}: it is still {new}, but the details differ."
-    return f"The first change is {where}: {new}, where there was {old}."
+    return f"The first change is {where}: {old} became {new}."
 
 
 def _asked(trace: Trace, node: Node) -> tuple[Column, Question] | None:

@@ -5,12 +5,14 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import chardet
 import clevercsv
 
 from treestep.app.tables.grid import Form, Grid, Line
 from treestep.app.tables.layout import lay_out
+from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
@@ -107,16 +109,20 @@ def _find_separator(sample: list[str]) -> str:
     return str(dialect.delimiter) if dialect and dialect.delimiter else marks[0]
 
 
-def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
-    def source() -> Iterator[str]:
-        # A wrapper reads its lines from the bytes; StringIO would copy the text at four bytes a character.
-        file = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None)
-        yield from (line.strip().replace("\t", " ") + "\n" for line in file) if separator == " " else file
-        yield _END
+def _text_lines(text: str, separator: str) -> Iterator[str]:
+    # StringIO would copy the text at four bytes a character.
+    for line in io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None):
+        if len(line) > MOST_SEPARATORS and line.count(separator) > MOST_SEPARATORS:
+            check_shape(0, line.count(separator) + 1)
+        yield line.strip().replace("\t", " ") + "\n" if separator == " " else line
 
+
+def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
     number = 1
     try:
-        reader = csv.reader(source(), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(
+            chain(_text_lines(text, separator), [_END]), delimiter=separator, skipinitialspace=True
+        )
         for cells in reader:
             if cells == [_END]:
                 return
@@ -134,7 +140,7 @@ def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
 
 
 def _markdown_lines(text: str) -> Iterator[Line]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(_text_lines(text, "|"), 1):
         row = line.strip()
         if not _MARKDOWN_RULE.fullmatch(row) or (number > 2 and "--" not in row):
             cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))

@@ -89,7 +89,7 @@ def apply_patches(grid: Grid, patches: Sequence[bytes]) -> Grid:
             cells = np.concatenate([cells, texts(patch["add"])])
     if not len(cells):
         raise InputError("A table needs at least one row.")
-    # An edited table's lines are those of its download.
+    # Lines are numbered as the editor shows them.
     return replace(
-        grid, cells=cells, lines=np.arange(2, len(cells) + 2), notes=(), origin=grid.origin or grid
+        grid, cells=cells, lines=np.arange(1, len(cells) + 1), notes=(), origin=grid.origin or grid
     )

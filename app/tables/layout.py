@@ -8,15 +8,15 @@ import numpy as np
 
 from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
 from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
-from treestep.app.tables.limits import check_shape
+from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.phrases import counted, on_lines, quote
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
 # The layout is judged on this many lines.
 _SAMPLE = 200
-# Python's strings take several times the room of the array, so only so many exist at once.
-_CELLS_AT_ONCE = 200_000
+# Python's strings take several times the room of the array, and its collector slows as lists pile up.
+_CELLS_AT_ONCE = 5_000
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "合計", "合计"}
 
 
@@ -103,7 +103,8 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
             rows.append(cells)
             numbers.append(number)
         check_shape(len(numbers), filled(names) or filled(chunk[0][1]))
-        blocks.append(texts(rows).reshape(-1, width))
+        check_cells(len(numbers) * width)
+        blocks.append(texts([*chain.from_iterable(rows)]).reshape(-1, width))
     for number, cells in remarks:
         if not cells[0].lstrip().startswith(COMMENT_MARKS) and numbers and number < numbers[-1]:
             raise _ragged((number, cells), names)

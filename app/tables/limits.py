@@ -11,6 +11,8 @@ MOST_COLUMNS = 500
 # What a 50 MB file of one-digit cells holds. Only a packed or sparse file can have more.
 MOST_CELLS = 25_000_000
 MOST_CLASSES = 100
+# A spreadsheet may pad each line with empty cells up to its own last column.
+MOST_SEPARATORS = 16_384
 
 
 TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows or columns."
@@ -26,5 +28,9 @@ def check_shape(rows: int, columns: int) -> None:
         raise LimitError(f"The table has more than the limit of {MOST_ROWS:,} rows. Save a sample of them.")
     if columns > MOST_COLUMNS:
         raise LimitError(f"The table has {columns:,} columns; the limit is {MOST_COLUMNS} columns.")
-    if rows * columns > MOST_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
         raise LimitError(f"The table has more than the limit of {MOST_CELLS:,} cells.")

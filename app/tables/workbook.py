@@ -1,7 +1,6 @@
 """Workbooks: xlsx, xls and ods."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from xml.parsers.expat import ExpatError
 
 from python_calamine import (
     CalamineError,
@@ -23,15 +23,13 @@ from python_calamine import (
 from treestep.app.tables.grid import Form, Grid, Line, fold
 from treestep.app.tables.header import filled
 from treestep.app.tables.layout import lay_out
-from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, MOST_CELLS, UNPACK_FACTOR
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.reading import Reading
-from treestep.engine.errors import InputError, LimitError, SettingError
+from treestep.app.tables.unpacking import check_unpacked
+from treestep.engine.errors import InputError, SettingError
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-# The address of an xlsx cell that is not empty.
-_ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,7 +39,7 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes, reading: Reading) -> Grid:
     try:
         if data.startswith(_ZIP):
-            _check_unpacked(data)
+            check_unpacked(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
         form = Form("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
@@ -50,7 +48,16 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
         raise
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        ExpatError,
+        EOFError,
+        RuntimeError,
+        OSError,
+        ValueError,
+    ):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document or "
             "archive. Save the table as xlsx or CSV."
@@ -61,33 +68,6 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
             grid, notes=(f"Read the sheet {quote(sheet.name)}, not {quotes(others)}.", *grid.notes)
         )
     return grid
-
-
-def _check_unpacked(data: bytes) -> None:
-    """The reader fills in the whole rectangle of a sheet, so one far cell could take all memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(item.file_size for item in archive.infolist()) > UNPACK_FACTOR * MOST_BYTES:
-            raise LimitError(
-                f"The workbook unpacks past the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
-                "Save the one sheet as CSV."
-            )
-        for item in archive.infolist():
-            letters, rows, rest = {b"A"}, 1, b""
-            with archive.open(item) as part:
-                while block := part.read(MEGABYTE):
-                    found = _ADDRESS.findall(rest + block)
-                    letters.update(column for column, _ in found)
-                    rows = max([rows, *(int(row[:12]) for row in {row for _, row in found})])
-                    rest = block[-1000:]
-            if rows * max(map(_column_number, letters)) > MOST_CELLS:
-                raise LimitError(
-                    f"A sheet spreads past the limit of {MOST_CELLS:,} cells, down to row {rows:,}. "
-                    "Delete the cells that lie far from the table."
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[:8].upper()[::-1]))
 
 
 def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:

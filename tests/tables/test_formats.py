@@ -91,12 +91,39 @@ def test_one_far_cell_is_refused_before_the_sheet_is_filled_in():
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("treestep.app.tables.workbook.MOST_BYTES", 2**17)
+    monkeypatch.setattr("treestep.app.tables.unpacking.MOST_BYTES", 2**17)
     file = io.BytesIO(xlsx(Data=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2**20))
     with pytest.raises(LimitError, match="unpacks past the limit of 1 MB"):
         read(file.getvalue())
+
+
+def repacked(data, part, old, new):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(file, "w") as archive:
+        assert old in source.read(part)
+        for name in source.namelist():
+            archive.writestr(name, source.read(name).replace(old, new) if name == part else source.read(name))
+    return file.getvalue()
+
+
+def test_a_long_text_shared_by_many_cells_counts_for_each(monkeypatch):
+    monkeypatch.setattr("treestep.app.tables.unpacking.MOST_BYTES", 2**17)
+    with pytest.raises(LimitError, match="unpacks past"):
+        read(xlsx(Data=[["x" * 30_000, 1]] * 40))
+
+
+def test_an_ods_run_counts_in_full_unless_it_is_empty():
+    def with_run(cell):
+        end = b"</table:table></office:spreadsheet>"
+        row = b'<table:table-row table:number-rows-repeated="1000000">%s</table:table-row>' % cell
+        return repacked((DATA / "small.ods").read_bytes(), "content.xml", end, row + end)
+
+    run = b'<table:table-cell table:number-columns-repeated="90" %s/>'
+    assert content(read(with_run(run % b""))) == READ
+    with pytest.raises(LimitError, match="25,000,000 cells"):
+        read(with_run(run % b'office:value-type="float" office:value="1"'))
 
 
 def test_arff_keeps_its_declared_categories_in_order():

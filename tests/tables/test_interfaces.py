@@ -72,14 +72,14 @@ def test_a_download_is_named_after_its_table(client, upload):
         (
             "ten_points",
             {"op": "set", "row": 1, "cells": {"x": 2}},
-            "The first change is where x ≤ 6.5 and y > 5.5: a split on x ≤ 3, "
-            "where there was a split on x ≤ 2.5.",
+            "The first change is at the node where x ≤ 6.5 and y > 5.5: "
+            "a split on x ≤ 2.5 became a split on x ≤ 3.",
         ),
         (
             "play_tennis",
             {"op": "set", "row": 0, "cells": {"Wind": "Calm"}},
-            "The first change is where Outlook = Rain: a split on Wind with 3 branches, "
-            "where there was a split on Wind with 2 branches.",
+            "The first change is at the node where Outlook = Rain: "
+            "a split on Wind with 2 branches became a split on Wind with 3 branches.",
         ),
     ],
 )

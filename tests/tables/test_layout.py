@@ -155,6 +155,7 @@ def test_a_bad_correction_is_refused_by_name(settings):
         (lambda: bytes(50 * 2**20 + 1), "50 MB"),
         (lambda: b"x,y\n" + b"1,a\n" * 500_001, "500,000 rows"),
         (lambda: (b",".join([b"1"] * 501) + b"\n") * 3, "500 columns"),
+        (lambda: b"a,y\n1,p\n" + b"," * 20_000 + b"q", "500 columns"),
         (lambda: b"x,class\n" + b"".join(b"1,c%d\n" % n for n in range(101)), "100 classes"),
     ],
 )

@@ -67,8 +67,11 @@ export function withForm(settings, name, value) {
   });
 }
 
-/** The growth settings that still fit when the same table is read another way. @param {State} state @param {Scene["task"]} task */
-export function stillFitting({ link, scene }, task) {
-  const growing = changed(sifted(link.settings, false), { forced: [] });
-  return task === scene.task ? growing : changed({}, { max_depth: growing.max_depth ?? [] });
+/** Regrow the table on show with these in place of its reading settings. @param {Explorer} explorer @param {Corrections} settings */
+export function readAnew({ state, act }, settings) {
+  const before = sifted(state.link.settings, true);
+  const changes = Object.keys({ ...before, ...settings })
+    .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(settings[name]))
+    .map((name) => [name, settings[name] ?? []]);
+  if (changes.length) void act.changeSettings(Object.fromEntries(changes), { step: 1 });
 }

@@ -8,7 +8,7 @@ import { swatch } from "treestep/palette";
 import { Refusal, Unreachable } from "treestep/request";
 import { inspect, outline, sifted, upload } from "treestep/table/api";
 import { columnTable, firstRows } from "treestep/table/columns";
-import { stillFitting, withTarget } from "treestep/table/corrections";
+import { readAnew, withTarget } from "treestep/table/corrections";
 import { formControls } from "treestep/table/form";
 import { rememberTable } from "treestep/table/memory";
 
@@ -68,7 +68,7 @@ export function openPreview(explorer, file) {
   let phase = "";
   let control = new AbortController();
   const title = file?.name ?? explorer.state.scene.table.name;
-  const dialog = openDialog(explorer.root, { title, width: "68rem", onClose: () => control.abort() });
+  const dialog = openDialog(explorer.root, { title, width: "76rem", onClose: () => control.abort() });
   dialog.element.classList.add("table-preview");
 
   /** @param {Corrections} next @param {Watch} watch */
@@ -108,14 +108,12 @@ export function openPreview(explorer, file) {
       /** @type {HTMLElement} */ (dialog.body.querySelector(".primary")).focus({ preventScroll: true });
   }
 
-  async function grow() {
+  function grow() {
     if (!found || dialog.element.ariaBusy) return;
-    const { state, act } = explorer;
-    const { name, rows, task } = found;
     dialog.close();
-    if (!file && JSON.stringify(settings) === JSON.stringify(sifted(state.link.settings, true))) return;
-    if (file) rememberTable({ table, name, rows, settings });
-    await act.openTable(table, { ...(file ? {} : stillFitting(state, task)), ...settings });
+    if (!file) return readAnew(explorer, settings);
+    rememberTable({ table, name: found.name, rows: found.rows, settings });
+    void explorer.act.openTable(table, settings);
   }
 
   function controls() {

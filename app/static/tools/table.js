@@ -4,8 +4,8 @@ import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
 import { plural } from "treestep/format";
 import { createMenu } from "treestep/menu";
-import { address, inspect, sifted } from "treestep/table/api";
-import { stillFitting, withTarget } from "treestep/table/corrections";
+import { address, sifted } from "treestep/table/api";
+import { readAnew, withTarget } from "treestep/table/corrections";
 import { openEditor } from "treestep/table/editor";
 import { canUndo, undo } from "treestep/table/edits";
 import { forgetTables, recentTables } from "treestep/table/memory";
@@ -23,14 +23,6 @@ const description = ({ name, about, credit, notes }) =>
     ${about ? html`<p>${about}</p>` : nothing} ${credit ? html`<p class="muted small">${credit}</p>` : nothing}
     ${notes.length ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
 
-/** @param {Explorer} explorer @param {string} target */
-async function predict(explorer, target) {
-  const { state, act } = explorer;
-  const settings = withTarget(sifted(state.link.settings, true), target);
-  const found = await act.attempt((watch) => inspect(state.link.table, settings, watch));
-  if (found) await act.openTable(state.link.table, { ...stillFitting(state, found.task), ...settings });
-}
-
 /** @param {Explorer} explorer @param {Inspection | undefined} found @param {() => void} close */
 function actions(explorer, found, close) {
   const { link, scene } = explorer.state;
@@ -38,7 +30,7 @@ function actions(explorer, found, close) {
   /** @param {string} name */
   function choose(name) {
     close();
-    void predict(explorer, name);
+    readAnew(explorer, withTarget(sifted(link.settings, true), name));
   }
   return html`<label class="field">Predict ${targetChoice(names, scene.table.target, choose)}</label>
     <button type="button" class="menu-item" @click=${() => openPreview(explorer)}>
