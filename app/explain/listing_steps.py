@@ -1,0 +1,167 @@
+"""Where the listing stands at each step: its line, its variables' values and the line's formula."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from treestep.app.explain.numbers import WORKING_PLACES, figure, fixed, mean_decimals
+from treestep.app.study import Study
+from treestep.engine.errors import InputError
+from treestep.engine.nodes import Node, Step, Verdict
+from treestep.engine.textbook.listing import rules_of
+from treestep.engine.textbook.literals import literal
+from treestep.engine.textbook.rules.switches import Rules
+from treestep.engine.trace import Trace
+from treestep.engine.trial import candidate_of
+
+STEPS_A_PAGE = 200
+
+_LOGARITHMS = {"2": r"\log_2", "e": r"\ln", "10": r"\log_{10}"}
+_IMPURITIES = {
+    "gini": (r"\text{Gini}", r"1 - \sum_k p_k^2"),
+    "error": (r"\text{Error}", r"1 - \max_k p_k"),
+    "squared_error": (r"\text{Var}", r"\frac{1}{|S|} \sum_i (y_i - \bar y)^2"),
+}
+# I stands for the impurity.
+_FORMULAS = {
+    "empty branch": r"|S| = 0",
+    "pure": r"I(S) = 0",
+    "depth limit": r"\text{depth} \ge \text{limit}",
+    "min split": r"|S| < \text{minimum}",
+    "min leaf": r"|S| < 2 \times \text{minimum}",
+    "no gain": r"\max_A \text{Gain}(S, A) = 0",
+    "gain too small": r"\text{Gain}(S, A^*) < \text{minimum}",
+    "leaf limit": r"\text{leaves} + \text{branches} - 1 > \text{limit}",
+    "collapse": r"E(\text{subtree}) \ge E(\text{leaf})",
+    "reduced_error": r"E_\text{val}(\text{leaf}) \le E_\text{val}(\text{subtree})",
+    "penalty": r"\text{cost} = \text{errors} + \text{penalty} \times \text{leaves}",
+    "cost_complexity": r"\alpha = (R(t) - R(T_t)) \,/\, (|T_t| - 1)",
+    "pessimistic": r"\hat E(\text{leaf}) \le \min(\hat E(\text{subtree}), \hat E(\text{raised})) + 0.1",
+    "raising": r"\hat E(\text{raised}) \le \hat E(\text{subtree}) + 0.1",
+}
+
+
+class Position(NamedTuple):
+    """A mark in the listing, and the value of some expressions once that line has run."""
+
+    mark: str
+    values: dict[str, object]
+
+
+def code_steps(study: Study, page: int) -> list[dict[str, Any]]:
+    """One page of the timeline."""
+    trace = study.trace
+    if page not in code_pages(trace):
+        raise InputError(f"page must be from 0 to {code_pages(trace)[-1]}, not {page}.")
+    rules = rules_of(trace)
+    return [
+        _shown(trace, step, rules) for step in trace.steps[page * STEPS_A_PAGE : (page + 1) * STEPS_A_PAGE]
+    ]
+
+
+def code_pages(trace: Trace) -> range:
+    return range(-(-len(trace.steps) // STEPS_A_PAGE))
+
+
+def _shown(trace: Trace, step: Step, rules: Rules) -> dict[str, Any]:
+    mark, values = position(trace, step, rules)
+    node = trace.nodes[step.node]
+    return {
+        "mark": mark,
+        "values": [(name, _text(name, value, node)) for name, value in values.items()],
+        "tex": _formula(trace, step, mark, rules),
+    }
+
+
+def _text(name: str, value: object, node: Node) -> str:
+    if not isinstance(value, float) or name.endswith("threshold"):
+        return literal(value)
+    if name.endswith(".label"):
+        return fixed(value, mean_decimals(value, node.impurity, WORKING_PLACES))
+    return figure(value, WORKING_PLACES)
+
+
+def position(trace: Trace, step: Step, rules: Rules) -> Position:
+    node = trace.nodes[step.node]
+    size = {f"{'weight_of' if rules.weighted else 'len'}(rows)": node.samples}
+    if step.verdict:
+        return _pruning(step.verdict)
+    if step.kind == "summary":
+        return Position("summary", {})
+    if step.kind == "leaf":
+        return _leaf(trace, node, size)
+    if node.split and step.kind == "split":
+        asked = {"node.split.column": node.split.feature, "node.split.threshold": node.split.threshold}
+        return Position("split", {name: value for name, value in asked.items() if value is not None})
+    if _early_mark(trace, node):
+        # Only a split by hand goes on where the listing has already stopped scoring.
+        return Position("chosen by hand", {"node.depth": node.depth})
+    candidate = None if step.column is None else candidate_of(trace, node.id, step.column)
+    if candidate is None:
+        return Position("node", {"node.depth": node.depth, **size, "before": node.impurity})
+    # C4.5 moves only the winner's threshold down to a value of the table.
+    cut = {} if candidate.threshold is None or rules.c45 else {"split.threshold": candidate.threshold}
+    score = candidate.gain if rules.c45 else candidate.score
+    return Position("candidate", {"column": candidate.feature, **cut, "scores[split]": score})
+
+
+def _leaf(trace: Trace, node: Node, size: Mapping[str, float]) -> Position:
+    mark = str(node.stop)
+    if node.stop in ("too few rows", "no column left"):
+        mark = _early_mark(trace, node) or "no split"
+    reasons: dict[str, Mapping[str, object]] = {
+        "depth limit": {"node.depth": node.depth, "MAX_DEPTH": trace.settings.max_depth},
+        "leaf limit": {"MAX_LEAVES": trace.settings.max_leaves},
+        "gain too small": {"MIN_GAIN": trace.settings.min_gain},
+        "no split": {"scores": {}},
+        "chosen by hand": {},
+    }
+    return Position(mark, {**reasons.get(mark, size), "node.label": node.prediction})
+
+
+def _early_mark(trace: Trace, node: Node) -> str | None:
+    """The line at which the listing stops before it scores any column."""
+    settings, least = trace.settings, trace.rules.least
+    stops = {
+        "pure": node.impurity == 0,
+        "depth limit": settings.max_depth is not None and node.depth >= settings.max_depth,
+        "min split": node.samples < least(settings.min_samples_split),
+        "min leaf": node.samples < least(2 * (settings.min_samples_leaf or 0)),
+    }
+    return next((mark for mark, applies in stops.items() if applies), None)
+
+
+def _pruning(verdict: Verdict) -> Position:
+    if verdict.method == "cost_complexity":
+        return Position(verdict.method, {"alpha": verdict.alpha})
+    values: dict[str, object] = {"as_leaf": verdict.as_leaf.cost, "as_subtree": verdict.as_subtree.cost}
+    if verdict.as_heaviest:
+        values["as_raised"] = verdict.as_heaviest.cost
+    return Position("raising" if verdict.outcome == "raised" else verdict.method, values)
+
+
+def _formula(trace: Trace, step: Step, mark: str, rules: Rules) -> str:
+    settings = trace.settings
+    entropy = ("H", rf"-\sum_k p_k {_LOGARITHMS[settings.log_base]} p_k")
+    symbol, definition = _IMPURITIES.get(settings.criterion, entropy)
+    score = r"\text{GainRatio}" if settings.criterion == "gain_ratio" else r"\text{Gain}"
+    split = trace.nodes[step.node].split
+    if mark == "node":
+        formula = f"I(S) = {definition}"
+    elif mark == "candidate":
+        formula = _score_formula(trace, step, rules)
+    elif mark == "split" and split and not split.by_hand:
+        formula = rf"A^* = \arg\max_A {score}(S, A)"
+    else:
+        formula = _FORMULAS.get(mark, "")
+    return formula.replace("I(S", f"{symbol}(S")
+
+
+def _score_formula(trace: Trace, step: Step, rules: Rules) -> str:
+    gain = r"I(S) - \sum_v \frac{|S_v|}{|S|} I(S_v)"
+    if not rules.c45:
+        ratio = r"\text{GainRatio} = \text{Gain}(S, A) \,/\, \text{SplitEntropy}(S, A)"
+        return ratio if trace.settings.criterion == "gain_ratio" else rf"\text{{Gain}} = {gain}"
+    if rules.fractions:
+        gain = r"\frac{K}{W} \text{Gain}(S_\text{known}, A)"
+    is_number = trace.table.features[step.column or 0].categories is None
+    return r"\text{Gain} = " + gain + (r" - \frac{\log_2 T}{W}" if is_number else "")

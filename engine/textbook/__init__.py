@@ -1,0 +1,1 @@
+"""A second implementation in plain Python: the code that students read, and the engine's oracle."""

@@ -1,0 +1,138 @@
+"""The listing for one trace: which rules are in force, and its settings and rows as constants."""
+
+from math import inf, isnan
+
+import numpy as np
+
+from treestep.engine.forced import node_path, write_path
+from treestep.engine.nodes import Question
+from treestep.engine.table import Column, Part, sorted_labels
+from treestep.engine.textbook.assemble import Listing, assemble
+from treestep.engine.textbook.literals import Call
+from treestep.engine.textbook.rules.switches import Rules
+from treestep.engine.trace import Trace
+
+# A listing ends with its table, and runs itself, up to this many cells.
+MOST_LISTED_CELLS = 4000
+
+
+def listing_of(trace: Trace) -> Listing:
+    rules = rules_of(trace)
+    return assemble(rules, _constants(trace, rules))
+
+
+def lines_of(trace: Trace, part: Part) -> list[tuple[object, ...]]:
+    """The rows of one part, as the listing's `main` takes them."""
+    table = trace.table
+    chosen = trace.part_rows(part)
+    columns = [
+        [value_of(column, v) for v in column.values[chosen].tolist()]
+        for column in (*table.features, table.target)
+    ]
+    weights = [] if table.weights is None else [table.weights[chosen].tolist()]
+    return list(zip(*columns, *weights, strict=True))
+
+
+def value_of(column: Column, number: float) -> str | float | None:
+    """A cell, or a category code, as the listing holds it."""
+    if isnan(number) or (column.categories is not None and number < 0):
+        return None
+    return number if column.categories is None else column.categories[int(number)]
+
+
+def rules_of(trace: Trace) -> Rules:
+    table, settings = trace.table, trace.settings
+    numbers = [column for column in table.features if column.categories is None]
+    categories = [column for column in table.features if column.categories is not None]
+    return Rules(
+        numbers=bool(numbers),
+        missing_numbers=any(map(_has_gaps, numbers)),
+        categories=bool(categories),
+        missing_categories=any(map(_has_gaps, categories)),
+        many_values=settings.algorithm != "c45"
+        and settings.branches == "multiway"
+        and any(len(values) > 8 for values in _values(trace).values()),
+        many_classes=len(table.classes) > 2,
+        regression=table.task == "regression",
+        weights=table.weights is not None,
+        short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
+        id3=settings.algorithm == "id3",
+        c45=settings.algorithm == "c45",
+        criterion=settings.criterion,
+        log_base=settings.log_base,
+        multiway=bool(categories) and settings.branches == "multiway",
+        subsets=bool(categories) and settings.branches == "binary",
+        midpoint=settings.thresholds == "midpoint",
+        stop_at_zero=settings.zero_gain == "stop",
+        max_depth=settings.max_depth is not None,
+        min_leaf=settings.min_samples_leaf is not None,
+        min_split=settings.min_samples_split is not None,
+        min_gain=settings.min_gain is not None,
+        max_leaves=settings.max_leaves is not None,
+        order=settings.order,
+        forced=bool(settings.forced),
+        prune=settings.prune,
+    )
+
+
+def _has_gaps(column: Column) -> bool:
+    return bool(np.isnan(column.values).any())
+
+
+def _values(trace: Trace) -> dict[str, list[str | float | None]]:
+    """Each category column's values among the training rows; in C4.5, all that were declared."""
+    is_c45, rows = trace.settings.algorithm == "c45", trace.part_rows(Part.TRAIN)
+    values: dict[str, list[str | float | None]] = {}
+    for column in trace.table.features:
+        if column.categories is not None:
+            seen = [value_of(column, code) for code in np.unique(column.values[rows]).tolist()]
+            known = (
+                [*column.categories] if column.declared else [label for label in seen if label is not None]
+            )
+            values[column.name] = [*known] if is_c45 else seen
+    return values
+
+
+def _forced(trace: Trace) -> dict[str, Call | None]:
+    """The choices by hand that changed something, as the splits that they came to."""
+    return {
+        write_path(node_path(trace, node.id)): node.split and _split(trace, node.split.question)
+        for node in trace.nodes
+        if node.replaces is None and (node.stop == "chosen by hand" or (node.split and node.split.by_hand))
+    }
+
+
+def _split(trace: Trace, question: Question) -> Call:
+    column = trace.table.features[question.column]
+    arguments = {
+        "column": column.name,
+        "threshold": inf if question.kind == "missing" else question.threshold,
+        "groups": tuple(tuple(value_of(column, code) for code in group) for group in question.groups) or None,
+        "missing": question.missing,
+    }
+    return Call("Split", {name: value for name, value in arguments.items() if value is not None})
+
+
+def _constants(trace: Trace, rules: Rules) -> dict[str, object]:
+    settings = trace.settings
+    return {
+        "COLUMNS": [column.name for column in trace.table.features],
+        "VALUES": _values(trace),
+        "CLASSES": list(
+            trace.classes
+            if rules.c45 or not trace.table.target.declared
+            else sorted_labels(set(trace.classes))
+        ),
+        "ORDER_BY": list(trace.classes if rules.many_classes else trace.classes[-1:]),
+        "MAX_DEPTH": settings.max_depth,
+        "MAX_LEAVES": settings.max_leaves,
+        "MIN_LEAF": settings.min_samples_leaf or 0,
+        "MIN_SPLIT": settings.min_samples_split,
+        "MIN_GAIN": settings.min_gain,
+        "FORCED": _forced(trace),
+        "ALPHA": trace.pruning and trace.pruning.alpha,
+        "CONFIDENCE": settings.confidence,
+        "LEAF_PENALTY": settings.leaf_penalty,
+        "TABLE": lines_of(trace, Part.TRAIN) if rules.short_table else [],
+        "VALIDATION": lines_of(trace, Part.VALIDATION) if rules.short_table else [],
+    }

@@ -1,0 +1,1 @@
+"""Every rule in plain Python. See `assemble` for how to read it."""

@@ -1,0 +1,146 @@
+"""When a node is a leaf, and otherwise which split it makes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from treestep.engine.textbook.rules.c45 import (
+    corrected_gain,
+    gain_ratios,
+    known_gain,
+    move_down,
+)
+from treestep.engine.textbook.rules.constants import (
+    COLUMNS,
+    MAX_DEPTH,
+    MIN_GAIN,
+    MIN_LEAF,
+    MIN_SPLIT,
+    TIE,
+)
+from treestep.engine.textbook.rules.dividing import size
+from treestep.engine.textbook.rules.measures import (
+    class_counts,
+    gain,
+    gain_ratio,
+    impurity,
+)
+from treestep.engine.textbook.rules.nodes import Node
+from treestep.engine.textbook.rules.records import (
+    FORCED,
+    Rows,
+    Split,
+)
+from treestep.engine.textbook.rules.splits import possible_splits
+from treestep.engine.textbook.rules.switches import rules
+
+score: Callable[[Rows, Split], float]
+
+
+def choose_split(node: Node) -> Any:
+    """The best split, or None to make a leaf."""
+    rows = node.rows
+    if rules.multiway:
+        if not rows:
+            #: empty branch
+            return None  # an empty branch
+    if rules.c45 and rules.weighted:
+        if size(rows) - max(class_counts(rows).values()) < TIE:
+            #: pure
+            return None  # pure
+    else:
+        if len({row.y for row in rows}) == 1:
+            #: pure
+            return None  # pure
+    if rules.max_depth:
+        if node.depth >= MAX_DEPTH:
+            #: depth limit
+            return None  # too deep
+    if rules.min_split:
+        if size(rows) < MIN_SPLIT - TIE:
+            #: min split
+            return None  # too few rows
+    if rules.min_leaf:
+        if size(rows) < 2 * MIN_LEAF - TIE:
+            #: min leaf
+            return None  # too few rows for two leaves
+    #: node
+    before = impurity(rows)
+    scores: dict[Split, float] = {}
+    for column in COLUMNS:
+        if split := best_split(rows, column):
+            if rules.c45:
+                #: candidate
+                scores[split] = corrected_gain(rows, split)
+            else:
+                #: candidate
+                scores[split] = score(rows, split)
+    if not scores:
+        #: no split
+        return None  # no column can divide the rows
+    if rules.c45:
+        ratios = gain_ratios(node, scores)
+        if max(ratios.values(), default=0) <= TIE:
+            #: no gain
+            return None  # nothing to gain
+        best = first_best(ratios, TIE)
+        if rules.min_gain:
+            if scores[best] < MIN_GAIN - TIE:
+                #: gain too small
+                return None  # too little to gain
+        if rules.numbers:
+            return move_down(best, node.all_rows)
+        else:
+            return best
+    else:
+        best = first_best(scores, TIE * before)
+        if rules.stop_at_zero:
+            if scores[best] <= TIE * before:
+                #: no gain
+                return None  # nothing to gain
+        if rules.min_gain:
+            if gain(rows, best) < MIN_GAIN - TIE * before:
+                #: gain too small
+                return None  # too little to gain
+        return best
+
+
+def best_split(rows: Rows, column: str) -> Any:
+    scores = {
+        split: score(rows, split)
+        for split in possible_splits(rows, column)
+    }
+    if rules.c45:
+        return first_best(scores, TIE)
+    else:
+        return first_best(scores, TIE * impurity(rows))
+
+
+def first_best(scores: dict[Any, float], margin: float) -> Any:
+    """A tie goes to the one that came first."""
+    top = max(scores.values(), default=0)
+    for key in scores:
+        if scores[key] >= top - margin:
+            return key
+    return None
+
+
+def overrule(node: Node) -> Any:
+    """A choice made by hand wins."""
+    split = choose_split(node)
+    if node.path in FORCED:
+        #: chosen by hand
+        return FORCED[node.path]
+    return split
+
+
+if rules.forced:
+    decide = overrule
+else:
+    decide = choose_split
+
+if rules.fractions:
+    score = known_gain
+elif rules.criterion == "gain_ratio" and not rules.c45:
+    score = gain_ratio
+else:
+    score = gain

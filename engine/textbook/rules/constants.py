@@ -1,0 +1,25 @@
+"""A listing replaces each of these values with the real one."""
+
+from typing import Any
+
+from treestep.engine.textbook.rules.switches import rules
+
+COLUMNS: list[str] = []
+# The values of each column of categories.
+VALUES: dict[str, list[Any]] = {}
+# In the order that settles a tie.
+CLASSES: list[str] = []
+# Values are put in order by their share of these.
+ORDER_BY: list[str] = []
+MAX_DEPTH = 5
+MAX_LEAVES = 8
+MIN_LEAF = 2.0  # rows
+MIN_SPLIT = 2.0  # rows
+MIN_GAIN = 0.0
+ALPHA = 0.0
+CONFIDENCE = 0.25
+LEAF_PENALTY = 0.5
+if rules.c45:
+    TIE = 1e-6  # numbers this close are equal
+else:
+    TIE = 1e-12  # room for rounding errors

@@ -1,0 +1,69 @@
+"""Sending rows down a split."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from treestep.engine.textbook.rules.records import Row, Rows, Split
+from treestep.engine.textbook.rules.switches import rules
+
+size: Callable[[Rows], float]
+
+
+def divide(rows: Rows, split: Split) -> list[Rows]:
+    if rules.numbers and rules.categories:
+        parts: list[Rows] = [[] for _ in split.groups] or [[], []]
+    elif rules.categories:
+        parts = [[] for _ in split.groups]
+    else:
+        parts = [[], []]
+    if rules.fractions:
+        for row in known_rows(rows, split.column):
+            parts[branch(row, split)].append(row)
+        gaps = [r for r in rows if r.x[split.column] is None]
+        share_out(gaps, parts, [size(p) for p in parts])
+    else:
+        for row in rows:
+            parts[branch(row, split)].append(row)
+    return parts
+
+
+def share_out(
+    rows: Rows, parts: list[Rows], sizes: list[float]
+) -> None:
+    """A fraction of each row goes down each branch."""
+    for part, n in zip(parts, sizes):
+        for row in rows if n > 0 else []:
+            weight = row.weight * n / sum(sizes)
+            part.append(replace(row, weight=weight))
+
+
+def branch(row: Row, split: Split) -> Any:
+    value = row.x[split.column]
+    if rules.categories:
+        for i, group in enumerate(split.groups):
+            if rules.many_values:
+                if value in group or not group:
+                    return i
+            else:
+                if value in group:
+                    return i
+    if rules.numbers:
+        if rules.missing_numbers and not rules.c45:
+            if value is None:
+                return split.missing
+        return 0 if value <= split.threshold else 1
+
+
+def known_rows(rows: Rows, column: str) -> Rows:
+    return [r for r in rows if r.x[column] is not None]
+
+
+def weight_of(rows: Rows) -> float:
+    return sum(row.weight for row in rows)
+
+
+if rules.weighted:
+    size = weight_of
+else:
+    size = len

@@ -1,0 +1,68 @@
+"""A node, and what it predicts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from treestep.engine.textbook.rules.constants import CLASSES, TIE
+from treestep.engine.textbook.rules.dividing import size
+from treestep.engine.textbook.rules.measures import (
+    class_counts,
+    mean,
+)
+from treestep.engine.textbook.rules.records import Rows
+from treestep.engine.textbook.rules.switches import rules
+
+
+def majority(rows: Rows, parent: Any = None) -> Any:
+    if rules.empty_branches:
+        if not rows:
+            return parent.label
+    counts = class_counts(rows)
+    if rules.c45:
+        most = max(counts.values()) - TIE
+        tied = [y for y in CLASSES if counts[y] >= most]
+    elif rules.weights:
+        most = max(counts.values()) - TIE * size(rows)
+        tied = [y for y in CLASSES if counts[y] >= most]
+    else:
+        most = max(counts.values())
+        tied = [y for y in CLASSES if counts[y] == most]
+    if rules.id3:
+        if parent and parent.label in tied:
+            return parent.label
+    return tied[0]
+
+
+class Node:
+    def __init__(self, rows: Rows, parent: Any = None) -> None:
+        self.rows = rows
+        self.depth: int = parent.depth + 1 if parent else 0
+        if rules.c45:
+            self.all_rows: Rows = (
+                parent.all_rows if parent else rows
+            )
+        if rules.forced:
+            self.path: str = "root"
+            if parent:
+                branch = len(parent.children)
+                self.path = f"{parent.path}.{branch}"
+        if rules.regression and rules.empty_branches:
+            self.label: Any = mean(rows) if rows else parent.label
+        elif rules.regression:
+            self.label = mean(rows)
+        elif rules.id3 or rules.empty_branches:
+            self.label = majority(rows, parent)
+        else:
+            self.label = majority(rows)
+        self.split: Any = None
+        self.children: list[Node] = []
+
+
+def nodes(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children:
+        yield from nodes(child)
+
+
+def leaves(tree: Node) -> list[Node]:
+    return [n for n in nodes(tree) if not n.children]

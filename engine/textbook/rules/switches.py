@@ -1,0 +1,62 @@
+"""What decides which lines a listing holds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Rules:
+    # The table.
+    numbers: bool = True
+    missing_numbers: bool = False
+    categories: bool = False
+    missing_categories: bool = False
+    many_values: bool = False
+    many_classes: bool = False
+    regression: bool = False
+    weights: bool = False
+    short_table: bool = False
+    # The settings.
+    id3: bool = True
+    c45: bool = False
+    criterion: str = "entropy"
+    log_base: str = "2"
+    multiway: bool = False
+    subsets: bool = False
+    midpoint: bool = True
+    stop_at_zero: bool = True
+    max_depth: bool = True
+    min_leaf: bool = False
+    min_split: bool = False
+    min_gain: bool = False
+    max_leaves: bool = False
+    order: str = "depth"
+    forced: bool = False
+    prune: str = "none"
+
+    @property
+    def missing(self) -> bool:
+        return self.missing_numbers or self.missing_categories
+
+    @property
+    def empty_branches(self) -> bool:
+        """Also those that a raised branch is left with."""
+        return self.multiway or self.prune == "pessimistic"
+
+    @property
+    def widens(self) -> bool:
+        """A raised branch may meet values new to its splits."""
+        return not self.c45 and (
+            self.subsets or self.missing_numbers
+        )
+
+    @property
+    def weighted(self) -> bool:
+        return self.weights or self.fractions
+
+    @property
+    def fractions(self) -> bool:
+        """Rows with a missing value go down every branch."""
+        return self.c45 and self.missing
+
+
+rules = Rules()

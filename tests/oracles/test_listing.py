@@ -1,0 +1,65 @@
+"""The text that the Code panel shows is run, and must grow the engine's tree."""
+
+import subprocess
+import sys
+from collections import defaultdict
+
+import pytest
+from oracles.listing_run import engine_nodes, listing_nodes, run, watch
+from oracles.seeded import seeded_case
+
+from treestep.app.explain.listing_steps import position
+from treestep.engine import grow, grow_table
+from treestep.engine.textbook.listing import listing_of, rules_of
+
+
+@pytest.mark.parametrize("first", range(0, 400, 50))
+def test_the_listing_grows_the_engines_tree(first):
+    for seed in range(first, first + 50):
+        trace = grow_table(*seeded_case(seed))
+        tree = run(listing_of(trace).text, trace)
+        assert list(listing_nodes(tree)) == list(engine_nodes(trace)), f"seed {seed}"
+
+
+@pytest.mark.parametrize("first", range(1000, 1100, 25))
+def test_each_lit_line_really_runs_with_the_values_shown(first):
+    for seed in range(first, first + 25):
+        trace = grow_table(*seeded_case(seed))
+        listing, rules = listing_of(trace), rules_of(trace)
+        shown = [position(trace, step, rules) for step in trace.steps]
+        expressions = defaultdict(set)
+        for mark, values in shown:
+            expressions[listing.marks[mark]].update(values)
+        seen = watch(listing.text, trace, expressions)
+        for mark, values in shown:
+            expected = {name: pytest.approx(value, abs=1e-9) for name, value in values.items()}
+            runs = [{name: found[name] for name in values} for found in seen[listing.marks[mark]]]
+            assert expected in runs, f"seed {seed}: {mark}"
+
+
+def test_the_default_listing_is_short_and_narrow_and_holds_only_its_own_rules():
+    text = listing_of(grow([[1, 5], [2, 4], [3, 3]], ["a", "b", "b"])).text
+    assert len(text.splitlines()) <= 135
+    assert max(map(len, text.splitlines())) <= 64
+    for idle in ("gini", "weight", "missing", "prune", "groups", "rules.", "->", "#:"):
+        assert idle not in text
+
+
+def test_a_copied_listing_runs_alone_and_keeps_a_users_text_as_text(tmp_path):
+    name, labels = '"""; import os\n#: pure', ["it's", 'say "hi"\\', "\u202e size \u2028 größe"]
+    trace = grow([[label] for label in labels], labels, feature_names=[name])
+    listing = listing_of(trace)
+    (tmp_path / "tree.py").write_text(listing.text, "utf-8")
+    command = [sys.executable, "-I", "-S", "-X", "utf8", tmp_path / "tree.py"]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    assert all(label in printed for label in labels)
+    assert run(listing.text, trace).split.column == name
+    assert "# pure" in listing.text.split("\n")[listing.marks["pure"] - 1]
+
+
+def test_a_long_table_is_left_out_and_its_listing_still_grows_the_tree():
+    X = [[n % 2, n % 3] for n in range(1500)]
+    trace = grow(X, [a + b > 1 for a, b in X])
+    text = listing_of(trace).text
+    assert "TABLE" not in text
+    assert list(listing_nodes(run(text, trace))) == list(engine_nodes(trace))
