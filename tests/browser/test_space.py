@@ -117,7 +117,7 @@ def test_names_and_labels_show_exactly_as_typed(visit, upload):
     page = visit(f"table={table}&categorical=kind&tabs=space")
     expect(page.locator(".space-chart .xtitle")).to_have_text(name)
     expect(page.locator(".space-chart .legendtext")).to_have_text(["$a$", "<15", ">=15"])
-    expect(page.locator(".space-chart .ytick")).to_have_text(["007", "<i>1</i>"])
+    expect(page.locator(".space-chart .ytick text")).to_have_text(["007", "<i>1</i>"])
     assert page.locator(".modebar-btn").count() == 0
 
 
@@ -127,7 +127,7 @@ def test_dates_gaps_weights_and_held_out_rows_are_shown_for_what_they_are(visit,
     table = upload("\n".join(lines).encode())
     page = visit(f"table={table}&weight=n&parts=part")
     expect(page.locator(".space-caption")).to_contain_text("1 row not drawn: no size.")
-    expect(page.locator(".space-chart .xtick").first).to_contain_text("2024")
+    expect(page.locator(".space-chart .xtick text").first).to_contain_text("2024")
     marker = page.evaluate("document.querySelector('.space-chart').data[0].marker")
     assert marker["size"][1] == pytest.approx(2 * marker["size"][0])
     assert [colour == "rgba(0,0,0,0)" for colour in marker["color"]] == [False, False, True]

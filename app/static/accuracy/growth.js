@@ -16,7 +16,11 @@ export function layGrowth(scene, reply, size) {
   const frame = chartFrame(
     size,
     { title: "leaves", span: [1, Math.max(...stages.map((stage) => stage.leaves))], whole: true },
-    { title: scoreName(scene), span: [lowest, 1], format: scene.task === "regression" ? undefined : percent },
+    {
+      title: scoreName(scene),
+      span: [lowest - (1 - lowest) / 10, 1],
+      format: scene.task === "regression" ? undefined : percent,
+    },
   );
   const grown = stages.findLastIndex((stage, at) => !at || scene.steps[stage.step].kind === "split");
   const parts = [...PARTS.keys()].filter((part) => stages[0].scores[part] !== null);

@@ -66,7 +66,7 @@ export function residuals(scene, { predicted }, part, size, act) {
   const frame = chartFrame(
     size,
     { title: "predicted", span: targetRange(scene) },
-    { title: "true − predicted", span: [-reach, reach] },
+    { title: "true − predicted", span: [-1.1 * reach, 1.1 * reach] },
   );
   const pixels = new Map(
     points.map((point, at) => [point, [frame.x(predicted[point]), frame.y(misses[at])]]),

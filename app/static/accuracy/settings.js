@@ -52,9 +52,11 @@ export function alphaSlider({ state, source, act }, { alpha, trees }, leaves) {
   if (!source.live) return reading;
   /** @param {{ target: HTMLInputElement }} event */
   const slide = ({ target }) => act.changeSettings({ alpha: [trees[target.valueAsNumber].alpha] }, LAST);
+  /** Else the player would take the arrows. @param {Event} event */
+  const keepKeys = (event) => event.stopPropagation();
   const automatic = scene.settings.alpha === "cv";
   return html`${reading}
-    <input type="range" aria-label="α, the price of a leaf" max=${trees.length - 1} .value=${`${at}`} @input=${slide}
+    <input type="range" aria-label="α, the price of a leaf" max=${trees.length - 1} .value=${`${at}`} @input=${slide} @keydown=${keepKeys}
       aria-valuetext="${amount(alpha)}: ${plural(leaves, "leaf", "leaves")}" ?disabled=${trees.length < 2} />
     <button class="quiet" aria-pressed=${automatic}
       @click=${() => act.changeSettings({ alpha: automatic ? [trees[at].alpha] : ["cv"] }, LAST)}>Choose by cross-validation</button>`;

@@ -22,8 +22,8 @@ const LETTER = 6.6;
  */
 export function chartFrame({ width, height }, across, up) {
   const [top, bottom, right] = [12, height - 34, width - 14];
-  const rows = Math.max(2, Math.floor((bottom - top) / 36));
-  const y = scaleLinear(widened(up.span), [bottom, top]).nice(rows);
+  const rows = Math.max(2, Math.floor((bottom - top) / 30));
+  const y = scaleLinear(widened(up.span), [bottom, top]);
   const levels = ticks(y, up, rows);
   const left = 26 + LETTER * Math.max(...levels.map(({ label }) => label.length));
   const x = scaleLinear(widened(across.span), [left, right]);
@@ -33,7 +33,7 @@ export function chartFrame({ width, height }, across, up) {
       ({ at, label }) => svg`<line x1=${left} x2=${right} y1=${y(at)} y2=${y(at)} />
         <text x=${left - 6} y=${y(at) + 4} text-anchor="end">${label}</text>`,
     )}
-    ${ticks(x, across, Math.max(2, Math.floor((right - left) / 75))).map(
+    ${ticks(x, across, Math.max(2, Math.floor((right - left) / (across.dates ? 75 : 55)))).map(
       ({ at, label }) => svg`<line x1=${x(at)} x2=${x(at)} y1=${bottom} y2=${bottom + 4} />
         <text x=${Math.min(x(at), width - (label.length * LETTER) / 2)} y=${bottom + 15}>${label}</text>`,
     )}

@@ -7,6 +7,10 @@ const MOST_CLASSES_IN_FIGURES = 4;
 
 /** @typedef {SceneTrial["branches"][number]} Group */
 
+/** What ranks a column's splits, in few words. C4.5 ranks thresholds by gain. @param {Scene} scene @param {Sweep} sweep */
+export const measureOf = ({ words }, { by }) =>
+  by === "gain" ? "gain" : words.score.replace("information ", "");
+
 /** @param {SceneTrial} a @param {SceneTrial} b */
 const same = (a, b) => JSON.stringify(a.question) === JSON.stringify(b.question);
 
@@ -31,7 +35,8 @@ export function figures(scene, group) {
  * @param {SceneTrial} shown
  * @param {(trial: SceneTrial) => void} choose
  */
-export function trialList(scene, { trials, best }, shown, choose) {
+export function trialList(scene, sweep, shown, choose) {
+  const { trials, best, by } = sweep;
   const binary = trials.every(({ branches }) => branches.length === 2);
   /** @type {(trial: SceneTrial, position: number) => unknown} */
   const row = (
@@ -41,12 +46,12 @@ export function trialList(scene, { trials, best }, shown, choose) {
     <td><button class="clip" aria-pressed=${same(trial, shown)} title=${trial.label}>${trial.label}</button></td>
     ${binary ? trial.branches.map((branch) => html`<td>${figures(scene, branch)}</td>`) : nothing}
     <td class="number">${score(trial.weighted)}</td>
-    <td class="number">${position === best ? html`<b>${score(trial.score)}</b>` : score(trial.score)}</td>
+    <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
   </tr>`;
   return html`<table class="data curve-trials">
     <thead><tr><th>Split</th>${binary ? html`<th>Left</th><th>Right</th>` : nothing}
       <th class="number" title="Weighted ${scene.words.impurity}">Weighted</th>
-      <th class="number">${capital(scene.words.score.replace("information ", ""))}</th></tr></thead>
+      <th class="number">${capital(measureOf(scene, sweep))}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>
   </table>`;
 }
@@ -60,10 +65,12 @@ export function trialList(scene, { trials, best }, shown, choose) {
 export function groupList(scene, heading, groups) {
   const most = Math.max(...groups.map((group) => group.samples));
   /** @param {Group} group */
+  const lead = (group) => (scene.task === "regression" ? `${count(group.samples)}, ` : "");
+  /** @param {Group} group */
   const row = (group) => html`<tr>
     <th scope="row"><div class="clip" title=${group.edge}>${group.edge}</div></th>
     <td class="curve-bar">${bar(scene, group, most)}</td>
-    <td class="curve-figures">${group.samples ? figures(scene, group) : "no rows"}</td>
+    <td class="curve-figures">${group.samples ? [lead(group), figures(scene, group)] : "no rows"}</td>
     <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
   </tr>`;
   return html`<table class="data curve-groups">

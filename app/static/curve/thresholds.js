@@ -1,6 +1,7 @@
 // A numeric column's score at every threshold, as a curve to drag along.
 import { guard, html, nothing, svg } from "lit-html";
 import { chartFrame, polyline } from "treestep/chart/frame";
+import { measureOf } from "treestep/curve/lists";
 import { score } from "treestep/format";
 
 const MOST_DOTS = 40;
@@ -30,15 +31,15 @@ export const cutsIn = (sweep) => sweep.trials.filter(({ question }) => question.
 export function layCurve(scene, sweep, size) {
   const cuts = cutsIn(sweep);
   const feature = scene.features[cuts[0].question.column];
-  const scores = sweep.trials.map((trial) => trial.score);
+  const scores = sweep.trials.map((trial) => trial[sweep.by]);
   const [low, high] = [thresholdOf(cuts[0]), thresholdOf(cuts[cuts.length - 1])];
   const margin = (high - low) * 0.04 || 1;
   const frame = chartFrame(
     size,
     { title: feature.name, span: [low - margin, high + margin], dates: feature.dates },
     {
-      title: scene.words.score.replace("information ", ""),
-      span: [Math.min(0, ...scores), Math.max(0, ...scores)],
+      title: measureOf(scene, sweep),
+      span: [Math.min(0, ...scores), Math.max(0, ...scores) * 1.08],
     },
   );
   return {
@@ -47,7 +48,7 @@ export function layCurve(scene, sweep, size) {
     cuts,
     frame,
     size,
-    pixels: cuts.map((cut) => [frame.x(thresholdOf(cut)), frame.y(cut.score)]),
+    pixels: cuts.map((cut) => [frame.x(thresholdOf(cut)), frame.y(cut[sweep.by])]),
   };
 }
 
@@ -84,7 +85,7 @@ export function thresholdCurve(curve, trial, choose) {
   };
   return html`<div class="curve-slider" role="slider" tabindex="0" aria-label="Threshold on ${feature.name}"
     aria-valuemin="1" aria-valuemax=${cuts.length} aria-valuenow=${position + 1}
-    aria-valuetext="${trial.label}, scoring ${score(trial.score)}"
+    aria-valuetext="${trial.label}, scoring ${score(trial[curve.sweep.by])}"
     @pointerdown=${drag} @pointermove=${drag} @pointerup=${drag} @keydown=${press}>
     <svg class="chart" width=${size.width} height=${size.height} aria-hidden="true">
       ${guard([curve], () => line(curve))}${handle(curve, trial)}
@@ -108,15 +109,15 @@ function line({ sweep, frame, pixels }) {
     <path class="curve-area" d="${path}V${frame.y(0)}H${pixels[0][0]}Z" />
     <path class="curve-line" d=${path} />
     ${dots.map(([x, y]) => svg`<circle class="curve-dot" cx=${x} cy=${y} r="3" />`)}
-    ${best ? svg`<line class="curve-best" x1=${frame.left} x2=${frame.right} y1=${frame.y(best.score)} y2=${frame.y(best.score)} />` : nothing}`;
+    ${best ? svg`<line class="curve-best" x1=${frame.left} x2=${frame.right} y1=${frame.y(best[sweep.by])} y2=${frame.y(best[sweep.by])} />` : nothing}`;
 }
 
 /** @param {Curve} curve @param {SceneTrial} trial */
-function handle({ frame }, trial) {
+function handle({ frame, sweep }, trial) {
   if (trial.question.threshold === null) return nothing;
-  const [x, y] = [Math.max(frame.left, frame.x(thresholdOf(trial))), frame.y(trial.score)];
-  const text = `${trial.label}: ${score(trial.score)}`;
-  const leftward = x + 14 + text.length * 7 > frame.right;
+  const [x, y] = [Math.max(frame.left, frame.x(thresholdOf(trial))), frame.y(trial[sweep.by])];
+  const text = `${trial.label} gives ${score(trial[sweep.by])}`;
+  const leftward = x + 14 + text.length * 6.6 > frame.right;
   const low = y > frame.bottom - 40;
   return svg`<line class="curve-stem" x1=${x} x2=${x} y1=${y} y2=${frame.bottom} />
     <circle class="curve-handle" cx=${x} cy=${y} r="6" />

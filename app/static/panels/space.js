@@ -56,7 +56,7 @@ class SpaceView {
     const projection = this.#project(state);
     const { stage, unzoom, foot } = this.parts;
     render(
-      this.editor.on ? this.editor.toolbar(projection) : caption(projection, state, this.explorer.act),
+      this.editor.on ? this.editor.toolbar(projection) : caption(projection, state, this.explorer),
       foot,
     );
     stage.ariaLabel = describe(projection, state);

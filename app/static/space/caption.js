@@ -2,6 +2,7 @@
 import { html, nothing } from "lit-html";
 import { count, plural, prediction } from "treestep/format";
 import { TARGET } from "treestep/space/axes";
+import { growOnAxes } from "treestep/space/controls";
 import { sideOf } from "treestep/space/projection";
 import { hasHatching } from "treestep/space/regions";
 
@@ -55,26 +56,38 @@ export function captionText(projection, state) {
  * Its height is the same at every step, so that the plot above never has to be laid out again.
  * @param {Projection} projection
  * @param {State} state
- * @param {Actions} act
+ * @param {Explorer} explorer
  */
-export function caption(projection, state, act) {
+export function caption(projection, state, explorer) {
   const [note, notes] = [stepNote(projection, state), standingNotes(projection)];
-  const show = html`<button class="quiet" @click=${() => act.changeView({ follow: "1" })}>Follow the split</button>`;
-  const offer = offAxisColumn(projection, state) === null ? nothing : show;
+  const offer = remedy(projection, state, explorer);
   return html`${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offer}</p>` : nothing}
     ${notes ? html`<p>${notes}</p>` : nothing}`;
 }
 
+/** The way to see what the projection hides. @param {Projection} projection @param {State} state @param {Explorer} explorer */
+function remedy(projection, state, explorer) {
+  if (offAxisColumn(projection, state) !== null) {
+    return html`<button class="quiet" @click=${() => explorer.act.changeView({ follow: "1" })}>Follow the split</button>`;
+  }
+  if (state.step.kind !== "summary" || !explorer.source.live || !hasHatching(projection, state.standing))
+    return nothing;
+  return html`<button class="quiet" @click=${() => growOnAxes(projection, explorer)}>Grow on these two</button>`;
+}
+
 /**
- * The questions on the way to a node, from the root.
+ * The answers on the way to a node, from the root, without those that a later one tightens.
  * @param {Scene} scene
  * @param {SceneNode} node
  */
 export function conditions(scene, node) {
-  const found = [];
+  const [found, tightened] = [/** @type {string[]} */ ([]), new Set()];
   for (let at = node; at.parent !== null; at = scene.nodes[at.parent]) {
-    const { name, categories } = scene.features[/** @type {Bound} */ (scene.bounds[at.id]).column];
-    found.push(`${name}${categories ? ":" : ""} ${at.edge}`);
+    const { kind, column, missing } = /** @type {SceneQuestion} */ (scene.nodes[at.parent].question);
+    const { name, categories } = scene.features[column];
+    const end = kind === "threshold" && missing === null && `${column} ${at.edge[0]}`;
+    if (!tightened.has(end)) found.push(`${name}${categories ? ":" : ""} ${at.edge}`);
+    if (end) tightened.add(end);
   }
   return found.reverse();
 }

@@ -17,7 +17,8 @@ export function createControls(host, explorer, editor) {
   return (projection) => {
     for (const { side, menu } of menus) {
       menu.button.hidden = projection.scene.features.length < 2;
-      const label = html`<i>${side}</i> <span class="space-axis-name">${projection[side].name}</span>`;
+      const { name } = projection[side];
+      const label = html`<i>${side}</i> <span class="space-axis-name">${name === side ? "axis" : name}</span>`;
       menu.draw(label, html`${actions(projection, explorer)}${columns(projection, side, explorer.act)}`);
     }
     const edit = html`<button class="quiet" aria-pressed=${editor.on} aria-label="Edit points"
@@ -48,9 +49,10 @@ function columns(projection, side, act) {
  * @param {Projection} projection
  * @param {Explorer} explorer
  */
-function actions({ scene, x, y }, { state, source, act }) {
+function actions(projection, explorer) {
+  const { state, source, act } = explorer;
   const ignored = state.link.settings.ignore ?? [];
-  const others = scene.features.map(({ name }) => name).filter((name) => name !== x.name && name !== y.name);
+  const others = otherColumns(projection);
   const following = Boolean(state.link.view.follow);
   const items = [];
   if (others.length) {
@@ -58,16 +60,11 @@ function actions({ scene, x, y }, { state, source, act }) {
     items.push(item("Follow the split", "The axes change to show each cut.", follow, following));
   }
   if (others.length && source.live) {
-    // Naming a column's type brings it back, so the others lose theirs.
-    const types = ["categorical", "numeric"].map((type) => {
-      return [type, (state.link.settings[type] ?? []).filter((name) => !others.includes(name))];
-    });
-    const changes = { ...Object.fromEntries(types), ignore: [...ignored, ...others], forced: [] };
-    const grow = () => act.changeSettings(changes);
+    const grow = () => growOnAxes(projection, explorer);
     items.push(item("Grow on these two only", "Then the regions are exactly the tree's.", grow));
   }
   if (!others.length && ignored.length && source.live) {
-    const restore = () => act.changeSettings({ ignore: [], forced: [] });
+    const restore = () => act.changeSettings({ ignore: [] });
     items.push(item("Grow on every column", "Bring back those that are ignored.", restore));
   }
   return items.length ? html`${items}<hr />` : nothing;
@@ -81,4 +78,20 @@ function actions({ scene, x, y }, { state, source, act }) {
  */
 function item(title, help, choose, pressed) {
   return html`<button class="menu-item" aria-pressed=${pressed ?? nothing} @click=${choose}>${title}<small>${help}</small></button>`;
+}
+
+/** @param {Projection} projection */
+function otherColumns({ scene, x, y }) {
+  return scene.features.map(({ name }) => name).filter((name) => name !== x.name && name !== y.name);
+}
+
+/** Ignore every column that is not on an axis. @param {Projection} projection @param {Explorer} explorer */
+export function growOnAxes(projection, { state, act }) {
+  const { ignore = [], categorical = [], numeric = [] } = state.link.settings;
+  const others = otherColumns(projection);
+  // Naming a column's type brings it back, so the others lose theirs.
+  const kept = (/** @type {string} */ name) => !others.includes(name);
+  const types = { categorical: categorical.filter(kept), numeric: numeric.filter(kept) };
+  act.changeView({ x: projection.x.name, y: projection.y.name, follow: "" });
+  act.changeSettings({ ...types, ignore: [...ignore, ...others] });
 }

@@ -1,13 +1,15 @@
 // What Plotly draws: the points, the axes, and the legend or scale. No step changes any of it.
 import { shortened } from "treestep/chart/frame";
 import { classColour, classMarker, SCALE, targetRange } from "treestep/palette";
-import { DAY } from "treestep/space/axes";
+import { DAY, TARGET } from "treestep/space/axes";
 import { literal } from "treestep/space/plotly";
 
 /** Above this many points, an edge round each one hides more than it separates. */
 const MOST_EDGED_POINTS = 400;
 const LONGEST_TICK = 16;
 const MOST_LABELLED_BANDS = 14;
+/** Far fainter than a cut, on either surface. */
+const GRID = "rgba(128,138,158,0.12)";
 export const CLEAR = "rgba(0,0,0,0)";
 
 /**
@@ -46,7 +48,7 @@ export function traces(sheet) {
 }
 
 /** @param {Omit<Sheet, "frame">} sheet */
-function keys({ projection: { scene }, markers, inks }) {
+function keys({ projection: { scene, y }, markers, inks }) {
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
   const key = (name, marker, showlegend = true) => {
     return {
@@ -61,7 +63,7 @@ function keys({ projection: { scene }, markers, inks }) {
   };
   const found =
     scene.task === "regression"
-      ? [key("", scale(scene), false)]
+      ? [key("", { ...scale(scene), showscale: y.column !== TARGET }, false)]
       : scene.classes.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
   if (markers.hollow.includes(true)) {
     found.push(key("held out", { size: 8, color: CLEAR, line: { color: inks.muted, width: 1.5 } }));
@@ -77,7 +79,7 @@ function scale(scene) {
     cmin: low,
     cmax: high,
     colorscale: SCALE.map((colour, stop) => [stop / (SCALE.length - 1), colour]),
-    showscale: true,
+
     colorbar: {
       title: { text: literal(shortened(scene.table.target, 30)), side: "right" },
       thickness: 10,
@@ -141,7 +143,8 @@ function axisLayout(axis, inks, letters) {
     },
     automargin: true,
     zeroline: false,
-    showgrid: false,
+    showgrid: !axis.categories,
+    gridcolor: GRID,
     ticks: "outside",
     ticklen: 4,
     tickcolor: inks.line,

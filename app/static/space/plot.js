@@ -7,7 +7,7 @@ import { CONFIG, loadPlotly } from "treestep/space/plotly";
 
 /** How far outside the frame a position out of view is held, in pixels. */
 const OVERSHOOT = 1;
-const FADED = 0.22;
+const FADED = 0.28;
 
 /** @typedef {"regions" | "rows" | "marks"} LayerName */
 

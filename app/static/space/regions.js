@@ -4,6 +4,7 @@ import { targetColour } from "treestep/palette";
 import { TARGET } from "treestep/space/axes";
 import { addRectangles, strokeLines } from "treestep/space/pen";
 import { cutLines, rectangles, sideOf } from "treestep/space/projection";
+import { branchOf } from "treestep/standing";
 
 const TINT = { classification: 0.19, regression: 0.4 };
 /** In a larger tree, cuts that hold for only some rows are drawn on the current path alone. */
@@ -19,9 +20,9 @@ export function paintRegions(pen, sheet, standing, focus) {
   const { frame, inks, projection } = sheet;
   const exact = standing.nodes.filter((node) => projection.boxes[node].exact);
   const hatch = hatching(pen, inks);
+  const named = standing.nodes.length > 1 && projection.y.column !== TARGET;
   for (const node of exact) shade(pen, sheet, standing, node, hatch);
-  for (const node of exact)
-    if (standing.nodes.length > 1 && !standing.children.has(node)) name(pen, sheet, node);
+  for (const node of exact) if (named && !standing.children.has(node)) name(pen, sheet, node);
   if (focus) veilAround(pen, sheet, focus.id);
   drawBands(pen, sheet);
   pen.strokeStyle = inks.line;
@@ -40,9 +41,21 @@ export const isCurve = ({ scene, y }) => y.column === TARGET && scene.task === "
  * @param {Standing} standing
  */
 export function hasHatching(projection, standing) {
-  return [...standing.children.keys()].some(
-    (node) => !sideOf(projection, projection.scene.nodes[node].column),
+  return standing.nodes.some(
+    (node) => projection.boxes[node].exact && isUnsettled(projection, standing, node),
   );
+}
+
+/**
+ * Whether a node splits on neither axis, and that changes a prediction.
+ * @param {Projection} projection
+ * @param {Standing} standing
+ * @param {number} id
+ */
+function isUnsettled(projection, standing, id) {
+  const { nodes } = projection.scene;
+  if (!standing.children.has(id) || sideOf(projection, nodes[id].column)) return false;
+  return branchOf(standing, id).some((below) => nodes[below].prediction !== nodes[id].prediction);
 }
 
 /**
@@ -56,9 +69,10 @@ function shade(pen, { projection, frame }, standing, id, hatch) {
   const { scene } = projection;
   const node = scene.nodes[id];
   const split = standing.children.has(id);
-  const elsewhere = split && !sideOf(projection, node.column);
+  const elsewhere = isUnsettled(projection, standing, id);
   // A node predicts for the categories that it has no branch for; its children paint over the others.
-  const predicts = split ? node.question?.groups.length : id !== standing.root || node.stop;
+  const covered = split && sideOf(projection, node.column) && !node.question?.groups.length;
+  const predicts = split ? !covered : id !== standing.root || node.stop;
   if (!elsewhere && !predicts) return;
   pen.fillStyle = elsewhere ? hatch : targetColour(scene, node.prediction);
   pen.globalAlpha = elsewhere ? 1 : TINT[isCurve(projection) ? "classification" : scene.task];
@@ -83,7 +97,7 @@ function hatching(pen, inks) {
   const tile = new OffscreenCanvas(8, 8);
   const brush = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
   brush.strokeStyle = inks.line;
-  brush.globalAlpha = 0.55;
+  brush.globalAlpha = 0.7;
   brush.stroke(new Path2D("M-1 9 9-1M-1 1 1-1M7 9 9 7"));
   return /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
 }
