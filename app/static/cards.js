@@ -24,12 +24,19 @@ function arrange(panels, explorer, compact) {
       return { panel, card: led ?? panel.card, order: led ? -1 : panel.order };
     })
     .sort((a, b) => CARDS.indexOf(a.card) - CARDS.indexOf(b.card) || a.order - b.order);
+  // In one strip of tabs, what a wide screen shows at once comes first.
+  const firsts = placed.filter(({ card }, at) => card !== placed[at - 1]?.card);
+  const ordered = compact ? new Set([...firsts, ...placed]) : placed;
   const recent = view.tabs?.split(",") ?? [];
-  const cards = [...Map.groupBy(placed, ({ card }) => (compact ? CARDS[0] : card))].map(([name, entries]) => {
-    const tabs = entries.map(({ panel }) => panel);
-    const open = tabs.reduce((best, tab) => (recent.indexOf(tab.id) > recent.indexOf(best.id) ? tab : best));
-    return { name, tabs, open };
-  });
+  const cards = [...Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card))].map(
+    ([name, entries]) => {
+      const tabs = entries.map(({ panel }) => panel);
+      const open = tabs.reduce((best, tab) =>
+        recent.indexOf(tab.id) > recent.indexOf(best.id) ? tab : best,
+      );
+      return { name, tabs, open };
+    },
+  );
   const enlarged = cards.filter((card) => card.name === view.enlarged);
   return enlarged.length ? enlarged : cards;
 }
@@ -65,6 +72,16 @@ function enlargeButton({ name, open }, { state, act }) {
     @click=${() => act.changeView({ enlarged: enlarged ? "" : name })}>${icon(enlarged ? "shrink" : "enlarge")}</button>`;
 }
 
+/** Centre each open tab in a strip that is too long for its card. @param {HTMLElement} row */
+function revealOpenTabs(row) {
+  for (const tab of /** @type {NodeListOf<HTMLElement>} */ (
+    row.querySelectorAll(".tabs > [aria-selected=true]")
+  )) {
+    const strip = /** @type {HTMLElement} */ (tab.parentElement);
+    strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
+  }
+}
+
 /** @param {Panel} panel @returns {Slot} */
 function createSlot({ id, title }) {
   const body = Object.assign(document.createElement("div"), { className: "panel", tabIndex: 0 });
@@ -80,6 +97,7 @@ export function createCards(rows, panels, explorer) {
   const slotOf = (/** @type {Panel} */ panel) => /** @type {Slot} */ (slots.get(panel));
   /** @type {Card[]} */
   let cards = [];
+  let wasOpen = "";
 
   /** @param {Card} card */
   function cardTemplate(card) {
@@ -103,6 +121,9 @@ export function createCards(rows, panels, explorer) {
           row,
         );
       });
+      const opened = cards.map(({ open }) => open.id).join();
+      if (opened !== wasOpen) rows.forEach(revealOpenTabs);
+      wasOpen = opened;
       return cards.map(({ open }) => {
         const slot = slotOf(open);
         slot.view ??= open.mount(slot.body, slot.controls, explorer);

@@ -25,11 +25,15 @@ export function amount(value) {
   return withMinus((Math.abs(value) >= 1000 ? large : means).format(value || 0));
 }
 
-/** An impurity or a gain: three decimals, unless that would hide it or overstate it. @param {number} value */
+/** An impurity or a gain, with the decimals that the sentences give it: 0.971, 0.00042, 12,346. @param {number} value */
 export function score(value) {
   const size = Math.abs(value);
-  if (size >= 100) return amount(value);
-  return withMinus(size > 0 && size < 0.0005 ? value.toExponential(1) : value.toFixed(3));
+  if (size > 0 && (size < 1e-5 || size >= 1e9)) return withMinus(value.toExponential(1));
+  const power = size ? Math.floor(Math.log10(size)) : 0;
+  const places = power < -2 ? 1 - power : Math.min(Math.max(4 - power, 0), 3);
+  // A half that a float holds as 0.4999… still rounds up, as it does on paper.
+  const [whole, fraction] = (value * (1 + 2e-15)).toFixed(places).split(".");
+  return withMinus(whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : ""));
 }
 
 /** @param {number} share From 0 to 1. */
@@ -55,8 +59,8 @@ const isolated = (text) => text.replace(RIGHT_TO_LEFT, "\u2067$&\u2069");
 
 /** An edge's condition with its column: "Age ≤ 30" or "Wind = Weak". @param {Feature} feature @param {string} edge */
 export function condition({ name, categories }, edge) {
-  const stated = categories ? /^(∈|≠|not|in) /.test(edge) : /^[≤>]/.test(edge);
-  return isolated(`${name} ${stated ? "" : "= "}${edge}`);
+  const numberLink = /^[≤>]/.test(edge) ? " " : " is ";
+  return isolated(name + (categories ? " = " : numberLink) + edge);
 }
 
 /** @param {string} text */

@@ -67,7 +67,7 @@ function table(detail, explorer) {
       <th scope="col">Column</th>
       <th scope="col">Split</th>
       <th scope="col" class="number" title="The branches' ${scene.words.impurity}, weighted by their rows. Lower is better.">Weighted</th>
-      <th scope="col" class="number">${capital(scene.words.score)}</th>
+      <th scope="col" class="number"><span class="long">${capital(scene.words.score)}</span><span class="brief">${scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</span></th>
     </tr></thead>
     <tbody>
       ${repeat(

@@ -6,8 +6,10 @@ import { groupRows, SMALL_TABLE } from "treestep/rows/groups";
 import { MOST_COLUMNS, rowsTable } from "treestep/rows/table";
 import { inView, scrollTo } from "treestep/scrolling";
 
-/** A larger table lists about this many rows until more are asked for. */
-const FIRST_ROWS = 24;
+const ROW_HEIGHT = 20.4;
+const FEWEST_ROWS = 2;
+/** Each "more…" lists this many times as many. */
+const MORE = 8;
 
 /** @param {Scene} scene */
 const isSmallAndCategorical = ({ points, features }) =>
@@ -26,7 +28,9 @@ function caption({ scene: { points, features }, node }) {
 class RowsView {
   /** @type {unknown[]} */
   #shown = [];
-  #rows = FIRST_ROWS;
+  #times = 1;
+  /** A point that another panel pointed at, and that is listed for that reason. @type {number | undefined} */
+  #pinned;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
@@ -48,10 +52,10 @@ class RowsView {
 
   /** @param {State} state */
   draw(state) {
-    const showing = [state.scene, state.index, state.trial, state.standing];
+    const showing = [state.scene, state.index, state.trial, state.standing, state.link.view.enlarged];
     if (showing.some((part, at) => part !== this.#shown[at])) {
       const gliding = state.scene === this.#shown[0] && state.scene.points.total <= SMALL_TABLE;
-      [this.#shown, this.#rows] = [showing, FIRST_ROWS];
+      [this.#shown, this.#times, this.#pinned] = [showing, 1, undefined];
       if (gliding) this.#glide(() => this.#list(state));
       else this.#list(state);
       const own = this.body.querySelectorAll("tbody tr:not(.aside)");
@@ -64,18 +68,19 @@ class RowsView {
   #list(state) {
     const groups = groupRows(state);
     const small = state.scene.points.total <= SMALL_TABLE;
-    const most = small
-      ? SMALL_TABLE
-      : Math.max(Math.floor(this.#rows / groups.length), this.#rows / FIRST_ROWS);
+    // At first, so few that every group of a split is in view.
+    const share = Math.floor((this.body.clientHeight / ROW_HEIGHT - 1) / groups.length) - 1;
+    const first = groups.length > 1 ? Math.max(share, FEWEST_ROWS) : SMALL_TABLE;
+    const listing = { most: small ? SMALL_TABLE : first * this.#times, pinned: this.#pinned };
     const listMore = () => {
-      this.#rows *= 5;
+      this.#times *= MORE;
       this.#list(state);
     };
     const none = state.node.samples
       ? "None of the sampled rows reaches this node."
       : "No row reaches this node.";
     render(
-      groups.length ? rowsTable(state, groups, most, listMore) : html`<p class="empty">${none}</p>`,
+      groups.length ? rowsTable(state, groups, listing, listMore) : html`<p class="empty">${none}</p>`,
       this.body,
     );
     render(caption(state), this.controls);
@@ -98,7 +103,13 @@ class RowsView {
   }
 
   /** @param {State} state */
-  #light({ scene, pointed }) {
+  #light(state) {
+    const { scene, pointed } = state;
+    const [only, ...others] = pointed?.points ?? [];
+    if (only !== undefined && !others.length && !this.body.querySelector(`[data-point="${only}"]`)) {
+      this.#pinned = only;
+      this.#list(state);
+    }
     const lit = new Set(
       pointed &&
         (pointed.node === null || pointed.points.length ? pointed.points : scene.nodes[pointed.node].points),

@@ -4,6 +4,9 @@ import { guard, html, nothing, render } from "lit-html";
 import { rich } from "treestep/format";
 import { maths, prepareMaths } from "treestep/maths";
 
+/** About the least room that a block takes. */
+const [COLUMN_WIDTH, BLOCK_HEIGHT] = [400, 90];
+
 /** @param {Working[number]} block */
 const blockTemplate = ({ title, tex, note, key }) =>
   html`<section class=${key ? "block key" : "block"}>
@@ -22,6 +25,42 @@ function workingTemplate(working) {
   </div>`;
 }
 
+/**
+ * Laying out formulas is the dearest part of a step. Those that lie below the panel's edge are held back
+ * until the step is painted, and then let in one a task.
+ * @param {HTMLElement} body
+ */
+function createStagger(body) {
+  let timer = 0;
+  let inView = Infinity;
+  const resized = new ResizeObserver(([{ contentRect }]) => {
+    const columns = Math.max(Math.floor(contentRect.width / COLUMN_WIDTH), 1);
+    inView = Math.ceil((columns * contentRect.height) / BLOCK_HEIGHT) - 1;
+  });
+  resized.observe(body);
+
+  function letNextIn() {
+    const line = body.querySelector(".later");
+    line?.classList.remove("later");
+    if (line) timer = setTimeout(letNextIn, 16);
+  }
+
+  return {
+    start() {
+      body.querySelectorAll(".block:not(.key) .line").forEach((line, at) => {
+        line.classList.toggle("later", at >= inView);
+      });
+      for (const line of body.querySelectorAll(".key .later")) line.classList.remove("later");
+      clearTimeout(timer);
+      timer = setTimeout(letNextIn, 80);
+    },
+    end() {
+      clearTimeout(timer);
+      resized.disconnect();
+    },
+  };
+}
+
 const CONCEALED = html`<p class="empty">The working is hidden until the guess is in.</p>`;
 
 /** @type {Panel} */
@@ -33,7 +72,9 @@ export default {
   mount(body, _controls, explorer) {
     /** @type {Working | null} */
     let shown = null;
+    const stagger = createStagger(body);
     return {
+      destroy: stagger.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         if (concealed && (trying || step.kind === "candidate" || step.kind === "split")) {
@@ -45,8 +86,10 @@ export default {
           guard([working], () => workingTemplate(working)),
           body,
         );
-        if (working !== shown) queueMicrotask(() => body.scrollTo(0, 0));
+        if (working === shown) return;
         shown = working;
+        stagger.start();
+        queueMicrotask(() => body.scrollTo(0, 0));
       },
       prepare({ link, scene }, index) {
         /** @type {NodeDetail | undefined} */

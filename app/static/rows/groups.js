@@ -1,6 +1,6 @@
 // The rows on show, grouped by the split on show.
 
-import { condition, prediction } from "treestep/format";
+import { condition } from "treestep/format";
 import { conditionOf } from "treestep/tree/drawing";
 import { layOut, lineage } from "treestep/tree/layout";
 
@@ -40,14 +40,13 @@ function branchGroups({ scene, node, standing, trying, step }, { question, branc
   return [...groups, { ...shared, points: byBranch.get(-1) ?? [] }];
 }
 
-/** @param {Scene} scene @param {import("treestep/tree/layout").Spot} spot @param {number} index @returns {Group} */
-function nodeGroup(scene, spot, index) {
-  const { id, counts, points, children, decided, prediction: predicted } = scene.nodes[spot.id];
+/** @param {Scene} scene @param {import("treestep/tree/layout").Spot} spot @returns {Group} */
+function nodeGroup(scene, spot) {
+  const { id, counts, points } = scene.nodes[spot.id];
   const way = lineage(spot)
     .slice(1)
     .map((step) => conditionOf(scene, step));
-  const leaf = !children.length && decided <= index ? ` → ${prediction(scene, predicted)}` : "";
-  const [title, full] = [way.at(-1), way.join(" and ")].map((text) => (text || "All rows") + leaf);
+  const [title = "All rows", full] = [way.at(-1), way.join(" and ")];
   return { title, full, counts, points: growing(scene, points), node: id };
 }
 
@@ -60,8 +59,8 @@ export function groupRows(state) {
     if (spot.id === node.id && trial) return branchGroups(state, trial);
     const inside = lineage(spot).some(({ id }) => id === node.id);
     const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
-    if (spot.id === node.id) return byLeaf && spot.children.length ? [] : nodeGroup(scene, spot, index);
-    return inside && !byLeaf ? [] : { ...nodeGroup(scene, spot, index), aside: !inside };
+    if (spot.id === node.id) return byLeaf && spot.children.length ? [] : nodeGroup(scene, spot);
+    return inside && !byLeaf ? [] : { ...nodeGroup(scene, spot), aside: !inside };
   });
   const { parts } = scene.points;
   const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];

@@ -5,7 +5,7 @@ import { cell, count } from "treestep/format";
 import { swatch } from "treestep/palette";
 
 /** @import { Group } from "treestep/rows/groups" */
-/** @typedef {{ scene: Scene, column: number | null, columns: number[] }} Frame */
+/** @typedef {{ scene: Scene, column: number | null, columns: number[], pinned?: number }} Frame */
 
 export const MOST_COLUMNS = 24;
 const MOST_CLASSES_COUNTED = 6;
@@ -48,6 +48,8 @@ function cells(frame, point) {
 /** @param {Frame} frame @param {Group} group @param {number} most @param {() => void} onMore */
 function groupLines(frame, group, most, onMore) {
   const shown = group.points.slice(0, most);
+  const { pinned = -1 } = frame;
+  if (group.points.includes(pinned, most)) shown[most - 1] = pinned;
   const hidden = group.points.length - shown.length;
   const lines = shown.map((point, at) => ({
     point,
@@ -61,9 +63,9 @@ function groupLines(frame, group, most, onMore) {
   return hidden ? [...lines, { point: -1, line: more }] : lines;
 }
 
-/** @param {State} state @param {Group[]} groups @param {number} most Rows a group. @param {() => void} onMore */
-export function rowsTable({ scene, column }, groups, most, onMore) {
-  const frame = { scene, column, columns: columnsOf(scene, column) };
+/** @param {State} state @param {Group[]} groups @param {{ most: number, pinned?: number }} listing Rows a group, and a point that must be among them. @param {() => void} onMore */
+export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
+  const frame = { scene, column, pinned, columns: columnsOf(scene, column) };
   const lines = groups.flatMap((group) => groupLines(frame, group, most, onMore));
   // In a short table a row keeps its element, so that it can be seen to move. C4.5 may list a row twice.
   const distinct = new Set(lines.map(({ point }) => point)).size === lines.length;

@@ -47,9 +47,10 @@ function numberInput(name, value, set) {
 function control(name, { scene }, locked, set) {
   const value = scene.settings[name];
   if (name === "holdout") {
+    const none = scene.settings.prune === "reduced_error" ? "Automatic" : "None";
     const shares = [...new Set([...SHARES, Number(value)])].sort((a, b) => a - b);
     return select(
-      shares.map((share) => [String(share), share ? percent(share) : "None"]),
+      shares.map((share) => [String(share), share ? percent(share) : none]),
       String(value),
       locked,
       set,

@@ -47,8 +47,8 @@ export const WORDS = {
 
 /** @type {Record<string, string>} */
 export const ALGORITHM_NOTES = {
-  id3: "As in the textbooks: entropy, and a branch for each category.",
-  cart: "As in scikit-learn and rpart: Gini, and always two branches.",
+  id3: "As in textbooks: entropy, and a branch per category.",
+  cart: "As in scikit-learn and rpart: Gini, and two branches.",
   c45: "As in Weka’s J48: gain ratio, then pruning.",
 };
 

@@ -1,6 +1,6 @@
 // What the camera should see. These depend on the step alone, so going back shows the same picture again.
 
-import { boundsOf } from "treestep/tree/layout";
+import { boundsOf, offspring } from "treestep/tree/layout";
 import { closest, GAP } from "treestep/tree/spacing";
 
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
@@ -10,7 +10,9 @@ import { closest, GAP } from "treestep/tree/spacing";
 const MARGIN = 10;
 /** The whole tree is kept in view while it fits at this scale. After that, the view follows the node. */
 const READABLE = 0.76;
-const FOLLOWING = 0.9;
+const FOLLOWING = 0.82;
+/** A branch that pruning judges is shown whole down to this scale. */
+const SMALLEST_BRANCH = 0.42;
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -59,22 +61,29 @@ function gather(spot, box, size) {
   return children.map((child, at) => ({ ...child, x: spot.x + pitch * (at - (children.length - 1) / 2) }));
 }
 
+/** With room above for the edge's condition and the way down. @param {Bounds} bounds */
+const withHeadroom = (bounds) => ({ ...bounds, top: Math.max(bounds.top - 40, 0) });
+
 /**
- * The whole tree while it is readable; else the node, with its children and its parent if there is room.
+ * The whole tree while it is readable; else the node, with its branch and its parent if there is room.
  * @param {Layout} layout @param {Spot} spot @param {Size} size
  * @returns {{ shot: Shot, moved: Map<number, number> }}
  */
 export function following({ bounds, box }, spot, size) {
   if (scaleToFit(bounds, size) >= READABLE) return { shot: whole(bounds, size), moved: new Map() };
   const children = gather(spot, box, size);
-  const above = spot.parent ? [spot.parent] : [];
-  const families = [
-    [spot, ...children, ...above],
-    [spot, ...children],
-  ].map((spots) => boundsOf(spots, box));
-  const family = families.find((candidate) => scaleToFit(candidate, size) >= READABLE);
-  const k = family ? Math.min(scaleToFit(family, size), (FOLLOWING * closest(size)) / 1.1) : READABLE;
-  const shot = centred(family ?? { ...families[1], left: spot.x, right: spot.x }, size, k);
+  const family = boundsOf([spot, ...children], box);
+  const deep = spot.children.some((child) => child.children.length);
+  const below = deep ? offspring(spot) : [spot, ...children];
+  const [, subject] =
+    /** @type {[number, Bounds][]} */ ([
+      [READABLE, boundsOf([...below, spot.parent ?? spot], box)],
+      [deep ? SMALLEST_BRANCH : READABLE, boundsOf(below, box)],
+      [READABLE, family],
+    ]).find(([least, candidate]) => scaleToFit(withHeadroom(candidate), size) >= least) ?? [];
+  const framed = withHeadroom(subject ?? { ...family, left: spot.x, right: spot.x });
+  const k = subject ? Math.min(scaleToFit(framed, size), FOLLOWING * closest(size)) : READABLE;
+  const shot = centred(framed, size, k);
   // No empty space beyond the tree's edges while some of it is out of sight.
   const inside = (/** @type {number} */ at, /** @type {number} */ a, /** @type {number} */ b) =>
     clamp(at, Math.min(a, b), Math.max(a, b));

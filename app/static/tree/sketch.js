@@ -8,7 +8,7 @@ import { textWidth } from "treestep/tree/text";
 
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
-const SIGN = { size: 11, weight: 500, width: 170, height: 20, most: 24 };
+const SIGN = { size: 11, weight: 500, width: 170, height: 20, most: 60 };
 
 /** @param {Layout} layout @param {Iterable<Spot>} spots */
 const sketchEdges = ({ box }, spots) =>
@@ -52,6 +52,7 @@ export function signposts({ scene, spots, box }, { shot, tall, seen }) {
       ({ x, y, children }) => children.length && x > seen.left && x < seen.right && y > seen.top - box.height,
     )
     .sort((a, b) => scene.nodes[b.id].samples - scene.nodes[a.id].samples);
+  const levels = Map.groupBy(spots.values(), ({ y }) => y);
   /** @type {{ text: string, x: number, y: number, width: number }[]} */
   const placed = [];
   for (const { id, x, y, children } of splits.slice(0, SIGN.most)) {
@@ -64,7 +65,10 @@ export function signposts({ scene, spots, box }, { shot, tall, seen }) {
       (other) =>
         Math.abs(other.y - sign.y) >= SIGN.height || Math.abs(other.x - sign.x) >= (other.width + width) / 2,
     );
-    if (clear && shot.k * Math.min(x - seen.left, seen.right - x) > width / 2) placed.push(sign);
+    const hides = (levels.get(y) ?? []).some(
+      (other) => other.id !== id && shot.k * (Math.abs(other.x - x) - box.width / 2) < width / 2,
+    );
+    if (clear && !hides && shot.k * Math.min(x - seen.left, seen.right - x) > width / 2) placed.push(sign);
   }
   return svg`<g class="condition signposts" aria-hidden="true">${placed.map(
     ({ text, x, y }) => svg`<g transform="translate(${x} ${y})">${pill(text, SIGN, SIGN.width)}</g>`,
