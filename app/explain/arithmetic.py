@@ -89,7 +89,7 @@ def fixed(value: float, decimals: int) -> Term:
     digits, power = numbers.parts(value, decimals)
     tex = digits.replace(",", "{,}").replace(MINUS, "-") + (rf" \times 10^{{{power}}}" if power else "")
     text = numbers.fixed(value, decimals) if power else digits
-    rank = _NEGATIVE if digits[0] == MINUS or power else _ATOM
+    rank = _NEGATIVE if digits[0] == MINUS else _PRODUCT if power else _ATOM
     return Term(tex, text, numbers.rounded(value, decimals), len(text), rank)
 
 

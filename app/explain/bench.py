@@ -93,7 +93,7 @@ class Bench:
         return "Each p is one class's share of the rows."
 
     def _listed(self, tally: Tally, branch: Branch | None) -> Listed | None:
-        """The targets and weights of the node's rows, or of one branch's, if they are few."""
+        """The targets and weights of the node's rows, or of one branch's, if there are a few."""
         weights = self.trace.root_crowd.weights
         if tally.samples > MOST_LISTED_ROWS * (1 if weights is None else weights.max()):
             return None
@@ -101,7 +101,7 @@ class Bench:
         inside = np.arange(len(crowd.rows))
         if branch:
             inside = np.flatnonzero(answer(crowd, [branch[0]], self.trace.table.features, [1]) == branch[1])
-        if len(inside) > MOST_LISTED_ROWS:
+        if not 1 < len(inside) <= MOST_LISTED_ROWS:
             return None
         assert crowd.target is not None
         return list(zip(crowd.target[inside].tolist(), rows_of(crowd).weights[inside].tolist(), strict=True))

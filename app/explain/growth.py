@@ -106,23 +106,21 @@ def priority(trace: Trace, node: Node, chosen: Split) -> float:
 def _turn(trace: Trace, node: Node, chosen: Split) -> str:
     if trace.settings.order != "best" or node.parent is None or chosen.by_hand:
         return ""
-    return f"It goes next, with the best share of rows × gain ({figure(priority(trace, node, chosen))})."
+    return f"This node is next, with the best share of rows × gain ({figure(priority(trace, node, chosen))})."
 
 
 def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     sizes = [trace.nodes[child].samples for child in node.children]
     if len(sizes) > _MOST_BRANCHES_NAMED:
         empty = "" if all(sizes) else "; the other values have no rows here"
-        return f"The {count(node.samples, 'row')} go down {sum(map(bool, sizes)):,} branches{empty}."
+        return f"It sends the rows down {sum(map(bool, sizes)):,} branches{empty}."
     ways = ["left", "right"]
     if chosen.kind == "categories":
         column = phrases.column_of(trace, chosen.question)
         ways = [f"to {names.edge(column, chosen.question, branch)}" for branch in range(len(sizes))]
-    first, *rest = sorted(zip(sizes, ways, strict=True), key=lambda pair: not pair[0])
-    rows = count(first[0], "row")
-    parts = [f"{rows} {'goes' if rows == '1 row' else 'go'} {first[1]}"]
-    parts += [f"{amount(size) if size else 'none'} {way}" for size, way in rest]
-    return f"{series(parts, _MOST_BRANCHES_NAMED)}."
+    (size, way), *rest = sorted(zip(sizes, ways, strict=True), key=lambda pair: not pair[0])
+    parts = [f"{count(size, 'row')} {way}", *(f"{amount(n) if n else 'none'} {to}" for n, to in rest)]
+    return f"It sends {series(parts, _MOST_BRANCHES_NAMED)}."
 
 
 def _conventions(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> list[str]:
@@ -134,7 +132,7 @@ def _conventions(trace: Trace, node: Node, chosen: Split, ranking: list[Candidat
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")
         if own.midpoint is not None and own.midpoint != question.threshold:
-            midpoint = names.value(phrases.column_of(trace, question), own.midpoint)
+            midpoint = names.midpoint(phrases.column_of(trace, question), own.midpoint)
             notes.append(f"The threshold moved down from the midpoint, {midpoint}, to a value in the table.")
         if own.heuristic:
             notes.append(tries.HEURISTIC)

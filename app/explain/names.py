@@ -42,6 +42,11 @@ def threshold(column: Column, cut: float) -> str:
     return value(column, printed_threshold(column, cut))
 
 
+def midpoint(column: Column, cut: float) -> str:
+    """A cut that is not a threshold, so that a date need not be cut back to its day."""
+    return value(column, cut) if column.dates else threshold(column, cut)
+
+
 def printed_threshold(column: Column, cut: float) -> float:
     """A short number that sends every row of the table the same way as the cut."""
     if column.dates:

@@ -1,6 +1,7 @@
 """How numbers are printed. Sentences show three decimal places and working shows four."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,13 @@ def decimals(number: float, places: int) -> int:
     if power < 0:
         return places - 2 - power
     return places + 1 - power if size >= _LARGEST else max(0, places + 1 - power)
+
+
+def places_to_subtract(larger: float, difference: float) -> int:
+    """The `places` that two numbers need for their difference to keep its own digits."""
+    if difference <= 0:
+        return WORKING_PLACES
+    return WORKING_PLACES + max(decimals(difference, WORKING_PLACES) - decimals(larger, WORKING_PLACES), 0)
 
 
 def rounded(number: float, places: int) -> float:
@@ -54,14 +62,19 @@ def fixed(number: float, places: int) -> str:
     return f"{digits} × 10{str(power).translate(_RAISED)}" if power else digits
 
 
+@lru_cache(maxsize=256)
 def figure(number: float, places: int = SENTENCE_PLACES) -> str:
     """A computed number, such as a gain: 0.971, 0.48, 0.00042, 12,346."""
+    if 0.01 <= number < 100 and (digits := f"{number * _HALF_UP:.{places}f}")[-1] != "0":
+        # Most numbers are like this, and a large trace prints a hundred thousand.
+        return digits
     return fixed(number, decimals(number, places))
 
 
 def apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers that are being compared, with enough digits to see which is larger."""
-    for places in range(SENTENCE_PLACES, 14):
+    close = abs(first - second) <= 0.002 * max(abs(first), abs(second), 1)
+    for places in range(SENTENCE_PLACES, 14) if close else ():
         if rounded(first, decimals(first, places)) != rounded(second, decimals(second, places)):
             return figure(first, places), figure(second, places)
     return figure(first), figure(second)
@@ -73,7 +86,7 @@ def mean_decimals(mean: float, variance: float, places: int) -> int:
         return decimals(mean, places + 4)
     spread = math.sqrt(variance)
     return (
-        decimals(spread, places) if abs(mean) < spread else max(decimals(mean, places), decimals(spread, 2))
+        decimals(spread, places) if abs(mean) < spread else max(decimals(mean, places), decimals(spread, 3))
     )
 
 

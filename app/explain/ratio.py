@@ -18,13 +18,16 @@ from treestep.engine.trial import Trial
 _GAIN, _CORRECTED, _SPLIT = word("Gain"), symbol(r"\text{Gain}'", "Gain′"), word("SplitInfo")
 
 
-def working(measure: Measure, trial: Trial, places: int) -> Working:
+def working(measure: Measure, trial: Trial, name: str, places: int) -> Working:
     entropy = trial.split_entropy or 0.0
     formula = (_CORRECTED if trial.unknown or trial.penalty else _GAIN) / _SPLIT
     divided = [number(trial.gain) / number(entropy, places)] if entropy else []
     line = equation(word("Ratio"), formula, *divided, value=trial.ratio or 0.0, strong=True)
     gloss = "Dividing holds back a split that scatters the rows over many branches."
-    return [_split_entropy(measure, trial, places), Block(rich("Gain ratio"), (line,), gloss=gloss)]
+    return [
+        _split_entropy(measure, trial, places),
+        Block(rich(f"Gain ratio of {name}"), (line,), gloss=gloss),
+    ]
 
 
 def _split_entropy(measure: Measure, trial: Trial, places: int) -> Block:
@@ -40,7 +43,7 @@ def _split_entropy(measure: Measure, trial: Trial, places: int) -> Block:
     return Block(rich(title), (line,), note, "Also called the split information, or the intrinsic value.")
 
 
-def corrected(measure: Measure, trial: Trial, drop: float) -> Block:
+def corrected(measure: Measure, trial: Trial, name: str, drop: float) -> Block:
     """C4.5's gain, from the plain gain on the rows with a value."""
     rows = trial.known.samples + trial.unknown
     stages, notes = [_GAIN, number(drop)], []
@@ -59,7 +62,7 @@ def corrected(measure: Measure, trial: Trial, drop: float) -> Block:
         _CORRECTED, *stages, value=trial.gain, unit=measure.unit(trial.gain), strong=trial.gain < 0
     )
     verdict = "No gain is left, so this split is out." if trial.gain < 0 else ""
-    return Block(rich("The gain after C4.5's corrections"), (line,), joined(*notes, verdict))
+    return Block(rich(f"Gain of {name}, as C4.5 corrects it"), (line,), joined(*notes, verdict))
 
 
 def threshold_rules(trace: Trace, values: Floats, trial: Trial) -> Working:
@@ -73,8 +76,9 @@ def threshold_rules(trace: Trace, values: Floats, trial: Trial) -> Working:
     )
     note = (
         f"Only cuts with at least {count(float(least), 'row')} on each side were tried. "
-        f"This one falls between {names.value(column, low)} and {names.value(column, high)}. C4.5 takes the "
-        f"largest training value that is not above their midpoint, {names.value(column, midpoint(low, high))}."
+        f"This one falls between {names.value(column, low)} and {names.value(column, high)}. "
+        "C4.5 takes the largest training value that is not above their midpoint, "
+        f"{names.midpoint(column, midpoint(low, high))}."
     )
     return [Block(rich(f"Why the threshold is {bold(names.threshold(column, cut))}"), (), note)]
 

@@ -11,13 +11,13 @@ from treestep.engine.trial import Trial
 
 _GIVEN = symbol(r"S \mid A", "S|A", 5)
 _PART = symbol(r"\textstyle\sum_i \tfrac{|S_i|}{|S|}", "Σ |Sᵢ|/|S|", 7)
-# A gain below this share of the impurity would vanish in the rounding of the two impurities.
-_TINY_GAIN = 0.002
+# With this few, the weighted impurity and the gain fit the page's panel as one block.
+_FEW_BRANCHES = 3
 
 
 def working(bench: Bench, trial: Trial) -> Working:
     """The node's impurity, each branch's, their weighted sum, the gain, and the ratio where that is used."""
-    measure, places = bench.measure, _places(trial)
+    measure, places = bench.measure, numbers.places_to_subtract(trial.known.impurity, _drop(trial))
     column = phrases.column_of(bench.trace, trial.question)
     among = f" (the rows that have a value of {column.name})" if trial.unknown else ""
     before = bench.block(f"Before the split, S{among}", trial.known, places)
@@ -26,20 +26,18 @@ def working(bench: Bench, trial: Trial) -> Working:
     for index, at in enumerate(shown, 1):
         title = f"{rows_symbol(str(index)).text}, where {bold(names.condition(column, trial.question, at))}"
         blocks.append(bench.block(title, trial.branches[at], places, str(index), (trial.question, at)))
-    blocks.append(_weighted(measure, trial, shown, lumped, places))
-    blocks.append(_gain(measure, trial, names.split(column, trial.question), places))
+    name = bold(names.split(column, trial.question))
+    weighted, gain = _weighted(measure, trial, shown, lumped, places), _gain(measure, trial, name, places)
+    if len(shown) <= _FEW_BRANCHES:
+        lines, gloss = weighted.equations + gain.equations, joined(weighted.gloss, gain.gloss)
+        blocks.append(Block(gain.title, lines, weighted.note, gloss))
+    else:
+        blocks += [weighted, gain]
     if trial.unknown or trial.penalty:
-        blocks.append(ratio.corrected(measure, trial, _drop(trial)))
+        blocks.append(ratio.corrected(measure, trial, name, _drop(trial)))
     if trial.ratio is not None and trial.gain >= 0:
-        blocks.extend(ratio.working(measure, trial, places))
+        blocks += ratio.working(measure, trial, name, places)
     return [*blocks[:-1], blocks[-1]._replace(key=True)]
-
-
-def _places(trial: Trial) -> int:
-    gain, before = _drop(trial), trial.known.impurity
-    if not 0 < gain < _TINY_GAIN * before:
-        return WORKING_PLACES
-    return WORKING_PLACES + numbers.decimals(gain, WORKING_PLACES) - numbers.decimals(before, WORKING_PLACES)
 
 
 def _drop(trial: Trial) -> float:
@@ -71,9 +69,8 @@ def _weighted(measure: Measure, trial: Trial, shown: list[int], lumped: list[int
         f"The last term adds up the {len(lumped):,} smallest branches." if lumped else "",
         "A branch with no rows adds nothing." if len(shown) + len(lumped) < len(branches) else "",
     )
-    gloss = "Each branch of the question A counts by its share of the rows."
-    if measure.is_entropy:
-        gloss = "For a question A, H(S|A) is also called the conditional entropy, or the remainder."
+    gloss = f"{line.name.text} is the weighted {measure.impurity} after the question A"
+    gloss += ", also called the remainder or the conditional entropy." if measure.is_entropy else "."
     return Block(rich(f"Weighted {measure.impurity} after the split"), (line,), note, gloss)
 
 
@@ -86,5 +83,5 @@ def _gain(measure: Measure, trial: Trial, name: str, places: int) -> Block:
         unit=measure.unit(_drop(trial)),
         strong=trial.ratio is None,
     )
-    gloss = "Also called the mutual information of A and the class." if measure.is_entropy else ""
-    return Block(rich(f"{capital(measure.gain)} of {bold(name)}"), (line,), gloss=gloss)
+    gloss = "The gain is also called the mutual information." if measure.is_entropy else ""
+    return Block(rich(f"{capital(measure.gain)} of {name}"), (line,), gloss=gloss)

@@ -102,7 +102,8 @@ def _way(trace: Trace, candidate: Candidate) -> str:
         return "Parting the rows that have a value from those that have none"
     if question.kind == "subset":
         group = bold(names.categories(column, min(question.groups, key=len), 4))
-        return f"Its {'only' if sum(map(len, question.groups)) == 2 else 'best'} grouping, {group} against the rest,"
+        which = "only" if sum(map(len, question.groups)) == 2 else "best"
+        return f"Its {which} grouping, {group} against the rest,"
     cut, allowed = bold(names.label(column, question)), "allowed " if trace.settings.min_samples_leaf else ""
     if candidate.cuts == 1:
         return f"Its only {allowed}cut, {cut},"

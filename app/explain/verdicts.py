@@ -14,7 +14,7 @@ from treestep.app.explain.arithmetic import (
 )
 from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, count, figure
+from treestep.app.explain.numbers import WORKING_PLACES, count, figure, places_to_subtract
 from treestep.app.explain.text import bold, joined, rich, series
 from treestep.engine.c45 import PRUNING_SLACK
 from treestep.engine.nodes import Side, Step, Verdict
@@ -72,16 +72,22 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
     rows, leaves, one = number(trace.nodes[0].samples), len(verdict.as_subtree.costs), number(1)
     as_leaf, as_subtree = symbol("R(t)"), symbol("R(T)")
 
+    places = places_to_subtract(
+        verdict.as_leaf.cost, verdict.as_leaf.cost - verdict.as_subtree.cost if verdict.alpha else 0
+    )
+
     def risk(name: Term, side: Side) -> Equation:
         terms = [
-            share(number(n), rows) * number(loss) for n, loss in zip(side.samples, side.losses, strict=True)
+            share(number(n), rows) * number(loss, places)
+            for n, loss in zip(side.samples, side.losses, strict=True)
         ]
-        return equation(name, long_sum(terms, side.costs), value=side.cost)
+        return equation(name, long_sum(terms, side.costs), value=side.cost, places=places)
 
     saving = equation(
         symbol(r"\alpha_t", "αₜ"),
         (as_leaf - as_subtree) / (word("leaves") - one),
-        (number(verdict.as_leaf.cost) - number(verdict.as_subtree.cost)) / (number(leaves) - one),
+        (number(verdict.as_leaf.cost, places) - number(verdict.as_subtree.cost, places))
+        / (number(leaves) - one),
         value=verdict.alpha or 0.0,
         strong=True,
     )

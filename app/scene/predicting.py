@@ -16,6 +16,8 @@ from treestep.engine.table import Column
 
 # A row that C4.5 shares out may reach every node. Only this many are explained.
 MOST_TURNS = 100
+# Past the year 9999.
+_MOST_DAYS = 3e6
 
 
 def rules(study: Study) -> list[dict[str, Any]]:
@@ -61,7 +63,13 @@ def _columns(study: Study, row: str) -> list[Column]:
     numeric = {column.name for column in study.trace.table.features if column.categories is None}
     numbers = {name: cell for name, cell in cells.items() if name in numeric and type(cell) in (int, float)}
     texts = {name: "" if cell is None else str(cell) for name, cell in cells.items() if name not in numbers}
+    columns = read_row(study.source, texts).features
     return [
-        replace(column, values=np.array([float(numbers[column.name])])) if column.name in numbers else column
-        for column in read_row(study.source, texts).features
+        _holding(column, numbers[column.name]) if column.name in numbers else column for column in columns
     ]
+
+
+def _holding(column: Column, number: float) -> Column:
+    if column.dates and abs(number) > _MOST_DAYS:
+        raise InputError(f"{column.name} takes a date, and {number:g} days from 1970 is not one.")
+    return replace(column, values=np.array([float(number)]))
