@@ -8,7 +8,7 @@ PIXEL = """([x, y]) => {
 
 PAINT = """([layer, places]) => {
     const { xaxis, yaxis } = document.querySelector(".space-chart")._fullLayout;
-    const canvas = document.querySelectorAll(".space-stage canvas")[layer];
+    const canvas = document.querySelector(`[data-layer=${layer}]`);
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return places.map(([x, y]) => {
         const at = Math.floor(yaxis._offset + yaxis.d2p(y)) * canvas.width + Math.floor(xaxis._offset + xaxis.d2p(x));
@@ -16,7 +16,7 @@ PAINT = """([layer, places]) => {
     });
 }"""
 
-REGIONS, ROWS, MARKS = range(3)
+REGIONS, ROWS, MARKS = "regions", "rows", "marks"
 
 
 def pixel(page, x, y):

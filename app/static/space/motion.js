@@ -20,8 +20,8 @@ export function createMotion(stage) {
     if (!from || !to || JSON.stringify(from) === JSON.stringify(to)) return;
     for (const animation of ghost.getAnimations()) animation.cancel();
     const frames = [
-      { ...from, opacity: 1, easing: "ease-out" },
-      { ...to, opacity: 1, offset: 0.65 },
+      { ...from, opacity: 0.1, easing: "ease-out" },
+      { ...to, opacity: 0.22, offset: 0.65 },
       { ...to, opacity: 0 },
     ];
     ghost.animate(frames, DURATION);
@@ -37,5 +37,6 @@ function around(rects) {
   ];
   const right = Math.max(...rects.map((rect) => rect.left + rect.width));
   const bottom = Math.max(...rects.map((rect) => rect.top + rect.height));
-  return { translate: `${left}px ${top}px`, width: `${right - left}px`, height: `${bottom - top}px` };
+  // A transform of a square of 100 pixels moves without costing the page a frame.
+  return { transform: `translate(${left}px, ${top}px) scale(${right - left}%, ${bottom - top}%)` };
 }

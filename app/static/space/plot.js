@@ -8,8 +8,10 @@ import { CONFIG, loadPlotly } from "treestep/space/plotly";
 /** How far outside the frame a position out of view is held, in pixels. */
 const OVERSHOOT = 1;
 const FADED = 0.28;
+/** Each SVG point slows every frame of the whole page, so more than this are shown as a copy on a canvas. */
+const MOST_SVG_POINTS = 200;
 
-/** @typedef {"regions" | "rows" | "marks"} LayerName */
+/** @typedef {"regions" | "copy" | "rows" | "marks"} LayerName */
 
 export class Plot {
   /** @type {Sheet | null} Null until Plotly has drawn. */
@@ -17,7 +19,7 @@ export class Plot {
   /** Whether the user has zoomed in. Laying the plot again after `destroy` undoes that. */
   zoomed = false;
   #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (document.createElement("div")));
-  #layers = { regions: new Layer(), rows: new Layer(), marks: new Layer() };
+  #layers = { regions: new Layer(), copy: new Layer(), rows: new Layer(), marks: new Layer() };
   /** @type {Map<number, Path2D> | null} */
   #shapes = null;
   #host;
@@ -30,12 +32,14 @@ export class Plot {
    * @param {() => void} [onZoom] Called when the user has moved the axes.
    */
   constructor(host, onZoom) {
-    const { regions, rows, marks } = this.#layers;
+    const { regions, copy, rows, marks } = this.#layers;
     this.#host = host;
     this.#onZoom = onZoom;
     this.#chart.className = "space-chart";
+    for (const [name, { canvas }] of Object.entries(this.#layers)) canvas.dataset.layer = name;
     host.style.setProperty("--faded", `${FADED}`);
-    host.append(regions.canvas, this.#chart, rows.canvas, marks.canvas);
+    host.classList.add("space-plot");
+    host.append(regions.canvas, this.#chart, copy.canvas, rows.canvas, marks.canvas);
   }
 
   /**
@@ -50,6 +54,7 @@ export class Plot {
     const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
     this.#size = size;
     const figure = { projection, markers, theme, inks: readInks(this.#host, theme) };
+    this.#host.classList.toggle("copied", projection.drawn.length > MOST_SVG_POINTS);
     await plotly.react(this.#chart, traces(figure), layout(figure, size), CONFIG);
     for (const layer of Object.values(this.#layers)) layer.resize(size, density);
     this.zoomed &&= revision(projection) === revision(this.sheet?.projection ?? projection);
@@ -87,7 +92,11 @@ export class Plot {
    * @param {number[] | null} points
    */
   bringForward(points) {
-    this.#chart.classList.toggle("faded", points !== null);
+    this.#host.classList.toggle("faded", points !== null);
+    this.paint("copy", [], (pen, sheet) => {
+      const { drawn } = sheet.projection;
+      if (drawn.length > MOST_SVG_POINTS) for (const point of drawn) this.stamp(pen, sheet, point);
+    });
     this.paint("rows", [points], (pen, sheet) => {
       for (const point of points ?? []) this.stamp(pen, sheet, point);
     });
@@ -122,7 +131,7 @@ export class Plot {
     const { width, height } = this.#size;
     const sheet = /** @type {Sheet} */ (this.sheet);
     const [points, ...keys] = traces(sheet);
-    const data = [{ ...points, opacity: this.#chart.classList.contains("faded") ? FADED : 1 }, ...keys];
+    const data = [{ ...points, opacity: this.#host.classList.contains("faded") ? FADED : 1 }, ...keys];
     const figure = { data, layout: layout(sheet, { width, height }), config: CONFIG };
     const chart = new Image();
     chart.src = await (await loadPlotly()).toImage(figure, { width, height, scale: rows.density });
