@@ -4,42 +4,31 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order, write_date
+from treestep.app.tables.dates import write_date
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import is_missing, is_no_number, unify
 from treestep.app.tables.numbers import (
-    MARK_NAMES,
-    OTHER_MARK,
     read_amount,
-    read_fraction,
-    shown_mark,
     write_number,
 )
 from treestep.app.tables.phrases import listing, quote, quotes
-from treestep.app.tables.reading import Reading
-from treestep.engine.errors import SettingError
+from treestep.app.tables.quantities import (
+    DIGIT_CODE,
+    Parsed,
+    Style,
+    mostly_dates,
+    parse_dates,
+    parse_numbers,
+    plain_numbers,
+)
 from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Ints, sorted_labels
 
 Kind = Literal["numeric", "categorical"]
-# 007 and a 16-digit card number are codes: as numbers they would lose digits.
-DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
-_PLAIN_CELLS = re.compile(r"[\d.eE+\n-]*", re.ASCII)
-_CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n")
 _OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:or )?more)")
-_MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
-
-
-class Style(NamedTuple):
-    """How numbers and dates are written, and how sure that is."""
-
-    mark: str
-    # Whether the user or the format fixed the mark, a cell showed it, or neither.
-    basis: Literal["chosen", "format", "shown", "guess"]
-    order: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,30 +42,6 @@ class Typed:
     countable: bool = False
 
 
-class _Parsed(NamedTuple):
-    """The different cells of a column as numbers or dates. NaN is whatever is neither."""
-
-    values: Floats
-    style: Style
-    dates: bool
-    notes: list[str]
-    units: set[str]
-
-
-def file_style(grid: Grid, reading: Reading) -> Style:
-    if reading.decimal is not None:
-        if reading.decimal.lower() not in _MARKS:
-            raise SettingError(f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.")
-        return Style(_MARKS[reading.decimal.lower()], "chosen", reading.date_order)
-    if grid.form.decimal:
-        return Style(grid.form.decimal, "format", reading.date_order)
-    cells = (grid.origin or grid).cells
-    sample = set(cells[:: cells.size // 5000 + 1].ravel().tolist())
-    mark = shown_mark(read_amount(text) for text in sample if "." in text or "," in text)
-    guess = "," if grid.form.separator == ";" else "."
-    return Style(mark or guess, "shown" if mark else "guess", reading.date_order)
-
-
 def read_column(
     grid: Grid, index: int, style: Style, wanted: Kind | None = None, dates: bool | None = None
 ) -> Typed:
@@ -87,14 +52,14 @@ def read_column(
         if categories is not None and wanted != "numeric":
             return _as_declared(name, cells, categories, style)
         wanted = wanted or "numeric"
-    if wanted != "categorical" and not dates and (plain := _plain_numbers(cells, style)) is not None:
+    if wanted != "categorical" and not dates and (plain := plain_numbers(cells, style)) is not None:
         return Typed(Column(name, plain), style, countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
-    if _mostly_dates(spellings) if dates is None else dates:
-        parsed = _parse_dates(name, spellings, style)
+    if mostly_dates(spellings) if dates is None else dates:
+        parsed = parse_dates(name, spellings, style)
     else:
-        parsed = _parse_numbers(name, spellings, style, fractions=wanted == "numeric")
+        parsed = parse_numbers(name, spellings, style, fractions=wanted == "numeric")
     counts = np.bincount(codes)
     strays = [int(at) for at in np.flatnonzero(np.isnan(parsed.values)) if not is_no_number(spellings[at])]
     known = ~np.isnan(parsed.values)
@@ -111,89 +76,7 @@ def read_column(
     return Typed(column, parsed.style, tuple(notes), countable=mostly)
 
 
-def _plain_numbers(cells: Texts, style: Style) -> Floats | None:
-    """The quick way, for a column of nothing but digits, signs, one decimal mark and gaps."""
-    if not _PLAIN_CELLS.fullmatch(re.sub(r"[,?]|NA", "", "\n".join(cells[:20].tolist()))):
-        return None
-    given = (cells != "") & (cells != "?") & (cells != "NA")
-    text = "\n".join(["", *cells[given].tolist(), ""])
-    if OTHER_MARK[style.mark] in text or (style.basis == "guess" and style.mark in text):
-        return None
-    text = text.replace(",", ".")
-    if not given.any() or not _PLAIN_CELLS.fullmatch(text) or _CODE_LINE.search(text):
-        return None
-    values = np.full(len(cells), np.nan)
-    try:
-        values[given] = np.array(text[1:-1].split("\n"), dtype=np.float64)
-    except ValueError:
-        return None
-    return None if np.isinf(values).any() else values
-
-
-def _mostly_dates(spellings: Sequence[str]) -> bool:
-    sample = [text for text in spellings[:50] if not is_no_number(text)]
-    return 2 * sum(read_date(text) is not None for text in sample) > len(sample)
-
-
-def _parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> _Parsed:
-    amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in spellings]
-    unclear = [at for at, amount in enumerate(amounts) if amount and amount.ambiguous]
-    doubt = None
-    if style.basis in ("shown", "guess") and (own := shown_mark(amounts)):
-        style = style._replace(mark=own, basis="shown")
-    elif unclear:
-        style, doubt = _settled(spellings[unclear[0]], style)
-    values = np.array([amount.value(style.mark) if amount else None for amount in amounts], dtype=np.float64)
-    contrary = []
-    for at in np.flatnonzero(np.isnan(values)).tolist() if style.basis != "chosen" else ():
-        if amount := amounts[at]:
-            values[at] = amount.value(OTHER_MARK[style.mark])
-            contrary.append(at)
-    units = {amount.unit for amount in amounts if amount}
-    notes = []
-
-    def example(at: int) -> str:
-        return f"In {quote(name)}, {quote(spellings[at])} was read as {write_number(values[at])}"
-
-    if doubt:
-        other = MARK_NAMES[OTHER_MARK[style.mark]]
-        notes.append(f"{example(unclear[0])}: {doubt}. If it is the {other}, set decimal={other}.")
-    if contrary and style.basis != "format":
-        notes.append(f"{example(contrary[0])}: the column mixes decimal points and commas.")
-    if len(units) == 2 and "" in units:
-        notes.append(
-            f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
-        )
-    return _Parsed(values, style, False, notes, units - {""})
-
-
-def _settled(text: str, style: Style) -> tuple[Style, str | None]:
-    """How to read 1,234 or 1.234 in a column with no clearer cell, and the doubt that remains."""
-    unshown = "no cell shows which mark is the decimal one"
-    if style.basis == "guess" and style.mark == ",":
-        # Between semicolons either mark is common, and thousands are seldom marked.
-        return style._replace(mark="," if "," in text else "."), unshown
-    if style.basis == "shown" and style.mark == "," and "." in text:
-        return style, "other columns show that the decimal mark is the comma"
-    return style, unshown if style.basis in ("guess", "format") and "," in text else None
-
-
-def _parse_dates(name: str, spellings: Sequence[str], style: Style) -> _Parsed:
-    dates = [read_date(text) for text in spellings]
-    order = (shown_order(dates) or "auto") if style.order == "auto" else style.order
-    unclear = [text for text, date in zip(spellings, dates, strict=True) if date and date.ambiguous]
-    notes = []
-    if order == "auto" and unclear:
-        order, other = ("mdy", "dmy") if "/" in unclear[0] and style.mark == "." else ("dmy", "mdy")
-        notes.append(
-            f"In {quote(name)}, no date shows whether the day or the month comes first: {quote(unclear[0])} "
-            f"was read {ORDER_NAMES[order]}. For {ORDER_NAMES[other]}, set date_order={other}."
-        )
-    values = np.array([date.value(order) if date else None for date in dates], dtype=np.float64)
-    return _Parsed(values, style._replace(order=order), True, notes, set())
-
-
-def _objection(spellings: Sequence[str], parsed: _Parsed, counts: Ints, strays: list[int]) -> str | None:
+def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: list[int]) -> str | None:
     """Why a column of mostly numbers holds categories all the same."""
     known = ~np.isnan(parsed.values)
     numbers = parsed.values[known]
@@ -241,6 +124,10 @@ def _as_categories(
         if value[text].is_integer() and usual.setdefault(value[text], text) != text:
             same[text] = usual[value[text]]
     categories = sorted_labels({same.get(text, text) for text in counts})
+    if "NA" in spellings and categories and all(len(label) == 2 and label.isupper() for label in categories):
+        notes.append(
+            f"In {quote(name)}, “NA” counts as missing. If it is a code like the others, respell it."
+        )
     if value:
         categories = tuple(sorted(categories, key=lambda text: np.nan_to_num(value[text], nan=np.inf)))
     position = {label: float(at) for at, label in enumerate(categories)}

@@ -21,6 +21,9 @@ _FORMS = [
         rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<next>\d\d?)(?P=mark) ?{_YEAR}",
         rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?P<name>[a-z]{{3,9}})[.,]?[- /]?{_YEAR}",
         r"(?P<name>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+        # A month stands for its first day.
+        r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)(?P<day>)",
+        r"(?P<name>[a-z]{3,9})[- ](?P<year>\d{4})(?P<day>)",
     )
 ]
 ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
@@ -49,7 +52,7 @@ def read_date(text: str) -> Date | None:
                 date = Date(_days(parts, second, first), _days(parts, first, second))
             else:
                 month = int(parts["month"]) if "month" in parts else _MONTHS.get(parts["name"].lower(), 0)
-                days = _days(parts, month, int(parts["day"]))
+                days = _days(parts, month, int(parts["day"] or 1))
                 date = Date(days, days)
             return None if date == (None, None) else date
     return None

@@ -18,14 +18,15 @@ from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
 
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "gb18030", "big5", "cp949"),
 )
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:+-]+")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+|(?=.*\+)(?=.*--)[ |+-]+")
+_GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # Decoding removes this, so a cell that does has swallowed the end of the file.
 _END = "\x00"
@@ -34,7 +35,7 @@ _END = "\x00"
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     chosen = encoding or chardet.detect(
-        data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False, prefer_superset=True
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
     ).get("encoding")
     try:
         text = data.decode(chosen) if chosen else _END
@@ -70,8 +71,11 @@ def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
         separator = (
             declared[1] if declared else _find_separator(sample[:-1] if len(text) > _SAMPLE else sample)
         )
+    form = Form("text", encoding, separator)
+    if separator == " " and _is_aligned(sample):
+        text, separator = _GAP.sub("\t", text), "\t"
     long_lines: list[int] = []
-    grid = lay_out(_lines(text, separator, long_lines), Form("text", encoding, separator), reading.header)
+    grid = lay_out(_lines(text, separator, long_lines), form, reading.header)
     if not long_lines:
         return grid
     note = f"A quoted cell runs over several lines, from {on_lines(long_lines)}. It was read as one cell."
@@ -101,12 +105,22 @@ def _find_separator(sample: list[str]) -> str:
     lines = [line for line in sample if line.strip() and not line.startswith("# ")]
     # A separator is on most lines. The last ones are the least likely to be titles.
     lines = lines[len(lines) // 4 :] if len(lines) > 40 else lines
-    marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) >= max(len(lines), 1)]
+    marks = [mark for mark in "\t;|,，" if 2 * sum(mark in line for line in lines) >= max(len(lines), 1)]
     if len(marks) < 2:
         spaced = 2 * sum(" " in line.strip() for line in lines) > len(lines)
         return marks[0] if marks else " " if spaced else ","
     dialect = clevercsv.Detector().detect("\n".join(lines[:100]), delimiters=marks)
     return str(dialect.delimiter) if dialect and dialect.delimiter else marks[0]
+
+
+def _is_aligned(sample: list[str]) -> bool:
+    """Whether wide gaps part the columns, so that a single space may lie inside a cell."""
+    gaps = {len(_GAP.findall(line)) for line in sample[:100] if line.strip()}
+    return (
+        len(gaps) == 1
+        and gaps != {0}
+        and len({len(line.split()) for line in sample[:100] if line.strip()}) > 1
+    )
 
 
 def _text_lines(text: str, separator: str) -> Iterator[str]:

@@ -57,7 +57,7 @@ def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
                 row += 2
         elif head in column:
             row += 1
-        elif is_target_name(head) or is_identifier_name(head):
+        elif is_target_name(head) or (position == 0 and is_identifier_name(head)):
             names += 3
         else:
             names += 1 if len(set(column)) < len(column) else 0.5

@@ -27,7 +27,7 @@ def reason_to_set_aside(column: Column, first: bool, unnamed: bool, counted: boo
         return FREE_TEXT
     if different == len(known):
         named = labelled or (is_thing_name(column.name) and not counted)
-        enough = 2 if named else 21 if counted else 6 if first else 8
+        enough = 2 if named else 21 if counted or is_measure_name(column.name) else 6 if first else 8
         return IDENTIFIER if different >= enough else None
     return IDENTIFIER if different > 20 and different > len(known) / (3 if labelled else 1.5) else None
 

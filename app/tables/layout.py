@@ -9,6 +9,7 @@ import numpy as np
 from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
 from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
 from treestep.app.tables.limits import check_cells, check_shape
+from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import counted, on_lines, quote
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
@@ -65,8 +66,9 @@ def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
     if len(names) == width - 1 and len(body) > 1 and all(len(row) == width for _, row in body):
         if not any(row[-1].strip() for _, row in body):
             return names
-        if all(row[0].strip() == str(count) for count, (_, row) in enumerate(body, 1)):
-            # R leaves out the name of its column of row numbers.
+        firsts = [row[0].strip() for _, row in body]
+        if any(firsts == [str(start + count) for count in range(len(body))] for start in (0, 1)):
+            # R and pandas leave out the name of their column of row numbers.
             return ["", *names]
     while len(names) > width and not names[-1].strip():
         names = names[:-1]
@@ -82,7 +84,8 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
             f"If it holds the names, set header={number}."
         )
         return False
-    if found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells))):
+    mixed = found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells)))
+    if mixed or (found.names <= len(cells) / 2 and not any(map(is_measure_name, cells))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
     return True
 

@@ -3,7 +3,7 @@
 import re
 
 TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
-WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight"}
+WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
 
 _ID_WORDS = {"id", "uuid", "guid"}
 _NUMBERING = {"#", "no", "nr", "num", "number", "index", "idx", "code", "name", "№"}

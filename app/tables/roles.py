@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from treestep.app.tables.columns import Kind, Typed, file_style, read_column
+from treestep.app.tables.columns import Kind, Typed, read_column
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.identifiers import EMPTY, reason_to_set_aside
 from treestep.app.tables.names import is_prose_name, is_target_name, is_weight_name
 from treestep.app.tables.phrases import quote
+from treestep.app.tables.quantities import file_style
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Column, Part, holds_classes

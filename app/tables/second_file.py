@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treestep.app.tables.columns import DIGIT_CODE, Style, Typed, file_style, read_column
+from treestep.app.tables.columns import Typed, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
 from treestep.app.tables.labels import is_code, is_missing, is_no_number, plain_spelling
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.numbers import read_amount
 from treestep.app.tables.phrases import counted, quote, quotes
+from treestep.app.tables.quantities import DIGIT_CODE, Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.store import file_name

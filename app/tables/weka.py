@@ -14,10 +14,18 @@ from treestep.engine.errors import InputError
 
 _RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 _DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
-# The library knows no date type, and wants a space after each keyword and before a list.
-_DATE = re.compile(r"^(@attribute .+?)[ \t]+date\b(?:[ \t]+[\"'y].*)?[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_KEYWORD = re.compile(r"^[ \t]*(@\w+)[ \t]+", re.MULTILINE)
-_LIST = re.compile(r"^(@attribute [^{\n]*[^\s{])\{", re.IGNORECASE | re.MULTILINE)
+# Declarations that Weka takes, each with what the library needs in its place.
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"^[ \t]*(@\w+)[ \t]+", r"\1 "),
+        (r"^(@attribute .*(?:\}|numeric|real|integer|string))[ \t]*%[^'\"}\n]*$", r"\1"),
+        (r"^(@attribute [^{\n]*[^\s{])\{", r"\1 {"),
+        (r"^(@attribute .*\S)[ \t]+date(?:[ \t]+[\"'y].*)?[ \t]*$", r"\1 string"),
+        # The library would round these down.
+        (r"^(@attribute .*\S)[ \t]+integer[ \t]*$", r"\1 numeric"),
+    )
+]
 
 
 def is_arff(text: str) -> bool:
@@ -30,7 +38,8 @@ def read_arff(text: str, encoding: str) -> Grid:
     if data is None:
         raise InputError("The ARFF file has no @data line.")
     head, body = text[: data.end()], text[data.end() :]
-    head = _LIST.sub(r"\1 {", _DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", head)))
+    for pattern, replacement in _REWRITES:
+        head = pattern.sub(replacement, head)
     lines = [
         number
         for number, line in enumerate(body.split("\n"), head.count("\n") + 1)

@@ -65,7 +65,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
     if len(form.sheets) > 1 and not reading.sheet:
         others = [name for name in form.sheets if name != sheet.name]
         return replace(
-            grid, notes=(f"Read the sheet {quote(sheet.name)}, not {quotes(others)}.", *grid.notes)
+            grid, notes=(f"Read the sheet {quote(sheet.name)}. There is also {quotes(others)}.", *grid.notes)
         )
     return grid
 

@@ -80,7 +80,7 @@ def test_one_choice_turns_two_columns_into_class_counts(visit):
     page = visit("table=play_tennis")
     choose(page, "x,plus,minus\na,35,5\nb,15,25\n")
     page.get_by_label("Role of plus").select_option("class_counts")
-    expect(page.locator("dialog .summary")).to_contain_text("plus 50")
+    expect(page.locator("dialog .summary")).to_contain_text("plus (50)")
     assert grow(page, "predict class")["class_counts"] == ["plus", "minus"]
 
 

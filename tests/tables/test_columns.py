@@ -43,6 +43,8 @@ def day(*parts):
         (["A", "a", "B", "A"], ["A", "a", "B", "A"]),
         (["grün", "gru\u0308n", "x  y", "x y"], ["grün", "grün", "x y", "x y"]),
         (["2024-01-31", "1 Feb 2024", "March 2, 2024"], [day(2024, 1, 31), day(2024, 2, 1), day(2024, 3, 2)]),
+        (["2024-01", "Feb 2024"], [day(2024, 1, 1), day(2024, 2, 1)]),
+        (["3.50-", "2"], [-3.5, 2]),
         (["01/02/2024", "13/02/2024"], [day(2024, 2, 1), day(2024, 2, 13)]),
         (["01/02/2024", "01/13/24"], [day(2024, 1, 2), day(2024, 1, 13)]),
         (["1970-01-01 6:00 PM", "1970-01-02T02:00:00+02:00"], [0.75, 1]),
@@ -78,6 +80,10 @@ def test_an_ambiguity_is_said_and_can_be_corrected(cells, separator, assumed, co
 def test_one_column_settles_the_decimal_mark_of_another():
     assert content(read("a;b;y / 1.234;0,5;p / 2.500;1,5;q"))["a"] == [1234, 2500]
     assert noted(read("a;b;y / 1.234;0,5;p / 2.500;1,5;q"), "read as 1234", "other columns")
+
+
+def test_na_among_codes_is_missing_with_a_note():
+    assert noted(column_of(["NA", "EU", "AS", "EU"]), "“NA” counts as missing")
 
 
 def test_mixed_units_are_not_added_up():
@@ -122,6 +128,7 @@ def test_a_column_that_names_rows_is_set_aside_with_the_reason(name, cells, reas
         ("Day", [3, 17, 25, 9]),
         ("store_id", [1, 2, 3] * 10),
         ("Number of rooms", [1, 2, 3, 4]),
+        ("Month", ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul"]),
         ("Colour", ["red", "green", "blue", "pink"]),
         ("When", [f"2024-01-{n:02}" for n in range(1, 29)]),
     ],

@@ -30,9 +30,9 @@ READ = {
 ARFF = """% A comment
 @RELATION weather
 @attribute outlook{sunny, overcast, 'light rain'}
-@attribute\t'air temp'\tREAL
+@attribute\t'air temp'\tINTEGER
 @attribute day date "yyyy-MM-dd"
-@attribute play {yes, no, NA}
+@attribute play {yes, no, NA} % the class
 @data
 sunny, 1.234, 1970-01-02, no
 % Another

@@ -42,6 +42,7 @@ def test_a_refused_file_is_not_stored_but_can_be_outlined_and_corrected(client):
     assert "set the separator" in refusal.json()["detail"]
     assert client.post("/api/outline", content=data).json()["names"] == ["x:y"]
     assert client.post("/api/outline", content=b"a,b\n1,2\n1,2,3\n4,5").json()["lines"][2] == "1,2,3"
+    assert client.post("/api/outline", content=b"").json()["lines"] == []
     assert client.post("/api/tables?separator=:", content=data).json()["rows"] == 2
 
 

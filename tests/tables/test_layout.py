@@ -46,6 +46,9 @@ def test_names_and_labels_stay_as_typed():
         '"size" , "kind","y" / "1.5", "a" ,yes / 2.5,b,"no" / 3.5,a,no',
         "size   kind  y /   1.5   a     yes /   2.5   b     no /   3.5   a     no",
         'size kind y / "1" 1.5 a yes / "2" 2.5 b no / "3" 3.5 a no',
+        "   size kind    y / 0   1.5    a  yes / 1   2.5    b   no / 2   3.5    a   no",
+        "+---+---+ / | size | kind | y | / +---+---+ / |1.5|a|yes| / |2.5|b|no| / |3.5|a|no| / +---+---+",
+        "size，kind，y / 1.5，a，yes / 2.5，b，no / 3.5，a，no",
         "size;kind;y / 1,5;a;yes / 2,5;b;no / 3,5;a;no",
         "size\tkind\ty\r1,5\ta\tyes\r2,5\tb\tno\r3,5\ta\tno",
         "Results / | size | kind | **y** | / |---:|:-:|---| / |1.5|a|yes| / |2.5|b|no| / | 3.5 | a | no |",
@@ -54,6 +57,15 @@ def test_names_and_labels_stay_as_typed():
 )
 def test_what_surrounds_the_table_does_not_change_it(text):
     assert content(read(text)) == SMALL
+
+
+def test_cells_in_aligned_columns_may_hold_spaces():
+    source = read("Home town   Result / New York    Pass / Ohio        Fail / Ohio        Pass")
+    assert content(source)["Home town"] == ["New York", "Ohio", "Ohio"]
+
+
+def test_a_first_line_that_could_be_either_is_said():
+    assert noted(read("Sunny,Hot,No / Rain,Mild,Yes"), "header=none")
 
 
 def test_skipped_lines_are_named():

@@ -101,7 +101,7 @@ export function columnTable(context) {
     <table>
       <thead>
         <tr>${columns.map(({ name, job }) => html`<th scope="col" class=${job}><div class="clip" dir="auto" title=${name}>${name}</div></th>`)}</tr>
-        ${across((column) => role(context, column))} ${across((column) => type(context, column))} ${across(spread)}
+        ${across((column) => html`<div class="role">${role(context, column)}</div>`)} ${across((column) => type(context, column))} ${across(spread)}
       </thead>
       <tbody>${firstRows(first_rows, (at) => columns[at].job)}</tbody>
     </table>

@@ -87,11 +87,16 @@ export function formControls({ form, dates, edited }, settings, correct) {
         sheets.map((name) => [name, name]),
         form?.sheet,
       ),
-    kind !== "ARFF" && choice("header", "Column names", HEADERS, header),
+    kind !== "ARFF" && choice("header", "Header", HEADERS, header),
     kind === "text" &&
       choice("separator", "Separator", byName(SEPARATORS), labelOf(SEPARATORS, form?.separator)),
     kind !== "workbook" &&
-      choice("encoding", "Encoding", ENCODINGS, labelOf(ENCODINGS, form?.encoding?.replace("-sig", ""))),
+      choice(
+        "encoding",
+        "Encoding",
+        ENCODINGS,
+        labelOf(ENCODINGS, form?.encoding?.replace(/ascii|utf-8-sig/, "utf-8")),
+      ),
   ];
   return html`${edited ? nothing : layout.filter(Boolean)}
   ${kind === "ARFF" ? nothing : choice("decimal", "Decimal mark", byName(MARKS), labelOf(MARKS, form?.decimal))}

@@ -31,7 +31,7 @@ function summary({ rows, columns, classes }) {
       .slice(0, CLASSES_SHOWN)
       .map(
         (item, at) =>
-          html`<span>${swatch(at)} <bdi class="clip">${item.label}</bdi> <span class="muted">${count(item.count)}</span></span>`,
+          html`<span>${swatch(at)} <bdi class="clip">${item.label}</bdi> <span class="muted">(${count(item.count)})</span></span>`,
       )}
     ${more > 0 ? html`<span class="muted">and ${more} more</span>` : nothing}
   </p>`;

@@ -1,0 +1,146 @@
+"""A column's cells as numbers or dates, and the doubts about how they are written."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order
+from treestep.app.tables.grid import Grid, Texts
+from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.numbers import (
+    MARK_NAMES,
+    OTHER_MARK,
+    read_amount,
+    read_fraction,
+    shown_mark,
+    write_number,
+)
+from treestep.app.tables.phrases import quote
+from treestep.app.tables.reading import Reading
+from treestep.engine.errors import SettingError
+from treestep.engine.table import Floats
+
+# 007 and a 16-digit card number are codes: as numbers they would lose digits.
+DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
+_CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n", re.ASCII)
+_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
+_MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
+
+
+class Style(NamedTuple):
+    """How numbers and dates are written, and how sure that is."""
+
+    mark: str
+    # Whether the user or the format fixed the mark, a cell showed it, or neither.
+    basis: Literal["chosen", "format", "shown", "guess"]
+    order: str
+
+
+class Parsed(NamedTuple):
+    """The different cells of a column as numbers or dates. NaN is whatever is neither."""
+
+    values: Floats
+    style: Style
+    dates: bool
+    notes: list[str]
+    units: set[str]
+
+
+def file_style(grid: Grid, reading: Reading) -> Style:
+    if reading.decimal is not None:
+        if reading.decimal.lower() not in _MARKS:
+            raise SettingError(f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.")
+        return Style(_MARKS[reading.decimal.lower()], "chosen", reading.date_order)
+    if grid.form.decimal:
+        return Style(grid.form.decimal, "format", reading.date_order)
+    cells = (grid.origin or grid).cells
+    sample = set(cells[:: cells.size // 5000 + 1].ravel().tolist())
+    mark = shown_mark(read_amount(text) for text in sample if "." in text or "," in text)
+    guess = "," if grid.form.separator == ";" else "."
+    return Style(mark or guess, "shown" if mark else "guess", reading.date_order)
+
+
+def plain_numbers(cells: Texts, style: Style) -> Floats | None:
+    """The quick way, for a column of nothing but digits, signs, the file's decimal mark and gaps."""
+    # Where the mark is a guess, a cell that has one needs a closer look.
+    allowed = b"0123456789eE+-\n?NA" + (b"" if style.basis == "guess" else style.mark.encode())
+    if "".join(cells[:20].tolist()).encode().translate(None, allowed):
+        return None
+    given = cells.tolist()
+    text = "\n".join(["", *given, ""])
+    if text.encode().translate(None, allowed) or _CODE_LINE.search(text):
+        return None
+    if "," in text:
+        given = [cell.replace(",", ".") for cell in given]
+    if "\n\n" in text or "?" in text or "NA" in text:
+        given = list(map(_GAPS.get, given, given))
+    try:
+        values = np.array(given, dtype=np.float64)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() or np.isnan(values).all() else values
+
+
+def mostly_dates(spellings: Sequence[str]) -> bool:
+    sample = [text for text in spellings[:50] if not is_no_number(text)]
+    return 2 * sum(read_date(text) is not None for text in sample) > len(sample)
+
+
+def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> Parsed:
+    amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in spellings]
+    unclear = [at for at, amount in enumerate(amounts) if amount and amount.ambiguous]
+    doubt = None
+    if style.basis in ("shown", "guess") and (own := shown_mark(amounts)):
+        style = style._replace(mark=own, basis="shown")
+    elif unclear:
+        style, doubt = _settled(spellings[unclear[0]], style)
+    values = np.array([amount.value(style.mark) if amount else None for amount in amounts], dtype=np.float64)
+    contrary = []
+    for at in np.flatnonzero(np.isnan(values)).tolist() if style.basis != "chosen" else ():
+        if amount := amounts[at]:
+            values[at] = amount.value(OTHER_MARK[style.mark])
+            contrary.append(at)
+    units = {amount.unit for amount in amounts if amount}
+    notes = []
+
+    def example(at: int) -> str:
+        return f"In {quote(name)}, {quote(spellings[at])} was read as {write_number(values[at])}"
+
+    if doubt:
+        other = MARK_NAMES[OTHER_MARK[style.mark]]
+        notes.append(f"{example(unclear[0])}: {doubt}. If it is the {other}, set decimal={other}.")
+    if contrary and style.basis != "format":
+        notes.append(f"{example(contrary[0])}: the column mixes decimal points and commas.")
+    if len(units) == 2 and "" in units:
+        notes.append(
+            f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
+        )
+    return Parsed(values, style, False, notes, units - {""})
+
+
+def _settled(text: str, style: Style) -> tuple[Style, str | None]:
+    """How to read 1,234 or 1.234 in a column with no clearer cell, and the doubt that remains."""
+    unshown = "no cell shows which mark is the decimal one"
+    if style.basis == "guess" and style.mark == ",":
+        # Between semicolons either mark is common, and thousands are seldom marked.
+        return style._replace(mark="," if "," in text else "."), unshown
+    if style.basis == "shown" and style.mark == "," and "." in text:
+        return style, "other columns show that the decimal mark is the comma"
+    return style, unshown if style.basis in ("guess", "format") and "," in text else None
+
+
+def parse_dates(name: str, spellings: Sequence[str], style: Style) -> Parsed:
+    dates = [read_date(text) for text in spellings]
+    order = (shown_order(dates) or "auto") if style.order == "auto" else style.order
+    unclear = [text for text, date in zip(spellings, dates, strict=True) if date and date.ambiguous]
+    notes = []
+    if order == "auto" and unclear:
+        order, other = ("mdy", "dmy") if "/" in unclear[0] and style.mark == "." else ("dmy", "mdy")
+        notes.append(
+            f"In {quote(name)}, no date shows whether the day or the month comes first: {quote(unclear[0])} "
+            f"was read {ORDER_NAMES[order]}. For {ORDER_NAMES[other]}, set date_order={other}."
+        )
+    values = np.array([date.value(order) if date else None for date in dates], dtype=np.float64)
+    return Parsed(values, style._replace(order=order), True, notes, set())
