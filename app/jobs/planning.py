@@ -9,6 +9,7 @@ from treestep.app.jobs.answers import Answer
 from treestep.app.jobs.runner import Work
 from treestep.app.query import Query
 from treestep.app.tables import table_size
+from treestep.app.tables.workbook import is_workbook
 
 # Past this, counted as the table's bytes for each tree, a job would hold up other visitors' requests.
 MOST_THREAD_BYTES = 100_000
@@ -16,15 +17,22 @@ MOST_THREAD_BYTES = 100_000
 LEAST_TREE_BYTES = 2_000
 
 
-def plan(call: "partial[Answer]", query: Query | None, *, pure: bool) -> Work:
-    """The work of `call`, which reads the query's tables, or else only its own arguments."""
+def plan(call: "partial[Answer]", query: Query, *, pure: bool) -> Work:
+    """The work of a call that reads the query's tables."""
     pickled = pickle.dumps(call)
     key = sha256(pickled).digest()
-    if query is None:
-        return Work(key, pickled if len(pickled) > MOST_THREAD_BYTES else call, key, None, pure)
     # This also refuses a table that was deleted after its answers were remembered.
     size = sum(table_size(table) for table in (query.table, query.test_table) if table is not None)
     if len(pickled) + max(size, LEAST_TREE_BYTES) * query.trees <= MOST_THREAD_BYTES:
         return Work(key, call, replace(query, member=None), query.table, pure)
     # One visitor's forest must not hold up a class that steps through one tree on the same table.
     return Work(key, pickled, (query.table, query.trees > 1), query.table, pure)
+
+
+def plan_upload(call: "partial[Answer]", data: bytes) -> Work:
+    """The work of a call that reads a file of unknown content."""
+    pickled = pickle.dumps(call)
+    key = sha256(pickled).digest()
+    # A small workbook can unpack to a large one, and its reader is native code that a bad file can crash.
+    small = len(data) <= MOST_THREAD_BYTES and not is_workbook(data)
+    return Work(key, call if small else pickled, key, table=None, pure=False)

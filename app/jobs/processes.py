@@ -52,13 +52,14 @@ class _Process:
         self._process = context.Process(target=_serve_jobs, args=(far_end,), daemon=True)
         self._process.start()
         far_end.close()
+        self._ended = False
         # The table that it has in memory.
         self.table: Hashable = None
         self.expiry: asyncio.TimerHandle | None = None
 
     @property
     def alive(self) -> bool:
-        return self._process.is_alive()
+        return not self._ended and self._process.is_alive()
 
     def call(self, work: bytes, listen: Callable[[Progress], None]) -> Answer | Exception:
         try:
@@ -66,11 +67,13 @@ class _Process:
             while isinstance(message := self._pipe.recv(), dict):
                 listen(Progress(phase=message["phase"], fraction=message["fraction"]))
         except (EOFError, OSError):
+            self.end()
             return LimitError("The work was stopped, most likely for want of memory. Try a smaller table.")
         assert isinstance(message, Answer | Exception)
         return message
 
     def end(self) -> None:
+        self._ended = True
         self._process.kill()
 
 
@@ -91,6 +94,7 @@ class Processes:
         """Call the pickled function, in the process that last had this table if it is free."""
         async with self._turns:
             process = self._take(table)
+            listen(Progress(phase="Working", fraction=None))
             call = asyncio.ensure_future(asyncio.to_thread(process.call, work, listen))
             try:
                 outcome = await asyncio.shield(call)

@@ -33,7 +33,7 @@ class Work:
 @dataclass(eq=False)
 class Job:
     task: "asyncio.Future[Answer]" = field(init=False)
-    progress: Progress = field(default_factory=lambda: Progress(phase="Working", fraction=None))
+    progress: Progress = field(default_factory=lambda: Progress(phase="Waiting for a turn", fraction=None))
     waiting: int = 0
 
     def note(self, progress: Progress) -> None:
@@ -42,7 +42,8 @@ class Job:
 
 class Runner:
     def __init__(self) -> None:
-        self.answers: Cache[Answer] = Cache(64_000_000, lambda answer: len(answer.gzipped) + 500)
+        # The least size bounds their number too.
+        self.answers: Cache[Answer] = Cache(64_000_000, lambda answer: max(len(answer.gzipped), 16_000))
         self.processes = Processes()
         self._threads = ThreadPoolExecutor(THREADS)
         self._jobs: dict[bytes, Job] = {}
@@ -71,8 +72,8 @@ class Runner:
     async def _run(self, work: Work, job: Job) -> Answer:
         async with self._lanes.setdefault(work.lane, asyncio.Lock()):
             if isinstance(work.call, bytes):
-                job.note(Progress(phase="Waiting for a turn", fraction=None))
                 answer = await self.processes.run(work.call, work.table, job.note)
             else:
+                job.note(Progress(phase="Working", fraction=None))
                 answer = await asyncio.get_running_loop().run_in_executor(self._threads, work.call)
         return self.answers.put(work.key, answer) if work.pure else answer

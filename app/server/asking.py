@@ -10,7 +10,7 @@ from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from treestep.app.jobs.answers import Answer, Reply, about_study, about_table, about_upload
-from treestep.app.jobs.planning import plan
+from treestep.app.jobs.planning import plan, plan_upload
 from treestep.app.query import QUERY, TABLE, Query, grouped
 from treestep.app.server.responding import respond
 from treestep.app.tables import READING, Reading
@@ -26,22 +26,23 @@ class Asking:
 
     async def reply(self, reply: Reply, /, **params: Any) -> Response:
         """Answer with `reply(study, **params)`."""
-        return await _run(self.request, partial(about_study, reply, self.query, params), self.query)
+        return await self._run(partial(about_study, reply, self.query, params), self.query)
 
     async def table_reply(self, reply: Reply, /, **params: Any) -> Response:
         """Answer with `reply(source, **params)`, growing nothing."""
         query = Query(self.query.table, self.query.reading, test_table=self.query.test_table)
-        return await _run(self.request, partial(about_table, reply, query, params), query)
+        return await self._run(partial(about_table, reply, query, params), query)
+
+    async def _run(self, call: "partial[Answer]", query: Query) -> Response:
+        work = await run_in_threadpool(plan, call, query, pure=self.request.method == "GET")
+        return await respond(self.request, work)
 
 
 async def upload_reply(request: Request, reply: Reply, /, **params: Any) -> Response:
     """Answer with `reply(body, reading, **params)`."""
     reading = Reading.parse(_settings(request, READING))
-    return await _run(request, partial(about_upload, reply, await request.body(), reading, params), None)
-
-
-async def _run(request: Request, call: "partial[Answer]", query: Query | None) -> Response:
-    work = await run_in_threadpool(plan, call, query, pure=request.method == "GET")
+    data = await request.body()
+    work = await run_in_threadpool(plan_upload, partial(about_upload, reply, data, reading, params), data)
     return await respond(request, work)
 
 

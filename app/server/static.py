@@ -1,7 +1,6 @@
 """Serves the page's files, each compressed once."""
 
 import gzip
-from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
@@ -9,6 +8,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from treestep.app.assets import locate, version
+from treestep.app.cache import Cache
 
 # Not the system's table of types: on Windows it may call a script plain text, which browsers refuse to run.
 MEDIA_TYPES = {
@@ -20,38 +20,38 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".txt": "text/plain",
 }
+FOR_GOOD = "public, max-age=31536000, immutable"
+
+# By name and version.
+_gzipped: Cache[bytes] = Cache(16_000_000, len)
 # A whole class asks for Plotly at once, and only the first should compress it.
 _compressing = Lock()
 
 
 async def static_file(request: Request) -> Response:
-    path = locate(request.path_params["name"])
+    name, wanted = request.path_params["name"], request.query_params.get("v")
+    takes_gzip = "gzip" in request.headers.get("accept-encoding", "")
+    # A page names the version that it wants, so most requests need not look at the disk.
+    if takes_gzip and (content := _gzipped.get((name, wanted))):
+        return _compressed_response(name, content, {"Cache-Control": FOR_GOOD})
+    path = locate(name)
     if path is None or path.suffix not in MEDIA_TYPES:
         raise HTTPException(404)
     current = version(path)
-    # A page names the version that it wants, so a changed file has a new address.
-    lasting = request.query_params.get("v") == current
-    headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if lasting else "no-cache",
-        "ETag": f'W/"{current}"',
-    }
+    headers = {"Cache-Control": FOR_GOOD if wanted == current else "no-cache", "ETag": f'W/"{current}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(None, 304, headers)
-    if path.suffix in (".png", ".woff2") or "gzip" not in request.headers.get("accept-encoding", ""):
+    if not takes_gzip or path.suffix in (".png", ".woff2"):
         return Response(path.read_bytes(), 200, headers, MEDIA_TYPES[path.suffix])
-    if path.stat().st_size < 100_000:
-        content = _compressed(path, current)
-    else:
-        content = await run_in_threadpool(_compressed_in_turn, path, current)
-    headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-    return Response(content, 200, headers, MEDIA_TYPES[path.suffix])
+    content = _gzipped.get((name, current)) or await run_in_threadpool(_compress, path, (name, current))
+    return _compressed_response(name, content, headers)
 
 
-@lru_cache(maxsize=512)
-def _compressed(path: Path, _version: str) -> bytes:
-    return gzip.compress(path.read_bytes(), 6)
-
-
-def _compressed_in_turn(path: Path, current: str) -> bytes:
+def _compress(path: Path, key: tuple[str, str]) -> bytes:
     with _compressing:
-        return _compressed(path, current)
+        return _gzipped.get(key) or _gzipped.put(key, gzip.compress(path.read_bytes(), 6))
+
+
+def _compressed_response(name: str, content: bytes, headers: dict[str, str]) -> Response:
+    headers = {**headers, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(content, 200, headers, MEDIA_TYPES[name[name.rindex(".") :]])

@@ -40,8 +40,9 @@ def test_an_edited_file_gets_a_new_address(client, tmp_path, monkeypatch):
     assert client.get("/static/a.js", headers={"If-None-Match": tag}).status_code == 304
     (tmp_path / "a.js").write_text("22")
     assert assets.static_url("a.js") != before
-    stale = client.get(before, headers={"If-None-Match": tag})
-    assert (stale.text, stale.headers["cache-control"]) == ("22", "no-cache")
+    assert client.get(assets.static_url("a.js")).text == "22"
+    unversioned = client.get("/static/a.js", headers={"If-None-Match": tag})
+    assert (unversioned.text, unversioned.headers["cache-control"]) == ("22", "no-cache")
 
 
 @pytest.mark.parametrize("name", ["none.js", "vendor", "%2e%2e/%2e%2e/package.json", "a%00.js", "x" * 5000])
