@@ -8,6 +8,9 @@ from typing import Any, Literal
 
 from treestep.engine.errors import SettingError
 
+# Past this, a whole number is no longer exact in JSON.
+_LARGEST_WHOLE = 2**53
+
 
 @dataclass(frozen=True)
 class Option:
@@ -51,7 +54,7 @@ class Option:
         if self.exclusive and number in (self.least, self.most):
             return None
         if self.kind == "whole":
-            return int(number) if number.is_integer() else None
+            return int(number) if number.is_integer() and number <= _LARGEST_WHOLE else None
         return number
 
     @property

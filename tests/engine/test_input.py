@@ -11,6 +11,7 @@ X, Y = [[1, "a"], [2, "b"], [3, "a"]], ["no", "yes", "yes"]
     [
         ({"maxdepth": 2}, "“maxdepth”. Did you mean max_depth"),
         ({"max_depth": -1}, "max_depth must be a whole number from 0 up, or none"),
+        ({"max_depth": "1e30"}, "max_depth must"),
         ({"max_depth": 1.5}, "max_depth must"),
         ({"max_depth": [1, 2]}, "max_depth takes one value"),
         ({"min_gain": "nan"}, "min_gain must"),
