@@ -68,12 +68,13 @@ function comingSteps({ scene, link, index }) {
  * @param {HTMLElement} root @param {ExplorerOptions} options @returns {Promise<Explorer | null>}
  */
 export async function createExplorer(root, options) {
-  const { source, panels, tools = [], toolbar, keys = root, onShown } = options;
+  const { source, toolbar, keys = root, onShown } = options;
   const frame = buildFrame(root);
   const reconnected = new EventTarget();
   const messages = createMessages(root, source, () => reconnected.dispatchEvent(new Event("back")));
   const first = await messages.attempt((watch) => firstScene(options, watch));
   if (!first) return null;
+  const [panels, tools = []] = await Promise.all([options.panels, options.tools]);
   if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
 
   const darkness = matchMedia("(prefers-color-scheme: dark)");

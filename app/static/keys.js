@@ -22,6 +22,7 @@ export function bindKeys(scope, explorer, signal) {
     const { target, key } = event;
     if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (!(target instanceof Element) || target.closest(TYPING)) return;
+    if ((target.closest(".explorer") ?? explorer.root) !== explorer.root) return;
     if (key === "Escape" && !capturing && !scope.querySelector(":popover-open")) leave();
     const pressable = target.matches(PRESSABLE);
     const ours = capturing ? pressable && pointing : !(pressable && key === " ");

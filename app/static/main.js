@@ -25,12 +25,12 @@ function dressPage({ scene, link, theme }) {
 }
 
 const firstTable = config.firstExample;
-const [panels, tools] = await Promise.all([load(config.panels), load(config.tools)]);
 const explorer = await createExplorer(/** @type {HTMLElement} */ (document.querySelector(".explorer")), {
   source: liveSource(config.root),
   link: parseLink(location.search, firstTable),
-  panels,
-  tools,
+  // They load while the first tree is fetched.
+  panels: load(config.panels),
+  tools: load(config.tools),
   toolbar: /** @type {HTMLElement} */ (document.querySelector(".toolbar")),
   keys: document.documentElement,
   fallback: firstTable,

@@ -16,7 +16,7 @@ const blockTemplate = ({ title, tex, note, key }) =>
   </section>`;
 
 /** @param {Working} working */
-function workingTemplate(working) {
+export function workingTemplate(working) {
   if (!working.length) return html`<p class="empty">This step needs no arithmetic.</p>`;
   const more = working.some(({ key }) => key) && working.some(({ key }) => !key);
   return html`<div class="working">
@@ -61,6 +61,13 @@ function createStagger(body) {
   };
 }
 
+/** The answer is the last formula of the key block. @param {HTMLElement} body */
+function showAnswer(body) {
+  const answer = [...body.querySelectorAll(".key .line")].at(-1);
+  const beyond = (answer?.getBoundingClientRect().bottom ?? 0) - body.getBoundingClientRect().bottom;
+  body.scrollTo(0, answer ? body.scrollTop + beyond + 4 : 0);
+}
+
 const CONCEALED = html`<p class="empty">The working is hidden until the guess is in.</p>`;
 
 /** @type {Panel} */
@@ -89,7 +96,7 @@ export default {
         if (working === shown) return;
         shown = working;
         stagger.start();
-        queueMicrotask(() => body.scrollTo(0, 0));
+        queueMicrotask(() => showAnswer(body));
       },
       prepare({ link, scene }, index) {
         /** @type {NodeDetail | undefined} */

@@ -124,8 +124,8 @@ interface ExplorerOptions {
   source: Source;
   link: Link;
   /** `link.view.panels`, a list of ids with commas, narrows them. A card with no panel is left out. */
-  panels: Panel[];
-  tools?: Tool[];
+  panels: Panel[] | Promise<Panel[]>;
+  tools?: Tool[] | Promise<Tool[]>;
   /** Where the tools go. */
   toolbar?: HTMLElement;
   /** Where the player listens for keys: the root, unless the explorer has the page to itself. */

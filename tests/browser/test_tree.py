@@ -1,0 +1,184 @@
+"""The Tree panel."""
+
+import random
+import re
+
+from browser.stepping import at_step, button, press, steps_of
+from playwright.sync_api import expect
+
+TENNIS = "table=play_tennis&panels=tree"
+# Beside another card, as on the whole page.
+HALF = "panels=tree,mosaic,candidates"
+
+CLASHES = """() => {
+  const box = (element) => element.getBoundingClientRect();
+  const cross = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+  const clashes = [];
+  for (const node of document.querySelectorAll(".tree .node")) {
+    const frame = box(node.querySelector(".box"));
+    for (const text of node.querySelectorAll(":scope > g > text")) {
+      if (box(text).left < frame.left || box(text).right > frame.right) clashes.push(text.textContent);
+    }
+  }
+  const texts = [...document.querySelectorAll(".tree text")].map((text) => [text.textContent, box(text)]);
+  texts.forEach(([text, a], at) => {
+    for (const [other, b] of texts.slice(at + 1)) if (cross(a, b)) clashes.push(`${text} / ${other}`);
+  });
+  return clashes;
+}"""
+
+
+def nodes(page):
+    return page.get_by_role("treeitem")
+
+
+def current(page):
+    return page.get_by_role("treeitem", selected=True)
+
+
+def test_nodes_show_counts_and_impurity_edges_conditions_and_leaves_reasons(visit):
+    page = visit(f"{TENNIS}&step=99")
+    expect(nodes(page).first.locator("text")).to_have_text(["Outlook", "5", "9", "14 rows", "entropy 0.940"])
+    expect(page.locator(".tree .condition")).to_have_text(
+        ["Overcast", "Rain", "Strong", "Weak", "Sunny", "High", "Normal"]
+    )
+    expect(page.locator(".tree .leaf .reason")).to_have_text(["pure"] * 5)
+    expect(nodes(page).nth(1)).to_have_accessible_name(
+        "Outlook = Overcast: leaf Yes (pure). 4 rows: 4 Yes, entropy 0.000."
+    )
+
+
+def test_regression_nodes_show_their_mean(visit, upload):
+    table = upload(b"x,y\n1,1.5\n2,2.5\n4,10.5\n8,11.5\n")
+    page = visit(f"table={table}&max_depth=1&step=99&panels=tree")
+    expect(nodes(page)).to_contain_text(["mean 6.5", "mean 2", "mean 11"])
+
+
+def test_nodes_keep_their_places_as_the_tree_is_revealed(visit):
+    page = visit(f"{TENNIS}&pace=split")
+    places = {}
+    for _ in range(3):
+        press(page, "ArrowRight")
+        for node, place in nodes(page).evaluate_all(
+            "all => all.map((node) => [node.dataset.node, node.style.translate])"
+        ):
+            assert places.setdefault(node, place) == place
+    assert len(places) == 8
+
+
+def test_a_click_on_a_node_goes_to_the_step_that_decides_it(visit):
+    page = visit(f"{TENNIS}&step=99")
+    nodes(page).filter(has_text="Humidity").first.locator(".box").click(force=True)
+    expect(page.locator(".sentence")).to_contain_text("Split on Humidity")
+
+
+def test_the_keyboard_walks_folds_and_chooses(visit):
+    page = visit(f"{TENNIS}&step=99")
+    page.get_by_role("tabpanel").focus()
+    press(page, "Tab", "ArrowDown", "ArrowDown")
+    rain = page.get_by_role("treeitem", name="Outlook = Rain")
+    expect(rain).to_be_focused()
+    press(page, "ArrowLeft")
+    expect(rain).to_have_attribute("aria-expanded", "false")
+    expect(nodes(page)).to_have_count(6)
+    press(page, "ArrowRight", "ArrowRight", "Enter")
+    expect(current(page)).to_have_accessible_name(re.compile("Wind = Strong: leaf No"))
+    expect(current(page)).to_have_attribute("aria-level", "3")
+    expect(current(page)).to_be_focused()
+
+
+def test_a_step_inside_a_folded_branch_unfolds_it(visit):
+    page = visit(f"{TENNIS}&step=99")
+    nodes(page).first.locator(".fold").click()
+    expect(nodes(page)).to_have_count(1)
+    press(page, "ArrowLeft")
+    expect(nodes(page)).to_have_count(8)
+
+
+def test_the_view_pans_zooms_and_fits(visit, new_page):
+    page = visit(f"{TENNIS}&step=99", new_page(reduced_motion="reduce"))
+    root = nodes(page).first.locator(".box")
+    fitted = root.bounding_box()
+    page.mouse.move(60, 130)
+    page.mouse.down()
+    page.mouse.move(160, 170)
+    page.mouse.up()
+    assert round(root.bounding_box()["x"] - fitted["x"]) == 100
+    button(page, "Zoom in").click()
+    assert root.bounding_box()["width"] > 1.2 * fitted["width"]
+    button(page, "Fit").click()
+    assert root.bounding_box() == fitted
+
+
+def test_a_tree_of_thousands_of_nodes_draws_few_and_keeps_the_current_one_readable(
+    visit, upload, client, new_page
+):
+    draw = random.Random(1)
+    rows = (f"{draw.random():.5f},{draw.random():.5f},{draw.choice('XY')}\n" for _ in range(4000))
+    table = upload("".join(["a,b,class\n", *rows]).encode())
+    query = f"table={table}&max_depth=none"
+    splits = steps_of(client, query, "split")
+    assert len(splits) > 1000
+    page = visit(f"{query}&{HALF}", new_page(reduced_motion="reduce"))
+    for step in (splits[0], splits[500], splits[-1]):
+        page.get_by_role("slider", name="Step").fill(str(step))
+        at_step(page, step)
+        expect(current(page)).to_be_in_viewport(ratio=0.99)
+        assert current(page).locator(".title").bounding_box()["height"] >= 11
+        assert nodes(page).count() < 40
+    press(page, "End")
+    assert page.locator(".tree *").count() < 200
+
+
+def test_many_classes_branches_and_long_names_never_overlap(visit, upload, client, new_page):
+    draw = random.Random(2)
+    header = "Ein sehr langer Spaltenname mit Wörtern,花弁の長さをセンチメートルで測った値,"
+    header += "<b>state</b>,class\n"
+    rows = (
+        f"{draw.random():.3f},{draw.random():.2f},The state numbered {state} of forty-one,"
+        f"Class {(state + draw.randrange(4)) % 12}\n"
+        for state in draw.choices(range(41), k=500)
+    )
+    query = f"table={upload((header + ''.join(rows)).encode())}&max_depth=2&categorical=<b>state</b>"
+    first, second, *_ = steps_of(client, query, "split")
+    page = visit(f"{query}&step={first}&{HALF}", new_page(reduced_motion="reduce"))
+    expect(nodes(page)).to_have_count(42)
+    expect(nodes(page).first.locator(".title")).to_have_text("<b>state</b>")
+    assert nodes(page).first.locator("text").count() == 1 + 12 + 2
+    assert page.evaluate(CLASHES) == []
+    page.get_by_role("slider", name="Step").fill(str(second))
+    at_step(page, second)
+    assert page.evaluate(CLASHES) == []
+    for _ in range(3):
+        button(page, "Zoom out").click()
+        assert page.evaluate(CLASHES) == []
+
+
+def test_pruning_marks_a_branch_then_leaves_its_ghost_under_the_new_leaf(visit, client):
+    query = "table=iris&prune=penalty&leaf_penalty=1.5"
+    scene = client.get(f"/api/scene?{query}").json()
+    verdicts = {scene["steps"][step - 1]["reshapes"]: step for step in steps_of(client, query, "prune")}
+    page = visit(f"{query}&step={verdicts[True]}&panels=tree")
+    expect(current(page)).to_contain_text("pruned")
+    assert page.locator(".tree .cut .node").count() >= 2
+    page.get_by_role("slider", name="Step").fill(str(verdicts[False]))
+    at_step(page, verdicts[False])
+    assert page.locator(".tree .node.judged").count() >= 3
+    expect(page.locator(".tree .cut")).to_have_count(0)
+
+
+def test_every_pruned_or_raised_tree_ends_with_the_leaves_of_the_summary(visit, client):
+    query = "table=auto_mpg&target=origin&algorithm=c45"
+    nodes_made = [
+        node for node in client.get(f"/api/scene?{query}").json()["nodes"] if node["replaces"] is not None
+    ]
+    assert any(node["children"] for node in nodes_made)
+    page = visit(f"{query}&panels=tree&step={nodes_made[0]['born']}&pace=split")
+    for _ in {node["born"] for node in nodes_made}:
+        press(page, "ArrowRight")
+        expect(current(page)).to_have_count(1)
+    press(page, "End")
+    expect(page.locator(".tree .leaf")).to_have_count(
+        client.get(f"/api/trace?{query}").json()["summary"]["leaves"]
+    )
