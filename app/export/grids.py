@@ -1,0 +1,26 @@
+"""What every format needs to know to lay out a document's tables and lists."""
+
+import re
+from collections.abc import Iterator
+
+from treestep.app.explain.document import Grid, Outline
+from treestep.app.explain.text import Rich
+
+# A list is indented this far at most. Deeper items say their depth.
+MOST_INDENTS = 16
+
+_NUMBER = re.compile(r"([−-]?[\d.,]+%?)?")
+
+
+def numeric_columns(grid: Grid) -> list[bool]:
+    """Which columns hold only numbers, and so line up on the right."""
+    return [
+        all(_NUMBER.fullmatch(row[column]) for row in grid.rows) and any(row[column] for row in grid.rows)
+        for column in range(len(grid.header))
+    ]
+
+
+def indented(outline: Outline) -> Iterator[tuple[int, Rich]]:
+    for depth, (first, *rest) in outline.items:
+        said = f"(depth {depth + 1}) " if depth > MOST_INDENTS else ""
+        yield min(depth, MOST_INDENTS), [said + first, *rest]

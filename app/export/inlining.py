@@ -1,0 +1,41 @@
+"""The app's static files, made to travel inside one HTML file."""
+
+import re
+from base64 import b64encode
+from functools import cache
+
+from treestep.app.assets import STATIC
+
+_FONT_FACE = re.compile(r"@font-face\s*\{[^}]*?url\((?P<file>fonts/[\w.-]+)\)[^}]*\}")
+# No formula of ours is set in these.
+_UNUSED_FONT = re.compile(r"KaTeX_(AMS|Caligraphic|Fraktur|SansSerif|Script|Typewriter|\w+-BoldItalic)")
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def static_text(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def sheet_with_fonts(name: str) -> str:
+    return _FONT_FACE.sub(
+        lambda face: face[0].replace(face["file"], _font(face["file"])) if _is_used(face) else "",
+        static_text(name),
+    )
+
+
+def _is_used(face: re.Match[str]) -> bool:
+    return not _UNUSED_FONT.search(face["file"])
+
+
+@cache
+def _font(file: str) -> str:
+    return data_url((STATIC / "vendor" / file).read_bytes(), "font/woff2")
+
+
+def licences(*packages: str) -> str:
+    """Those of the vendored packages that are named, or all of them."""
+    sections = re.split(r"^(?==== )", static_text("vendor/LICENSES.txt"), flags=re.MULTILINE)
+    return "".join(text for text in sections if text and (not packages or text.split()[1] in packages))

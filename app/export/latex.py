@@ -1,0 +1,163 @@
+"""A document as a whole LaTeX file. pdfLaTeX always compiles it; LuaLaTeX also prints other scripts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from treestep.app.explain.arithmetic import Block
+from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.text import Rich
+from treestep.app.export.grids import indented, numeric_columns
+from treestep.app.terminal import printable
+
+# A table is set in narrower, wrapping columns if its rows are longer than this, in characters.
+_LINE_LENGTH = 96
+_CELL_PADDING = 3
+_LAST_LATIN = "\u017f"
+_LATIN_PUNCTUATION = "–—‘’“”…€"
+
+_MATHS = {
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≈": r"\approx",
+    "−": "-",
+    "×": r"\times",
+    "→": r"\to",
+    "↓": r"\downarrow",
+    "√": r"\surd",
+    "′": "'",
+    "ȳ": r"\bar y",
+    "α": r"\alpha",
+    "Σ": r"\Sigma",
+}
+_ESCAPES = {
+    **{sign: f"\\{sign}" for sign in "#$%&{}"},
+    # After a line break or an \item, these would be read as its options.
+    **{sign: f"{{{sign}}}" for sign in "[]*"},
+    "_": r"\_\allowbreak{}",
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\textquotedbl{}",
+    **{sign: f"${{{tex}}}$" for sign, tex in _MATHS.items()},
+}
+_SIGN = re.compile(r"[^0-9A-Za-z .]| (?= )")
+# The fonts join each of these to a second of its kind: two hyphens make a dash.
+_JOINED = "-<>,'"
+_LONG_RUN = re.compile(r"(\S{24})(?=\S{4})")
+
+_PREAMBLE = r"""\documentclass[11pt,fleqn]{article}
+\usepackage[a4paper,margin=22mm]{geometry}
+\usepackage{amsmath,array,iftex,longtable}
+%(fonts)s
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6em}
+\setlength{\LTleft}{0pt}
+\setlength{\emergencystretch}{4em}
+\newcommand{\nested}[2]{{\parskip=1pt\leftskip=\dimexpr#1em+#1em\relax\hangindent=1em #2\par}}
+"""
+_LATIN_FONTS = r"\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi"
+_OTHER_SCRIPTS_NOTE = """\
+% !TeX program = lualatex
+% The table has characters beyond the Latin alphabet. LuaLaTeX prints them in the fonts named below:
+% add one for your script if need be. pdfLaTeX also compiles this file, but prints their codes.
+"""
+_OTHER_FONTS = r"""\ifLuaTeX
+  \usepackage{fontspec}
+  \directlua{spares = {}}
+  \newcommand{\spare}[1]{\IfFontExistsTF{#1}{\directlua{table.insert(spares, "#1:mode=harf")}}{}}
+  \spare{Noto Serif} \spare{DejaVu Sans} \spare{Noto Serif CJK SC} \spare{FandolSong}
+  \spare{Arial Unicode MS} \spare{Microsoft YaHei} \spare{Malgun Gothic}
+  \directlua{luaotfload.add_fallback("spares", spares)}
+  \setmainfont{Latin Modern Roman}[Renderer=HarfBuzz,RawFeature={fallback=spares}]
+\else\ifPDFTeX
+  \usepackage[T1]{fontenc}\usepackage{lmodern}
+  \newcommand{\coded}[2]{\ifcsname u8:\detokenize{#2}\endcsname\else
+    \DeclareUnicodeCharacter{#1}{\allowbreak{\footnotesize[U+#1]}}\fi}
+%s
+\fi\fi"""
+_HEADINGS = (r"{\LARGE\bfseries %s\par}", r"\subsection*{%s}", r"\subsubsection*{%s}")
+
+
+def as_latex(document: Iterable[Part]) -> str:
+    body = "\n\n".join(map(_part, document))
+    return f"{_preamble(body)}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _preamble(body: str) -> str:
+    foreign = sorted(filter(_is_foreign, set(body)))
+    if not foreign:
+        return _PREAMBLE % {"fonts": _LATIN_FONTS}
+    codes = "\n".join(rf"  \coded{{{ord(letter):04X}}}{{{letter}}}" for letter in foreign)
+    return _OTHER_SCRIPTS_NOTE + _PREAMBLE % {"fonts": _OTHER_FONTS % codes}
+
+
+def _is_foreign(letter: str) -> bool:
+    # pdfLaTeX's fonts lack a few Latin letters too.
+    return (letter > _LAST_LATIN and letter not in _LATIN_PUNCTUATION) or letter in "ĦħĸĿŀŉŦŧſ"
+
+
+def _part(part: Part) -> str:
+    match part:
+        case Heading(level, text):
+            return _HEADINGS[level - 1] % _escaped(text)
+        case Paragraph(text):
+            return _rich(text)
+        case Block(title, equations, note):
+            maths = (rf"\[ {equation.tex} \]" for equation in equations)
+            return "\n".join(
+                filter(None, [_rich(title) + ("" if equations else r"\par"), *maths, _escaped(note)])
+            )
+        case Grid():
+            return _table(part)
+        case Outline():
+            return "\n".join(rf"\nested{{{depth}}}{{{_rich(text)}}}" for depth, text in indented(part))
+
+
+def _rich(text: Rich) -> str:
+    return "".join(rf"\textbf{{{_escaped(run)}}}" if at % 2 else _escaped(run) for at, run in enumerate(text))
+
+
+def _escaped(text: str) -> str:
+    # No text holds a NUL once it is printable, so one can mark where a long word may break.
+    marked = _LONG_RUN.sub("\\1\0", unicodedata.normalize("NFC", printable(text)))
+    return _SIGN.sub(_sign, marked).replace("\0", r"\allowbreak{}")
+
+
+def _sign(match: re.Match[str]) -> str:
+    sign, before, after = match[0], match.string[: match.start()][-1:], match.string[match.end() :][:1]
+    if sign == " ":
+        return r"\ "
+    if sign in _JOINED and after == sign:
+        return rf"{sign}\kern0pt{{}}"
+    if sign.isalpha() and sign in _MATHS and (before.isalpha() or after.isalpha()):
+        return sign
+    place, _, _ = unicodedata.decomposition(sign).partition(" ")
+    if place in ("<super>", "<sub>"):
+        return rf"\text{place[1:-1]}script{{{_escaped(unicodedata.normalize('NFKC', sign))}}}"
+    return _ESCAPES.get(sign, sign)
+
+
+def _table(grid: Grid) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return " & ".join(cells) + r" \tabularnewline"
+
+    header = line(rf"\textbf{{{_escaped(name)}}}" for name in grid.header)
+    rows = [line(map(_escaped, row)) for row in grid.rows]
+    opening = rf"{{\small\setlength{{\tabcolsep}}{{5pt}}\begin{{longtable}}{{{_columns(grid)}}}"
+    return "\n".join([opening, rf"{header} \hline \endhead", *rows, r"\end{longtable}}"])
+
+
+def _columns(grid: Grid) -> str:
+    numeric = numeric_columns(grid)
+    columns: list[Sequence[str]] = list(zip(grid.header, *grid.rows, strict=True))
+    if sum(max(map(len, cells)) + _CELL_PADDING for cells in columns) <= _LINE_LENGTH:
+        return "".join("r" if right else "l" for right in numeric)
+    # The square root leaves short columns their room, and takes it from the long ones, which can wrap.
+    needs = [(max(map(len, cells)) + _CELL_PADDING) ** 0.5 for cells in columns]
+    return "".join(
+        rf">{{\ragged{'left' if right else 'right'}\hspace{{0pt}}}}"
+        rf"p{{\dimexpr{need / sum(needs) - 0.001:.3f}\linewidth-10pt\relax}}"
+        for need, right in zip(needs, numeric, strict=True)
+    )

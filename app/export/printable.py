@@ -1,0 +1,80 @@
+"""A document as one HTML page, made for printing. It needs no network, and reads without scripts too."""
+
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+
+from treestep.app.explain.arithmetic import Block
+from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.text import Rich
+from treestep.app.export.grids import indented, numeric_columns
+from treestep.app.export.inlining import data_url, licences, sheet_with_fonts, static_text
+from treestep.app.pages import TEMPLATES
+from treestep.app.terminal import printable
+
+_NOTHING = Markup()
+
+
+def as_html(document: Iterable[Part], *, nonce: str = "", picture: str = "") -> str:
+    """`nonce` lets a page that the server shows run its script. `picture` is an SVG to end with."""
+    parts = list(document)
+    has_maths = any(isinstance(part, Block) and part.equations for part in parts)
+    katex = {
+        "script": data_url(static_text("vendor/katex.js").encode(), "text/javascript"),
+        "sheet": sheet_with_fonts("vendor/katex.css"),
+        "licence": licences("katex"),
+    }
+    return TEMPLATES.get_template("printable.html").render(
+        title=next((printable(part.text) for part in parts if isinstance(part, Heading)), "treestep"),
+        body=Markup("\n").join(map(_part, parts)),
+        katex=katex if has_maths else None,
+        nonce=nonce,
+        picture=picture,
+    )
+
+
+def _part(part: Part) -> Markup:
+    match part:
+        case Heading(level, text):
+            return Markup("<h{0}>{1}</h{0}>").format(level, printable(text))
+        case Paragraph(text):
+            return Markup("<p>{}</p>").format(_rich(text))
+        case Block():
+            return _block(part)
+        case Grid():
+            return _table(part)
+        case Outline():
+            item = Markup('<li style="margin-left:{}em">{}</li>')
+            items = _NOTHING.join(item.format(2 * depth, _rich(text)) for depth, text in indented(part))
+            return Markup("<ul>{}</ul>").format(items)
+
+
+def _rich(text: Rich) -> Markup:
+    runs = map(printable, text)
+    return _NOTHING.join(Markup("<b>{}</b>").format(run) if at % 2 else run for at, run in enumerate(runs))
+
+
+def _block(block: Block) -> Markup:
+    maths = Markup('<div class="maths" data-tex="{}">{}</div>')
+    return Markup('<section><p class="title">{}</p>{}{}</section>').format(
+        _rich(block.title),
+        _NOTHING.join(maths.format(equation.tex, "\n".join(equation.text)) for equation in block.equations),
+        Markup('<p class="note">{}</p>').format(printable(block.note)) if block.note else "",
+    )
+
+
+def _table(grid: Grid) -> Markup:
+    classes = [Markup(' class="number"' if numeric else "") for numeric in numeric_columns(grid)]
+
+    def row(tag: str, cells: Sequence[str]) -> Markup:
+        cell = Markup("<{0}{1}>{2}</{0}>")
+        # A heading with no text is no heading.
+        written = (
+            cell.format(tag if text else "td", kind, printable(text))
+            for text, kind in zip(cells, classes, strict=True)
+        )
+        return Markup("<tr>{}</tr>").format(_NOTHING.join(written))
+
+    rows = _NOTHING.join(row("td", cells) for cells in grid.rows)
+    table = Markup('<div class="table"><table><thead>{}</thead><tbody>{}</tbody></table></div>')
+    return table.format(row("th", grid.header), rows)
