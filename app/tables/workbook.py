@@ -57,6 +57,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
         RuntimeError,
         OSError,
         ValueError,
+        LookupError,
     ):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document or "

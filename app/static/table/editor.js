@@ -8,6 +8,7 @@ import { cellPage } from "treestep/table/api";
 import { cellGrid, focusLastRow } from "treestep/table/cells";
 import { applyEdit, canUndo, undo } from "treestep/table/edits";
 
+const BUSY = "Regrowing the tree…";
 const HINT =
   "Change a cell and the tree regrows. Each edit makes a new table, so earlier links stay as they were.";
 
@@ -43,6 +44,14 @@ export async function openEditor(explorer) {
     draw();
   }
 
+  /** @param {TableEdit} edit */
+  async function make(edit) {
+    tell(BUSY);
+    const made = await applyEdit(explorer, [edit], tell);
+    if (!made && message.text === BUSY) tell("Not changed.", "error");
+    return made;
+  }
+
   /** @param {number} row @param {number} column @param {HTMLInputElement} input */
   async function change(row, column, input) {
     const before = page.rows[row - page.start][column];
@@ -51,11 +60,11 @@ export async function openEditor(explorer) {
       file_row: row,
       cells: { [page.names[column]]: input.value },
     });
-    if (!(await applyEdit(explorer, [edit], tell))) input.value = before;
+    if (!(await make(edit))) input.value = before;
   }
 
   async function addRow() {
-    if (!(await applyEdit(explorer, [{ op: "add" }], tell))) return;
+    if (!(await make({ op: "add" }))) return;
     await load(page.total + page.size);
     tell("Fill in the new row. It joins the tree once it has a target.");
     focusLastRow(dialog.body);
@@ -74,8 +83,7 @@ export async function openEditor(explorer) {
   }
 
   function draw() {
-    const remove = (/** @type {number} */ row) =>
-      applyEdit(explorer, [{ op: "delete", file_row: row }], tell);
+    const remove = (/** @type {number} */ row) => make({ op: "delete", file_row: row });
     dialog.draw(html`
       <p role="status" class="notice ${message.kind === "error" ? "bad" : message.kind}">${message.text}</p>
       ${cellGrid({ ...page, change, remove })}
