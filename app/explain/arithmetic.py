@@ -20,7 +20,7 @@ TEXT_WIDTH = 76
 _SIGN_WIDTH = 2.6
 
 # How tightly a term holds together, which decides where it needs brackets.
-_SUM, _NEGATIVE, _PRODUCT, _ATOM = range(4)
+_SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
 
 
 @dataclass(slots=True)
@@ -61,7 +61,7 @@ class Term:
         base = self.at_least(_ATOM)
         text = f"{base.text}²" if power.text == "2" else f"{base.text}^{power.at_least(_ATOM).text}"
         value = base.value * base.value if power.text == "2" else math.pow(base.value, power.value)
-        return Term(f"{base.tex}^{{{power.tex}}}", text, value, base.width + 0.8 * power.width, _PRODUCT)
+        return Term(f"{base.tex}^{{{power.tex}}}", text, value, base.width + 0.8 * power.width, _POWER)
 
     def at_least(self, rank: int) -> "Term":
         """In brackets, if it would otherwise fall apart."""
@@ -103,7 +103,7 @@ def number(value: float, places: int = WORKING_PLACES) -> Term:
 
 def share(top: Term, bottom: Term) -> Term:
     """A small fraction, such as 6/10."""
-    text = f"{top.at_least(_ATOM).text}/{bottom.at_least(_ATOM).text}"
+    text = f"{top.at_least(_POWER).text}/{bottom.at_least(_POWER).text}"
     width = 0.8 * max(top.width, bottom.width) + 0.6
     return Term(rf"\tfrac{{{top.tex}}}{{{bottom.tex}}}", text, _divide(top, bottom), width, _PRODUCT)
 

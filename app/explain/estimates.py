@@ -54,7 +54,7 @@ def of_leaf(title: str, side: Side, at: int, confidence: float) -> Block:
         return Block(
             rich(f"{title}: none wrong of {count(rows, 'row')}"),
             (line,),
-            gloss="No errors: a shorter formula.",
+            gloss="With no errors, U has this shorter formula.",
         )
     if errors < 1:
         none, one = (c45.estimated_errors(rows, wrong, confidence) for wrong in (0, 1))

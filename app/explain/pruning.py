@@ -106,4 +106,8 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> str:
             + (simpler if as_heaviest > as_subtree else "")
         )
     costs = f"the estimated errors are {subtree} with its {leaves} and {leaf} as a single leaf."
-    return costs + (simpler if verdict.outcome == "pruned" and as_leaf > as_subtree else "")
+    if verdict.outcome == "pruned":
+        return costs + (simpler if as_leaf > as_subtree else "")
+    if trace.nodes[verdict.heaviest].split:
+        return f"{costs} Raising its heaviest branch would give {apart(as_heaviest, as_subtree)[0]}."
+    return costs

@@ -42,10 +42,13 @@ class RuleBook:
         self._worded: dict[tuple[int, Condition], str] = {}
 
     def rules(self, tree: Tree) -> Iterator[Rule]:
-        """In the order of the leaves. A split's `otherwise` comes before its branches' rules."""
-        for node in tree.nodes():
-            if rule := self.otherwise(node) if node in tree.children else self.leaf(node):
-                yield rule
+        """In the order of the leaves. A split's `otherwise` follows its branches' rules."""
+        backwards, waiting = [], [tree.root]
+        while waiting:
+            node = waiting.pop()
+            backwards.append(self.otherwise(node) if node in tree.children else self.leaf(node))
+            waiting += tree.children.get(node, ())
+        return filter(None, reversed(backwards))
 
     def leaf(self, node: int) -> Rule | None:
         """None where the parent's `otherwise` covers it."""

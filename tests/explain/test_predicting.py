@@ -76,6 +76,15 @@ def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, sett
                 assert float(rule.prediction.replace("−", "-")) == pytest.approx(value, abs=1e-3)
 
 
+def test_a_category_with_no_branch_gets_a_rule_after_those_that_have_one():
+    rows = "1,p,A\n1,p,A\n1,q,B\n" + "".join(f"5,{value},C\n" for value in "ppqqrr")
+    assert rule_texts(study(f"x,a,y\n{rows}", algorithm="cart"))[:3] == [
+        "If x ≤ 3 and a = p then y = A: 2 rows (22.2%), 100% right",
+        "If x ≤ 3 and a = q then y = B: 1 row (11.1%), 100% right",
+        "If x ≤ 3 and a = r then y = A: no rows",
+    ]
+
+
 def test_rules_merge_the_conditions_on_a_column():
     assert rule_texts(study("x,y\n1,A\n2,A\n2,A\n3,B\n4,B\n6,A\n")) == [
         "If x ≤ 2.5 then y = A: 3 rows (50%), 100% right",

@@ -51,18 +51,18 @@ function mount(body, controls, explorer) {
   /** @type {Predicted | undefined} The last reply stays on show until the next arrives. */
   let reply;
 
-  /** @param {Scene} scene @param {{ scene: Scene, values: Values, point: number }} [before] */
+  /** A column that the last tree had too keeps its value. @param {Scene} scene @param {{ scene: Scene, values: Values }} [before] */
   function hold(scene, before) {
-    const alike = before && JSON.stringify(before.scene.features) === JSON.stringify(scene.features);
+    const kept = new Map(
+      before?.scene.features.map((feature, at) => [JSON.stringify(feature), before.values[at]]),
+    );
+    const values = valuesOf(scene, 0).map((first, column) => {
+      const value = kept.get(JSON.stringify(scene.features[column]));
+      return value === undefined ? first : value;
+    });
     const asked = askedColumns(scene);
     const columns = [...scene.features.keys()].sort((a, b) => Number(asked.has(b)) - Number(asked.has(a)));
-    return {
-      scene,
-      asked,
-      columns,
-      values: alike ? before.values : valuesOf(scene, 0),
-      point: alike ? before.point : 0,
-    };
+    return { scene, asked, columns, values, point: 0 };
   }
 
   /** @param {Values} values */

@@ -9,17 +9,21 @@ const PAGE = 150;
 
 /** @typedef {{ node: number, rule: SceneRule, leaf: boolean }} Line */
 
-/** In the order of the leaves. @param {RuleBook} book @param {Standing} standing @returns {Line[]} */
+/**
+ * In the order of the leaves. A split's `otherwise` follows its branches' rules.
+ * @param {RuleBook} book @param {Standing} standing @returns {Line[]}
+ */
 function linesOf(book, { root, children }) {
   const lines = [];
   const waiting = [root];
+  // Parents first and right to left, which is the wanted order backwards.
   for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
     const below = children.get(node);
     const rule = below ? book[node].otherwise : book[node].rule;
     if (rule) lines.push({ node, rule, leaf: !below });
-    waiting.push(...(below?.toReversed() ?? []));
+    for (const child of below ?? []) waiting.push(child);
   }
-  return lines;
+  return lines.reverse();
 }
 
 /** Whether a rule belongs to a node or lies below it. @param {State} state @param {Line} line @param {number | null | undefined} top */
@@ -106,7 +110,7 @@ function mount(body, controls, explorer) {
         ${shared ? html`<p class="rules-note muted small">A row with a missing value is shared among the rules that it could fit.</p>` : nothing}`,
       body,
     );
-    if (moved) reveal(body.querySelector('[aria-current="true"]'));
+    if (moved) reveal(body.querySelector('li:has([aria-current="true"])'));
   }
 
   /** Scrolls the panel alone, never the page around it. @param {HTMLElement | null} rule */
