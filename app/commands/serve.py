@@ -88,6 +88,8 @@ def _run(hosting: Hosting, listener: socket.socket, workers: int) -> None:
         ws="none",
         server_header=False,
         timeout_keep_alive=75,
+        # A worker that is slow to answer on a busy machine is not dead.
+        timeout_worker_healthcheck=60,
         timeout_graceful_shutdown=2,
     )
     if workers > 1:

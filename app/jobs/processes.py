@@ -2,20 +2,12 @@
 
 import asyncio
 import multiprocessing
-import os
-import pickle
-import signal
-import sys
-import traceback
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from multiprocessing.connection import Connection
 
-from treestep.app import progress
 from treestep.app.jobs.answers import Answer
+from treestep.app.jobs.child import serve_jobs
 from treestep.app.progress import Progress
-from treestep.app.routes import routers
-from treestep.engine.errors import InputError, LimitError
+from treestep.engine.errors import LimitError
 
 MOST_PROCESSES = 3
 IDLE_SECONDS = 600
@@ -23,33 +15,11 @@ IDLE_SECONDS = 600
 GRACE_SECONDS = 1.0
 
 
-def _serve_jobs(pipe: Connection) -> None:
-    # Ctrl+C reaches every process of the terminal. The server ends this one.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(10)
-    # The replies are loaded now, while no request is waiting for them.
-    routers()
-    progress.listener.set(pipe.send)
-    with suppress(EOFError, ConnectionError):
-        while True:
-            pipe.send(_outcome(pipe.recv_bytes()))
-
-
-def _outcome(work: bytes) -> object:
-    try:
-        return pickle.loads(work)()
-    except InputError as error:
-        return error
-    except Exception:
-        return RuntimeError(traceback.format_exc())
-
-
 class _Process:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve_jobs, args=(far_end,), daemon=True)
+        self._process = context.Process(target=serve_jobs, args=(far_end,), daemon=True)
         self._process.start()
         far_end.close()
         self._ended = False
@@ -86,6 +56,7 @@ class Processes:
 
     def keep_one_ready(self) -> None:
         """Start a process ahead of need, so that the next large table does not wait for its imports."""
+        self._forget_ended()
         ready = any(process.table is None for process in self._idle)
         if not ready and len(self._idle) + len(self._busy) < MOST_PROCESSES:
             self._idle.append(_Process())
@@ -115,8 +86,11 @@ class Processes:
         for process in [*self._idle, *self._busy]:
             process.end()
 
-    def _take(self, table: Hashable) -> _Process:
+    def _forget_ended(self) -> None:
         self._idle = [process for process in self._idle if process.alive]
+
+    def _take(self, table: Hashable) -> _Process:
+        self._forget_ended()
         fitting = [process for process in self._idle if process.table == table]
         # One without a table is new, or has just read an upload: the latest is the likeliest to have this.
         free = [process for process in reversed(self._idle) if process.table is None]

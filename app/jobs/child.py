@@ -1,0 +1,38 @@
+"""What a job's process runs. Its heavy imports wait until Ctrl+C can no longer interrupt them."""
+
+import os
+import pickle
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from treestep.app import progress
+
+
+def serve_jobs(pipe: Connection) -> None:
+    """For each pickled function that arrives, send its progress reports and then its outcome."""
+    # Ctrl+C reaches every process of the terminal. The server ends this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    from treestep.app.routes import routers
+
+    # The replies are loaded now, while no request is waiting for them.
+    routers()
+    progress.listener.set(pipe.send)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(_outcome(pipe.recv_bytes()))
+
+
+def _outcome(work: bytes) -> object:
+    from treestep.engine.errors import InputError
+
+    try:
+        return pickle.loads(work)()
+    except InputError as error:
+        return error
+    except Exception:
+        return RuntimeError(traceback.format_exc())
