@@ -67,7 +67,7 @@ const tabList = ({ tabs, open }, { state, act }) =>
 /** @param {Card} card @param {Explorer} explorer */
 function enlargeButton({ name, open }, { state, act }) {
   const enlarged = state.link.view.enlarged === name;
-  const label = enlarged ? "Show all panels" : `Enlarge ${open.title}`;
+  const label = enlarged ? "Show all panels" : `Enlarge ${open.heading?.(state) ?? open.title}`;
   return html`<button type="button" class="quiet enlarge" aria-label=${label} title=${label}
     @click=${() => act.changeView({ enlarged: enlarged ? "" : name })}>${icon(enlarged ? "shrink" : "enlarge")}</button>`;
 }

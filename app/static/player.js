@@ -8,7 +8,7 @@ import { PACES, paceOf } from "treestep/places";
 
 /** Milliseconds a step. @type {Record<string, number>} */
 const SPEEDS = { 0.5: 3600, 1: 1800, 3: 600, 10: 180 };
-const MOST_TICKS = 60;
+const MOST_TICKS = 40;
 
 /** @param {Link} link */
 const speedOf = ({ view }) => (Object.hasOwn(SPEEDS, view.speed) ? view.speed : "1");

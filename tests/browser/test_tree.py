@@ -88,6 +88,12 @@ def test_the_keyboard_walks_folds_and_chooses(visit):
     expect(current(page)).to_be_focused()
 
 
+def test_the_browser_hands_every_node_to_a_screen_reader(visit):
+    page = visit(f"{TENNIS}&step=99")
+    exposed = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+    assert [node["role"]["value"] for node in exposed].count("treeitem") == 8
+
+
 def test_a_step_inside_a_folded_branch_unfolds_it(visit):
     page = visit(f"{TENNIS}&step=99")
     nodes(page).first.locator(".fold").click()

@@ -59,12 +59,13 @@ export default {
     let drawn = null;
     // A refused change leaves a control on a value that is not in force, so the form is then built anew.
     let refusals = 0;
+    let changes = 0;
 
     /** @type {Setter} */
     async function set(name, value) {
-      const link = explorer.state.link;
-      if (await explorer.act.changeSettings({ [name]: value ? [value] : [] })) return;
-      if (explorer.root.classList.contains("loading") || explorer.state.link !== link) return;
+      const mine = ++changes;
+      const regrown = await explorer.act.changeSettings({ [name]: value ? [value] : [] });
+      if (regrown || mine !== changes) return;
       refusals += 1;
       redraw(explorer.state);
     }

@@ -4,7 +4,7 @@ import { hierarchy, tree } from "d3";
 import { grows } from "treestep/places";
 import { standingAt } from "treestep/standing";
 import { boxOf } from "treestep/tree/box";
-import { closeness, GAP, gapDown } from "treestep/tree/spacing";
+import { closeUp, GAP, gapDown } from "treestep/tree/spacing";
 
 /** A leaf's reason hangs below its box. */
 const OVERHANG = 15;
@@ -125,8 +125,7 @@ export function layOut(scene, index, { standing = standingAt(scene, index), fold
     parent?.children.push(spot);
     if (!spot.folded) for (const child of below.toReversed()) waiting.push([child, spot]);
   }
-  const factor = room && grows(step) ? closeness([...spots.values()], box, room) : 1;
-  for (const spot of spots.values()) spot.x = Math.round(spot.x * factor);
+  if (room && grows(step)) closeUp([...spots.values()], box, room);
   return { scene, box, gap, spots, bounds: boundsOf(spots.values(), box) };
 }
 

@@ -27,21 +27,37 @@ export const closest = ({ width, height }) =>
   Math.min(Math.max(Math.min(width / 600, height / 290), 1.1), 1.9);
 
 /**
- * The first nodes of a wide tree lie far apart. This gives the factor that draws them together, all in
- * proportion, as far as the room asks and the boxes allow.
+ * The first nodes of a wide tree lie far apart. This draws them together as far as the room asks and the
+ * boxes allow: first all in proportion, then by narrowing the strips where no node stands yet.
  * @param {Spot[]} spots In reading order. @param {Box} box @param {Size} room
  */
-export function closeness(spots, box, room) {
+export function closeUp(spots, box, room) {
+  const pitch = box.width + GAP.across;
+  const width = room.width - BORDER;
+  const columns = [...new Set(spots.map(({ x }) => x))].sort((a, b) => a - b);
+  const span = columns[columns.length - 1] - columns[0];
+  if (!span || (span + box.width) * SMALLEST <= width) return;
+  const wanted = (width / closest(room) - box.width) / span;
+  const factor = Math.min(Math.max(wanted, pitch / nearest(spots)), 1);
+  const widestStrip = (span * factor + box.width) * SMALLEST <= width ? Infinity : pitch;
+  const places = new Map();
+  let place = 0;
+  columns.forEach((x, at) => {
+    place += at && Math.min((x - columns[at - 1]) * factor, widestStrip);
+    places.set(x, place);
+  });
+  const root = places.get(spots[0].x);
+  for (const spot of spots) spot.x = Math.round(places.get(spot.x) - root);
+}
+
+/** The least distance between two nodes of one level. @param {Spot[]} spots In reading order. */
+function nearest(spots) {
   /** @type {Map<number, number>} */
   const lastAtLevel = new Map();
-  let [nearest, left, right] = [Infinity, 0, 0];
+  let least = Infinity;
   for (const { x, y } of spots) {
-    nearest = Math.min(nearest, x - (lastAtLevel.get(y) ?? -Infinity));
+    least = Math.min(least, x - (lastAtLevel.get(y) ?? -Infinity));
     lastAtLevel.set(y, x);
-    [left, right] = [Math.min(left, x), Math.max(right, x)];
   }
-  const width = room.width - BORDER;
-  if ((right - left + box.width) * SMALLEST <= width || left === right) return 1;
-  const wanted = (width / closest(room) - box.width) / (right - left);
-  return Math.min(Math.max(wanted, (box.width + GAP.across) / nearest), 1);
+  return least;
 }

@@ -147,9 +147,9 @@ export class TreeView {
     const content =
       shot.k < SKETCHED
         ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchMarks(layout, marks)}
-          <g class="wordless">${drawNodes(layout, [focus], look)}</g>`
+          <g class="wordless" role="none">${drawNodes(layout, [focus], look)}</g>`
         : svg`${uncut && cut ? drawGhost(uncut, cut, look) : nothing}${drawTree(layout, look)}`;
-    return svg`<g class="shot" style="transform: translate(${shot.x}px, ${shot.y}px) scale(${shot.k}, ${tall})">${content}</g>
+    return svg`<g class="shot" role="none" style="transform: translate(${shot.x}px, ${shot.y}px) scale(${shot.k}, ${tall})">${content}</g>
       ${shot.k < SKETCHED ? signposts(layout, this.camera) : nothing}`;
   }
 
