@@ -53,7 +53,7 @@ def _drop(trace: Trace, node: int) -> tuple[int, float]:
 
 
 def stages(trace: Trace) -> Iterator[Stage]:
-    """Each stage touches only the rows at the node that changed, so all of them cost one pass down the tree."""
+    """Each touches only the rows at the node that changed, so together they cost one pass down the tree."""
     tree, features = Tree(), trace.table.features
     reached = reach(trace, features, grown_tree(trace.nodes))
     answers, scores, drops = _Answers(trace, reached), _Scores(trace), _Drops(trace)

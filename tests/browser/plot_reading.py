@@ -11,7 +11,8 @@ PAINT = """([layer, places]) => {
     const canvas = document.querySelector(`[data-layer=${layer}]`);
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return places.map(([x, y]) => {
-        const at = Math.floor(yaxis._offset + yaxis.d2p(y)) * canvas.width + Math.floor(xaxis._offset + xaxis.d2p(x));
+        const [left, top] = [xaxis._offset + xaxis.d2p(x), yaxis._offset + yaxis.d2p(y)].map(Math.floor);
+        const at = top * canvas.width + left;
         return [...data.slice(4 * at, 4 * at + 4)];
     });
 }"""

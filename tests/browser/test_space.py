@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import struct
 from urllib.parse import parse_qs, urlsplit
 
@@ -238,3 +239,21 @@ def test_mosaic_areas_are_rows_and_its_tiles_can_be_walked_by_keyboard(visit):
     expect(page.locator(".mosaic-lit")).to_be_visible()
     page.keyboard.press("Enter")
     settled(page, step_of(trace, "leaf"))
+
+
+def test_the_last_date_is_in_view_and_a_number_too_large_to_draw_is_counted(visit, upload):
+    table = upload(b"day,size,class\n0001-01-01,1,A\n9999-12-31,2,B\n2000-01-01,1.7e308,A\n")
+    page = visit(f"table={table}&step=3")
+    expect(page.locator(".space-caption")).to_contain_text("1 row not drawn: size too large.")
+    box = page.locator(".space-stage").bounding_box()
+    assert [box["x"] < pixel(page, *point)[0] < box["x"] + box["width"] for point in points(page)] == [
+        True
+    ] * 2
+
+
+def test_with_predict_open_a_click_predicts_that_place(visit):
+    page = visit(f"tabs=predict&{END}")
+    page.mouse.click(*pixel(page, 3, 7))
+    field = page.locator('[data-panel="predict"] input').first
+    expect(field).to_have_value(re.compile(r"^(3|2\.9|3\.0)"))
+    assert paint(page, MARKS, [[3.08, 7]])[0][3] == 255

@@ -7,13 +7,13 @@ import { count, plural } from "treestep/format";
 import { swatch, targetRange } from "treestep/palette";
 import { extent } from "treestep/space/axes";
 
-/** With more classes than this, the commonest mistakes say more than a grid. */
-const MOST_CLASSES_IN_GRID = 12;
+/** In pixels. Where the grid would not fit, the commonest mistakes are listed. */
+const GRID = { names: 110, cell: 27 };
 const MOST_MISTAKES = 8;
 const REACH = 12;
 
-/** @param {Scene} scene @param {Figures} figures @param {number} part @param {Actions} act */
-export function confusion(scene, { cells, predicted }, part, act) {
+/** @param {Scene} scene @param {Figures} figures @param {number} part @param {number} width @param {Actions} act */
+export function confusion(scene, { cells, predicted }, part, width, act) {
   const { classes } = scene;
   const matrix = cells.subarray(part * classes.length ** 2, (part + 1) * classes.length ** 2);
   const most = Math.max(...matrix);
@@ -36,8 +36,8 @@ export function confusion(scene, { cells, predicted }, part, act) {
   const label = (k) =>
     html`<div class="clip" title=${classes[k]}>${swatch(k)} <bdi>${classes[k]}</bdi></div>`;
   const all = [...classes.keys()];
-  if (classes.length <= MOST_CLASSES_IN_GRID) {
-    return html`<table class="accuracy-confusion" style="--classes:${classes.length}">
+  if (GRID.names + GRID.cell * classes.length <= width) {
+    return html`<table class="accuracy-confusion">
       <thead><tr><td class="muted">true ↓ predicted →</td>${all.map((k) => html`<th scope="col" title=${classes[k]}>${swatch(k)}<span class="visually-hidden">${classes[k]}</span></th>`)}</tr></thead>
       <tbody>${all.map((truth) => html`<tr><th scope="row">${label(truth)}</th>${all.map((guess) => cell(truth, guess))}</tr>`)}</tbody>
     </table>`;
@@ -48,7 +48,7 @@ export function confusion(scene, { cells, predicted }, part, act) {
     .slice(0, MOST_MISTAKES)
     .map((at) => [Math.floor(at / classes.length), at % classes.length]);
   if (!worst.length) return html`<p class="muted">Every row is right.</p>`;
-  return html`<table class="accuracy-confusion" style="--classes:2">
+  return html`<table class="accuracy-confusion listed">
     <caption class="muted">The commonest mistakes</caption>
     <thead><tr><th>true</th><th>predicted</th><th>rows</th></tr></thead>
     <tbody>${worst.map(([truth, guess]) => html`<tr><td>${label(truth)}</td><td>${label(guess)}</td>${cell(truth, guess)}</tr>`)}</tbody>

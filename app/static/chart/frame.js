@@ -22,7 +22,7 @@ const LETTER = 6.6;
  */
 export function chartFrame({ width, height }, across, up) {
   const [top, bottom, right] = [12, height - 34, width - 14];
-  const rows = Math.max(2, Math.floor((bottom - top) / 30));
+  const rows = Math.max(2, Math.floor(Math.min(7, (bottom - top) / 30)));
   const y = scaleLinear(widened(up.span), [bottom, top]);
   const levels = ticks(y, up, rows);
   const left = 26 + LETTER * Math.max(...levels.map(({ label }) => label.length));
@@ -33,7 +33,7 @@ export function chartFrame({ width, height }, across, up) {
       ({ at, label }) => svg`<line x1=${left} x2=${right} y1=${y(at)} y2=${y(at)} />
         <text x=${left - 6} y=${y(at) + 4} text-anchor="end">${label}</text>`,
     )}
-    ${ticks(x, across, Math.max(2, Math.floor((right - left) / (across.dates ? 75 : 55)))).map(
+    ${spaced(ticks(x, across, Math.max(2, Math.floor((right - left) / 55))), right - left).map(
       ({ at, label }) => svg`<line x1=${x(at)} x2=${x(at)} y1=${bottom} y2=${bottom + 4} />
         <text x=${Math.min(x(at), width - (label.length * LETTER) / 2)} y=${bottom + 15}>${label}</text>`,
     )}
@@ -56,7 +56,7 @@ function widened([low, high]) {
 function ticks(scale, { dates, whole, format }, most) {
   if (dates) {
     const time = scaleUtc().domain(scale.domain().map((days) => days * DAY));
-    const moments = time.ticks(Math.max(2, most - 2));
+    const moments = time.ticks(most);
     const daily = moments.every((moment) => moment.getTime() % DAY === 0);
     return moments.map((moment) => {
       return {
@@ -68,6 +68,13 @@ function ticks(scale, { dates, whole, format }, most) {
   const values = scale.ticks(most).filter((value) => !whole || Number.isInteger(value));
   const distinct = new Set(values.map(amount)).size === values.length;
   return values.map((at) => ({ at, label: (format ?? (distinct ? amount : String))(at) }));
+}
+
+/** Every second or third tick, if their labels would touch. @param {ReturnType<typeof ticks>} all @param {number} length */
+function spaced(all, length) {
+  const widest = 10 + LETTER * Math.max(...all.map(({ label }) => label.length));
+  const every = Math.ceil((all.length * widest) / length);
+  return all.filter((_, position) => position % every === 0);
 }
 
 /** @param {string} text @param {number} most */

@@ -3,6 +3,7 @@ import { guard, html, nothing, svg } from "lit-html";
 import { chartFrame, polyline } from "treestep/chart/frame";
 import { measureOf } from "treestep/curve/lists";
 import { score } from "treestep/format";
+import { LARGEST } from "treestep/space/axes";
 
 const MOST_DOTS = 40;
 
@@ -17,7 +18,7 @@ const MOST_DOTS = 40;
  */
 
 /** @param {SceneTrial} trial */
-const thresholdOf = (trial) => Number(trial.question.threshold);
+const thresholdOf = (trial) => Math.max(-LARGEST, Math.min(Number(trial.question.threshold), LARGEST));
 
 /** @param {Sweep} sweep */
 export const cutsIn = (sweep) => sweep.trials.filter(({ question }) => question.threshold !== null);
@@ -33,13 +34,13 @@ export function layCurve(scene, sweep, size) {
   const feature = scene.features[cuts[0].question.column];
   const scores = sweep.trials.map((trial) => trial[sweep.by]);
   const [low, high] = [thresholdOf(cuts[0]), thresholdOf(cuts[cuts.length - 1])];
-  const margin = (high - low) * 0.04 || 1;
+  const margin = Math.max((high - low) * 0.04 || 1, Math.abs(high) * 1e-13);
   const frame = chartFrame(
     size,
     { title: feature.name, span: [low - margin, high + margin], dates: feature.dates },
     {
       title: measureOf(scene, sweep),
-      span: [Math.min(0, ...scores), Math.max(0, ...scores) * 1.08],
+      span: [Math.min(0, ...scores), Math.max(0, ...scores) * 1.1],
     },
   );
   return {
@@ -117,10 +118,9 @@ function handle({ frame, sweep }, trial) {
   if (trial.question.threshold === null) return nothing;
   const [x, y] = [Math.max(frame.left, frame.x(thresholdOf(trial))), frame.y(trial[sweep.by])];
   const text = `${trial.label} gives ${score(trial[sweep.by])}`;
-  const leftward = x + 14 + text.length * 6.6 > frame.right;
-  const low = y > frame.bottom - 40;
-  return svg`<line class="curve-stem" x1=${x} x2=${x} y1=${y} y2=${frame.bottom} />
+  const reach = text.length * 3.4;
+  return svg`<line class="curve-stem" x1=${x} x2=${x} y1=${frame.top + 2} y2=${frame.bottom} />
     <circle class="curve-handle" cx=${x} cy=${y} r="6" />
-    <text class="curve-reading" x=${x + (leftward ? -7 : 7)} y=${low ? y - 12 : frame.bottom - 7}
-      text-anchor=${leftward ? "end" : "start"}>${text}</text>`;
+    <text class="curve-reading" x=${Math.max(frame.left + reach, Math.min(x, frame.right - reach))} y="10"
+      text-anchor="middle">${text}</text>`;
 }

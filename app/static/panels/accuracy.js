@@ -74,7 +74,7 @@ function mount(body, controls, explorer) {
     }
     const { figures, dots } = worked;
     return html`<div class="accuracy-heading"><b>${dots ? "Residuals" : "Confusion matrix"}</b>${partChoice(parts, part)}</div>
-      ${dots ? dots(pointed?.points ?? []) : guard([figures], () => confusion(scene, figures, part, act))}
+      ${dots ? dots(pointed?.points ?? []) : guard([figures], () => confusion(scene, figures, part, sideSize.size.width, act))}
       <div class="accuracy-heading"><b>Importance</b><span class="muted clip">share of ${scene.words.impurity} removed</span></div>
       ${guard([figures], () => importance(scene, figures))}`;
   }

@@ -3,6 +3,9 @@
 export const TARGET = -1;
 export const DAY = 86_400_000;
 
+/** Scales overflow beyond this. */
+export const LARGEST = 1e300;
+
 const MARGIN = 0.07;
 /** The share of a band that its points spread over. */
 const SPREAD = 0.76;
@@ -59,7 +62,7 @@ function leadingColumns(scene) {
  */
 export function makeAxes(scene, columns) {
   const [x, y] = columns.map((column) => makeAxis(scene, column));
-  const drawn = [...scene.points.rows.keys()].filter((p) => x.values[p] !== null && y.values[p] !== null);
+  const drawn = [...scene.points.rows.keys()].filter((p) => x.at[p] !== null && y.at[p] !== null);
   if (x.categories && y.categories) arrangeInCells(x, y, drawn, scene.points.target);
   else if (x.categories) spreadInBands(x, y, drawn);
   else if (y.categories) spreadInBands(y, x, drawn);
@@ -77,8 +80,9 @@ function makeAxis(scene, column) {
   const classes = scene.task === "classification" ? scene.classes : null;
   const feature = scene.features[column] ?? { name: scene.table.target, categories: classes, dates: false };
   const values = scene.points.values[column] ?? scene.points.target;
-  const range = feature.categories ? [-0.5, feature.categories.length - 0.5] : padded(extent(values));
-  return { ...feature, column, values, at: [...values], range: /** @type {Span} */ (range) };
+  const at = values.map((value) => (Math.abs(value ?? 0) > LARGEST ? null : value));
+  const range = feature.categories ? [-0.5, feature.categories.length - 0.5] : padded(extent(at));
+  return { ...feature, column, values, at, range: /** @type {Span} */ (range) };
 }
 
 /**
@@ -92,7 +96,7 @@ export function extent(values) {
 
 /** @param {Span} span */
 function padded([low, high]) {
-  const margin = high * MARGIN - low * MARGIN || 1;
+  const margin = Math.max((high - low) * MARGIN || 1, Math.abs(high) * 1e-13);
   return [low - margin, high + margin];
 }
 

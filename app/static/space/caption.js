@@ -17,9 +17,12 @@ function standingNotes({ scene, x, y, drawn }) {
   const notes = [];
   if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
   if (drawn.length < rows.length) {
-    const lacking = [x, y].filter((axis) => axis.values.includes(null)).map((axis) => axis.name);
+    const causes = [x, y].flatMap(({ name, values, at }) => [
+      ...(values.includes(null) ? [`no ${name}`] : []),
+      ...(values.some((value, point) => value !== null && at[point] === null) ? [`${name} too large`] : []),
+    ]);
     const left = plural(rows.length - drawn.length, rows.length < total ? "sampled row" : "row");
-    notes.push(`${left} not drawn: no ${lacking.join(" or ")}.`);
+    notes.push(`${left} not drawn: ${causes.join(" or ")}.`);
   }
   if (weights?.some((weight) => weight !== weights[0])) notes.push("Size shows weight.");
   return notes.join(" ");

@@ -7,7 +7,9 @@ import { literal } from "treestep/space/plotly";
 /** Above this many points, an edge round each one hides more than it separates. */
 const MOST_EDGED_POINTS = 400;
 const LONGEST_TICK = 16;
-const MOST_LABELLED_BANDS = 14;
+const LEGEND_LINE = 19;
+/** Plotly reads years of four digits. */
+const [FIRST_MOMENT, LAST_MOMENT] = ["0000-01-01T00:00Z", "9999-12-31T23:59Z"].map(Date.parse);
 /** Far fainter than a cut, on either surface. */
 const GRID = "rgba(128,138,158,0.12)";
 export const CLEAR = "rgba(0,0,0,0)";
@@ -109,7 +111,8 @@ export function layout({ projection, inks, markers }, { width, height }) {
       x: 0,
       y: 1,
       yanchor: "bottom",
-      maxheight: 50,
+      // Whole lines; any more scroll.
+      maxheight: 10 + LEGEND_LINE * Math.max(2, Math.floor(height / 100)),
       bgcolor: CLEAR,
       font: { color: inks.text },
       itemclick: false,
@@ -119,8 +122,8 @@ export function layout({ projection, inks, markers }, { width, height }) {
     // A finger must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
     uirevision: revision(projection),
-    xaxis: axisLayout(projection.x, inks, width / 9),
-    yaxis: axisLayout(projection.y, inks, height / 9),
+    xaxis: axisLayout(projection.x, inks, width / 9, width / 22),
+    yaxis: axisLayout(projection.y, inks, height / 9, (height - 64) / 12.5),
   };
 }
 
@@ -131,8 +134,9 @@ export const revision = ({ x, y }) => JSON.stringify([x.name, x.range, y.name, y
  * @param {Axis} axis
  * @param {Inks} inks
  * @param {number} letters The room for its title.
+ * @param {number} bands The room for its bands' labels.
  */
-function axisLayout(axis, inks, letters) {
+function axisLayout(axis, inks, letters, bands) {
   const shared = {
     type: axis.dates ? "date" : "linear",
     range: axis.range.map((end) => plotted(axis, end)),
@@ -149,10 +153,10 @@ function axisLayout(axis, inks, letters) {
     ticklen: 4,
     tickcolor: inks.line,
     exponentformat: "power",
-    minexponent: 6,
+    minexponent: 9,
   };
   if (!axis.categories) return shared;
-  const every = Math.ceil(axis.categories.length / MOST_LABELLED_BANDS);
+  const every = Math.ceil(axis.categories.length / Math.max(1, bands));
   const tickvals = [...axis.categories.keys()].filter((code) => code % every === 0);
   const labels = axis.categories;
   return {
@@ -167,5 +171,6 @@ function axisLayout(axis, inks, letters) {
  * @param {number} position
  */
 function plotted(axis, position) {
-  return axis.dates ? new Date(position * DAY).toISOString().slice(0, -1) : position;
+  if (!axis.dates) return position;
+  return new Date(Math.max(FIRST_MOMENT, Math.min(position * DAY, LAST_MOMENT))).toISOString().slice(0, -1);
 }

@@ -17,8 +17,8 @@ const MOST_RINGS = 400;
 export function paintMarks(pen, sheet, state, focus) {
   if (focus) outline(pen, sheet, focus.id, { colour: sheet.inks.text, width: 1.5 });
   if (state.step.kind === "prune") drawPruning(pen, sheet, state);
-  if (state.trial) drawTrial(pen, sheet, state, state.trial);
   if (state.pointed) drawPointed(pen, sheet, state.pointed);
+  if (state.trial) drawTrial(pen, sheet, state, state.trial);
   if (state.probe) drawProbe(pen, sheet, state.probe);
 }
 

@@ -121,6 +121,13 @@ function name(pen, { projection, frame, inks }, id) {
     const corners = [rect.top + 13, rect.top + rect.height - 11].flatMap((top) =>
       lefts.map((left) => [left, top]),
     );
+    // Below a cut, the lower corners come first, since the cut has a label of its own.
+    if (
+      scene.bounds[id]?.column === y.column &&
+      scene.nodes[node.parent ?? id].question?.threshold === scene.bounds[id]?.high
+    ) {
+      corners.push(...corners.splice(0, 2));
+    }
     const free = corners.find(([left, middle]) =>
       node.points.every((point) => {
         const across = frame.x.pixel(Number(x.at[point])) - left;
