@@ -1,5 +1,6 @@
 """The Code panel's listing, highlighted."""
 
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -33,13 +34,16 @@ def code(study: Study) -> dict[str, Any]:
     listing = listing_of(study.trace)
     lines: list[list[tuple[str, str]]] = []
     for paragraph in listing.text.removesuffix("\n").split("\n\n"):
-        lines += [*_coloured(paragraph), []]
+        lines += [*(_coloured if len(paragraph) <= _MOST_COLOURED_CHARACTERS else _plain)(paragraph), []]
     return {"lines": lines[:-1], "marks": listing.marks}
 
 
+def _plain(paragraph: str) -> list[list[tuple[str, str]]]:
+    return [[("", line)] for line in paragraph.split("\n")]
+
+
+@lru_cache(maxsize=256)
 def _coloured(paragraph: str) -> list[list[tuple[str, str]]]:
-    if len(paragraph) > _MOST_COLOURED_CHARACTERS:
-        return [[("", line)] for line in paragraph.split("\n")]
     lines: list[list[tuple[str, str]]] = [[]]
     for kind, run in groupby(PythonLexer(ensurenl=False).get_tokens(paragraph), lambda pair: _kind(pair[0])):
         first, *rest = "".join(text for _, text in run).split("\n")

@@ -82,11 +82,14 @@ def _text(name: str, value: object, node: Node) -> str:
 
 def position(trace: Trace, step: Step, rules: Rules) -> Position:
     node = trace.nodes[step.node]
-    size = {f"{'weight_of' if rules.weighted else 'len'}(rows)": node.samples}
+    sizer = "weight_of" if rules.weighted else "len"
+    size = {f"{sizer}(rows)": node.samples}
     if step.verdict:
         return _pruning(step.verdict)
     if step.kind == "summary":
-        return Position("summary", {})
+        return Position(
+            "summary", {f"{sizer}(tree.rows)": node.samples, "len(tree.children)": len(node.children)}
+        )
     if step.kind == "leaf":
         return _leaf(trace, node, size)
     if node.split and step.kind == "split":
@@ -153,7 +156,7 @@ def _formula(trace: Trace, step: Step, mark: str, rules: Rules) -> str:
         formula = rf"A^* = \arg\max_A {score}(S, A)"
     else:
         formula = _FORMULAS.get(mark, "")
-    return formula.replace("I(S", f"{symbol}(S")
+    return formula and r"\textstyle " + formula.replace("I(S", f"{symbol}(S")
 
 
 def _score_formula(trace: Trace, step: Step, rules: Rules) -> str:

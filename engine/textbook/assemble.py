@@ -13,6 +13,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 from itertools import takewhile
 from typing import NamedTuple
@@ -46,11 +47,8 @@ class _Piece(NamedTuple):
 
 
 def assemble(rules: Rules, constants: Mapping[str, object]) -> Listing:
-    source = "\n".join(_decide(_source_lines(), rules))
-    pieces = _pieces(_inline_aliases(source))
-    needed = _needed(pieces)
-    used = {name for piece in needed for name in _uses(piece.statement)}
-    lines = _imports(pieces, used)
+    imports, needed = _in_force(rules)
+    lines = list(imports)
     was_short = False
     for piece in needed:
         is_short = not isinstance(piece.statement, ast.FunctionDef | ast.ClassDef)
@@ -58,6 +56,14 @@ def assemble(rules: Rules, constants: Mapping[str, object]) -> Listing:
         lines += _shown(piece, constants)
         was_short = is_short
     return _take_marks(lines)
+
+
+@lru_cache(maxsize=32)
+def _in_force(rules: Rules) -> tuple[list[str], list[_Piece]]:
+    """The imports and the statements that these rules need."""
+    pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), rules))))
+    needed = _needed(pieces)
+    return _imports(pieces, {name for piece in needed for name in _uses(piece.statement)}), needed
 
 
 def _source_lines() -> list[str]:

@@ -1,14 +1,18 @@
 """The text that the Code panel shows is run, and must grow the engine's tree."""
 
+import json
 import subprocess
 import sys
 from collections import defaultdict
+from itertools import islice
+from pathlib import Path
 
 import pytest
 from oracles.listing_run import engine_nodes, listing_nodes, run, watch
 from oracles.seeded import seeded_case
 
 from treestep.app.explain.listing_steps import position
+from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
 from treestep.engine.textbook.listing import listing_of, rules_of
 
@@ -35,6 +39,19 @@ def test_each_lit_line_really_runs_with_the_values_shown(first):
             expected = {name: pytest.approx(value, abs=1e-9) for name, value in values.items()}
             runs = [{name: found[name] for name in values} for found in seen[listing.marks[mark]]]
             assert expected in runs, f"seed {seed}: {mark}"
+
+
+@pytest.mark.parametrize("settings", [{"algorithm": "c45"}, {"algorithm": "cart"}, {"max_depth": 4}])
+def test_the_listing_raises_the_branches_that_the_engine_raises(settings):
+    # Raising is rare in small tables, so these are the larger ones that J48 was recorded on.
+    records = json.loads((Path(__file__).parent / "recorded" / "j48.json").read_text())["tables"]
+    tables = (read_table(record["arff"].encode(), "table.arff", Reading()).table for record in records)
+    traces = (grow_table(table, {**settings, "prune": "pessimistic"}) for table in tables)
+    raising = (t for t in traces if any(step.verdict.outcome == "raised" for step in t.pruning_steps))
+    chosen = list(islice(raising, 4))
+    assert chosen
+    for trace in chosen:
+        assert list(listing_nodes(run(listing_of(trace).text, trace))) == list(engine_nodes(trace))
 
 
 def test_the_default_listing_is_short_and_narrow_and_holds_only_its_own_rules():

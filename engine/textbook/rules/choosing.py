@@ -76,7 +76,7 @@ def choose_split(node: Node) -> Any:
                 scores[split] = score(rows, split)
     if not scores:
         #: no split
-        return None  # no column can divide the rows
+        return None  # no column can split them
     if rules.c45:
         ratios = gain_ratios(node, scores)
         if max(ratios.values(), default=0) <= TIE:

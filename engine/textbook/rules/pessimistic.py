@@ -61,8 +61,8 @@ def widen(node: Node, rows: Rows) -> Any:
     values = {row.x[split.column] for row in rows}
     sizes = [size(child.rows) for child in node.children]
     larger = 0 if sizes[0] > sizes[1] + TIE else 1
-    if rules.subsets:
-        if split.groups:
+    if rules.groups:
+        if split.groups and all(split.groups):
             groups = list(split.groups)
             groups[larger] += tuple(values - {*sum(groups, ())})
             return replace(split, groups=tuple(groups))

@@ -43,10 +43,15 @@ class Rules:
         return self.multiway or self.prune == "pessimistic"
 
     @property
+    def groups(self) -> bool:
+        """A choice by hand may group values in any tree."""
+        return self.subsets or (self.forced and self.categories)
+
+    @property
     def widens(self) -> bool:
         """A raised branch may meet values new to its splits."""
         return not self.c45 and (
-            self.subsets or self.missing_numbers
+            self.groups or self.missing_numbers
         )
 
     @property

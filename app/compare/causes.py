@@ -1,0 +1,287 @@
+"""Why two trees decide differently on the same rows. Each cause is named with the figures that show it."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from treestep.app.compare.sides import Side
+from treestep.app.explain import phrases
+from treestep.app.explain.numbers import amount, apart, count, exact, figure
+from treestep.app.explain.text import bold, series
+from treestep.engine import c45
+from treestep.engine.rules import Rules
+from treestep.engine.trial import candidate_of, work_out
+
+Cause = Literal[
+    "criterion",
+    "tie",
+    "threshold rule",
+    "binary or multiway",
+    "zero gain",
+    "missing values",
+    "stopping",
+    "pruning",
+    "different rows",
+    "chosen by hand",
+]
+
+
+class Finding(NamedTuple):
+    cause: Cause
+    # Marked with `bold`.
+    evidence: str
+
+
+def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
+    """For two nodes as they were grown."""
+    for side in (a, b):
+        if side.node.stop == "chosen by hand" or (side.node.split and side.node.split.by_hand):
+            what = f"split on {side.split}" if side.node.split else "leaf"
+            return Finding("chosen by hand", f"In {side.name}, this {what} was chosen by hand.")
+    if a.node.split and b.node.split:
+        return _threshold_rule(a, b) if same_groups else _two_splits(a, b)
+    if a.node.split or b.node.split:
+        return _one_stops(*((b, a) if a.node.split else (a, b)))
+    return _tied_leaf(a, b)
+
+
+def _tied_leaf(a: Side, b: Side) -> Finding:
+    rules = {
+        "parent": "takes its parent's class",
+        "sorted": "takes the first in sorted order",
+        "declared": "takes the first that the file declares",
+        None: "takes its parent's class, having no rows",
+    }
+    ties = [side.trace.tied_classes(side.node.id) for side in (a, b)]
+    choices = [
+        f"Tree {side.name} {rules[tie.rule if tie else None]}, {bold(str(side.node.prediction))}"
+        for side, tie in zip((a, b), ties, strict=True)
+    ]
+    tied = f"{series(ties[0].labels)} tie for the majority. " if ties[0] else ""
+    return Finding("tie", f"{tied}{choices[0]}. {choices[1]}.")
+
+
+def _threshold_rule(a: Side, b: Side) -> Finding:
+    def rule(side: Side) -> str:
+        if side.is_c45:
+            return "takes the table's largest value that is not above the midpoint"
+        if side.trace.settings.thresholds == "observed":
+            return "takes the node's own value just below the cut"
+        return "cuts halfway between two values"
+
+    told = "; ".join(f"{side.name} {rule(side)} ({side.split})" for side in (a, b))
+    return Finding("threshold rule", f"Both send the same rows each way. {told}.")
+
+
+def _one_stops(leaf: Side, other: Side) -> Finding:
+    settings, node = leaf.trace.settings, leaf.node
+    goes_on = f"{other.name} goes on, with {other.split}."
+    most_leaves = count(settings.max_leaves or 0, "leaf", "leaves")
+    limits: dict[str | None, str] = {
+        "depth limit": f"has reached its depth limit of {settings.max_depth}",
+        "leaf limit": f"has no room within its limit of {most_leaves}",
+        "gain too small": f"asks for a gain of {exact(settings.min_gain or 0)}, which its best split misses",
+        "pure": "counts the node as pure, within C4.5's tolerance",
+    }
+    if node.samples < leaf.trace.rules.least(settings.min_samples_split):
+        needed = count(settings.min_samples_split or 0, "row")
+        limits["too few rows"] = f"needs {needed} to split, and has {amount(node.samples)}"
+    if node.stop in limits:
+        return Finding("stopping", f"{leaf.name} {limits[node.stop]}. {goes_on}")
+    assert other.node.split
+    if node.stop == "no gain" and other.node.split.gain <= other.slack:
+        return Finding(
+            "zero gain",
+            f"No split gains anything here. {leaf.name} stops; {other.name} splits anyway, on {other.split}.",
+        )
+    if node.stop == "no gain" and leaf.is_c45 and (penalised := _penalised(leaf, other)):
+        return penalised
+    if node.stop != "no gain" or leaf.trial(other.question).gain > leaf.slack:
+        return _not_allowed(leaf, other)
+    if leaf.is_c45 and leaf.gaps(other.question.column):
+        return _missing_values(leaf, other, other)
+    gained = f"by {other.measure}, {other.split} scores {figure(other.trial(other.question).score)}"
+    return Finding(
+        "criterion", f"By {leaf.measure}, no split gains anything, so {leaf.name} stops. But {gained}."
+    )
+
+
+def _two_splits(a: Side, b: Side) -> Finding:
+    """Each tree scores both splits: one that prefers the other's was kept from making it."""
+    column = a.question.column
+    if column == b.question.column and a.is_c45 != b.is_c45 and a.gaps(column):
+        return _missing_values(a, b, a)
+    if column == b.question.column and {a.question.kind, b.question.kind} == {"categories", "subset"}:
+        return _branches(*((a, b) if a.question.kind == "subset" else (b, a)))
+    scores = [
+        (side, other, side.trial(side.question).score, side.trial(other.question).score)
+        for side, other in ((a, b), (b, a))
+    ]
+    for side, other, own, theirs in scores:
+        if theirs > own + side.slack:
+            return _not_allowed(side, other)
+    for side, other, own, theirs in scores:
+        if theirs >= own - side.slack:
+            return _too_few_rows(side, other) or _other_branches(side, other) or _tie(side, other, own)
+    for side, other in ((a, b), (b, a)):
+        if side.is_c45 and not other.is_c45 and (corrected := _turned_by_corrections(side, other)):
+            return corrected
+    told = [
+        "By {}, {} leads {}, {} to {}.".format(side.measure, side.split, other.split, *apart(own, theirs))
+        for side, other, own, theirs in scores
+    ]
+    return Finding("criterion", " ".join(told))
+
+
+def _tie(side: Side, other: Side, score: float) -> Finding:
+    if side.question.column > other.question.column:
+        # The tie would have gone the other way, had that split been in the running.
+        return _not_allowed(side, other)
+    if side.question.column != other.question.column:
+        rule = "the leftmost column"
+    else:
+        rule = "the lowest threshold" if side.question.kind == "threshold" else "the first that it tries"
+    own, theirs = (other.trial(question).score for question in (other.question, side.question))
+    verdict = "By {}, {} is ahead, {} to {}.".format(other.measure, other.split, *apart(own, theirs))
+    tie = f"By {side.measure}, {side.split} and {other.split} tie at {figure(score)}"
+    tie += f", and {side.name} takes {rule}."
+    return Finding("tie", f"{tie} {verdict}" if own > theirs + other.slack else tie)
+
+
+def _not_allowed(side: Side, other: Side) -> Finding:
+    """Which of `side`'s rules keeps it from the other's split."""
+    column = other.question.column
+    found = _other_branches(side, other) or _too_few_rows(side, other) or _penalised(side, other)
+    if found:
+        return found
+    candidate = candidate_of(side.trace, side.node.id, column)
+    if candidate and candidate.excluded == "below average":
+        average = side.trace.average_gain(side.node.id)
+        bar = (
+            "has too many values to be averaged"
+            if average is None
+            else "gains {}, below the average of {}".format(*apart(candidate.gain, average))
+        )
+        return Finding(
+            "criterion", f"{other.column} {bar}, so C4.5 in {side.name} leaves it out of the running."
+        )
+    if side.is_c45 != other.is_c45 and side.gaps(column):
+        return _missing_values(side, other, other)
+    if side.is_c45 and candidate and candidate.gain >= side.trial(other.question).gain - side.slack:
+        return Finding(
+            "criterion",
+            f"{other.split} has the larger gain ratio, but C4.5 in {side.name} picks each column's "
+            "threshold by gain alone, which gives "
+            f"{bold(phrases.split_name(side.trace, candidate.question))}.",
+        )
+    if side.is_c45:
+        return Finding(
+            "threshold rule",
+            f"C4.5 in {side.name} never cuts between values within 0.00001 of each other, "
+            f"as {other.split} does.",
+        )
+    if not candidate:
+        return Finding(
+            "stopping",
+            f"{side.name} stops here ({side.node.stop}). {other.name} goes on, with {other.split}.",
+        )
+    return Finding(
+        "criterion",
+        f"{side.name} tries only the subsets that come from putting the categories in order, "
+        f"and {other.split} is not among them.",
+    )
+
+
+def _other_branches(side: Side, other: Side) -> Finding | None:
+    """Where the other's split has a shape that `side` cannot make of these categories."""
+    if side.trace.settings.branches == "binary":
+        values = sum(other.trace.nodes[child].samples > 0 for child in other.node.children)
+        shape, made, limit = "categories", f"has a branch for each value of {other.column}", "makes only two"
+    else:
+        values = sum(map(len, other.question.groups))
+        shape, made, limit = "subset", f"parts {other.split} from the rest", "never groups categories"
+    score = side.trial(other.question).score
+    if other.question.kind != shape or values <= 2 or score <= side.slack:
+        return None
+    instead = f"takes {side.split}" if side.node.split else "stops"
+    return Finding(
+        "binary or multiway",
+        f"{other.name} {made}, which {side.name} would score at {figure(score)}. "
+        f"But {side.name} {limit}, so it {instead}.",
+    )
+
+
+def _branches(binary: Side, multiway: Side) -> Finding:
+    return Finding(
+        "binary or multiway",
+        f"Both choose {binary.column}. {multiway.name} makes a branch for each value; "
+        f"{binary.name} makes two, {binary.split} and the rest.",
+    )
+
+
+def _too_few_rows(side: Side, other: Side) -> Finding | None:
+    trial, least = side.trial(other.question), side.trace.settings.min_samples_leaf or 0
+    sizes = sorted(branch.samples for branch in trial.branches if branch.samples)
+    if len(sizes) < 2:
+        return None
+    if side.is_c45 and other.question.kind == "threshold":
+        least = float(c45.smallest_side(np.array(trial.known.samples), len(side.trace.classes), least))
+    # C4.5 asks it of only two branches.
+    smallest = sizes[-2] if side.is_c45 else sizes[0]
+    if smallest >= side.trace.rules.least(least):
+        return None
+    return Finding(
+        "stopping",
+        f"{other.name}'s split on {other.split} leaves a branch with {count(smallest, 'row')}, "
+        f"and {side.name} needs {amount(least)} there.",
+    )
+
+
+def _penalised(side: Side, other: Side) -> Finding | None:
+    candidate = candidate_of(side.trace, side.node.id, other.question.column)
+    if not candidate or candidate.excluded != "penalty":
+        return None
+    trial = side.trial(candidate.question)
+    if trial.gain + trial.penalty <= side.slack:
+        return None
+    return Finding(
+        "criterion",
+        f"C4.5 in {side.name} takes {figure(trial.penalty)} off the gain of {other.column} for having tried "
+        f"{count(trial.cuts, 'threshold')}, which leaves nothing of its "
+        f"{figure(trial.gain + trial.penalty)}.",
+    )
+
+
+def _turned_by_corrections(side: Side, other: Side) -> Finding | None:
+    """Where the plain gain ratio prefers the other's split, so that C4.5's corrections decided."""
+    trace = side.trace
+    plain = Rules(trace.table, replace(trace.settings, algorithm="id3"), trace.rules.training)
+    questions = (side.question, other.question)
+    gappy = next((s for s in (other, side) if side.gaps(s.question.column)), None)
+    trials = [side.trial(question) for question in questions]
+    unpenalised = [(trial.gain + trial.penalty) / (trial.split_entropy or 1) for trial in trials]
+    if unpenalised[1] > unpenalised[0] + side.slack:
+        return Finding(
+            "criterion",
+            f"{other.split} has the larger plain gain ratio, but C4.5 in {side.name} takes "
+            f"{figure(trials[1].penalty)} off its gain for having tried "
+            f"{count(trials[1].cuts, 'threshold')}, and then {side.split} leads.",
+        )
+    if gappy:
+        own, theirs = (work_out(side.crowd, [question], plain)[0].score for question in questions)
+        if theirs > own + side.slack:
+            return _missing_values(side, other, gappy)
+    return None
+
+
+def _missing_values(a: Side, b: Side, about: Side) -> Finding:
+    sharing, whole = (a, b) if a.is_c45 else (b, a)
+    is_category = about.trace.table.features[about.question.column].categories is not None
+    kept = "treats missing as a value of its own" if is_category else "sends them whole to the better side"
+    return Finding(
+        "missing values",
+        f"{about.column} is missing in {count(a.gaps(about.question.column), 'row')} here. "
+        f"{whole.name} {kept}; C4.5 in {sharing.name} scores the column without them, "
+        "and shares them out among its branches.",
+    )

@@ -1,0 +1,73 @@
+"""Walks two trees on one table together, and finds the nodes at which they decide differently."""
+
+from collections import deque
+from collections.abc import Iterator
+from math import isclose
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.engine.nodes import Node, Question
+from treestep.engine.route import reach
+from treestep.engine.table import Part
+from treestep.engine.trace import Trace
+from treestep.engine.tree import Tree
+
+
+class Meeting(NamedTuple):
+    """A node of each tree, reached by the same rows."""
+
+    first: Node
+    second: Node
+    agree: bool
+    # They split on one column into the same groups of rows, if perhaps at different thresholds.
+    same_groups: bool
+
+
+class _Walker:
+    def __init__(self, trace: Trace, tree: Tree, rows: np.ndarray) -> None:
+        self.nodes, self.tree = trace.nodes, tree
+        self._reached = reach(trace, trace.table.features, tree, rows)
+
+    def question(self, node: Node) -> Question | None:
+        return node.split.question if node.split and node.id in self.tree.children else None
+
+    def groups(self, node: Node) -> dict[bytes, int]:
+        """The children that any row reaches, by those rows and their shares."""
+        found = {}
+        for child in self.tree.children[node.id]:
+            index, shares = self._reached[child]
+            if len(index):
+                order = index.argsort()
+                found[index[order].tobytes() + shares[order].round(9).tobytes()] = child
+        return found
+
+
+def meetings(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None) -> Iterator[Meeting]:
+    """Level by level, for as far as the trees (the finished ones by default) share their rows out alike."""
+    trees = trees or (first.tree, second.tree)
+    rows = np.intersect1d(first.part_rows(Part.TRAIN), second.part_rows(Part.TRAIN), assume_unique=True)
+    one, other = _Walker(first, trees[0], rows), _Walker(second, trees[1], rows)
+    same_method = first.rules.is_c45 == second.rules.is_c45
+    waiting = deque([(trees[0].root, trees[1].root)])
+    while waiting:
+        ids = waiting.popleft()
+        a, b = one.nodes[ids[0]], other.nodes[ids[1]]
+        asked, other_asked = one.question(a), other.question(b)
+        if asked is None or other_asked is None:
+            yield Meeting(a, b, asked is other_asked and _same_prediction(a, b), False)
+        elif asked == other_asked and same_method:
+            yield Meeting(a, b, True, True)
+            waiting.extend(zip(one.tree.children[a.id], other.tree.children[b.id], strict=True))
+        else:
+            groups, other_groups = one.groups(a), other.groups(b)
+            alike = asked.column == other_asked.column and groups.keys() == other_groups.keys()
+            yield Meeting(a, b, alike and asked.threshold == other_asked.threshold, alike)
+            waiting.extend((child, other_groups[key]) for key, child in groups.items() if alike)
+
+
+def _same_prediction(a: Node, b: Node) -> bool:
+    if isinstance(a.prediction, str) or isinstance(b.prediction, str):
+        return a.prediction == b.prediction
+    # A mean summed in another order differs in its last digits.
+    return isclose(a.prediction, b.prediction, rel_tol=1e-12, abs_tol=1e-12 * a.impurity**0.5)

@@ -1,0 +1,132 @@
+"""A second tree, asked for as changes to the first one's settings, and the two side by side."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from treestep.app.compare.differences import Difference, compare
+from treestep.app.explain import working
+from treestep.app.explain.arithmetic import Working
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.document import Heading, Paragraph, Part
+from treestep.app.explain.numbers import count, figure, percent
+from treestep.app.explain.steps import sentence
+from treestep.app.explain.text import capital, rich
+from treestep.app.query import grouped
+from treestep.app.scene.trials import working_json
+from treestep.app.study import Study, grow_study
+from treestep.engine.errors import SettingError
+from treestep.engine.options import refuse_unknown
+from treestep.engine.settings import APPLIES_WITH, GROWING, Settings
+from treestep.engine.trace import Trace
+
+Texts = dict[str, list[str]]
+
+VERSUS_HELP = "A setting of the second tree, as NAME=VALUE; NAME= unsets it. Repeat it, or use commas."
+SAME = "The two trees make the same decisions at every node."
+_PRESET_RULES = ("criterion", "log_base", "branches", "thresholds", "zero_gain")
+
+
+def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Texts:
+    """The first tree's settings with these changes, less its choices by hand and what the changes outdate."""
+    written = [change for text in versus if text for change in re.split(r",(?=[a-z_-]+=)", text)]
+    for change in written:
+        if "=" not in change:
+            raise SettingError(f"versus must be NAME=VALUE, such as criterion=gini, not “{change}”.")
+    parts = (change.partition("=") for change in written)
+    changes = grouped((name.replace("-", "_"), value) for name, _, value in parts)
+    refuse_unknown(changes, GROWING)
+    outdated = {"forced", *(name for name, (other, _) in APPLIES_WITH.items() if other in changes)}
+    outdated |= {*_PRESET_RULES, "confidence"} if "algorithm" in changes else set()
+    outdated |= {"order"} if "max_leaves" in changes else set()
+    kept = {name: [str(value).lower()] for name, value in growing.items() if name not in outdated}
+    settings = {name: values for name, values in (kept | changes).items() if any(values)}
+    if any(given.get("ensemble", "none") not in ("none", ["none"]) for given in (growing, settings)):
+        raise SettingError("ensemble cannot apply: a comparison is of two single trees.")
+    return settings
+
+
+def second_study(study: Study, settings: Texts) -> Study:
+    try:
+        return grow_study(study.id, study.source, settings)
+    except SettingError as error:
+        raise SettingError(f"The second tree: {error}") from None
+
+
+def comparison(study: Study, settings: Texts) -> dict[str, Any]:
+    traces = study.trace, second_study(study, settings).trace
+    return {
+        "settings": settings,
+        "trees": [
+            {"label": _label(trace, other), "summary": _summary(trace)}
+            for trace, other in (traces, traces[::-1])
+        ],
+        "differences": [_difference_json(traces, found) for found in compare(*traces)],
+    }
+
+
+def _difference_json(traces: Sequence[Trace], found: Difference) -> dict[str, Any]:
+    sides = [
+        {
+            "node": node,
+            "step": step + 1,
+            "text": sentence(trace, step),
+            "working": working_json(_working(trace, step)),
+        }
+        for trace, node, step in zip(traces, found.nodes, found.steps, strict=True)
+    ]
+    return {
+        "path": found.path,
+        "where": found.where,
+        "cause": found.cause,
+        "text": found.evidence,
+        "sides": sides,
+    }
+
+
+def comparison_document(first: Trace, second: Trace) -> Iterator[Part]:
+    """The first difference in full, and the others in a sentence each."""
+    yield Heading(1, "Why the answers differ")
+    for name, trace, other in (("A", first, second), ("B", second, first)):
+        yield Paragraph(rich(f"{name}: {_label(trace, other)}. {_summary(trace)}."))
+    differences = compare(first, second)
+    if not differences:
+        yield Paragraph(rich(SAME))
+    for position, found in enumerate(differences):
+        yield Heading(2, f"{capital(found.cause)}, {found.where}")
+        yield Paragraph(found.evidence)
+        for name, trace, step in zip("AB", (first, second), found.steps, strict=True):
+            if position == 0:
+                yield Heading(3, f"{name}, step {step + 1}")
+                yield Paragraph(sentence(trace, step))
+                yield from _working(trace, step)
+
+
+def _working(trace: Trace, index: int) -> Working:
+    step = trace.steps[index]
+    return working.of_step(Bench(trace, step.node), step)
+
+
+def _label(trace: Trace, other: Trace) -> str:
+    """The algorithm, and the settings that set this tree apart other than through its preset."""
+    own, theirs = trace.settings, other.settings
+    preset = Settings.resolve({"algorithm": own.algorithm}, trace.table.task)
+    baselines = [theirs] if own.algorithm == theirs.algorithm else [theirs, preset]
+    names = [
+        name
+        for name in GROWING
+        if name != "forced" and all(getattr(own, name) != getattr(baseline, name) for baseline in baselines)
+    ]
+    by_hand = [f"{count(len(own.forced), 'choice')} by hand"] if own.forced else []
+    algorithm = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}[own.algorithm]
+    return ", ".join([algorithm, *(f"{name}={str(getattr(own, name)).lower()}" for name in names), *by_hand])
+
+
+def _summary(trace: Trace) -> str:
+    leaves, _, train, _, test = trace.summary
+
+    def score(value: float) -> str:
+        return f"{percent(value)} right" if trace.classes else f"R² {figure(value)}"
+
+    held_out = "" if test is None else f", {score(test)} held out"
+    return f"{count(leaves, 'leaf', 'leaves')}, {score(train)} in training{held_out}"

@@ -1,0 +1,52 @@
+// A comparison on show: the cause, then each tree with its sentence and working.
+
+import { guard, html, nothing } from "lit-html";
+import { picture } from "treestep/compare/picture";
+import { capital, rich } from "treestep/format";
+import { workingTemplate } from "treestep/panels/working";
+
+/**
+ * @typedef {object} Report
+ * @property {Comparison} comparison
+ * @property {Scene[]} scenes
+ * @property {number} at Which difference, from 0.
+ * @property {import("treestep/compare/picture").Room} room For each picture.
+ * @property {(at: number) => void} turnTo
+ * @property {(side: number) => void} goTo
+ */
+
+/** @param {Report} report */
+function finding({ comparison: { differences }, at, turnTo }) {
+  if (!differences.length) {
+    return html`<p><span class="badge good">Same tree</span> These settings make the same decision at every node.</p>`;
+  }
+  const { cause, where, text } = differences[at];
+  const next = (at + 1) % differences.length;
+  return html`<p>
+      <span class="badge warn">${capital(cause)}</span> They ${at ? "also" : "first"} part ${where}. ${rich(text)}
+    </p>
+    ${differences.length > 1 ? html`<button type="button" class="quiet" @click=${() => turnTo(next)}>${next ? "Next difference" : "First difference"}</button>` : nothing}`;
+}
+
+/** @param {Report} report @param {number} side */
+function column({ comparison, scenes, at, room, goTo }, side) {
+  const name = "AB"[side];
+  const { label, summary } = comparison.trees[side];
+  const shown = comparison.differences[at]?.sides[side];
+  const drawn = [scenes[side], shown?.node, room.width, room.height];
+  return html`<section aria-label="Tree ${name}">
+    <h2><span class="badge accent">${name}</span> ${label}</h2>
+    <p class="muted small">${summary}</p>
+    ${guard(drawn, () => picture(scenes[side], shown?.node, room, `Tree ${name}: ${summary}`))}
+    ${shown ? html`<p class="compare-sentence">${rich(shown.text)}</p>` : nothing}
+    <button type="button" @click=${() => goTo(side)}>${shown ? `Go to ${name}’s step ${shown.step}` : `Step through ${name}`}</button>
+    ${shown ? guard([shown], () => workingTemplate(shown.working)) : nothing}
+  </section>`;
+}
+
+/** @param {Report} report */
+export const reportTemplate = (report) =>
+  html`<div class="compare">
+    <div class="compare-finding" role="status">${finding(report)}</div>
+    <div class="compare-sides">${column(report, 0)}${column(report, 1)}</div>
+  </div>`;

@@ -1,0 +1,16 @@
+/** `GET api/compare?versus=…`: this tree, A, beside a second one, B. */
+interface Comparison {
+  /** B's growth settings, as a link gives them. */
+  settings: Record<string, string[]>;
+  trees: { label: string; summary: string }[];
+  /** Nearest the root first. Empty if the trees are the same. */
+  differences: Difference[];
+}
+
+interface Difference {
+  where: string;
+  cause: string;
+  text: Rich;
+  /** `step` counts from 1. */
+  sides: { node: number; step: number; text: Rich; working: Working }[];
+}

@@ -1,0 +1,113 @@
+"""Each cause of a difference is planted, and must be the one that is named."""
+
+import random
+
+import numpy as np
+import pytest
+from oracles.seeded import seeded_case, seeded_settings
+
+from treestep.app.compare import compare
+from treestep.app.tables import Reading, open_table
+from treestep.engine import grow, grow_table
+from treestep.engine.errors import InputError, SettingError
+from treestep.engine.table import Part
+
+CART, J48 = {"algorithm": "cart"}, {"algorithm": "c45"}
+RAW_J48 = {**J48, "prune": "none", "min_samples_leaf": 1}
+STEP = [[n] for n in range(10)], "NNNNNYYYYY"
+XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], "abba"
+P_OR_Q = [[0, 1], [0, 0], [1, 0], [0, 1], [0, 0], [0, 0], [0, 0]], "++-----"
+GAPS = [["p"], ["p"], ["q"], ["q"], [None]], "AABBA"
+TIED_LEAF = [[0], [0], [1], [1]], "abbb"
+STRAY = [[n] for n in range(8)], "aaabaaaa"
+
+
+def differences(table, first, second):
+    if isinstance(table, str):
+        table = open_table(table, Reading()).table
+        return compare(grow_table(table, first), grow_table(table, second))
+    X, y = table
+    return compare(grow(X, list(y), **first), grow(X, list(y), **second))
+
+
+@pytest.mark.parametrize(
+    ("table", "first", "second", "cause", "evidence"),
+    [
+        (P_OR_Q, {}, {"criterion": "gini"}, "criterion", "0.076"),
+        (STRAY, {}, {"criterion": "error"}, "criterion", "no split gains anything, so B stops"),
+        (STRAY, {}, J48, "criterion", "for having tried 5 thresholds"),
+        ("iris", {}, J48, "tie", "tie at 0.918, and A takes the leftmost column"),
+        (TIED_LEAF, {}, CART, "tie", "parent's class, b"),
+        (STEP, {}, {"thresholds": "observed"}, "threshold rule", "≤ 4.5"),
+        (STEP, {}, J48, "threshold rule", "not above the midpoint"),
+        ("play_tennis", {}, CART, "binary or multiway", "Both choose Outlook"),
+        (XOR, {}, CART, "zero gain", "A stops; B splits anyway"),
+        (GAPS, {}, RAW_J48, "missing values", "missing in 1 row"),
+        ("iris", {}, {"max_depth": 1}, "stopping", "depth limit of 1"),
+        ("iris", {}, {"max_leaves": 2}, "stopping", "limit of 2 leaves"),
+        ("ten_students", {}, {"min_gain": 0.05}, "stopping", "gain of 0.05"),
+        (STEP, {"min_samples_split": 11}, {}, "stopping", "needs 11 rows to split, and has 10"),
+        (P_OR_Q, {}, {"min_samples_leaf": 2}, "stopping", "a branch with 1 row, and B needs 2"),
+        (
+            "ten_students",
+            {},
+            {"prune": "penalty"},
+            "pruning",
+            "In B, the penalty for each leaf made it a leaf",
+        ),
+        ("iris", {"holdout": 0.3}, {"holdout": 0.3, "seed": 1}, "different rows", "decide as A does here"),
+        ("play_tennis", {"forced": "root:best:Wind"}, {}, "chosen by hand", "In A, this split on Wind"),
+    ],
+)
+def test_a_planted_cause_is_named_with_its_evidence(table, first, second, cause, evidence):
+    found = differences(table, first, second)[0]
+    assert (found.cause, evidence in str(found)) == (cause, True), str(found)
+    assert differences(table, second, first)[0].cause == cause
+
+
+def test_different_rows_are_not_blamed_for_what_the_settings_would_do_anyway():
+    found = differences("play_tennis", {"max_depth": 0}, {"holdout": 0.2})[0]
+    assert found.cause == "stopping"
+    assert "would part here on A's rows too" in str(found)
+
+
+def test_the_search_goes_on_below_a_threshold_that_parts_the_rows_alike():
+    found = differences("iris", {}, {"thresholds": "observed", "max_depth": 1})
+    assert [(one.path, one.cause) for one in found] == [
+        ((), "threshold rule"),
+        (("petal length > 2.45",), "stopping"),
+    ]
+
+
+@pytest.mark.parametrize("second", [{"criterion": "gini"}, {"order": "breadth"}, {"log_base": "e"}, J48])
+def test_settings_that_give_the_same_tree_have_no_difference(second):
+    assert differences("play_tennis", {}, second) == []
+
+
+def test_trees_on_two_tables_are_refused():
+    with pytest.raises(InputError, match="same table"):
+        compare(grow([[1], [2]], ["a", "b"]), grow([[1], [3]], ["a", "b"]))
+
+
+def test_every_difference_names_two_nodes_at_one_depth_and_a_step_that_decides_each():
+    causes = set()
+    for seed in range(150):
+        table, settings = seeded_case(seed)
+        try:
+            other = grow_table(table, seeded_settings(random.Random(-seed), table.task == "regression"))
+        except SettingError:
+            continue
+        traces = grow_table(table, settings), other
+        found = compare(*traces)
+        assert compare(other, other) == []
+        if not found:
+            rows = np.intersect1d(*(trace.part_rows(Part.TRAIN) for trace in traces))
+            ours, theirs = (trace.predict(table.features)[rows].tolist() for trace in traces)
+            assert ours == pytest.approx(theirs), f"seed {seed}: no difference, yet other predictions"
+        for one in found:
+            causes.add(one.cause)
+            for trace, node, step in zip(traces, one.nodes, one.steps, strict=True):
+                assert node in trace.tree.nodes()
+                assert trace.nodes[node].depth == len(one.path)
+                assert trace.steps[step].kind in ("split", "leaf", "prune")
+    assert len(causes) >= 8
