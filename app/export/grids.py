@@ -1,7 +1,7 @@
 """What every format needs to know to lay out a document's tables and lists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from treestep.app.explain.document import Grid, Outline
 from treestep.app.explain.text import Rich
@@ -18,6 +18,11 @@ def numeric_columns(grid: Grid) -> list[bool]:
         all(_NUMBER.fullmatch(row[column]) for row in grid.rows) and any(row[column] for row in grid.rows)
         for column in range(len(grid.header))
     ]
+
+
+def has_blanks(grid: Grid, row: Sequence[str]) -> bool:
+    """Whether a row has cells to fill in by hand: empty ones, under a heading."""
+    return any(name and not cell for name, cell in zip(grid.header, row, strict=True))
 
 
 def indented(outline: Outline) -> Iterator[tuple[int, Rich]]:

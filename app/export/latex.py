@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
 from treestep.app.explain.text import Rich
-from treestep.app.export.grids import indented, numeric_columns
+from treestep.app.export.grids import has_blanks, indented, numeric_columns
 from treestep.app.terminal import printable
 
 # A table is set in narrower, wrapping columns if its rows are longer than this, in characters.
@@ -77,7 +77,7 @@ _OTHER_FONTS = r"""\ifLuaTeX
     \DeclareUnicodeCharacter{#1}{\allowbreak{\footnotesize[U+#1]}}\fi}
 %s
 \fi\fi"""
-_HEADINGS = (r"{\LARGE\bfseries %s\par}", r"\subsection*{%s}", r"\subsubsection*{%s}")
+_HEADINGS = (r"\clearpage{\LARGE\bfseries %s\par}", r"\subsection*{%s}", r"\subsubsection*{%s}")
 
 
 def as_latex(document: Iterable[Part]) -> str:
@@ -144,7 +144,12 @@ def _table(grid: Grid) -> str:
         return " & ".join(cells) + r" \tabularnewline"
 
     header = line(rf"\textbf{{{_escaped(name)}}}" for name in grid.header)
-    rows = [line(map(_escaped, row)) for row in grid.rows]
+    rows = [
+        rf"\rule[-1em]{{0pt}}{{2.6em}}{line(map(_escaped, row))} \hline"
+        if has_blanks(grid, row)
+        else line(map(_escaped, row))
+        for row in grid.rows
+    ]
     opening = rf"{{\small\setlength{{\tabcolsep}}{{5pt}}\begin{{longtable}}{{{_columns(grid)}}}"
     return "\n".join([opening, rf"{header} \hline \endhead", *rows, r"\end{longtable}}"])
 

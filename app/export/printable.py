@@ -7,7 +7,7 @@ from markupsafe import Markup
 from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
 from treestep.app.explain.text import Rich
-from treestep.app.export.grids import indented, numeric_columns
+from treestep.app.export.grids import has_blanks, indented, numeric_columns
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts, static_text
 from treestep.app.pages import TEMPLATES
 from treestep.app.terminal import printable
@@ -73,7 +73,9 @@ def _table(grid: Grid) -> Markup:
             cell.format(tag if text else "td", kind, printable(text))
             for text, kind in zip(cells, classes, strict=True)
         )
-        return Markup("<tr>{}</tr>").format(_NOTHING.join(written))
+        return Markup('<tr class="blanks">{}</tr>' if has_blanks(grid, cells) else "<tr>{}</tr>").format(
+            _NOTHING.join(written)
+        )
 
     rows = _NOTHING.join(row("td", cells) for cells in grid.rows)
     table = Markup('<div class="table"><table><thead>{}</thead><tbody>{}</tbody></table></div>')

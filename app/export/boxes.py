@@ -1,0 +1,121 @@
+"""What each node of a drawn tree says, and its colour: the part that SVG and DOT share."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from treestep.app.explain import names, phrases
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import count, figure
+from treestep.engine.nodes import Node
+from treestep.engine.trace import Trace
+
+# The page's colours, as in static/palette.js.
+CLASS_COLOURS = [
+    "#e39b00",
+    "#8f5cc4",
+    "#11949a",
+    "#d4502a",
+    "#62b5ec",
+    "#7b8794",
+    "#e58bbd",
+    "#5c8a1f",
+    "#a06a3c",
+    "#4a6fd0",
+    "#b5bd3a",
+    "#b83c78",
+]
+SCALE = ["#6a4bb0", "#3d7ab8", "#1c9e9a", "#74b958", "#efb920"]
+# Beyond this many branches, the empty ones are drawn as one.
+_MOST_BRANCHES = 8
+_TINT = 0.13
+
+
+@dataclass
+class Box:
+    node: Node
+    # The condition on the branch that leads to it.
+    edge: str
+    # Its column, its prediction, or a word for its waiting.
+    title: str
+    # The classes' counts, or the mean.
+    holds: str
+    # The rows and the impurity.
+    measures: str
+    # Its bar: each piece's colour and share.
+    bar: list[tuple[str, float]]
+    # Only a leaf has one.
+    colour: str | None
+    waiting: bool
+    # Positions in the list of boxes.
+    children: list[int] = field(default_factory=list)
+
+
+def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
+    """The tree after a step (from 1; the last by default). Each box comes before those below it."""
+    tree = trace.tree if step is None else trace.tree_at(step - 1)
+    undecided = {
+        each.node for each in trace.steps[step or len(trace.steps) :] if each.kind in ("split", "leaf")
+    }
+    values, target = trace.node_values, trace.table.target.values
+    low, high = float(target.min()), float(target.max())
+    impurity = Measure.of(trace.settings).impurity
+
+    def box(node: Node, edge: str) -> Box:
+        split, waiting = node.split if node.id in tree.children else None, node.id in undecided
+        if trace.classes:
+            holds, colour = (
+                phrases.class_counts(trace.classes, node.counts),
+                class_colour(int(values[node.id])),
+            )
+            bar = [(class_colour(at), rows / node.samples) for at, rows in enumerate(node.counts) if rows > 0]
+        else:
+            share = (values[node.id] - low) / (high - low) if high > low else 0.5
+            holds, colour = (
+                f"mean {phrases.prediction(node)}" if split or waiting else "",
+                _scale_colour(share),
+            )
+            bar = [(colour, max(share, 0.04))]
+        title = split.feature if split else "waiting" if waiting else phrases.prediction(node)
+        measures = count(node.samples, "row") + (
+            f" · {impurity} {figure(node.impurity)}" if node.samples else ""
+        )
+        return Box(node, edge, title, holds, measures, bar, None if split or waiting else colour, waiting)
+
+    boxes = [box(trace.nodes[tree.root], "")]
+    for parent in boxes:
+        for node, edge in _branches(trace, parent.node, tree.children.get(parent.node.id, [])):
+            parent.children.append(len(boxes))
+            boxes.append(box(node, edge))
+    return boxes
+
+
+def _branches(trace: Trace, parent: Node, children: list[int]) -> list[tuple[Node, str]]:
+    if not parent.split:
+        return []
+    question, nodes = parent.split.question, [trace.nodes[child] for child in children]
+    column = phrases.column_of(trace, question)
+    branches = [(node, names.edge(column, question, branch)) for branch, node in enumerate(nodes)]
+    empty = [node for node in nodes if node.stop == "empty branch"]
+    if len(nodes) <= _MOST_BRANCHES or len(empty) < 2:
+        return branches
+    return [*(branch for branch in branches if branch[0].stop != "empty branch"), (empty[0], "other")]
+
+
+def class_colour(index: int) -> str:
+    return CLASS_COLOURS[index % len(CLASS_COLOURS)]
+
+
+def tint(colour: str) -> str:
+    """A leaf's background."""
+    return _between(["#ffffff", colour], _TINT)
+
+
+def _scale_colour(share: float) -> str:
+    return _between(SCALE, share)
+
+
+def _between(colours: list[str], share: float) -> str:
+    channels = zip(*(bytes.fromhex(colour[1:]) for colour in colours), strict=True)
+    stops = np.linspace(0, 1, len(colours))
+    return "#" + bytes(round(float(np.interp(share, stops, channel))) for channel in channels).hex()

@@ -1,0 +1,104 @@
+"""Every format that a study can be written in, for the command, the route and the notebook alike."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from treestep.app.explain.document import Part
+from treestep.app.explain.solution import solution
+from treestep.app.export.dot import tree_dot
+from treestep.app.export.latex import as_latex
+from treestep.app.export.markdown import as_markdown
+from treestep.app.export.one_file import one_file
+from treestep.app.export.printable import as_html
+from treestep.app.export.python_code import tree_python
+from treestep.app.export.svg import tree_svg
+from treestep.app.json_text import to_json
+from treestep.app.study import Study
+from treestep.app.trace_json import trace_json
+from treestep.engine.errors import InputError, LimitError
+from treestep.engine.options import Option
+
+# A worked solution takes about a page for every three steps.
+MOST_SOLUTION_STEPS = 3_000
+# A tree with more leaves cannot be read on a printed page.
+_MOST_LEAVES_PRINTED = 12
+
+
+class Wishes(NamedTuple):
+    """What an export may be asked for besides its format."""
+
+    # From 1.
+    step: int | None = None
+    brief: bool = False
+    view: Mapping[str, str] = {}
+
+
+class Format(NamedTuple):
+    extension: str
+    media_type: str
+    write: Callable[[Study, Wishes], str]
+    # The wishes that it can meet.
+    takes: tuple[str, ...] = ()
+
+
+def _solution(study: Study, wishes: Wishes) -> Iterator[Part]:
+    steps = sum(not wishes.brief or step.kind != "candidate" for step in study.trace.steps)
+    if steps > MOST_SOLUTION_STEPS:
+        shorter = "" if wishes.brief else ", or work out only the splits that are made (--brief)"
+        raise LimitError(
+            f"This worked solution would have {steps:,} steps, and the limit is {MOST_SOLUTION_STEPS:,}. "
+            f"Lower max_depth{shorter}."
+        )
+    return solution(study.trace, study.source.name, brief=wishes.brief)
+
+
+def _printable(study: Study, wishes: Wishes) -> str:
+    small = study.trace.summary.leaves <= _MOST_LEAVES_PRINTED
+    return as_html(_solution(study, wishes), picture=tree_svg(study.trace) if small else "")
+
+
+FORMATS = {
+    "explorer": Format(".html", "text/html", lambda s, w: one_file(s, w.step, w.view), ("step", "view")),
+    "print": Format(".print.html", "text/html", _printable, ("brief",)),
+    "markdown": Format(".md", "text/markdown", lambda s, w: as_markdown(_solution(s, w)), ("brief",)),
+    "latex": Format(".tex", "text/x-tex", lambda s, w: as_latex(_solution(s, w)), ("brief",)),
+    "svg": Format(".svg", "image/svg+xml", lambda s, w: tree_svg(s.trace, w.step), ("step",)),
+    "dot": Format(".dot", "text/vnd.graphviz", lambda s, w: tree_dot(s.trace, w.step), ("step",)),
+    "json": Format(".json", "application/json", lambda s, _: to_json(trace_json(s)).decode() + "\n"),
+    "python": Format(".py", "text/x-python", lambda s, _: tree_python(s.trace)),
+}
+FORMAT = Option("What to write.", choices=tuple(FORMATS))
+
+_OTHER_SPELLINGS = {".htm": "explorer", ".markdown": "markdown", ".gv": "dot"}
+_ELSEWHERE = {
+    ".png": "A PNG is saved from the page's Share menu. From here, write NAME.svg.",
+    ".pdf": "For a PDF, write NAME.print.html and print it from a browser, or compile NAME.tex.",
+}
+
+
+def format_of(file_name: str) -> str:
+    """The format that a file's extension asks for."""
+    known = {**_OTHER_SPELLINGS, **{each.extension: name for name, each in FORMATS.items()}}
+    if endings := [ending for ending in known if file_name.lower().endswith(ending)]:
+        return known[max(endings, key=len)]
+    hint = _ELSEWHERE.get(file_name.lower()[-4:])
+    extensions = ", ".join(each.extension for each in FORMATS.values())
+    raise InputError(
+        hint or f"The name “{file_name}” does not say which format. End it in one of {extensions}."
+    )
+
+
+def export(study: Study, name: str, wishes: Wishes) -> bytes:
+    name = FORMAT.parse("format", name)
+    for wish, value in wishes._asdict().items():
+        if value != Wishes._field_defaults[wish] and wish not in FORMATS[name].takes:
+            takers = ", ".join(other for other, each in FORMATS.items() if wish in each.takes)
+            raise InputError(f"{wish} does not go with the format {name}, only with {takers}.")
+    if wishes.step is not None:
+        check_step(study, wishes.step)
+    return FORMATS[name].write(study, wishes).encode()
+
+
+def check_step(study: Study, step: int) -> None:
+    if not 1 <= step <= len(study.trace.steps):
+        raise InputError(f"There is no step {step}: this tree's run from 1 to {len(study.trace.steps)}.")

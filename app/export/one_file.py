@@ -1,0 +1,64 @@
+"""The explorer as one HTML file: the page's own modules and styles, with every reply that they ask for."""
+
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from treestep.app.assets import PLOTLY, find_assets, locate
+from treestep.app.export.inlining import data_url, licences, sheet_with_fonts, static_text
+from treestep.app.export.replies import Budget, packed_scene
+from treestep.app.json_text import to_json
+from treestep.app.pages import TEMPLATES, page_config
+from treestep.app.scene.points import sample_rows
+from treestep.app.study import Study
+
+# Small enough to attach to an e-mail.
+FILE_BUDGET = Budget(megabytes=10, steps=10_000, cuts=12_000)
+
+# What a copy keeps of the view that it was made from. Other keys may name columns that were set aside.
+_VIEW_KEPT = ("pace", "panels", "tabs", "theme", "speed", "follow", "enlarged")
+_AXES = ("x", "y")
+
+
+def one_file(
+    study: Study, step: int | None = None, view: Mapping[str, str] = {}, budget: Budget = FILE_BUDGET
+) -> str:
+    """It opens at `step`, from 1, with the panels and axes of `view`."""
+    trace, assets = study.trace, find_assets()
+    features = {column.name for column in trace.table.features}
+    kept = {
+        key: text for key, text in view.items() if key in _VIEW_KEPT or (key in _AXES and text in features)
+    }
+    front_end = {
+        "modules": {name: static_text(file) for name, file in assets.modules.items() if file != PLOTLY},
+        "sheets": [sheet_with_fonts(sheet) for sheet in assets.sheets],
+    }
+    context = {
+        "name": study.source.name,
+        "rows": len(sample_rows(trace)),
+        "all_rows": len(trace.table),
+        "config": {**page_config(assets), "examples": []},
+        "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
+        "front_end": b64encode(zlib.compress(to_json(front_end))).decode(),
+        "plotly": _packed_file(locate(PLOTLY)),
+        "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
+        "licences": _licences(),
+    }
+    template = TEMPLATES.get_template("one_file.html")
+    left = budget.megabytes * 1_000_000 - len(template.render(context, scene="").encode())
+    # Base 64 writes three bytes as four.
+    return template.render(context, scene=b64encode(packed_scene(study, budget, left // 4 * 3)).decode())
+
+
+@lru_cache(maxsize=1)
+def _packed_file(path: Path) -> str:
+    return b64encode(zlib.compress(path.read_bytes())).decode()
+
+
+def _licences() -> str:
+    own = distribution("treestep").read_text("licenses/LICENSE")
+    plotly = distribution("plotly").read_text("licenses/LICENSE.txt")
+    return f"=== treestep ===\n\n{own}\n=== plotly ===\n\n{plotly}\n{licences()}"

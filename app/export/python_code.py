@@ -1,0 +1,209 @@
+"""The finished tree as a Python file that needs only the standard library."""
+
+import builtins
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treestep.app.explain import names, phrases
+from treestep.app.explain.numbers import count
+from treestep.app.export import python_helpers as helpers
+from treestep.app.terminal import printable
+from treestep.engine.nodes import MISSING, Node, Question
+from treestep.engine.route import class_shares, larger_child
+from treestep.engine.table import Column
+from treestep.engine.trace import Trace
+
+# Python refuses 100 levels of indentation, and a long chain of elifs. A tree past either bound here is
+# written with early returns and its largest branch last, which nests no deeper than log₂ of its size.
+_MOST_NESTED, _MOST_ELIFS = 12, 40
+_INDENT = "    "
+
+_DOCSTRING = '''\
+"""A decision tree, written out by treestep.
+
+Call predict(row) with a dict, or a pandas row, that has a value for each column that the tree asks about.
+None, NaN and empty text stand for a missing value.
+"""'''
+
+
+class _Way(NamedTuple):
+    """One of a node's outcomes. They exclude one another and leave nothing out, so any may be the `else`."""
+
+    test: str
+    # None where the row ends at the node itself, having no branch there.
+    child: int | None
+    remark: str = ""
+
+
+def tree_python(trace: Trace) -> str:
+    writer = _Writer(trace)
+    sections = ["\n".join(writer.function()), *writer.helpers(), *writer.tables()]
+    imports = ["from datetime import datetime, timedelta, timezone"] if writer.has_dates else []
+    return "\n\n".join([_DOCSTRING, *imports]) + "\n\n\n" + "\n\n\n".join(sections) + "\n"
+
+
+class _Writer:
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.tree = trace, trace.tree
+        asked = sorted({self._question(node).column for node in self.tree.children})
+        self.columns = {at: trace.table.features[at] for at in asked}
+        self.variables = dict(zip(asked, _identifiers([c.name for c in self.columns.values()]), strict=True))
+        self.has_dates = any(column.dates for column in self.columns.values())
+        self.shares_rows = trace.rules.is_c45 and bool(asked)
+        widest = max(map(len, self.tree.children.values()), default=0)
+        self.nests = trace.summary.depth <= _MOST_NESTED and widest <= _MOST_ELIFS
+        self.sizes: dict[int | None, int] = {}
+        for node in self.tree.bottom_up():
+            self.sizes[node] = sum(self.sizes.get(child, 1) for child in self.tree.children[node])
+
+    def _question(self, node: int) -> Question:
+        split = self.trace.nodes[node].split
+        assert split is not None
+        return split.question
+
+    def function(self) -> Iterator[str]:
+        yield "def predict(row):"
+        yield f"{_INDENT}# Predicts {printable(self.trace.table.target.name)}."
+        for at, column in self.columns.items():
+            yield f"{_INDENT}{self.variables[at]} = {_reading(column)}"
+        if self.shares_rows:
+            yield f"{_INDENT}values = [{', '.join(self.variables.values())}]"
+            yield f"{_INDENT}if None in values:"
+            yield f"{_INDENT * 2}return vote(values)"
+        yield from self._branch(self.tree.root, 1)
+
+    def _branch(self, node: int, level: int) -> Iterator[str]:
+        indent = _INDENT * level
+        while node in self.tree.children:
+            ways = self._ways(node)
+            if not self.nests:
+                ways.sort(key=lambda way: self.sizes.get(way.child, 1))
+            for at, way in enumerate(ways[:-1]):
+                yield f"{indent}{'elif' if at and self.nests else 'if'} {way.test}:{_comment(way.remark)}"
+                yield from self._outcome(node, way, level + 1)
+            if self.nests:
+                yield f"{indent}else:{_comment(ways[-1].remark)}"
+            if self.nests or ways[-1].child is None:
+                yield from self._outcome(node, ways[-1], level + self.nests)
+                return
+            node = ways[-1].child
+        yield indent + self._answer(self.trace.nodes[node])
+
+    def _outcome(self, node: int, way: _Way, level: int) -> Iterator[str]:
+        if way.child is None:
+            yield _INDENT * level + self._answer(self.trace.nodes[node])
+        else:
+            yield from self._branch(way.child, level)
+
+    def _answer(self, node: Node) -> str:
+        holds = phrases.class_counts(self.trace.classes, node.counts) or count(node.samples, "row")
+        return f"return {_literal(node.prediction)}{_comment(holds)}"
+
+    def _ways(self, node: int) -> list[_Way]:
+        question, children = self._question(node), self.tree.children[node]
+        column, name = self.columns[question.column], self.variables[question.column]
+        if question.kind == "missing":
+            return [_Way(f"{name} is not None", children[0]), _Way(f"{name} is None", children[1])]
+        if question.threshold is not None:
+            missing = (
+                larger_child(self.trace, self.trace.nodes[node])
+                if question.missing is None
+                else question.missing
+            )
+            guards = [
+                f"{name} is None or " if side == missing else f"{name} is not None and " for side in (0, 1)
+            ]
+            return [
+                _Way(
+                    f"{'' if self.shares_rows else guards[side]}{name} {sign} {float(question.threshold)!r}",
+                    children[side],
+                    names.edge(column, question, side) if column.dates else "",
+                )
+                for side, sign in enumerate(("<=", ">"))
+            ]
+        groups = [_labels(column, group) for group in question.groups if group]
+        ways = [_Way(_among(name, group), child) for group, child in zip(groups, children, strict=False)]
+        rest = f"{name} not in {[label for group in groups for label in group]!r}"
+        other = None if question.groups[-1] else children[-1]
+        return [*ways, _Way(rest, other, "a value that no training row had here")]
+
+    def helpers(self) -> Iterator[str]:
+        kinds = {_kind(column) for column in self.columns.values()}
+        yield from (text for kind, text in helpers.READERS.items() if kind in kinds)
+        if self.shares_rows:
+            yield helpers.VOTE
+
+    def tables(self) -> Iterator[str]:
+        if not self.columns:
+            return
+        yield helpers.MISSING
+        if categorical := [column for column in self.columns.values() if column.categories is not None]:
+            lines = (
+                f"{_INDENT}{column.name!r}: {list(column.categories or ())!r}," for column in categorical
+            )
+            yield "\n".join(["CATEGORIES = {", *lines, "}"])
+        if self.shares_rows:
+            yield f"CLASSES = {list(self.trace.classes)!r}\nROOT = {self.tree.root}"
+            records = (f"{_INDENT}{node}: {self._record(node)!r}," for node in self.tree.nodes())
+            yield "\n".join([helpers.NODES_COMMENT, "NODES = {", *records, "}"])
+
+    def _record(self, at: int) -> tuple[object, ...]:
+        node = self.trace.nodes[at]
+        ending = (node.prediction, class_shares(self.trace, at).tolist())
+        if at not in self.tree.children:
+            return (*ending, None, None, [])
+        question = self._question(at)
+        column = self.columns[question.column]
+        groups = [_labels(column, group) for group in question.groups]
+        shares = (float(self.trace.nodes[child].samples / (node.samples or 1)) for child in node.children)
+        test = groups if question.threshold is None else float(question.threshold)
+        position = list(self.columns).index(question.column)
+        return (*ending, position, test, list(zip(self.tree.children[at], shares, strict=True)))
+
+
+def _kind(column: Column) -> str:
+    return "category" if column.categories is not None else "days" if column.dates else "number"
+
+
+def _reading(column: Column) -> str:
+    return f"{_kind(column)}(row, {column.name!r})"
+
+
+def _labels(column: Column, codes: tuple[int, ...]) -> list[str | None]:
+    return [None if code == MISSING else (column.categories or ())[code] for code in codes]
+
+
+def _among(name: str, labels: list[str | None]) -> str:
+    if len(labels) > 1:
+        return f"{name} in {labels!r}"
+    return f"{name} is None" if labels[0] is None else f"{name} == {labels[0]!r}"
+
+
+def _literal(prediction: str | float) -> str:
+    return repr(prediction if isinstance(prediction, str) else float(prediction))
+
+
+def _comment(text: str) -> str:
+    return f"  # {printable(text)}" if text else ""
+
+
+def _identifiers(columns: list[str]) -> Iterator[str]:
+    """A variable for each column: as near its name as Python allows, and never the same twice."""
+    taken = {*keyword.kwlist, *dir(builtins), *helpers.READERS, "row", "values", "vote"}
+    for column in columns:
+        # Python reads identifiers in this form, so two spellings of one would be the same variable.
+        letters = "".join(
+            c if f"_{c}".isidentifier() and c.isprintable() else " "
+            for c in unicodedata.normalize("NFKC", column)
+        )
+        stem = re.sub(r"[ _]+", "_", letters[:40]).strip("_")
+        name = stem = stem if stem.isidentifier() else f"column_{stem}".rstrip("_")
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{stem}_{copy}"
+        taken.add(name)
+        yield name

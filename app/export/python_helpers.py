@@ -1,0 +1,65 @@
+"""The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
+
+from treestep.engine.c45 import TOLERANCE
+
+MISSING = 'MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT"}'
+
+READERS = {
+    "number": '''\
+def number(row, column):
+    """A number, or None if it is missing."""
+    value = row[column]
+    if value is None or str(value).strip() in MISSING:
+        return None
+    return float(value)''',
+    "days": '''\
+def days(row, column):
+    """A date, a datetime or text such as 2024-03-31, as days since 1970. None if it is missing."""
+    text = str(row[column]).strip()
+    if row[column] is None or text in MISSING:
+        return None
+    moment = datetime.fromisoformat(text)
+    moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
+    return (moment - datetime(1970, 1, 1, tzinfo=timezone.utc)) / timedelta(days=1)''',
+    "category": '''\
+def category(row, column):
+    """A label as the table spells it, or None if it is missing."""
+    value, known = row[column], CATEGORIES[column]
+    text = " ".join(str(value).split())
+    if value is None or (text in MISSING and not (isinstance(value, str) and text in known)):
+        return None
+    if text in known:
+        return text
+    # 3.0 is 3, and YES is Yes.
+    plain = text.casefold().removesuffix(".0")
+    return next((label for label in known if label.casefold().removesuffix(".0") == plain), text)''',
+}
+
+VOTE = f'''\
+def vote(values):
+    """C4.5 sends a row down every branch of a column that it lacks, in the shares of the training rows."""
+    ends, waiting = [], [(ROOT, 1.0)]
+    while waiting:
+        node, weight = waiting.pop()
+        prediction, classes, column, test, branches = NODES[node]
+        if column is None:
+            taken = []
+        elif values[column] is None:
+            taken = [(child, share) for child, share in branches if share > 0]
+        elif isinstance(test, float):
+            taken = [(branches[values[column] > test][0], 1)]
+        else:
+            # An empty group takes the rest.
+            fitting = [at for at, group in enumerate(test) if values[column] in group or not group]
+            taken = [(branches[at][0], 1) for at in fitting[:1]]
+        waiting += [(child, weight * share) for child, share in taken]
+        if not taken:
+            ends.append((prediction, [weight * share for share in classes]))
+    if len(ends) == 1:
+        return ends[0][0]
+    votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
+    return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
+
+NODES_COMMENT = """\
+# The same tree as a table, for vote(). Each node has its prediction and each class's share. A split also has
+# its column's position in `values`, its threshold or groups of labels, and each branch's node and share."""

@@ -1,0 +1,175 @@
+"""The tree as a picture: plain shapes and text, with no style sheet, so that any editor can open it."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import accumulate
+from typing import NamedTuple
+
+from treestep.app.export.boxes import Box, class_colour, tint, tree_boxes
+from treestep.app.export.lettering import drawable, ems, wrapped
+from treestep.app.export.tidy import middles
+from treestep.engine.trace import Trace
+
+_TITLE_SIZE, _SMALL_SIZE, _LINE = 13, 11.5, 15
+_BOLDER = 1.07
+_PADDING, _BAR, _GAP_ACROSS, _GAP_DOWN, _MARGIN = 9, 14, 14, 40, 12
+_WIDEST_TEXT, _NARROWEST_LEGEND = 200, 320
+_MOST_IN_LEGEND = 12
+_INK, _MUTED, _OUTLINE, _BRANCH = "#1b2230", "#535c6c", "#8d96a5", "#c9ced8"
+
+
+class _Face(NamedTuple):
+    """A box's text, in lines."""
+
+    edge: list[str]
+    title: list[str]
+    holds: list[str]
+    measures: list[str]
+
+    @classmethod
+    def of(cls, box: Box) -> "_Face":
+        small = _WIDEST_TEXT / _SMALL_SIZE
+        title = wrapped(box.title, _WIDEST_TEXT / _TITLE_SIZE / _BOLDER)
+        return cls(wrapped(box.edge, small), title, wrapped(box.holds, small), wrapped(box.measures, small))
+
+    @property
+    def width(self) -> float:
+        title = _widest(self.title, _TITLE_SIZE * _BOLDER)
+        return max(title, _widest([*self.holds, *self.measures], _SMALL_SIZE)) + 2 * _PADDING
+
+    @property
+    def height(self) -> float:
+        return _LINE * (len(self.title) + len(self.holds) + len(self.measures)) + _BAR + 11
+
+    @property
+    def edge_width(self) -> float:
+        return _widest(self.edge, _SMALL_SIZE) + 12
+
+    @property
+    def edge_height(self) -> float:
+        return _LINE * len(self.edge) + 3
+
+
+def _widest(lines: list[str], size: float) -> float:
+    return round(max(map(ems, lines), default=0) * size)
+
+
+def tree_svg(trace: Trace, step: int | None = None) -> str:
+    boxes = tree_boxes(trace, step)
+    faces = [_Face.of(box) for box in boxes]
+    widths = [max(face.width, face.edge_width) + _GAP_ACROSS for face in faces]
+    xs = middles([box.children for box in boxes], widths)
+    tree_width = max(x + width / 2 for x, width in zip(xs, widths, strict=True))
+    legend, legend_width, legend_height = _legend(trace, max(tree_width, _NARROWEST_LEGEND))
+    ys, bottom = _tops(boxes, faces, legend_height)
+    shapes = [
+        *(
+            _branch((xs[at], ys[at] + faces[at].height), (xs[child], ys[child]), faces[child], share)
+            for at, box in enumerate(boxes)
+            for child in box.children
+            for share in [boxes[child].node.samples / boxes[0].node.samples]
+        ),
+        *map(_node, boxes, faces, xs, ys),
+    ]
+    width, height = round(max(tree_width, legend_width)) + 2 * _MARGIN, round(bottom) + 2 * _MARGIN
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" role="img" xml:space="preserve" '
+            f'font-family="Arial, Helvetica, sans-serif" font-size="{_SMALL_SIZE}" fill="{_INK}">',
+            f"<title>A decision tree that predicts {escape(drawable(trace.table.target.name))}</title>",
+            f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" fill="#fff"/>',
+            *legend,
+            *shapes,
+            "</svg>\n",
+        ]
+    )
+
+
+def _tops(boxes: list[Box], faces: list[_Face], start: float) -> tuple[list[float], float]:
+    """Each box's top, and the bottom of the lowest."""
+    depths = [0] * len(boxes)
+    for at, box in enumerate(boxes):
+        for child in box.children:
+            depths[child] = depths[at] + 1
+    heights, labels = [0.0] * (depths[-1] + 1), [0.0] * (depths[-1] + 1)
+    for depth, face in zip(depths, faces, strict=True):
+        heights[depth] = max(heights[depth], face.height)
+        labels[depth] = max(labels[depth], face.edge_height)
+    rises = (height + _GAP_DOWN + label for height, label in zip(heights, labels[1:], strict=False))
+    tops = list(accumulate(rises, initial=start))
+    return [tops[depth] for depth in depths], tops[-1] + heights[-1]
+
+
+def _legend(trace: Trace, room: float) -> tuple[list[str], float, float]:
+    """Its shapes, its width, and the height that it takes. The target's name comes first."""
+    classes = trace.classes if len(trace.classes) <= _MOST_IN_LEGEND else ()
+    entries = [
+        (f"Predicts {trace.table.target.name}", ""),
+        *((c, class_colour(at)) for at, c in enumerate(classes)),
+    ]
+    shapes, x, y, widest = [], 0.0, 10.0, 0.0
+    for label, colour in entries:
+        text = "".join(wrapped(label, _WIDEST_TEXT / _SMALL_SIZE))
+        indent = 14 if colour else 0
+        width = indent + _widest([text], _SMALL_SIZE)
+        if x and x + width > room:
+            x, y = 0, y + _LINE + 2
+        if colour:
+            shapes.append(_rect(x, y - 9, 10, 10, f'rx="2" fill="{colour}"'))
+        shapes.extend(_text([text], x + indent, y, f' fill="{_MUTED}"'))
+        widest, x = max(widest, x + width), x + width + 14
+    return shapes, widest, y + 16
+
+
+def _branch(start: tuple[float, float], end: tuple[float, float], face: _Face, share: float) -> str:
+    """As thick as its share of the rows."""
+    (x0, top), (x1, y1) = start, end
+    bottom = y1 - face.edge_height - 4
+    bend = (top + bottom) / 2
+    path = f"M{x0:.1f} {top - 4:.1f}C{x0:.1f} {bend:.1f} {x1:.1f} {bend:.1f} {x1:.1f} {bottom:.1f}V{y1:.1f}"
+    return f'<path d="{path}" fill="none" stroke="{_BRANCH}" stroke-width="{1.3 + 8 * share:.1f}"/>'
+
+
+def _node(box: Box, face: _Face, x: float, y: float) -> str:
+    look = (
+        f'fill="{tint(box.colour)}" stroke="{box.colour}"'
+        if box.colour
+        else f'fill="#fff" stroke="{_OUTLINE}"'
+    )
+    dashes = ' stroke-dasharray="4 3"' if box.waiting else ""
+    bar_top = _LINE * len(face.title) + 9
+    below = bar_top + 21
+    shapes = [
+        *_edge_label(face),
+        _rect(0, 0, face.width, face.height, f'rx="9" {look}{dashes}'),
+        *_text(face.title, _PADDING, 18, f' font-size="{_TITLE_SIZE}" font-weight="bold"'),
+        *_bar(box, bar_top, face.width - 2 * _PADDING),
+        *_text(face.holds, _PADDING, below),
+        *_text(face.measures, _PADDING, below + _LINE * len(face.holds), f' fill="{_MUTED}"'),
+    ]
+    return f'<g transform="translate({x - face.width / 2:.1f} {y:.1f})">{"".join(shapes)}</g>'
+
+
+def _edge_label(face: _Face) -> Iterator[str]:
+    if face.edge:
+        top, look = -face.edge_height - 4, f'rx="9" fill="#fff" stroke="{_BRANCH}"'
+        yield _rect((face.width - face.edge_width) / 2, top, face.edge_width, face.edge_height, look)
+        yield from _text(face.edge, face.width / 2, top + 13, ' text-anchor="middle"')
+
+
+def _bar(box: Box, y: float, room: float) -> Iterator[str]:
+    yield _rect(_PADDING, y, room, 6, 'fill="#e3e6ec"')
+    x: float = _PADDING
+    for colour, share in box.bar:
+        yield _rect(x, y, room * share, 6, f'fill="{colour}"')
+        x += room * share
+
+
+def _rect(x: float, y: float, width: float, height: float, look: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {look}/>'
+
+
+def _text(lines: list[str], x: float, y: float, look: str = "") -> Iterator[str]:
+    for at, line in enumerate(lines):
+        yield f'<text x="{x:.1f}" y="{y + at * _LINE:.1f}"{look}>{escape(line, quote=False)}</text>'

@@ -1,0 +1,125 @@
+"""`explore`: the one-file explorer as the output of a notebook's cell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from html import escape
+from os import PathLike, fsdecode
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from treestep.app.commands import read_file, read_source
+from treestep.app.explain.closing import summary
+from treestep.app.explain.text import plain
+from treestep.app.export.formats import Wishes, check_step, export, format_of
+from treestep.app.export.one_file import one_file
+from treestep.app.export.replies import Budget
+from treestep.app.query import SETTINGS, Query
+from treestep.app.study import Study, grow_study
+from treestep.app.tables import Reading, ReadTable, with_test_rows
+from treestep.app.tables.frames import read_frame
+from treestep.app.terminal import note, printable
+from treestep.engine import Trace
+from treestep.engine.errors import InputError, SettingError
+from treestep.engine.options import Option, refuse_unknown
+
+# A notebook is saved whole, again and again, and may hold several explorers.
+NOTEBOOK_BUDGET = Budget(megabytes=6, steps=5_000, cuts=4_000)
+
+_STEP = Option("The step to open at.", "whole", least=1)
+_HEIGHT = Option("The explorer's height in pixels.", "whole", least=320, most=4000)
+_OWN_KEYWORDS = ("feature_names", "test_table", "step", "height")
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    """A notebook shows it when it is the last value of a cell, or is passed to `display`."""
+
+    study: Study
+    # The whole explorer, as a page of its own.
+    html: str
+    height: int
+
+    @property
+    def trace(self) -> Trace:
+        return self.study.trace
+
+    def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
+        """Write a file, as `treestep export` does. The format follows the extension."""
+        Path(path).write_bytes(export(self.study, format_of(fsdecode(path)), Wishes(step, brief)))
+
+    def __repr__(self) -> str:
+        told = printable(plain(summary(self.trace)))
+        ways = "A notebook shows it, and .save('tree.html') writes it to a file."
+        return f"<treestep explorer with {len(self.trace.steps):,} steps. {told} {ways}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps its styles and keys from the notebook's, and the sandbox keeps it from the kernel.
+        title = escape(f"A decision tree that predicts {self.trace.table.target.name}, step by step")
+        return (
+            f'<div><iframe title="{title}" sandbox="allow-scripts allow-downloads" allow="fullscreen *" '
+            f'style="display:block;width:100%;height:{self.height}px;border:1px solid #8884;'
+            f'box-sizing:border-box" srcdoc="{escape(self.html)}">'
+            "To see this decision tree grow, trust the notebook or run the cell again.</iframe></div>"
+        )
+
+
+def explore(
+    data: Any,
+    y: Any = None,
+    *,
+    feature_names: Any = None,
+    test_table: str | PathLike[str] | None = None,
+    step: int = 1,
+    height: int = 680,
+    **settings: Any,
+) -> Explorer:
+    """Grow a decision tree, and step through it in a notebook.
+
+    `data` is a pandas or Polars frame, a dict of columns, an array of rows, a file's path, or the name of an
+    example such as "iris". Name the column to predict with `target=`, or give its values as `y`.
+    Every setting of the command line is a keyword: `explore(frame, target="species", max_depth=3)`.
+    """
+    refuse_unknown(settings, [*SETTINGS, "member", *_OWN_KEYWORDS])
+    if isinstance(y, str):
+        y, settings = None, {"target": y, **settings}
+    query = Query.parse({"table": "", **{name: _listed(value) for name, value in settings.items()}})
+    source = _read(data, y, feature_names, query.reading)
+    if test_table is not None:
+        source = with_test_rows(source, *read_file(_path(test_table)))
+    study = replace(grow_study("", source, dict(query.growing)), member=query.member)
+    for text in (*source.notes, *study.trace.notes):
+        note(f"Note: {printable(text)}")
+    step = _STEP.parse("step", step)
+    check_step(study, step)
+    return Explorer(study, one_file(study, step, budget=NOTEBOOK_BUDGET), _HEIGHT.parse("height", height))
+
+
+def _listed(value: Any) -> Any:
+    """A set, an index or an array of column names counts as a list."""
+    return sorted(value) if isinstance(value, set) else value.tolist() if hasattr(value, "tolist") else value
+
+
+def _path(path: Any) -> str:
+    if not isinstance(path, str | PathLike):
+        raise SettingError("test_table must be a file's path. In a frame, mark the test rows and set parts.")
+    return str(Path(path).expanduser())
+
+
+def _read(data: Any, y: Any, feature_names: Any, reading: Reading) -> ReadTable:
+    if not isinstance(data, str | PathLike):
+        return read_frame(data if feature_names is None else _named(data, feature_names), reading, "Table", y)
+    if y is not None or feature_names is not None:
+        raise InputError(
+            "y and feature_names go with a frame or an array. For a file, name a column as target."
+        )
+    return read_source(_path(data), reading)
+
+
+def _named(rows: Any, feature_names: Any) -> Mapping[str, Any]:
+    array = np.asarray(rows, dtype=None if hasattr(rows, "dtype") else object)
+    names = [str(name) for name in feature_names]
+    if array.ndim != 2 or not len(names) == len(set(names)) == array.shape[1]:
+        raise InputError("feature_names must give a different name to each column of an array of rows.")
+    return dict(zip(names, array.T, strict=True))

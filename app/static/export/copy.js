@@ -1,0 +1,18 @@
+// The entry of a one-file copy: the explorer's page, on the replies that the file holds.
+
+import { parseLink } from "treestep/link";
+import { openPage } from "treestep/page";
+import { embeddedSource } from "treestep/source";
+
+/** It opens as it was saved, unless its address asks for another step or view. @param {Scene} scene */
+export async function openCopy(scene) {
+  /** @type {Link} */
+  const saved = JSON.parse(document.querySelector("[data-treestep-link]")?.textContent ?? "");
+  const asked = parseLink(location.search, saved.table);
+  const step = new URLSearchParams(location.search).has("step") ? asked.step : saved.step;
+  document.querySelector("[data-treestep-opening]")?.remove();
+  await openPage({
+    source: embeddedSource(scene),
+    link: { ...saved, step, view: { ...saved.view, ...asked.view } },
+  });
+}

@@ -1,0 +1,64 @@
+// The list of files to save, for the Share menu. A one-file copy lists only what it can make by itself.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/config";
+import { saveBlob, saveFile } from "treestep/export/saving";
+import { treePng } from "treestep/export/tree-picture";
+import { treeQuery } from "treestep/link";
+import { featureSpacePng } from "treestep/space/picture";
+
+/** @param {Explorer} explorer @param {string} format @param {Record<string, string>} [wishes] */
+function saveExport(explorer, format, wishes) {
+  const query = `${new URLSearchParams({ format, ...wishes })}&${treeQuery(explorer.state.link)}`;
+  return saveFile(explorer, `${config.root}api/export?${query}`);
+}
+
+/** @param {Explorer} explorer */
+function saveExplorer(explorer) {
+  const { step, view } = explorer.state.link;
+  return saveExport(explorer, "explorer", { step: String(step), view: String(new URLSearchParams(view)) });
+}
+
+/** @param {Explorer} explorer @param {string} name @param {(explorer: Explorer) => Promise<Blob>} picture */
+function savePicture(explorer, name, picture) {
+  const { step } = explorer.state.link;
+  return explorer.act.attempt(async () => saveBlob(await picture(explorer), `${name}_step_${step}.png`));
+}
+
+/** One thing, in each of its formats. @param {string} title @param {Record<string, () => unknown>} formats */
+const line = (title, formats) =>
+  html`<div class="export-line" role="group" aria-label=${title}>
+    <span aria-hidden="true">${title}</span>
+    ${Object.entries(formats).map(
+      ([name, save]) => html`<button type="button" class="menu-item" @click=${save}>${name}</button>`,
+    )}
+  </div>`;
+
+/** @param {Explorer} explorer */
+function serverExports(explorer) {
+  const as = (/** @type {string} */ format) => () => saveExport(explorer, format);
+  return html`${line("Finished tree", { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") })}
+    ${line("Worked solution", { "Page to print": as("print"), Markdown: as("markdown"), LaTeX: as("latex") })}
+    ${line("Every step, as data", { JSON: as("json") })}`;
+}
+
+/** Content for a menu. @param {Explorer} explorer */
+export function exportMenu(explorer) {
+  const { live } = explorer.source;
+  return html`<section class="exports" aria-label="Save a file">
+    ${
+      live
+        ? html`<button type="button" class="menu-item" @click=${() => saveExplorer(explorer)}>
+              Save this explorer as one file
+              <small>It steps with no network, for e-mail or a course site. It contains the table, except for columns that were set aside.</small>
+            </button>
+            <hr />`
+        : nothing
+    }
+    ${line("PNG of this step", {
+      Tree: () => savePicture(explorer, "tree", treePng),
+      "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
+    })}
+    ${live ? serverExports(explorer) : nothing}
+  </section>`;
+}
