@@ -35,7 +35,7 @@ function createStagger(body) {
   let inView = Infinity;
   const resized = new ResizeObserver(([{ contentRect }]) => {
     const columns = Math.max(Math.floor(contentRect.width / COLUMN_WIDTH), 1);
-    inView = Math.ceil((columns * contentRect.height) / BLOCK_HEIGHT) - 1;
+    inView = Math.ceil((columns * contentRect.height) / BLOCK_HEIGHT);
   });
   resized.observe(body);
 
@@ -47,10 +47,16 @@ function createStagger(body) {
 
   return {
     start() {
-      body.querySelectorAll(".block:not(.key) .line").forEach((line, at) => {
-        line.classList.toggle("later", at >= inView);
+      const lines = [
+        ...body.querySelectorAll(".key .line"),
+        ...body.querySelectorAll(".block:not(.key) .line"),
+      ];
+      const shown = Math.max(inView, body.querySelectorAll(".key .line").length);
+      lines.forEach((line, at) => {
+        line.classList.toggle("later", at >= shown);
+        // The copy for screen readers is never seen, so it can wait too.
+        line.querySelector(".katex-mathml")?.classList.toggle("later", at < shown);
       });
-      for (const line of body.querySelectorAll(".key .later")) line.classList.remove("later");
       clearTimeout(timer);
       timer = setTimeout(letNextIn, 80);
     },
