@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -57,12 +56,17 @@ class Difference:
 
 
 def compare(first: Trace, second: Trace, most: int = MOST_DIFFERENCES) -> list[Difference]:
-    """The differences nearest the root, in that order. None means that the trees are the same."""
+    """The differences nearest the root, in that order. An empty list means that the trees are the same."""
     if not _same_table(first.table, second.table):
         raise InputError("Two trees can be compared only on the same table.")
     inquiry = _Inquiry(first, second)
-    partings = (meeting for meeting in meetings(first, second) if not meeting.agree)
-    return [inquiry.difference(meeting) for meeting in islice(partings, most)]
+    found: list[Difference] = []
+    for meeting in meetings(first, second):
+        # A threshold rule differs at every split, and would crowd out the differences that move rows.
+        told = meeting.same_groups and any(one.cause == "threshold rule" for one in found)
+        if len(found) < most and not meeting.agree and not told:
+            found.append(inquiry.difference(meeting))
+    return found
 
 
 def _same_table(one: Table, other: Table) -> bool:
@@ -131,7 +135,7 @@ class _Inquiry:
                 Side("A", first, finished.first), Side("B", second, finished.second), same_groups=False
             )
         elif pruned and not both_leaves and (not grown or not in_place or grown.agree or grown.same_groups):
-            finding = self._pruning(pruned[0])
+            finding = self._pruning(pruned[0], grew_alike=bool(grown and in_place and grown.agree))
         else:
             shown = grown if grown and in_place and not both_leaves else finished
             finding = self._growth(shown)
@@ -145,16 +149,17 @@ class _Inquiry:
             path, finding.cause, rich(finding.evidence), (finished.first.id, finished.second.id), steps
         )
 
-    def _pruning(self, side: Side) -> Finding:
+    def _pruning(self, side: Side, *, grew_alike: bool) -> Finding:
         verdict = side.trace.steps[_step_of(side.trace, side.node)].verdict
         assert verdict
+        alike = "Both grew the same split here. " if grew_alike else ""
         deed = (
             "made it a leaf" if verdict.outcome == "pruned" else "raised a branch from below into its place"
         )
         rows = " They also grew on different rows." if any(self.own_rows) else ""
         return Finding(
             "pruning",
-            f"They did not part here in growing. In {side.name}, {_METHODS[verdict.method]} {deed}.{rows}",
+            f"{alike}In {side.name}, {_METHODS[verdict.method]} {deed}.{rows}",
         )
 
     def _growth(self, meeting: Meeting) -> Finding:

@@ -39,11 +39,16 @@ def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Tex
     outdated = {"forced", *(name for name, (other, _) in APPLIES_WITH.items() if other in changes)}
     outdated |= {*_PRESET_RULES, "confidence"} if "algorithm" in changes else set()
     outdated |= {"order"} if "max_leaves" in changes else set()
-    kept = {name: [str(value).lower()] for name, value in growing.items() if name not in outdated}
+    kept = {name: [_written(value)] for name, value in growing.items() if name not in outdated}
     settings = {name: values for name, values in (kept | changes).items() if any(values)}
     if any(given.get("ensemble", "none") not in ("none", ["none"]) for given in (growing, settings)):
         raise SettingError("ensemble cannot apply: a comparison is of two single trees.")
     return settings
+
+
+def _written(value: object) -> str:
+    """A setting's value as a link has it."""
+    return str(value).lower().removesuffix(".0")
 
 
 def second_study(study: Study, settings: Texts) -> Study:
@@ -119,7 +124,7 @@ def _label(trace: Trace, other: Trace) -> str:
     ]
     by_hand = [f"{count(len(own.forced), 'choice')} by hand"] if own.forced else []
     algorithm = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}[own.algorithm]
-    return ", ".join([algorithm, *(f"{name}={str(getattr(own, name)).lower()}" for name in names), *by_hand])
+    return ", ".join([algorithm, *(f"{name}={_written(getattr(own, name))}" for name in names), *by_hand])
 
 
 def _summary(trace: Trace) -> str:

@@ -50,9 +50,9 @@ class Position(NamedTuple):
 def code_steps(study: Study, page: int) -> list[dict[str, Any]]:
     """One page of the timeline."""
     trace = study.trace
+    rules = rules_of(trace)
     if page not in code_pages(trace):
         raise InputError(f"page must be from 0 to {code_pages(trace)[-1]}, not {page}.")
-    rules = rules_of(trace)
     return [
         _shown(trace, step, rules) for step in trace.steps[page * STEPS_A_PAGE : (page + 1) * STEPS_A_PAGE]
     ]

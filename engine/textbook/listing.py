@@ -4,6 +4,7 @@ from math import inf, isnan
 
 import numpy as np
 
+from treestep.engine.errors import SettingError
 from treestep.engine.forced import node_path, write_path
 from treestep.engine.nodes import Question
 from treestep.engine.table import Column, Part, sorted_labels
@@ -42,6 +43,8 @@ def value_of(column: Column, number: float) -> str | float | None:
 
 def rules_of(trace: Trace) -> Rules:
     table, settings = trace.table, trace.settings
+    if settings.ensemble != "none":
+        raise SettingError(f"The listing grows a single tree, so ensemble={settings.ensemble} cannot apply.")
     numbers = [column for column in table.features if column.categories is None]
     categories = [column for column in table.features if column.categories is not None]
     return Rules(

@@ -72,11 +72,9 @@ def test_different_rows_are_not_blamed_for_what_the_settings_would_do_anyway():
 
 
 def test_the_search_goes_on_below_a_threshold_that_parts_the_rows_alike():
-    found = differences("iris", {}, {"thresholds": "observed", "max_depth": 1})
-    assert [(one.path, one.cause) for one in found] == [
-        ((), "threshold rule"),
-        (("petal length > 2.45",), "stopping"),
-    ]
+    found = differences("iris", {}, {"thresholds": "observed", "max_depth": 2})
+    causes = [(len(one.path), one.cause) for one in found]
+    assert causes == [(0, "threshold rule"), (2, "stopping"), (2, "stopping")]
 
 
 @pytest.mark.parametrize("second", [{"criterion": "gini"}, {"order": "breadth"}, {"log_base": "e"}, J48])

@@ -1,6 +1,7 @@
 """The text that the Code panel shows is run, and must grow the engine's tree."""
 
 import json
+import random
 import subprocess
 import sys
 from collections import defaultdict
@@ -9,12 +10,15 @@ from pathlib import Path
 
 import pytest
 from oracles.listing_run import engine_nodes, listing_nodes, run, watch
-from oracles.seeded import seeded_case
+from oracles.seeded import seeded_case, seeded_table
 
 from treestep.app.explain.listing_steps import position
 from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
+from treestep.engine.errors import SettingError
+from treestep.engine.forced import write_choice
 from treestep.engine.textbook.listing import listing_of, rules_of
+from treestep.engine.trial import sweep
 
 
 @pytest.mark.parametrize("first", range(0, 400, 50))
@@ -41,7 +45,7 @@ def test_each_lit_line_really_runs_with_the_values_shown(first):
             assert expected in runs, f"seed {seed}: {mark}"
 
 
-@pytest.mark.parametrize("settings", [{"algorithm": "c45"}, {"algorithm": "cart"}, {"max_depth": 4}])
+@pytest.mark.parametrize("settings", [{"algorithm": "c45"}, {"max_depth": 4}])
 def test_the_listing_raises_the_branches_that_the_engine_raises(settings):
     # Raising is rare in small tables, so these are the larger ones that J48 was recorded on.
     records = json.loads((Path(__file__).parent / "recorded" / "j48.json").read_text())["tables"]
@@ -52,6 +56,27 @@ def test_the_listing_raises_the_branches_that_the_engine_raises(settings):
     assert chosen
     for trace in chosen:
         assert list(listing_nodes(run(listing_of(trace).text, trace))) == list(engine_nodes(trace))
+
+
+def test_a_raised_branch_sends_values_that_it_never_met_where_the_engine_does():
+    widened = set()
+    for seed in range(700, 800):
+        table = seeded_table(random.Random(seed))
+        settings = {"algorithm": "cart", "prune": "pessimistic", "confidence": 0.5}
+        # A poor first split, by hand, is what makes raising likely.
+        stump = grow_table(table, {**settings, "max_depth": 1})
+        if ways := sweep(stump, 0, len(table.features) - 1):
+            trace = grow_table(table, {**settings, "forced": write_choice(stump, 0, ways.question(0))})
+            grown = {node.split.question for node in trace.nodes if node.split and node.replaces is None}
+            if new := {node.split.question for node in trace.nodes if node.split} - grown:
+                widened |= {question.kind for question in new}
+                assert list(listing_nodes(run(listing_of(trace).text, trace))) == list(engine_nodes(trace))
+    assert widened == {"threshold", "subset"}
+
+
+def test_an_ensemble_is_refused_rather_than_given_a_listing_that_would_differ():
+    with pytest.raises(SettingError, match="single tree"):
+        listing_of(grow([[1], [2], [3]], ["a", "b", "b"], ensemble="forest", trees=2).members[0])
 
 
 def test_the_default_listing_is_short_and_narrow_and_holds_only_its_own_rules():

@@ -25,7 +25,7 @@ function finding({ comparison: { differences }, at, turnTo }) {
   return html`<p>
       <span class="badge warn">${capital(cause)}</span> They ${at ? "also" : "first"} part ${where}. ${rich(text)}
     </p>
-    ${differences.length > 1 ? html`<button type="button" class="quiet" @click=${() => turnTo(next)}>${next ? "Next difference" : "First difference"}</button>` : nothing}`;
+    ${differences.length > 1 ? html`<button type="button" @click=${() => turnTo(next)}>${next ? "Next difference" : "First difference"}</button>` : nothing}`;
 }
 
 /** @param {Report} report @param {number} side */
@@ -39,8 +39,8 @@ function column({ comparison, scenes, at, room, goTo }, side) {
     <p class="muted small">${summary}</p>
     ${guard(drawn, () => picture(scenes[side], shown?.node, room, `Tree ${name}: ${summary}`))}
     ${shown ? html`<p class="compare-sentence">${rich(shown.text)}</p>` : nothing}
-    <button type="button" @click=${() => goTo(side)}>${shown ? `Go to ${name}’s step ${shown.step}` : `Step through ${name}`}</button>
-    ${shown ? guard([shown], () => workingTemplate(shown.working)) : nothing}
+    ${shown ? html`<button type="button" @click=${() => goTo(side)}>Go to ${name}’s step ${shown.step}</button>` : nothing}
+    ${shown ? html`<div class="compare-working" tabindex="0" role="group" aria-label="Working of ${name}">${guard([shown], () => workingTemplate(shown.working))}</div>` : nothing}
   </section>`;
 }
 
