@@ -48,6 +48,10 @@ def about_upload(reply: Reply, data: bytes, reading: Reading, params: dict[str, 
     return _packed(reply(data, reading, **params))
 
 
+def about_nothing(reply: Reply, given: tuple[Any, ...]) -> Answer:
+    return _packed(reply(*given))
+
+
 def _packed(result: object) -> Answer:
     document = result if isinstance(result, Document) else Document(to_json(result), JSON)
     return Answer(gzip.compress(document.content, 3, mtime=0), document.media_type, document.filename)

@@ -1,0 +1,71 @@
+"""An exercise's files, for a folder, a download or the printer."""
+
+import io
+from collections.abc import Mapping
+from typing import Any, Literal
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from treestep.app.explain.document import Part
+from treestep.app.export.latex import as_latex
+from treestep.app.export.markdown import as_markdown
+from treestep.app.export.printable import as_html
+from treestep.app.jobs.answers import Document
+from treestep.app.practice import papers
+from treestep.app.practice.exercises import Exercise, class_set, exercise
+from treestep.app.practice.tasks import tasks
+
+Paper = Literal["sheet", "key"]
+
+_FORMATS = {"html": as_html, "md": as_markdown, "tex": as_latex}
+
+
+def _document(paper: Paper, exercises: list[Exercise]) -> list[Part]:
+    """Every variant, one after another, so that a class is printed in one go."""
+    write = papers.sheet if paper == "sheet" else papers.key
+    return [part for each in exercises for part in write(each, numbered=len(exercises) > 1)]
+
+
+def files(seed: int, kind: str, variants: int) -> dict[str, str]:
+    """By path. A class's keys lie in a folder apart, so that the sheets' can be handed out whole."""
+    exercises, numbered = class_set(seed, kind, variants), variants > 1
+    folders: dict[Paper, str] = {"sheet": "sheets/" * numbered, "key": "keys/" * numbered}
+    made = {folders["sheet"] + papers.table_name(each, numbered=numbered): each.csv for each in exercises}
+    for paper, folder in folders.items():
+        document = _document(paper, exercises)
+        made |= {f"{folder}{paper}.{ending}": render(document) for ending, render in _FORMATS.items()}
+    return made
+
+
+def zipped(seed: int, kind: str, variants: int) -> Document:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
+        for path, text in files(seed, kind, variants).items():
+            archive.writestr(path, text)
+    return Document(buffer.getvalue(), "application/zip", f"exercise-{kind}-{seed}.zip")
+
+
+def printable(seed: int, kind: str, variants: int, paper: Paper, nonce: str) -> Document:
+    html = as_html(_document(paper, class_set(seed, kind, variants)), nonce=nonce)
+    return Document(html.encode(), "text/html; charset=utf-8")
+
+
+def on_screen(seed: int, kind: str, answers: Mapping[str, str]) -> dict[str, Any]:
+    """The sheet for the page, with a mark for each task that `answers` has, by number from 0."""
+    made = exercise(seed, kind)
+    return {
+        "title": made.theme.title,
+        "story": f"{made.theme.story} {papers.rules_of(made)}",
+        "table": papers.rows_of(made)._asdict(),
+        "csv": made.csv,
+        "settings": {name: [value] for name, value in made.settings.items()},
+        "tasks": [
+            {
+                "text": task.text,
+                "label": task.label,
+                "choices": task.choices,
+                "right": task.is_met_by(answers[str(at)]) if answers.get(str(at)) else None,
+                "key": task.key,
+            }
+            for at, task in enumerate(tasks(made))
+        ],
+    }

@@ -1,0 +1,73 @@
+"""`api/practice/check`: a split's worksheet, with the marks for what is filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from treestep.app.explain import phrases, splitting
+from treestep.app.explain.arithmetic import Working
+from treestep.app.explain.impurity import MOST_TERMS
+from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
+from treestep.app.practice.guessing import mark_choice, question_of, scored_bench
+from treestep.app.practice.marking import Mark, hint, mark_sheet
+from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
+from treestep.app.scene.trials import trial_json
+from treestep.app.study import Study
+from treestep.engine.errors import LimitError
+
+MOST_COUNTS = 200
+
+
+def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, str]) -> dict[str, Any]:
+    bench = scored_bench(study.trace, node)
+    trial = bench.trial(question_of(bench, column, cut))
+    branches = sum(branch.samples > 0 for branch in trial.branches)
+    if (counts := branches * max(sum(count > 0 for count in bench.node.counts), 1)) > MOST_COUNTS:
+        raise LimitError(
+            f"This split has {counts:,} counts, and a worksheet holds {MOST_COUNTS}. Choose another column."
+        )
+    sheet, working = worksheet(bench, trial), splitting.working(bench, trial)
+    marks, arithmetic = mark_sheet(sheet, bench.measure, answers), _arithmetic(sheet, working)
+
+    def cell_json(cell: Cell) -> dict[str, Any]:
+        return {
+            "id": cell.id,
+            "kind": cell.kind,
+            "heading": cell.heading,
+            "hint": hint(cell, bench.measure),
+            "answer": _answer(cell),
+            "tex": arithmetic.get(cell),
+            "mark": _mark_json(marks[cell]) if cell in marks else None,
+        }
+
+    return {
+        "name": phrases.split_name(bench.trace, trial.question),
+        "trial": trial_json(bench, trial, working),
+        "lines": [{"title": line.title, "cells": list(map(cell_json, line.cells))} for line in sheet.lines],
+        "results": list(map(cell_json, sheet.results)),
+    }
+
+
+def check_choice(study: Study, node: int, column: int, scores: Mapping[str, str]) -> dict[str, Any]:
+    bench = scored_bench(study.trace, node)
+    return {**_mark_json(mark_choice(bench, column, scores)), "answer": bench.ranking[0].feature}
+
+
+def _mark_json(mark: Mark) -> dict[str, Any]:
+    return {"status": mark.status, "text": mark.text, "slip": mark.slip and mark.slip.title}
+
+
+def _answer(cell: Cell) -> str:
+    if cell.kind == "weight":
+        return f"{amount(cell.inputs[0].exact)}/{amount(cell.inputs[1].exact)}"
+    whole = cell.kind == "count" and float(cell.exact).is_integer()
+    return amount(cell.exact) if whole else figure(cell.exact, WORKING_PLACES)
+
+
+def _arithmetic(sheet: Worksheet, working: Working) -> dict[Cell, str]:
+    """The line of the full working that ends in each cell's answer."""
+    # The working opens with a block for the node and for each branch, and ends with the results in order.
+    shown = 1 + min(len(sheet.branches), MOST_TERMS - (len(sheet.branches) > MOST_TERMS))
+    lines = sheet.lines if shown == len(sheet.lines) else [sheet.node]
+    found = {line.impurity: block.equations[-1].tex for line, block in zip(lines, working, strict=False)}
+    closing = [equation.tex for block in working[shown:] for equation in block.equations]
+    return found | dict(zip(sheet.results, closing, strict=False))

@@ -1,0 +1,198 @@
+"""“I got 0.198”: finds the convention or the slip that gives a student's number, or their root."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from treestep.app.explain import names, phrases, splitting
+from treestep.app.explain.arithmetic import Working
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.numbers import WORKING_PLACES, figure
+from treestep.app.explain.text import bold, rich
+from treestep.app.practice.conventions import Convention, conventions
+from treestep.app.practice.formulas import EXACT, SHORTENINGS, Method, slips_of
+from treestep.app.practice.guessing import is_best
+from treestep.app.practice.marking import miscount_behind
+from treestep.app.practice.slips import LOGARITHMS, Slip
+from treestep.app.practice.typed import Typed, readings
+from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
+from treestep.app.scene.trials import working_json
+from treestep.app.study import Study
+from treestep.engine.errors import InputError
+from treestep.engine.trace import Trace
+from treestep.engine.trial import Trial, sweep
+
+# How far the search goes: the first nodes, the best columns at each, and every cut where they are few.
+MOST_NODES, MOST_COLUMNS, MOST_CUTS, MOST_BRANCHES = 12, 20, 20, 30
+MOST_FINDINGS = 4
+# Each thing that a finding supposes makes it likelier to be chance. Past this, it is called doubtful.
+_DOUBTFUL = 2.5
+# These slips are conventions too, and are reported as such, with the offer to switch.
+_SWITCHABLE = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
+
+
+class Finding(NamedTuple):
+    # How much it has to suppose: 0 for a figure of the root as the settings stand.
+    cost: float
+    # The figure or split that it is about.
+    subject: str
+    text: str
+    bench: Bench
+    trial: Trial
+    convention: Convention | None = None
+    slip: Slip | None = None
+
+    @property
+    def working(self) -> Working:
+        return splitting.working(self.bench, self.trial)
+
+
+def diagnose_number(study: Study, given: Mapping[str, object], got: str, column: str) -> dict[str, Any]:
+    """`column` narrows the search to one column's figures."""
+    if not (numbers := readings(got)):
+        raise InputError("Type one number, such as 0.198, 0,198 or 5/14.")
+    findings: list[Finding] = []
+    scored = (node for node in study.trace.nodes if node.candidates and node.replaces is None)
+    for node in islice(scored, MOST_NODES):
+        findings += _figures(Bench(study.trace, node.id), numbers, column, None)
+    for convention in conventions(study, given):
+        findings += _figures(Bench(convention.trace, 0), numbers, column, convention)
+    return _report(findings)
+
+
+def _splits(bench: Bench, column: str) -> Iterator[tuple[Trial, bool]]:
+    """The splits that a student may have worked on, and whether each is its column's best."""
+    for candidate in [c for c in bench.ranking if column in ("", c.feature)][:MOST_COLUMNS]:
+        questions = [candidate.question]
+        if 1 < candidate.cuts <= MOST_CUTS:
+            cuts = sweep(bench.trace, bench.node.id, candidate.question.column)
+            questions += [cuts.question(at) for at in range(len(cuts)) if at != cuts.best]
+        if candidate.question.branches <= MOST_BRANCHES:
+            yield from ((trial, at == 0) for at, trial in enumerate(bench.trials(questions)))
+
+
+def _figures(
+    bench: Bench, numbers: list[Typed], column: str, convention: Convention | None
+) -> Iterator[Finding]:
+    far = (len(convention.changes) if convention else 0) + (0.75 if bench.node.parent is not None else 0)
+    under = f", with {bold(convention.words)}" if convention else ""
+    for trial, best in _splits(bench, column):
+        sheet = worksheet(bench, trial)
+        for cell, aside in _cells(sheet):
+            cost = far + aside + (0 if best or cell is sheet.node.impurity else 1)
+            for extra, slip, remark in _ways(bench, sheet, cell, numbers, slips=best and not convention):
+                subject = _subject(bench, trial, sheet, cell)
+                value = figure(cell.exact, WORKING_PLACES)
+                if slip:
+                    text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
+                else:
+                    text = f"That is {subject}{under}: {value}. {remark}"
+                yield Finding(cost + extra, f"{subject} {value}", text, bench, trial, convention, slip)
+
+
+def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
+    """Students mostly ask about a result, so a branch's own impurity costs a little more."""
+    yield from ((cell, 0.1 * (cell is not sheet.results[-1])) for cell in sheet.results)
+    yield sheet.node.impurity, 0.0
+    yield from ((line.impurity, 0.5) for line in sheet.branches)
+
+
+def _ways(
+    bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, slips: bool
+) -> Iterator[tuple[float, Slip | None, str]]:
+    """The simplest way in which a cell comes out as the number: its cost, its slip and a remark."""
+
+    def gives(method: Method) -> bool:
+        value = cell.exact if method is EXACT else cell.retrace({}, method)
+        return any(typed.stands_for(value) for typed in numbers)
+
+    if gives(EXACT):
+        left = "If you gave it as the gain, take it away from the impurity before the split."
+        yield 0, None, left if cell.kind == "weighted" else ""
+    elif not slips:
+        return
+    elif any(gives(method) for method in SHORTENINGS if method.places >= (numbers[0].places or 0)):
+        yield 0.5, None, "Rounding along the way moved your last digit."
+    else:
+        # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
+        tried = (s for s in slips_of(bench.measure) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
+        if slip := next((slip for slip in tried if gives(Method(slip))), None):
+            yield 1.25, slip, slip.hint
+        elif recounted := miscount_behind(cell, numbers[0], {}, sheet):
+            yield 2.25, Slip.MISCOUNT, recounted
+
+
+def _subject(bench: Bench, trial: Trial, sheet: Worksheet, cell: Cell) -> str:
+    trace, impurity = bench.trace, bench.measure.impurity
+    way = " and ".join(phrases.condition(trace, node) for node in trace.lineage(bench.node.id)[1:])
+    if cell is sheet.node.impurity:
+        return f"the {impurity} of {f'the rows with {bold(way)}' if way else bold('the whole table')}"
+    if cell.kind == "impurity":
+        at = int(cell.id.partition(".")[0])
+        branch = names.condition(phrases.column_of(trace, trial.question), trial.question, at)
+        return f"the {impurity} of the rows with {bold(f'{way} and {branch}' if way else branch)}"
+    where = f" where {way}" if way else ""
+    return f"the {cell.noun} for {bold(phrases.split_name(trace, trial.question))}{where}"
+
+
+def diagnose_root(study: Study, given: Mapping[str, object], root: str) -> dict[str, Any]:
+    if root not in study.source.names:
+        raise InputError(f"The table has no column “{root}”.")
+    findings = [*_root(study.trace, root, None), *_root_slips(study.trace, root)]
+    if not findings or findings[0].slip:
+        for convention in conventions(study, given):
+            findings += _root(convention.trace, root, convention)
+    return _report(findings)
+
+
+def _root(trace: Trace, root: str, convention: Convention | None) -> Iterator[Finding]:
+    bench = Bench(trace, 0)
+    for candidate in bench.ranking:
+        if candidate.feature == root and is_best(bench, trial := bench.trial(candidate.question)):
+            winner, under = bench.ranking[0], f" with {bold(convention.words)}" if convention else ""
+            place = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
+            text = f"{bold(root)} {place}{under}: its {bench.measure.score} is {figure(trial.score)}."
+            cost = len(convention.changes) if convention else 0
+            # A base scales every gain alike, so it is never the reason for a root.
+            subject = f"{bench.measure.criterion} {trace.rules.is_c45} {trial.question.kind}"
+            yield Finding(cost, subject, text, bench, trial, convention)
+
+
+def _root_slips(trace: Trace, root: str) -> Iterator[Finding]:
+    bench = Bench(trace, 0)
+    trials = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
+    if root not in trials or is_best(bench, trials[root]):
+        return
+    unweighted = Method(Slip.UNWEIGHTED)
+    scores = {
+        Slip.HIGHEST_IMPURITY: {name: trial.weighted for name, trial in trials.items()},
+        Slip.UNWEIGHTED: {
+            name: worksheet(bench, trial).results[-1].retrace({}, unweighted)
+            for name, trial in trials.items()
+        },
+    }
+    for slip, by_column in scores.items():
+        if by_column[root] >= max(by_column.values()) - phrases.slack(trace, bench.node):
+            text = f"{bold(root)} wins through {bold(slip.title)}. {slip.hint}"
+            yield Finding(1.25, slip.title, text, bench, trials[root], slip=slip)
+
+
+def _report(findings: list[Finding]) -> dict[str, Any]:
+    """The simplest explanation of each figure, as long as it is nearly as simple as the best."""
+    simplest: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.cost):
+        simplest.setdefault(finding.subject, finding)
+    kept = list(simplest.values())[:MOST_FINDINGS]
+    return {
+        "findings": [
+            {
+                "kind": "slip" if each.slip else "convention" if each.convention else "agrees",
+                "text": rich(each.text.strip()),
+                "doubtful": each.cost > _DOUBTFUL,
+                "switch": each.convention and each.convention.settings,
+                "working": working_json(each.working),
+            }
+            for each in kept
+            if each.cost < kept[0].cost + 1
+        ]
+    }

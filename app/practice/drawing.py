@@ -1,0 +1,87 @@
+"""Draws plausible tables at random: the outcome follows from the columns, with a little luck."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.app.practice.properties import NARROW_MARGIN, Property
+from treestep.app.practice.themes import Theme
+from treestep.engine.criteria import Criterion
+from treestep.engine.table import Floats, Ints
+
+PARTS = "Set"
+COLUMNS = 3
+_BATCH = 400
+_LUCK = 0.25
+_FEWEST_OF_A_CLASS = 4
+
+
+class Draft(NamedTuple):
+    # Each column's labels, and each row's position among them. The target is the last column.
+    labels: dict[str, tuple[str, ...]]
+    codes: Ints
+
+
+def drafts(theme: Theme, wanted: Property, random: np.random.RandomState, batches: int) -> Iterator[Draft]:
+    """Tables in which every category occurs and neither class is rare."""
+    for _ in range(batches):
+        labels = _columns(theme, wanted, random)
+        sizes = np.array([len(values) for values in labels.values()])
+        codes = random.randint(0, sizes, (_BATCH, wanted.rows + 2 * wanted.held_out, COLUMNS), np.int64)
+        target = _outcomes(codes, sizes, wanted, random)
+        training = codes[:, : wanted.rows], target[:, : wanted.rows]
+        for at in np.flatnonzero(_promising(*training, sizes, wanted)):
+            yield Draft({**labels, theme.target: theme.classes}, np.column_stack([codes[at], target[at]]))
+
+
+def _columns(theme: Theme, wanted: Property, random: np.random.RandomState) -> dict[str, tuple[str, ...]]:
+    names = list(theme.columns)
+    chosen = random.permutation(len(names))[: COLUMNS - wanted.measured]
+    labels = {names[at]: theme.columns[names[at]] for at in chosen}
+    if wanted.measured:
+        labels[theme.measured.name] = tuple(map(str, theme.measured.values))
+    return labels
+
+
+def _outcomes(codes: Ints, sizes: Ints, wanted: Property, random: np.random.RandomState) -> Ints:
+    """Each column pushes the way that its theme says, by an amount of its own."""
+    strengths = random.uniform(0.2, 1, (_BATCH, 1, COLUMNS))
+    push = ((2 * codes / (sizes - 1) - 1) * strengths).sum(axis=2)
+    if not wanted.held_out:
+        return (push + random.normal(0, _LUCK, push.shape) > 0).astype(np.intp)
+    # One training row is mislabelled, which gives the tree something to overfit.
+    target = (push > 0).astype(np.intp)
+    target[np.arange(_BATCH), random.randint(0, wanted.rows, _BATCH, np.int64)] ^= 1
+    return target
+
+
+def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Ints:
+    """A quick sieve over a whole batch, which saves growing most of the hopeless tables."""
+    positives = target.sum(axis=1)
+    keep = np.minimum(positives, wanted.rows - positives) >= _FEWEST_OF_A_CLASS
+    same = (codes[:, :, None] == codes[:, None]).all(axis=3)
+    keep &= ~(same & (target[:, :, None] != target[:, None])).any(axis=(1, 2))
+    keep &= same.sum(axis=2).max(axis=1) <= 2
+    counts = [_counts(codes[..., at], target, sizes[at]) for at in range(COLUMNS - wanted.measured)]
+    for each in counts:
+        keep &= each.sum(axis=2).min(axis=1) >= 2
+    if wanted.disagreeing:
+        left = [_left_over(Criterion(name), counts) for name in ("entropy", "gini")]
+        keep &= left[0].argmin(axis=0) != left[1].argmin(axis=0)
+        for each in left:
+            keep &= np.diff(np.sort(each, axis=0)[:2], axis=0)[0] >= NARROW_MARGIN
+    return np.asarray(keep)
+
+
+def _counts(codes: Ints, target: Ints, size: int) -> Ints:
+    """By table, category and class."""
+    return np.asarray(
+        ((2 * codes + target)[..., None] == np.arange(2 * size)).sum(axis=1).reshape(-1, size, 2)
+    )
+
+
+def _left_over(criterion: Criterion, counts: list[Ints]) -> Floats:
+    """The weighted impurity, by column and table."""
+    sums = [(each.sum(axis=2) * criterion.impurity(each)).sum(axis=1) for each in counts]
+    return np.asarray(np.array(sums) / counts[0][0].sum())

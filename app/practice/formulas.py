@@ -1,0 +1,137 @@
+"""A split's arithmetic as a person does it: with rounding along the way, and perhaps with a slip.
+
+The right answers come from the engine. These formulas only retrace how a student reached another number.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import rounded
+from treestep.app.practice.slips import LOGARITHMS, Slip
+
+Values = Sequence[float]
+
+_LOGS = {"2": math.log2, "e": math.log, "10": math.log10}
+_WRONG_BASES: dict[Slip | None, str] = {slip: base for base, slip in LOGARITHMS.items()}
+
+
+class Method(NamedTuple):
+    """One way of going about the arithmetic."""
+
+    slip: Slip | None = None
+    # Which of "shares", "logs", "terms" and "results" are shortened before they are used, and how.
+    shortened: tuple[str, ...] = ()
+    places: int = 0
+    truncates: bool = False
+    # After a miscount, the branches' rows no longer add up to the node's. Either total may be used.
+    adds_branches: bool = False
+
+    def keep(self, what: str, number: float) -> float:
+        if what not in self.shortened or not math.isfinite(number):
+            return number
+        if self.truncates:
+            return float(math.trunc(round(number * 10**self.places, 6)) / 10**self.places)
+        return rounded(number, self.places)
+
+
+EXACT = Method()
+_ROUNDED = [
+    ("results",),
+    ("results", "terms"),
+    ("results", "terms", "logs"),
+    ("results", "terms", "logs", "shares"),
+    ("results", "logs"),
+    ("results", "logs", "shares"),
+    ("results", "shares"),
+    ("shares",),
+]
+SHORTENINGS = [
+    Method(None, shortened, places, truncates)
+    for places in (4, 3, 2)
+    for truncates, ways in ((False, _ROUNDED), (True, _ROUNDED[:2]))
+    for shortened in ways
+]
+
+
+def slips_of(measure: Measure) -> list[Slip]:
+    """The slips that a criterion's arithmetic allows, the likeliest first."""
+    if measure.is_entropy:
+        logs = [slip for base, slip in LOGARITHMS.items() if base != measure.log_base]
+        own = [*logs, Slip.LOST_MINUS, Slip.GINI_FOR_ENTROPY]
+    elif measure.criterion == "squared_error":
+        own = [Slip.SAMPLE_VARIANCE, Slip.DEVIATION, Slip.SQUARES]
+    else:
+        own = [Slip.PURITY, *([Slip.ENTROPY_FOR_GINI] if measure.criterion == "gini" else [])]
+    ratio = [Slip.UNDIVIDED, Slip.WRONG_DIVISOR] if measure.criterion == "gain_ratio" else []
+    return [Slip.REMAINDER, Slip.UNWEIGHTED, *own, Slip.REVERSED, Slip.SUMMED, *ratio]
+
+
+def _divide(top: float, bottom: float) -> float:
+    return top / bottom if bottom else math.nan
+
+
+def total(values: Values, _method: Method) -> float:
+    return sum(values)
+
+
+def impurity(measure: Measure, counts: Values, method: Method) -> float:
+    slip, whole = method.slip, sum(counts)
+    if whole <= 0 or min(counts) < 0:
+        return math.nan
+    shares = [method.keep("shares", count / whole) for count in counts]
+    if slip is Slip.ENTROPY_FOR_GINI or (measure.is_entropy and slip is not Slip.GINI_FOR_ENTROPY):
+        log = _LOGS[_WRONG_BASES.get(slip, measure.log_base)]
+        terms = sum(method.keep("terms", p * method.keep("logs", log(p))) for p in shares if p > 0)
+        return terms if slip is Slip.LOST_MINUS else -terms
+    purity = max(shares) if measure.criterion == "error" else sum(method.keep("terms", p * p) for p in shares)
+    return purity if slip is Slip.PURITY else 1 - purity
+
+
+def variance(true_mean: float, true_variance: float, values: Values, method: Method) -> float:
+    """About the student's own mean."""
+    rows, mean = values
+    spread = true_variance + (mean - true_mean) * (mean - true_mean)
+    if method.slip is Slip.SAMPLE_VARIANCE and rows > 1:
+        return spread * rows / (rows - 1)
+    if method.slip is Slip.DEVIATION:
+        return math.sqrt(spread)
+    return spread * rows if method.slip is Slip.SQUARES else spread
+
+
+def weight(branches: int, values: Values, method: Method) -> float:
+    rows, in_node, in_branches = values
+    if method.slip is Slip.UNWEIGHTED:
+        return 1 / branches
+    return _divide(rows, in_branches if method.adds_branches else in_node)
+
+
+def weighted(values: Values, method: Method) -> float:
+    """`values` holds each branch's weight, then its impurity."""
+    weights, impurities = values[::2], values[1::2]
+    if method.slip in (Slip.UNWEIGHTED, Slip.SUMMED):
+        return sum(impurities) / (len(impurities) if method.slip is Slip.UNWEIGHTED else 1)
+    return sum(method.keep("terms", share * value) for share, value in zip(weights, impurities, strict=True))
+
+
+def gain(values: Values, method: Method) -> float:
+    before, after = values
+    if method.slip is Slip.REMAINDER:
+        return after
+    return after - before if method.slip is Slip.REVERSED else before - after
+
+
+def corrected(known: float, penalty: float, values: Values, method: Method) -> float:
+    return method.keep("shares", known) * values[0] - method.keep("terms", penalty)
+
+
+def split_entropy(measure: Measure, unknown: float, sizes: Values, method: Method) -> float:
+    return impurity(measure, [*sizes, unknown], method)
+
+
+def ratio(values: Values, method: Method) -> float:
+    gained, of_split, of_node = values
+    if method.slip is Slip.UNDIVIDED:
+        return gained
+    return _divide(gained, of_node if method.slip is Slip.WRONG_DIVISOR else of_split)

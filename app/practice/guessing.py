@@ -1,0 +1,134 @@
+"""A split of the student's own choosing, and how it stands against the best."""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from treestep.app.explain import names, phrases, splitting
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.numbers import apart, exact
+from treestep.app.explain.text import bold, rich
+from treestep.app.practice.marking import Mark
+from treestep.app.practice.slips import Slip
+from treestep.app.practice.typed import nearest_reading
+from treestep.app.scene.details import shown_nodes
+from treestep.app.scene.trials import trial_json
+from treestep.app.study import Study
+from treestep.engine.errors import InputError
+from treestep.engine.forced import Choice
+from treestep.engine.nodes import Question
+from treestep.engine.trace import Trace
+from treestep.engine.trial import Trial
+
+BEST = "best"
+
+
+def scored_bench(trace: Trace, node: int) -> Bench:
+    if not 0 <= node < shown_nodes(trace) or not trace.nodes[node].candidates:
+        raise InputError(f"This tree has no node {node} at which columns are scored.")
+    return Bench(trace, node)
+
+
+def question_of(bench: Bench, column: int, cut: str) -> Question:
+    """`cut` is "best", a threshold as it was typed, or a JSON list of the categories on one side."""
+    if column not in bench.candidates:
+        raise InputError("That column offers no split at this node.")
+    if cut == BEST:
+        return bench.candidates[column].question
+    feature = bench.trace.table.features[column]
+    how = cut if feature.categories else repr(_threshold(bench, column, cut))
+    # The engine reads it as it would a choice made by hand, so both treat missing values alike.
+    node = copy(bench.node)
+    Choice(f"{how}:{feature.name}", (), how, column).apply(node, bench.crowd, bench.trace.rules)
+    assert node.split
+    return node.split.question
+
+
+def _threshold(bench: Bench, column: int, cut: str) -> float:
+    feature = bench.trace.table.features[column]
+    values = feature.values[bench.crowd.rows]
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    typed = nearest_reading(cut, low / 2 + high / 2)
+    if typed is None:
+        raise InputError(f"A cut is one number, such as {exact(low)}.")
+    if not low <= typed.value < high:
+        raise InputError(
+            f"That cut leaves every row on the same side. Here {feature.name} runs from "
+            f"{names.value(feature, low)} to {names.value(feature, high)}."
+        )
+    return typed.value
+
+
+def _ruled_out(bench: Bench, trial: Trial) -> str:
+    """Why the algorithm would not take a split, whatever its score."""
+    rules, own = bench.trace.rules, bench.candidates[trial.question.column]
+    if own.excluded:
+        return f"C4.5 rules that column out: {phrases.EXCLUDED[own.excluded]}."
+    if trial.question == own.question or trial.question.kind == "categories":
+        return ""
+    if min(branch.samples for branch in trial.branches) < rules.least(rules.settings.min_samples_leaf):
+        return "That split leaves a branch with too few rows, so it is not allowed."
+    if rules.is_c45 and trial.gain < own.gain - phrases.slack(bench.trace, bench.node):
+        return "C4.5 picks a column's cut by gain, and another cut gains more."
+    return ""
+
+
+def is_best(bench: Bench, trial: Trial) -> bool:
+    """Any split that ties with the best is as right as the one that the tie rule picks."""
+    best = bench.ranking[0]
+    reaches = trial.score >= best.score - phrases.slack(bench.trace, bench.node)
+    return reaches and (trial.question == best.question or not _ruled_out(bench, trial))
+
+
+def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
+    bench = scored_bench(study.trace, node)
+    trial, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
+    return {
+        "trial": trial_json(bench, trial, splitting.working(bench, trial)),
+        "name": phrases.split_name(bench.trace, trial.question),
+        "best": {"name": phrases.split_name(bench.trace, best.question), "score": best.score},
+        "right": is_best(bench, trial),
+        "text": rich(_verdict(bench, trial, best)),
+    }
+
+
+def _verdict(bench: Bench, trial: Trial, best: Trial) -> str:
+    winner, score = bold(phrases.split_name(bench.trace, best.question)), bench.measure.score
+    same_column = trial.question.column == best.question.column
+    if is_best(bench, trial):
+        if same_column and trial.branches == best.branches:
+            moved = "" if trial.question == best.question else f" It parts the rows just as {winner} does."
+            return f"No split has a larger {score}.{moved}"
+        return f"It ties with {winner}, which the algorithm takes only because of its rule for ties."
+    if reason := _ruled_out(bench, trial):
+        return f"{reason} The algorithm takes {winner}."
+    theirs, yours = apart(best.score, trial.score)
+    lead = "The column is right, but the best cut is" if same_column else "The best split is"
+    return f"{lead} {winner}: its {score} is {theirs}, against your {yours}."
+
+
+def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
+    """The column chosen for a node. `scores` holds the student's own figures, by column."""
+    trial = bench.trial(question_of(bench, column, BEST))
+    if is_best(bench, trial):
+        tied = trial.question != bench.ranking[0].question
+        return Mark("right", f"It ties with {bench.ranking[0].feature}, so either will do." if tied else "")
+    if reason := _ruled_out(bench, trial):
+        return Mark("wrong", reason)
+    own = {}
+    for at, candidate in bench.candidates.items():
+        typed = nearest_reading(scores.get(str(at), ""), candidate.score)
+        own[at] = candidate.score if typed is None else typed.value
+    if own[column] >= max(own.values()):
+        return Mark(
+            "follows", f"That is the right choice for your own figures, but a {_figure(bench)} is off."
+        )
+    if trial.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
+        return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
+    return Mark("wrong", f"Another column has a larger {bench.measure.score}. Work out each, then compare.")
+
+
+def _figure(bench: Bench) -> str:
+    return "gain ratio" if bench.trace.rules.by_ratio else "gain"

@@ -1,0 +1,163 @@
+"""Marks a worksheet cell by cell, following the student's own figures through."""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import amount
+from treestep.app.explain.text import series
+from treestep.app.practice.formulas import EXACT, SHORTENINGS, Method, slips_of
+from treestep.app.practice.slips import Slip
+from treestep.app.practice.typed import Typed, nearest_reading
+from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
+
+# "follows": wrong only because an earlier cell is. "rough": right, but with too few digits to be sure.
+Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
+Given = Mapping[Cell, float]
+
+_HINTS: dict[Kind, str] = {
+    "count": "Count the rows that belong here, one class at a time.",
+    "mean": "Add up the target over these rows, and divide by how many there are.",
+    "weight": "A branch's weight is its rows divided by all the rows before the split.",
+    "weighted": "Multiply each branch's {impurity} by its weight, and add up the products.",
+    "gain": "Take the weighted {impurity} away from the {impurity} before the split.",
+    "corrected": "Scale the gain by the share of rows that have a value. A threshold then costs "
+    "log₂(cuts tried) ÷ rows.",
+    "split_entropy": "Work out −Σ p log p, where each p is a branch's share of the rows.",
+    "ratio": "Divide the gain by the entropy of the split.",
+}
+_IMPURITY_HINTS = {
+    "entropy": "Turn each count into a share p of this line's rows, then add up −p log p. 0 log 0 is 0.",
+    "Gini impurity": "Turn each count into a share p of this line's rows, then take Σ p² from 1.",
+    "error rate": "Take the largest class's share of this line's rows from 1.",
+    "variance": "Square each row's distance from this line's mean, and average the squares.",
+}
+_NEGATIVE_GAIN = "A gain is never negative."
+# A miscount is guessed from an impurity only among this few classes, where a chance match is unlikely.
+_MOST_CLASSES_RECOUNTED = 3
+
+
+class Mark(NamedTuple):
+    status: Status
+    text: str = ""
+    slip: Slip | None = None
+
+
+def hint(cell: Cell, measure: Measure) -> str:
+    """How to work a cell out."""
+    if cell.kind == "impurity":
+        return _IMPURITY_HINTS[measure.impurity]
+    return _HINTS[cell.kind].format(impurity=measure.impurity)
+
+
+def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -> dict[Cell, Mark]:
+    """A mark for each cell that is filled in. Empty ones are taken to have been done in the head."""
+    marks: dict[Cell, Mark] = {}
+    given: dict[Cell, float] = {}
+    for cell in sheet.cells:
+        if not (text := answers.get(cell.id, "").strip()):
+            continue
+        typed = nearest_reading(text, cell.exact)
+        if typed is None:
+            marks[cell] = Mark("unreadable", "Type one number, such as 0.971, 0,971 or 5/14.")
+            continue
+        sources = cell.sources()
+        doubts = [each for each, mark in marks.items() if each in sources and _misleads(mark)]
+        marks[cell] = _mark(cell, typed, given, doubts, sheet, measure)
+        given[cell] = typed.value
+    return marks
+
+
+def _misleads(mark: Mark) -> bool:
+    return mark.status in ("wrong", "rough")
+
+
+def _mark(
+    cell: Cell, typed: Typed, given: Given, doubts: list[Cell], sheet: Worksheet, measure: Measure
+) -> Mark:
+    if typed.stands_for(cell.exact):
+        return Mark("right")
+    if cell.kind == "count":
+        return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
+    if is_honest(cell, typed) or (not doubts and _reached(cell, typed, given)):
+        return Mark("right", "Rounding along the way moved the last digits.")
+    if doubts and _reached(cell, typed, given):
+        return Mark("follows", _following(cell, typed, doubts[0], sheet))
+    if typed.roughly(cell.exact):
+        return Mark("rough", "That is right as far as it goes. Give at least two decimal places.")
+    if slip := slip_behind(cell, typed, given, measure):
+        return Mark("wrong", slip.hint, slip)
+    if recounted := miscount_behind(cell, typed, given, sheet):
+        return Mark("wrong", recounted, Slip.MISCOUNT)
+    if cell.kind == "gain" and typed.value < 0:
+        return Mark("wrong", f"{_NEGATIVE_GAIN} Check that the branches' counts add up to those before it.")
+    return Mark("wrong", hint(cell, measure))
+
+
+def is_honest(cell: Cell, typed: Typed) -> bool:
+    """Whether a number is the cell's, allowing for rounding along the way."""
+    return typed.stands_for(cell.exact) or _reached(cell, typed, {})
+
+
+def _reached(cell: Cell, typed: Typed, given: Given, slip: Slip | None = None) -> bool:
+    """Whether some honest rounding leads from the given values to this one."""
+    totals = (False, True) if any(each.kind == "count" for each in given) else (False,)
+    # Once a slip is supposed, so many ways of rounding would match almost any number.
+    methods = [EXACT, *(m for m in SHORTENINGS if not slip or _is_plain(m, typed))]
+    return any(
+        typed.stands_for(cell.retrace(given, method._replace(slip=slip, adds_branches=adds)))
+        for method in methods
+        for adds in totals
+    )
+
+
+def _is_plain(method: Method, typed: Typed) -> bool:
+    return method.shortened == ("results",) and method.places == typed.places and not method.truncates
+
+
+def slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:
+    """The slip that gives this number. An exact match counts for more than one that needs rounding."""
+    slips = slips_of(measure)
+    exact = (slip for slip in slips if typed.stands_for(cell.retrace(given, Method(slip))))
+    return next(exact, None) or next((slip for slip in slips if _reached(cell, typed, given, slip)), None)
+
+
+def miscount_behind(cell: Cell, typed: Typed, given: Given, sheet: Worksheet) -> str:
+    """Where the counts were not filled in: a hint, if slightly different ones give this number."""
+    if (typed.places or 0) < 3 or cell.kind not in ("impurity", "gain"):
+        return ""
+    line = next((line for line in sheet.lines if line.impurity is cell), sheet.node)
+    if any(each in given for each in (*line.tallies, line.impurity)):
+        return ""
+    for counts in _near_counts(line):
+        if typed.stands_for(cell.retrace({**given, **counts}, Method(adds_branches=True))):
+            said = series([f"{amount(count)} {each.heading}" for each, count in counts.items()])
+            where = " before the split" if line is sheet.node else ""
+            return f"This is what {said}{where} would give. {_miscount(line.tallies[0], sheet)}"
+    return ""
+
+
+def _near_counts(line: Line) -> Iterator[dict[Cell, float]]:
+    """One row too many or too few, or one or two put in the wrong class."""
+    true = {cell: cell.exact for cell in line.tallies}
+    if len(true) > _MOST_CLASSES_RECOUNTED or any(cell.kind != "count" for cell in true):
+        return
+    changes = [{cell: by} for cell in true for by in (1, -1)]
+    changes += [{to: by, away: -by} for by in (1, 2) for to, away in permutations(true, 2)]
+    for change in changes:
+        yield {cell: count + change.get(cell, 0) for cell, count in true.items()}
+
+
+def _miscount(cell: Cell, sheet: Worksheet) -> str:
+    if cell in sheet.node.tallies:
+        return "Count again: each count before the split is the sum of the branches' counts below it."
+    return "Count this branch's rows again. Each row goes down exactly one branch."
+
+
+def _following(cell: Cell, typed: Typed, cause: Cell, sheet: Worksheet) -> str:
+    line = next((line for line in sheet.lines if cause in line.cells), None)
+    what = "counts" if cause.kind == "count" else cause.noun
+    where = "" if line is None else " before the split" if line is sheet.node else f" for “{line.title}”"
+    alarm = f" {_NEGATIVE_GAIN}" if cell.kind == "gain" and typed.value < 0 else ""
+    return f"This step is right for your own figures.{alarm} Go back to the {what}{where}."

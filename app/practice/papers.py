@@ -1,0 +1,82 @@
+"""An exercise on paper: the student's sheet, and the teacher's key."""
+
+from collections.abc import Iterator
+
+from treestep.app.explain import working
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.solution import solution
+from treestep.app.explain.text import bold, joined, rich
+from treestep.app.practice.exercises import Exercise
+from treestep.app.practice.properties import with_gini
+from treestep.app.practice.tasks import tasks
+from treestep.engine import Trace
+
+
+def rules_of(exercise: Exercise) -> str:
+    """The conventions under which the exercise has one answer."""
+    wanted = exercise.wanted
+    return joined(
+        "Grow the tree on the training rows alone." if wanted.held_out else "",
+        "Use logarithms to base 2, and give each category a branch of its own.",
+        "Cut a number halfway between two neighbouring values." if wanted.measured else "",
+        "Stop where a node is pure. Work to three decimal places.",
+    )
+
+
+def rows_of(exercise: Exercise) -> Grid:
+    source = exercise.source
+    rows = [source.cells(row) for row in range(len(source.table))]
+    if exercise.wanted.identifier:
+        return Grid(source.names, rows)
+    return Grid(["Row", *source.names], [[str(at), *row] for at, row in enumerate(rows, 1)])
+
+
+def _title(exercise: Exercise, numbered: bool) -> str:
+    return exercise.theme.title + (f", variant {exercise.variant}" if numbered else "")
+
+
+def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
+    """It names neither the seed, which would give the key, nor the property, which would give a hint."""
+    asked = tasks(exercise)
+    yield Heading(1, _title(exercise, numbered))
+    yield Paragraph(rich(f"Name: {'_' * 36}"))
+    yield Paragraph(rich(exercise.theme.story, rules_of(exercise)))
+    yield rows_of(exercise)
+    for number, task in enumerate(asked, 1):
+        yield Paragraph(rich(bold(f"{number}."), task.text, f"{bold(task.label)}: {'_' * 12}"))
+
+
+def key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
+    yield Heading(1, f"Key: {_title(exercise, numbered)}")
+    flags = "".join(f" --{name} {value}" for name, value in exercise.settings.items())
+    file = table_name(exercise, numbered=numbered)
+    yield Paragraph(
+        rich(
+            f"Seed {exercise.seed}. {bold(exercise.wanted.title)}: {exercise.wanted.about}",
+            f"To step through it, run {bold(f'treestep {file}{flags}')}",
+        )
+    )
+    yield Heading(2, "Answers")
+    yield Outline([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
+    _, *worked = solution(exercise.trace, exercise.theme.title)
+    yield Heading(2, "The table")
+    yield from worked
+    if exercise.wanted.disagreeing:
+        yield from _root_again("The root by Gini impurity", with_gini(exercise.trace))
+    if exercise.wanted.identifier:
+        title = f"The root with {exercise.theme.identifier[0]}, by gain and by gain ratio"
+        yield from _root_again(title, exercise.with_identifier("gain_ratio"))
+
+
+def _root_again(title: str, trace: Trace) -> Iterator[Part]:
+    bench = Bench(trace, 0)
+    yield Heading(2, title)
+    yield bench.impurity()
+    for candidate in bench.node.candidates:
+        yield Heading(3, candidate.feature)
+        yield from working.of_split(bench, candidate.question)[1:]
+
+
+def table_name(exercise: Exercise, *, numbered: bool) -> str:
+    return f"table-{exercise.variant:02}.csv" if numbered else "table.csv"

@@ -1,0 +1,110 @@
+"""What an exercise can be asked to show. Each property is checked on the engine's own tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from treestep.app.explain import phrases
+from treestep.engine import Trace, grow_table
+from treestep.engine.table import Part
+from treestep.engine.tree import grown_tree
+
+# A winner leads by at least this, so that working to two decimal places finds it too.
+MARGIN = 0.02
+# Between two criteria's winners, a lead so wide is too rare to ask for.
+NARROW_MARGIN = 0.005
+SPLITS = range(2, 5)
+
+
+@dataclass(frozen=True)
+class Property:
+    title: str
+    about: str
+    holds: Callable[[Trace], bool]
+    rows: int = 12
+    # The rows kept out of growing: as many for validation as for testing.
+    held_out: int = 0
+    measured: bool = False
+    identifier: bool = False
+    disagreeing: bool = False
+
+
+def _leads(trace: Trace, node: int, margin: float) -> bool:
+    best, *others = phrases.ranked(trace.nodes[node])
+    return not best.tied_cuts and all(best.score - other.score >= margin for other in others)
+
+
+def is_clear(trace: Trace, margin: float = MARGIN) -> bool:
+    """Whether the tree is a fair amount of work, and owes nothing to a rule for ties or empty branches."""
+    grown = [node for node in trace.nodes if node.replaces is None]
+    splits = [node.id for node in grown if node.split]
+    return (
+        len(splits) in SPLITS
+        and all(node.split or node.stop == "pure" for node in grown)
+        and all(_leads(trace, node, margin) for node in splits)
+    )
+
+
+def root_of(trace: Trace) -> str:
+    return phrases.ranked(trace.nodes[0])[0].feature
+
+
+def with_gini(trace: Trace) -> Trace:
+    return grow_table(trace.table, {"criterion": "gini", "max_depth": 1})
+
+
+def _criteria_disagree(trace: Trace) -> bool:
+    if not is_clear(trace, NARROW_MARGIN):
+        return False
+    gini = with_gini(trace)
+    return root_of(gini) != root_of(trace) and _leads(gini, 0, NARROW_MARGIN)
+
+
+def _cuts_a_number(trace: Trace) -> bool:
+    root = trace.nodes[0].split
+    kinds = {node.split.kind for node in trace.nodes if node.split}
+    return is_clear(trace) and root is not None and root.kind == "threshold" and len(kinds) > 1
+
+
+def _pruning_helps(trace: Trace) -> bool:
+    verdicts = [step.verdict for step in trace.pruning_steps if step.verdict]
+    if not is_clear(trace) or any(verdict.as_leaf.cost == verdict.as_subtree.cost for verdict in verdicts):
+        return False
+    if trace.summary.leaves < 2 or any(trace.tied_classes(leaf) for leaf in trace.tree.leaves()):
+        return False
+    grown = grown_tree(trace.nodes)
+    parts = (Part.VALIDATION, Part.TEST)
+    return all((trace.score(part) or 0) > (trace.score(part, grown) or 0) for part in parts)
+
+
+def springs_the_trap(with_identifier: Trace, by_ratio: Trace, plain: Trace) -> bool:
+    """The identifier wins on gain, and the gain ratio gives the root back to the honest column."""
+    fooled = root_of(with_identifier) == with_identifier.table.features[0].name
+    clear = _leads(with_identifier, 0, MARGIN) and _leads(by_ratio, 0, MARGIN)
+    return fooled and clear and root_of(by_ratio) == root_of(plain)
+
+
+PROPERTIES = {
+    "no_ties": Property("No ties", "One right tree, and a clear winner at every node.", is_clear),
+    "disagree": Property(
+        "The criteria disagree",
+        "Entropy and Gini choose different roots.",
+        _criteria_disagree,
+        rows=14,
+        disagreeing=True,
+    ),
+    "threshold": Property(
+        "A numeric threshold", "The root cuts a column of numbers.", _cuts_a_number, rows=10, measured=True
+    ),
+    "identifier": Property(
+        "An identifier trap",
+        "A column that names the rows wins on gain, and loses on gain ratio.",
+        is_clear,
+        identifier=True,
+    ),
+    "pruning": Property(
+        "Pruning helps",
+        "The pruned tree does better on rows that it has never seen.",
+        _pruning_helps,
+        held_out=5,
+    ),
+}

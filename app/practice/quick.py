@@ -1,0 +1,74 @@
+"""Quick check: the working of one split under every criterion, from nothing but its counts."""
+
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from treestep.app.explain import splitting
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
+from treestep.app.explain.text import capital
+from treestep.app.practice.typed import readings
+from treestep.app.scene.trials import working_json
+from treestep.app.tables.download import write_csv
+from treestep.app.tables.phrases import quote
+from treestep.engine import grow_table
+from treestep.engine.errors import InputError, LimitError
+from treestep.engine.nodes import Question
+from treestep.engine.table import Column, Floats, Table
+
+CRITERIA = ("entropy", "gain_ratio", "gini", "error")
+MOST_BRANCHES, MOST_CLASSES = 8, 6
+LARGEST_COUNT = 1e12
+BRANCH = "Branch"
+
+
+def read_counts(text: str) -> Floats:
+    """A line of counts for each branch: `10 7; 3 4`."""
+    lines = [line.split() for line in text.split(";")]
+    if len(lines) > MOST_BRANCHES or max(map(len, lines)) > MOST_CLASSES:
+        raise LimitError(f"A quick check takes up to {MOST_BRANCHES} branches and {MOST_CLASSES} classes.")
+    if len(lines[0]) < 2 or any(len(line) != len(lines[0]) for line in lines):
+        raise InputError("Give each branch a count for every class, and two classes or more: 10 7; 3 4.")
+    counts = np.array([[_count(cell) for cell in line] for line in lines])
+    if not counts.any():
+        raise InputError("Every count is 0. Fill in how many rows of each class go down each branch.")
+    return counts
+
+
+def _count(text: str) -> float:
+    # Where 1,200 could be either, a count is far likelier to be whole.
+    value = readings(text)[-1].value if readings(text) else -1
+    if not 0 <= value <= LARGEST_COUNT:
+        raise InputError(f"{quote(text)} is not a count. Use a number from 0 to {LARGEST_COUNT:,.0f}.")
+    return value
+
+
+def quick_check(text: str, log_base: str) -> dict[str, Any]:
+    counts = read_counts(text)
+    branches = tuple(str(at + 1) for at in range(len(counts)))
+    classes = tuple(ascii_uppercase[: counts.shape[1]])
+    branch, label = np.indices(counts.shape, dtype=np.float64).reshape(2, -1)
+    table = Table((Column(BRANCH, branch, branches),), Column("Class", label, classes), counts.ravel())
+    question = Question("categories", 0, None, tuple((at,) for at in range(len(counts))))
+    lines = ([name, *map(repr, line)] for name, line in zip(branches, counts.tolist(), strict=True))
+    return {
+        "totals": [amount(total) for total in counts.sum(axis=0).tolist()],
+        "criteria": [_criterion(table, question, name, log_base) for name in CRITERIA],
+        # The same counts as a table, on which the rest of the app can work.
+        "csv": write_csv([[BRANCH, *classes], *lines]),
+        "settings": {"class_counts": classes, "categorical": [BRANCH]},
+    }
+
+
+def _criterion(table: Table, question: Question, criterion: str, log_base: str) -> dict[str, Any]:
+    base = {"log_base": log_base} if criterion in CRITERIA[:2] else {}
+    bench = Bench(grow_table(table, {"criterion": criterion, "max_depth": 0, **base}), 0)
+    trial = bench.trial(question)
+    figures = {"before": trial.known.impurity, "after": trial.weighted, "score": trial.score}
+    return {
+        "name": "Gain ratio" if bench.trace.rules.by_ratio else capital(bench.measure.impurity),
+        **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
+        "working": working_json(splitting.working(bench, trial)),
+    }

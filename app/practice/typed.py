@@ -1,0 +1,72 @@
+"""A number as a student types it, and what it may have been rounded from."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+MOST_CHARACTERS = 40
+# Float arithmetic is this far off, at most, as a share of the number.
+_NOISE = 1e-9
+
+_TRIMMINGS = re.compile(r"^[=≈~]|(?:bits?|nats?|hartleys?|rows?|\.\.\.)$")
+_DECIMAL = re.compile(r"(?P<digits>[+-]?(?=\.?\d)\d*(?:\.(?P<places>\d*))?)(?:e(?P<power>[+-]?\d{1,2}))?")
+_GROUPED = {
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+,\d*"),
+}
+_SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "÷": "/", "٫": "."})
+
+
+class Typed(NamedTuple):
+    value: float
+    # The decimal places given. None for a fraction, which claims to be exact.
+    places: int | None
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether it has the digits to tell one answer from another: two places, or three digits."""
+        return self.places is None or self.places >= 2 or abs(self.value) * 10.0**self.places >= 100
+
+    def equals(self, number: float) -> bool:
+        return math.isclose(self.value, number, rel_tol=_NOISE, abs_tol=1e-12)
+
+    def stands_for(self, number: float) -> bool:
+        """Whether it is the number itself, or a precise rounding or truncation of it."""
+        return self.equals(number) or (self.is_precise and self._shortens(number))
+
+    def roughly(self, number: float) -> bool:
+        """Whether it is the number with too few digits, such as 0.9 or 1 for 0.971."""
+        close = self.places or abs(number - self.value) <= 0.05 * max(abs(number), 1)
+        return bool(close) and not self.is_precise and self._shortens(number)
+
+    def _shortens(self, number: float) -> bool:
+        if self.places is None:
+            return False
+        unit = 10.0**-self.places
+        cut_off = (abs(number) - abs(self.value)) / unit if number * self.value >= 0 else math.inf
+        return abs(number - self.value) / unit <= 0.5 + 1e-6 or 0 <= cut_off < 1 - 1e-6
+
+
+def readings(text: str) -> list[Typed]:
+    """What a text can mean: nothing if it is no number, and two things if it is like 1,234."""
+    if len(text) > MOST_CHARACTERS:
+        return []
+    text = "".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
+    text = _TRIMMINGS.sub("", text)
+    if text.endswith("%"):
+        return [Typed(value / 100, (places or 0) + 2) for value, places in _decimals(text[:-1])]
+    top, slash, bottom = text.partition("/")
+    if not slash:
+        return _decimals(text)
+    return [Typed(a.value / b.value, None) for a in _decimals(top) for b in _decimals(bottom) if b.value]
+
+
+def _decimals(text: str) -> list[Typed]:
+    spellings = [text, *(text.replace(mark, "") for mark, form in _GROUPED.items() if form.fullmatch(text))]
+    matches = (_DECIMAL.fullmatch(spelling.replace(",", ".")) for spelling in spellings)
+    return [Typed(float(m[0]), len(m["places"] or "") - int(m["power"] or 0)) for m in matches if m]
+
+
+def nearest_reading(text: str, expected: float) -> Typed | None:
+    return min(readings(text), key=lambda typed: abs(typed.value - expected), default=None)

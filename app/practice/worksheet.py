@@ -1,0 +1,153 @@
+"""The cells that a student fills in for one split, each with the engine's figure and its inputs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, NamedTuple
+
+from treestep.app.explain import names, phrases
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.text import capital
+from treestep.app.practice import formulas
+from treestep.app.practice.formulas import Method, Values
+from treestep.engine.trial import Tally, Trial
+
+Kind = Literal[
+    "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    # Such as "node.count.0", "1.impurity" or "gain". Those of the node are the same for all its splits.
+    id: str
+    kind: Kind
+    heading: str
+    exact: float
+    inputs: tuple["Cell", ...] = ()
+    formula: Callable[[Values, Method], float] | None = None
+
+    @property
+    def noun(self) -> str:
+        """The heading, for the middle of a sentence."""
+        return self.heading if self.heading.startswith("Gini") else self.heading[0].lower() + self.heading[1:]
+
+    def sources(self) -> set["Cell"]:
+        """Every cell that it rests on."""
+        found, waiting = set[Cell](), list(self.inputs)
+        while waiting:
+            if (cell := waiting.pop()) not in found:
+                found.add(cell)
+                waiting += cell.inputs
+        return found
+
+    def retrace(self, given: Mapping["Cell", float], method: Method) -> float:
+        """What the method makes of this cell, starting from the values given for earlier ones."""
+        known = dict(given)
+
+        def work(cell: Cell) -> float:
+            return cell.formula([use(each) for each in cell.inputs], method) if cell.formula else cell.exact
+
+        def use(cell: Cell) -> float:
+            if cell not in known:
+                what = {"count": "", "rows": "", "weight": "shares"}.get(cell.kind, "results")
+                known[cell] = method.keep(what, work(cell))
+            return known[cell]
+
+        return work(self)
+
+
+class Line(NamedTuple):
+    """The node's rows, or one branch's."""
+
+    title: str
+    # The class counts; for a numeric target, the rows and their mean.
+    tallies: tuple[Cell, ...]
+    rows: Cell
+    impurity: Cell
+    weight: Cell | None = None
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [*self.tallies, self.impurity, *([self.weight] if self.weight else [])]
+
+
+class Worksheet(NamedTuple):
+    node: Line
+    branches: list[Line]
+    # From the weighted impurity to the score that ranks the split.
+    results: list[Cell]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [self.node, *self.branches]
+
+    @property
+    def cells(self) -> list[Cell]:
+        """In the order of working."""
+        return [*(cell for line in self.lines for cell in line.cells), *self.results]
+
+
+def worksheet(bench: Bench, trial: Trial) -> Worksheet:
+    """A branch with no rows adds nothing, and is left out."""
+    column = phrases.column_of(bench.trace, trial.question)
+    own = ("known", f"With a value of {column.name}") if trial.unknown else ("node", "Before the split")
+    node = _line(bench, *own, trial.known)
+    lines = [
+        _line(bench, str(at), names.edge(column, trial.question, at), tally)
+        for at, tally in enumerate(trial.branches)
+        if tally.samples
+    ]
+    added = Cell("rows", "rows", "Rows", node.rows.exact, tuple(line.rows for line in lines), formulas.total)
+    branches = [_weighed(line, node.rows, added, len(lines)) for line in lines]
+    return Worksheet(node, branches, _results(bench, trial, node, branches))
+
+
+def _line(bench: Bench, name: str, title: str, tally: Tally) -> Line:
+    if tally.mean is None:
+        tallies = tuple(
+            Cell(f"{name}.count.{at}", "count", label, tally.counts[at])
+            for at, label in enumerate(bench.trace.classes)
+            if bench.node.counts[at]
+        )
+        rows = Cell(f"{name}.rows", "rows", "Rows", tally.samples, tallies, formulas.total)
+        formula = partial(formulas.impurity, bench.measure)
+    else:
+        rows = Cell(f"{name}.count", "count", "Rows", tally.samples)
+        tallies = (rows, Cell(f"{name}.mean", "mean", "Mean", tally.mean))
+        formula = partial(formulas.variance, tally.mean, tally.impurity)
+    heading = capital(bench.measure.impurity)
+    impurity = Cell(f"{name}.impurity", "impurity", heading, tally.impurity, tallies, formula)
+    return Line(title, tallies, rows, impurity)
+
+
+def _weighed(line: Line, in_node: Cell, in_branches: Cell, branches: int) -> Line:
+    name, share = line.impurity.id.partition(".")[0], line.rows.exact / in_node.exact
+    inputs, formula = (line.rows, in_node, in_branches), partial(formulas.weight, branches)
+    return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
+
+
+def _results(bench: Bench, trial: Trial, node: Line, branches: list[Line]) -> list[Cell]:
+    measure = bench.measure
+    cells: list[Cell] = []
+
+    def add(
+        kind: Kind, heading: str, exact: float, formula: Callable[[Values, Method], float], *inputs: Cell
+    ) -> Cell:
+        cells.append(Cell(kind, kind, heading, exact, inputs, formula))
+        return cells[-1]
+
+    pairs = [cell for line in branches for cell in (line.weight, line.impurity) if cell]
+    after = add("weighted", f"Weighted {measure.impurity}", trial.weighted, formulas.weighted, *pairs)
+    known = trial.known.samples / (trial.known.samples + trial.unknown)
+    drop = (trial.gain + trial.penalty) / known
+    gain = add("gain", capital(measure.gain), drop, formulas.gain, node.impurity, after)
+    if trial.unknown or trial.penalty:
+        correct = partial(formulas.corrected, known, trial.penalty)
+        gain = add("corrected", "Gain as C4.5 corrects it", trial.gain, correct, gain)
+    if trial.ratio is not None and trial.split_entropy is not None:
+        spread = partial(formulas.split_entropy, measure, trial.unknown)
+        sizes = (line.rows for line in branches)
+        of_split = add("split_entropy", "Entropy of the split", trial.split_entropy, spread, *sizes)
+        add("ratio", "Gain ratio", trial.ratio, formulas.ratio, gain, of_split, node.impurity)
+    return cells
