@@ -79,6 +79,13 @@ def diagonal():
     return two_classes(points, points[:, 1] > points[:, 0])
 
 
+def noisy_corner():
+    """A is the upper right corner, but about one label in seven is flipped."""
+    random = np.random.default_rng(0)
+    points = random.uniform(0, 10, (200, 2)).round(2)
+    return two_classes(points, (points > 3.5).all(axis=1) ^ (random.random(200) < 0.15))
+
+
 def sine():
     random = np.random.default_rng(0)
     yield ["x", "y"]
@@ -87,6 +94,6 @@ def sine():
 
 
 if __name__ == "__main__":
-    for table in (iris, penguins, auto_mpg, xor, moons, diagonal, sine):
+    for table in (iris, penguins, auto_mpg, xor, moons, diagonal, noisy_corner, sine):
         with (FOLDER / f"{table.__name__}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(table())

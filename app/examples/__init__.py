@@ -63,6 +63,18 @@ EXAMPLES = {
             {"algorithm": "cart"},
         ),
         Example(
+            "inbox",
+            "Inbox",
+            "Spam or real? Entropy and Gini choose different first questions.",
+            _MADE_HERE,
+        ),
+        Example(
+            "two_switches",
+            "Two switches",
+            "XOR in four rows: each column gains nothing, yet together they are never wrong.",
+            _MADE_HERE,
+        ),
+        Example(
             "iris",
             "Iris",
             "Three species: one cut isolates the first, and the other two overlap.",
@@ -91,6 +103,13 @@ EXAMPLES = {
             "Diagonal",
             "One slanted line parts the classes, but a tree needs a staircase.",
             _SEEDED,
+        ),
+        Example(
+            "noisy_corner",
+            "Noisy corner",
+            "A rule of two questions with some labels flipped: a full tree overfits, and pruning helps.",
+            _SEEDED,
+            {"max_depth": "none", "holdout": "0.5", "seed": "1"},
         ),
         Example(
             "sine",
