@@ -11,11 +11,10 @@ from treestep.engine.table import Bools, Ints
 
 
 def _first_reason(nodes: int, *reasons: tuple[Stop, Bools]) -> list[Stop | None]:
-    stops: list[Stop | None] = [None] * nodes
+    stops = np.empty(nodes, dtype=object)
     for reason, applies in reversed(reasons):
-        for node in np.flatnonzero(applies).tolist():
-            stops[node] = reason
-    return stops
+        stops[applies] = reason
+    return list(stops.tolist())
 
 
 def early_stops(batch: Batch, depths: Ints, rules: Rules) -> list[Stop | None]:
@@ -57,22 +56,16 @@ def choose(batch: Batch, scores: Scores) -> list[Split | Stop]:
         ("gain too small", scores.gain[chosen] < (settings.min_gain or 0) - slack),
     )
     tied[chosen] = False
-    rivals: dict[int, list[str]] = {}
+    rivals: dict[int, tuple[str, ...]] = {}
     for node, column in zip(*(axis.tolist() for axis in tied.nonzero()), strict=True):
-        rivals.setdefault(node, []).append(rules.names[column])
-    figures = zip(
-        stops, columns.tolist(), scores.gain[chosen].tolist(), ranking[chosen].tolist(), strict=True
-    )
+        rivals[node] = (*rivals.get(node, ()), rules.names[column])
+    splitting = np.flatnonzero([stop is None for stop in stops])
+    questions = iter(scores.questions(splitting, columns[splitting]))
+    ratios = ranking[chosen].tolist() if rules.by_ratio else [None] * len(stops)
+    figures = zip(stops, columns.tolist(), scores.gain[chosen].tolist(), ratios, strict=True)
     return [
-        stop
-        or Split(
-            rules.names[column],
-            scores.question(node, column),
-            gain,
-            score if rules.by_ratio else None,
-            tuple(rivals.get(node, ())),
-        )
-        for node, (stop, column, gain, score) in enumerate(figures)
+        stop or Split(rules.names[column], next(questions), gain, ratio, rivals.get(node, ()))
+        for node, (stop, column, gain, ratio) in enumerate(figures)
     ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from treestep.engine.batch import Batch, measure
 from treestep.engine.choose import choose, early_stops
+from treestep.engine.collector import collector_paused
 from treestep.engine.crowd import SHARED, Crowd, answer, divide, ranges
 from treestep.engine.draws import Keys, derive, scan_drawn
 from treestep.engine.errors import LimitError
@@ -100,6 +101,7 @@ class Grower:
     _made: int = field(default=0, init=False)
     _trees: list[list[Node]] = field(default_factory=list, init=False)
 
+    @collector_paused()
     def grow(self, roots: Crowd, keys: Keys | None = None) -> list[list[Node]]:
         """The nodes of one tree for each node of `roots`. `keys` seed the trees' draws of columns."""
         count = len(roots.sizes)

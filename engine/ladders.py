@@ -18,16 +18,16 @@ from treestep.engine.table import Bools, Floats, Ints
 
 def running_sums(values: Sums, starts: Ints, lengths: Ints, totals: Sums) -> Sums:
     """Sums along the last axis that start again with each segment. Overwrites `values`."""
-    if len(starts) == 1:
-        return values.cumsum(axis=-1, out=values)
     # Returning to zero after each segment also keeps a heavy node from drowning a light one in rounding.
     ends = starts + lengths - 1
     values[..., ends] -= totals
-    values.cumsum(axis=-1, out=values)
-    if values.dtype.kind == "f":
-        values[..., starts[1] :] -= values[..., ends[:-1]].repeat(lengths[1:], axis=-1)
-    values[..., ends] = totals
-    return values
+    # Flat and into a new array: otherwise NumPy holds the interpreter's lock meanwhile.
+    sums = values.reshape(-1).cumsum().reshape(values.shape)
+    if sums.dtype.kind == "f":
+        left_over = np.append(0.0, sums[..., ends].reshape(-1)[:-1]).reshape(*sums.shape[:-1], -1)
+        sums -= left_over.repeat(lengths, axis=-1)
+    sums[..., ends] = totals
+    return sums
 
 
 class Ladder(ABC):

@@ -35,14 +35,21 @@ def _ties(ranks: Sums) -> Bools:
 
 
 def sort(batch: Batch, columns: Ints, coding: Coding) -> Ordered:
-    """Packs node, rank and class (or entry) into one whole number, so a plain sort orders them all."""
+    """Packs node, rank and class (or entry) into one whole number, so a plain sort orders them all.
+
+    `columns` has a row for each row of the result: one column for all nodes, or one for each.
+    """
     crowd, entries = batch.crowd, len(batch.crowd.rows)
     classes_only = crowd.weights is None and batch.means is None
     cargo_bits = ((len(batch.sums) if classes_only else entries) - 1).bit_length()
     rank_bits = int(coding.missing_rank[columns].max()).bit_length()
     keys: Sums = np.empty((len(columns), entries), dtype=np.uint32)
-    for row, column in zip(keys, columns.tolist(), strict=True):
-        coding.ranks[column].take(crowd.rows, out=row, mode="wrap")
+    if columns.shape[1] == 1:
+        for row, column in zip(keys, columns[:, 0].tolist(), strict=True):
+            coding.ranks[column].take(crowd.rows, out=row, mode="wrap")
+    else:
+        cells = (columns * coding.ranks.shape[1]).repeat(crowd.sizes, axis=1)
+        coding.ranks.take(np.add(cells, crowd.rows, out=cells), out=keys, mode="wrap")
     if (len(batch) - 1).bit_length() + rank_bits + cargo_bits > 32:
         keys = keys.astype(np.int64)
     keys <<= cargo_bits

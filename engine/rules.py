@@ -2,7 +2,7 @@
 
 from copy import copy
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,9 +20,14 @@ TIE = 1e-12
 MOST_VALUES_WITH_EMPTY_BRANCHES = 8
 
 
+@lru_cache(maxsize=2**17)
+def _half(value: float) -> Decimal:
+    return Decimal(repr(value)) / 2
+
+
 def midpoint(low: float, high: float) -> float:
     """The midpoint that a person would write (42.35, not 42.349999999999994), with low ≤ t < high."""
-    middle = float((Decimal(repr(low)) + Decimal(repr(high))) / 2)
+    middle = float(_half(low) + _half(high))
     return middle if low <= middle < high else low
 
 

@@ -37,25 +37,26 @@ class _Method(IntEnum):
 class _Job(NamedTuple):
     nodes: Ints
     piece: Batch
+    # A row for each column: that column, or (in a forest) the one that each node drew.
     columns: Ints
     method: _Method
-    sieve: ordering.Sieve | None
+    sieve: ordering.Sieve | None = None
+
+    @property
+    def segment_columns(self) -> Ints:
+        return self.columns.repeat(len(self.nodes) // self.columns.shape[1])
 
 
 def scan(batch: Batch, scores: Scores, drawn: Bools | None = None) -> None:
     """Fill in `scores`, for all columns or for those that each node drew."""
-    rules, columns = scores.rules, np.arange(len(scores.rules.names))
+    rules = scores.rules
     if drawn is None:
-        jobs = list(_jobs(batch, np.arange(len(batch)), columns, rules))
+        jobs = list(_jobs(batch, np.arange(len(batch)), np.arange(len(rules.names)), rules))
     else:
-        jobs = [
-            job
-            for column in columns.tolist()
-            for job in _jobs(batch, np.flatnonzero(drawn[:, column]), columns[column : column + 1], rules)
-        ]
+        jobs = list(_drawn_jobs(batch, drawn, rules))
     cells = sum(len(job.piece.crowd.rows) * len(job.columns) for job in jobs)
     for job, found in zip(jobs, map_jobs(lambda job: _best(job, rules), jobs, cells), strict=True):
-        scores.record(job.nodes, job.columns, found)
+        scores.record((job.nodes * len(rules.names) + job.columns).ravel(), found)
 
 
 def number_cuts(batch: Batch, column: int, rules: Rules) -> Cuts:
@@ -80,10 +81,27 @@ def _pieces(
             if (sieve := ordering.Sieve(piece, rules.coding)).fits:
                 yield nodes[is_large], piece, sieve
                 nodes, sizes = nodes[~is_large], sizes[~is_large]
-    if len(nodes):
-        job = sizes.cumsum() // (_CELLS_IN_A_JOB // min(columns, 4))
-        for part in [nodes] if job[0] == job[-1] else np.split(nodes, np.flatnonzero(np.diff(job)) + 1):
-            yield part, batch.select(part), None
+    for part in _parts(nodes, sizes, min(columns, 4)):
+        yield part, batch.select(part), None
+
+
+def _parts(nodes: Ints, sizes: Ints, columns: int) -> list[Ints]:
+    job = sizes.cumsum() // max(_CELLS_IN_A_JOB // columns, 1)
+    if not len(nodes) or job[0] == job[-1]:
+        return [nodes] if len(nodes) else []
+    return np.split(nodes, np.flatnonzero(np.diff(job)) + 1)
+
+
+def _drawn_jobs(batch: Batch, drawn: Bools, rules: Rules) -> Iterator[_Job]:
+    for column in rules.branch_values:
+        yield from _jobs(batch, np.flatnonzero(drawn[:, column]), np.array([column]), rules)
+    numbers = drawn & ~rules.is_categorical
+    counts = numbers.sum(axis=1)
+    for count in np.unique(counts[counts > 0]).tolist():
+        nodes = np.flatnonzero(counts == count)
+        for part in _parts(nodes, batch.crowd.sizes[nodes], count):
+            columns = numbers[part].nonzero()[1].reshape(-1, count).T
+            yield _Job(part, batch.select(part), columns, _Method.SORT)
 
 
 def _jobs(batch: Batch, nodes: Ints, columns: Ints, rules: Rules) -> Iterator[_Job]:
@@ -110,24 +128,24 @@ def _jobs(batch: Batch, nodes: Ints, columns: Ints, rules: Rules) -> Iterator[_J
             cells = _CELLS_IN_A_JOB * (8 if method in (_Method.CATEGORIES, _Method.COUNT) else 1)
             at_once = max(cells // entries, 1)
             for first in range(0, len(listed), at_once):
-                yield _Job(part, piece, np.array(listed[first : first + at_once]), method, sieve)
+                yield _Job(part, piece, np.array(listed[first : first + at_once])[:, None], method, sieve)
 
 
 def _cuts(job: _Job, rules: Rules) -> Cuts:
-    piece, columns = job.piece, job.columns
+    piece, columns = job.piece, job.columns[:, 0]
     ladder: Ladder
     if job.method == _Method.COUNT:
         ladder = GroupLadder(piece, count_groups(piece, columns, rules))
     elif job.method == _Method.SIFT and job.sieve:
         ladder = SortedLadder(piece, job.sieve.sift(columns))
     else:
-        ladder = SortedLadder(piece, ordering.sort(piece, columns, rules.coding))
-    return Cuts(ladder, piece, rules, columns.repeat(len(piece)))
+        ladder = SortedLadder(piece, ordering.sort(piece, job.columns, rules.coding))
+    return Cuts(ladder, piece, rules, job.segment_columns)
 
 
 def _best(job: _Job, rules: Rules) -> Found:
     # Rungs that hold no cut divide by zero, and are never read.
     with np.errstate(divide="ignore", invalid="ignore"):
         if job.method == _Method.CATEGORIES:
-            return best_categories(job.piece, job.columns, rules)
+            return best_categories(job.piece, job.columns[:, 0], rules)
         return _cuts(job, rules).best()[0]

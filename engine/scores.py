@@ -59,9 +59,8 @@ class Scores:
         self.average: Floats | None = None
         self._sources: list[tuple[Ints, np.ndarray | None]] = []
 
-    def record(self, nodes: Ints, columns: Ints, found: Found) -> None:
-        """Take in segments that run column by column."""
-        cells = (nodes * len(self.rules.names) + columns[:, np.newaxis]).ravel()
+    def record(self, cells: Ints, found: Found) -> None:
+        """Take in a job's segments, which belong in these cells of the flattened arrays."""
         unusable = np.where(found.varied, Standing.TOO_FEW_ROWS.value, Standing.CONSTANT.value)
         self.standing.put(cells, np.where(found.cuts > 0, Standing.IN_THE_RUNNING.value, unusable))
         for name in ("gain", "weighted", "cuts", "ties", "low", "high", "missing"):
@@ -81,10 +80,19 @@ class Scores:
         ratio = np.zeros_like(self.gain)
         return np.divide(self.gain, self.split_entropy, out=ratio, where=self.split_entropy > 0)
 
-    def question(self, node: int, column: int) -> Question:
-        rules, low, high = self.rules, self.low.item(node, column), self.high.item(node, column)
-        if column not in rules.branch_values:
-            return number_question(rules, column, low, high, self.missing.item(node, column))
+    def questions(self, nodes: Ints, columns: Ints) -> list[Question]:
+        """The question of a column at each of these nodes."""
+        rules, categorical = self.rules, self.rules.branch_values
+        cells = (figures[nodes, columns].tolist() for figures in (self.low, self.high, self.missing))
+        return [
+            self._category_question(node, column, low, high)
+            if column in categorical
+            else number_question(rules, column, low, high, missing)
+            for node, column, low, high, missing in zip(nodes.tolist(), columns.tolist(), *cells, strict=True)
+        ]
+
+    def _category_question(self, node: int, column: int, low: int, high: int) -> Question:
+        rules = self.rules
         ranks, goes_left = self._sources[self.source.item(node, column)]
         present: list[int] = ranks[low:high].tolist()
         if goes_left is None:
@@ -94,8 +102,8 @@ class Scores:
         right = tuple(codes[rank] for rank, is_left in zip(present, sides, strict=True) if not is_left)
         return Question("subset", column, None, (left, right))
 
-    def candidate(self, node: int, column: int) -> Candidate:
-        rules, question = self.rules, self.question(node, column)
+    def candidate(self, node: int, question: Question) -> Candidate:
+        rules, column = self.rules, question.column
         gain, standing = self.gain.item(node, column), self.standing.item(node, column)
         entropy = None if self.split_entropy is None else self.split_entropy.item(node, column)
         middle = None
@@ -151,7 +159,9 @@ class Candidates(Sequence[Candidate]):
 
     def _list(self) -> list[Candidate]:
         if self._records is None:
-            self._records = [self.scores.candidate(self.node, column) for column in self.columns]
+            columns = np.array(self.columns, dtype=np.intp)
+            questions = self.scores.questions(np.full_like(columns, self.node), columns)
+            self._records = [self.scores.candidate(self.node, question) for question in questions]
         return self._records
 
     @overload

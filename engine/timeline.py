@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from treestep.engine.collector import collector_paused
 from treestep.engine.nodes import Node, Step
 from treestep.engine.scores import Candidates
 
@@ -18,6 +19,7 @@ def urgency(node: Node, root: Node) -> float:
     return -round(node.samples / root.samples * node.split.gain / (root.impurity or 1), 12)
 
 
+@collector_paused()
 def growth_steps(nodes: Sequence[Node], order: str) -> list[Step]:
     return list(_best_first(nodes) if order == "best" else _in_turn(nodes, depth_first=order == "depth"))
 
