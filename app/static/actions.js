@@ -1,5 +1,6 @@
 // Everything that a view can ask of its explorer.
 
+import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/guessing";
 import { changed, onTable, treeQuery } from "treestep/link";
 import { nextStop, samePlace } from "treestep/places";
 import { Refusal } from "treestep/request";
@@ -37,7 +38,15 @@ export function createActions({ source, messages, current, update }) {
   function show(index, playing) {
     const { link, scene } = current();
     const moved = atStep(link, scene, index + 1);
-    update({ link: moved, choice: null, playing: playing && moved.step < scene.steps.length });
+    const step = scene.steps[moved.step - 1];
+    const revealed = revealedAfter(current(), step, moved.step < link.step);
+    const asks = tells(step) && awaitsGuess({ link: moved, scene, revealed });
+    update({
+      link: moved,
+      choice: null,
+      revealed,
+      playing: playing && !asks && moved.step < scene.steps.length,
+    });
   }
 
   /**
@@ -72,7 +81,7 @@ export function createActions({ source, messages, current, update }) {
     if (!scene) return false;
     const landed = atStep(mine.link, scene, typeof step === "function" ? step(scene) : step);
     const probe = scene === current().scene ? current().probe : null;
-    update({ link: landed, scene, choice: null, pointed: null, probe });
+    update({ link: landed, scene, choice: null, revealed: null, pointed: null, probe });
     return true;
   }
 
@@ -82,7 +91,7 @@ export function createActions({ source, messages, current, update }) {
     const next = { ...link, view: changed(link.view, changes) };
     if (treeQuery(next) !== treeQuery(link)) return void open(next, { step: 1 });
     if (coming) coming.link = { ...coming.link, view: changed(coming.link.view, changes) };
-    update({ link: next });
+    update("guess" in changes ? { link: next, choice: null, revealed: null } : { link: next });
   }
 
   return {
@@ -91,7 +100,10 @@ export function createActions({ source, messages, current, update }) {
     goTo: (index) => show(index, false),
     goToNode: (node) => show(current().scene.nodes[node].decided, false),
     advance(direction) {
-      const { scene, link, index, playing } = current();
+      const { scene, link, index, step, playing } = current();
+      // A new link, so that the player's clock and `data-step` count the reveal as a move.
+      if (direction === 1 && nextReveals(current()))
+        return update({ link: { ...link }, choice: null, revealed: step });
       show(nextStop(scene, link, index, direction), playing && direction === 1);
     },
     play(playing) {

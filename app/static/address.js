@@ -21,8 +21,9 @@ export function bindAddress(explorer, table) {
     const { link } = explorer.state;
     const regrown = treeQuery(link) !== treeQuery(written);
     const stepped = !regrown && link.step !== written.step;
-    const fresh = !restoring && (regrown || (stepped && !stepping));
-    history[fresh ? "pushState" : "replaceState"](null, "", `?${linkQuery(link)}`);
+    // A frame shares its history with the course page around it, whose Back must go on working.
+    const fresh = window === top && !restoring && (regrown || (stepped && !stepping));
+    history[fresh ? "pushState" : "replaceState"](null, "", `?${linkQuery(link)}${location.hash}`);
     stepping = !restoring && !regrown && (stepping || stepped);
     written = link;
     spent = Math.max(spent, performance.now() - BURST * MS_A_CALL) + MS_A_CALL;

@@ -2,6 +2,7 @@
 
 import { html, nothing, render, repeat } from "lit-html";
 import { icon } from "treestep/icons";
+import { presented } from "treestep/present/choice";
 
 /** @type {CardName[][]} */
 const ROWS = [
@@ -13,17 +14,25 @@ const CARDS = ROWS.flat();
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
 
-/** The cards on show. A compact explorer has one, with every tab. @param {Panel[]} panels @param {Explorer} explorer @param {boolean} compact @returns {Card[]} */
-function arrange(panels, explorer, compact) {
-  const { view } = explorer.state.link;
-  const wanted = panels.filter((panel) => view.panels?.split(",").includes(panel.id));
-  const placed = (wanted.length ? wanted : panels)
+const COVER = html`<p class="empty" role="tabpanel" aria-label="Hidden">This panel would give the answer away. It is hidden until the guess is in.</p>`;
+
+/** Every panel that the link allows, in its card. @param {Panel[]} panels @param {Explorer} explorer */
+function offered(panels, explorer) {
+  const placed = panels
     .filter((panel) => panel.available?.(explorer) ?? true)
     .map((panel) => {
       const led = panel.leads?.(explorer);
       return { panel, card: led ?? panel.card, order: led ? -1 : panel.order };
     })
     .sort((a, b) => CARDS.indexOf(a.card) - CARDS.indexOf(b.card) || a.order - b.order);
+  const wanted = placed.filter(({ panel }) => explorer.state.link.view.panels?.split(",").includes(panel.id));
+  return wanted.length ? wanted : placed;
+}
+
+/** The cards on show. A compact explorer has one, with every tab. @param {Panel[]} panels @param {Explorer} explorer @param {boolean} compact @returns {Card[]} */
+function arrange(panels, explorer, compact) {
+  const { view } = explorer.state.link;
+  const placed = presented(offered(panels, explorer), view);
   // In one strip of tabs, what a wide screen shows at once comes first.
   const firsts = placed.filter(({ card }, at) => card !== placed[at - 1]?.card);
   const ordered = compact ? new Set([...firsts, ...placed]) : placed;
@@ -98,14 +107,15 @@ export function createCards(rows, panels, explorer) {
   /** @type {Card[]} */
   let cards = [];
   let wasOpen = "";
+  const covered = (/** @type {Card} */ { open }) => open.spoils && explorer.state.concealed;
 
   /** @param {Card} card */
   function cardTemplate(card) {
     const alone = cards.length === 1 && explorer.state.link.view.enlarged !== card.name;
     const { controls, body } = slotOf(card.open);
     return html`<section class="card" data-card=${card.name}>
-      <div class="card-bar">${tabList(card, explorer)}${controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
-      ${body}
+      <div class="card-bar">${tabList(card, explorer)}${covered(card) ? nothing : controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
+      ${covered(card) ? COVER : body}
     </section>`;
   }
 
@@ -124,12 +134,15 @@ export function createCards(rows, panels, explorer) {
       const opened = cards.map(({ open }) => open.id).join();
       if (opened !== wasOpen) rows.forEach(revealOpenTabs);
       wasOpen = opened;
-      return cards.map(({ open }) => {
-        const slot = slotOf(open);
-        slot.view ??= open.mount(slot.body, slot.controls, explorer);
-        return slot.view;
-      });
+      return cards
+        .filter((card) => !covered(card))
+        .map(({ open }) => {
+          const slot = slotOf(open);
+          slot.view ??= open.mount(slot.body, slot.controls, explorer);
+          return slot.view;
+        });
     },
+    offered: () => offered(panels, explorer),
     showing: (/** @type {string} */ id) => cards.some(({ open }) => open.id === id),
     destroy() {
       for (const { view } of slots.values()) view?.destroy?.();

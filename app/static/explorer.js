@@ -91,6 +91,7 @@ export async function createExplorer(root, options) {
     pointed: null,
     probe: null,
     concealed: false,
+    revealed: null,
     playing: false,
     systemTheme: systemTheme(),
   };
@@ -173,6 +174,7 @@ export async function createExplorer(root, options) {
     need: (name, params) => replies.need(state.link, name, params),
     prefetch: (name, params) => void replies.prefetch(state.link, name, params),
     showing: (id) => cards.showing(id),
+    offered: () => cards.offered(),
     destroy() {
       life.abort();
       resized.disconnect();

@@ -1,12 +1,12 @@
 // A Link to and from a query string.
 
 /** View keys that links spell plainly. Any other is written `view.KEY`, so that a mistyped setting is an error. */
-const PLAIN_VIEW = new Set(["pace", "member", "panels", "tabs", "theme"]);
+const PLAIN_VIEW = new Set(["pace", "member", "panels", "tabs", "theme", "present", "guess", "fixed"]);
 const VIEW_PREFIX = "view.";
 /** Mail and course sites add these to links that pass through them. */
 const TRACKING = /^(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)$/;
 /** The view keys that still mean something on another table. */
-const LASTING_VIEW = ["pace", "panels", "theme", "speed"];
+const LASTING_VIEW = ["pace", "panels", "theme", "speed", "present", "size", "slide", "guess", "fixed"];
 
 /** @param {string} query @param {string} table The table of a query that names none. @returns {Link} */
 export function parseLink(query, table) {

@@ -2,6 +2,7 @@
 
 import { guard, html, live, nothing, render } from "lit-html";
 import { count } from "treestep/format";
+import { nextReveals } from "treestep/guessing";
 import { icon } from "treestep/icons";
 import { createMenu } from "treestep/menu";
 import { PACES, paceOf } from "treestep/places";
@@ -41,7 +42,8 @@ function menuContent({ link }, act) {
 }
 
 /** @param {State} state @param {Actions} act @param {HTMLElement} menu */
-function controls({ scene, index, playing }, act, menu) {
+function controls(state, act, menu) {
+  const { scene, index, playing, concealed } = state;
   const total = scene.steps.length;
   const [first, last] = [index === 0, index === total - 1];
   const position = `Step ${count(index + 1)} of ${count(total)}`;
@@ -50,11 +52,11 @@ function controls({ scene, index, playing }, act, menu) {
   // aria-disabled, because a button that is disabled while it has the focus swallows the keys.
   return html`<button type="button" class="to-start" aria-disabled=${first} @click=${() => act.goTo(0)}>${icon("start")}<span>Start</span></button>
     <button type="button" class="back" aria-disabled=${first} @click=${() => act.advance(-1)}>${icon("back")}<span>Back</span></button>
-    <button type="button" class="primary next" aria-disabled=${last} @click=${() => act.advance(1)}>Next${icon("next")}</button>
+    <button type="button" class="primary next" aria-disabled=${last} @click=${() => act.advance(1)}>${nextReveals(state) ? "Reveal" : "Next"}${icon("next")}</button>
     <button type="button" class="to-end" aria-disabled=${last} @click=${() => act.goTo(total - 1)}><span>End</span>${icon("end")}</button>
     <button type="button" class="play" @click=${() => act.play(!playing)}>${icon(playing ? "pause" : "play")}<span>${playing ? "Pause" : "Play"}</span></button>
     <div class="scrubber" style="--along: ${along(scene, index)}">
-      <div class="track">${guard([scene], () => ticks(scene))}</div>
+      <div class="track">${guard([scene, concealed], () => (concealed ? nothing : ticks(scene)))}</div>
       <input type="range" aria-label="Step" aria-valuetext=${position} min="1" max=${total} .value=${live(String(index + 1))} @input=${scrub} />
     </div>
     <span class="position" style="min-width: ${7 + 2 * count(total).length}ch">${position}</span>

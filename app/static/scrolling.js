@@ -1,5 +1,7 @@
 // Scrolling inside a panel. `scrollIntoView` would scroll the page around an embedded explorer too.
 
+import { magnification } from "treestep/chart/size";
+
 /** Room for a table's sticky heading. */
 const HEADING = 28;
 
@@ -9,9 +11,10 @@ const HEADING = 28;
  * @param {HTMLElement} panel @param {Element | null | undefined} first @param {Element | null} [last]
  */
 export function scrollTo(panel, first, last = first) {
-  const origin = panel.getBoundingClientRect().top - panel.scrollTop;
-  const top = (first?.getBoundingClientRect().top ?? origin) - origin;
-  const bottom = (last?.getBoundingClientRect().bottom ?? origin) - origin;
+  const times = magnification(panel);
+  const origin = panel.getBoundingClientRect().top - panel.scrollTop * times;
+  const top = ((first?.getBoundingClientRect().top ?? origin) - origin) / times;
+  const bottom = ((last?.getBoundingClientRect().bottom ?? origin) - origin) / times;
   panel.scrollTop = Math.min(bottom + 4 - panel.clientHeight, top - HEADING);
 }
 

@@ -3,23 +3,23 @@
 import { html, nothing, render } from "lit-html";
 import { canForce, force } from "treestep/forced";
 import { plural, rich } from "treestep/format";
+import { tells } from "treestep/guessing";
 import { icon } from "treestep/icons";
 
 /** The box has a fixed height, so a long sentence is set smaller. Past the last size, the box scrolls. */
 const SIZES = ["1em", "0.88em", "0.78em"];
 
 /** @param {State} state @returns {Rich} */
-function concealedText({ scene, node, trial, trying }) {
-  if (trying && trial)
-    return ["Your guess: ", `${scene.features[trial.question.column].name}, ${trial.label}`, "."];
+function concealedText({ scene, node, column, trial }) {
+  if (column !== null)
+    return ["Your guess: ", scene.features[column].name + (trial ? `, ${trial.label}` : ""), "."];
   return ["Which question best splits these ", plural(node.samples, "row"), "? Make your guess."];
 }
 
 /** @param {State} state */
 function textOf(state) {
   const { step, trial, trying, concealed } = state;
-  if (concealed && (trying || step.kind === "candidate" || step.kind === "split"))
-    return concealedText(state);
+  if (concealed && (trying || tells(step))) return concealedText(state);
   return trying && trial ? trial.text : step.text;
 }
 

@@ -54,6 +54,7 @@ export function liveSource(root) {
 
   return {
     live: true,
+    served: true,
     peek,
     async get(link, name, params, watch) {
       const known = peek(link, name, params);
@@ -80,6 +81,7 @@ export function liveSource(root) {
 export function embeddedSource(scene) {
   return {
     live: false,
+    served: false,
     peek: (_link, name, params) => carried(scene, replyKey(name, params)),
     async get(_link, name, params) {
       const reply = carried(scene, replyKey(name, params));

@@ -20,6 +20,10 @@ export function watchSize(element, onChange) {
   return watched;
 }
 
+/** How many times larger than its own pixels an element is drawn: 1, except while presenting. @param {Element} element */
+export const magnification = (element) =>
+  Number(getComputedStyle(element).getPropertyValue("--magnification")) || 1;
+
 /**
  * @param {Element} element
  * @param {MouseEvent} event
@@ -27,5 +31,6 @@ export function watchSize(element, onChange) {
  */
 export function pixelIn(element, { clientX, clientY }) {
   const { left, top } = element.getBoundingClientRect();
-  return [clientX - left, clientY - top];
+  const times = magnification(element);
+  return [(clientX - left) / times, (clientY - top) / times];
 }

@@ -1,6 +1,7 @@
 // A numeric column's score at every threshold, as a curve to drag along.
 import { guard, html, nothing, svg } from "lit-html";
 import { chartFrame, polyline } from "treestep/chart/frame";
+import { pixelIn } from "treestep/chart/size";
 import { measureOf } from "treestep/curve/lists";
 import { score } from "treestep/format";
 import { LARGEST } from "treestep/space/axes";
@@ -73,7 +74,7 @@ export function thresholdCurve(curve, trial, choose) {
     const waits = event.type === "pointerdown" && event.pointerType === "touch";
     if (event.type === "pointerdown" && !event.button) slider.setPointerCapture(event.pointerId);
     if (waits || !slider.hasPointerCapture(event.pointerId)) return;
-    go(nearest(cuts, frame.x.invert(event.clientX - slider.getBoundingClientRect().left)));
+    go(nearest(cuts, frame.x.invert(pixelIn(slider, event)[0])));
   };
   /** @param {KeyboardEvent} event */
   const press = (event) => {

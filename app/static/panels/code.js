@@ -1,6 +1,7 @@
 // The program that grows this tree, with the running line lit, its variables and its formula.
 
 import { html, nothing, render } from "lit-html";
+import { tells } from "treestep/guessing";
 import { maths, prepareMaths } from "treestep/maths";
 
 /** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
@@ -27,12 +28,11 @@ function lineOf(runs) {
   return line;
 }
 
-/** @param {Position | undefined} position @param {boolean} concealed */
-function watch(position, concealed) {
+/** @param {Position | undefined} position */
+function watch(position) {
   if (!position) return nothing;
-  const values = concealed ? [] : position.values;
   return html`
-    <dl>${values.map(([name, value]) => html`<div><dt>${name}</dt><dd dir="ltr">${value}</dd></div>`)}</dl>
+    <dl>${position.values.map(([name, value]) => html`<div><dt>${name}</dt><dd dir="ltr">${value}</dd></div>`)}</dl>
     <p>${position.tex ? maths(position.tex) : nothing}</p>`;
 }
 
@@ -95,8 +95,10 @@ export default {
         const nextListing = explorer.need("code");
         /** @type {Position[] | undefined} */
         const page = explorer.need("code_steps", pageOf(state.index));
-        const next = nextListing && page?.[state.index % STEPS_A_PAGE];
-        render(watch(next, state.concealed), watched);
+        // Even the lit line would say what kind of split won.
+        const hidden = state.concealed && tells(state.step);
+        const next = nextListing && !hidden ? page?.[state.index % STEPS_A_PAGE] : undefined;
+        render(watch(next), watched);
         if (nextListing === listing && next === position) return;
         if (nextListing !== listing) scroller.replaceChildren(...(nextListing?.lines.map(lineOf) ?? []));
         [listing, position] = [nextListing, next];

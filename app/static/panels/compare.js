@@ -166,6 +166,7 @@ export default {
   title: "Compare",
   card: "tree",
   order: 60,
+  spoils: true,
   available: ({ source, state }) => source.live && state.scene.settings.ensemble === "none",
   mount: (body, controls, explorer) => new CompareView(body, controls, explorer),
 };

@@ -2,6 +2,7 @@
 import { guard, html, nothing, render } from "lit-html";
 import { histogram } from "treestep/chart/histogram";
 import { watchSize } from "treestep/chart/size";
+import { guessList } from "treestep/curve/guess";
 import { classMix, groupList, trialList } from "treestep/curve/lists";
 import { cutsIn, layCurve, thresholdCurve } from "treestep/curve/thresholds";
 import { amount, count, plural, prediction, score } from "treestep/format";
@@ -11,7 +12,8 @@ const MOST_LISTED = 64;
 const MOST_LEAVES = 24;
 
 /** @param {State} state */
-function heading({ scene, trial, step }) {
+function heading({ scene, trial, step, concealed, trying }) {
+  if (concealed && trying) return "Your guess";
   if (trial) return scene.features[trial.question.column].categories ? "Branches" : "Every threshold";
   if (step.kind === "summary") return "Leaves";
   return scene.task === "regression" ? "Values here" : "Class mix";
@@ -56,6 +58,11 @@ function mount(body, controls, explorer) {
   /** @param {State} state */
   function parts(state) {
     const { scene, trial, node, standing } = state;
+    if (state.concealed && state.column !== null) {
+      /** @type {Sweep | undefined} */
+      const sweep = explorer.need("sweep", { node: node.id, column: state.column });
+      return [nothing, sweep?.trials.length ? guessList(scene, sweep, trial, choose) : nothing];
+    }
     if (trial) {
       const { column } = trial.question;
       /** @type {Sweep | undefined} */

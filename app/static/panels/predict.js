@@ -122,6 +122,8 @@ export default {
   title: "Predict",
   card: "candidates",
   order: 20,
-  available: ({ source }) => source.live,
+  available: ({ source }) => source.served,
+  // Its form puts the columns that the finished tree asks about first.
+  spoils: true,
   mount,
 };

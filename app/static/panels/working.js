@@ -1,7 +1,9 @@
 // The arithmetic behind the step, as it would be written in an exam.
 
 import { guard, html, nothing, render } from "lit-html";
+import { magnification } from "treestep/chart/size";
 import { rich } from "treestep/format";
+import { tells } from "treestep/guessing";
 import { maths, prepareMaths } from "treestep/maths";
 
 /** About the least room that a block takes. */
@@ -71,7 +73,7 @@ function createStagger(body) {
 function showAnswer(body) {
   const answer = [...body.querySelectorAll(".key .line")].at(-1);
   const beyond = (answer?.getBoundingClientRect().bottom ?? 0) - body.getBoundingClientRect().bottom;
-  body.scrollTo(0, answer ? body.scrollTop + beyond + 4 : 0);
+  body.scrollTo(0, answer ? body.scrollTop + beyond / magnification(body) + 4 : 0);
 }
 
 const CONCEALED = html`<p class="empty">The working is hidden until the guess is in.</p>`;
@@ -90,7 +92,7 @@ export default {
       destroy: stagger.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
-        if (concealed && (trying || step.kind === "candidate" || step.kind === "split")) {
+        if (concealed && (trying || tells(step))) {
           return void render(CONCEALED, body);
         }
         if (!detail) return;

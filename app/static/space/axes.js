@@ -20,7 +20,8 @@ export function chooseColumns(state) {
   const { features } = state.scene;
   if (features.length === 1) return [0, TARGET];
   const [x, y] = ["x", "y"].map((key) => features.findIndex(({ name }) => name === state.link.view[key]));
-  const spare = leadingColumns(state.scene).filter((column) => column !== x && column !== y);
+  const ranked = state.concealed ? columnsSoFar(state) : leadingColumns(state.scene);
+  const spare = ranked.filter((column) => column !== x && column !== y);
   const first = x < 0 ? spare[0] : x;
   const second = y < 0 || y === x ? spare[x < 0 ? 1 : 0] : y;
   return state.link.view.follow ? follow(state, first, second) : [first, second];
@@ -45,16 +46,25 @@ function follow({ scene, node, trial, concealed, trying }, x, y) {
 /** @type {WeakMap<Scene, number[]>} */
 const leading = new WeakMap();
 
+/** The columns that some nodes split on, the largest node's first, and then the rest. @param {Scene} scene @param {SceneNode[]} nodes */
+function rankColumns({ features }, nodes) {
+  const splits = features.length > 2 ? nodes.toSorted((a, b) => b.samples - a.samples) : [];
+  return [...new Set([...splits.flatMap((node) => node.column ?? []), ...features.keys()])];
+}
+
 /** @param {Scene} scene */
 function leadingColumns(scene) {
-  let columns = leading.get(scene);
-  if (!columns) {
-    const splits = scene.features.length > 2 ? scene.nodes.toSorted((a, b) => b.samples - a.samples) : [];
-    columns = [...new Set([...splits.flatMap((node) => node.column ?? []), ...scene.features.keys()])];
-    leading.set(scene, columns);
-  }
+  const columns = leading.get(scene) ?? rankColumns(scene, scene.nodes);
+  leading.set(scene, columns);
   return columns;
 }
+
+/** Axes chosen from the finished tree would name a hidden winner. @param {State} state */
+const columnsSoFar = ({ scene, standing }) =>
+  rankColumns(
+    scene,
+    Array.from(standing.children.keys(), (id) => scene.nodes[id]),
+  );
 
 /**
  * @param {Scene} scene

@@ -1,5 +1,6 @@
 // A Plotly scatter between canvases. Redrawing its points takes Plotly several frames, so what a step
 // changes is painted under and over them, and only the layers that changed.
+import { magnification } from "treestep/chart/size";
 import { ink } from "treestep/palette";
 import { DAY } from "treestep/space/axes";
 import { CLEAR, edgeOf, layout, revision, traces } from "treestep/space/figure";
@@ -49,7 +50,7 @@ export class Plot {
    * @param {State["theme"]} theme
    * @param {number} [density] Canvas pixels to a CSS pixel.
    */
-  async lay(projection, markers, theme, density = devicePixelRatio) {
+  async lay(projection, markers, theme, density = devicePixelRatio * magnification(this.#host)) {
     const plotly = await loadPlotly();
     const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
     this.#size = size;

@@ -11,7 +11,7 @@ const PARENTS_KEPT = 300;
 const unsaved = new Map();
 
 /** @param {string} key @returns {any[]} */
-function load(key) {
+export function load(key) {
   try {
     return unsaved.get(key) ?? [...JSON.parse(localStorage.getItem(key) ?? "[]")];
   } catch {
@@ -20,7 +20,7 @@ function load(key) {
 }
 
 /** @param {string} key @param {unknown[]} items */
-function save(key, items) {
+export function save(key, items) {
   try {
     localStorage.setItem(key, JSON.stringify(items));
   } catch {

@@ -1,16 +1,37 @@
-// The header's Share menu.
+// The header's Share menu: links, the talk, and files to save.
 
+import { html, nothing } from "lit-html";
 import { exportMenu } from "treestep/export/menu";
+import { icon } from "treestep/icons";
 import { createMenu } from "treestep/menu";
+import { present } from "treestep/present/bar";
+import { addToTalk, openTalk } from "treestep/present/editor";
+import { openShare } from "treestep/share/dialogs";
+
+/** @param {Explorer} explorer */
+const links = (explorer) =>
+  html`<button type="button" class="menu-item" @click=${() => openShare(explorer, false)}>Copy a link to this step<small>With a QR code for the room</small></button>
+    <button type="button" class="menu-item" @click=${() => openShare(explorer, true)}>Embed in a course page</button>
+    <div class="export-line" role="group" aria-label="Your talk">
+      <span aria-hidden="true">Your talk</span>
+      <button type="button" class="menu-item" @click=${() => addToTalk(explorer)}>Add this step</button>
+      <button type="button" class="menu-item" @click=${() => openTalk(explorer)}>Edit and play</button>
+    </div>
+    <hr />`;
 
 /** @type {Tool} */
 export default {
   id: "share",
   order: 90,
   mount(host, explorer) {
-    const menu = createMenu(host, { name: "Share" });
-    // Nothing in it depends on the step or the tree.
-    menu.draw(explorer.source.live ? "Share" : "Save", exportMenu(explorer));
+    const { live } = explorer.source;
+    const name = live ? "Share" : "Save";
+    const menu = createMenu(host, { name });
+    menu.draw(
+      html`${icon("share")}<span>${name}</span>`,
+      html`<button type="button" class="menu-item present" @click=${() => present(explorer)}>Present</button>
+        ${live ? links(explorer) : nothing}${exportMenu(explorer)}`,
+    );
     return { draw() {} };
   },
 };

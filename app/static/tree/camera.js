@@ -12,10 +12,10 @@ const CLOSEST = 3;
 /** A very wide tree would shrink to a line, so its height shrinks no further than this. */
 const FLATTEST = 0.27;
 
-/** In a page that scrolls, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
+/** In a page that scrolls, or in a frame, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
 const isOurs = (event) =>
   event.type === "wheel"
-    ? event.ctrlKey || document.documentElement.scrollHeight <= innerHeight
+    ? event.ctrlKey || (window === top && document.documentElement.scrollHeight <= innerHeight)
     : !event.button;
 
 export class Camera {

@@ -1,6 +1,7 @@
 // The tree that can be panned, zoomed, folded, pointed at and walked.
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
+import { pixelIn } from "treestep/chart/size";
 import { icon } from "treestep/icons";
 import { grows } from "treestep/places";
 import { branchOf, standingAt } from "treestep/standing";
@@ -191,8 +192,8 @@ export class TreeView {
     if (element) return spots.get(Number(element.getAttribute("data-node")));
     const { shot, tall } = this.camera;
     if (shot.k >= SKETCHED || !(event instanceof MouseEvent)) return undefined;
-    const { left, top } = this.surface.getBoundingClientRect();
-    const [x, y] = [(event.clientX - left - shot.x) / shot.k, (event.clientY - top - shot.y) / tall];
+    const [across, down] = pixelIn(this.surface, event);
+    const [x, y] = [(across - shot.x) / shot.k, (down - shot.y) / tall];
     const reach = Math.max(box.width / 2, 3 / shot.k);
     return [...spots.values()].find(
       (spot) => Math.abs(spot.x - x) <= reach && y >= spot.y && y <= spot.y + box.height,

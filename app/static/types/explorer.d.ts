@@ -26,8 +26,10 @@ interface Watch {
 
 /** Where data comes from: the server, or replies embedded in the page. */
 interface Source {
-  /** False in a one-file export and in a notebook, where nothing can be regrown. */
+  /** False where nothing can be regrown: in a one-file export, in a notebook and at a `fixed` link. */
   live: boolean;
+  /** Whether a server answers. */
+  served: boolean;
   /** The reply of `api/NAME` for the link's table and settings, fetched once. */
   get<T>(link: Link, name: string, params?: Params, watch?: Watch): Promise<T>;
   /** The same, if it has already arrived. */
@@ -116,6 +118,8 @@ interface Explorer {
   prefetch(name: string, params?: Params): void;
   /** Whether a panel is on show. */
   showing(id: string): boolean;
+  /** The panels that this tree and link allow, each with its card. */
+  offered(): { panel: Panel; card: CardName }[];
   destroy(): void;
 }
 
@@ -157,6 +161,8 @@ interface Panel {
   /** A card in which it is the first tab for this table, instead of its place in its own. */
   leads?(explorer: Explorer): CardName | null;
   available?(explorer: Explorer): boolean;
+  /** It tells of steps to come, so it is covered while the winner is hidden. */
+  spoils?: boolean;
   /** `controls` is the right end of the card's title bar, shown while this tab is open. */
   mount(body: HTMLElement, controls: HTMLElement, explorer: Explorer): View;
 }

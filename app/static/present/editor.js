@@ -1,0 +1,130 @@
+// The dialog in which a talk is put together.
+
+import { html, live, nothing } from "lit-html";
+import { openDialog } from "treestep/dialog";
+import { count, plural } from "treestep/format";
+import { icon } from "treestep/icons";
+import { linkQuery } from "treestep/link";
+import { savedTalk, saveTalk, slideOf, slidesAt, talkFragment } from "treestep/present/slides";
+import { playing, slideLink, startTalk } from "treestep/present/talk";
+import { addressOf } from "treestep/share/addresses";
+import { copyField } from "treestep/share/copying";
+import { reachNotice } from "treestep/share/reach";
+
+/** @import { Slide } from "treestep/present/slides" */
+
+/** @param {Explorer} explorer */
+const currentSlide = ({ state }) => slideOf(state.link, state.scene.table.name);
+
+/** @param {Explorer} explorer */
+export function addToTalk(explorer) {
+  const slides = [...savedTalk(), currentSlide(explorer)];
+  saveTalk(slides);
+  explorer.act.say(`Added to your talk, which now has ${plural(slides.length, "link")}.`);
+}
+
+/** @param {Slide} slide */
+function summary({ link: { settings, view } }) {
+  const parts = Object.entries(settings).map(([name, values]) => `${name}=${values.join(", ")}`);
+  return [...parts, ...(view.guess ? ["winner hidden"] : [])].join(" · ");
+}
+
+/** @param {Slide[]} slides @param {number} at @param {(slides: Slide[]) => void} change @param {() => void} play */
+function slideRow(slides, at, change, play) {
+  const slide = slides[at];
+  const edit = (/** @type {Partial<Slide>} */ changes) => change(slides.with(at, { ...slide, ...changes }));
+  const swap = (/** @type {number} */ to) =>
+    slides[to] && change(slides.with(at, slides[to]).with(to, slide));
+  /** @param {string} name @param {Parameters<typeof icon>[0]} picture @param {() => unknown} deed */
+  const tool = (name, picture, deed, possible = true) =>
+    html`<button type="button" class="quiet" aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${deed}>${icon(picture)}</button>`;
+  /** @typedef {{ target: HTMLInputElement }} Typed */
+  return html`<li>
+    <input class="slide-title" aria-label="Title of link ${at + 1}" dir="auto" .value=${live(slide.title)}
+      @change=${(/** @type {Typed} */ { target }) => edit({ title: target.value })} />
+    <label class="slide-steps">step ${count(slide.link.step)} to
+      <input type="number" min=${slide.link.step} placeholder="end" .value=${live(String(slide.until ?? ""))}
+        @change=${(/** @type {Typed} */ { target }) => edit({ until: Math.max(Math.trunc(target.valueAsNumber), slide.link.step) || null })} />
+    </label>
+    <span class="slide-tools">
+      ${tool("Present from here", "play", play)}
+      ${tool("Move up", "up", () => swap(at - 1), at > 0)}
+      ${tool("Move down", "down", () => swap(at + 1), at < slides.length - 1)}
+      ${tool("Remove", "close", () => change(slides.toSpliced(at, 1)))}
+    </span>
+    <small class="muted clip">${summary(slide)}</small>
+  </li>`;
+}
+
+/** @param {Explorer} explorer */
+export function openTalk(explorer) {
+  const dialog = openDialog(explorer.root, { title: "Your talk", width: "42rem" });
+  /** The lists before each removal. @type {Slide[][]} */
+  const earlier = [];
+  let refusal = "";
+
+  /** @param {Slide[]} slides */
+  function change(slides) {
+    if (slides.length < savedTalk().length) earlier.push(savedTalk());
+    saveTalk(slides);
+    draw();
+    // The button that was pressed may have left with its row.
+    if (!dialog.element.contains(document.activeElement)) dialog.body.querySelector("button")?.focus();
+  }
+
+  /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
+  function paste(event) {
+    event.preventDefault();
+    const found = String(new FormData(event.currentTarget).get("links")).trim().split(/\s+/).map(slidesAt);
+    const foreign = found.includes(null);
+    refusal = foreign ? `A talk takes only this explorer’s links. They start with ${addressOf()}` : "";
+    if (!foreign) event.currentTarget.reset();
+    change([...savedTalk(), ...(foreign ? [] : found.flatMap((slides) => slides ?? []))]);
+  }
+
+  /** @param {number} at */
+  function play(at) {
+    dialog.close();
+    void startTalk(explorer, savedTalk(), at);
+  }
+
+  /** Someone else's talk is kept only on request. @param {Slide[]} slides */
+  function visitor(slides) {
+    const shown = playing(explorer)?.slides ?? [];
+    const known = new Set(slides.map(({ link }) => linkQuery(link)));
+    const fresh = shown.filter(({ link }) => !known.has(linkQuery(link)));
+    return fresh.length
+      ? html`<button type="button" @click=${() => change([...slides, ...fresh])}>Add ${plural(fresh.length, "link")} from the talk on show</button>`
+      : nothing;
+  }
+
+  function draw() {
+    const slides = savedTalk();
+    const undo = () => change(earlier.pop() ?? slides);
+    dialog.draw(html`<div class="talk">
+      <p class="muted">Each link opens a table with its settings and panels. Page Down steps through it, and then goes on to the next. This browser keeps the list.</p>
+      <ol class="slides" ?hidden=${!slides.length}>${slides.map((_, at) => slideRow(slides, at, change, () => play(at)))}</ol>
+      <div class="talk-adding">
+        <button type="button" @click=${() => change([...slides, currentSlide(explorer)])}>${icon("plus")}Add this step</button>
+        <form @submit=${paste}>
+          <input name="links" required aria-label="A link to add" placeholder="or paste a link" autocomplete="off" />
+          <button>Add</button>
+        </form>
+        ${visitor(slides)}
+      </div>
+      <p class="notice bad" role="alert" ?hidden=${!refusal}>${refusal}</p>
+      ${
+        slides.length
+          ? html`${copyField("The whole talk as one link", addressOf(slideLink(slides, 0, {})) + talkFragment(slides))}${reachNotice()}`
+          : nothing
+      }
+      <div class="actions">
+        <button type="button" ?hidden=${!earlier.length} @click=${undo}>Undo removal</button>
+        <button type="button" ?hidden=${!slides.length} @click=${() => change([])}>Remove all</button>
+        <button type="button" class="primary" ?hidden=${!slides.length} @click=${() => play(0)}>Present the talk</button>
+      </div>
+    </div>`);
+  }
+
+  draw();
+}

@@ -1,0 +1,95 @@
+// The link to this step, as text, as a QR code and as a frame for a course page.
+
+import { html, keyed, live, nothing } from "lit-html";
+import { config } from "treestep/config";
+import { openDialog } from "treestep/dialog";
+import { changed } from "treestep/link";
+import { addressOf } from "treestep/share/addresses";
+import { copyField, copyFrom } from "treestep/share/copying";
+import { otherWays, reachNotice } from "treestep/share/reach";
+
+/** As in app/routes/qr.py. */
+const LONGEST_QR = 1000;
+/** How the sender's own screen is set up. */
+const NOT_SHARED = { present: "", size: "", slide: "" };
+const WISHES = {
+  panels: "Only the panels that are open now",
+  fixed: "Hide the settings",
+  guess: "Hide each winner until Next reveals it",
+};
+
+/** @typedef {Record<keyof typeof WISHES, boolean>} Wishes */
+
+/** @param {Explorer} explorer @param {Wishes} wishes */
+function sharedAddress(explorer, { panels, fixed, guess }) {
+  const { link } = explorer.state;
+  const open = explorer.offered().flatMap(({ panel }) => (explorer.showing(panel.id) ? panel.id : []));
+  const narrowed = panels ? { panels: open.join(), tabs: "", enlarged: "" } : null;
+  const flags = { fixed: fixed ? "1" : "", guess: guess ? "1" : "" };
+  return addressOf({ ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) });
+}
+
+/** @param {string} address */
+function qrCode(address) {
+  if (address.length > LONGEST_QR)
+    return html`<p class="notice">This link is too long for a QR code that a phone could read.</p>`;
+  return keyed(
+    address,
+    html`<img class="qr" alt="QR code of the link" src="${config.root}api/qr?${new URLSearchParams({ text: address })}" />`,
+  );
+}
+
+/** @param {State} state @param {string} address */
+function frameCode({ scene }, address) {
+  const frame = document.createElement("iframe");
+  const title = `${scene.table.name}: a decision tree, step by step`;
+  return Object.assign(frame, {
+    src: address,
+    title,
+    width: "100%",
+    height: "720",
+    allow: "fullscreen",
+    style: "border: 0",
+  }).outerHTML;
+}
+
+/** @param {Explorer} explorer @param {boolean} embedding */
+export function openShare(explorer, embedding) {
+  explorer.act.play(false);
+  const { link, scene } = explorer.state;
+  const { local } = config.hosting;
+  const pictured = !local && !embedding;
+  const title = embedding ? "Embed in a course page" : `Link to step ${link.step}`;
+  const dialog = openDialog(explorer.root, { title, width: pictured ? "calc(100dvh + 16rem)" : "36rem" });
+  /** @type {Wishes} */
+  const wishes = { panels: false, fixed: embedding, guess: Boolean(link.view.guess) };
+  const uploaded = !config.examples.some(({ id }) => id === link.table);
+
+  /** @param {keyof Wishes} name */
+  function wish(name) {
+    const toggle = () => {
+      wishes[name] = !wishes[name];
+      draw();
+    };
+    return html`<label><input type="checkbox" .checked=${live(wishes[name])} @change=${toggle} />${WISHES[name]}</label>`;
+  }
+
+  function draw() {
+    const address = sharedAddress(explorer, wishes);
+    dialog.draw(html`<div class="share">
+      ${pictured ? qrCode(address) : nothing}
+      <div>
+        ${reachNotice()}
+        ${pictured ? html`<p class="share-address">${addressOf().replace(/^http:\/\/|\/$/g, "")}</p>` : nothing}
+        ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address, 3)}
+        <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
+        ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
+        ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}
+        ${local ? otherWays(explorer, dialog.close, embedding) : nothing}
+      </div>
+    </div>`);
+  }
+
+  draw();
+  if (!embedding) copyFrom(/** @type {Element} */ (dialog.body.querySelector(".copy-field")));
+}

@@ -1,0 +1,26 @@
+// Who can open a link.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/config";
+import { saveExplorer } from "treestep/export/menu";
+
+export const reachNotice = () =>
+  config.hosting.local
+    ? html`<p class="notice warn"><b>Others cannot open this link.</b> treestep is serving this computer only.</p>`
+    : nothing;
+
+/** The ways to reach others from loopback. @param {Explorer} explorer @param {() => void} close @param {boolean} embedding */
+export function otherWays(explorer, close, embedding) {
+  function saveCopy() {
+    close();
+    void saveExplorer(explorer);
+  }
+  const serving = embedding
+    ? html`<b>To embed the live explorer,</b> run it on a server with <code>treestep --public-url ADDRESS</code>. The manual’s page on hosting has the recipe.`
+    : html`<b>For a class on your network,</b> stop treestep and start it again with <code>treestep --lan</code>. This dialog then shows the students’ link and its QR code.`;
+  return html`<ul class="other-ways">
+    <li><p>${serving}</p></li>
+    <li><p><b>For e-mail or a course site,</b> save the explorer as one file. It needs no server, and it contains the table.</p>
+      <button type="button" @click=${saveCopy}>Save as one file</button></li>
+  </ul>`;
+}

@@ -1,0 +1,36 @@
+// The header's Present button, which becomes the presenter's controls.
+
+import { render } from "lit-html";
+import { createMenu } from "treestep/menu";
+import { bar, panelsMenu } from "treestep/present/bar";
+import { bindClicker } from "treestep/present/clicker";
+import { createScreen } from "treestep/present/screen";
+
+/** @type {Tool} */
+export default {
+  id: "present",
+  order: 80,
+  mount(host, explorer) {
+    const life = new AbortController();
+    const menuHost = document.createElement("div");
+    const menu = createMenu(menuHost, { name: "Panels and type size" });
+    const screen = createScreen(explorer);
+
+    function draw() {
+      const { present } = explorer.state.link.view;
+      screen.draw(explorer.root.querySelectorAll(".card").length);
+      if (present) menu.draw("Panels", panelsMenu(explorer));
+      render(bar(explorer, menuHost), host);
+    }
+
+    bindClicker(explorer, life.signal);
+    document.addEventListener("fullscreenchange", draw, { signal: life.signal });
+    return {
+      draw,
+      destroy() {
+        life.abort();
+        screen.destroy();
+      },
+    };
+  },
+};
