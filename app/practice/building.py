@@ -34,7 +34,7 @@ def _figures(trace: Trace) -> dict[str, str]:
     summary = trace.summary
     name, write = ("Accuracy", percent) if trace.classes else ("R²", figure)
     scores = (summary.train_score, summary.validation_score, summary.test_score)
-    parts = zip(phrases.PARTS.values(), scores, strict=True)
+    parts = zip(("training", "validation", "test"), scores, strict=True)
     return {
         "Leaves": f"{summary.leaves:,}",
         "Depth": str(summary.depth),

@@ -1,6 +1,6 @@
 """Marks a worksheet cell by cell, following the student's own figures through."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,8 @@ def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -
     """A mark for each cell that is filled in. Empty ones are taken to have been done in the head."""
     marks: dict[Cell, Mark] = {}
     given: dict[Cell, float] = {}
+    # A student may write a rounded figure down, and yet go on from the calculator's full one.
+    carried: dict[Cell, float] = {}
     for cell in sheet.cells:
         if not (text := answers.get(cell.id, "").strip()):
             continue
@@ -64,9 +66,16 @@ def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -
             continue
         sources = cell.sources()
         doubts = [each for each, mark in marks.items() if each in sources and _misleads(mark)]
-        marks[cell] = _mark(cell, typed, given, doubts, sheet, measure)
-        given[cell] = typed.value
+        marks[cell] = _mark(cell, typed, (given, carried), doubts, sheet, measure)
+        given[cell], carried[cell] = typed.value, _in_full(cell, typed, carried, marks[cell].slip)
     return marks
+
+
+def _in_full(cell: Cell, typed: Typed, carried: Given, slip: Slip | None) -> float:
+    """What the calculator showed, where that can be told."""
+    methods = [Method(slip, adds_branches=adds) for adds in (False, True)]
+    shown = (cell.retrace(start, method) for start in (carried, {}) for method in methods)
+    return next((value for value in (cell.exact, *shown) if typed.stands_for(value)), typed.value)
 
 
 def _misleads(mark: Mark) -> bool:
@@ -74,21 +83,24 @@ def _misleads(mark: Mark) -> bool:
 
 
 def _mark(
-    cell: Cell, typed: Typed, given: Given, doubts: list[Cell], sheet: Worksheet, measure: Measure
+    cell: Cell, typed: Typed, starts: Sequence[Given], doubts: list[Cell], sheet: Worksheet, measure: Measure
 ) -> Mark:
+    """`starts` holds the earlier figures: as they were written, then as they may have been carried."""
     if typed.stands_for(cell.exact):
         return Mark("right")
     if cell.kind == "count":
         return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
-    if is_honest(cell, typed) or (not doubts and _reached(cell, typed, given)):
+    follows = any(_reached(cell, typed, start) for start in starts)
+    if (follows and not doubts) or is_honest(cell, typed):
         return Mark("right", "Rounding along the way moved the last digits.")
-    if doubts and _reached(cell, typed, given):
+    if follows:
         return Mark("follows", _following(cell, typed, doubts[0], sheet))
     if typed.roughly(cell.exact):
         return Mark("rough", "That is right as far as it goes. Give at least two decimal places.")
-    if slip := slip_behind(cell, typed, given, measure):
-        return Mark("wrong", slip.hint, slip)
-    if recounted := miscount_behind(cell, typed, given, sheet):
+    for start in (*starts, {}):
+        if slip := _slip_behind(cell, typed, start, measure):
+            return Mark("wrong", slip.hint, slip)
+    if recounted := miscount_behind(cell, typed, starts[0], sheet):
         return Mark("wrong", recounted, Slip.MISCOUNT)
     if cell.kind == "gain" and typed.value < 0:
         return Mark("wrong", f"{_NEGATIVE_GAIN} Check that the branches' counts add up to those before it.")
@@ -116,7 +128,7 @@ def _is_plain(method: Method, typed: Typed) -> bool:
     return method.shortened == ("results",) and method.places == typed.places and not method.truncates
 
 
-def slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:
+def _slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
     slips = slips_of(measure)
     exact = (slip for slip in slips if typed.stands_for(cell.retrace(given, Method(slip))))

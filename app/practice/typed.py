@@ -9,6 +9,8 @@ MOST_CHARACTERS = 40
 # Float arithmetic is this far off, at most, as a share of the number.
 _NOISE = 1e-9
 
+# A space between two digits stays, and spoils the number, unless it sets off thousands.
+_SPACES = re.compile(r"(?<!\d)\s+|\s+(?![\s\d])|\s(?=\d{3}(?!\d))")
 _TRIMMINGS = re.compile(r"^[=≈~]|(?:bits?|nats?|hartleys?|rows?|\.\.\.)$")
 _DECIMAL = re.compile(r"(?P<digits>[+-]?(?=\.?\d)\d*(?:\.(?P<places>\d*))?)(?:e(?P<power>[+-]?\d{1,2}))?")
 _GROUPED = {
@@ -52,8 +54,8 @@ def readings(text: str) -> list[Typed]:
     """What a text can mean: nothing if it is no number, and two things if it is like 1,234."""
     if len(text) > MOST_CHARACTERS:
         return []
-    text = "".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
-    text = _TRIMMINGS.sub("", text)
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()
+    text = _TRIMMINGS.sub("", _SPACES.sub("", text))
     if text.endswith("%"):
         return [Typed(value / 100, (places or 0) + 2) for value, places in _decimals(text[:-1])]
     top, slash, bottom = text.partition("/")

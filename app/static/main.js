@@ -1,15 +1,21 @@
 // The explorer page, on the server's data and tied to the address.
 
 import { bindAddress } from "treestep/address";
+import { carryTo } from "treestep/carry";
 import { config } from "treestep/config";
 import { parseLink } from "treestep/link";
 import { openPage } from "treestep/page";
 import { liveSource } from "treestep/source";
 
 const firstTable = config.firstExample;
+const link = parseLink(location.search, firstTable);
+document.body.classList.toggle("fixed-link", Boolean(link.view.fixed));
 const explorer = await openPage({
-  source: liveSource(config.root),
-  link: parseLink(location.search, firstTable),
+  source: { ...liveSource(config.root), live: !link.view.fixed },
+  link,
   fallback: firstTable,
 });
-if (explorer) bindAddress(explorer, firstTable);
+if (explorer) {
+  bindAddress(explorer, firstTable);
+  carryTo(explorer, "practice");
+}

@@ -1,0 +1,39 @@
+// A panel with the tree that the algorithm grows unaided, to set beside a hand-made one.
+
+import { changed } from "treestep/link";
+import { deriveState } from "treestep/state";
+import { TreeView } from "treestep/tree/view";
+
+/** @type {Panel} */
+export default {
+  id: "greedy",
+  title: "Greedy tree",
+  card: "candidates",
+  order: 0,
+  mount(body, controls, explorer) {
+    /** @type {State} */
+    let finished;
+    /** @type {TreeView | undefined} */
+    let view;
+    const still = Object.create(explorer, {
+      state: { get: () => finished },
+      act: { value: { ...explorer.act, point() {}, goToNode() {} } },
+    });
+    return {
+      async draw({ link: own, theme }) {
+        const link = { ...own, settings: changed(own.settings, { forced: [] }) };
+        /** @type {Scene} */
+        const scene = await explorer.source.get(link, "scene");
+        if (scene === finished?.scene) return;
+        const idle = { choice: null, pointed: null, probe: null, concealed: false, playing: false };
+        finished = deriveState(
+          { ...idle, scene, link: { ...link, step: scene.steps.length }, systemTheme: theme },
+          null,
+        );
+        view ??= new TreeView(body, controls, still);
+        view.draw(finished);
+      },
+      destroy: () => view?.destroy(),
+    };
+  },
+};

@@ -1,0 +1,179 @@
+// Guess first: each split stays hidden until the student has picked a column or drawn a cut.
+
+import { html, nothing } from "lit-html";
+import { capital, plural, rich, score } from "treestep/format";
+import { icon } from "treestep/icons";
+import { treeQuery } from "treestep/link";
+import { Asker } from "treestep/practice/asking";
+import { byHand, pathName, placeOf, scoredNodes } from "treestep/practice/nodes";
+import { Picker } from "treestep/practice/picker";
+import { record } from "treestep/practice/progress";
+
+/** The splits that the algorithm made, in turn. @param {State} state */
+function roundsOf({ scene, link }) {
+  const chosen = byHand(link);
+  return scoredNodes(scene)
+    .filter((node) => node.children.length && !(chosen.size && chosen.has(pathName(scene, node))))
+    .sort((a, b) => a.decided - b.decided);
+}
+
+/** @param {Guessed} guessed @param {Scene} scene */
+function outcome({ right, text, trial, name, best }, scene) {
+  const most = Math.max(best.score, trial.score);
+  /** @param {string} who @param {string} split @param {number} value */
+  const bar = (who, split, value) =>
+    html`<tr><th scope="row">${who}</th>
+      <td><bdi>${split}</bdi><span class="bar" style="--share: ${Math.max(value / most || 0, 0)}"></span></td>
+      <td class="number">${score(value)}</td></tr>`;
+  return html`<p class="verdict ${right ? "right" : "wrong"}"><b>${right ? "Right." : "Not the best."}</b> ${rich(text)}</p>
+    <table class="beside" aria-label=${capital(scene.words.score)}>
+      <tbody>${bar("Yours", name, trial.score)}${bar("Best", best.name, best.score)}</tbody>
+    </table>`;
+}
+
+/** @implements {Coach} */
+class Guessing {
+  /** @type {SceneNode[]} */
+  #rounds = [];
+  /** @type {Scene | null} */
+  #scene = null;
+  /** @type {SceneNode | undefined} */
+  #node;
+  /** Whether each node was guessed, in this run. @type {Map<SceneNode, boolean>} */
+  #results = new Map();
+
+  /** @param {Explorer} explorer @param {() => void} redraw */
+  constructor(explorer, redraw) {
+    this.explorer = explorer;
+    /** @type {Asker<Guessed>} */
+    this.asker = new Asker(redraw);
+    this.picker = new Picker(explorer, () => this.#preview());
+  }
+
+  /** @param {State} state */
+  settle(state) {
+    const { scene, index, link } = state;
+    const { act } = this.explorer;
+    const fresh = scene !== this.#scene;
+    if (fresh) [this.#scene, this.#rounds, this.#results] = [scene, roundsOf(state), new Map()];
+    const node = this.#rounds.find(({ decided }) => decided === index);
+    const last = scene.steps.length - 1;
+    const wanted = node?.decided ?? (fresh ? this.#rounds[0]?.decided : undefined) ?? last;
+    if (wanted !== index) return act.goTo(wanted);
+    if (node !== this.#node || fresh) {
+      this.#node = node;
+      this.picker.clear();
+      this.asker.forget();
+      act.conceal(Boolean(node));
+    }
+    // Left to itself, the feature space would put the winning column on an axis.
+    const [x, y] = scene.features.map(({ name }) => name);
+    if (scene.features.length > 2 && !link.view.x) act.changeView({ x, y });
+  }
+
+  /** @param {number} column @param {string} cut */
+  drawCut = (column, cut) => this.explorer.state.concealed && this.picker.pick(column, cut);
+
+  #ask() {
+    const { source, state } = this.explorer;
+    return this.asker.ask(source.get(state.link, "practice/guess", this.picker.params));
+  }
+
+  /** Show how the rows would part, unless that would give the column's best cut away. */
+  async #preview() {
+    const guessed = await this.#ask();
+    const { state, act } = this.explorer;
+    if (!state.concealed || this.asker.busy) return;
+    const question = guessed?.trial.question;
+    const only = question?.kind === "categories" || question?.groups.flat().length === 2;
+    act.trySplit(question && (only || this.picker.cut) ? question.column : null, guessed?.trial);
+  }
+
+  /** @param {Event} event */
+  async #reveal(event) {
+    event.preventDefault();
+    const { state, act } = this.explorer;
+    const guessed = this.picker.column !== null && (await this.#ask());
+    if (!guessed || !this.#node) return;
+    if (!this.#results.has(this.#node)) this.#results.set(this.#node, guessed.right);
+    record("guess", `${treeQuery(state.link)} ${this.#node.id}`, guessed.right);
+    act.conceal(false);
+    act.trySplit(null);
+  }
+
+  /** @param {Event} event @param {SceneNode | undefined} next */
+  #goOn(event, next) {
+    event.preventDefault();
+    this.explorer.act.goTo(next?.decided ?? Infinity);
+  }
+
+  /** @param {State} state */
+  view(state) {
+    const { scene, concealed } = state;
+    const node = this.#node;
+    if (!node) return this.#ending(state);
+    const at = this.#rounds.indexOf(node);
+    const next = this.#rounds[at + 1];
+    const guessed = concealed ? null : this.asker.reply;
+    const submit = (/** @type {Event} */ event) =>
+      concealed ? this.#reveal(event) : this.#goOn(event, next);
+    return html`<form class="card" @submit=${submit}>
+      <div class="coach-body">
+        <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${placeOf(scene, node)}</bdi></p>
+        <h2>Which question best splits these ${plural(node.samples, "row")}?</h2>
+        ${concealed ? this.#question(scene) : nothing}
+        <div role="status">${guessed ? outcome(guessed, scene) : nothing}</div>
+        ${guessed ? html`<p class="muted">Candidates has every column’s score, and Working the arithmetic.</p>` : nothing}
+      </div>
+      <div class="coach-foot">
+        <button class="primary" aria-disabled=${concealed && this.picker.column === null}>
+          ${concealed ? "Reveal" : html`${next ? "Next split" : "Finish"}${icon("next")}`}
+        </button>
+      </div>
+    </form>`;
+  }
+
+  /** @param {Scene} scene */
+  #question({ features, words }) {
+    const numbers = features.some(({ categories }) => !categories);
+    return html`<p class="muted">The best has the largest ${words.score}: its branches are the least mixed.
+        ${numbers ? "Pick a column, or drag a line across the feature space to draw the cut itself." : nothing}</p>
+      ${this.picker.view("Your guess")}${this.asker.notice}`;
+  }
+
+  /** @param {State} state */
+  #ending({ link, scene }) {
+    const { act } = this.explorer;
+    const right = [...this.#results.values()].filter(Boolean).length;
+    const again = () => {
+      this.#results.clear();
+      act.goTo(this.#rounds[0].decided);
+    };
+    const greedy = () => act.changeSettings({ forced: [] });
+    const offer = link.settings.forced
+      ? html`<p>Every split of this tree was chosen by hand.</p><button type="button" @click=${greedy}>Guess the greedy tree</button>`
+      : html`<p>This tree is a single leaf. Choose another table, or loosen the settings.</p>`;
+    if (!this.#rounds.length)
+      return html`<section class="card"><div class="coach-body"><h2>Nothing to guess</h2>${offer}</div></section>`;
+    return html`<section class="card">
+      <div class="coach-body">
+        <p class="eyebrow">The tree is finished</p>
+        <h2>You found ${right} of ${plural(this.#results.size, "split")}</h2>
+        <p>${rich(scene.steps[scene.steps.length - 1].text)}</p>
+        <p class="muted">For a new round, choose another table or criterion above.</p>
+      </div>
+      <div class="coach-foot"><button type="button" class="primary" @click=${again}>Guess again</button></div>
+    </section>`;
+  }
+}
+
+/** @type {PracticeKind} */
+export default {
+  id: "guess",
+  title: "Guess first",
+  panels: ({ concealed, step }) => [
+    ...["tree", "space", "rows"],
+    ...(concealed || step.kind === "summary" ? [] : ["candidates", "working"]),
+  ],
+  start: (explorer, redraw) => new Guessing(explorer, redraw),
+};

@@ -1,0 +1,115 @@
+// The Practice page: one explorer, whose panels the chosen kind of practice puts beside its coach.
+
+import { html, keyed, render } from "lit-html";
+import { bindAddress } from "treestep/address";
+import { carryTo } from "treestep/carry";
+import { config } from "treestep/config";
+import { createExplorer } from "treestep/explorer";
+import { changed, linkQuery, parseLink } from "treestep/link";
+import build from "treestep/practice/build";
+import check from "treestep/practice/check";
+import exercises from "treestep/practice/exercises";
+import got from "treestep/practice/got";
+import guess from "treestep/practice/guess";
+import { marksHost, practicePanels, startingTab } from "treestep/practice/panels";
+import { mountProgress } from "treestep/practice/progress";
+import quick from "treestep/practice/quick";
+import { liveSource } from "treestep/source";
+import open from "treestep/tools/open";
+import settings from "treestep/tools/settings";
+import table from "treestep/tools/table";
+
+const KINDS = [guess, build, check, quick, got, exercises];
+/** Practice is about one tree, so a link to an ensemble opens without these. */
+const ONE_TREE = { ensemble: [], trees: [], max_features: [], learning_rate: [] };
+
+const part = (/** @type {string} */ selector) =>
+  /** @type {HTMLElement} */ (document.querySelector(selector));
+const kindOf = (/** @type {Link} */ link) => KINDS.find(({ id }) => id === link.view.mode);
+
+const given = parseLink(location.search, config.firstExample);
+let kind = kindOf(given) ?? guess;
+/** @type {Coach | undefined} */
+let coach;
+let queued = false;
+
+const explorer = await createExplorer(part(".explorer"), {
+  source: liveSource(config.root),
+  link: { ...given, settings: changed(given.settings, ONE_TREE), view: changed(given.view, { member: "" }) },
+  panels: practicePanels(
+    () => kind,
+    () => coach,
+  ),
+  tools: [table, open, settings],
+  toolbar: part(".toolbar"),
+  // The coach decides what comes next, so the player's keys go nowhere.
+  keys: document.createElement("div"),
+  fallback: config.firstExample,
+  onShown: (step) => document.body.toggleAttribute("data-ready", step !== null),
+});
+
+/** @param {Explorer} explorer @param {PracticeKind} each */
+function kindLink({ state, act }, each) {
+  const view = { ...state.link.view, mode: each.id };
+  /** @param {MouseEvent} event */
+  function choose(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (each === kind) return;
+    history.pushState(null, "");
+    act.changeView({ mode: each.id });
+  }
+  return html`<a href="?${linkQuery({ ...state.link, view })}" aria-current=${each === kind} @click=${choose}>${each.title}</a>`;
+}
+
+function redraw() {
+  if (queued || !explorer) return;
+  queued = true;
+  queueMicrotask(() => {
+    queued = false;
+    render(
+      KINDS.map((each) => kindLink(explorer, each)),
+      part(".practice-kinds nav"),
+    );
+    render(keyed(coach, coach?.view(explorer.state)), part(".coach"));
+    render(coach?.marks?.(), marksHost);
+  });
+}
+
+/** @param {Explorer} explorer */
+function begin(explorer) {
+  const { state, act, root } = explorer;
+  const alone = kind.panels(state).length === 0;
+  part(".practice").dataset.kind = kind.id;
+  root.hidden = part(".toolbar").hidden = alone;
+  document.title = `${kind.title} · Practice · treestep`;
+  coach = kind.start(explorer, redraw);
+  act.trySplit(null);
+  act.conceal(false);
+  if (!alone) act.changeView({ tabs: startingTab(explorer), enlarged: "" });
+  redraw();
+  queueMicrotask(() => part(".practice-kinds [aria-current=true]").scrollIntoView({ block: "nearest" }));
+}
+
+/** @param {Explorer} explorer */
+function follow(explorer) {
+  const asked = kindOf(explorer.state.link);
+  // Another table starts with a fresh view, but the practice goes on.
+  if (!asked) return explorer.act.changeView({ mode: kind.id, tabs: startingTab(explorer) });
+  if (asked !== kind || !coach) {
+    kind = asked;
+    begin(explorer);
+  }
+  coach?.settle?.(explorer.state);
+}
+
+if (explorer) {
+  explorer.subscribe((state, before) => {
+    if (state.link !== before.link) follow(explorer);
+    if (state.pointed === before.pointed || state.link !== before.link) redraw();
+  });
+  follow(explorer);
+  bindAddress(explorer, config.firstExample);
+  carryTo(explorer, "");
+  mountProgress(part(".practice-progress"));
+}

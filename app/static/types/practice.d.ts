@@ -1,0 +1,90 @@
+// The Practice page, and what `api/practice/…` and `api/exercise` send it.
+
+/** One kind of practice: a coach beside some of the explorer's panels. */
+interface PracticeKind {
+  id: string;
+  title: string;
+  /** The ids of the panels on show. With none, the coach has the page to itself. */
+  panels(state: State): string[];
+  /** `redraw` asks for `view` to be shown again. */
+  start(explorer: Explorer, redraw: () => void): Coach;
+}
+
+interface Coach {
+  view(state: State): unknown;
+  /** What the Marks panel holds. */
+  marks?(): unknown;
+  /** Called at the start and whenever the link changes, to move to a step that suits the practice. */
+  settle?(state: State): void;
+  /** A node was clicked, in the tree or in the feature space. */
+  pickNode?(node: number): void;
+  /** A cut was drawn in the feature space. It is empty on an axis of categories. */
+  drawCut?(column: number, cut: string): void;
+}
+
+interface PracticeConfig {
+  properties: Record<string, { title: string; about: string }>;
+  most: { branches: number; classes: number; variants: number; seed: number };
+}
+
+interface Guessed {
+  trial: SceneTrial;
+  name: string;
+  best: { name: string; score: number };
+  right: boolean;
+  text: Rich;
+}
+
+interface AgainstGreedy {
+  text: Rich;
+  figures: { name: string; yours: string; greedy: string }[];
+  departures: Rich[];
+}
+
+interface Mark {
+  status: "right" | "follows" | "rough" | "wrong" | "unreadable";
+  text: string;
+  slip: string | null;
+}
+
+interface SheetCell {
+  id: string;
+  kind: string;
+  heading: string;
+  hint: string;
+  answer: string;
+  tex: string | null;
+  mark: Mark | null;
+}
+
+interface Worksheet {
+  name: string;
+  trial: SceneTrial;
+  /** The node, then each branch that has rows. */
+  lines: { title: string; cells: SheetCell[] }[];
+  results: SheetCell[];
+}
+
+interface QuickCheck {
+  totals: string[];
+  criteria: { name: string; before: string; after: string; score: string; working: Working }[];
+  csv: string;
+  settings: Link["settings"];
+}
+
+interface Finding {
+  kind: "agrees" | "convention" | "slip";
+  text: Rich;
+  doubtful: boolean;
+  switch: Link["settings"] | null;
+  working: Working;
+}
+
+interface Exercise {
+  title: string;
+  story: string;
+  table: { header: string[]; rows: string[][] };
+  csv: string;
+  settings: Link["settings"];
+  tasks: { text: string; label: string; choices: string[]; right: boolean | null; key: string }[];
+}

@@ -1,0 +1,139 @@
+import io
+import re
+import shlex
+from collections import Counter
+from zipfile import ZipFile
+
+import pytest
+from practice.seeded import entropy, gini
+
+from treestep.app.practice.exercises import class_set, exercise
+from treestep.app.practice.properties import PROPERTIES
+from treestep.app.practice.tasks import tasks
+from treestep.engine import grow_table
+
+SEEDS = range(12)
+
+
+def rows_of(made):
+    header, *lines = (line.split(",") for line in made.csv.splitlines())
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def gains(made, impurity):
+    """Each column's gain as categories, from the text of the table alone."""
+    rows = rows_of(made)
+    *columns, target = rows[0]
+
+    def cost(group):
+        return len(group) * impurity(list(Counter(row[target] for row in group).values())) / len(rows)
+
+    def left(column):
+        return sum(cost([row for row in rows if row[column] == value]) for value in {r[column] for r in rows})
+
+    return {column: cost(rows) - left(column) for column in columns}
+
+
+def winner(scores):
+    (first, best), (_, second) = Counter(scores).most_common(2)
+    assert best > second + 0.004
+    return first
+
+
+@pytest.mark.parametrize("kind", PROPERTIES)
+def test_no_exercise_rests_on_a_tie_or_an_empty_branch(kind):
+    for seed in SEEDS:
+        trace = exercise(seed, kind).trace
+        assert 2 <= sum(bool(node.split) for node in trace.nodes if node.replaces is None) <= 4
+        assert all(node.samples and not (node.split and node.split.tied_with) for node in trace.nodes)
+        assert not any(trace.tied_classes(leaf) for leaf in trace.tree.leaves())
+
+
+def test_the_criteria_do_disagree():
+    for made in (exercise(seed, "disagree") for seed in SEEDS):
+        assert winner(gains(made, entropy)) != winner(gains(made, gini))
+
+
+def test_the_root_does_cut_a_number():
+    assert {exercise(seed, "threshold").trace.nodes[0].split.kind for seed in SEEDS} == {"threshold"}
+
+
+def test_the_identifier_does_win_on_gain_and_lose_on_ratio():
+    for made in (exercise(seed, "identifier") for seed in SEEDS):
+        rows, by_gain = rows_of(made), gains(made, entropy)
+        spread = {name: entropy(list(Counter(row[name] for row in rows).values())) for name in by_gain}
+        assert winner(by_gain) == made.theme.identifier[0]
+        assert (
+            winner({name: by_gain[name] / spread[name] for name in by_gain})
+            == made.trace.nodes[0].split.feature
+        )
+
+
+def test_pruning_does_help_on_the_test_rows():
+    for made in (exercise(seed, "pruning") for seed in SEEDS):
+        full, pruned = grow_table(made.source.table).summary, made.trace.summary
+        assert pruned.test_score > full.test_score
+        assert 2 <= pruned.leaves < full.leaves
+
+
+def test_a_seed_always_gives_the_same_table():
+    assert exercise(7, "no_ties").csv.splitlines()[:3] == [
+        "Watering,Soil,Light,Sprouted",
+        "Daily,Sand,Shade,Yes",
+        "Weekly,Sand,Shade,No",
+    ]
+
+
+def test_a_class_of_thirty_gets_thirty_tables_with_differing_answers():
+    made = class_set(3, "no_ties", 30)
+    assert len({frozenset(each.csv.splitlines()) for each in made}) == 30
+    assert len({each.trace.nodes[0].split.feature for each in made}) > 1
+
+
+@pytest.mark.parametrize("kind", PROPERTIES)
+def test_the_table_that_is_written_reads_back_to_the_tree_in_the_key(cli, tmp_path, monkeypatch, kind):
+    monkeypatch.chdir(tmp_path)
+    assert cli("exercise", "--seed", 11, "--property", kind, "--out", ".").code == 0
+    papers = [f"{paper}.{ending}" for paper in ("key", "sheet") for ending in ("html", "md", "tex")]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [*papers, "table.csv"]
+    key = (tmp_path / "key.html").read_text(encoding="utf-8")
+    arguments = shlex.split(re.search("<b>treestep (.*?)</b>", key)[1])
+    assert (arguments == ["table.csv"]) == (kind != "pruning")
+    decisions = [step for step in cli("trace", *arguments).json()["steps"] if step["kind"] != "node"]
+    paragraphs = re.sub("</?b>", "", key).replace("&gt;", ">").replace("&#39;", "'")
+    assert [step["text"] for step in decisions if step["text"] not in paragraphs] == []
+
+
+@pytest.mark.parametrize("kind", PROPERTIES)
+def test_a_sheet_gives_away_neither_the_answers_nor_the_seed(client, kind):
+    sheet = client.get(
+        "/api/exercise/print", params={"seed": 987654, "property": kind, "paper": "sheet"}
+    ).text
+    asked = tasks(exercise(987654, kind))
+    assert all(task.text in sheet for task in asked)
+    assert not any(secret in sheet for secret in ("987654", *(task.key for task in asked)))
+
+
+def test_the_command_replaces_no_file_unless_it_is_told_to(cli, tmp_path):
+    (tmp_path / "key.tex").write_text("mine")
+    refused = cli("exercise", "--seed", 1, "--out", tmp_path)
+    assert (refused.code, [path.name for path in tmp_path.iterdir()]) == (1, ["key.tex"])
+    assert "--force" in refused.err
+    assert cli("exercise", "--seed", 1, "--out", tmp_path, "--force").code == 0
+    assert cli("exercise", "--seed", 1, "--out", tmp_path).code == 0
+    assert "Cannot write" in cli("exercise", "--seed", 1, "--out", tmp_path / "key.tex").err
+
+
+def test_a_class_downloads_in_one_request_with_the_keys_apart(client):
+    archive = ZipFile(io.BytesIO(client.get("/api/exercise/files?seed=3&variants=30").content))
+    names = archive.namelist()
+    assert sum(name.startswith("sheets/table-") for name in names) == 30
+    assert {name for name in names if "key" in name} == {"keys/key.html", "keys/key.md", "keys/key.tex"}
+    assert [archive.read(name).count(b"<h1>") for name in ("sheets/sheet.html", "keys/key.html")] == [30, 30]
+    assert archive.read("sheets/table-30.csv").decode() == exercise(3, "no_ties", 30).csv
+
+
+def test_answers_on_the_screen_are_marked(client):
+    answers = '{"0": "0,98", "1": "Soil", "2": "4"}'
+    marked = client.get("/api/exercise", params={"seed": 7, "answers": answers}).json()["tasks"]
+    assert [task["right"] for task in marked] == [True, False, True, None]
