@@ -1,13 +1,16 @@
 """Every column as whole-number ranks. Sorting the values happens here, once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treestep.engine.parallel import map_jobs
 from treestep.engine.table import Floats, Ints, Table
 
+Ranks = NDArray[np.uint32]
+
 _FEWEST_TO_PRESORT = 2000
 # A column with fewer values than this is counted by value, so its order is not worth the memory.
-_FEWEST_VALUES_TO_KEEP_ORDER = 64
+_FEW_VALUES = 64
 
 
 def _rough_order(values: Floats) -> Ints:
@@ -38,6 +41,28 @@ def _sort(values: Floats) -> tuple[Ints, Floats]:
     return order.take(finish), ordered.take(finish)
 
 
+def _number(ordered: Floats) -> tuple[Ranks, Floats]:
+    """The rank of each of some sorted values, and the value of each rank."""
+    is_new = np.ones(len(ordered), dtype=np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    if is_new.all():
+        return np.arange(len(ordered), dtype=np.uint32), ordered
+    return is_new.cumsum(dtype=np.uint32) - np.uint32(1), ordered.compress(is_new)
+
+
+def _count(values: Floats) -> tuple[Ranks, Floats] | None:
+    """Ranks with no sorting, for categories and other whole numbers from a short range."""
+    lowest = values.min()
+    if len(values) < _FEWEST_TO_PRESORT or not (abs(lowest) < 2**52 and lowest.is_integer()):
+        return None
+    steps = np.minimum(values - lowest, _FEW_VALUES).astype(np.intp)
+    levels = np.append(np.arange(_FEW_VALUES) + lowest, np.inf)
+    if not (levels.take(steps) == values).all():
+        return None
+    is_used = np.bincount(steps, minlength=len(levels)) > 0
+    return (is_used.cumsum(dtype=np.uint32) - np.uint32(1)).take(steps), levels[is_used]
+
+
 class Coding:
     """Ranks among the training rows' distinct values, with missing values ranked last."""
 
@@ -55,15 +80,14 @@ class Coding:
         values = self._table.features[column].values
         is_part = len(self.training) < len(values)
         # NaN would compare unequal to itself; tables hold no infinity of their own.
-        order, levels = _sort(np.fmin(values[self.training] if is_part else values, np.inf))
-        order = self.training.take(order) if is_part else order
-        is_new = np.ones(len(levels), dtype=np.bool_)
-        np.not_equal(levels[1:], levels[:-1], out=is_new[1:])
-        if is_new.all():
-            self.ranks[column][order] = np.arange(len(order), dtype=np.uint32)
+        values = np.fmin(values[self.training] if is_part else values, np.inf)
+        if counted := _count(values):
+            self.ranks[column][self.training if is_part else slice(None)], levels = counted
         else:
-            self.ranks[column][order], levels = is_new.cumsum(dtype=np.uint32) - 1, levels.compress(is_new)
-        if len(levels) >= _FEWEST_VALUES_TO_KEEP_ORDER:
-            self.orders[column] = order
+            order, levels = _sort(values)
+            order = self.training.take(order) if is_part else order
+            self.ranks[column][order], levels = _number(levels)
+            if len(levels) >= _FEW_VALUES:
+                self.orders[column] = order
         self.has_missing[column] = levels[-1] == np.inf
         return levels[:-1] if self.has_missing[column] else levels

@@ -45,31 +45,53 @@ class Groups:
 
 def count_groups(batch: Batch, columns: Ints, rules: Rules) -> Groups:
     """The groups of these columns at every node, column by column."""
-    found = [_count_column(batch, column, rules) for column in columns.tolist()]
+    nodes, entries = len(batch), len(batch.crowd.rows)
+    widths = rules.coding.missing_rank[columns] + 1
+    is_dense = nodes * widths <= 4 * entries
+    if is_dense.all() and widths.max() <= 4 * widths.mean():
+        found = [_count_cells(batch, columns, int(widths.max()), rules)]
+    else:
+        found = [
+            _count_cells(batch, columns[at : at + 1], width, rules)
+            if is_dense[at]
+            else _count_sparse(batch, columns.item(at), width, rules)
+            for at, width in enumerate(widths.tolist())
+        ]
     lengths, ranks, size, sums = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
-    return Groups(np.tile(np.arange(len(batch)), len(columns)), lengths, ranks, size, sums)
+    return Groups(np.arange(nodes * len(columns)) % nodes, lengths, ranks, size, sums)
 
 
-def _count_column(batch: Batch, column: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
-    crowd, nodes, classes = batch.crowd, len(batch), len(batch.sums)
-    width = rules.coding.missing_rank.item(column) + 1
-    cell = rules.coding.ranks[column].take(crowd.rows, mode="wrap").astype(np.intp)
-    names = None
-    if nodes * width > 4 * len(cell):
-        # Most cells would be empty, so number only those in use.
-        names, cell = np.unique(crowd.owner * width + cell, return_inverse=True)
-        cells = len(names)
-        if batch.means is None:
-            cell += batch.target * cells
-    else:
-        cells = nodes * width
-        cell += batch.entry_cells * width
+def _tally(batch: Batch, cell: Ints, cells: int) -> Sums:
+    """A row for each class; for a numeric target, a row of deviations and one of weights."""
+    weights = batch.crowd.weights
     if batch.means is None:
-        sums: Sums = np.bincount(cell, crowd.weights, classes * cells).reshape(classes, cells)
-        size: Sums = sums.sum(axis=0)
-    else:
-        sums = np.bincount(cell, batch.scored, cells)[np.newaxis]
-        size = np.bincount(cell, crowd.weights, cells)
+        return np.bincount(cell, weights, len(batch.sums) * cells).reshape(-1, cells)
+    return np.array([np.bincount(cell, batch.scored, cells), np.bincount(cell, weights, cells)])
+
+
+def _size_and_sums(batch: Batch, tally: Sums) -> tuple[Sums, Sums]:
+    if batch.means is None:
+        return tally.sum(axis=0), tally
+    return tally[1].astype(batch.samples.dtype), tally[:1]
+
+
+def _count_cells(batch: Batch, columns: Ints, width: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
+    """Counts into a full grid of nodes and values."""
+    base, ranks, rows = batch.entry_cells * width, rules.coding.ranks, batch.crowd.rows
+    tallies = [
+        _tally(batch, base + ranks[c].take(rows, mode="wrap"), len(batch) * width) for c in columns.tolist()
+    ]
+    size, sums = _size_and_sums(batch, np.concatenate(tallies, axis=1))
     filled = np.flatnonzero(size > 0)
-    node, rank = np.divmod(filled if names is None else names[filled], width)
-    return np.bincount(node, minlength=nodes), rank, size[filled], sums.take(filled, axis=1)
+    segment, rank = np.divmod(filled, width)
+    return np.bincount(segment), rank, size[filled], sums.take(filled, axis=1)
+
+
+def _count_sparse(batch: Batch, column: int, width: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
+    """Where most of that grid would be empty, numbers only the cells in use."""
+    crowd = batch.crowd
+    names, cell = np.unique(crowd.owner * width + rules.coding.ranks[column][crowd.rows], return_inverse=True)
+    if batch.means is None:
+        cell += batch.target * len(names)
+    node, rank = np.divmod(names, width)
+    return np.bincount(node), rank, *_size_and_sums(batch, _tally(batch, cell, len(names)))
