@@ -21,11 +21,12 @@ from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
 from treestep.app.terminal import note, printable
 from treestep.engine import Trace
+from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.options import Option, refuse_unknown
 
 # A notebook is saved whole, again and again, and may hold several explorers.
-NOTEBOOK_BUDGET = Budget(megabytes=6, steps=5_000, cuts=4_000)
+NOTEBOOK_BUDGET = Budget(megabytes=6, steps=2_000, cuts=4_000)
 
 _STEP = Option("The step to open at.", "whole", least=1)
 _HEIGHT = Option("The explorer's height in pixels.", "whole", least=320, most=4000)
@@ -42,21 +43,24 @@ class Explorer:
     height: int
 
     @property
-    def trace(self) -> Trace:
-        return self.study.trace
+    def trace(self) -> Trace | Ensemble:
+        return self.study.whole or self.study.trace
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
         Path(path).write_bytes(export(self.study, format_of(fsdecode(path)), Wishes(step, brief)))
 
     def __repr__(self) -> str:
-        told = printable(plain(summary(self.trace)))
+        trace = self.trace
+        told = (
+            f"It has {len(trace.members):,} trees." if isinstance(trace, Ensemble) else plain(summary(trace))
+        )
         ways = "A notebook shows it, and .save('tree.html') writes it to a file."
-        return f"<treestep explorer with {len(self.trace.steps):,} steps. {told} {ways}>"
+        return f"<treestep explorer with {len(trace.steps):,} steps. {told} {ways}>"
 
     def _repr_html_(self) -> str:
         # A frame keeps its styles and keys from the notebook's, and the sandbox keeps it from the kernel.
-        title = escape(f"A decision tree that predicts {self.trace.table.target.name}, step by step")
+        title = escape(f"A decision tree that predicts {self.study.model.table.target.name}, step by step")
         return (
             f'<div><iframe title="{title}" sandbox="allow-scripts allow-downloads" allow="fullscreen *" '
             f'style="display:block;width:100%;height:{self.height}px;border:1px solid #8884;'
@@ -82,18 +86,28 @@ def explore(
     Every setting of the command line is a keyword: `explore(frame, target="species", max_depth=3)`.
     """
     refuse_unknown(settings, [*SETTINGS, "member", *_OWN_KEYWORDS])
-    if isinstance(y, str):
-        y, settings = None, {"target": y, **settings}
+    y, settings = _target_apart(y, settings)
     query = Query.parse({"table": "", **{name: _listed(value) for name, value in settings.items()}})
     source = _read(data, y, feature_names, query.reading)
     if test_table is not None:
         source = with_test_rows(source, *read_file(_path(test_table)))
     study = replace(grow_study("", source, dict(query.growing)), member=query.member)
-    for text in (*source.notes, *study.trace.notes):
+    for text in (*source.notes, *study.model.notes):
         note(f"Note: {printable(text)}")
     step = _STEP.parse("step", step)
     check_step(study, step)
     return Explorer(study, one_file(study, step, budget=NOTEBOOK_BUDGET), _HEIGHT.parse("height", height))
+
+
+def _target_apart(y: Any, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Either of `y` and `target` may be a column's name, or the values to predict."""
+    target = settings.get("target")
+    if y is not None and target is not None:
+        raise SettingError("Give y or target, not both.")
+    given = target if y is None else y
+    if isinstance(given, str) or not hasattr(given, "__len__"):
+        return None, {**settings, "target": given}
+    return given, {**settings, "target": None}
 
 
 def _listed(value: Any) -> Any:

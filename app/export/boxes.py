@@ -6,7 +6,7 @@ import numpy as np
 
 from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import count, figure
+from treestep.app.explain.numbers import amount, count, figure
 from treestep.engine.nodes import Node
 from treestep.engine.trace import Trace
 
@@ -28,6 +28,7 @@ CLASS_COLOURS = [
 SCALE = ["#6a4bb0", "#3d7ab8", "#1c9e9a", "#74b958", "#efb920"]
 # Beyond this many branches, the empty ones are drawn as one.
 _MOST_BRANCHES = 8
+_MOST_CLASSES = 5
 _TINT = 0.13
 
 
@@ -38,8 +39,8 @@ class Box:
     edge: str
     # Its column, its prediction, or a word for its waiting.
     title: str
-    # The classes' counts, or the mean.
-    holds: str
+    # Each class's count, or the mean.
+    holds: list[str]
     # The rows and the impurity.
     measures: str
     # Its bar: each piece's colour and share.
@@ -63,24 +64,18 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
 
     def box(node: Node, edge: str) -> Box:
         split, waiting = node.split if node.id in tree.children else None, node.id in undecided
+        leaf = not (split or waiting)
         if trace.classes:
-            holds, colour = (
-                phrases.class_counts(trace.classes, node.counts),
-                class_colour(int(values[node.id])),
-            )
+            holds, colour = _class_counts(trace, node), class_colour(int(values[node.id]))
             bar = [(class_colour(at), rows / node.samples) for at, rows in enumerate(node.counts) if rows > 0]
         else:
             share = (values[node.id] - low) / (high - low) if high > low else 0.5
-            holds, colour = (
-                f"mean {phrases.prediction(node)}" if split or waiting else "",
-                _scale_colour(share),
-            )
+            holds, colour = [] if leaf else [f"mean {phrases.prediction(node)}"], _between(SCALE, share)
             bar = [(colour, max(share, 0.04))]
         title = split.feature if split else "waiting" if waiting else phrases.prediction(node)
-        measures = count(node.samples, "row") + (
-            f" · {impurity} {figure(node.impurity)}" if node.samples else ""
-        )
-        return Box(node, edge, title, holds, measures, bar, None if split or waiting else colour, waiting)
+        rows = count(node.samples, "row")
+        measures = f"{rows} · {impurity} {figure(node.impurity)}" if node.samples else rows
+        return Box(node, edge, title, holds, measures, bar, colour if leaf else None, waiting)
 
     boxes = [box(trace.nodes[tree.root], "")]
     for parent in boxes:
@@ -88,6 +83,15 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
             parent.children.append(len(boxes))
             boxes.append(box(node, edge))
     return boxes
+
+
+def _class_counts(trace: Trace, node: Node) -> list[str]:
+    """Of many classes, the largest are named."""
+    present = [at for at, rows in enumerate(node.counts) if rows > 0]
+    largest = sorted(present, key=lambda at: -node.counts[at])
+    rest = largest[_MOST_CLASSES - 1 :] if len(present) > _MOST_CLASSES else []
+    named = [f"{trace.classes[at]}: {amount(node.counts[at])}" for at in present if at not in rest]
+    return [*named, f"{len(rest)} others: {amount(sum(node.counts[at] for at in rest))}"] if rest else named
 
 
 def _branches(trace: Trace, parent: Node, children: list[int]) -> list[tuple[Node, str]]:
@@ -109,10 +113,6 @@ def class_colour(index: int) -> str:
 def tint(colour: str) -> str:
     """A leaf's background."""
     return _between(["#ffffff", colour], _TINT)
-
-
-def _scale_colour(share: float) -> str:
-    return _between(SCALE, share)
 
 
 def _between(colours: list[str], share: float) -> str:

@@ -31,7 +31,7 @@ def _lines(text: str) -> str:
 
 def _label(box: Box) -> str:
     return "<br/>".join(
-        filter(None, [f"<b>{_lines(box.title)}</b>", _lines(box.holds), _lines(box.measures)])
+        filter(None, [f"<b>{_lines(box.title)}</b>", *map(_lines, box.holds), _lines(box.measures)])
     )
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from treestep.app.explain.document import Part
-from treestep.app.explain.solution import solution
+from treestep.app.explain.solution import of_study
 from treestep.app.export.dot import tree_dot
 from treestep.app.export.latex import as_latex
 from treestep.app.export.markdown import as_markdown
 from treestep.app.export.one_file import one_file
 from treestep.app.export.printable import as_html
 from treestep.app.export.python_code import tree_python
+from treestep.app.export.replies import step_count
 from treestep.app.export.svg import tree_svg
 from treestep.app.json_text import to_json
 from treestep.app.study import Study
@@ -42,18 +43,18 @@ class Format(NamedTuple):
 
 
 def _solution(study: Study, wishes: Wishes) -> Iterator[Part]:
-    steps = sum(not wishes.brief or step.kind != "candidate" for step in study.trace.steps)
+    steps = sum(not wishes.brief or step.kind != "candidate" for step in (study.whole or study.trace).steps)
     if steps > MOST_SOLUTION_STEPS:
         shorter = "" if wishes.brief else ", or work out only the splits that are made (--brief)"
         raise LimitError(
             f"This worked solution would have {steps:,} steps, and the limit is {MOST_SOLUTION_STEPS:,}. "
             f"Lower max_depth{shorter}."
         )
-    return solution(study.trace, study.source.name, brief=wishes.brief)
+    return of_study(study, brief=wishes.brief)
 
 
 def _printable(study: Study, wishes: Wishes) -> str:
-    small = study.trace.summary.leaves <= _MOST_LEAVES_PRINTED
+    small = not study.whole and study.trace.summary.leaves <= _MOST_LEAVES_PRINTED
     return as_html(_solution(study, wishes), picture=tree_svg(study.trace) if small else "")
 
 
@@ -100,5 +101,5 @@ def export(study: Study, name: str, wishes: Wishes) -> bytes:
 
 
 def check_step(study: Study, step: int) -> None:
-    if not 1 <= step <= len(study.trace.steps):
-        raise InputError(f"There is no step {step}: this tree's run from 1 to {len(study.trace.steps)}.")
+    if not 1 <= step <= step_count(study):
+        raise InputError(f"There is no step {step}: they run from 1 to {step_count(study)}.")

@@ -13,6 +13,7 @@ from treestep.app.terminal import printable
 # A table is set in narrower, wrapping columns if its rows are longer than this, in characters.
 _LINE_LENGTH = 96
 _CELL_PADDING = 3
+_MOST_ROWS_UNBROKEN = 16
 _LAST_LATIN = "\u017f"
 _LATIN_PUNCTUATION = "–—‘’“”…€"
 
@@ -54,7 +55,9 @@ _PREAMBLE = r"""\documentclass[11pt,fleqn]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\LTleft}{0pt}
-\setlength{\emergencystretch}{4em}
+\setlength{\tabcolsep}{5pt}
+\setlength{\extrarowheight}{1.5pt}
+\raggedright
 \newcommand{\nested}[2]{{\parskip=1pt\leftskip=\dimexpr#1em+#1em\relax\hangindent=1em #2\par}}
 """
 _LATIN_FONTS = r"\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi"
@@ -150,19 +153,27 @@ def _table(grid: Grid) -> str:
         else line(map(_escaped, row))
         for row in grid.rows
     ]
-    opening = rf"{{\small\setlength{{\tabcolsep}}{{5pt}}\begin{{longtable}}{{{_columns(grid)}}}"
-    return "\n".join([opening, rf"{header} \hline \endhead", *rows, r"\end{longtable}}"])
+    is_long = len(rows) > _MOST_ROWS_UNBROKEN
+    kind, end_of_head = ("longtable", r" \endhead") if is_long else ("tabular", "")
+    opening = rf"{{\small\begin{{{kind}}}{{{_columns(grid)}}}"
+    return "\n".join([opening, rf"{header} \hline{end_of_head}", *rows, rf"\end{{{kind}}}\par}}"])
 
 
 def _columns(grid: Grid) -> str:
     numeric = numeric_columns(grid)
     columns: list[Sequence[str]] = list(zip(grid.header, *grid.rows, strict=True))
-    if sum(max(map(len, cells)) + _CELL_PADDING for cells in columns) <= _LINE_LENGTH:
+    lengths = [max(map(len, cells)) + _CELL_PADDING for cells in columns]
+    if sum(lengths) > _LINE_LENGTH:
+        # The square root leaves short columns their room, and takes it from the long ones, which can wrap.
+        needs = [length**0.5 for length in lengths]
+        shares = [need / sum(needs) - 0.001 for need in needs]
+    elif len(grid.rows) > _MOST_ROWS_UNBROKEN:
+        # Without set widths, a longtable would need a second run to line its heading up.
+        shares = [length / _LINE_LENGTH for length in lengths]
+    else:
         return "".join("r" if right else "l" for right in numeric)
-    # The square root leaves short columns their room, and takes it from the long ones, which can wrap.
-    needs = [(max(map(len, cells)) + _CELL_PADDING) ** 0.5 for cells in columns]
     return "".join(
         rf">{{\ragged{'left' if right else 'right'}\hspace{{0pt}}}}"
-        rf"p{{\dimexpr{need / sum(needs) - 0.001:.3f}\linewidth-10pt\relax}}"
-        for need, right in zip(needs, numeric, strict=True)
+        rf"p{{\dimexpr{share:.3f}\linewidth-10pt\relax}}"
+        for share, right in zip(shares, numeric, strict=True)
     )

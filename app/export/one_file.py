@@ -16,7 +16,7 @@ from treestep.app.scene.points import sample_rows
 from treestep.app.study import Study
 
 # Small enough to attach to an e-mail.
-FILE_BUDGET = Budget(megabytes=10, steps=10_000, cuts=12_000)
+FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
 # What a copy keeps of the view that it was made from. Other keys may name columns that were set aside.
 _VIEW_KEPT = ("pace", "panels", "tabs", "theme", "speed", "follow", "enlarged")
@@ -27,8 +27,8 @@ def one_file(
     study: Study, step: int | None = None, view: Mapping[str, str] = {}, budget: Budget = FILE_BUDGET
 ) -> str:
     """It opens at `step`, from 1, with the panels and axes of `view`."""
-    trace, assets = study.trace, find_assets()
-    features = {column.name for column in trace.table.features}
+    model, assets = study.model, find_assets()
+    features = {column.name for column in model.table.features}
     kept = {
         key: text for key, text in view.items() if key in _VIEW_KEPT or (key in _AXES and text in features)
     }
@@ -38,8 +38,8 @@ def one_file(
     }
     context = {
         "name": study.source.name,
-        "rows": len(sample_rows(trace)),
-        "all_rows": len(trace.table),
+        "rows": len(sample_rows(model)),
+        "all_rows": len(model.table),
         "config": {**page_config(assets), "examples": []},
         "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
         "front_end": b64encode(zlib.compress(to_json(front_end))).decode(),
@@ -48,7 +48,7 @@ def one_file(
         "licences": _licences(),
     }
     template = TEMPLATES.get_template("one_file.html")
-    left = budget.megabytes * 1_000_000 - len(template.render(context, scene="").encode())
+    left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
     # Base 64 writes three bytes as four.
     return template.render(context, scene=b64encode(packed_scene(study, budget, left // 4 * 3)).decode())
 

@@ -1,6 +1,6 @@
 """A document as one HTML page, made for printing. It needs no network, and reads without scripts too."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from markupsafe import Markup
 
@@ -13,6 +13,8 @@ from treestep.app.pages import TEMPLATES
 from treestep.app.terminal import printable
 
 _NOTHING = Markup()
+# On paper a longer cell may break anywhere, so that a wide table stays on the page.
+_LONGEST_UNBROKEN = 9
 
 
 def as_html(document: Iterable[Part], *, nonce: str = "", picture: str = "") -> str:
@@ -64,19 +66,19 @@ def _block(block: Block) -> Markup:
 
 
 def _table(grid: Grid) -> Markup:
-    classes = [Markup(' class="number"' if numeric else "") for numeric in numeric_columns(grid)]
-
-    def row(tag: str, cells: Sequence[str]) -> Markup:
-        cell = Markup("<{0}{1}>{2}</{0}>")
-        # A heading with no text is no heading.
-        written = (
-            cell.format(tag if text else "td", kind, printable(text))
-            for text, kind in zip(cells, classes, strict=True)
+    numeric = numeric_columns(grid)
+    header = _NOTHING.join(_cell("th", *pair) for pair in zip(grid.header, numeric, strict=True))
+    rows = _NOTHING.join(
+        Markup('<tr class="blanks">{}</tr>' if has_blanks(grid, row) else "<tr>{}</tr>").format(
+            _NOTHING.join(_cell("td", *pair) for pair in zip(row, numeric, strict=True))
         )
-        return Markup('<tr class="blanks">{}</tr>' if has_blanks(grid, cells) else "<tr>{}</tr>").format(
-            _NOTHING.join(written)
-        )
+        for row in grid.rows
+    )
+    table = Markup('<div class="table"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>')
+    return table.format(header, rows)
 
-    rows = _NOTHING.join(row("td", cells) for cells in grid.rows)
-    table = Markup('<div class="table"><table><thead>{}</thead><tbody>{}</tbody></table></div>')
-    return table.format(row("th", grid.header), rows)
+
+def _cell(tag: str, text: str, numeric: bool) -> Markup:
+    classes = " ".join(["number"] * numeric + ["short"] * (len(text) <= _LONGEST_UNBROKEN))
+    # A heading with no text is no heading.
+    return Markup('<{0} class="{1}">{2}</{0}>').format(tag if text else "td", classes, printable(text))

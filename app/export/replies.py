@@ -14,13 +14,14 @@ from treestep.app.scene.outline import bare_scene
 from treestep.app.scene.replies import all_replies
 from treestep.app.study import Study
 from treestep.engine.errors import LimitError
+from treestep.engine.table import Ints
 
 # How many of a curve's cuts may be kept. The last leaves its ends, its best, a peak and a trough.
 _THINNINGS = (MOST_CUTS, 80, 40, 20, 10, 5)
 
 
 class Budget(NamedTuple):
-    megabytes: int
+    megabytes: float
     steps: int
     # Curves are thinned until they have about this many cuts in all: each carries its own working.
     cuts: int
@@ -28,10 +29,9 @@ class Budget(NamedTuple):
 
 def packed_scene(study: Study, budget: Budget, room: int) -> bytes:
     """The scene as JSON, compressed into `room` bytes."""
-    trace = study.trace
-    if len(trace.steps) > budget.steps:
-        raise _too_large(f"has {len(trace.steps):,} steps, and a copy holds at most {budget.steps:,}")
-    cuts = np.array([each.cuts for node in trace.nodes[: shown_nodes(trace)] for each in node.candidates])
+    if (steps := step_count(study)) > budget.steps:
+        raise _too_large(study, f"has {steps:,} steps, and a copy holds at most {budget.steps:,}")
+    cuts = _curve_lengths(study)
     thinnings = [most for most in _THINNINGS if np.minimum(cuts, most).sum() <= budget.cuts]
     for most in thinnings or _THINNINGS[-1:]:
         packed, ended_at = _packed(_pieces(study, most), room)
@@ -39,10 +39,22 @@ def packed_scene(study: Study, budget: Budget, room: int) -> bytes:
             return packed
         if not ended_at.startswith("sweep"):
             break
-    raise _too_large(f"does not fit in a copy's {budget.megabytes} MB, even with its curves thinned")
+    raise _too_large(study, f"does not fit in a copy's {budget.megabytes} MB, even with its curves thinned")
 
 
-def _too_large(reason: str) -> LimitError:
+def step_count(study: Study) -> int:
+    return len((study.whole or study.trace).steps)
+
+
+def _curve_lengths(study: Study) -> Ints:
+    """None for an ensemble, whose replies limit its trees' curves themselves."""
+    nodes = [] if study.whole else study.trace.nodes[: shown_nodes(study.trace)]
+    return np.array([each.cuts for node in nodes for each in node.candidates], dtype=np.intp)
+
+
+def _too_large(study: Study, reason: str) -> LimitError:
+    if study.whole:
+        return LimitError(f"This ensemble {reason}. Grow fewer trees, or pick one with member.")
     return LimitError(f"This tree {reason}. Grow a smaller one, with a lower max_depth or fewer columns.")
 
 
@@ -64,30 +76,31 @@ def _pieces(study: Study, most_cuts: int) -> Iterator[tuple[str, bytes]]:
     scene["table"] |= {"id": "", "notes": _notes(study, scene["points"], most_cuts)}
     yield "scene", b"[%b,{" % to_json(scene)
     # A reply for each node and each candidate is about one a step.
+    steps = step_count(study)
     for done, (key, reply) in enumerate(all_replies(study, most_cuts)):
-        report("Writing out the steps", min(done / len(study.trace.steps), 1))
+        report("Writing out the steps", min(done / steps, 1))
         yield key, b"%b%b:%b" % (b"," if done else b"", to_json(key), to_json(reply))
     yield "sweep", b"}]"
 
 
 def _notes(study: Study, points: dict[str, Any], most_cuts: int) -> list[str]:
     """Notes on the whole file are left out: they name other columns and sheets, and quote stray lines."""
-    source, trace = study.source, study.trace
+    source = study.source
     used = [role for role in source.roles if role.job in ("feature", "target")]
     aside = sum(role.job == "ignored" for role in source.roles)
     unused = len(source.grid.cells) - len(np.unique(source.rows))
     sampled = len(points["rows"]) < points["total"]
-    thinned = any(each.cuts > most_cuts for node in trace.nodes for each in node.candidates)
+    thinned = most_cuts < min(MOST_CUTS, _curve_lengths(study).max(initial=0))
     notes = [
         f"This copy leaves out {count(aside, 'column')} that the tree does not use." if aside else "",
-        f"It leaves out {count(unused, 'row')} that the tree could not use." if unused else "",
-        f"It holds a sample of {len(points['rows']):,} rows. The numbers are worked out on all."
+        f"This copy leaves out {count(unused, 'row')} that the tree could not use." if unused else "",
+        f"This copy holds {len(points['rows']):,} sampled rows. Its numbers come from all rows."
         if sampled
         else "",
         f"Long gain curves show at most {most_cuts} of their thresholds, the best among them."
         if thinned
         else "",
         *(note for role in used for note in role.typed.notes),
-        *trace.notes,
+        *study.model.notes,
     ]
     return list(filter(None, notes))

@@ -30,7 +30,8 @@ class _Face(NamedTuple):
     def of(cls, box: Box) -> "_Face":
         small = _WIDEST_TEXT / _SMALL_SIZE
         title = wrapped(box.title, _WIDEST_TEXT / _TITLE_SIZE / _BOLDER)
-        return cls(wrapped(box.edge, small), title, wrapped(box.holds, small), wrapped(box.measures, small))
+        holds = [line for text in box.holds for line in wrapped(text, small)]
+        return cls(wrapped(box.edge, small), title, holds, wrapped(box.measures, small))
 
     @property
     def width(self) -> float:

@@ -14,7 +14,7 @@ function saveExport(explorer, format, wishes) {
 }
 
 /** @param {Explorer} explorer */
-function saveExplorer(explorer) {
+export function saveExplorer(explorer) {
   const { step, view } = explorer.state.link;
   return saveExport(explorer, "explorer", { step: String(step), view: String(new URLSearchParams(view)) });
 }
@@ -24,6 +24,9 @@ function savePicture(explorer, name, picture) {
   const { step } = explorer.state.link;
   return explorer.act.attempt(async () => saveBlob(await picture(explorer), `${name}_step_${step}.png`));
 }
+
+/** @param {Explorer} explorer */
+const isOneTree = ({ state }) => !state.scene.ensemble;
 
 /** One thing, in each of its formats. @param {string} title @param {Record<string, () => unknown>} formats */
 const line = (title, formats) =>
@@ -37,12 +40,13 @@ const line = (title, formats) =>
 /** @param {Explorer} explorer */
 function serverExports(explorer) {
   const as = (/** @type {string} */ format) => () => saveExport(explorer, format);
-  return html`${line("Finished tree", { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") })}
+  const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
+  return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}
     ${line("Worked solution", { "Page to print": as("print"), Markdown: as("markdown"), LaTeX: as("latex") })}
     ${line("Every step, as data", { JSON: as("json") })}`;
 }
 
-/** Content for a menu. @param {Explorer} explorer */
+/** Content for a menu, to be drawn again for each scene. @param {Explorer} explorer */
 export function exportMenu(explorer) {
   const { live } = explorer.source;
   return html`<section class="exports" aria-label="Save a file">
@@ -56,7 +60,7 @@ export function exportMenu(explorer) {
         : nothing
     }
     ${line("PNG of this step", {
-      Tree: () => savePicture(explorer, "tree", treePng),
+      ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
       "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
     })}
     ${live ? serverExports(explorer) : nothing}

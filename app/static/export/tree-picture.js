@@ -1,13 +1,19 @@
 // The whole tree at this step as a PNG: the Tree panel's own drawing, copied to a canvas shape by shape.
 // An SVG shown as an image could use neither the page's style sheets nor its fonts.
 
-import { html, render } from "lit-html";
-import { ink } from "treestep/palette";
+import { html, nothing, render, svg } from "lit-html";
+import { classColour, ink, markerPath } from "treestep/palette";
 import { Refusal } from "treestep/request";
+import { FACES, LINE, MARKER } from "treestep/tree/box";
 import { drawTree } from "treestep/tree/drawing";
 import { layOut } from "treestep/tree/layout";
+import { label } from "treestep/tree/lettering";
 import { marksOf, titlesOf } from "treestep/tree/marks";
+import { fitted, textWidth } from "treestep/tree/text";
 
+/** @import { Bounds } from "treestep/tree/layout" */
+
+const LEGEND = { narrowest: 320, most: 12 };
 const ROOM = { width: 900, height: 420 };
 const MARGIN = 16;
 const DENSITY = { best: 3, least: 0.75 };
@@ -53,11 +59,42 @@ function densityFor(width, height) {
   return Math.min(fits, DENSITY.best);
 }
 
-/** @param {Explorer} explorer @returns {Promise<Blob>} */
-export async function treePng({ root, state }) {
+/** What the markers stand for, in lines above the tree. @param {Scene} scene @param {Bounds} bounds */
+function legend({ classes, table }, { left, top, right }) {
+  const room = Math.max(right - left, LEGEND.narrowest);
+  let [x, y, width] = [0, 0, 0];
+  const names = [`Predicts ${table.target}`, ...(classes.length <= LEGEND.most ? classes : [])];
+  const entries = names.map((name, at) => {
+    const text = fitted(name, FACES.edge, room - MARKER);
+    const [indent, length] = [at ? MARKER + 2 : 0, textWidth(text, FACES.edge)];
+    if (x && x + indent + length > room) [x, y] = [0, y + LINE + 2];
+    const start = x;
+    width = Math.max(width, x + indent + length);
+    x += indent + length + LINE;
+    return svg`<g transform="translate(${start} ${y})">
+      ${at ? svg`<path d=${markerPath(at - 1)} fill=${classColour(at - 1)} transform="translate(5 -4)" />` : nothing}
+      ${label(text, FACES.edge, indent, 0, "quiet")}
+    </g>`;
+  });
+  const baseline = top - y - LINE;
+  const shapes = svg`<g transform="translate(${left} ${baseline})">${entries}</g>`;
+  return { shapes, top: baseline - FACES.edge.size, right: Math.max(right, left + width) };
+}
+
+/** The whole tree, marked as in its panel. @param {State} state */
+function drawing(state) {
   const { scene, index, standing, step, node } = state;
   const layout = layOut(scene, index, { standing, room: ROOM });
-  const { left, top, right, bottom } = layout.bounds;
+  const current = step.kind === "summary" ? null : (layout.spots.get(node.id) ?? null);
+  const marks = marksOf(layout, { ...state, pointed: null }, current);
+  const { shapes, ...edges } = legend(scene, layout.bounds);
+  const tree = drawTree(layout, { index, marks, titles: titlesOf(state) });
+  return { ...layout.bounds, ...edges, picture: html`<svg class="tree">${shapes}${tree}</svg>` };
+}
+
+/** @param {Explorer} explorer @returns {Promise<Blob>} */
+export async function treePng({ root, state }) {
+  const { picture, left, top, right, bottom } = drawing(state);
   const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
   const density = densityFor(width, height);
   const canvas = new OffscreenCanvas(width * density, height * density);
@@ -65,20 +102,13 @@ export async function treePng({ root, state }) {
   pen.fillStyle = ink("surface", state.theme);
   pen.fillRect(0, 0, canvas.width, canvas.height);
 
-  const current = step.kind === "summary" ? null : (layout.spots.get(node.id) ?? null);
-  const look = {
-    index,
-    marks: marksOf(layout, { ...state, pointed: null }, current),
-    titles: titlesOf(state),
-  };
-  const host = root.appendChild(
-    Object.assign(document.createElement("div"), { className: "unseen-picture" }),
-  );
-  render(html`<svg class="tree">${drawTree(layout, look)}</svg>`, host);
+  const host = root.appendChild(document.createElement("div"));
+  host.className = "unseen-picture";
+  render(picture, host);
   const placing = new DOMMatrix().scale(density).translate(MARGIN - left, MARGIN - top);
-  for (const shape of /** @type {NodeListOf<SVGGraphicsElement>} */ (
-    host.querySelectorAll("rect, path, text")
-  )) {
+  /** @type {NodeListOf<SVGGraphicsElement>} */
+  const shapes = host.querySelectorAll("rect, path, text");
+  for (const shape of shapes) {
     pen.setTransform(placing.multiply(shape.getCTM() ?? undefined));
     copyShape(pen, shape);
   }

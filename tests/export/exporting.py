@@ -1,0 +1,66 @@
+"""Studies to export, and ways to read an export back."""
+
+import base64
+import json
+import re
+import zlib
+from pathlib import Path
+
+from table_text import read
+
+from treestep.app.commands import read_source
+from treestep.app.export.formats import Wishes, export
+from treestep.app.study import grow_study
+from treestep.app.tables import READING, Reading
+
+LABELS_FILE = Path(__file__).parents[1] / "data" / "labels_are_text.csv"
+LABELS = ["<b>年齢</b> $x_1$ 50% \\n", "</script>", "<15.75", ">=15.75"]
+
+# Each means something to one format or another.
+AWKWARD = [
+    "\\input{x} & #1",
+    "a_b^c ~ {d}",
+    '"""; exit() #',
+    "[x](y) *z* | `q`",
+    "&amp; <!-- \\N",
+    "1. -- <<,,''",
+    "- $$ \\",
+    "[1em] é ß",
+    "_x_ :smile:",
+]
+
+
+def awkward_table():
+    """Its column, target, categories and classes all have awkward names."""
+    rows = [AWKWARD[:2], *([label, AWKWARD[2 + at % 4]] for at, label in [*enumerate(AWKWARD[2:])] * 4)]
+    return "\n".join(
+        ",".join('"{}"'.format(cell.replace('"', '""')) for cell in row) for row in rows
+    ).encode()
+
+
+def study_of(table, **settings):
+    """`table` is an example's name, a file, or a table's text."""
+    reading = {name: settings.pop(name) for name in READING if name in settings}
+    if isinstance(table, bytes) or " / " in str(table):
+        return grow_study("", read(table, **reading), settings)
+    return grow_study("", read_source(str(table), Reading.parse(reading)), settings)
+
+
+def written(study, name, **wishes):
+    return export(study, name, Wishes(**wishes)).decode()
+
+
+def staircase(rows):
+    """Classes alternate along x, so each split peels off one row."""
+    return "x,class / " + " / ".join(f"{x + 0.5},{'ab'[x % 2]}" for x in range(rows))
+
+
+def unpacked(html):
+    """A one-file explorer's packed parts, as text."""
+    parts = re.findall(r'<script type="application/zlib" data-treestep-part="(.+?)">(.*?)</script>', html)
+    return {name: zlib.decompress(base64.b64decode(text)).decode() for name, text in parts}
+
+
+def scene_in(html):
+    scene, replies = json.loads(unpacked(html)["scene"])
+    return {**scene, "replies": replies}

@@ -1,0 +1,106 @@
+import itertools
+import json
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, study_of, written
+from space.tables_at_random import random_trace
+
+from treestep.app.assets import STATIC
+from treestep.app.export.boxes import CLASS_COLOURS, SCALE
+from treestep.app.export.svg import tree_svg
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def texts(svg):
+    return [
+        "".join(text.itertext()).replace("\xa0", " ").strip()
+        for text in ElementTree.fromstring(svg).iter(f"{SVG}text")
+    ]
+
+
+def graphviz(dot, form):
+    if not shutil.which("dot"):
+        pytest.skip("Graphviz is not installed")
+    run = subprocess.run(["dot", f"-T{form}"], input=dot, capture_output=True, encoding="utf-8")
+    assert (run.returncode, run.stderr) == (0, "")
+    return run.stdout
+
+
+def drawn(study, name, **wishes):
+    file = written(study, name, **wishes)
+    return texts(file if name == "svg" else graphviz(file, "svg"))
+
+
+def rectangles(svg):
+    """Each node's box and its branch's label: left, top, right and bottom."""
+    for group in ElementTree.fromstring(svg).iter(f"{SVG}g"):
+        x, y = map(float, re.findall(r"[-\d.]+", group.get("transform")))
+        for shape in group.findall(f"{SVG}rect[@rx]"):
+            left, top, width, height = (float(shape.get(name)) for name in ("x", "y", "width", "height"))
+            yield x + left, y + top, x + left + width, y + top + height
+
+
+@pytest.mark.parametrize("name", ["svg", "dot"])
+def test_a_picture_shows_the_columns_branches_and_counts(name):
+    shown = drawn(study_of("play_tennis"), name)
+    assert {"Outlook", "Humidity", "Wind", "Overcast", "Yes: 9", "No: 5", "14 rows · entropy 0.940"} <= set(
+        shown
+    )
+    assert (shown.count("waiting"), sum("rows ·" in text for text in shown)) == (0, 8)
+
+
+@pytest.mark.parametrize("name", ["svg", "dot"])
+def test_a_picture_of_a_step_has_waiting_nodes(name):
+    study = study_of("play_tennis")
+    first_split = next(at for at, step in enumerate(study.trace.steps, 1) if step.kind == "split")
+    assert drawn(study, name, step=first_split - 1).count("waiting") == 1
+    assert drawn(study, name, step=first_split).count("waiting") == 3
+
+
+@pytest.mark.parametrize("name", ["svg", "dot"])
+def test_names_and_labels_show_as_typed(name):
+    assert {LABELS[0], *LABELS[2:]} <= set(drawn(study_of(LABELS_FILE), name))
+    assert {AWKWARD[0], *AWKWARD[2:]} <= set(drawn(study_of(awkward_table()), name))
+
+
+@pytest.mark.parametrize("name", ["svg", "dot"])
+def test_control_characters_and_very_long_names_make_a_valid_file(name):
+    study = study_of(
+        f"{'long ' * 4000},class / a\x07,\uffffx / a\x07,\uffffx / b,y / b,y", header=1, encoding="utf-8"
+    )
+    assert any(text.endswith("…") for text in drawn(study, name))
+
+
+def test_dot_has_the_pruned_trees_branches():
+    study = study_of("penguins", algorithm="c45")
+    graph = json.loads(graphviz(written(study, "dot"), "json0"))
+    names = [node["name"] for node in graph["objects"]]
+    branches = {
+        (f"n{node}", f"n{child}") for node, under in study.trace.tree.children.items() for child in under
+    }
+    assert {(names[edge["tail"]], names[edge["head"]]) for edge in graph["edges"]} == branches
+
+
+def test_no_box_overlaps_another_or_leaves_the_picture():
+    for seed in range(18):
+        svg = tree_svg(random_trace(seed))
+        boxes = list(rectangles(svg))
+        for a, b in itertools.combinations(boxes, 2):
+            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+        x, y, width, height = map(float, ElementTree.fromstring(svg).get("viewBox").split())
+        assert all(x < box[0] and y < box[1] and box[2] < x + width and box[3] < y + height for box in boxes)
+
+
+def test_a_tree_deeper_than_the_recursion_limit_is_drawn():
+    trace = study_of(staircase(1100), max_depth="none").trace
+    assert tree_svg(trace).count("<g ") == len(trace.nodes)
+
+
+def test_the_colours_are_the_pages():
+    palette = (STATIC / "palette.js").read_text(encoding="utf-8")
+    assert re.findall('"(#[0-9a-f]{6})"', palette) == [*CLASS_COLOURS, *SCALE]

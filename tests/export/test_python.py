@@ -1,0 +1,120 @@
+import ast
+import random
+from datetime import date, datetime, timedelta, timezone
+
+import numpy as np
+import pandas as pd
+import pytest
+from export.exporting import AWKWARD, LABELS_FILE, awkward_table, staircase, study_of
+from oracles.seeded import seeded_case
+from space.tables_at_random import random_trace
+from table_text import values
+
+from treestep.app.export.python_code import tree_python
+from treestep.app.tables import read_row
+from treestep.engine import grow_table
+from treestep.engine.table import Column
+
+
+def function_of(trace):
+    names = {}
+    exec(compile(tree_python(trace), "tree.py", "exec"), names)
+    return names["predict"]
+
+
+def strange_columns(trace, draw, rows=60):
+    """The table's own values shuffled, with gaps, new categories, and the very thresholds."""
+    cuts = [node.split.threshold for node in trace.nodes if node.split and node.split.threshold is not None]
+    columns = []
+    for column in trace.table.features:
+        known = column.categories
+        odd = [np.nan, np.nan, *([len(known)] if known else draw.choices(cuts or [0.0], k=2))]
+        cells = [draw.choice(odd if draw.random() < 0.3 else column.values) for _ in range(rows)]
+        columns.append(Column(column.name, np.array(cells, float), known and (*known, "never seen")))
+    return columns
+
+
+def assert_agrees(trace, columns):
+    predict = function_of(trace)
+    names = [column.name for column in columns]
+    rows = [dict(zip(names, row, strict=True)) for row in zip(*map(values, columns), strict=True)]
+    assert [predict(row) for row in rows] == list(trace.predict(columns))
+
+
+def test_the_function_predicts_as_the_tree_does_under_every_algorithm_and_pruning():
+    traces = [*(grow_table(*seeded_case(seed)) for seed in range(250)), *map(random_trace, range(48))]
+    for seed, trace in enumerate(traces):
+        assert_agrees(trace, trace.table.features)
+        assert_agrees(trace, strange_columns(trace, random.Random(seed)))
+    splits = [node.split.question for trace in traces for node in trace.nodes if node.split]
+    assert {question.kind for question in splits} == {"threshold", "missing", "categories", "subset"}
+    assert any(question.groups and not question.groups[-1] for question in splits)
+    assert len({(trace.settings.algorithm, trace.task) for trace in traces}) >= 5
+    assert len({trace.settings.prune for trace in traces}) == 5
+
+
+@pytest.mark.parametrize("settings", [{}, {"algorithm": "cart"}, {"algorithm": "c45"}])
+def test_the_flat_form_predicts_the_same(settings, monkeypatch):
+    monkeypatch.setattr("treestep.app.export.python_code._MOST_NESTED", 0)
+    for trace in (study_of("penguins", **settings).trace, *map(random_trace, range(12))):
+        assert_agrees(trace, strange_columns(trace, random.Random(1), 200))
+
+
+def test_a_tree_deeper_than_pythons_indentation_and_recursion_limits_runs():
+    trace = study_of(staircase(1100), max_depth="none").trace
+    assert trace.summary.depth > 1000
+    assert_agrees(trace, strange_columns(trace, random.Random(0), 300))
+
+
+def test_a_split_with_thousands_of_branches_runs():
+    table = "kind,class / " + " / ".join(f"k{at},{'abc'[at % 3]}" for at in range(3000))
+    trace = study_of(table, categorical="kind").trace
+    assert trace.summary.leaves == 3000
+    assert_agrees(trace, strange_columns(trace, random.Random(0)))
+
+
+def test_a_value_on_the_threshold_goes_left():
+    predict = function_of(study_of("x,y / " + " / ".join(f"{x},{'NY'[x > 4]}" for x in range(10))).trace)
+    assert [predict({"x": x}) for x in (4.5, 4.500001, "4.5")] == ["N", "Y", "N"]
+
+
+def test_dates_are_taken_as_dates_or_as_text():
+    study = study_of("when,class / 2024-01-01,a / 2024-01-02,a / 2024-01-05,b / 2024-02-01,b / ,a")
+    predict = function_of(study.trace)
+    for text in ("2024-01-03", "2024-01-03 12:00", "2024-01-03T12:00:01", "2024-01-03T13:00+02:00", ""):
+        assert (
+            predict({"when": text}) == study.trace.predict(read_row(study.source, {"when": text}).features)[0]
+        )
+    late = datetime(2024, 1, 3, 11, tzinfo=timezone(timedelta(hours=-2)))
+    given = [date(2024, 1, 3), late, pd.Timestamp("2024-01-04"), pd.NaT, None]
+    assert [predict({"when": value}) for value in given] == ["a", "b", "b", "a", "a"]
+
+
+def test_a_frames_rows_are_read_as_the_table_was():
+    study = study_of("size,class / 1,a / 1,a / 2,b / 2,b / None,c / None,c / ,d / ,d", categorical="size")
+    predict = function_of(study.trace)
+    given = [1, 2.0, "None", None, float("nan"), pd.NA, " ", "?"]
+    assert [predict(pd.Series({"size": value}, dtype=object)) for value in given] == list("abcddddd")
+    with pytest.raises(KeyError, match="size"):
+        predict({"Size": 1})
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45"])
+@pytest.mark.parametrize("table", [LABELS_FILE, awkward_table()])
+def test_names_and_labels_stay_text(table, algorithm):
+    trace = study_of(table, algorithm=algorithm, prune="none", min_samples_leaf=1).trace
+    assert trace.summary.leaves > 1
+    assert_agrees(trace, trace.table.features)
+    called = {ast.unparse(n.func) for n in ast.walk(ast.parse(tree_python(trace))) if isinstance(n, ast.Call)}
+    assert "exit" not in called
+
+
+def test_any_column_name_makes_a_variable_of_its_own():
+    names = ["class", "row", "number", "1", "a b", "a-b", "ﬁ", "fi", "__debug__", "None", "?!", AWKWARD[0]]
+    rows = [
+        [*("1" if at == one else "0" for at in range(len(names))), f"c{one}"] for one in range(len(names) + 1)
+    ]
+    table = "\n".join(",".join(row) for row in [[*names, "goal"], *rows]).encode()
+    trace = study_of(table, target="goal", max_depth="none", header=1).trace
+    assert trace.summary.leaves == len(rows)
+    assert_agrees(trace, trace.table.features)
