@@ -39,13 +39,11 @@ class Query:
         )
         if query.member is not None and values.get("ensemble", "none") == "none":
             raise SettingError("member picks a tree of an ensemble, but ensemble is none.")
-        if query.member is not None and query.member > query.trees:
-            raise SettingError(f"member={query.member} is past the ensemble's {query.trees} trees.")
         return query
 
     @property
     def trees(self) -> int:
-        """The most trees that it grows."""
+        """The trees, or rounds, that it asks for."""
         growing = dict(self.growing)
         if growing.get("ensemble", "none") == "none":
             return 1

@@ -1,4 +1,4 @@
-"""A table with the tree grown on it: what every reply and command starts from."""
+"""A table with the tree or the ensemble grown on it: what every reply and command starts from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,35 +8,95 @@ from treestep.app.cache import Cache
 from treestep.app.progress import report
 from treestep.app.query import Query
 from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, with_test_rows
-from treestep.engine import Trace, grow_table
+from treestep.engine import Trace
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.work import planned_trees
+from treestep.engine.errors import LimitError, SettingError
+from treestep.engine.growing import grow_model
+from treestep.engine.settings import Settings
+from treestep.engine.table import Table
 
 MOST_NODES = 20_000
 # Each node keeps a candidate, and a step, for every feature.
 MOST_CANDIDATES = 400_000
+
+# An ensemble's limits count all its trees. They admit 100 full-grown trees on 10,000 rows.
+MOST_TREES = 3_000
+MOST_TREE_ROWS = 5_000_000
+MOST_TREE_CELLS = 200_000_000
+MOST_ENSEMBLE_NODES = 1_500_000
+MOST_ENSEMBLE_CANDIDATES = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     id: str
     source: ReadTable
-    trace: Trace
+    model: Trace | Ensemble
     # The tree of an ensemble that was asked for, from 1.
     member: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.model, Ensemble) or self.member is None:
+            return
+        if self.member > len(self.model.members):
+            raise SettingError(f"member={self.member} is past the last tree, {len(self.model.members):,}.")
+        most = node_limit(len(self.model.table.features))
+        if (nodes := len(self.model.members[self.member - 1].nodes)) > most:
+            raise LimitError(
+                f"member={self.member} has {nodes:,} nodes, and at most {most:,} can be stepped through. "
+                "Lower max_depth."
+            )
+
+    @property
+    def whole(self) -> Ensemble | None:
+        """The ensemble, unless one of its trees was asked for."""
+        return self.model if isinstance(self.model, Ensemble) and self.member is None else None
+
+    @property
+    def trace(self) -> Trace:
+        """The one tree that is meant."""
+        if isinstance(self.model, Trace):
+            return self.model
+        if self.member is None:
+            raise SettingError(
+                f"This works on one tree, but ensemble={self.model.settings.ensemble} grows many. "
+                f"Pick one with member, from 1 to {len(self.model.members):,}."
+            )
+        return self.model.members[self.member - 1]
 
 
 def node_limit(features: int) -> int:
     return min(MOST_NODES, MOST_CANDIDATES // max(features, 1))
 
 
+def _check_work(table: Table, settings: Settings) -> None:
+    trees, rows = planned_trees(table, settings), len(table)
+    for what, each, most in (
+        ("trees", 1, MOST_TREES),
+        ("rows × trees", rows, MOST_TREE_ROWS),
+        ("rows × columns × trees", rows * len(table.features), MOST_TREE_CELLS),
+    ):
+        if trees * each > most:
+            a_round = trees // settings.trees
+            per_class = f" (a round grows {a_round:,} trees, one for each class)" if a_round > 1 else ""
+            fitting = most // (each * a_round)
+            raise LimitError(
+                f"trees={settings.trees} is too much work: {what} would be {trees * each:,}{per_class}, "
+                f"and the limit is {most:,}. "
+                + (f"Set trees to {fitting:,} or fewer." if fitting else "Use a smaller table.")
+            )
+
+
 def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) -> Study:
-    report("Growing the tree")
-    trace = grow_table(
-        source.table,
-        growing,
-        node_limit=node_limit(len(source.table.features)),
-        progress=partial(report, "Growing the tree"),
-    )
-    return Study(table_id, source, trace)
+    table, features = source.table, len(source.table.features)
+    settings, phase, most = Settings.resolve(growing, table.task), "Growing the tree", node_limit(features)
+    if settings.ensemble != "none":
+        _check_work(table, settings)
+        phase = "Growing the trees"
+        most = min(MOST_ENSEMBLE_NODES, MOST_ENSEMBLE_CANDIDATES // max(features, 1))
+    report(phase)
+    return Study(table_id, source, grow_model(table, growing, most, partial(report, phase)))
 
 
 def _source_bytes(source: ReadTable) -> int:
@@ -46,7 +106,12 @@ def _source_bytes(source: ReadTable) -> int:
 
 def _study_bytes(study: Study) -> int:
     """An estimate, which counts the table too: a study keeps it alive."""
-    return _source_bytes(study.source) + 600 * len(study.trace.nodes) + 400 * len(study.trace.steps)
+    model, table = study.model, study.model.table
+    if isinstance(model, Trace):
+        return _source_bytes(study.source) + 600 * len(model.nodes) + 400 * len(model.steps)
+    # Each member has its own weights or residuals, and scores for every column at the nodes that split.
+    nodes, node_bytes = sum(len(member.nodes) for member in model.members), 500 + 25 * len(table.features)
+    return _source_bytes(study.source) + nodes * node_bytes + len(model.members) * (2_000 + 17 * len(table))
 
 
 _sources = Cache(64_000_000, _source_bytes)

@@ -3,29 +3,92 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
+from treestep.app.explain.ensembles.sentences import fitted_class
+from treestep.app.explain.ensembles.sentences import sentences as ensemble_sentences
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import plain
 from treestep.app.scene.accuracy import accuracy_json
-from treestep.app.study import Study
+from treestep.app.study import Study, node_limit
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.model import Model
 from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Verdict
+from treestep.engine.table import Part
 from treestep.engine.trace import FORMAT, Trace
+
+# An ensemble lists its members' nodes and steps if they have no more than this many trees' worth in all.
+MOST_TREES_WORTH = 2
 
 
 def trace_json(study: Study) -> dict[str, Any]:
-    return {**_tree(study.trace), "notes": [*study.source.notes, *study.trace.notes]}
+    notes = [*study.source.notes, *study.model.notes]
+    if study.whole:
+        return _ensemble(study.whole, notes)
+    share = (
+        _share(study.model, study.member - 1) if isinstance(study.model, Ensemble) and study.member else {}
+    )
+    return {**_tree(study.trace), **share, "notes": notes}
+
+
+def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
+    most = MOST_TREES_WORTH * node_limit(len(ensemble.table.features))
+    in_full = sum(len(member.nodes) for member in ensemble.members) <= most
+    if not in_full:
+        notes.append(
+            f"The trees have more than {most:,} nodes in all, so each is given by its summary. "
+            "Ask for one with member to get its nodes and steps."
+        )
+    return {
+        **_header(ensemble),
+        "members": [
+            (_tree(trace) if in_full else {"summary": trace.summary._asdict()})
+            | _share(ensemble, member, in_full=in_full)
+            for member, trace in enumerate(ensemble.members)
+        ],
+        "steps": [
+            {"kind": step.kind, "node": 0, "member": step.member + 1, "text": plain(text)}
+            for step, text in zip(ensemble.steps, ensemble_sentences(ensemble), strict=True)
+        ],
+        "start": ensemble.start,
+        "stop": ensemble.stop,
+        "summary": {"trees": len(ensemble.members), **ensemble.summary._asdict()},
+        "curve": [scores._asdict() for scores in ensemble.curve],
+        "notes": notes,
+    }
+
+
+def _share(ensemble: Ensemble, member: int, *, in_full: bool = True) -> dict[str, Any]:
+    """How a member counts, and what it was grown on."""
+    trace, share = ensemble.members[member], ensemble.shares[member]
+    fields: dict[str, Any] = {"round": share.round + 1, "say": share.say, "error": share.error}
+    if ensemble.start is not None:
+        fields["class"] = fitted_class(ensemble, member)
+    if not in_full:
+        return fields
+    if ensemble.start is not None:
+        return fields | {"residuals": trace.table.target.values, "answers": share.values}
+    assert trace.table.weights is not None
+    return fields | {"weights": np.where(trace.parts == Part.TRAIN.value, trace.table.weights, 0)}
+
+
+def _header(model: Model) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "task": model.task,
+        "target": model.table.target.name,
+        "classes": model.classes,
+        "features": [
+            {"name": column.name, "categories": column.categories, "dates": column.dates}
+            for column in model.table.features
+        ],
+        "settings": asdict(model.settings),
+    }
 
 
 def _tree(trace: Trace) -> dict[str, Any]:
     return {
-        "format": FORMAT,
-        "task": trace.task,
-        "target": trace.table.target.name,
-        "classes": trace.classes,
-        "features": [
-            {"name": column.name, "categories": column.categories, "dates": column.dates}
-            for column in trace.table.features
-        ],
-        "settings": asdict(trace.settings),
+        **_header(trace),
         "nodes": [_node(trace, node) for node in trace.nodes],
         "steps": [
             _step(trace, step, plain(text)) for step, text in zip(trace.steps, sentences(trace), strict=True)

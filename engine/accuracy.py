@@ -37,11 +37,17 @@ def confusion(trace: Trace, part: Part = Part.TRAIN, tree: Tree | None = None) -
 
 def importance(trace: Trace, tree: Tree | None = None) -> Floats:
     """Each column's share of all the impurity that the splits remove; zeros if they remove none."""
+    drops = drops_of(trace, tree)
+    return np.asarray(drops / (drops.sum() or 1))
+
+
+def drops_of(trace: Trace, tree: Tree | None = None) -> Floats:
+    """The impurity that each column's splits remove, weighted by their share of the rows."""
     drops = np.zeros(len(trace.table.features))
     for node in (tree or trace.tree).children:
         column, drop = _drop(trace, node)
         drops[column] += drop
-    return np.asarray(drops / (drops.sum() or 1))
+    return drops
 
 
 def _drop(trace: Trace, node: int) -> tuple[int, float]:

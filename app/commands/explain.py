@@ -4,7 +4,7 @@ import typer
 
 from treestep.app.commands import study_command
 from treestep.app.explain.document import as_text
-from treestep.app.explain.solution import solution
+from treestep.app.explain.solution import of_study
 from treestep.app.study import Study
 from treestep.app.terminal import show
 
@@ -14,5 +14,5 @@ Brief = Annotated[bool, typer.Option("--brief", help="Work out only the splits t
 @study_command
 def command(study: Study, brief: Brief = False) -> None:
     """Print the worked solution: every step, with its arithmetic."""
-    for position, text in enumerate(as_text(solution(study.trace, study.source.name, brief=brief))):
+    for position, text in enumerate(as_text(of_study(study, brief=brief))):
         show(f"\n{text}" if position else text)

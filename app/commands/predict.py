@@ -16,10 +16,10 @@ Rows = Annotated[
 
 @study_command
 def command(study: Study, rows: Rows) -> None:
-    """Grow a tree on FILE, and print ROWS as CSV with a last column, prediction."""
+    """Grow a tree or an ensemble on FILE, and print ROWS as CSV with a last column, prediction."""
     more = read_like(study.source, *read_file(rows))
     for text in more.notes:
         note(f"Note: {text}")
-    predictions = map(str, study.trace.predict(more.features).tolist())
+    predictions = map(str, (study.whole or study.trace).predict(more.features).tolist())
     lines = ([*cells, answer] for cells, answer in zip(more.grid.cells.tolist(), predictions, strict=True))
     show(write_csv([[*more.names, "prediction"], *lines]).removesuffix("\n"))

@@ -27,7 +27,7 @@ class _Score(NamedTuple):
 
 def _scores(trace: Trace) -> list[_Score]:
     summary = trace.summary
-    values = (summary.train_score, summary.validation_score, summary.test_score)
+    values = (summary.train_score, summary.validation_score, summary.test_score, trace.score(Part.OUT_OF_BAG))
     return [
         _Score(part, phrases.part_weight(trace, part), value)
         for part, value in zip(phrases.PARTS, values, strict=True)

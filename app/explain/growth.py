@@ -4,6 +4,7 @@ from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import amount, apart, count, figure
 from treestep.app.explain.text import Rich, bold, rich, series
+from treestep.engine.ensembles.bagging import columns_at
 from treestep.engine.nodes import Candidate, Node, Split
 from treestep.engine.trace import Trace
 
@@ -18,6 +19,7 @@ def look(trace: Trace, node: Node) -> Rich:
         holds = f": {phrases.class_counts(trace.classes, node.counts)}"
     else:
         holds = f", whose mean {trace.table.target.name} is {phrases.prediction(node)}"
+    draw = _columns_drawn(trace, node)
     if node.parent is not None:
         still = (
             f"They {'are still mixed' if trace.classes else 'still differ'}: their"
@@ -27,13 +29,28 @@ def look(trace: Trace, node: Node) -> Rich:
         return rich(
             f"Next, the branch {bold(phrases.condition(trace, node))}, with {rows}{holds}.",
             f"{still} {measure.impurity} is {impurity}.",
+            draw,
         )
     meaning = _MEANINGS.get(measure.criterion, "how mixed the classes are")
     return rich(
-        f"Start with {rows}{'' if trace.table.weights is None else ' (counted by weight)'}{holds}.",
+        f"Start with {rows}{_counting(trace)}{holds}.",
         f"Their {measure.impurity} ({meaning}) is {impurity}.",
-        phrases.set_aside(trace) or "Which question lowers it most?",
+        draw or phrases.set_aside(trace) or "Which question lowers it most?",
     )
+
+
+def _columns_drawn(trace: Trace, node: Node) -> str:
+    drawn = columns_at(trace, node.id)
+    if len(drawn) == len(trace.table.features):
+        return ""
+    listed = series([bold(trace.table.features[column].name) for column in drawn])
+    return f"This node draws {listed}; the rest are barred."
+
+
+def _counting(trace: Trace) -> str:
+    if trace.settings.ensemble in ("bagging", "forest"):
+        return " (a row counts as often as it was drawn)"
+    return "" if trace.table.weights is None else " (counted by weight)"
 
 
 def split(trace: Trace, node: Node) -> Rich:
@@ -90,6 +107,8 @@ def _merit(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) ->
             f"{_scores(trace, chosen, own)}. {barred.feature} has {other}, "
             f"but its gain, {gain}, is below the average, {average}."
         )
+    if len(ranking) == 1 and "not drawn" in trace.unusable(node.id).values():
+        return f"{_scores(trace, chosen)}, and no other column that was drawn can split these rows."
     if len(ranking) == 1:
         return f"{_scores(trace, chosen)}, and no other column can split these rows."
     if ranking[1].excluded:

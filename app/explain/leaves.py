@@ -82,4 +82,5 @@ def _no_gain(trace: Trace, node: Node) -> str:
         return "the columns that could split it have too many values for C4.5 to trust"
     if "penalty" in excluded:
         return "no column has any gain left after C4.5's threshold penalty"
-    return f"no column lowers the {Measure.of(trace.settings).impurity}, so there is no gain"
+    drawn = " that was drawn" if "not drawn" in trace.unusable(node.id).values() else ""
+    return f"no column{drawn} lowers the {Measure.of(trace.settings).impurity}, so there is no gain"

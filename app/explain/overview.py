@@ -12,6 +12,7 @@ from treestep.app.explain.rules import RuleBook
 from treestep.app.explain.text import Rich, bold, capital, rich, series
 from treestep.engine import table as tables
 from treestep.engine.accuracy import confusion, importance
+from treestep.engine.model import Model
 from treestep.engine.nodes import Node
 from treestep.engine.trace import Trace
 
@@ -27,7 +28,7 @@ _PRUNING = {
 }
 
 
-def opening(trace: Trace) -> Iterator[Part]:
+def opening(trace: Model) -> Iterator[Part]:
     table = trace.table
     features = series([column.name for column in table.features], MOST_COLUMNS)
     yield Paragraph(rich(f"Predict {bold(table.target.name)} from {features}.", *_conventions(trace)))
@@ -35,7 +36,7 @@ def opening(trace: Trace) -> Iterator[Part]:
         yield _rows(trace)
 
 
-def _conventions(trace: Trace) -> list[str]:
+def _conventions(trace: Model) -> list[str]:
     settings, measure = trace.settings, Measure.of(trace.settings)
     logarithm = f", with logarithms to base {settings.log_base}" if measure.is_entropy else ""
     kinds = {column.categories is None for column in trace.table.features}
@@ -56,7 +57,7 @@ def _conventions(trace: Trace) -> list[str]:
     ]
 
 
-def _rows(trace: Trace) -> Grid:
+def _rows(trace: Model) -> Grid:
     table = trace.table
     listed = [("Row", [str(row + 1) for row in range(len(table))])]
     for column in (*table.features, table.target):
@@ -68,11 +69,15 @@ def _rows(trace: Trace) -> Grid:
     return Grid([name for name, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 
-def closing(trace: Trace) -> Iterator[Part]:
+def outline(trace: Trace) -> Outline:
     nodes = [trace.nodes[node] for node in trace.tree.nodes()]
-    if len(nodes) > 1:
+    return Outline([(node.depth - 1, _line(trace, node)) for node in nodes[1:]])
+
+
+def closing(trace: Trace) -> Iterator[Part]:
+    if trace.tree.children:
         yield Heading(3, "Tree")
-        yield Outline([(node.depth - 1, _line(trace, node)) for node in nodes[1:]])
+        yield outline(trace)
     yield Heading(3, "Rules")
     yield Outline([(0, rule.text(trace.table.target.name)) for rule in RuleBook(trace).rules(trace.tree)])
     if 0 < len(trace.classes) <= MOST_COLUMNS:

@@ -17,7 +17,12 @@ EXCLUDED = {
     "penalty": "no gain is left after the threshold penalty",
     "below average": "its gain is below the average",
 }
-PARTS = {Part.TRAIN: "training", Part.VALIDATION: "validation", Part.TEST: "test"}
+PARTS = {
+    Part.TRAIN: "training",
+    Part.VALIDATION: "validation",
+    Part.TEST: "test",
+    Part.OUT_OF_BAG: "out-of-bag",
+}
 UNUSABLE = {
     "constant": "only one value here",
     "too few rows": "every split leaves a branch too small",

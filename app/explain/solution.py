@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 
 from treestep.app.explain import names, overview, phrases, working
-from treestep.app.explain.arithmetic import Block, Working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Grid, Heading, Paragraph, Part
+from treestep.app.explain.ensembles.sentences import place_of
+from treestep.app.explain.ensembles.solution import rounds
 from treestep.app.explain.numbers import WORKING_PLACES, figure
+from treestep.app.explain.said import Said
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import joined
+from treestep.app.explain.text import rich
 from treestep.app.explain.verdicts import FORMULA
+from treestep.app.study import Study
+from treestep.engine.ensembles import Ensemble
 from treestep.engine.nodes import Candidate, Step
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial, sweep
@@ -18,11 +22,21 @@ from treestep.engine.trial import Trial, sweep
 MOST_CUTS_LISTED = 20
 
 
+def of_study(study: Study, *, brief: bool = False) -> Iterator[Part]:
+    """Of a tree, an ensemble, or one of its members."""
+    if study.whole:
+        return rounds(study.whole, study.source.name, brief=brief)
+    if not isinstance(study.model, Ensemble) or study.member is None:
+        return solution(study.trace, study.source.name, brief=brief)
+    title, *rest = solution(study.trace, f"{study.source.name}, tree {study.member}", brief=brief)
+    return iter([title, Paragraph(rich(place_of(study.model, study.member - 1))), *rest])
+
+
 def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
     """`brief` leaves out the working of the columns that lose."""
     yield Heading(1, f"Worked solution: {name}")
     yield from overview.opening(trace)
-    said, before = _Said(), None
+    said, before = Said({FORMULA}), None
     for step, text in zip(trace.steps, sentences(trace), strict=True):
         if before is None or step.node != before.node or step.kind in ("prune", "summary"):
             bench = Bench(trace, step.node)
@@ -43,30 +57,6 @@ def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
             yield from _cuts(bench, bench.candidates[step.column])
         yield from said.new(working.of_step(bench, step))
     yield from overview.closing(trace)
-
-
-class _Said:
-    """The page repeats a step's lead-up, so that each step stands alone. A document need not."""
-
-    def __init__(self) -> None:
-        self._glosses: set[str] = set()
-        self._shared = {working.RESTATED}
-        # By identity, since two columns may have the very same arithmetic.
-        self._blocks: dict[int, Block] = {}
-
-    def turn_page(self) -> None:
-        self._shared &= {working.RESTATED, FORMULA}
-        self._blocks.clear()
-
-    def new(self, blocks: Working) -> Iterator[Block]:
-        for block in blocks:
-            if id(block) in self._blocks or (block.shared and block.shared in self._shared):
-                continue
-            self._blocks[id(block)] = block
-            self._shared.add(block.shared)
-            gloss = "" if block.gloss in self._glosses else block.gloss
-            self._glosses.add(gloss)
-            yield block._replace(note=joined(block.note, gloss), gloss="")
 
 
 def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]:

@@ -7,6 +7,7 @@ import fastapi
 from fastapi import APIRouter, Body, Request, Response
 
 from treestep.app.compare.first_difference import describe, first_difference
+from treestep.app.explain.ensembles.sentences import effect_of_edit
 from treestep.app.jobs.answers import Document
 from treestep.app.query import Query
 from treestep.app.server.asking import Asked, upload_reply
@@ -97,7 +98,10 @@ def edited(source: ReadTable, table_id: str, edits: list[Edit]) -> dict[str, Any
 
 
 def first_change(study: Study, query: Query) -> dict[str, Any]:
-    before = open_study(replace(query, table=parent_of(query.table))).trace
+    earlier = open_study(replace(query, table=parent_of(query.table)))
+    if earlier.whole and study.whole:
+        return {"text": effect_of_edit(earlier.whole, study.whole), "node": None}
+    before = earlier.trace
     difference = first_difference(before, study.trace)
     return {
         "text": describe(before, study.trace, difference),

@@ -85,12 +85,13 @@ def accuracy_json(trace: Trace) -> dict[str, Any]:
     """The finished tree's importance and confusion matrices, and the scores on the way to it."""
     names = [column.name for column in trace.table.features]
     parts = [part for part in Part if trace.classes and len(trace.part_rows(part))]
+    scored = [part for part in Part if part != Part.OUT_OF_BAG or len(trace.part_rows(part))]
     return {
         "importance": dict(zip(names, importance(trace).tolist(), strict=True)),
         "confusion": {part.name.lower(): confusion(trace, part).tolist() for part in parts},
         "curve": [
             {"step": stage.step + 1, "leaves": stage.leaves}
-            | {f"{part.name.lower()}_score": stage.scores.get(part) for part in Part}
+            | {f"{part.name.lower()}_score": stage.scores.get(part) for part in scored}
             for stage in stages(trace)
         ],
     }

@@ -3,14 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import Rich
+from treestep.app.explain.text import Rich, joined
 from treestep.app.scene.details import carried_replies, shown_nodes
+from treestep.app.scene.ensembles import outline as ensembles
+from treestep.app.scene.ensembles import stages
+from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import points, points_by_node, sample_rows
 from treestep.app.scene.space import bounds
-from treestep.app.scene.trials import question_json
 from treestep.app.study import Study
 from treestep.engine.nodes import Step
 from treestep.engine.table import Ints
@@ -18,40 +19,52 @@ from treestep.engine.trace import Trace
 
 
 def scene(study: Study) -> dict[str, Any]:
-    return {**bare_scene(study), "replies": carried_replies(study)}
+    replies = stages.carried_replies(study, study.whole) if study.whole else carried_replies(study)
+    return {**bare_scene(study), "replies": replies}
 
 
 def bare_scene(study: Study) -> dict[str, Any]:
     """The scene without the replies that it carries along."""
-    trace, rows = study.trace, sample_rows(study.trace)
-    measure = Measure.of(trace.settings)
+    model = study.whole or study.trace
+    rows, measure = sample_rows(model), Measure.of(model.settings)
     return {
         "table": _table(study),
-        "settings": asdict(trace.settings),
-        "task": trace.task,
-        "classes": trace.classes,
+        "settings": asdict(model.settings),
+        "task": model.task,
+        "classes": model.classes,
         "words": {"impurity": measure.impurity, "score": measure.score, "unit": measure.unit()},
         "features": [
             {"name": column.name, "categories": column.categories, "dates": column.dates}
-            for column in trace.table.features
+            for column in model.table.features
         ],
-        "points": points(trace, rows),
-        "nodes": _nodes(trace, rows),
-        "bounds": bounds(trace)[: shown_nodes(trace)],
-        "steps": [_step(*pair) for pair in zip(trace.steps, sentences(trace), strict=True)],
+        "points": points(model, rows),
+        **(ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)),
         "replies": {},
     }
 
 
+def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
+    trace, membership = study.trace, ensembles.membership(study)
+    texts = sentences(trace)
+    if membership:
+        texts[-1] = [*texts[-1][:-1], joined(texts[-1][-1], membership["member"]["about"])]
+    return {
+        "nodes": _nodes(trace, rows),
+        "bounds": bounds(trace)[: shown_nodes(trace)],
+        "steps": [_step(*pair) for pair in zip(trace.steps, texts, strict=True)],
+        **membership,
+    }
+
+
 def _table(study: Study) -> dict[str, Any]:
-    source, table = study.source, study.trace.table
+    source, table = study.source, (study.whole or study.trace).table
     described = {"about": source.about, "credit": source.credit}
     return {
         "id": study.id,
         "name": source.name,
         "rows": len(table),
         "target": table.target.name,
-        "notes": [*source.notes, *study.trace.notes],
+        "notes": [*source.notes, *study.model.notes],
         **{name: text for name, text in described.items() if text},
     }
 
@@ -85,31 +98,13 @@ def _moments(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, in
 def _nodes(trace: Trace, rows: Ints) -> list[dict[str, Any]]:
     born, opened, decided = _moments(trace)
     reached, predictions = points_by_node(trace, rows), trace.node_values.tolist()
-    found = []
-    for node in trace.nodes[: shown_nodes(trace)]:
-        above = None if node.parent is None else trace.nodes[node.parent].split
-        question = node.split and node.split.question
-        found.append(
-            {
-                "id": node.id,
-                "parent": node.parent,
-                "children": node.children,
-                "depth": node.depth,
-                "samples": node.samples,
-                "counts": node.counts,
-                "impurity": node.impurity,
-                "prediction": predictions[node.id],
-                "edge": names.edge(phrases.column_of(trace, above.question), above.question, node.branch)
-                if above
-                else "",
-                "column": question.column if question else None,
-                "question": question_json(question) if question else None,
-                "stop": node.stop,
-                "born": born[node.id],
-                "opened": opened[node.id],
-                "decided": decided[node.id],
-                "replaces": node.replaces,
-                "points": reached[node.id],
-            }
-        )
-    return found
+    return [
+        {
+            **node_json(trace, node, predictions[node.id]),
+            "born": born[node.id],
+            "opened": opened[node.id],
+            "decided": decided[node.id],
+            "points": reached[node.id],
+        }
+        for node in trace.nodes[: shown_nodes(trace)]
+    ]

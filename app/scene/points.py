@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from treestep.engine.model import Model
 from treestep.engine.route import reach
 from treestep.engine.table import Column, Floats, Ints
 from treestep.engine.trace import Trace
@@ -14,7 +15,7 @@ MOST_POINTS = 3_000
 MOST_CELLS = 150_000
 
 
-def sample_rows(trace: Trace) -> Ints:
+def sample_rows(trace: Model) -> Ints:
     """Every row, or a sample that depends on the table alone, so that regrowing keeps the same points."""
     rows, most = len(trace.table), min(MOST_POINTS, MOST_CELLS // len(trace.table.features))
     if rows <= most:
@@ -23,7 +24,7 @@ def sample_rows(trace: Trace) -> Ints:
     return np.sort(np.random.RandomState(0).choice(rows, most, replace=False))
 
 
-def points(trace: Trace, rows: Ints) -> dict[str, Any]:
+def points(trace: Model, rows: Ints) -> dict[str, Any]:
     table = trace.table
     return {
         "total": len(table),

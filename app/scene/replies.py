@@ -1,6 +1,7 @@
 """Every reply that the page can ask for without a server, for a copy that embeds them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from treestep.app.explain.listing import code
@@ -8,7 +9,14 @@ from treestep.app.explain.listing_steps import code_pages, code_steps
 from treestep.app.scene import details, predicting
 from treestep.app.scene.accuracy import accuracy
 from treestep.app.scene.details import MOST_CUTS, reply_key
+from treestep.app.scene.ensembles import rates, stages
+from treestep.app.scene.outline import bare_scene
 from treestep.app.study import Study
+from treestep.engine.ensembles import Ensemble
+
+# The steps of all the members that a copy of an ensemble holds.
+MOST_MEMBER_STEPS = 1_500
+_MOST_MEMBER_CUTS = 10
 
 
 def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str, Any]]:
@@ -16,6 +24,9 @@ def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str,
 
     The curves come last and are most of the bytes. Each is thinned to `most_cuts`, and says so in `total`.
     """
+    if study.whole:
+        yield from _ensemble_replies(study, study.whole, most_cuts)
+        return
     trace = study.trace
     yield "rules", predicting.rules(study)
     yield "accuracy", accuracy(study)
@@ -29,3 +40,23 @@ def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str,
         for candidate in trace.nodes[node].candidates:
             column = candidate.question.column
             yield reply_key("sweep", node=node, column=column), details.sweep(study, node, column, most_cuts)
+
+
+def _ensemble_replies(study: Study, ensemble: Ensemble, most_cuts: int) -> Iterator[tuple[str, Any]]:
+    """A member is a scene of its own, with its replies. The first ones are held, as many as fit."""
+    for step in range(1, len(ensemble.members) + 1):
+        yield from stages.step_replies(study, ensemble, step).items()
+    yield reply_key("stage", step=len(ensemble.steps)), stages.stage(study, len(ensemble.steps))
+    if not ensemble.is_bagged:
+        yield "rates", rates.rates(study)
+    steps = 0
+    for number, trace in enumerate(ensemble.members, 1):
+        steps += len(trace.steps)
+        if steps > MOST_MEMBER_STEPS:
+            return
+        member = replace(study, member=number)
+        replies = dict(all_replies(member, min(most_cuts, _MOST_MEMBER_CUTS)))
+        # The table's id and notes are the ensemble's to give.
+        scene = bare_scene(member)
+        scene["target"] = scene.pop("table")["target"]
+        yield reply_key("member", number=number), {**scene, "replies": replies}

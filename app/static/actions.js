@@ -1,7 +1,7 @@
 // Everything that a view can ask of its explorer.
 
 import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/guessing";
-import { changed, onTable, treeQuery } from "treestep/link";
+import { changed, onTable, outOfMember, treeQuery } from "treestep/link";
 import { nextStop, samePlace } from "treestep/places";
 import { Refusal } from "treestep/request";
 import { blamed, settle } from "treestep/settings/rules";
@@ -58,7 +58,12 @@ export function createActions({ source, messages, current, update }) {
     try {
       return await source.get(wanted.link, "scene", {}, watch);
     } catch (error) {
-      const { settings } = wanted.link;
+      const { settings, view } = wanted.link;
+      if (changes && view.member && error instanceof Refusal && error.message.startsWith("member")) {
+        // The tree that was open is no longer there.
+        wanted.link = outOfMember(wanted.link);
+        return fetchScene(wanted, changes, watch);
+      }
       const culprit = changes && error instanceof Refusal && blamed(error.message, settings, changes);
       if (!culprit) throw error;
       wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: [] }) };
@@ -116,7 +121,11 @@ export function createActions({ source, messages, current, update }) {
       const step = landing?.step ?? ((scene) => samePlace(current(), scene));
       const { link } = coming ?? current();
       const settings = settle(link.settings, changes, current().scene.settings);
-      const opened = await open({ ...link, settings }, { step }, changes);
+      const opened = await open(
+        { ...("ensemble" in changes ? outOfMember(link) : link), settings },
+        { step },
+        changes,
+      );
       if (opened && link.settings.forced && !settings.forced && !changes.forced) {
         messages.say("Your choices by hand belonged to the other tree. The browser’s Back brings it back.");
       }

@@ -1,6 +1,7 @@
 // The cards and their tabs. A panel is mounted when it is first opened, and drawn only while it is open.
 
 import { html, nothing, render, repeat } from "lit-html";
+import { hidesAhead } from "treestep/guessing";
 import { icon } from "treestep/icons";
 import { presented } from "treestep/present/choice";
 
@@ -14,12 +15,19 @@ const CARDS = ROWS.flat();
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
 
-const COVER = html`<p class="empty" role="tabpanel" aria-label="Hidden">This panel would give the answer away. It is hidden until the guess is in.</p>`;
+const COVER = html`<p class="empty" role="tabpanel" aria-label="Hidden">This panel would give the answers away, so it is hidden while you guess.</p>`;
+
+/** @param {Panel} panel @param {Scene} scene */
+const suits = ({ subject }, scene) =>
+  subject === "any" || (subject === "ensemble") === Boolean(scene.ensemble);
+
+/** @param {Panel} panel @param {State} state */
+const nameOf = (panel, state) => panel.name?.(state) ?? panel.title;
 
 /** Every panel that the link allows, in its card. @param {Panel[]} panels @param {Explorer} explorer */
 function offered(panels, explorer) {
   const placed = panels
-    .filter((panel) => panel.available?.(explorer) ?? true)
+    .filter((panel) => suits(panel, explorer.state.scene) && (panel.available?.(explorer) ?? true))
     .map((panel) => {
       const led = panel.leads?.(explorer);
       return { panel, card: led ?? panel.card, order: led ? -1 : panel.order };
@@ -69,14 +77,14 @@ const tabList = ({ tabs, open }, { state, act }) =>
       (tab) => tab.id,
       (tab) =>
         html`<button type="button" role="tab" aria-selected=${tab === open} tabindex=${tab === open ? 0 : -1}
-          data-title=${tabs.length > 1 ? tab.title : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || tab.title}</button>`,
+          data-title=${tabs.length > 1 ? nameOf(tab, state) : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || nameOf(tab, state)}</button>`,
     )}
   </div>`;
 
 /** @param {Card} card @param {Explorer} explorer */
 function enlargeButton({ name, open }, { state, act }) {
   const enlarged = state.link.view.enlarged === name;
-  const label = enlarged ? "Show all panels" : `Enlarge ${open.heading?.(state) ?? open.title}`;
+  const label = enlarged ? "Show all panels" : `Enlarge ${open.heading?.(state) ?? nameOf(open, state)}`;
   return html`<button type="button" class="quiet enlarge" aria-label=${label} title=${label}
     @click=${() => act.changeView({ enlarged: enlarged ? "" : name })}>${icon(enlarged ? "shrink" : "enlarge")}</button>`;
 }
@@ -107,7 +115,7 @@ export function createCards(rows, panels, explorer) {
   /** @type {Card[]} */
   let cards = [];
   let wasOpen = "";
-  const covered = (/** @type {Card} */ { open }) => open.spoils && explorer.state.concealed;
+  const covered = (/** @type {Card} */ { open }) => open.spoils && hidesAhead(explorer.state);
 
   /** @param {Card} card */
   function cardTemplate(card) {

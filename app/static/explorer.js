@@ -10,7 +10,7 @@ import { mountPlayer } from "treestep/player";
 import { createReplies } from "treestep/replies";
 import { Refusal } from "treestep/request";
 import { mountSentence } from "treestep/sentence";
-import { deriveState } from "treestep/state";
+import { deriveState, detailRequest } from "treestep/state";
 import { createToolbar } from "treestep/toolbar";
 
 /** @import { Facts } from "treestep/state" */
@@ -105,7 +105,7 @@ export async function createExplorer(root, options) {
 
   function derive() {
     const { link, scene } = facts;
-    return deriveState(facts, replies.need(link, "node", { node: scene.steps[link.step - 1].node }) ?? null);
+    return deriveState(facts, replies.need(link, ...detailRequest(scene, link.step - 1)) ?? null);
   }
 
   /** @param {Partial<Facts> & { loading?: boolean }} changes */
@@ -153,7 +153,7 @@ export async function createExplorer(root, options) {
     clearTimeout(preparing);
     preparing = setTimeout(() => {
       for (const index of comingSteps(state)) {
-        explorer.prefetch("node", { node: state.scene.steps[index].node });
+        explorer.prefetch(...detailRequest(state.scene, index));
         for (const view of views) view.prepare?.(state, index);
       }
     }, 20);

@@ -1,6 +1,8 @@
 // The player's keys. A control that the keyboard reached keeps its own; a button that was clicked does not,
 // so that the arrows still step after the mouse has chosen a tab or a node.
 
+import { leaveMember } from "treestep/ensemble/members";
+
 const TYPING = "input:not([type=range]), select, textarea, [contenteditable], dialog, [popover]";
 const PRESSABLE = "button, a, summary, [role=treeitem]";
 
@@ -35,6 +37,7 @@ export function bindKeys(scope, explorer, signal) {
   function leave() {
     if (explorer.state.trying) act.trySplit(null);
     else if (explorer.state.link.view.enlarged) act.changeView({ enlarged: "" });
+    else leaveMember(explorer);
   }
 
   let pressed = false;

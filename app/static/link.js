@@ -57,6 +57,9 @@ export function linkQuery(link) {
 export const changed = (record, changes) =>
   Object.fromEntries(Object.entries({ ...record, ...changes }).filter(([, value]) => value.length > 0));
 
+/** @param {Link} link @returns {Link} */
+export const outOfMember = (link) => ({ ...link, view: changed(link.view, { member: "", from: "" }) });
+
 /** @param {Link} link @param {string} table @param {Link["settings"]} settings @returns {Link} */
 export function onTable(link, table, settings = {}) {
   const view = Object.entries(link.view).filter(([name]) => LASTING_VIEW.includes(name));
@@ -70,6 +73,7 @@ export function onTable(link, table, settings = {}) {
 export function mended(link, refusal, fallback) {
   const words = new Set(refusal.split(/\W+/));
   const given = Object.keys(link.settings);
+  if (link.view.member && refusal.startsWith("member")) return outOfMember(link);
   const culprit = given.findLast((name) => words.has(name));
   if (culprit) return { ...link, settings: changed(link.settings, { [culprit]: [] }) };
   if (given.length || link.view.member) return onTable(link, link.table);

@@ -22,8 +22,8 @@ export function nextStop({ steps }, link, index, direction) {
   return Math.min(Math.max(at, 0), steps.length - 1);
 }
 
-/** Whether the step belongs to growing, as opposed to pruning and the summary. @param {SceneStep} step */
-export const grows = ({ kind }) => kind !== "prune" && kind !== "summary";
+/** Whether the step belongs to growing, one tree, as opposed to pruning it, adding it to others and the summary. @param {SceneStep} step */
+export const grows = ({ kind }) => kind !== "prune" && kind !== "member" && kind !== "summary";
 
 /** The branches that lead from the root to a node as it was grown. @param {Scene} scene @param {number} id */
 export function pathOf({ nodes }, id) {
@@ -46,7 +46,8 @@ export function nodeAlong({ nodes }, path) {
 
 /** The step (from 1) of a regrown tree that is most like the one on show. @param {State} state @param {Scene} scene */
 export function samePlace({ scene: before, step, index }, scene) {
-  if (index === 0) return 1;
+  if (index === 0 || !before.ensemble !== !scene.ensemble) return 1;
+  if (step.kind === "member") return index + 1;
   if (!grows(step)) return scene.steps.length;
   const path = pathOf(before, step.node);
   const node = nodeAlong(scene, path);

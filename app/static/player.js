@@ -2,7 +2,7 @@
 
 import { guard, html, live, nothing, render } from "lit-html";
 import { count } from "treestep/format";
-import { nextReveals } from "treestep/guessing";
+import { hidesAhead, nextReveals } from "treestep/guessing";
 import { icon } from "treestep/icons";
 import { createMenu } from "treestep/menu";
 import { PACES, paceOf } from "treestep/places";
@@ -25,7 +25,7 @@ function ticks(scene) {
 }
 
 /** @param {State} state @param {Actions} act */
-function menuContent({ link }, act) {
+function menuContent({ link, scene }, act) {
   const pace = ([/** @type {string} */ id, { label, about }] = Object.entries(PACES)[0]) =>
     html`<button type="button" class="menu-item" aria-pressed=${id === paceOf(link)}
       @click=${() => act.changeView({ pace: id === "column" ? "" : id })}>${label}<small>${about}</small></button>`;
@@ -33,9 +33,8 @@ function menuContent({ link }, act) {
     html`<button type="button" aria-pressed=${id === speedOf(link)}
       @click=${() => act.changeView({ speed: id === "1" ? "" : id })}>${id}×</button>`;
   const speeds = Object.keys(SPEEDS).sort((a, b) => Number(a) - Number(b));
-  return html`<p class="menu-heading">Next stops at</p>
-    ${Object.entries(PACES).map(pace)}
-    <hr />
+  const paces = html`<p class="menu-heading">Next stops at</p>${Object.entries(PACES).map(pace)}<hr />`;
+  return html`${scene.ensemble ? nothing : paces}
     <p class="menu-heading">Play speed</p>
     <div class="segmented speeds" role="group" aria-label="Play speed">${speeds.map(speed)}</div>
     <p class="menu-heading key-hints"><kbd>←</kbd> <kbd>→</kbd> step, <kbd>Home</kbd> <kbd>End</kbd> jump, <kbd>Space</kbd> plays</p>`;
@@ -43,7 +42,8 @@ function menuContent({ link }, act) {
 
 /** @param {State} state @param {Actions} act @param {HTMLElement} menu */
 function controls(state, act, menu) {
-  const { scene, index, playing, concealed } = state;
+  const { scene, index, playing } = state;
+  const plain = hidesAhead(state);
   const total = scene.steps.length;
   const [first, last] = [index === 0, index === total - 1];
   const position = `Step ${count(index + 1)} of ${count(total)}`;
@@ -56,7 +56,7 @@ function controls(state, act, menu) {
     <button type="button" class="to-end" aria-disabled=${last} @click=${() => act.goTo(total - 1)}><span>End</span>${icon("end")}</button>
     <button type="button" class="play" @click=${() => act.play(!playing)}>${icon(playing ? "pause" : "play")}<span>${playing ? "Pause" : "Play"}</span></button>
     <div class="scrubber" style="--along: ${along(scene, index)}">
-      <div class="track">${guard([scene, concealed], () => (concealed ? nothing : ticks(scene)))}</div>
+      <div class="track">${guard([scene, plain], () => (plain ? nothing : ticks(scene)))}</div>
       <input type="range" aria-label="Step" aria-valuetext=${position} min="1" max=${total} .value=${live(String(index + 1))} @input=${scrub} />
     </div>
     <span class="position" style="min-width: ${7 + 2 * count(total).length}ch">${position}</span>
@@ -83,7 +83,10 @@ export function mountPlayer(host, { act }) {
   return {
     draw(state) {
       keepTime(state);
-      menu.draw(PACES[paceOf(state.link)].label, menuContent(state, act));
+      menu.draw(
+        state.scene.ensemble ? "Each tree" : PACES[paceOf(state.link)].label,
+        menuContent(state, act),
+      );
       render(controls(state, act, menuHost), host);
     },
     destroy: () => clearTimeout(timer),

@@ -1,6 +1,7 @@
 // The sentence that says what just happened, and what the user can do about it.
 
 import { html, nothing, render } from "lit-html";
+import { wayOut } from "treestep/ensemble/members";
 import { canForce, force } from "treestep/forced";
 import { plural, rich } from "treestep/format";
 import { tells } from "treestep/guessing";
@@ -47,7 +48,8 @@ export function mountSentence(host, explorer) {
   const line = box.appendChild(Object.assign(document.createElement("p"), { className: "sentence" }));
   const actions = Object.assign(document.createElement("div"), { className: "sentence-offers" });
   line.role = "status";
-  host.append(box, actions);
+  const place = Object.assign(document.createElement("div"), { className: "told-place" });
+  host.append(place, box, actions);
 
   function fit() {
     const fits = SIZES.some((size) => {
@@ -65,6 +67,7 @@ export function mountSentence(host, explorer) {
     draw(state) {
       const text = textOf(state);
       host.classList.toggle("trying", state.trying);
+      render(wayOut(explorer), place);
       render(offers(explorer), actions);
       if (text.join("\n") === said) return;
       said = text.join("\n");

@@ -79,12 +79,19 @@ export function liveSource(root) {
 
 /** @param {Scene} scene With every reply in `scene.replies`. @returns {Source} */
 export function embeddedSource(scene) {
+  /** An ensemble's members are among its replies, each a scene but for the table. @param {Link} link */
+  function sceneOf({ view }) {
+    if (!scene.ensemble || !view.member) return scene;
+    const member = carried(scene, replyKey("member", { number: view.member }));
+    return member && Object.assign(member, { table: { ...scene.table, target: member.target } });
+  }
+
   return {
     live: false,
     served: false,
-    peek: (_link, name, params) => carried(scene, replyKey(name, params)),
-    async get(_link, name, params) {
-      const reply = carried(scene, replyKey(name, params));
+    peek: (link, name, params) => carried(sceneOf(link), replyKey(name, params)),
+    async get(link, name, params) {
+      const reply = carried(sceneOf(link), replyKey(name, params));
       if (reply === undefined) throw new Refusal("This copy of the explorer does not hold that part.");
       return reply;
     },

@@ -11,6 +11,10 @@ import { heirAt, standingAt } from "treestep/standing";
  * }} Facts
  */
 
+/** The reply that is a step's `detail`. @param {Scene} scene @param {number} index @returns {[string, Params]} */
+export const detailRequest = (scene, index) =>
+  scene.ensemble ? ["stage", { step: index + 1 }] : ["node", { node: scene.steps[index].node }];
+
 /** @param {SceneStep} step @param {SceneNode} node */
 function columnOf(step, node) {
   if (step.kind === "candidate") return step.column;

@@ -28,6 +28,12 @@ def columns_drawn(rules: Rules) -> int | None:
     return asked or max(math.isqrt(columns) if rules.table.classes else columns // 3, 1)
 
 
+def columns_at(trace: Trace, node: int) -> list[int]:
+    """The columns that a node was allowed to use."""
+    unusable = trace.unusable(node) if trace.settings.ensemble == "forest" else {}
+    return [column for column in range(len(trace.table.features)) if unusable.get(column) != "not drawn"]
+
+
 def _bootstrap(rules: Rules, member: int) -> Floats:
     """Each row's weight in one draw. A line that counts several rows is drawn as those rows would be."""
     random, rows = np.random.RandomState([rules.settings.seed, 3, member]), rules.training

@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from treestep.engine import route
-from treestep.engine.model import Model, score
+from treestep.engine.ensembles.history import Moment, Result, history
+from treestep.engine.model import Model
 from treestep.engine.table import Column, Floats, Ints, Part
 from treestep.engine.trace import Trace
 
@@ -126,32 +127,29 @@ class Ensemble(Model):
         return self.decide(totals, len(self.members))
 
     @cached_property
+    def history(self) -> list[Moment]:
+        return history(self)
+
+    @property
     def curve(self) -> list[Scores]:
         """The scores after each member."""
-        table, curve = self.table, []
-        train, validation, test = (self.part_rows(part) for part in (Part.TRAIN, Part.VALIDATION, Part.TEST))
-        totals, unseen = self.starting_totals(len(table)), self.starting_totals(len(table))
-        voters = np.zeros(len(table), dtype=np.intp)
-        for member, trace in enumerate(self.members):
-            answers = self.answers(member, table.features)
-            self.add(totals, member, answers)
-            predicted = self.decide(totals, member + 1)
-            out_of_bag = None
-            if self.is_bagged:
-                left_out = np.flatnonzero(trace.parts == Part.OUT_OF_BAG.value)
-                self.add(unseen, member, answers, left_out)
-                voters[left_out] += 1
-                if len(voted := np.flatnonzero(voters)):
-                    out_of_bag = score(table, voted, self.decide(unseen[voted], voters[voted]))
-            on_validation, on_test = (
-                score(table, rows, predicted[rows]) if len(rows) else None for rows in (validation, test)
-            )
-            curve.append(Scores(score(table, train, predicted[train]), on_validation, on_test, out_of_bag))
-        return curve
+        return [
+            Scores(together[Part.TRAIN].score, *(_score(together, part) for part in list(Part)[1:]))
+            for together, *_ in self.history
+        ]
+
+    def node_answers(self, member: int) -> Floats:
+        """What a member answers at each of its nodes, before its say."""
+        values = self.shares[member].values
+        return self.members[member].node_values if values is None else values
 
     @property
     def summary(self) -> Scores:
         return self.curve[-1]
+
+
+def _score(results: dict[Part, Result], part: Part) -> float | None:
+    return results[part].score if part in results else None
 
 
 def probabilities(log_odds: Floats) -> Floats:

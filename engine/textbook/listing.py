@@ -4,10 +4,10 @@ from math import inf, isnan
 
 import numpy as np
 
-from treestep.engine.errors import SettingError
+from treestep.engine.ensembles.bagging import columns_at
 from treestep.engine.forced import node_path, write_path
 from treestep.engine.nodes import Question
-from treestep.engine.table import Column, Part, sorted_labels
+from treestep.engine.table import Column, Ints, Part, sorted_labels
 from treestep.engine.textbook.assemble import Listing, assemble
 from treestep.engine.textbook.literals import Call
 from treestep.engine.textbook.rules.switches import Rules
@@ -43,8 +43,6 @@ def value_of(column: Column, number: float) -> str | float | None:
 
 def rules_of(trace: Trace) -> Rules:
     table, settings = trace.table, trace.settings
-    if settings.ensemble != "none":
-        raise SettingError(f"The listing grows a single tree, so ensemble={settings.ensemble} cannot apply.")
     numbers = [column for column in table.features if column.categories is None]
     categories = [column for column in table.features if column.categories is not None]
     return Rules(
@@ -75,6 +73,7 @@ def rules_of(trace: Trace) -> Rules:
         order=settings.order,
         forced=bool(settings.forced),
         prune=settings.prune,
+        ensemble=settings.ensemble,
     )
 
 
@@ -82,9 +81,32 @@ def _has_gaps(column: Column) -> bool:
     return bool(np.isnan(column.values).any())
 
 
+def _training_rows(trace: Trace) -> Ints:
+    """With those that a bootstrap draw left out: they too have a say in branches and C4.5's thresholds."""
+    return np.union1d(trace.part_rows(Part.TRAIN), trace.part_rows(Part.OUT_OF_BAG))
+
+
+def _numbers(trace: Trace) -> dict[str, list[float]]:
+    rows = _training_rows(trace)
+    return {
+        column.name: [value for value in np.unique(column.values[rows]).tolist() if not isnan(value)]
+        for column in trace.table.features
+        if column.categories is None
+    }
+
+
+def _drawn(trace: Trace) -> dict[str, list[str]]:
+    """The columns of each node that came as far as drawing some."""
+    return {
+        write_path(node_path(trace, node.id)): [trace.rules.names[at] for at in columns_at(trace, node.id)]
+        for node in trace.nodes
+        if trace.unusable(node.id) or node.candidates
+    }
+
+
 def _values(trace: Trace) -> dict[str, list[str | float | None]]:
     """Each category column's values among the training rows; in C4.5, all that were declared."""
-    is_c45, rows = trace.settings.algorithm == "c45", trace.part_rows(Part.TRAIN)
+    is_c45, rows = trace.settings.algorithm == "c45", _training_rows(trace)
     values: dict[str, list[str | float | None]] = {}
     for column in trace.table.features:
         if column.categories is not None:
@@ -133,6 +155,8 @@ def _constants(trace: Trace, rules: Rules) -> dict[str, object]:
         "MIN_SPLIT": settings.min_samples_split,
         "MIN_GAIN": settings.min_gain,
         "FORCED": _forced(trace),
+        "DRAWN": _drawn(trace) if rules.ensemble == "forest" else {},
+        "NUMBERS": _numbers(trace) if rules.c45 and rules.bagged else {},
         "ALPHA": trace.pruning and trace.pruning.alpha,
         "CONFIDENCE": settings.confidence,
         "LEAF_PENALTY": settings.leaf_penalty,

@@ -2,7 +2,7 @@
 import { percent, score } from "treestep/format";
 
 /** By `Points.parts`. */
-export const PARTS = ["training", "validation", "test"];
+export const PARTS = ["training", "validation", "test", "out-of-bag"];
 
 /** @param {Scene} scene */
 export const scoreName = ({ task }) => (task === "regression" ? "R²" : "accuracy");

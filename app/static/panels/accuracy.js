@@ -1,29 +1,14 @@
 // How well the tree does as it stands at this step, on its own rows and on those held out.
 import { guard, html, nothing, render } from "lit-html";
 import { growthChart, layGrowth, readings } from "treestep/accuracy/growth";
+import { importance } from "treestep/accuracy/importance";
 import { confusion, residuals } from "treestep/accuracy/mistakes";
 import { alphaSlider, holdOutMenu } from "treestep/accuracy/settings";
 import { figuresAt, PARTS, stageAt } from "treestep/accuracy/stages";
 import { watchSize } from "treestep/chart/size";
-import { percent } from "treestep/format";
 import { createMenu } from "treestep/menu";
 
 const RESIDUALS_HEIGHT = 150;
-const MOST_COLUMNS = 12;
-
-/** @param {Scene} scene @param {Figures} figures */
-function importance(scene, { drops }) {
-  const total = drops.reduce((sum, drop) => sum + drop, 0);
-  if (!total) return html`<p class="muted">No split has lowered the ${scene.words.impurity} yet.</p>`;
-  const ranked = [...drops.keys()].sort((a, b) => drops[b] - drops[a]);
-  const shown = ranked.filter((column, rank) => rank < MOST_COLUMNS && (drops[column] || ranked.length <= 6));
-  /** @param {number} column */
-  const row = (
-    column,
-  ) => html`<li><span class="clip" title=${scene.features[column].name}>${scene.features[column].name}</span>
-    <i style="--share:${drops[column] / total}"></i><span class="number">${percent(drops[column] / total)}</span></li>`;
-  return html`<ol class="accuracy-importance">${shown.map(row)}</ol>`;
-}
 
 /** @type {Panel["mount"]} */
 function mount(body, controls, explorer) {
@@ -83,7 +68,7 @@ function mount(body, controls, explorer) {
   function footer({ path, stages }) {
     const last = stages[stages.length - 1];
     if (path) return alphaSlider(explorer, path, last.leaves);
-    if (last.scores[2] !== null) return nothing;
+    if (last.scores[2] !== null || last.scores[3] !== null) return nothing;
     const why =
       last.scores[1] === null
         ? "Training scores flatter a tree."

@@ -51,7 +51,6 @@ export default {
   title: "Code",
   card: "working",
   order: 20,
-  available: (explorer) => explorer.state.scene.settings.ensemble === "none",
 
   mount(body, controls, explorer) {
     render(

@@ -1,45 +1,41 @@
 // One row's way through the tree as it stands at this step.
 
 import { html, nothing, render } from "lit-html";
+import { voteList } from "treestep/ensemble/votes";
 import { rich } from "treestep/format";
 import { swatch } from "treestep/palette";
-import { fields, isPoint, rowPicker, valuesOf } from "treestep/predict/form";
+import { fields, isPoint, rowOf, rowPicker, valuesOf } from "treestep/predict/form";
 
 /** @import { Values } from "treestep/predict/form" */
 
 /** The columns that the tree asks about at some step. @param {Scene} scene */
-const askedColumns = (scene) => new Set(scene.nodes.flatMap(({ column }) => column ?? []));
-
-/** The server reads categories by their labels. One past the last stands for a label that it has never seen. @param {Feature} feature @param {number | null} value */
-function cellOf({ categories }, value) {
-  if (!categories || value === null) return value;
-  return categories[value] ?? "a new value";
-}
+const askedColumns = (scene) =>
+  new Set(scene.ensemble ? scene.features.keys() : scene.nodes.flatMap(({ column }) => column ?? []));
 
 /**
  * The request for a step. Steps with the same tree ask the same, so the reply is there already.
  * @param {Scene} scene @param {Set<number>} asked @param {Values} values @param {number} index
  */
 function request(scene, asked, values, index) {
-  const cells = [...asked].map((column) => [
-    scene.features[column].name,
-    cellOf(scene.features[column], values[column]),
-  ]);
   const shaped = scene.steps.findLastIndex((step, at) => at <= index && step.reshapes);
-  return { row: JSON.stringify(Object.fromEntries(cells)), step: Math.max(shaped, 0) + 1 };
+  return { row: rowOf(scene, [...asked], values), step: Math.max(shaped, 0) + 1 };
 }
 
 /** @param {State} state */
 const shownIndex = ({ index, step, concealed }) => (concealed && step.kind === "split" ? index - 1 : index);
 
-/** @param {State} state @param {Predicted} reply @param {Actions} act */
-function way({ scene, pointed }, { prediction, text, turns, path }, act) {
+/** @param {Explorer} explorer @param {Predicted} reply */
+function way(explorer, { prediction, text, turns, path, votes }) {
+  const {
+    state: { scene, pointed },
+    act,
+  } = explorer;
   const marker = typeof prediction === "string" ? swatch(scene.classes.indexOf(prediction)) : nothing;
   /** @param {Predicted["turns"][number]} turn */
   const item = ({ node, text }) => html`<li class=${pointed?.node === node ? "lit" : ""}
     @pointerenter=${() => act.point({ node })} @pointerleave=${() => act.point(null)}>${rich(text)}</li>`;
   return html`<p class="predict-answer" role="status">${marker} ${rich(text)}</p>
-    <ol>${turns.map(item)}</ol>
+    ${votes ? voteList(explorer, votes) : html`<ol>${turns.map(item)}</ol>`}
     ${path.length > turns.length ? html`<p class="muted">It reaches ${path.length - turns.length} more nodes.</p>` : nothing}`;
 }
 
@@ -90,7 +86,7 @@ function mount(body, controls, explorer) {
     // After the cards are laid out again.
     setTimeout(() => {
       if (!explorer.state.probe || explorer.showing("predict")) return;
-      if (explorer.showing("candidates")) act.setProbe(null);
+      if (explorer.showing("candidates") || explorer.showing("round")) act.setProbe(null);
       else follow(explorer.state);
     }),
   );
@@ -105,7 +101,7 @@ function mount(body, controls, explorer) {
       render(
         html`<div class="predict">
           <div class="predict-fields" role="group" aria-label="The row's values">${fields(scene, columns, values, set)}</div>
-          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? way(state, reply, act) : nothing}</div>
+          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? way(explorer, reply) : nothing}</div>
         </div>`,
         body,
       );
@@ -122,6 +118,7 @@ export default {
   title: "Predict",
   card: "candidates",
   order: 20,
+  subject: "any",
   available: ({ source }) => source.served,
   // Its form puts the columns that the finished tree asks about first.
   spoils: true,

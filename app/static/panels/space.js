@@ -1,8 +1,11 @@
 // The feature space: the rows as points, and the regions that the tree has cut so far.
+
 import { html, render } from "lit-html";
 import { watchSize } from "treestep/chart/size";
+import { ensembleCaption, ensembleCaptionText, paintEnsemble, surfaceOf } from "treestep/ensemble/space";
+import { surfaceRequest } from "treestep/ensemble/surface";
 import { chooseColumns } from "treestep/space/axes";
-import { caption, describe } from "treestep/space/caption";
+import { caption, describe, standingNotes } from "treestep/space/caption";
 import { createControls } from "treestep/space/controls";
 import { Editor } from "treestep/space/editing";
 import { markersOf } from "treestep/space/markers";
@@ -55,11 +58,17 @@ class SpaceView {
     if (!this.explorer.showing("space")) return;
     const projection = this.#project(state);
     const { stage, unzoom, foot } = this.parts;
-    render(
-      this.editor.on ? this.editor.toolbar(projection) : caption(projection, state, this.explorer),
-      foot,
-    );
-    stage.ariaLabel = describe(projection, state);
+    // A member's own table holds draws or residuals, which are not there to be edited.
+    if (this.editor.on && state.scene.member) return this.editor.toggle(projection);
+    const { ensemble } = state.scene;
+    const surface = ensemble && surfaceOf(this.explorer, projection);
+    if (this.editor.on) render(this.editor.toolbar(projection), foot);
+    else if (!ensemble) render(caption(projection, state, this.explorer), foot);
+    else if (surface !== undefined || !foot.querySelector(".space-key"))
+      render(ensembleCaption(projection, state, surface, standingNotes(projection)), foot);
+    stage.ariaLabel = ensemble
+      ? ensembleCaptionText(projection, state, surface)
+      : describe(projection, state);
     this.#drawControls(projection, state);
     const { sheet } = this.plot;
     if (this.#laying || this.#stale || sheet?.projection !== projection || sheet.theme !== state.theme) {
@@ -67,8 +76,15 @@ class SpaceView {
       return this.#laying;
     }
     unzoom.hidden = !this.plot.zoomed;
+    if (ensemble) return paintEnsemble(this.plot, state, surface);
     paintStep(this.plot, state);
     this.move(sheet, state.node.id);
+  }
+
+  /** @param {State} state @param {number} index */
+  prepare(state, index) {
+    const request = state.scene.ensemble && surfaceRequest(this.explorer, this.#project(state), index);
+    if (request) this.explorer.prefetch("surface", request);
   }
 
   /** @type {unknown[]} */
@@ -138,5 +154,6 @@ export default {
   title: "Feature space",
   card: "space",
   order: 10,
+  subject: "any",
   mount: (body, controls, explorer) => new SpaceView(body, controls, explorer),
 };

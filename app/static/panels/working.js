@@ -5,6 +5,7 @@ import { magnification } from "treestep/chart/size";
 import { rich } from "treestep/format";
 import { tells } from "treestep/guessing";
 import { maths, prepareMaths } from "treestep/maths";
+import { detailRequest } from "treestep/state";
 
 /** About the least room that a block takes. */
 const [COLUMN_WIDTH, BLOCK_HEIGHT] = [400, 90];
@@ -84,6 +85,7 @@ export default {
   title: "Working",
   card: "working",
   order: 10,
+  subject: "any",
   mount(body, _controls, explorer) {
     /** @type {Working | null} */
     let shown = null;
@@ -108,7 +110,7 @@ export default {
       },
       prepare({ link, scene }, index) {
         /** @type {NodeDetail | undefined} */
-        const detail = explorer.source.peek(link, "node", { node: scene.steps[index].node });
+        const detail = explorer.source.peek(link, ...detailRequest(scene, index));
         prepareMaths(detail?.working[index]?.flatMap((block) => block.tex) ?? []);
       },
     };

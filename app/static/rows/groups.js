@@ -1,5 +1,6 @@
 // The rows on show, grouped by the split on show.
 
+import { OUT_OF_BAG } from "treestep/ensemble/members";
 import { condition } from "treestep/format";
 import { conditionOf } from "treestep/tree/drawing";
 import { layOut, lineage } from "treestep/tree/layout";
@@ -65,6 +66,12 @@ export function groupRows(state) {
   const { parts } = scene.points;
   const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];
   const full = "These rows reach the node, but are not used to grow the tree";
-  groups.push({ title: "Held out", full, counts: [], points: heldOut, aside: true });
+  groups.push({
+    title: parts?.includes(OUT_OF_BAG) ? "Not drawn" : "Held out",
+    full,
+    counts: [],
+    points: heldOut,
+    aside: true,
+  });
   return groups.filter((group) => group.points.length);
 }

@@ -1,7 +1,8 @@
 // Groups of rows as one table, with each group's condition at its left.
 
 import { html, nothing, repeat } from "lit-html";
-import { cell, count } from "treestep/format";
+import { OUT_OF_BAG } from "treestep/ensemble/members";
+import { amount, cell, count } from "treestep/format";
 import { swatch } from "treestep/palette";
 
 /** @import { Group } from "treestep/rows/groups" */
@@ -41,8 +42,8 @@ function cells(frame, point) {
       const value = points.values[at][point];
       return html`<td class="${cellClass(frame, at)} ${value === null ? "muted" : ""}" dir="auto">${cell(features[at], value)}</td>`;
     })}
-    ${points.weights ? html`<td class="number">${count(points.weights[point])}</td>` : nothing}
-    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi>${classes[target]}</bdi>` : target}</td>`;
+    ${points.weights ? html`<td class="number">${points.parts?.[point] === OUT_OF_BAG ? 0 : count(points.weights[point])}</td>` : nothing}
+    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi>${classes[target]}</bdi>` : frame.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
 }
 
 /** @param {Frame} frame @param {Group} group @param {number} most @param {() => void} onMore */

@@ -8,18 +8,24 @@ import { choiceLabel, WORDS } from "treestep/settings/words";
 
 /** @typedef {(name: string, value: string) => unknown} Setter */
 
-const NEEDS_CLASSES = ["c45", "entropy", "gini", "gain_ratio", "error", "pessimistic", "penalty"];
+const NEEDS_CLASSES = ["c45", "entropy", "gini", "gain_ratio", "error", "pessimistic", "penalty", "adaboost"];
 const SHARES = [0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5];
 
 /** The choices that suit the table's target. @param {string} name @param {Scene} scene */
-export const choicesOf = (name, { task }) =>
-  config.options.growing[name].choices.filter((choice) =>
-    task === "regression" ? !NEEDS_CLASSES.includes(choice) : choice !== "squared_error",
+export function choicesOf(name, { task, member, settings }) {
+  // Gradient boosting's trees predict numbers, whatever the table's target is.
+  const ofNumbers =
+    name === "ensemble" ? (member?.task ?? task) === "regression" : settings.criterion === "squared_error";
+  return config.options.growing[name].choices.filter((choice) =>
+    ofNumbers ? !NEEDS_CLASSES.includes(choice) : choice !== "squared_error",
   );
+}
 
 /** Why a setting cannot be changed just now, if it cannot. @param {string} name @param {State} state */
 function lockOf(name, { scene: { settings, task }, link }) {
   if (settings.algorithm === "c45" && PRESET_RULES.includes(name)) return "C4.5 keeps its own rule.";
+  if (name === "criterion" && settings.ensemble === "gradient")
+    return "Residuals are scored by squared error.";
   if (name === "criterion" && task === "regression") return "A numeric target is scored by squared error.";
   if (name === "order" && settings.max_leaves !== null)
     return "A limit on leaves makes the best splits first.";

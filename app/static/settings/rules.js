@@ -13,7 +13,14 @@ const KEEPS_PATHS = new Set([
 ]);
 
 /** Whether these suit a table is known only once it is read. */
-const MAY_YIELD = ["forced", "algorithm", "criterion", "prune", ...Object.keys(config.appliesWith)];
+const MAY_YIELD = [
+  "forced",
+  "algorithm",
+  "criterion",
+  "prune",
+  "ensemble",
+  ...Object.keys(config.appliesWith),
+];
 
 /**
  * The settings after a change.
@@ -25,6 +32,11 @@ export function settle(settings, changes, inForce) {
   const drop = (/** @type {string} */ name) => name in changes || delete next[name];
   const preset = names.includes("algorithm");
   if (preset) PRESET_RULES.forEach(drop);
+  if (names.includes("ensemble")) drop("learning_rate");
+  if (names.includes("ensemble") && [next.ensemble?.[0], inForce.ensemble].includes("gradient")) {
+    ["criterion", "log_base"].forEach(drop);
+    if (next.algorithm?.[0] === "c45") drop("algorithm");
+  }
   if (next.max_leaves && next.max_leaves[0] !== "none") drop("order");
   if (names.some((name) => !KEEPS_PATHS.has(name))) drop("forced");
   for (const [name, [other, values]] of Object.entries(config.appliesWith)) {

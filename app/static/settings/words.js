@@ -15,6 +15,19 @@ export const WORDS = {
       squared_error: "Squared error",
     },
   },
+  ensemble: {
+    label: "Grow",
+    choices: {
+      none: "One tree",
+      bagging: "Bagging",
+      forest: "Random forest",
+      adaboost: "AdaBoost",
+      gradient: "Gradient boosting",
+    },
+  },
+  trees: { label: "Trees, or rounds" },
+  max_features: { label: "Columns drawn at a node", blank: "automatic" },
+  learning_rate: { label: "Learning rate" },
   max_depth: { label: "Depth limit", blank: "no limit" },
   prune: {
     label: "Pruning",
@@ -55,12 +68,20 @@ export const ALGORITHM_NOTES = {
 /** @param {string} name @param {unknown} value */
 export const choiceLabel = (name, value) => WORDS[name]?.choices?.[String(value)] ?? String(value);
 
-/** The settings in a few words, after the algorithm's name. @param {State} state */
+/** What the settings are called: the ensemble, or else the algorithm. @param {Scene} scene */
+export const title = ({ settings }) =>
+  settings.ensemble === "none"
+    ? choiceLabel("algorithm", settings.algorithm)
+    : choiceLabel("ensemble", settings.ensemble);
+
+/** The settings in a few words, after their title. @param {State} state */
 export function summary({ scene: { settings }, link }) {
   const criterion = choiceLabel("criterion", settings.criterion);
   const byHand = link.settings.forced?.length;
+  const scoring = settings.criterion === "gini" ? criterion : criterion.toLowerCase();
+  const boosts = settings.ensemble === "adaboost" || settings.ensemble === "gradient";
   return [
-    settings.criterion === "gini" ? criterion : criterion.toLowerCase(),
+    settings.ensemble === "none" ? scoring : plural(Number(settings.trees), boosts ? "round" : "tree"),
     settings.max_depth !== null && `depth ≤ ${settings.max_depth}`,
     settings.prune !== "none" && "pruned",
     Number(settings.holdout) > 0 && `${percent(Number(settings.holdout))} held out`,

@@ -20,7 +20,9 @@ export function chooseColumns(state) {
   const { features } = state.scene;
   if (features.length === 1) return [0, TARGET];
   const [x, y] = ["x", "y"].map((key) => features.findIndex(({ name }) => name === state.link.view[key]));
-  const ranked = state.concealed ? columnsSoFar(state) : leadingColumns(state.scene);
+  const { ensemble } = state.scene;
+  const own = hidesAhead(state) ? columnsSoFar(state) : leadingColumns(state.scene);
+  const ranked = ensemble ? [...new Set([...ensemble.axes, ...own])] : own;
   const spare = ranked.filter((column) => column !== x && column !== y);
   const first = x < 0 ? spare[0] : x;
   const second = y < 0 || y === x ? spare[x < 0 ? 1 : 0] : y;

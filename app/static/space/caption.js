@@ -1,5 +1,7 @@
 // What the picture alone would not say, and the picture in words for a screen reader.
+
 import { html, nothing } from "lit-html";
+import { isBagged } from "treestep/ensemble/members";
 import { count, plural, prediction } from "treestep/format";
 import { TARGET } from "treestep/space/axes";
 import { growOnAxes } from "treestep/space/controls";
@@ -12,7 +14,7 @@ const MOST_REGIONS_READ_OUT = 8;
  * What holds at every step: the rows that are not drawn, and what a point's size means.
  * @param {Projection} projection
  */
-function standingNotes({ scene, x, y, drawn }) {
+export function standingNotes({ scene, x, y, drawn }) {
   const { rows, total, weights } = scene.points;
   const notes = [];
   if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
@@ -24,7 +26,8 @@ function standingNotes({ scene, x, y, drawn }) {
     const left = plural(rows.length - drawn.length, rows.length < total ? "sampled row" : "row");
     notes.push(`${left} not drawn: ${causes.join(" or ")}.`);
   }
-  if (weights?.some((weight) => weight !== weights[0])) notes.push("Size shows weight.");
+  if (!scene.ensemble && weights?.some((weight) => weight !== weights[0]))
+    notes.push(isBagged(scene) ? "Size shows the times drawn." : "Size shows weight.");
   return notes.join(" ");
 }
 

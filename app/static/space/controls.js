@@ -23,7 +23,7 @@ export function createControls(host, explorer, editor) {
     }
     const edit = html`<button class="quiet" aria-pressed=${editor.on} aria-label="Edit points"
       title="Add, move, relabel and erase points" @click=${() => editor.toggle(projection)}>Edit</button>`;
-    render(explorer.source.live ? edit : nothing, rest);
+    render(explorer.source.live && !projection.scene.member ? edit : nothing, rest);
   };
 }
 
@@ -55,13 +55,13 @@ function actions(projection, explorer) {
   const others = otherColumns(projection);
   const following = Boolean(state.link.view.follow);
   const items = [];
-  if (others.length) {
+  if (others.length && !state.scene.ensemble) {
     const follow = () => act.changeView({ follow: following ? "" : "1" });
     items.push(item("Follow the split", "The axes change to show each cut.", follow, following));
   }
   if (others.length && source.live) {
     const grow = () => growOnAxes(projection, explorer);
-    items.push(item("Grow on these two only", "Then the regions are exactly the tree's.", grow));
+    items.push(item("Grow on these two only", "Then the picture shows all that is predicted.", grow));
   }
   if (!others.length && ignored.length && source.live) {
     const restore = () => act.changeSettings({ ignore: [] });

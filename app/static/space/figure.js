@@ -1,7 +1,9 @@
 // What Plotly draws: the points, the axes, and the legend or scale. No step changes any of it.
+
 import { shortened } from "treestep/chart/frame";
 import { classColour, classMarker, SCALE, targetRange } from "treestep/palette";
 import { DAY, TARGET } from "treestep/space/axes";
+import { hollowName } from "treestep/space/markers";
 import { literal } from "treestep/space/plotly";
 
 /** Above this many points, an edge round each one hides more than it separates. */
@@ -50,7 +52,7 @@ export function traces(sheet) {
 }
 
 /** @param {Omit<Sheet, "frame">} sheet */
-function keys({ projection: { scene, y }, markers, inks }) {
+function keys({ projection: { scene, y }, inks }) {
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
   const key = (name, marker, showlegend = true) => {
     return {
@@ -67,8 +69,8 @@ function keys({ projection: { scene, y }, markers, inks }) {
     scene.task === "regression"
       ? [key("", { ...scale(scene), showscale: y.column !== TARGET }, false)]
       : scene.classes.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
-  if (markers.hollow.includes(true)) {
-    found.push(key("held out", { size: 8, color: CLEAR, line: { color: inks.muted, width: 1.5 } }));
+  if (hollowName(scene)) {
+    found.push(key(hollowName(scene), { size: 8, color: CLEAR, line: { color: inks.muted, width: 1.5 } }));
   }
   return found;
 }
@@ -96,8 +98,8 @@ function scale(scene) {
  * @param {Omit<Sheet, "frame">} sheet
  * @param {{ width: number, height: number }} size
  */
-export function layout({ projection, inks, markers }, { width, height }) {
-  const keyed = projection.scene.task === "classification" || markers.hollow.includes(true);
+export function layout({ projection, inks }, { width, height }) {
+  const keyed = projection.scene.task === "classification" || Boolean(hollowName(projection.scene));
   return {
     width,
     height,

@@ -1,4 +1,6 @@
 // One step on a plot, on the screen or as a PNG.
+import { ensembleCaptionText, paintEnsemble } from "treestep/ensemble/space";
+import { surfaceRequest } from "treestep/ensemble/surface";
 import { chooseColumns } from "treestep/space/axes";
 import { captionText } from "treestep/space/caption";
 import { markersOf } from "treestep/space/markers";
@@ -26,12 +28,27 @@ export function paintStep(plot, state) {
   });
 }
 
+/** Paint the step without what is pointed at, and give its caption. @param {Plot} plot @param {Projection} projection @param {Explorer} explorer */
+async function paintStill(plot, projection, explorer) {
+  const state = { ...explorer.state, pointed: null };
+  if (!state.scene.ensemble) {
+    paintStep(plot, state);
+    return captionText(projection, state);
+  }
+  const request = surfaceRequest(explorer, projection, state.index);
+  /** @type {Surface | null} */
+  const surface = request && (await explorer.source.get(state.link, "surface", request));
+  paintEnsemble(plot, state, surface);
+  return ensembleCaptionText(projection, state, surface);
+}
+
 /**
  * The feature space at this step, with its legend and caption. The panel need not be open.
  * @param {Explorer} explorer
  * @returns {Promise<Blob>}
  */
-export async function featureSpacePng({ root, state }) {
+export async function featureSpacePng(explorer) {
+  const { root, state } = explorer;
   const { width, height, margin, density } = PNG;
   const host = root.appendChild(document.createElement("div"));
   Object.assign(host.style, {
@@ -44,9 +61,8 @@ export async function featureSpacePng({ root, state }) {
   try {
     const projection = project(state.scene, chooseColumns(state));
     await plot.lay(projection, markersOf(state.scene), state.theme, density);
-    paintStep(plot, { ...state, pointed: null });
+    const caption = await paintStill(plot, projection, explorer);
     const { inks } = /** @type {Sheet} */ (plot.sheet);
-    const caption = captionText(projection, state);
     const full = [width + 2 * margin, height + 2 * margin + (caption ? PNG.caption : 0)];
     const canvas = new OffscreenCanvas(full[0] * density, full[1] * density);
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));

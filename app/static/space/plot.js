@@ -50,14 +50,17 @@ export class Plot {
    * @param {State["theme"]} theme
    * @param {number} [density] Canvas pixels to a CSS pixel.
    */
-  async lay(projection, markers, theme, density = devicePixelRatio * magnification(this.#host)) {
+  async lay(projection, markers, theme, density = undefined) {
     const plotly = await loadPlotly();
     const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
     this.#size = size;
     const figure = { projection, markers, theme, inks: readInks(this.#host, theme) };
-    this.#host.classList.toggle("copied", projection.drawn.length > MOST_SVG_POINTS);
+    // An ensemble's points change with every step, so they are always painted.
+    const { drawn, scene } = projection;
+    this.#host.classList.toggle("copied", drawn.length > MOST_SVG_POINTS || Boolean(scene.ensemble));
     await plotly.react(this.#chart, traces(figure), layout(figure, size), CONFIG);
-    for (const layer of Object.values(this.#layers)) layer.resize(size, density);
+    const fineness = density ?? devicePixelRatio * magnification(this.#host);
+    for (const layer of Object.values(this.#layers)) layer.resize(size, fineness);
     this.zoomed &&= revision(projection) === revision(this.sheet?.projection ?? projection);
     this.sheet = { ...figure, frame: readFrame(this.#chart, projection) };
     this.#shapes = null;
@@ -88,12 +91,17 @@ export class Plot {
     if (this.sheet) this.#layers[name].paint(this.sheet, things, painter);
   }
 
+  /** @param {boolean} faded */
+  fade(faded) {
+    this.#host.classList.toggle("faded", faded);
+  }
+
   /**
    * Fade every point but these; null fades none.
    * @param {number[] | null} points
    */
   bringForward(points) {
-    this.#host.classList.toggle("faded", points !== null);
+    this.fade(points !== null);
     this.paint("copy", [], (pen, sheet) => {
       const { drawn } = sheet.projection;
       if (drawn.length > MOST_SVG_POINTS) for (const point of drawn) this.stamp(pen, sheet, point);
@@ -104,7 +112,7 @@ export class Plot {
   }
 
   /**
-   * Paint a point exactly as Plotly drew it, in its place or at a given pixel.
+   * Paint a point in Plotly's own shape and the sheet's size, in its place or at a given pixel.
    * @param {CanvasRenderingContext2D} pen
    * @param {Sheet} sheet
    * @param {number} point
@@ -115,15 +123,16 @@ export class Plot {
     const shape = this.#shapes.get(point);
     if (!shape || !pixel) return;
     const edge = edgeOf(sheet, point);
-    pen.translate(pixel[0], pixel[1]);
+    const scale = sheet.markers.size[point] / (this.sheet ?? sheet).markers.size[point];
+    pen.transform(scale, 0, 0, scale, pixel[0], pixel[1]);
     pen.fillStyle = sheet.markers.hollow[point] ? CLEAR : sheet.markers.colour[point];
     pen.fill(shape);
     if (edge.width) {
       pen.strokeStyle = edge.colour;
-      pen.lineWidth = edge.width;
+      pen.lineWidth = edge.width / scale;
       pen.stroke(shape);
     }
-    pen.translate(-pixel[0], -pixel[1]);
+    pen.transform(1 / scale, 0, 0, 1 / scale, -pixel[0] / scale, -pixel[1] / scale);
   }
 
   /** Every layer, bottom first, as images of one size. */
@@ -132,7 +141,8 @@ export class Plot {
     const { width, height } = this.#size;
     const sheet = /** @type {Sheet} */ (this.sheet);
     const [points, ...keys] = traces(sheet);
-    const data = [{ ...points, opacity: this.#host.classList.contains("faded") ? FADED : 1 }, ...keys];
+    const opacity = this.#host.classList.contains("faded") ? FADED : 1;
+    const data = [{ ...points, opacity: sheet.projection.scene.ensemble ? 0 : opacity }, ...keys];
     const figure = { data, layout: layout(sheet, { width, height }), config: CONFIG };
     const chart = new Image();
     chart.src = await (await loadPlotly()).toImage(figure, { width, height, scale: rows.density });

@@ -1,6 +1,10 @@
 // Pointing at a point or a region, and clicking on one.
+
 import { html, nothing, render } from "lit-html";
+import { PARTS } from "treestep/accuracy/stages";
 import { pixelIn } from "treestep/chart/size";
+import { OUT_OF_BAG } from "treestep/ensemble/members";
+import { ensembleFacts } from "treestep/ensemble/space";
 import { cell, count, plural, prediction } from "treestep/format";
 import { swatch } from "treestep/palette";
 import { TARGET, valueAt } from "treestep/space/axes";
@@ -54,7 +58,12 @@ export function listenForPointing(stage, plot, explorer, busy) {
     const target = spot.point === null ? { node } : { points: [spot.point] };
     if (shown !== JSON.stringify(target)) {
       shown = JSON.stringify(target);
-      render(spot.point === null ? regionTip(scene, node) : pointTip(spot.sheet.projection, spot.point), tip);
+      render(
+        spot.point === null
+          ? regionTip(scene, node)
+          : pointTip(spot.sheet.projection, spot.point, explorer.state),
+        tip,
+      );
       explorer.act.point(target);
     }
     placeTip(tip, stage, spot);
@@ -77,14 +86,15 @@ export function listenForPointing(stage, plot, explorer, busy) {
     if (predicting(explorer)) act.setProbe({ values: probeValues(spot, state), path: [] });
     // A finger cannot hover, so a tap on a point reads it.
     else if (event.pointerType === "touch" && spot.point !== null) show(spot);
-    else act.goToNode(regionAt(spot, state.standing));
+    else if (!state.scene.ensemble) act.goToNode(regionAt(spot, state.standing));
   });
   hide();
   return { hide };
 }
 
 /** A phone shows one panel at a time, so there Predict counts as open while it holds a row. @param {Explorer} explorer */
-const predicting = ({ showing, state }) => showing("predict") || (state.probe !== null && !showing("tree"));
+const predicting = ({ showing, state }) =>
+  showing("predict") || (state.probe !== null && !showing("tree") && !showing("trees"));
 
 /** @param {Spot} spot @param {Standing} standing */
 function regionAt({ sheet: { projection, frame }, x, y }, standing) {
@@ -114,12 +124,14 @@ function outcome(scene, value) {
     <b dir="auto">${prediction(scene, value)}</b>`;
 }
 
-/** @param {Projection} projection @param {number} point */
-function pointTip({ scene, x, y }, point) {
+/** @param {Projection} projection @param {number} point @param {State} state */
+function pointTip({ scene, x, y }, point, state) {
   const { rows, target, weights, parts } = scene.points;
   const facts = [`row ${count(rows[point] + 1)}`];
-  if (parts?.[point]) facts.push(parts[point] === 1 ? "validation" : "test");
-  if (weights) facts.push(`weight ${count(weights[point])}`);
+  if (parts?.[point]) facts.push(PARTS[parts[point]]);
+  if (weights && !scene.ensemble && parts?.[point] !== OUT_OF_BAG)
+    facts.push(`weight ${count(weights[point])}`);
+  facts.push(...ensembleFacts(state, point));
   const axes = [x, y].filter((axis) => axis.column !== TARGET);
   return html`<div>${outcome(scene, target[point])} <span class="muted">${facts.join(" · ")}</span></div>
     ${axes.map((axis) => html`<div><bdi class="muted">${axis.name}</bdi> ${cell(axis, axis.values[point])}</div>`)}`;

@@ -17,7 +17,7 @@ const MOST_NODES_WITH_EVERY_CUT = 32;
  * @param {SceneNode | null} focus
  */
 export function paintRegions(pen, sheet, standing, focus) {
-  const { frame, inks, projection } = sheet;
+  const { inks, projection } = sheet;
   const exact = standing.nodes.filter((node) => projection.boxes[node].exact);
   const hatch = hatching(pen, inks);
   const named = standing.nodes.length > 1 && projection.y.column !== TARGET;
@@ -25,11 +25,16 @@ export function paintRegions(pen, sheet, standing, focus) {
   for (const node of exact) if (named && !standing.children.has(node)) name(pen, sheet, node);
   if (focus) veilAround(pen, sheet, focus.id);
   drawBands(pen, sheet);
+  drawBorder(pen, sheet);
+  drawCuts(pen, sheet, standing, focus);
+  if (isCurve(projection)) drawSteps(pen, sheet, standing);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Sheet} sheet */
+export function drawBorder(pen, { frame, inks }) {
   pen.strokeStyle = inks.line;
   pen.lineWidth = 1;
   pen.strokeRect(frame.left - 0.5, frame.top - 0.5, frame.width + 1, frame.height + 1);
-  drawCuts(pen, sheet, standing, focus);
-  if (isCurve(projection)) drawSteps(pen, sheet, standing);
 }
 
 /** Whether the plot shows a numeric target against its one feature. @param {Projection} projection */
@@ -159,7 +164,7 @@ function veilAround(pen, { projection, frame, inks }, node) {
  * @param {CanvasRenderingContext2D} pen
  * @param {Sheet} sheet
  */
-function drawBands(pen, { projection, frame, inks }) {
+export function drawBands(pen, { projection, frame, inks }) {
   /** @type {(axis: Axis) => Span[]} */
   const edges = ({ categories }) =>
     categories && categories.length <= 60

@@ -5,15 +5,23 @@ import { config } from "treestep/config";
 import { plural } from "treestep/format";
 import { createMenu } from "treestep/menu";
 import { choicesOf, field } from "treestep/settings/fields";
-import { ALGORITHM_NOTES, choiceLabel, summary } from "treestep/settings/words";
+import { ALGORITHM_NOTES, choiceLabel, summary, title } from "treestep/settings/words";
 
 /** @import { Setter } from "treestep/settings/fields" */
 
+const ENSEMBLE = ["ensemble", "trees", "max_features", "learning_rate"];
 const COMMON = ["criterion", "max_depth", "prune", "alpha", "confidence", "leaf_penalty", "holdout"];
 const FOLDED = {
   "When to stop": ["min_samples_leaf", "min_samples_split", "min_gain", "max_leaves", "zero_gain"],
   Conventions: ["branches", "thresholds", "log_base", "order", "seed"],
 };
+
+/** @param {Scene} scene */
+function algorithmNote({ settings, task }) {
+  if (settings.ensemble === "gradient") return "Each tree is fitted to residuals, by squared error.";
+  if (task === "regression") return "The target is a number, so each leaf predicts a mean.";
+  return ALGORITHM_NOTES[String(settings.algorithm)];
+}
 
 /** @param {Scene} scene @param {Setter} set */
 function algorithms(scene, set) {
@@ -21,7 +29,7 @@ function algorithms(scene, set) {
   const button = (/** @type {string} */ id) =>
     html`<button type="button" aria-pressed=${id === chosen} @click=${() => set("algorithm", id)}>${choiceLabel("algorithm", id)}</button>`;
   return html`<div class="segmented" role="group" aria-label="Algorithm">${choicesOf("algorithm", scene).map(button)}</div>
-    <p class="muted small">${scene.task === "regression" ? "The target is a number, so each leaf predicts a mean." : ALGORITHM_NOTES[chosen]}</p>`;
+    <p class="muted small">${algorithmNote(scene)}</p>`;
 }
 
 /** @param {Explorer} explorer @param {Setter} set */
@@ -33,6 +41,7 @@ function content({ state, act }, set) {
   return html`<div class="settings">
     ${algorithms(state.scene, set)}
     ${COMMON.map((name) => field(name, state, set))}
+    <div class="settings-ensemble">${ENSEMBLE.map((name) => field(name, state, set))}</div>
     ${Object.entries(FOLDED).map(([title, names]) => {
       const changes = names.filter((name) => given.includes(name)).length;
       return html`<details>
@@ -73,7 +82,7 @@ export default {
     /** @param {State} state */
     function redraw(state) {
       drawn = state.scene;
-      const label = html`${choiceLabel("algorithm", state.scene.settings.algorithm)}<span class="muted">${summary(state).map((part) => ` · ${part}`)}</span>`;
+      const label = html`${title(state.scene)}<span class="muted">${summary(state).map((part) => ` · ${part}`)}</span>`;
       menu.draw(label, keyed(refusals, content(explorer, set)));
     }
 

@@ -26,13 +26,14 @@ const description = ({ name, about, credit, notes }) =>
 /** @param {Explorer} explorer @param {Inspection | undefined} found @param {() => void} close */
 function actions(explorer, found, close) {
   const { link, scene } = explorer.state;
-  const names = found?.columns.map(({ name }) => name) ?? [scene.table.target];
+  const { target } = scene.member ?? scene.table;
+  const names = found?.columns.map(({ name }) => name) ?? [target];
   /** @param {string} name */
   function choose(name) {
     close();
     readAnew(explorer, withTarget(sifted(link.settings, true), name));
   }
-  return html`<label class="field">Predict ${targetChoice(names, scene.table.target, choose)}</label>
+  return html`<label class="field">Predict ${targetChoice(names, target, choose)}</label>
     <button type="button" class="menu-item" @click=${() => openPreview(explorer)}>
       Preview the columns<small>Types, roles and how the file was read</small>
     </button>

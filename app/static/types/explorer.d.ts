@@ -156,8 +156,12 @@ interface Panel {
   title: string;
   /** What it is called at this step, while it has a card to itself. */
   heading?(state: State): string;
+  /** What it is called in any card, where that depends on the scene. */
+  name?(state: State): string;
   card: CardName;
   order: number;
+  /** What it can show, if that is not just one tree. */
+  subject?: "ensemble" | "any";
   /** A card in which it is the first tab for this table, instead of its place in its own. */
   leads?(explorer: Explorer): CardName | null;
   available?(explorer: Explorer): boolean;

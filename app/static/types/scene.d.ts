@@ -26,6 +26,10 @@ interface Scene {
   /** By node. */
   bounds: (Bound | null)[];
   steps: SceneStep[];
+  /** Set for a whole ensemble. Its steps add trees, and its one node is a root that holds every point. */
+  ensemble?: SceneEnsemble;
+  /** Set for a tree that was opened from an ensemble. */
+  member?: Membership;
   /** Replies that would otherwise be fetched, by `Source` key. Small tables carry them all. */
   replies: Record<string, unknown>;
 }
@@ -47,7 +51,7 @@ interface Points {
   /** A class, or a number. */
   target: number[];
   weights: number[] | null;
-  /** 0 grows the tree, 1 is a validation row, 2 a test row. */
+  /** 0 grows the tree, 1 is a validation row, 2 a test row, 3 out of this member's bag. */
   parts: number[] | null;
 }
 
@@ -87,7 +91,7 @@ interface SceneQuestion {
 }
 
 interface SceneStep {
-  kind: "node" | "candidate" | "split" | "leaf" | "prune" | "summary";
+  kind: "node" | "candidate" | "split" | "leaf" | "prune" | "member" | "summary";
   node: number;
   column: number | null;
   text: Rich;
@@ -178,4 +182,6 @@ interface Predicted {
   path: number[];
   /** The first of them, explained. `share` is how much of the row is there. */
   turns: { node: number; share: number; text: Rich }[];
+  /** In an ensemble, these take the place of the path. */
+  votes?: Vote[];
 }

@@ -6,6 +6,7 @@ from math import log2
 from treestep.engine.textbook.rules.constants import (
     CLASSES,
     COLUMNS,
+    NUMBERS,
     TIE,
     VALUES,
 )
@@ -81,9 +82,12 @@ def move_down(split: Split, all_rows: Rows) -> Split:
     if rules.categories:
         if split.column in VALUES:
             return split
-    if rules.missing_numbers:
-        all_rows = known_rows(all_rows, split.column)
-    values = [row.x[split.column] for row in all_rows]
+    if rules.bagged:
+        values = NUMBERS[split.column]
+    else:
+        if rules.missing_numbers:
+            all_rows = known_rows(all_rows, split.column)
+        values = [row.x[split.column] for row in all_rows]
     limit = split.threshold + TIE
     below = [v for v in values if v <= limit]
     return replace(split, threshold=max(below))

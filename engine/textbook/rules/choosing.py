@@ -11,6 +11,7 @@ from treestep.engine.textbook.rules.c45 import (
 )
 from treestep.engine.textbook.rules.constants import (
     COLUMNS,
+    DRAWN,
     MAX_DEPTH,
     MIN_GAIN,
     MIN_LEAF,
@@ -67,6 +68,9 @@ def choose_split(node: Node) -> Any:
     before = impurity(rows)
     scores: dict[Split, float] = {}
     for column in COLUMNS:
+        if rules.ensemble == "forest":
+            if column not in DRAWN[node.path]:
+                continue  # barred at this node
         if split := best_split(rows, column):
             if rules.c45:
                 #: candidate

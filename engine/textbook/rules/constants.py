@@ -11,6 +11,10 @@ VALUES: dict[str, list[Any]] = {}
 CLASSES: list[str] = []
 # Values are put in order by their share of these.
 ORDER_BY: list[str] = []
+# The columns that each node drew at random.
+DRAWN: dict[str, list[str]] = {}
+# Each column's numbers, in rows drawn or not.
+NUMBERS: dict[str, list[float]] = {}
 MAX_DEPTH = 5
 MAX_LEAVES = 8
 MIN_LEAF = 2.0  # rows

@@ -41,7 +41,7 @@ class Node:
             self.all_rows: Rows = (
                 parent.all_rows if parent else rows
             )
-        if rules.forced:
+        if rules.forced or rules.ensemble == "forest":
             self.path: str = "root"
             if parent:
                 branch = len(parent.children)

@@ -39,7 +39,13 @@ def read(table: list[Any]) -> Rows:
 
 
 def main(table: list[Any], validation: Any = ()) -> Node:
-    if rules.weights:
+    if rules.bagged:
+        """Each line: the COLUMNS, the target, times drawn."""
+    elif rules.ensemble == "gradient" and rules.weights:
+        """Each line: the COLUMNS, a residual, a weight."""
+    elif rules.ensemble == "gradient":
+        """Each line: the COLUMNS, then the residual."""
+    elif rules.weights:
         """Each line: the COLUMNS, the target, a weight."""
     else:
         """Each line: the COLUMNS, then the target."""
@@ -49,7 +55,7 @@ def main(table: list[Any], validation: Any = ()) -> Node:
         tree = grow_best_first(read(table))
     else:
         tree = grow(read(table))
-    if rules.c45:
+    if rules.c45 and rules.ensemble == "none":
         collapse(tree)
     if rules.prune == "reduced_error":
         prune_by_validation(tree, read(validation))

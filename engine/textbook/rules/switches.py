@@ -32,6 +32,12 @@ class Rules:
     order: str = "depth"
     forced: bool = False
     prune: str = "none"
+    # The kind of ensemble that the tree is a member of.
+    ensemble: str = "none"
+
+    @property
+    def bagged(self) -> bool:
+        return self.ensemble in ("bagging", "forest")
 
     @property
     def missing(self) -> bool:

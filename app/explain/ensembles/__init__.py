@@ -1,0 +1,1 @@
+"""The words and arithmetic of bagging, forests and boosting."""

@@ -1,0 +1,72 @@
+"""One row before an ensemble: what each member says, and what that adds up to."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from treestep.app.explain.ensembles.sentences import fitted_class
+from treestep.app.explain.numbers import count, exact, figure, percent
+from treestep.app.explain.text import Rich, bold, rich, series
+from treestep.engine.ensembles import Ensemble
+
+
+class Ballot:
+    def __init__(self, ensemble: Ensemble, answers: Sequence[float]) -> None:
+        """`answers` are those of the first members."""
+        self._ensemble, self._answers = ensemble, answers
+        self._totals = ensemble.starting_totals(1)
+        # The total that each member adds to, once it has.
+        self._running = []
+        for member, answer in enumerate(answers):
+            ensemble.add(self._totals, member, np.array([answer]))
+            self._running.append(float(self._totals[0, ensemble.shares[member].column]))
+        value = float(ensemble.decide(self._totals, len(answers))[0])
+        self.prediction: str | float = ensemble.classes[int(value)] if ensemble.classes else value
+
+    def verdict(self) -> Rich:
+        ensemble, said, trees = self._ensemble, self.prediction, count(len(self._answers), "tree")
+        if isinstance(said, str):
+            return rich(f"Predicts {bold(said)}: {self._tally()}")
+        if ensemble.start is None:
+            return rich(f"Predicts {bold(figure(said))}, the mean of {trees}")
+        start = float(ensemble.start[0])
+        added = f"{_signed(said - start)} from {trees}"
+        return rich(f"Predicts {bold(figure(said))}: the start, {figure(start)}, and {added}")
+
+    def _tally(self) -> str:
+        ensemble = self._ensemble
+        if ensemble.start is not None:
+            chances = self._ranked(ensemble.class_shares(self._totals)[0].tolist())
+            return series([f"{percent(chance)} for {label}" for chance, label in chances])
+        votes = self._ranked(self._totals[0].tolist())
+        if not votes:
+            return "no tree has a say, so the commonest class stands"
+        tally = series([f"{figure(total)} for {label}" for total, label in votes])
+        tie = ". In a tie, the first class wins" if votes[1:] and votes[0][0] == votes[1][0] else ""
+        return f"the {'votes are' if ensemble.is_bagged else 'says add up to'} {tally}{tie}"
+
+    def _ranked(self, values: list[float]) -> list[tuple[float, str]]:
+        pairs = zip(values, self._ensemble.classes, strict=True)
+        return sorted((pair for pair in pairs if pair[0]), key=lambda pair: -pair[0])
+
+    def lines(self) -> Iterator[tuple[str | float, Rich]]:
+        """Each member's answer, and that in words."""
+        ensemble = self._ensemble
+        for member, answer in enumerate(self._answers):
+            say, label = ensemble.shares[member].say, fitted_class(ensemble, member)
+            if ensemble.start is not None:
+                total = "" if label is None else f" log odds of {label}"
+                added = f"{exact(say)} × {figure(answer)} = {bold(_signed(say * answer))}"
+                yield answer, rich(f"{added} →{total} {figure(self._running[member])}")
+            elif ensemble.classes:
+                vote = ensemble.classes[int(answer)]
+                yield (
+                    vote,
+                    rich(bold(vote) + ("" if ensemble.is_bagged else f", with a say of {figure(say)}")),
+                )
+            else:
+                yield answer, rich(bold(figure(answer)))
+
+
+def _signed(number: float) -> str:
+    return f"{'+' if number > 0 else ''}{figure(number)}"

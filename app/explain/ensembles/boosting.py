@@ -1,0 +1,184 @@
+"""The arithmetic of a round of boosting."""
+
+import math
+
+import numpy as np
+
+from treestep.app.explain import phrases
+from treestep.app.explain.arithmetic import (
+    Block,
+    Equation,
+    Term,
+    Working,
+    equation,
+    log,
+    number,
+    share,
+    symbol,
+    word,
+)
+from treestep.app.explain.ensembles.sentences import fitted_class
+from treestep.app.explain.numbers import count, percent
+from treestep.app.explain.text import bold, rich
+from treestep.engine import route
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.nodes import Node
+
+# The leaves of one tree that are worked out.
+MOST_LEAVES = 8
+# Past this say, e^say is too large to be worth printing.
+_LARGEST_SAY = 100
+
+_ONE = number(1)
+_ERROR, _SAY = symbol(r"\varepsilon", "ε"), symbol(r"\alpha", "α")
+
+
+def _exp(power: Term) -> Term:
+    return Term(f"e^{{{power.tex}}}", f"e^{power.text}", math.exp(power.value), 1 + 0.8 * power.width)
+
+
+def _given(setting: float) -> Term:
+    """A setting, with all its digits."""
+    return number(setting, 12)
+
+
+def adaboost(ensemble: Ensemble, member: int) -> Working:
+    say, error = ensemble.shares[member].say, ensemble.shares[member].error or 0.0
+    weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
+    classes = len(np.unique(ensemble.table.target.values[ensemble.rules.training]))
+    stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
+    wrong = Block(
+        rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}"),
+        (equation(_ERROR, *stages, value=error),),
+        gloss="The weights add up to the number of rows. Divide each by that for weights that add up to 1.",
+    )
+    if not error:
+        note = "With ε = 0 the formula has no finite answer, so the tree is given a say of 1."
+        return [wrong, Block(rich("Its say"), (equation(_SAY, value=say, strong=True),), note, key=True)]
+    if not say:
+        note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."
+        return [wrong, Block(rich("Its say"), (equation(_SAY, value=0, strong=True),), note, key=True)]
+    return [
+        wrong,
+        _say(ensemble, error, say, classes),
+        *([_reweighting(error, say)] if say < _LARGEST_SAY else []),
+    ]
+
+
+def _say(ensemble: Ensemble, error: float, say: float, classes: int) -> Block:
+    rate = ensemble.settings.learning_rate
+
+    def formula(error: Term, others: Term, scale: Term) -> Term:
+        odds = log("e", (_ONE - error) / error)
+        odds = odds + log("e", others) if classes > 2 else odds
+        return odds if rate == 1 else scale * odds
+
+    stages = (
+        formula(_ERROR, symbol("K") - _ONE, word("rate")),
+        formula(number(error), number(classes - 1), _given(rate)),
+    )
+    gloss = "Some books halve it. Their weights and their vote come out the same."
+    return Block(
+        rich("Its say in the vote"), (equation(_SAY, *stages, value=say, strong=True),), gloss=gloss, key=True
+    )
+
+
+def _reweighting(error: float, say: float) -> Block:
+    name, total = symbol("Z"), 1 - error + error * math.exp(say)
+    sums = (
+        (_ONE - _ERROR).at_least(2) + _ERROR * _exp(_SAY),
+        number(1 - error) + number(error) * _exp(number(say)),
+    )
+    lines = (
+        equation(name, *sums, value=total),
+        equation(
+            word("Wrong"),
+            _exp(_SAY) / name,
+            number(math.exp(say)) / number(total),
+            value=math.exp(say) / total,
+        ),
+        equation(word("Right"), _ONE / name, _ONE / number(total), value=1 / total),
+    )
+    gloss = "Dividing by Z keeps the total weight as it was."
+    return Block(rich("What each row's weight is multiplied by"), lines, gloss=gloss)
+
+
+def gradient(ensemble: Ensemble, member: int) -> Working:
+    trace = ensemble.members[member]
+    leaves = sorted((node for node in trace.nodes if not node.children), key=lambda node: -node.samples)
+    blocks = [_start(ensemble, member)] if not ensemble.shares[member].round else []
+    blocks.append(_residual(ensemble, member, leaves[0]))
+    shown = [_leaf(ensemble, member, leaf) for leaf in leaves[:MOST_LEAVES] if leaf.samples]
+    if len(leaves) > MOST_LEAVES:
+        shown[-1] = shown[-1]._replace(
+            note=f"The tree has {count(len(leaves) - MOST_LEAVES, 'smaller leaf', 'smaller leaves')} too."
+        )
+    return [*blocks, shown[0]._replace(key=True), *shown[1:]]
+
+
+def _start(ensemble: Ensemble, member: int) -> Block:
+    assert ensemble.start is not None
+    table, rows, name = ensemble.table, ensemble.rules.training, symbol("F_0", "F₀")
+    weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
+    start, whole = float(ensemble.start[ensemble.shares[member].column]), float(weights.sum())
+    if not table.classes:
+        stages = (symbol(r"\bar y", "ȳ"), number(start * whole) / number(whole))
+        return Block(rich("The start: every row is given the mean"), (equation(name, *stages, value=start),))
+    counts = np.bincount(table.target.values[rows].astype(np.intp), weights, len(table.classes)).tolist()
+    title = rich(f"The start: the log odds of {bold(str(fitted_class(ensemble, member)))}")
+    if not all(counts):
+        return Block(
+            title, (equation(name, value=start),), "A class with no training rows is given a tiny share."
+        )
+    if len(counts) == 2:
+        return Block(title, (equation(name, log("e", number(counts[1]) / number(counts[0])), value=start),))
+    own = counts[ensemble.shares[member].column]
+    centred = log("e", share(number(own), number(whole))) - number(math.log(own / whole) - start).at_least(2)
+    gloss = (
+        "It is the logarithm of the class's share, less the mean of those logarithms over all the classes."
+    )
+    return Block(title, (equation(name, centred, value=start),), gloss=gloss)
+
+
+def _residual(ensemble: Ensemble, member: int, leaf: Node) -> Block:
+    """One row of the largest leaf, as an example."""
+    trace, label = ensemble.members[member], fitted_class(ensemble, member)
+    row = int(route.node_rows(trace, leaf.id).index[0])
+    residual, truth = float(trace.table.target.values[row]), float(ensemble.table.target.values[row])
+    gloss = "F is the running prediction."
+    if label is not None:
+        truth = float(ensemble.classes[int(truth)] == label)
+        odds = (
+            "1 / (1 + exp(−F))"
+            if len(ensemble.classes) == 2
+            else "exp(F) over the sum of every class's exp(F)"
+        )
+        gloss = f"y is 1 in the tree's class, else 0. Its probability p is {odds}, from the log odds F."
+    stages = (symbol("y") - symbol("F" if label is None else "p"), number(truth) - number(truth - residual))
+    return Block(
+        rich(f"The residual of {bold(f'row {row + 1:,}')}"),
+        (equation(symbol("r"), *stages, value=residual),),
+        gloss=gloss,
+    )
+
+
+def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
+    trace, rate = ensemble.members[member], ensemble.settings.learning_rate
+    answer = float(ensemble.node_answers(member)[leaf.id])
+    way = [phrases.condition(trace, node) for node in trace.lineage(leaf.id)[1:]]
+    where = ", ".join(way if len(way) <= 3 else ["…", *way[-3:]])
+    added = equation(word("Added"), _given(rate) * number(answer), value=rate * answer, strong=True)
+    title = rich(f"Leaf {bold(where or 'at the root')}: {count(leaf.samples, 'row')}")
+    return Block(title, (_answer(ensemble, member, leaf, answer), added))
+
+
+def _answer(ensemble: Ensemble, member: int, leaf: Node, answer: float) -> Equation:
+    curvature, classes = ensemble.shares[member].curvature, len(ensemble.classes)
+    summed, total = symbol(r"\sum r", "Σ r", 3), number(float(leaf.prediction) * leaf.samples)
+    if curvature is None:
+        return equation(word("Answer"), summed / symbol("n"), total / number(leaf.samples), value=answer)
+    stages = [summed / symbol(r"\sum p(1-p)", "(Σ p(1 − p))", 10), total / number(float(curvature[leaf.id]))]
+    if classes > 2:
+        stages = [share(number(classes - 1), number(classes)) * stage for stage in stages]
+    # Where every probability has reached 0 or 1, there is nothing to divide by.
+    return equation(word("Answer"), *(stages if answer or not total.value else ()), value=answer)

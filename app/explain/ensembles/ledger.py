@@ -1,0 +1,41 @@
+"""What one member of an ensemble does with each row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.boosting import reweigh
+from treestep.engine.table import Floats, Ints
+
+
+class Ledger(NamedTuple):
+    """A number for each row that was asked about. What does not apply to the kind of ensemble is None."""
+
+    # The member's class or number.
+    answers: Floats
+    # The times that the row was drawn, or AdaBoost's weight; 0 for a row that does not grow the tree.
+    weights: Floats | None = None
+    next_weights: Floats | None = None
+    # Gradient boosting: the prediction or probability that the round starts from, and what it misses by.
+    before: Floats | None = None
+    residuals: Floats | None = None
+
+
+def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
+    table, trace, share = ensemble.table, ensemble.members[member], ensemble.shares[member]
+    if ensemble.start is not None:
+        truth, residuals = table.target.values[rows], trace.table.target.values[rows]
+        if table.classes:
+            truth = (truth == (1 if len(table.classes) == 2 else share.column)).astype(np.float64)
+        return Ledger(
+            ensemble.answers(member, table.features, rows), before=truth - residuals, residuals=residuals
+        )
+    assert trace.table.weights is not None
+    training, weights = trace.rules.training, np.zeros(len(table))
+    weights[training] = trace.table.weights[training]
+    if ensemble.is_bagged:
+        return Ledger(ensemble.answers(member, table.features, rows), weights[rows])
+    answers, following = ensemble.answers(member, table.features), weights.copy()
+    following[training] = reweigh(weights[training], (answers != table.target.values)[training], share.say)
+    return Ledger(answers[rows], weights[rows], following[rows])

@@ -1,0 +1,200 @@
+"""One plain sentence for each tree that an ensemble adds, and one for its end."""
+
+from typing import NamedTuple
+
+from treestep.app.explain import phrases
+from treestep.app.explain.numbers import amount, apart, count, exact, figure, percent
+from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.bagging import columns_drawn
+from treestep.engine.ensembles.history import Result, results
+from treestep.engine.ensembles.work import trees_a_round
+from treestep.engine.table import Part
+from treestep.engine.trace import Trace
+
+
+class Draw(NamedTuple):
+    """One bootstrap draw."""
+
+    draws: float
+    distinct: int
+    out_of_bag: int
+
+    @classmethod
+    def of(cls, ensemble: Ensemble, member: int) -> "Draw":
+        trace = ensemble.members[member]
+        distinct = len(trace.rules.training)
+        return cls(trace.nodes[0].samples, distinct, len(ensemble.rules.training) - distinct)
+
+
+def leaves_of(trace: Trace) -> int:
+    return sum(not node.children for node in trace.nodes)
+
+
+def fitted_class(ensemble: Ensemble, member: int) -> str | None:
+    """The class whose log odds a tree of gradient boosting adds to. Of two, it is the second."""
+    if ensemble.start is None or not ensemble.classes:
+        return None
+    return ensemble.classes[1 if len(ensemble.classes) == 2 else ensemble.shares[member].column]
+
+
+def before(ensemble: Ensemble, member: int) -> Result:
+    """How gradient boosting did on the training rows until this member."""
+    if member:
+        return ensemble.history[member - 1].together[Part.TRAIN]
+    return results(ensemble, ensemble.starting_totals(len(ensemble.table)), 0)[Part.TRAIN]
+
+
+def loss_name(ensemble: Ensemble) -> str:
+    if not ensemble.classes:
+        return "mean squared error"
+    return "share wrong" if ensemble.start is None else "log loss"
+
+
+def sentences(ensemble: Ensemble) -> list[Rich]:
+    tell = _bagged if ensemble.is_bagged else _adaboost if ensemble.start is None else _gradient
+    return [*(tell(ensemble, member) for member in range(len(ensemble.members))), _summary(ensemble)]
+
+
+def _scored(
+    ensemble: Ensemble, together: dict[Part, Result], parts: list[Part], *, many: bool = False
+) -> str:
+    """Such as "is right on 90% of the test rows"."""
+    scores = [(together[part].score, phrases.PARTS[part]) for part in parts if part in together]
+    if ensemble.classes:
+        return f"{'are' if many else 'is'} right on " + series(
+            [f"{bold(percent(score))} of the {name} rows" for score, name in scores]
+        )
+    return f"{'have' if many else 'has'} an R² of " + series(
+        [f"{bold(figure(score))} on the {name} rows" for score, name in scores]
+    )
+
+
+def fairest(together: dict[Part, Result]) -> Part:
+    """The rows that say most about new ones."""
+    return next(
+        part for part in (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN) if part in together
+    )
+
+
+def _bagged(ensemble: Ensemble, member: int) -> Rich:
+    draw, together = Draw.of(ensemble, member), ensemble.history[member].together
+    columns, drawn = len(ensemble.table.features), columns_drawn(ensemble.rules)
+    left = bold(f"{draw.out_of_bag:,} out of bag") if draw.out_of_bag else "none out of bag"
+    way = "" if member else " at random, with replacement"
+    choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
+    joint = f"The {'vote' if ensemble.classes else 'mean'} of {member + 1:,} trees" if member else "Alone, it"
+    return rich(
+        f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
+        f"{bold(count(draw.distinct, 'distinct row'))}, which leaves {left}.",
+        "" if member else choice,
+        f"{joint} {_scored(ensemble, together, [fairest(together)])}.",
+    )
+
+
+def _adaboost(ensemble: Ensemble, member: int) -> Rich:
+    trace, share, moment = ensemble.members[member], ensemble.shares[member], ensemble.history[member]
+    split = trace.nodes[0].split
+    asks = f"finds no split, says {bold(str(trace.nodes[0].prediction))} to all"
+    if split:
+        verb = "asks" if trace.nodes[-1].depth == 1 else "starts with"
+        asks = f"{verb} {bold(phrases.split_name(trace, split.question))}"
+    opening = f"Tree {member + 1:,} {asks} and"
+    if not share.error:
+        return rich(f"{opening} gets {bold('no row wrong')}.", stop_reason(ensemble))
+    error = bold(percent(share.error))
+    wrong = f"{opening} gets {count(moment.mistakes, 'row')} wrong, with {error} of the weight."
+    if not share.say:
+        return rich(wrong, stop_reason(ensemble))
+    weights = "that row gains" if moment.mistakes == 1 else "those rows gain"
+    scored = _scored(ensemble, moment.together, [fairest(moment.together)])
+    return rich(
+        wrong,
+        f"That earns it a say of {bold(figure(share.say))}, and {weights} weight for the next tree.",
+        f"The vote of {member + 1:,} trees {scored}." if member else "",
+    )
+
+
+def _gradient(ensemble: Ensemble, member: int) -> Rich:
+    label, rate = fitted_class(ensemble, member), bold(exact(ensemble.settings.learning_rate))
+    was, now = before(ensemble, member).loss, ensemble.history[member].together[Part.TRAIN].loss
+    old, new = apart(was, now)
+    moves = f"stays at {bold(new)}"
+    if old != new:
+        moves = f"{'falls' if now < was else 'rises'} from {old} to {bold(new)}"
+    residuals, total = f"{bold('residuals')} (true − predicted)", "prediction"
+    if label is not None:
+        residuals, total = f"{bold('residuals')} of {bold(label)} (1 or 0, less its probability)", "log odds"
+    is_round = trees_a_round(ensemble.table, ensemble.settings) > 1
+    return rich(
+        "" if member else _start(ensemble),
+        f"Round {ensemble.shares[member].round + 1:,}: tree" if is_round else "Tree",
+        f"{member + 1:,} is fitted to the {residuals}, and {rate} × its answer is added to the {total}.",
+        f"The training {loss_name(ensemble)} {moves}.",
+        stop_reason(ensemble) if member == len(ensemble.members) - 1 else "",
+    )
+
+
+def _start(ensemble: Ensemble) -> str:
+    assert ensemble.start is not None
+    if ensemble.classes:
+        return "Start from the classes' shares."
+    return f"Start from the mean, {bold(figure(float(ensemble.start[0])))}."
+
+
+def stop_reason(ensemble: Ensemble) -> str:
+    """Why boosting ended by itself, if it did."""
+    if ensemble.stop is None:
+        return ""
+    reason = {
+        ("adaboost", "perfect"): "a perfect tree leaves no mistake to give more weight",
+        (
+            "adaboost",
+            "useless",
+        ): "the last tree is no better than chance, so it gets no say and no weight changes",
+        ("gradient", "perfect"): "the residuals no longer differ, so nothing is left to fit",
+        ("gradient", "useless"): "no split that the settings allow can lower the residuals",
+    }[ensemble.settings.ensemble, ensemble.stop]
+    return f"{bold('Boosting stops')}: {reason}."
+
+
+def _summary(ensemble: Ensemble) -> Rich:
+    trees, rounds, asked = len(ensemble.members), ensemble.shares[-1].round + 1, ensemble.settings.trees
+    size = bold(count(trees, "tree")) + (f" in {count(rounds, 'round')}" if rounds < trees else "")
+    parts = [Part.TRAIN, Part.OUT_OF_BAG, Part.VALIDATION, Part.TEST]
+    subject = "Together they" if trees > 1 else "It"
+    return rich(
+        f"Done: {size}{f', of the {asked:,} asked for' if rounds < asked else ''}.",
+        stop_reason(ensemble),
+        f"{subject} {_scored(ensemble, ensemble.history[-1].together, parts, many=trees > 1)}.",
+    )
+
+
+def place_of(ensemble: Ensemble, member: int) -> str:
+    """What a member was grown on, and how it counts."""
+    share, opening = ensemble.shares[member], f"Tree {member + 1:,} of {len(ensemble.members):,}"
+    if ensemble.is_bagged:
+        draw = Draw.of(ensemble, member)
+        return (
+            f"{opening} grows on {count(draw.draws, 'draw')}: {count(draw.distinct, 'distinct row')}, "
+            f"with {amount(draw.out_of_bag)} out of bag."
+        )
+    if ensemble.start is None:
+        return f"{opening} grows on this round's weights, and has a say of {figure(share.say)}."
+    label, rate = fitted_class(ensemble, member), exact(share.say)
+    if label is None:
+        return f"{opening} fits the residuals so far, and {rate} × its answer is added to the prediction."
+    return joined(
+        f"{opening} fits the residuals of {label}.",
+        f"Each leaf's mean then becomes a Newton step, and {rate} × that is added to the log odds.",
+    )
+
+
+def effect_of_edit(earlier: Ensemble, later: Ensemble) -> str:
+    """What an edit of the table did."""
+    was, now = earlier.history[-1].together, later.history[-1].together
+    part = fairest({part: now[part] for part in now.keys() & was.keys()})
+    name, shown = ("accuracy", percent) if later.classes else ("R²", figure)
+    old, new = shown(was[part].score), shown(now[part].score)
+    moved = f"stays at {new}" if old == new else f"went from {old} to {new}"
+    return f"Every tree was grown again. The {phrases.PARTS[part]} {name} {moved}."

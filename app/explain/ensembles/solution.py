@@ -1,0 +1,81 @@
+"""The worked solution of an ensemble, tree by tree."""
+
+from collections.abc import Iterator
+
+from treestep.app.explain import names, overview, phrases
+from treestep.app.explain.document import Grid, Heading, Paragraph, Part
+from treestep.app.explain.ensembles import working
+from treestep.app.explain.ensembles.ledger import ledger
+from treestep.app.explain.ensembles.sentences import sentences
+from treestep.app.explain.numbers import WORKING_PLACES, figure, percent
+from treestep.app.explain.said import Said
+from treestep.app.explain.text import capital, rich
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.table import Floats
+
+# A member is printed whole up to this size.
+MOST_NODES_LISTED = 31
+
+_METHODS = {
+    "bagging": "Bagging grows each tree on rows drawn with replacement.",
+    "forest": "A random forest draws each tree's rows with replacement, and each node's columns.",
+    "adaboost": "AdaBoost gives more weight, after each tree, to the rows that it got wrong.",
+    "gradient": "Gradient boosting fits each tree to what those before it still get wrong.",
+}
+
+
+def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Part]:
+    """`brief` leaves out each member's tree and rows."""
+    yield Heading(1, f"Worked solution: {name}")
+    method = _METHODS[ensemble.settings.ensemble]
+    yield Paragraph(rich(method, "For the splits of one tree worked out, ask for it with member."))
+    yield from overview.opening(ensemble)
+    said = Said(lasting={"columns"})
+    for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):
+        yield Heading(2, f"Tree {member + 1}" if kind == "member" else "The finished ensemble")
+        yield Paragraph(text)
+        trace, in_full = ensemble.members[member], kind == "member" and not brief
+        if in_full and 1 < len(trace.nodes) <= MOST_NODES_LISTED:
+            yield overview.outline(trace)
+        yield from said.new(working.of_step(ensemble, index))
+        if in_full and len(ensemble.table) <= overview.MOST_ROWS:
+            yield _rows(ensemble, member)
+    yield Heading(3, f"{'Accuracy' if ensemble.classes else 'R²'} by the number of trees")
+    yield _scores(ensemble)
+
+
+def _figures(values: Floats) -> list[str]:
+    return [figure(value, WORKING_PLACES) for value in values.tolist()]
+
+
+def _rows(ensemble: Ensemble, member: int) -> Grid:
+    rows, target = ensemble.rules.training, ensemble.table.target
+    found = ledger(ensemble, member, rows)
+    votes = ensemble.classes and ensemble.start is None
+    answers = [ensemble.classes[int(code)] for code in found.answers] if votes else _figures(found.answers)
+    listed = [
+        ("Row", [str(row + 1) for row in rows.tolist()]),
+        (target.name, [names.value(target, value) for value in target.values[rows].tolist()]),
+    ]
+    for title, values in (
+        ("Draws" if ensemble.is_bagged else "Weight", found.weights),
+        ("p so far" if ensemble.classes else "F so far", found.before),
+        ("Residual", found.residuals),
+    ):
+        if values is not None:
+            listed.append((title, _figures(values)))
+    listed.append(("This tree", answers))
+    if found.next_weights is not None:
+        listed.append(("Next weight", _figures(found.next_weights)))
+    if found.before is not None and not ensemble.classes:
+        listed.append(("Next F", _figures(found.before + ensemble.shares[member].say * found.answers)))
+    return Grid([title for title, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
+
+
+def _scores(ensemble: Ensemble) -> Grid:
+    parts, shown = list(ensemble.history[-1].together), percent if ensemble.classes else figure
+    rows = [
+        [str(trees), *(shown(together[part].score) if part in together else "" for part in parts)]
+        for trees, (together, *_) in enumerate(ensemble.history, 1)
+    ]
+    return Grid(["Trees", *(capital(phrases.PARTS[part]) for part in parts)], rows)

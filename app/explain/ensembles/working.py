@@ -1,0 +1,79 @@
+"""The arithmetic of one step of an ensemble."""
+
+import math
+
+from treestep.app.explain import phrases
+from treestep.app.explain.arithmetic import Block, Working, equation, number, root, share, symbol, word
+from treestep.app.explain.ensembles import boosting
+from treestep.app.explain.ensembles.sentences import Draw, fairest
+from treestep.app.explain.numbers import count
+from treestep.app.explain.text import bold, rich
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.bagging import columns_drawn
+from treestep.engine.ensembles.history import Result
+from treestep.engine.table import Part
+
+_OUT_OF_BAG = (
+    "A row counts here once some tree has left it out of its draw, and only those trees answer for it. "
+    "They never saw it, so it is a fair test."
+)
+
+
+def of_step(ensemble: Ensemble, index: int) -> Working:
+    kind, member = ensemble.steps[index]
+    together = ensemble.history[member].together
+    if kind == "summary":
+        return [_score(ensemble, part, together[part], key=part == fairest(together)) for part in together]
+    if ensemble.is_bagged:
+        part = fairest(together)
+        return [
+            _draw(ensemble, member),
+            *_columns(ensemble),
+            _score(ensemble, part, together[part], key=True),
+        ]
+    return (
+        boosting.adaboost(ensemble, member) if ensemble.start is None else boosting.gradient(ensemble, member)
+    )
+
+
+def _draw(ensemble: Ensemble, member: int) -> Block:
+    draw, one = Draw.of(ensemble, member), number(1)
+    rows = draw.distinct + draw.out_of_bag
+    stages = (word("Rows") - word("Distinct"), number(rows) - number(draw.distinct))
+    lines = [equation(word("Out of bag"), *stages, value=draw.out_of_bag)]
+    title = rich(f"The draw of {bold(f'tree {member + 1:,}')}")
+    if ensemble.table.weights is not None:
+        return Block(title, tuple(lines), gloss="A row is drawn in proportion to its weight.")
+    missed = number(rows) * (one - share(one, number(rows))) ** number(rows)
+    lines.append(equation(word("Expected"), missed, value=rows * (1 - 1 / rows) ** rows, places=1))
+    gloss = "Each draw misses a given row with chance 1 − 1/n, so about 37% of the rows stay out of bag."
+    return Block(title, tuple(lines), gloss=gloss)
+
+
+def _columns(ensemble: Ensemble) -> Working:
+    drawn, columns = columns_drawn(ensemble.rules), len(ensemble.table.features)
+    if drawn is None:
+        return []
+    rule = root(number(columns)) if ensemble.classes else number(columns) / number(3)
+    floor = symbol(rf"\left\lfloor {rule.tex} \right\rfloor", f"floor({rule.text})", rule.width + 2)
+    by_rule = ensemble.settings.max_features is None and math.floor(rule.value) == drawn
+    line = equation(word("Columns"), *([floor] if by_rule else []), value=drawn)
+    gloss = "Every node draws afresh. If no drawn column can split it, the draw goes on."
+    return [
+        Block(rich(f"Columns drawn at each node, of {columns:,}"), (line,), gloss=gloss, shared="columns")
+    ]
+
+
+def _score(ensemble: Ensemble, part: Part, result: Result, *, key: bool) -> Block:
+    rows = bold(count(result.rows, f"{phrases.PARTS[part]} row"))
+    gloss = _OUT_OF_BAG if part == Part.OUT_OF_BAG else ""
+    if ensemble.classes:
+        stages = (word("Right") / word("Rows"), number(result.rows * result.score) / number(result.rows))
+        line = equation(word("Accuracy"), *stages, value=result.score, strong=True)
+        return Block(rich(f"Accuracy of the trees together, on {rows}"), (line,), gloss=gloss, key=key)
+    one = number(1)
+    worked = [one - word("MSE") / word("Var")]
+    if result.variance:
+        worked.append(one - number(result.loss) / number(result.variance))
+    line = equation(symbol("R^2", "R²"), *worked, value=result.score, strong=True)
+    return Block(rich(f"R² of the trees together, on {rows}"), (line,), gloss=gloss, key=key)

@@ -1,0 +1,109 @@
+"""An ensemble's part of `api/scene`: its steps, its scores and a sketch of each tree."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from treestep.app.explain.ensembles.sentences import (
+    Draw,
+    fitted_class,
+    leaves_of,
+    loss_name,
+    place_of,
+    sentences,
+)
+from treestep.app.scene.nodes import node_json
+from treestep.app.study import Study
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.rivals import single_tree
+from treestep.engine.nodes import Node
+from treestep.engine.table import Ints, Part
+from treestep.engine.trace import Trace
+
+# A sketch has at most this many nodes, and all of them together about this many.
+_MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000
+
+
+def timeline(ensemble: Ensemble, rows: Ints) -> dict[str, Any]:
+    """The steps are about no node, so each names a lone root that holds every point."""
+    first = ensemble.members[0]
+    root = node_json(first, replace(first.nodes[0], split=None, children=[]), 0)
+    most = min(_MOST_SKETCHED, max(_MOST_SKETCHED_IN_ALL // len(ensemble.members), 7))
+    return {
+        "nodes": [{**root, "born": 0, "opened": 0, "decided": 0, "points": np.arange(len(rows))}],
+        "bounds": [None],
+        "steps": [
+            {"kind": step.kind, "node": 0, "column": None, "text": text, "reshapes": step.kind == "member"}
+            for step, text in zip(ensemble.steps, sentences(ensemble), strict=True)
+        ],
+        "ensemble": {
+            "members": [_member(ensemble, member, most) for member in range(len(ensemble.members))],
+            "single": _single(ensemble),
+            "loss": loss_name(ensemble),
+            "axes": leading_columns(ensemble),
+        },
+    }
+
+
+def membership(study: Study) -> dict[str, Any]:
+    """Where the scene's tree stands in its ensemble, if it has one."""
+    ensemble, number = study.model, study.member
+    if not isinstance(ensemble, Ensemble) or number is None:
+        return {}
+    return {
+        "member": {
+            "number": number,
+            "of": len(ensemble.members),
+            "about": place_of(ensemble, number - 1),
+            "task": ensemble.task,
+            "target": ensemble.table.target.name,
+        }
+    }
+
+
+def top_nodes(trace: Trace, most: int) -> list[Node]:
+    """The first nodes that were made, with all or none of each one's children."""
+    end = min(most, len(trace.nodes))
+    while end < len(trace.nodes) and trace.nodes[end].branch:
+        end -= 1
+    return trace.nodes[:end]
+
+
+def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
+    trace, share, moment = ensemble.members[member], ensemble.shares[member], ensemble.history[member]
+    nodes = top_nodes(trace, most)
+    return {
+        "parents": [node.parent for node in nodes],
+        "predictions": [
+            trace.classes.index(node.prediction) if isinstance(node.prediction, str) else node.prediction
+            for node in nodes
+        ],
+        "leaves": leaves_of(trace),
+        "say": share.say,
+        "error": share.error,
+        "label": fitted_class(ensemble, member),
+        "draw": Draw.of(ensemble, member)._asdict() if ensemble.is_bagged else None,
+        "scores": [moment.together[part].score if part in moment.together else None for part in Part],
+    }
+
+
+def _single(ensemble: Ensemble) -> dict[str, Any]:
+    """One tree's score on the fairest rows that there are."""
+    held_out = [part for part in (Part.TEST, Part.VALIDATION) if len(ensemble.part_rows(part))]
+    alone = [moment.out_of_bag.score for moment in ensemble.history if moment.out_of_bag]
+    if alone and not held_out:
+        # A tree grown on every row has none out of bag, so the members stand in for it.
+        return {"part": Part.OUT_OF_BAG.value, "score": float(np.mean(alone))}
+    part = [*held_out, Part.TRAIN][0]
+    return {"part": part.value, "score": single_tree(ensemble).score(part)}
+
+
+def leading_columns(ensemble: Ensemble) -> list[int]:
+    """The two columns that the trees gain most from near their roots, in the table's order."""
+    gains = np.zeros(len(ensemble.table.features))
+    for trace in ensemble.members:
+        for node in trace.nodes[:15]:
+            if node.split:
+                gains[node.split.question.column] += node.samples * node.split.gain
+    return sorted(np.argsort(-gains, kind="stable")[:2].tolist())

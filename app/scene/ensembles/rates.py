@@ -1,0 +1,42 @@
+"""`api/rates`: boosting's loss after each tree, at its own learning rate and at others."""
+
+from typing import Any
+
+from treestep.app.scene.ensembles.totals import whole_of
+from treestep.app.study import Study
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.rivals import at_rate
+from treestep.engine.errors import InputError, SettingError
+from treestep.engine.table import Part
+
+RATES = (0.03, 0.1, 0.3, 1.0)
+# Other rates are grown only while rows × columns × trees is at most this, and the trees are this small.
+MOST_WORK, _MOST_NODES = 2_000_000, 100_000
+
+
+def rates(study: Study) -> list[dict[str, Any]]:
+    ensemble = whole_of(study)
+    if ensemble.is_bagged:
+        raise SettingError(f"ensemble={ensemble.settings.ensemble} has no learning rate.")
+    own, table = ensemble.settings.learning_rate, ensemble.table
+    quick = len(table) * len(table.features) * len(ensemble.members) <= MOST_WORK
+    grown = {rate: _at_rate(ensemble, rate) if quick else None for rate in RATES if rate != own} | {
+        own: ensemble
+    }
+    return [
+        {"rate": rate, "losses": other and [_losses(other, part) for part in Part]}
+        for rate, other in sorted(grown.items())
+    ]
+
+
+def _at_rate(ensemble: Ensemble, rate: float) -> Ensemble | None:
+    try:
+        return at_rate(ensemble, rate, _MOST_NODES)
+    except InputError:
+        return None
+
+
+def _losses(ensemble: Ensemble, part: Part) -> list[float] | None:
+    if part not in ensemble.history[0].together:
+        return None
+    return [moment.together[part].loss for moment in ensemble.history]

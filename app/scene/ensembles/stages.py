@@ -1,0 +1,79 @@
+"""`api/stage`: an ensemble at one step, with its newest tree, that tree's rows and the working."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from treestep.app.explain.ensembles import working
+from treestep.app.explain.ensembles.ledger import ledger
+from treestep.app.scene.details import reply_key
+from treestep.app.scene.ensembles.outline import leading_columns, top_nodes
+from treestep.app.scene.ensembles.surfaces import surface
+from treestep.app.scene.ensembles.totals import member_at, totals_after, whole_of
+from treestep.app.scene.nodes import node_json
+from treestep.app.scene.points import sample_rows
+from treestep.app.scene.trials import working_json
+from treestep.app.study import Study
+from treestep.engine.accuracy import drops_of
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.ensembles.bagging import columns_at
+from treestep.engine.route import predict
+from treestep.engine.table import Floats, Part
+
+MOST_NODES_SHOWN = 40
+
+_drops: WeakKeyDictionary[Ensemble, list[Floats]] = WeakKeyDictionary()
+
+
+def stage(study: Study, step: int) -> dict[str, Any]:
+    ensemble = whole_of(study)
+    member, rows = member_at(ensemble, step), sample_rows(ensemble)
+    trace = ensemble.members[member]
+    answers = trace.node_values
+    totals = totals_after(ensemble, member, ensemble.table.features, "table")
+    predicted = ensemble.decide(totals, member + 1)
+    return {
+        "working": {step - 1: working_json(working.of_step(ensemble, step - 1))},
+        "candidates": [],
+        "unusable": [],
+        "nodes": [node_json(trace, node, answers[node.id]) for node in top_nodes(trace, MOST_NODES_SHOWN)],
+        "columns": columns_at(trace, 0),
+        "parts": trace.parts[rows],
+        **ledger(ensemble, member, rows)._asdict(),
+        "fitted": None if ensemble.start is None else predict(trace, ensemble.table.features, rows=rows),
+        "predicted": predicted[rows],
+        "cells": _confusions(ensemble, predicted) if ensemble.classes else [],
+        "drops": _drops_after(ensemble, member),
+    }
+
+
+def _confusions(ensemble: Ensemble, predicted: Floats) -> Floats:
+    """The weight of the rows by part, true class and predicted class."""
+    table, size = ensemble.table, len(ensemble.classes)
+    cells = (ensemble.parts.astype(np.intp) * size + table.target.values) * size + predicted
+    return np.bincount(cells.astype(np.intp), table.weights, Part.OUT_OF_BAG * size**2).astype(np.float64)
+
+
+def _drops_after(ensemble: Ensemble, member: int) -> Floats:
+    """The impurity that each column has removed, with each tree weighted by its say."""
+    known = _drops.setdefault(ensemble, [])
+    for following in range(len(known), member + 1):
+        own = ensemble.shares[following].say * drops_of(ensemble.members[following])
+        known.append(known[-1] + own if known else own)
+    return known[member]
+
+
+def step_replies(study: Study, ensemble: Ensemble, step: int) -> dict[str, Any]:
+    """What the page first asks for at a step, by `Source` key."""
+    axes = dict(zip("xy", leading_columns(ensemble), strict=False))
+    shaded = {"step": member_at(ensemble, step) + 1, **axes}
+    return {
+        reply_key("stage", step=step): stage(study, step),
+        reply_key("surface", **shaded): surface(study, shaded["step"], axes["x"], axes.get("y")),
+    }
+
+
+def carried_replies(study: Study, ensemble: Ensemble) -> dict[str, Any]:
+    """The first member comes with the scene."""
+    return step_replies(study, ensemble, 1)

@@ -1,0 +1,128 @@
+"""`api/surface`: what an ensemble predicts all over two columns, with the others held still."""
+
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from treestep.app.explain import names
+from treestep.app.scene.ensembles.totals import member_at, totals_after, whole_of
+from treestep.app.scene.typed_row import read_values
+from treestep.app.study import Study
+from treestep.engine.ensembles import Ensemble
+from treestep.engine.errors import InputError
+from treestep.engine.table import Column, Floats
+
+# The cells along an axis: of a plane, and of a line.
+MOST_CELLS, MOST_CELLS_ALONE = 110, 600
+# A cell holds a total for each class.
+_MOST_TOTALS = 400_000
+
+_thresholds: WeakKeyDictionary[Ensemble, dict[int, Floats]] = WeakKeyDictionary()
+
+
+def surface(study: Study, step: int, x: int, y: int | None = None, row: str | None = None) -> dict[str, Any]:
+    """The other columns take their values from `row`, or else their median or commonest one."""
+    ensemble = whole_of(study)
+    member, features = member_at(ensemble, step), ensemble.table.features
+    axes = [x] if y is None else [x, y]
+    if x == y or not all(0 <= column < len(features) for column in axes):
+        raise InputError(f"x and y must be two different columns, from 0 to {len(features) - 1}.")
+    most = (
+        MOST_CELLS_ALONE
+        if y is None
+        else min(MOST_CELLS, int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5))
+    )
+    edges, places = zip(*(_cells(ensemble, column, most) for column in axes), strict=True)
+    held = [_usual(ensemble, column) for column in features] if row is None else list(read_values(study, row))
+    grids = dict(zip(axes, (grid.ravel() for grid in np.meshgrid(*places)), strict=True))
+    columns = [
+        replace(features[at], values=grids[at])
+        if at in grids
+        else replace(column, values=np.broadcast_to(column.values, len(grids[x])))
+        for at, column in enumerate(held)
+    ]
+    totals = totals_after(ensemble, member, columns, (x, y, row))
+    return {
+        "edges": edges,
+        "held": [
+            f"{column.name} = {names.value(column, float(column.values[0]))}"
+            for at, column in enumerate(held)
+            if at not in grids
+        ],
+        "exact": all(
+            len(cuts) >= _cuts_needed(ensemble, column) for column, cuts in zip(axes, edges, strict=True)
+        ),
+        **_runs(ensemble, totals, member, len(places[0])),
+    }
+
+
+def _usual(ensemble: Ensemble, column: Column) -> Column:
+    values = column.values[ensemble.rules.training]
+    values = np.sort(values[~np.isnan(values)])
+    if not len(values):
+        return replace(column, values=np.array([np.nan]))
+    # The lower median, since it is a value of the table.
+    usual = (
+        values[(len(values) - 1) // 2]
+        if column.categories is None
+        else np.bincount(values.astype(np.intp)).argmax()
+    )
+    return replace(column, values=np.array([usual], dtype=np.float64))
+
+
+def _thresholds_of(ensemble: Ensemble, column: int) -> Floats:
+    if ensemble not in _thresholds:
+        found: dict[int, set[float]] = {at: set() for at in range(len(ensemble.table.features))}
+        for trace in ensemble.members:
+            for node in trace.nodes:
+                if node.split and (question := node.split.question).threshold is not None:
+                    found[question.column].add(question.threshold)
+        _thresholds[ensemble] = {at: np.array(sorted(cuts)) for at, cuts in found.items()}
+    return _thresholds[ensemble][column]
+
+
+def _cuts_needed(ensemble: Ensemble, column: int) -> int:
+    categories = ensemble.table.features[column].categories
+    return len(_thresholds_of(ensemble, column)) if categories is None else len(categories) - 1
+
+
+def _cells(ensemble: Ensemble, column: int, most: int) -> tuple[Floats, Floats]:
+    """The edges between an axis's cells, and a value within each. The trees' own cuts make it exact."""
+    categories = ensemble.table.features[column].categories
+    if categories is not None:
+        codes = np.unique(np.linspace(0, len(categories) - 1, min(len(categories), most)).round())
+        return codes[1:] - 0.5, codes
+    cuts = _thresholds_of(ensemble, column)
+    if not len(cuts):
+        return cuts, np.zeros(1)
+    if len(cuts) >= most:
+        shares = np.linspace(0, 1, most - 1)
+        even = cuts[0] * (1 - shares) + cuts[-1] * shares
+        cuts = cuts[np.unique(np.searchsorted(cuts, even).clip(max=len(cuts) - 1))]
+    # A value equal to a threshold goes left, so neighbouring floats still fall in their own cells.
+    middles = np.maximum(cuts[:-1] / 2 + cuts[1:] / 2, np.nextafter(cuts[:-1], np.inf))
+    return cuts, np.concatenate([cuts[:1], middles, [np.nextafter(cuts[-1], np.inf)]])
+
+
+def _runs(ensemble: Ensemble, totals: Floats, member: int, width: int) -> dict[str, Any]:
+    """Equal neighbours in a line of cells as one run. `shares` is the winning class's, in percent."""
+    answers = ensemble.decide(totals, member + 1)
+    shares = np.zeros(len(answers), dtype=np.intp)
+    if ensemble.classes:
+        shares = (100 * ensemble.class_shares(totals).max(axis=1)).round().astype(np.intp)
+    fresh = np.arange(len(answers)) % width == 0
+    fresh[1:] |= (answers[1:] != answers[:-1]) | (shares[1:] != shares[:-1])
+    starts = np.flatnonzero(fresh)
+    return {
+        "lengths": np.diff(starts, append=len(answers)),
+        "answers": answers[starts].astype(np.intp) if ensemble.classes else _shortened(answers[starts]),
+        "shares": shares[starts] if ensemble.classes else None,
+    }
+
+
+def _shortened(numbers: Floats) -> Floats:
+    """Without the digits that no pixel could show."""
+    spread = float(np.ptp(numbers))
+    return numbers.round(4 - int(np.floor(np.log10(spread)))) if 1e-100 < spread < 1e100 else numbers

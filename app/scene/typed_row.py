@@ -1,0 +1,39 @@
+"""A row that a user typed, as one value in each column."""
+
+from dataclasses import replace
+
+import numpy as np
+import orjson
+
+from treestep.app.study import Study
+from treestep.app.tables import read_row
+from treestep.engine.errors import InputError
+from treestep.engine.table import Column
+
+# Past the year 9999.
+_MOST_DAYS = 3e6
+
+
+def read_values(study: Study, row: str) -> list[Column]:
+    """Text is read as the table's own cells were. A JSON number in a column of numbers is taken as it is."""
+    try:
+        cells = orjson.loads(row)
+    except orjson.JSONDecodeError:
+        cells = None
+    if not isinstance(cells, dict) or any(isinstance(cell, list | dict) for cell in cells.values()):
+        raise InputError(
+            'row must be a JSON object with a value for each column, such as {"Wind": "Weak", "Age": 30}.'
+        )
+    numeric = {column.name for column in study.model.table.features if column.categories is None}
+    numbers = {name: cell for name, cell in cells.items() if name in numeric and type(cell) in (int, float)}
+    texts = {name: "" if cell is None else str(cell) for name, cell in cells.items() if name not in numbers}
+    columns = read_row(study.source, texts).features
+    return [
+        _holding(column, numbers[column.name]) if column.name in numbers else column for column in columns
+    ]
+
+
+def _holding(column: Column, number: float) -> Column:
+    if column.dates and abs(number) > _MOST_DAYS:
+        raise InputError(f"{column.name} takes a date, and {number:g} days from 1970 is not one.")
+    return replace(column, values=np.array([float(number)]))

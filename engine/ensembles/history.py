@@ -1,0 +1,87 @@
+"""How an ensemble does after each member, in one pass over them."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from treestep.engine.model import score
+from treestep.engine.table import Floats, Ints, Part, Table
+
+if TYPE_CHECKING:
+    from treestep.engine.ensembles.ensemble import Ensemble
+
+
+class Result(NamedTuple):
+    """Predictions measured on some rows."""
+
+    # A sum of weights.
+    rows: float
+    # Accuracy, or R².
+    score: float
+    # The mean squared error, or for classes the share that is wrong (in gradient boosting, the log loss).
+    loss: float
+    # That of a numeric target among the rows.
+    variance: float = 0.0
+
+
+class Moment(NamedTuple):
+    """A part with no rows is left out."""
+
+    # The members so far. A row that is out of bag is judged only by those that did not draw it.
+    together: dict[Part, Result]
+    # The newest member by itself, on the rows that it did not draw.
+    out_of_bag: Result | None = None
+    # AdaBoost: how many training rows the newest member gets wrong.
+    mistakes: int = 0
+
+
+def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
+    weights = None if table.weights is None else table.weights[rows]
+    size, value = len(rows) if weights is None else float(weights.sum()), score(table, rows, predicted)
+    if table.classes:
+        return Result(size, value, 1 - value)
+    truth = table.target.values[rows]
+    guesses = (predicted, np.average(truth, weights=weights))
+    return Result(
+        size, value, *(float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
+    )
+
+
+def results(ensemble: "Ensemble", totals: Floats, voters: int) -> dict[Part, Result]:
+    """`totals` are those of every row of the table."""
+    table, predicted, found = ensemble.table, ensemble.decide(totals, voters), {}
+    for part in Part:
+        if len(rows := ensemble.part_rows(part)):
+            found[part] = measure(table, rows, predicted[rows])
+            if ensemble.start is not None and table.classes:
+                found[part] = found[part]._replace(loss=_log_loss(table, rows, totals[rows]))
+    return found
+
+
+def _log_loss(table: Table, rows: Ints, log_odds: Floats) -> float:
+    if log_odds.shape[1] == 1:
+        log_odds = np.column_stack([np.zeros(len(rows)), log_odds])
+    own = log_odds[np.arange(len(rows)), table.target.values[rows].astype(np.intp)]
+    losses = np.logaddexp.reduce(log_odds, axis=1) - own
+    return float(np.average(losses, weights=None if table.weights is None else table.weights[rows]))
+
+
+def history(ensemble: "Ensemble") -> list[Moment]:
+    table, training, moments = ensemble.table, ensemble.rules.training, []
+    totals, unseen = ensemble.starting_totals(len(table)), ensemble.starting_totals(len(table))
+    voters = np.zeros(len(table), dtype=np.intp)
+    for member, trace in enumerate(ensemble.members):
+        answers = ensemble.answers(member, table.features)
+        ensemble.add(totals, member, answers)
+        moment = Moment(results(ensemble, totals, member + 1))
+        if len(left_out := np.flatnonzero(trace.parts == Part.OUT_OF_BAG.value)):
+            ensemble.add(unseen, member, answers, left_out)
+            voters[left_out] += 1
+            moment = moment._replace(out_of_bag=measure(table, left_out, answers[left_out]))
+        if len(voted := np.flatnonzero(voters)):
+            predicted = ensemble.decide(unseen[voted], voters[voted])
+            moment.together[Part.OUT_OF_BAG] = measure(table, voted, predicted)
+        if ensemble.settings.ensemble == "adaboost":
+            moment = moment._replace(mistakes=int((answers != table.target.values)[training].sum()))
+        moments.append(moment)
+    return moments

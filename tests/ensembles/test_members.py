@@ -1,0 +1,65 @@
+"""A member of an ensemble is a tree like any other, and its listing grows that very tree."""
+
+import random
+
+import pytest
+from oracles.listing_run import engine_nodes, listing_nodes, run
+from oracles.seeded import seeded_settings, seeded_table
+
+from treestep.app.explain.listing_steps import position
+from treestep.app.explain.solution import solution
+from treestep.engine.errors import SettingError
+from treestep.engine.growing import grow_model
+from treestep.engine.textbook.listing import listing_of, rules_of
+
+PRUNING = ("prune", "alpha", "confidence", "leaf_penalty")
+
+
+def seeded_ensembles(kind, seeds):
+    for seed in seeds:
+        draw = random.Random(seed)
+        regression = kind != "adaboost" and draw.random() < 0.25
+        table = seeded_table(draw, regression)
+        settings = seeded_settings(draw, regression or kind == "gradient")
+        settings = {name: value for name, value in settings.items() if name not in PRUNING}
+        try:
+            yield seed, grow_model(table, {**settings, "ensemble": kind, "trees": 3, "seed": seed})
+        except SettingError:
+            # Too few rows or classes for these settings.
+            continue
+
+
+@pytest.mark.parametrize("kind", ["bagging", "forest", "adaboost", "gradient"])
+def test_a_members_listing_grows_that_member(kind):
+    checked = 0
+    for seed, ensemble in seeded_ensembles(kind, range(40)):
+        member = ensemble.members[-1]
+        listing, rules = listing_of(member), rules_of(member)
+        assert list(listing_nodes(run(listing.text, member))) == list(engine_nodes(member)), f"seed {seed}"
+        assert {position(member, step, rules).mark for step in member.steps} <= set(listing.marks)
+        assert len(list(solution(member, "table"))) > 3
+        checked += 1
+    assert checked > 30
+
+
+def test_a_forest_member_names_the_columns_that_each_node_drew(client):
+    query = "table=play_tennis&ensemble=forest&member=1"
+    scene = client.get(f"/api/scene?{query}").json()
+    root = client.get(f"/api/node?{query}&node=0").json()
+    names = [feature["name"] for feature in scene["features"]]
+    drawn = [names[candidate["column"]] for candidate in root["candidates"]]
+    barred = [names[each["column"]] for each in root["unusable"] if "not drawn" in each["reason"]]
+    assert (len(drawn), len(barred)) == (2, 2)
+    sentence = "".join(scene["steps"][0]["text"])
+    assert all(name in sentence for name in drawn)
+    assert not any(name in sentence for name in barred)
+    lines = ["".join(text for _, text in line) for line in client.get(f"/api/code?{query}").json()["lines"]]
+    listed = next(line for line in lines if '"root":' in line)
+    assert {name for name in names if name in listed} == set(drawn)
+
+
+def test_a_bagged_member_is_scored_on_its_out_of_bag_rows(client):
+    query = "table=moons&ensemble=bagging&member=2"
+    scene = client.get(f"/api/scene?{query}").json()
+    assert f"of {scene['points']['parts'].count(3)} out-of-bag rows" in "".join(scene["steps"][-1]["text"])
+    assert client.get(f"/api/accuracy?{query}").json()["stages"][-1]["scores"][3] < 1
