@@ -1,5 +1,7 @@
 // With `guess` in the link, each node's winner is hidden until Next reveals it.
 
+import { grows } from "treestep/places";
+
 /** @import { Facts } from "treestep/state" */
 
 /** Whether a step scores a column or names the winner. @param {SceneStep} [step] */
@@ -11,6 +13,10 @@ export function awaitsGuess({ link, scene: { steps }, revealed }) {
   const leadsUp = step.kind === "node" && tells(next) && next.node === step.node;
   return Boolean(link.view.guess) && (leadsUp || (tells(step) && revealed?.node !== step.node));
 }
+
+/** Whether anything that tells of coming steps must stay out of sight. @param {State} state */
+export const hidesAhead = ({ link, concealed, step }) =>
+  concealed || (Boolean(link.view.guess) && grows(step));
 
 /** Whether Next reveals the winner instead of moving on. @param {State} state */
 export const nextReveals = ({ link, concealed, step }) =>

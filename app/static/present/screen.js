@@ -2,12 +2,15 @@
 
 /** How much each size magnifies, beyond what fills the screen. @type {Record<string, number>} */
 export const SIZES = { smaller: 0.82, usual: 1, larger: 1.2 };
-/** The least room, before magnifying, in which one and two rows of cards read well. */
-const ROOM = [
-  { width: 750, height: 500 },
-  { width: 900, height: 640 },
-];
-const MOST_ABREAST = 2;
+/** For each way to arrange the cards, the least room, before magnifying, in which they read well. */
+const ROOM = {
+  pair: { width: 750, height: 500 },
+  "beside-rows": { width: 930, height: 500 },
+  "above-rows": { width: 750, height: 610 },
+  many: { width: 880, height: 640 },
+};
+/** On a squarer screen than this, a pair of cards is stacked where it can be. */
+const WIDE = 1.5;
 
 /** @param {Link} link */
 export const sizeOf = ({ view }) => (Object.hasOwn(SIZES, view.size) ? view.size : "usual");
@@ -17,38 +20,44 @@ export function fillScreen() {
   if (document.fullscreenEnabled) document.documentElement.requestFullscreen().catch(() => {});
 }
 
+/** @param {Explorer} explorer @param {boolean} wide @returns {keyof typeof ROOM} */
+function arrangement({ root, showing }, wide) {
+  const cards = root.querySelectorAll(".card").length;
+  if (cards > 2) return "many";
+  if (cards < 2 || !showing("rows")) return "pair";
+  return wide ? "beside-rows" : "above-rows";
+}
+
 /** @param {Explorer} explorer */
 export function createScreen(explorer) {
   const { root } = explorer;
   const page = /** @type {HTMLElement} */ (root.parentElement);
-  /** @type {DOMRectReadOnly | undefined} */
-  let room;
-  let cards = 0;
+  let room = { width: 0, height: 0 };
 
   function magnify() {
     const { link } = explorer.state;
-    const least = ROOM[Number(cards > MOST_ABREAST)];
-    const filling = room ? Math.min(room.width / least.width, room.height / least.height) : 1;
+    const wide = room.width >= WIDE * room.height;
+    const arranged = arrangement(explorer, wide);
+    const filling = Math.min(room.width / ROOM[arranged].width, room.height / ROOM[arranged].height);
     const times = link.view.present ? Math.max(filling * SIZES[sizeOf(link)], 1) : 1;
+    root.dataset.arranged = link.view.present ? arranged : "";
+    root.classList.toggle("abreast", Boolean(link.view.present) && wide && arranged !== "many");
     root.style.setProperty("--magnification", times.toFixed(3));
   }
 
   const resized = new ResizeObserver(([{ contentRect }]) => {
     room = contentRect;
     // The explorer is watched too, and must not be resized while sizes are being reported.
-    requestAnimationFrame(magnify);
+    if (explorer.state.link.view.present) requestAnimationFrame(magnify);
   });
   resized.observe(page);
 
   return {
-    /** @param {number} count How many cards are on show. */
-    draw(count) {
+    draw() {
       const presenting = Boolean(explorer.state.link.view.present);
       const was = document.documentElement.classList.contains("presenting");
       if (!presenting && !was) return;
-      cards = count;
       document.documentElement.classList.toggle("presenting", presenting);
-      root.classList.toggle("abreast", presenting && cards <= MOST_ABREAST);
       if (!presenting && document.fullscreenElement) void document.exitFullscreen();
       magnify();
     },

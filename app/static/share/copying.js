@@ -17,7 +17,7 @@ export function copyFrom(field) {
 }
 
 /** @param {string} name @param {string} text */
-export function copyField(name, text, rows = 2) {
+export function copyField(name, text, rows = 3) {
   const copy = (/** @type {{ currentTarget: HTMLElement }} */ { currentTarget }) =>
     copyFrom(/** @type {Element} */ (currentTarget.parentElement));
   return html`<div class="copy-field">

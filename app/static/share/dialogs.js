@@ -29,6 +29,13 @@ function sharedAddress(explorer, { panels, fixed, guess }) {
   return addressOf({ ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) });
 }
 
+/** The address for those who type it, which may break after a slash. */
+const spoken = () =>
+  addressOf()
+    .replace(/^https?:\/\/|\/$/g, "")
+    .split(/(?<=\/)/)
+    .map((part) => html`${part}<wbr />`);
+
 /** @param {string} address */
 function qrCode(address) {
   if (address.length > LONGEST_QR)
@@ -80,8 +87,8 @@ export function openShare(explorer, embedding) {
       ${pictured ? qrCode(address) : nothing}
       <div>
         ${reachNotice()}
-        ${pictured ? html`<p class="share-address">${addressOf().replace(/^http:\/\/|\/$/g, "")}</p>` : nothing}
-        ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address, 3)}
+        ${pictured ? html`<p class="share-address">${spoken()}</p>` : nothing}
+        ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
         <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
         ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
         ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}

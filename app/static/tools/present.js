@@ -18,7 +18,7 @@ export default {
 
     function draw() {
       const { present } = explorer.state.link.view;
-      screen.draw(explorer.root.querySelectorAll(".card").length);
+      screen.draw();
       if (present) menu.draw("Panels", panelsMenu(explorer));
       render(bar(explorer, menuHost), host);
     }

@@ -27,11 +27,20 @@ export default {
     const { live } = explorer.source;
     const name = live ? "Share" : "Save";
     const menu = createMenu(host, { name });
-    menu.draw(
-      html`${icon("share")}<span>${name}</span>`,
-      html`<button type="button" class="menu-item present" @click=${() => present(explorer)}>Present</button>
+    /** @type {Scene | undefined} */
+    let drawn;
+
+    /** What can be saved depends on the tree, and not on the step. @param {State} state */
+    function draw({ scene }) {
+      if (scene === drawn) return;
+      drawn = scene;
+      menu.draw(
+        html`${icon("share")}<span>${name}</span>`,
+        html`<button type="button" class="menu-item present" @click=${() => present(explorer)}>Present</button>
         ${live ? links(explorer) : nothing}${exportMenu(explorer)}`,
-    );
-    return { draw() {} };
+      );
+    }
+
+    return { draw };
   },
 };
