@@ -1,0 +1,89 @@
+"""Every way to fill a small bag with marbles, worked out ahead so that the page only looks them up."""
+
+from collections.abc import Sequence
+from heapq import heapify, heappop, heappush
+from itertools import combinations_with_replacement
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from treestep.app.explain import impurity, phrases
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.numbers import WORKING_PLACES, figure
+from treestep.app.explain.text import series
+from treestep.engine.criteria import Criterion
+
+_ENTROPY, _GINI = Criterion("entropy"), Criterion("gini")
+_CURVE_POINTS = 201
+
+
+class Mix:
+    def __init__(self, *counts: int) -> None:
+        self.counts, self.marbles = counts, sum(counts)
+        self.key = ",".join(map(str, counts))
+        self.classes = ascii_uppercase[: len(counts)]
+        self.words = phrases.class_counts(self.classes, counts)
+        self.entropy, self.gini = float(_ENTROPY.impurity(counts)), float(_GINI.impurity(counts))
+        self.questions = question_plan(counts)
+        self.asked = float(np.average(list(map(len, self.questions)), weights=counts))
+
+    def surprise(self, label: int) -> float:
+        """−log₂ p of one class, which must be in the bag."""
+        share = self.counts[label] / self.marbles
+        return 0.0 - float(_ENTROPY.xlogx(np.array([share]))[0]) / share
+
+
+def question_plan(counts: Sequence[int]) -> list[list[tuple[str, bool]]]:
+    """For each class, the yes-or-no questions that find it and their answers, fewest on average (Huffman)."""
+    ways: list[list[tuple[str, bool]]] = [[] for _ in counts]
+    # The positions are negated so that, of equal groups, the later ones are joined first.
+    groups = [(count, [-label]) for label, count in enumerate(counts) if count]
+    heapify(groups)
+    while len(groups) > 1:
+        (first, one), (second, other) = heappop(groups), heappop(groups)
+        named = min(one, other, key=lambda group: (len(group), -max(group)))
+        question = series([ascii_uppercase[-label] for label in sorted(named, reverse=True)], last="or")
+        for label in one + other:
+            ways[-label].insert(0, (question, label in named))
+        heappush(groups, (first + second, one + other))
+    return ways
+
+
+def bag(start: Mix) -> dict[str, Any]:
+    """A bag of this size and these classes, for the page: see types/learn.d.ts."""
+    classes = range(len(start.counts))
+    fillings = combinations_with_replacement(classes, start.marbles)
+    mixes = [Mix(*map(filling.count, classes)) for filling in fillings]
+    even = [1] * len(classes)
+    return {
+        "classes": list(start.classes),
+        "start": start.counts,
+        "most": {"entropy": float(_ENTROPY.impurity(even)), "gini": float(_GINI.impurity(even))},
+        "mixes": {mix.key: _described(mix) for mix in mixes},
+        "curves": _curves() if len(classes) == 2 else None,
+    }
+
+
+def _described(mix: Mix) -> dict[str, Any]:
+    return {
+        "words": mix.words,
+        "entropy": _reading(mix, _ENTROPY),
+        "gini": _reading(mix, _GINI),
+        "surprises": [figure(mix.surprise(at)) if count else None for at, count in enumerate(mix.counts)],
+        "questions": mix.questions,
+        "asked": figure(mix.asked),
+    }
+
+
+def _reading(mix: Mix, criterion: Criterion) -> dict[str, Any]:
+    value = float(criterion.impurity(mix.counts))
+    line = impurity.from_counts(Measure(criterion.name), "", mix.counts, value, WORKING_PLACES, strong=True)
+    return {"value": value, "shown": figure(value), "tex": line.tex}
+
+
+def _curves() -> dict[str, list[float]]:
+    """Each measure at evenly spaced shares of the second class, from none to all."""
+    shares = np.linspace(0, 1, _CURVE_POINTS)
+    counts = np.column_stack([1 - shares, shares])
+    return {criterion.name: criterion.impurity(counts).round(4).tolist() for criterion in (_ENTROPY, _GINI)}

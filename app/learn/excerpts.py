@@ -1,0 +1,26 @@
+"""Functions cut from the listing that the Code panel shows, with their own line numbers."""
+
+import ast
+from typing import NamedTuple
+
+from treestep.app.explain.listing import code
+from treestep.app.study import Study
+
+
+class Line(NamedTuple):
+    number: int
+    # Each run's colour and text.
+    runs: list[tuple[str, str]]
+    lit: bool
+
+
+def excerpt(study: Study, name: str, lit: str = "") -> list[Line]:
+    """One function or class. Lines that hold the text `lit` are lit, and there must be one."""
+    lines = code(study)["lines"]
+    texts = ["".join(text for _, text in runs) for runs in lines]
+    definitions = ast.parse("\n".join(texts)).body
+    [found] = [d for d in definitions if isinstance(d, ast.FunctionDef | ast.ClassDef) and d.name == name]
+    numbers = range(found.lineno, (found.end_lineno or found.lineno) + 1)
+    cut = [Line(number, lines[number - 1], bool(lit) and lit in texts[number - 1]) for number in numbers]
+    assert not lit or any(line.lit for line in cut), f"{name} has no line with {lit}"
+    return cut

@@ -1,0 +1,66 @@
+"""A lesson's questions, and their marking. The reasons themselves are prose in the lesson's template."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from treestep.app.explain.bench import Bench
+from treestep.app.explain.measure import Measure
+from treestep.app.explain.text import capital, joined
+from treestep.app.practice.marking import mark_sheet
+from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
+from treestep.engine.errors import InputError
+from treestep.engine.trial import Trial
+
+
+class Marked(NamedTuple):
+    # "right", "wrong", or for a number also "rough" (too few digits) or "unreadable".
+    status: str
+    # Which of the question's reasons to show.
+    reason: int | None = None
+    text: str = ""
+
+
+@dataclass
+class Choice:
+    """Options, each with its reason."""
+
+    right: list[bool] = field(default_factory=list)
+
+    def add(self, right: bool) -> int:
+        self.right.append(right)
+        return len(self.right) - 1
+
+    def mark(self, answer: str) -> Marked:
+        options = [str(option) for option in range(len(self.right))]
+        if answer not in options:
+            raise InputError(f"answer must be the number of an option, from 0 to {options[-1]}.")
+        return Marked("right" if self.right[int(answer)] else "wrong", int(answer))
+
+
+class Sum(NamedTuple):
+    """A number to work out: one cell of a worksheet, marked as Practice marks it."""
+
+    sheet: Worksheet
+    measure: Measure
+    cell: Cell
+
+    @classmethod
+    def of(cls, bench: Bench, trial: Trial, cell: str) -> "Sum":
+        sheet = worksheet(bench, trial)
+        return cls(sheet, bench.measure, next(each for each in sheet.cells if each.id == cell))
+
+    def mark(self, answer: str) -> Marked:
+        mark = mark_sheet(self.sheet, self.measure, {self.cell.id: answer}).get(self.cell)
+        if mark is None:
+            return Marked("unreadable", text="Type a number first.")
+        named = f"{capital(mark.slip.title)}?" if mark.slip else ""
+        return Marked(mark.status, 0 if mark.status == "right" else None, joined(named, mark.text))
+
+
+class Quiz(dict[str, Choice | Sum]):
+    """The questions that a template asks as it is rendered, by id."""
+
+    def ask(self, name: str, question: Sum | None = None) -> Choice | Sum:
+        assert name not in self, f"The question {name} is asked twice."
+        self[name] = Choice() if question is None else question
+        return self[name]

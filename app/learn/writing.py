@@ -1,0 +1,56 @@
+"""Renders a lesson's prose, and keeps the questions that it asked for marking."""
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from treestep.app.explain import numbers, text
+from treestep.app.learn.bags import Mix, bag
+from treestep.app.learn.committee import Committee
+from treestep.app.learn.excerpts import excerpt
+from treestep.app.learn.grown import Grown
+from treestep.app.learn.lessons import LESSONS
+from treestep.app.learn.questions import Quiz
+from treestep.app.pages import TEMPLATES
+from treestep.engine.errors import InputError
+
+# What a lesson's template may call.
+_VOCABULARY = {
+    "grown": Grown,
+    "committee": Committee,
+    "mix": Mix,
+    "bag_of": bag,
+    "excerpt": excerpt,
+    "figure": numbers.figure,
+    "amount": numbers.amount,
+    "count": numbers.count,
+    "percent": numbers.percent,
+    "exact": numbers.exact,
+    "series": text.series,
+}
+_DISPLAYED, _INLINE = re.compile(r"\$\$(.+?)\$\$", re.DOTALL), re.compile(r"\$(.+?)\$")
+
+
+class Written(NamedTuple):
+    html: Markup
+    questions: Quiz
+
+
+@cache
+def written(lesson: str) -> Written:
+    """Lessons stand on the examples alone, so each is worked out once."""
+    quiz = Quiz()
+    html = TEMPLATES.get_template(f"learn/lessons/{lesson}.html").render(_VOCABULARY, quiz=quiz)
+    html = _DISPLAYED.sub(r'<div class="formula" data-tex="display">\1</div>', html)
+    return Written(Markup(_INLINE.sub(r'<span data-tex="inline">\1</span>', html)), quiz)
+
+
+def mark(lesson: str, question: str, answer: str) -> dict[str, Any]:
+    if lesson not in LESSONS:
+        raise InputError(f"lesson must be one of {', '.join(LESSONS)}.")
+    questions = written(lesson).questions
+    if question not in questions:
+        raise InputError(f"question must be one of {', '.join(questions)}.")
+    return questions[question].mark(answer)._asdict()
