@@ -35,7 +35,8 @@ _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "#$%&{}"},
     # After a line break or an \item, these would be read as its options.
     **{sign: f"{{{sign}}}" for sign in "[]*"},
-    "_": r"\_\allowbreak{}",
+    # A name may break here, where a column is too narrow for it.
+    "_": r"\_\penalty500{}",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -159,10 +160,15 @@ def _table(grid: Grid) -> str:
     return "\n".join([opening, rf"{header} \hline{end_of_head}", *rows, rf"\end{{{kind}}}\par}}"])
 
 
+def _length(cell: str) -> int:
+    """Ideographs are twice as wide as our letters."""
+    return len(cell) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in cell)
+
+
 def _columns(grid: Grid) -> str:
     numeric = numeric_columns(grid)
     columns: list[Sequence[str]] = list(zip(grid.header, *grid.rows, strict=True))
-    lengths = [max(map(len, cells)) + _CELL_PADDING for cells in columns]
+    lengths = [max(map(_length, cells)) + _CELL_PADDING for cells in columns]
     if sum(lengths) > _LINE_LENGTH:
         # The square root leaves short columns their room, and takes it from the long ones, which can wrap.
         needs = [length**0.5 for length in lengths]

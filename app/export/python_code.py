@@ -4,12 +4,13 @@ import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from treestep.app.explain import names, phrases
 from treestep.app.explain.numbers import count
 from treestep.app.export import python_helpers as helpers
+from treestep.app.tables.labels import is_code, plain_spelling
 from treestep.app.terminal import printable
 from treestep.engine.nodes import MISSING, Node, Question
 from treestep.engine.route import class_shares, larger_child
@@ -140,15 +141,14 @@ class _Writer:
         if not self.columns:
             return
         yield helpers.MISSING
-        if categorical := [column for column in self.columns.values() if column.categories is not None]:
-            lines = (
-                f"{_INDENT}{column.name!r}: {list(column.categories or ())!r}," for column in categorical
-            )
-            yield "\n".join(["CATEGORIES = {", *lines, "}"])
+        if labels := {c.name: list(c.categories) for c in self.columns.values() if c.categories is not None}:
+            yield _dictionary("CATEGORIES", labels)
+            codes = {name: _codes(known) for name, known in labels.items()}
+            yield f"{helpers.CODES_COMMENT}\n{_dictionary('CODES', codes)}"
         if self.shares_rows:
             yield f"CLASSES = {list(self.trace.classes)!r}\nROOT = {self.tree.root}"
-            records = (f"{_INDENT}{node}: {self._record(node)!r}," for node in self.tree.nodes())
-            yield "\n".join([helpers.NODES_COMMENT, "NODES = {", *records, "}"])
+            records = {node: self._record(node) for node in self.tree.nodes()}
+            yield f"{helpers.NODES_COMMENT}\n{_dictionary('NODES', records)}"
 
     def _record(self, at: int) -> tuple[object, ...]:
         node = self.trace.nodes[at]
@@ -162,6 +162,17 @@ class _Writer:
         test = groups if question.threshold is None else float(question.threshold)
         position = list(self.columns).index(question.column)
         return (*ending, position, test, list(zip(self.tree.children[at], shares, strict=True)))
+
+
+def _dictionary(name: str, items: Mapping[Any, object]) -> str:
+    return "\n".join(
+        [f"{name} = {{", *(f"{_INDENT}{key!r}: {value!r}," for key, value in items.items()), "}"]
+    )
+
+
+def _codes(labels: list[str]) -> list[str]:
+    keys = set(map(plain_spelling, labels))
+    return [label for label in labels if is_code(plain_spelling(label), keys)]
 
 
 def _kind(column: Column) -> str:

@@ -31,8 +31,11 @@ def category(row, column):
     if text in known:
         return text
     # 3.0 is 3, and YES is Yes.
-    plain = text.casefold().removesuffix(".0")
-    return next((label for label in known if label.casefold().removesuffix(".0") == plain), text)''',
+    for label in known:
+        ours, theirs = label.removesuffix(".0"), text.removesuffix(".0")
+        if ours == theirs or (ours.casefold() == theirs.casefold() and label not in CODES[column]):
+            return label
+    return text''',
 }
 
 VOTE = f'''\
@@ -60,6 +63,7 @@ def vote(values):
     votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
     return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
 
+CODES_COMMENT = "# Labels in which capitals may matter, as with AA and Aa."
 NODES_COMMENT = """\
 # The same tree as a table, for vote(). Each node has its prediction and each class's share. A split also has
 # its column's position in `values`, its threshold or groups of labels, and each branch's node and share."""

@@ -99,6 +99,13 @@ def test_a_frames_rows_are_read_as_the_table_was():
         predict({"Size": 1})
 
 
+def test_capitals_count_only_where_they_do_for_the_reader():
+    study = study_of("kind,class / AA,a / Aa,b / No,c / Rain,d / Snow,e / Snow,e", target="class")
+    given = ["AA", "aa", "NO", "rain", "Hail"]
+    wanted = [study.trace.predict(read_row(study.source, {"kind": text}).features)[0] for text in given]
+    assert [function_of(study.trace)({"kind": text}) for text in given] == wanted == list("aecde")
+
+
 @pytest.mark.parametrize("algorithm", ["id3", "c45"])
 @pytest.mark.parametrize("table", [LABELS_FILE, awkward_table()])
 def test_names_and_labels_stay_text(table, algorithm):
