@@ -22,7 +22,9 @@ _FORMATS = {"html": as_html, "md": as_markdown, "tex": as_latex}
 def _document(paper: Paper, exercises: list[Exercise]) -> list[Part]:
     """Every variant, one after another, so that a class is printed in one go."""
     write = papers.sheet if paper == "sheet" else papers.key
-    return [part for each in exercises for part in write(each, numbered=len(exercises) > 1)]
+    numbered = len(exercises) > 1
+    opening = papers.at_a_glance(exercises) if numbered and paper == "key" else ()
+    return [*opening, *(part for each in exercises for part in write(each, numbered=numbered))]
 
 
 def files(seed: int, kind: str, variants: int) -> dict[str, str]:

@@ -112,7 +112,7 @@ def _ways(
     elif not slips:
         return
     elif any(gives(method) for method in SHORTENINGS if method.places >= (numbers[0].places or 0)):
-        yield 0.5, None, "Rounding along the way moved your last digit."
+        yield 0.5, None, "Rounding along the way can make it come out as yours."
     else:
         # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
         tried = (s for s in slips_of(bench.measure) if s not in _SWITCHABLE and s is not Slip.REMAINDER)

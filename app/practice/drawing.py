@@ -8,7 +8,7 @@ import numpy as np
 from treestep.app.practice.properties import NARROW_MARGIN, Property
 from treestep.app.practice.themes import Theme
 from treestep.engine.criteria import Criterion
-from treestep.engine.table import Floats, Ints
+from treestep.engine.table import Bools, Floats, Ints
 
 PARTS = "Set"
 COLUMNS = 3
@@ -49,14 +49,14 @@ def _outcomes(codes: Ints, sizes: Ints, wanted: Property, random: np.random.Rand
     strengths = random.uniform(0.2, 1, (_BATCH, 1, COLUMNS))
     push = ((2 * codes / (sizes - 1) - 1) * strengths).sum(axis=2)
     if not wanted.held_out:
-        return (push + random.normal(0, _LUCK, push.shape) > 0).astype(np.intp)
+        return np.asarray(push + random.normal(0, _LUCK, push.shape) > 0, dtype=np.intp)
     # One training row is mislabelled, which gives the tree something to overfit.
-    target = (push > 0).astype(np.intp)
+    target = np.asarray(push > 0, dtype=np.intp)
     target[np.arange(_BATCH), random.randint(0, wanted.rows, _BATCH, np.int64)] ^= 1
     return target
 
 
-def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Ints:
+def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Bools:
     """A quick sieve over a whole batch, which saves growing most of the hopeless tables."""
     positives = target.sum(axis=1)
     keep = np.minimum(positives, wanted.rows - positives) >= _FEWEST_OF_A_CLASS
@@ -69,8 +69,8 @@ def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Ints
     if wanted.disagreeing:
         left = [_left_over(Criterion(name), counts) for name in ("entropy", "gini")]
         keep &= left[0].argmin(axis=0) != left[1].argmin(axis=0)
-        for each in left:
-            keep &= np.diff(np.sort(each, axis=0)[:2], axis=0)[0] >= NARROW_MARGIN
+        for by_column in left:
+            keep &= np.diff(np.sort(by_column, axis=0)[:2], axis=0)[0] >= NARROW_MARGIN
     return np.asarray(keep)
 
 

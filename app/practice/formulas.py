@@ -21,7 +21,8 @@ class Method(NamedTuple):
     """One way of going about the arithmetic."""
 
     slip: Slip | None = None
-    # Which of "shares", "logs", "terms" and "results" are shortened before they are used, and how.
+    # What is shortened before it is used: an impurity's "shares", "logs" and "terms", the "products" of a
+    # weighted sum, every earlier cell's "results", or only the "inputs" of the cell in hand.
     shortened: tuple[str, ...] = ()
     places: int = 0
     truncates: bool = False
@@ -37,11 +38,14 @@ class Method(NamedTuple):
 
 
 EXACT = Method()
+_TRUNCATED = [("inputs",), ("results",), ("results", "products", "terms")]
 _ROUNDED = [
-    ("results",),
-    ("results", "terms"),
-    ("results", "terms", "logs"),
-    ("results", "terms", "logs", "shares"),
+    *_TRUNCATED,
+    ("products",),
+    ("products", "inputs"),
+    ("products", "results"),
+    ("results", "products", "terms", "logs"),
+    ("results", "products", "terms", "logs", "shares"),
     ("results", "logs"),
     ("results", "logs", "shares"),
     ("results", "shares"),
@@ -50,7 +54,7 @@ _ROUNDED = [
 SHORTENINGS = [
     Method(None, shortened, places, truncates)
     for places in (4, 3, 2)
-    for truncates, ways in ((False, _ROUNDED), (True, _ROUNDED[:2]))
+    for truncates, ways in ((False, _ROUNDED), (True, _TRUNCATED))
     for shortened in ways
 ]
 
@@ -112,7 +116,9 @@ def weighted(values: Values, method: Method) -> float:
     weights, impurities = values[::2], values[1::2]
     if method.slip in (Slip.UNWEIGHTED, Slip.SUMMED):
         return sum(impurities) / (len(impurities) if method.slip is Slip.UNWEIGHTED else 1)
-    return sum(method.keep("terms", share * value) for share, value in zip(weights, impurities, strict=True))
+    return sum(
+        method.keep("products", share * value) for share, value in zip(weights, impurities, strict=True)
+    )
 
 
 def gain(values: Values, method: Method) -> float:

@@ -5,7 +5,7 @@ from itertools import permutations
 from typing import Literal, NamedTuple
 
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount
+from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain.text import series
 from treestep.app.practice.formulas import EXACT, SHORTENINGS, Method, slips_of
 from treestep.app.practice.slips import Slip
@@ -17,7 +17,7 @@ Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
 Given = Mapping[Cell, float]
 
 _HINTS: dict[Kind, str] = {
-    "count": "Count the rows that belong here, one class at a time.",
+    "count": "Count the rows that belong here. The Rows panel groups them by branch.",
     "mean": "Add up the target over these rows, and divide by how many there are.",
     "weight": "A branch's weight is its rows divided by all the rows before the split.",
     "weighted": "Multiply each branch's {impurity} by its weight, and add up the products.",
@@ -92,7 +92,8 @@ def _mark(
         return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
     follows = any(_reached(cell, typed, start) for start in starts)
     if (follows and not doubts) or is_honest(cell, typed):
-        return Mark("right", "Rounding along the way moved the last digits.")
+        in_full = figure(cell.exact, WORKING_PLACES)
+        return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
     if follows:
         return Mark("follows", _following(cell, typed, doubts[0], sheet))
     if typed.roughly(cell.exact):
@@ -125,7 +126,11 @@ def _reached(cell: Cell, typed: Typed, given: Given, slip: Slip | None = None) -
 
 
 def _is_plain(method: Method, typed: Typed) -> bool:
-    return method.shortened == ("results",) and method.places == typed.places and not method.truncates
+    return (
+        method.shortened in (("results",), ("inputs",))
+        and method.places == typed.places
+        and not method.truncates
+    )
 
 
 def _slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:

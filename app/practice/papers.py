@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from treestep.app.explain import working
+from treestep.app.explain import overview, working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.numbers import WORKING_PLACES, figure
 from treestep.app.explain.solution import solution
 from treestep.app.explain.text import bold, joined, rich
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import with_gini
-from treestep.app.practice.tasks import tasks
-from treestep.engine import Trace
+from treestep.app.practice.tasks import Task, tasks
+from treestep.engine import grow_table
 
 
 def rules_of(exercise: Exercise) -> str:
@@ -44,7 +45,20 @@ def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     yield Paragraph(rich(exercise.theme.story, rules_of(exercise)))
     yield rows_of(exercise)
     for number, task in enumerate(asked, 1):
-        yield Paragraph(rich(bold(f"{number}."), task.text, f"{bold(task.label)}: {'_' * 12}"))
+        yield Paragraph(rich(bold(f"{number}."), task.text))
+    yield Grid(_labels(asked), [[""] * len(asked)])
+
+
+def _labels(asked: list[Task]) -> list[str]:
+    return [f"{number}. {task.label}" for number, task in enumerate(asked, 1)]
+
+
+def at_a_glance(exercises: list[Exercise]) -> Iterator[Part]:
+    """A whole class's short answers, on one page to mark from."""
+    asked = list(map(tasks, exercises))
+    yield Heading(1, f"Answers at a glance: {exercises[0].theme.title}")
+    rows = [[str(at), *(task.short_answer for task in own)] for at, own in enumerate(asked, 1)]
+    yield Grid(["Variant", *_labels(asked[0])], rows)
 
 
 def key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
@@ -59,23 +73,38 @@ def key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     )
     yield Heading(2, "Answers")
     yield Outline([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
-    _, *worked = solution(exercise.trace, exercise.theme.title)
-    yield Heading(2, "The table")
-    yield from worked
+    _, tree, *_ = overview.closing(grow_table(exercise.source.table))
+    yield from (Heading(3, "The whole tree"), tree)
+    # The solution's own title and table give way to the sheet's.
+    _, conventions, _, *worked = solution(exercise.trace, exercise.theme.title)
+    yield from (Heading(2, "The table"), conventions, rows_of(exercise), *worked)
     if exercise.wanted.disagreeing:
-        yield from _root_again("The root by Gini impurity", with_gini(exercise.trace))
+        yield from _by_gini(Bench(with_gini(exercise.trace), 0))
     if exercise.wanted.identifier:
-        title = f"The root with {exercise.theme.identifier[0]}, by gain and by gain ratio"
-        yield from _root_again(title, exercise.with_identifier("gain_ratio"))
+        yield from _by_ratio(Bench(exercise.with_identifier("gain_ratio"), 0))
 
 
-def _root_again(title: str, trace: Trace) -> Iterator[Part]:
-    bench = Bench(trace, 0)
-    yield Heading(2, title)
+def _by_gini(bench: Bench) -> Iterator[Part]:
+    yield Heading(2, "The root by Gini impurity")
     yield bench.impurity()
     for candidate in bench.node.candidates:
         yield Heading(3, candidate.feature)
-        yield from working.of_split(bench, candidate.question)[1:]
+        yield from (block._replace(gloss="") for block in working.of_split(bench, candidate.question)[1:])
+
+
+def _by_ratio(bench: Bench) -> Iterator[Part]:
+    """The other columns' gains are worked out already, so only the division is new."""
+    identifier = bench.node.candidates[0]
+    yield Heading(2, f"The root with {identifier.feature}, by gain and by gain ratio")
+    yield Paragraph(
+        rich(
+            f"Each branch of {identifier.feature} holds one row, so its entropy is 0. Nothing is left after "
+            f"the split, and the gain is the whole entropy: {bold(figure(identifier.gain, WORKING_PLACES))}."
+        )
+    )
+    for candidate in bench.node.candidates:
+        yield Heading(3, candidate.feature)
+        yield from (block._replace(gloss="") for block in working.of_split(bench, candidate.question)[-2:])
 
 
 def table_name(exercise: Exercise, *, numbered: bool) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, figure, percent
+from treestep.app.explain.numbers import WORKING_PLACES, exact, figure, percent
 from treestep.app.explain.text import capital, series
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.marking import is_honest
@@ -25,6 +25,12 @@ class Task(NamedTuple):
     # The whole answer, in a sentence.
     key: str
     choices: tuple[str, ...] = ()
+
+    @property
+    def short_answer(self) -> str:
+        if isinstance(self.answer, Cell):
+            return _figure(self.answer.exact)
+        return self.answer if isinstance(self.answer, str) else exact(self.answer)
 
     def is_met_by(self, given: str) -> bool:
         if isinstance(self.answer, str):

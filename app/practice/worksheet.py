@@ -54,6 +54,9 @@ class Cell:
                 known[cell] = method.keep(what, work(cell))
             return known[cell]
 
+        for cell in self.inputs:
+            if cell not in given and cell.kind not in ("count", "rows", "weight"):
+                known[cell] = method.keep("inputs", use(cell))
         return work(self)
 
 

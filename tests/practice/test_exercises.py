@@ -129,7 +129,7 @@ def test_a_class_downloads_in_one_request_with_the_keys_apart(client):
     names = archive.namelist()
     assert sum(name.startswith("sheets/table-") for name in names) == 30
     assert {name for name in names if "key" in name} == {"keys/key.html", "keys/key.md", "keys/key.tex"}
-    assert [archive.read(name).count(b"<h1>") for name in ("sheets/sheet.html", "keys/key.html")] == [30, 30]
+    assert [archive.read(name).count(b"<h1>") for name in ("sheets/sheet.html", "keys/key.html")] == [30, 31]
     assert archive.read("sheets/table-30.csv").decode() == exercise(3, "no_ties", 30).csv
 
 

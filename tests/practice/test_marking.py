@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from practice.seeded import entropy, gini, marks_for, random_study, split_of, study_of, work, written
 
+from treestep.app.explain import splitting
 from treestep.app.explain.bench import Bench
 from treestep.app.practice.checking import check
 from treestep.app.practice.formulas import EXACT
@@ -83,6 +84,28 @@ def test_right_working_is_never_marked_wrong(shorten, places):
         for figures in (at_the_end, along_the_way, {"gain": along_the_way["gain"]}):
             marks = marks_for(*split(seed), written(figures, places))
             assert {mark.status for mark in marks.values()} == {"right"}, (seed, figures)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio"])
+def test_what_any_line_of_the_printed_working_adds_up_to_is_right(criterion):
+    for seed in SEEDS:
+        bench, trial = split(seed, criterion)
+        sheet = worksheet(bench, trial)
+        equations = [line for block in splitting.working(bench, trial) for line in block.equations]
+        cells = [*(line.impurity for line in sheet.lines), *sheet.results]
+        for cell, equation in zip(cells, equations, strict=True):
+            for stage in equation.stages:
+                if not math.isnan(stage.value):
+                    marks = marks_for(bench, trial, written({cell.id: stage.value}))
+                    assert marks[cell.id].status == "right", (seed, stage.text)
+
+
+@pytest.mark.parametrize("places", [2, 3, 4])
+def test_a_gain_from_two_rounded_figures_is_right(places):
+    for seed in SEEDS:
+        bench, trial = split(seed)
+        gain = round(trial.known.impurity, places) - round(trial.weighted, places)
+        assert marks_for(bench, trial, written({"gain": gain}, places))["gain"].status == "right", seed
 
 
 def test_rounding_each_term_of_an_entropy_is_still_right():

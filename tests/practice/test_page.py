@@ -12,8 +12,6 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True}
 
 
-
-
 @pytest.fixture
 def practise(server, request):
     def practise(query, page=None):
@@ -69,19 +67,31 @@ def test_guessing_every_split_of_a_tree(practise):
     says(page, "2 of 3", ".tallies")
 
 
-def test_a_cut_drawn_in_the_feature_space_is_the_guess(practise):
-    page = practise("table=ten_points")
+def drag_with_mouse(page, points):
+    page.mouse.move(*points[0])
+    page.mouse.down()
+    page.mouse.move(*points[-1], steps=3)
+    page.mouse.up()
+
+
+def drag_with_finger(page, points):
+    send = page.context.new_cdp_session(page).send
+    for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), points, strict=True):
+        send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize(("drag", "look"), [(drag_with_mouse, {}), (drag_with_finger, PHONE)])
+def test_a_cut_drawn_in_the_feature_space_is_the_guess(practise, new_page, drag, look):
+    page = practise("table=ten_points", new_page(**look))
     page.wait_for_selector(".scatterlayer .point")
     plot = page.locator(".nsewdrag").bounding_box()
     # x runs from 1 to 9, with a margin of 7% at each end.
     x = plot["x"] + plot["width"] * (6.4 - 1 + 0.56) / (8 * 1.14)
-    page.mouse.move(x, plot["y"] + 30)
-    page.mouse.down()
-    page.mouse.move(x + 4, plot["y"] + 150, steps=3)
-    page.mouse.up()
-    expect(page.get_by_label("Threshold", exact=True)).to_have_value(re.compile(r"^6\.4"))
+    drag(page, [(x + across, plot["y"] + down) for across, down in ((0, 20), (2, 55), (4, 90))])
+    expect(page.get_by_label("Threshold", exact=True)).to_have_value(re.compile(r"^6\.[3-5]"))
     click(page, "Reveal")
-    says(page, "It parts the rows just as x ≤ 6.5 does")
+    says(page, "Right. No split has a larger information gain.")
 
 
 def test_building_a_tree_with_undo_and_handing_in_its_link(practise):
@@ -170,10 +180,14 @@ def test_solving_an_exercise_and_setting_it_for_a_class(practise):
     with page.context.expect_page() as opened:
         go_to(page, "Keys to print")
     opened.value.wait_for_selector(".katex")
-    expect(opened.value.locator("h1")).to_have_count(2)
+    expect(opened.value.locator("h1")).to_have_count(3)
     click(page, "Work on it, with hints")
     says(page, "Work out a split")
     says(page, "Watering")
+    go_to(page, "Exercises")
+    says(page, "Solved")
+    page.go_back()
+    says(page, "Work out a split")
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core comes with `npm ci`")

@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
+import { changed } from "treestep/link";
 import { Refusal, request, Unreachable } from "treestep/request";
 import { upload } from "treestep/table/api";
 
@@ -66,7 +67,9 @@ function explain(error) {
  * Store a table that the server made, and start a kind of practice on it.
  * @param {Explorer} explorer @param {string} name @param {{ csv: string, settings: Link["settings"] }} made @param {string} mode
  */
-export async function practiseOn({ act }, name, { csv, settings }, mode) {
+export async function practiseOn({ state, act }, name, { csv, settings }, mode) {
   const { id } = await upload(new File([csv], name), settings, {});
-  return act.open({ table: id, settings, step: 1, view: { mode } });
+  // The exercise or the counts stay in the link, so that the student can come back to them.
+  const view = changed(state.link.view, { mode, x: "", y: "", auto: "" });
+  return act.open({ table: id, settings, step: 1, view });
 }

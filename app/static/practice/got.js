@@ -82,7 +82,7 @@ class Diagnosing {
   #columns({ features }) {
     /** @type {Inspection | undefined} */
     const found = this.#about === "root" ? this.explorer.need("inspect") : undefined;
-    const usable = found?.columns.filter(({ role }) => role === "feature" || role === "ignored");
+    const usable = found?.columns.filter(({ job }) => job === "feature" || job === "ignored");
     const choose = (/** @type {Event} */ event) => {
       this.#column = typedIn(event);
       this.#ask();
@@ -116,7 +116,7 @@ class Diagnosing {
       <button class="primary">Explain</button>`;
     return html`<form class="card" @submit=${submit}><div class="coach-body">
       <h2>Did you get something else?</h2>
-      <p class="muted">Books differ in criterion, logarithm and branches. We try them all, and the usual slips, to see which gives your answer.</p>
+      <p class="muted">We try other books’ conventions, and the usual slips, to see which gives your answer.</p>
       <div class="segmented" role="group" aria-label="What differs">${this.#tab("number", "A number")}${this.#tab("root", "The root")}</div>
       <div class="sentence-form">${this.#about === "number" ? number : html`<label>My root is ${this.#columns(scene)}</label>`}</div>
       ${notice}

@@ -52,7 +52,7 @@ class Guessing {
 
   /** @param {State} state */
   settle(state) {
-    const { scene, index, link } = state;
+    const { scene, index } = state;
     const { act } = this.explorer;
     const fresh = scene !== this.#scene;
     if (fresh) [this.#scene, this.#rounds, this.#results] = [scene, roundsOf(state), new Map()];
@@ -66,9 +66,6 @@ class Guessing {
       this.asker.forget();
       act.conceal(Boolean(node));
     }
-    // Left to itself, the feature space would put the winning column on an axis.
-    const [x, y] = scene.features.map(({ name }) => name);
-    if (scene.features.length > 2 && !link.view.x) act.changeView({ x, y });
   }
 
   /** @param {number} column @param {string} cut */
@@ -123,7 +120,7 @@ class Guessing {
         <h2>Which question best splits these ${plural(node.samples, "row")}?</h2>
         ${concealed ? this.#question(scene) : nothing}
         <div role="status">${guessed ? outcome(guessed, scene) : nothing}</div>
-        ${guessed ? html`<p class="muted">Candidates has every column’s score, and Working the arithmetic.</p>` : nothing}
+        ${guessed ? html`<p class="muted">Every column’s score is under <b>Candidates</b>, and the arithmetic under <b>Working</b>.</p>` : nothing}
       </div>
       <div class="coach-foot">
         <button class="primary" aria-disabled=${concealed && this.picker.column === null}>

@@ -71,7 +71,11 @@ function redraw() {
       KINDS.map((each) => kindLink(explorer, each)),
       part(".practice-kinds nav"),
     );
-    render(keyed(coach, coach?.view(explorer.state)), part(".coach"));
+    const host = part(".coach");
+    const focused = host.contains(document.activeElement);
+    render(keyed(coach, coach?.view(explorer.state)), host);
+    // The control that was pressed may be gone, and the keyboard must not be sent back to the top of the page.
+    if (focused && !host.contains(document.activeElement)) host.focus();
     render(coach?.marks?.(), marksHost);
   });
 }
@@ -88,7 +92,6 @@ function begin(explorer) {
   act.conceal(false);
   if (!alone) act.changeView({ tabs: startingTab(explorer), enlarged: "" });
   redraw();
-  queueMicrotask(() => part(".practice-kinds [aria-current=true]").scrollIntoView({ block: "nearest" }));
 }
 
 /** @param {Explorer} explorer */

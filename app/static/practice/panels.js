@@ -50,7 +50,7 @@ export function practicePanels(kind, coach) {
     greedy,
     marks,
     { ...candidates, card: "working" },
-    { ...curve, card: "working" },
+    { ...curve, card: "working", title: "This split" },
     { ...working, order: 20 },
   ];
   return placed.map((panel) => ({

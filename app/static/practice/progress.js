@@ -2,6 +2,7 @@
 
 import { html } from "lit-html";
 import { count } from "treestep/format";
+import { icon } from "treestep/icons";
 import { createMenu } from "treestep/menu";
 import { load, save } from "treestep/table/memory";
 
@@ -12,16 +13,18 @@ const DRAFTS = "treestep.practice.drafts";
 const RESULTS_KEPT = 2000;
 const DRAFTS_KEPT = 60;
 const DEEDS = {
+  lesson: "Lessons finished",
+  answer: "Lesson questions answered",
   guess: "Guesses right first time",
   build: "Trees built",
   check: "Splits worked out",
   exercise: "Exercises solved",
 };
 
-const changes = new EventTarget();
+export const changes = new EventTarget();
 
 /** @returns {[deed: Deed, subject: string, right: boolean][]} */
-const results = () => load(RESULTS).filter(Array.isArray);
+const results = () => load(RESULTS);
 
 /** Undefined if it has not been tried. @param {Deed} deed @param {string} subject */
 export const resultOf = (deed, subject) => results().find(([a, b]) => a === deed && b === subject)?.[2];
@@ -34,7 +37,7 @@ export function record(deed, subject, right = true) {
 }
 
 /** @returns {[subject: string, typed: Record<string, string>][]} */
-const drafts = () => load(DRAFTS).filter(Array.isArray);
+const drafts = () => load(DRAFTS);
 
 /** What was typed into a worksheet or an exercise. @param {string} subject */
 export const draftOf = (subject) => drafts().find(([other]) => other === subject)?.[1] ?? {};
@@ -61,7 +64,7 @@ export function mountProgress(host) {
   const menu = createMenu(host, { name: "Your progress", quiet: true });
   const draw = () =>
     menu.draw(
-      html`Progress`,
+      html`${icon("check")} <span class="word">Progress</span>`,
       html`<dl class="tallies">${Object.entries(DEEDS).map(([deed, title]) => line(deed, title))}</dl>
         <hr />
         <button type="button" class="menu-item" @click=${clear}>Clear my progress<small>It is kept only in this browser</small></button>`,

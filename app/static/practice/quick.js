@@ -8,6 +8,7 @@ import { Asker, offered, practiseOn } from "treestep/practice/asking";
 import { typedIn } from "treestep/practice/picker";
 
 const EXAMPLE = "2 3;4 0;3 2";
+/** @type {Record<string, string>} */
 const BASES = { 2: "log₂", e: "ln", 10: "log₁₀" };
 const PAUSE_MS = 150;
 
@@ -110,7 +111,7 @@ class Quick {
   view() {
     const [branches, classes, checked] = [this.grid.length, this.grid[0].length, this.asker.reply];
     const base = (/** @type {string} */ id) =>
-      html`<button type="button" aria-pressed=${id === this.base} @click=${() => this.#edit(() => (this.base = id))}>${BASES[/** @type {keyof BASES} */ (id)]}</button>`;
+      html`<button type="button" aria-pressed=${id === this.base} @click=${() => this.#edit(() => (this.base = id))}>${BASES[id]}</button>`;
     const shown = checked?.criteria[this.#criterion];
     const mark = () => checked && this.leaving.ask(practiseOn(this.explorer, "Counts", checked, "check"));
     return html`<section class="card"><div class="coach-body">
