@@ -1,5 +1,6 @@
 // Everything that a view can ask of its explorer.
 
+import { firstTreeOf } from "treestep/ensemble/early";
 import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/guessing";
 import { changed, onTable, outOfMember, treeQuery } from "treestep/link";
 import { nextStop, samePlace } from "treestep/places";
@@ -10,6 +11,8 @@ import { blamed, settle } from "treestep/settings/rules";
 /** @import { createMessages } from "treestep/messages" */
 
 const TABS_KEPT = 5;
+/** What no new scene keeps. */
+const UNTOUCHED = { choice: null, revealed: null, pointed: null, probe: null, awaited: null };
 
 /** A link whose step exists. @param {Link} link @param {Scene} scene @param {number} step @returns {Link} */
 export const atStep = (link, scene, step) => ({
@@ -79,14 +82,32 @@ export function createActions({ source, messages, current, update }) {
     const mine = { link, control: new AbortController() };
     coming = mine;
     update({ loading: true, playing: false });
-    const scene = await messages.attempt((watch) => fetchScene(mine, changes, watch), mine.control);
+    const before = current();
+    const stepIn = (/** @type {Scene} */ scene) => (typeof step === "function" ? step(scene) : step);
+    /** @param {Watch} watch */
+    async function fetchAll(watch) {
+      const regrows =
+        link.table === before.link.table &&
+        String(link.settings.ensemble) === String(before.link.settings.ensemble);
+      const early = !regrows && (await firstTreeOf(source, link, watch));
+      if (early && coming === mine && stepIn(early.scene) === 1)
+        update({ ...early, ...UNTOUCHED, awaited: link });
+      return fetchScene(mine, changes, watch);
+    }
+    const scene = await messages.attempt(fetchAll, mine.control);
     if (coming !== mine) return false;
     coming = null;
-    update({ loading: false });
-    if (!scene) return false;
-    const landed = atStep(mine.link, scene, typeof step === "function" ? step(scene) : step);
+    if (!scene) {
+      // A first tree that stood in gives way to what was there, or else becomes the link.
+      const restored = current().awaited
+        ? { link: { ...before.link }, scene: before.scene, ...UNTOUCHED }
+        : {};
+      update({ ...restored, loading: false });
+      return false;
+    }
+    const landed = atStep(mine.link, scene, stepIn(scene));
     const probe = scene === current().scene ? current().probe : null;
-    update({ link: landed, scene, choice: null, revealed: null, pointed: null, probe });
+    update({ link: landed, scene, ...UNTOUCHED, probe, loading: false });
     return true;
   }
 

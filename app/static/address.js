@@ -11,14 +11,14 @@ const MS_A_CALL = 500;
  * @param {Explorer} explorer @param {string} table The table of an address that names none.
  */
 export function bindAddress(explorer, table) {
-  let written = explorer.state.link;
+  let written = explorer.state.awaited ?? explorer.state.link;
   let stepping = false;
   let restoring = 0;
   let spent = -Infinity;
   let timer = 0;
 
   function write() {
-    const { link } = explorer.state;
+    const link = explorer.state.awaited ?? explorer.state.link;
     const regrown = treeQuery(link) !== treeQuery(written);
     const stepped = !regrown && link.step !== written.step;
     // A frame shares its history with the course page around it, whose Back must go on working.

@@ -2,6 +2,7 @@
 
 import { atStep, createActions } from "treestep/actions";
 import { createCards } from "treestep/cards";
+import { firstTreeOf } from "treestep/ensemble/early";
 import { bindKeys } from "treestep/keys";
 import { mended, onTable } from "treestep/link";
 import { createMessages } from "treestep/messages";
@@ -39,11 +40,13 @@ function buildFrame(root) {
 /**
  * The link's scene. A refused link is mended until it opens, and the refusal is given with it.
  * @param {ExplorerOptions} options @param {Watch} watch @param {string} [refusal]
- * @returns {Promise<{ link: Link, scene: Scene, refusal?: string }>}
+ * @returns {Promise<{ link: Link, scene: Scene, awaited?: Link, refusal?: string }>}
  */
 async function firstScene(options, watch, refusal) {
   const { source, link, fallback } = options;
   try {
+    const early = link.step === 1 && (await firstTreeOf(source, link, watch));
+    if (early) return { ...early, awaited: link, refusal };
     /** @type {Scene} */
     const scene = await source.get(link, "scene", {}, watch);
     return { link: atStep(link, scene, link.step), scene, refusal };
@@ -93,6 +96,7 @@ export async function createExplorer(root, options) {
     concealed: false,
     revealed: null,
     playing: false,
+    awaited: first.awaited ?? null,
     systemTheme: systemTheme(),
   };
   /** @type {Set<(state: State, before: State) => void>} */
@@ -138,7 +142,7 @@ export async function createExplorer(root, options) {
     queued = false;
     const drawing = ++drawings;
     root.classList.toggle("compact", compact);
-    root.classList.toggle("loading", loading);
+    root.classList.toggle("loading", loading && !state.awaited);
     root.style.colorScheme = state.link.view.theme ? state.theme : "";
     views = [...fixedViews, ...toolViews(), ...cards.arrange(compact)];
     // One panel's fault must not stop the others from being drawn.
@@ -204,5 +208,6 @@ export async function createExplorer(root, options) {
   });
   bindKeys(keys, explorer, life.signal);
   drawSoon();
+  if (first.awaited) void explorer.act.open(first.awaited);
   return explorer;
 }

@@ -4,7 +4,7 @@ import { awaitsGuess } from "treestep/guessing";
 import { heirAt, standingAt } from "treestep/standing";
 
 /**
- * @typedef {Pick<State, "link" | "scene" | "pointed" | "probe" | "concealed" | "playing"> & {
+ * @typedef {Pick<State, "link" | "scene" | "pointed" | "probe" | "concealed" | "playing" | "awaited"> & {
  *   choice: { column: number, trial?: SceneTrial } | null,
  *   revealed?: SceneStep | null,
  *   systemTheme: State["theme"],

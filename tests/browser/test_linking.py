@@ -71,12 +71,13 @@ def test_a_change_drops_the_settings_that_no_longer_apply(visit):
     assert settings_in(page) == {}
 
 
-def test_the_menu_offers_every_growing_setting_but_the_ensembles(visit):
+def test_the_menu_offers_every_growing_setting(visit):
     page = visit(TENNIS)
     menu = open_settings(page)
-    offered = {"algorithm", "forced", "ensemble", "trees", "max_features", "learning_rate"}
-    for method in ("cost_complexity", "pessimistic", "penalty"):
-        menu.get_by_label("Pruning").select_option(method)
+    offered = {"algorithm", "forced"}
+    pruning = [("prune", method) for method in ("cost_complexity", "pessimistic", "penalty")]
+    for setting, choice in [*pruning, ("ensemble", "forest"), ("ensemble", "gradient")]:
+        menu.locator(f"[data-setting={setting}] select").select_option(choice)
         settled(page)
         offered |= set(
             menu.locator("[data-setting]").evaluate_all(

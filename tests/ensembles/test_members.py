@@ -1,35 +1,15 @@
 """A member of an ensemble is a tree like any other, and its listing grows that very tree."""
 
-import random
-
 import pytest
+from ensembles.seeded import KINDS, seeded_ensembles
 from oracles.listing_run import engine_nodes, listing_nodes, run
-from oracles.seeded import seeded_settings, seeded_table
 
 from treestep.app.explain.listing_steps import position
 from treestep.app.explain.solution import solution
-from treestep.engine.errors import SettingError
-from treestep.engine.growing import grow_model
 from treestep.engine.textbook.listing import listing_of, rules_of
 
-PRUNING = ("prune", "alpha", "confidence", "leaf_penalty")
 
-
-def seeded_ensembles(kind, seeds):
-    for seed in seeds:
-        draw = random.Random(seed)
-        regression = kind != "adaboost" and draw.random() < 0.25
-        table = seeded_table(draw, regression)
-        settings = seeded_settings(draw, regression or kind == "gradient")
-        settings = {name: value for name, value in settings.items() if name not in PRUNING}
-        try:
-            yield seed, grow_model(table, {**settings, "ensemble": kind, "trees": 3, "seed": seed})
-        except SettingError:
-            # Too few rows or classes for these settings.
-            continue
-
-
-@pytest.mark.parametrize("kind", ["bagging", "forest", "adaboost", "gradient"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_members_listing_grows_that_member(kind):
     checked = 0
     for seed, ensemble in seeded_ensembles(kind, range(40)):

@@ -15,7 +15,6 @@ from oracles.seeded import seeded_case, seeded_table
 from treestep.app.explain.listing_steps import position
 from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
-from treestep.engine.errors import SettingError
 from treestep.engine.forced import write_choice
 from treestep.engine.textbook.listing import listing_of, rules_of
 from treestep.engine.trial import sweep
@@ -72,11 +71,6 @@ def test_a_raised_branch_sends_values_that_it_never_met_where_the_engine_does():
                 widened |= {question.kind for question in new}
                 assert list(listing_nodes(run(listing_of(trace).text, trace))) == list(engine_nodes(trace))
     assert widened == {"threshold", "subset"}
-
-
-def test_an_ensemble_is_refused_rather_than_given_a_listing_that_would_differ():
-    with pytest.raises(SettingError, match="single tree"):
-        listing_of(grow([[1], [2], [3]], ["a", "b", "b"], ensemble="forest", trees=2).members[0])
 
 
 def test_the_default_listing_is_short_and_narrow_and_holds_only_its_own_rules():

@@ -55,9 +55,9 @@ class Ballot:
         for member, answer in enumerate(self._answers):
             say, label = ensemble.shares[member].say, fitted_class(ensemble, member)
             if ensemble.start is not None:
-                total = "" if label is None else f" log odds of {label}"
+                total = "" if label is None else f" for {label}"
                 added = f"{exact(say)} × {figure(answer)} = {bold(_signed(say * answer))}"
-                yield answer, rich(f"{added} →{total} {figure(self._running[member])}")
+                yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
             elif ensemble.classes:
                 vote = ensemble.classes[int(answer)]
                 yield (

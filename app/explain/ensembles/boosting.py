@@ -50,14 +50,13 @@ def adaboost(ensemble: Ensemble, member: int) -> Working:
     wrong = Block(
         rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}"),
         (equation(_ERROR, *stages, value=error),),
-        gloss="The weights add up to the number of rows. Divide each by that for weights that add up to 1.",
     )
     if not error:
         note = "With ε = 0 the formula has no finite answer, so the tree is given a say of 1."
-        return [wrong, Block(rich("Its say"), (equation(_SAY, value=say, strong=True),), note, key=True)]
+        return [wrong, Block(rich("Its say"), (equation(_SAY, value=say, strong=True),), note)]
     if not say:
         note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."
-        return [wrong, Block(rich("Its say"), (equation(_SAY, value=0, strong=True),), note, key=True)]
+        return [wrong, Block(rich("Its say"), (equation(_SAY, value=0, strong=True),), note)]
     return [
         wrong,
         _say(ensemble, error, say, classes),
@@ -78,9 +77,7 @@ def _say(ensemble: Ensemble, error: float, say: float, classes: int) -> Block:
         formula(number(error), number(classes - 1), _given(rate)),
     )
     gloss = "Some books halve it. Their weights and their vote come out the same."
-    return Block(
-        rich("Its say in the vote"), (equation(_SAY, *stages, value=say, strong=True),), gloss=gloss, key=True
-    )
+    return Block(rich("Its say in the vote"), (equation(_SAY, *stages, value=say, strong=True),), gloss=gloss)
 
 
 def _reweighting(error: float, say: float) -> Block:
@@ -99,7 +96,7 @@ def _reweighting(error: float, say: float) -> Block:
         ),
         equation(word("Right"), _ONE / name, _ONE / number(total), value=1 / total),
     )
-    gloss = "Dividing by Z keeps the total weight as it was."
+    gloss = "Z keeps the total at the number of rows. Divide by that number for weights that add up to 1."
     return Block(rich("What each row's weight is multiplied by"), lines, gloss=gloss)
 
 
@@ -113,7 +110,7 @@ def gradient(ensemble: Ensemble, member: int) -> Working:
         shown[-1] = shown[-1]._replace(
             note=f"The tree has {count(len(leaves) - MOST_LEAVES, 'smaller leaf', 'smaller leaves')} too."
         )
-    return [*blocks, shown[0]._replace(key=True), *shown[1:]]
+    return [*blocks, *shown]
 
 
 def _start(ensemble: Ensemble, member: int) -> Block:

@@ -20,20 +20,18 @@ _OUT_OF_BAG = (
 
 
 def of_step(ensemble: Ensemble, index: int) -> Working:
+    """No block is marked as the key: each has an answer of its own, and they are read in order."""
     kind, member = ensemble.steps[index]
     together = ensemble.history[member].together
+    first = fairest(together)
     if kind == "summary":
-        return [_score(ensemble, part, together[part], key=part == fairest(together)) for part in together]
-    if ensemble.is_bagged:
-        part = fairest(together)
         return [
-            _draw(ensemble, member),
-            *_columns(ensemble),
-            _score(ensemble, part, together[part], key=True),
+            _score(ensemble, part, together[part])
+            for part in sorted(together, key=lambda part: part != first)
         ]
-    return (
-        boosting.adaboost(ensemble, member) if ensemble.start is None else boosting.gradient(ensemble, member)
-    )
+    if ensemble.is_bagged:
+        return [_score(ensemble, first, together[first]), _draw(ensemble, member), *_columns(ensemble)]
+    return (boosting.adaboost if ensemble.start is None else boosting.gradient)(ensemble, member)
 
 
 def _draw(ensemble: Ensemble, member: int) -> Block:
@@ -64,16 +62,16 @@ def _columns(ensemble: Ensemble) -> Working:
     ]
 
 
-def _score(ensemble: Ensemble, part: Part, result: Result, *, key: bool) -> Block:
+def _score(ensemble: Ensemble, part: Part, result: Result) -> Block:
     rows = bold(count(result.rows, f"{phrases.PARTS[part]} row"))
     gloss = _OUT_OF_BAG if part == Part.OUT_OF_BAG else ""
     if ensemble.classes:
         stages = (word("Right") / word("Rows"), number(result.rows * result.score) / number(result.rows))
         line = equation(word("Accuracy"), *stages, value=result.score, strong=True)
-        return Block(rich(f"Accuracy of the trees together, on {rows}"), (line,), gloss=gloss, key=key)
+        return Block(rich(f"Accuracy of the trees together, on {rows}"), (line,), gloss=gloss)
     one = number(1)
     worked = [one - word("MSE") / word("Var")]
     if result.variance:
         worked.append(one - number(result.loss) / number(result.variance))
     line = equation(symbol("R^2", "R²"), *worked, value=result.score, strong=True)
-    return Block(rich(f"R² of the trees together, on {rows}"), (line,), gloss=gloss, key=key)
+    return Block(rich(f"R² of the trees together, on {rows}"), (line,), gloss=gloss)

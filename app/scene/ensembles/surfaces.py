@@ -51,9 +51,6 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
             for at, column in enumerate(held)
             if at not in grids
         ],
-        "exact": all(
-            len(cuts) >= _cuts_needed(ensemble, column) for column, cuts in zip(axes, edges, strict=True)
-        ),
         **_runs(ensemble, totals, member, len(places[0])),
     }
 
@@ -81,11 +78,6 @@ def _thresholds_of(ensemble: Ensemble, column: int) -> Floats:
                     found[question.column].add(question.threshold)
         _thresholds[ensemble] = {at: np.array(sorted(cuts)) for at, cuts in found.items()}
     return _thresholds[ensemble][column]
-
-
-def _cuts_needed(ensemble: Ensemble, column: int) -> int:
-    categories = ensemble.table.features[column].categories
-    return len(_thresholds_of(ensemble, column)) if categories is None else len(categories) - 1
 
 
 def _cells(ensemble: Ensemble, column: int, most: int) -> tuple[Floats, Floats]:

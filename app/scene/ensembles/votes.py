@@ -25,7 +25,7 @@ def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -
         "path": [],
         "turns": [],
         "votes": [
-            {"member": member + 1, "answer": answer, "say": ensemble.shares[member].say, "text": text}
+            {"member": member + 1, "answer": answer, "text": text}
             for member, (answer, text) in enumerate(ballot.lines())
         ],
     }

@@ -41,7 +41,8 @@ export function canOpen({ source, state }, number) {
 
 /** The control that was pressed goes with its panel, so the keys need another home. @param {Explorer} explorer @param {number | null} number @param {number} step */
 async function go({ state, act, root }, number, step) {
-  if (await act.open(linkTo(state.link, number), { step })) root.focus({ preventScroll: true });
+  if (await act.open(linkTo(state.awaited ?? state.link, number), { step }))
+    root.focus({ preventScroll: true });
 }
 
 /** @param {Explorer} explorer @param {number} number @param {number} [step] */

@@ -1,7 +1,14 @@
 // One step of an ensemble in the feature space: the surface, the points as its newest tree saw them, and the caption.
 
 import { html, nothing } from "lit-html";
-import { isBagged, OUT_OF_BAG, stageOf, trainingPoints, treesAt } from "treestep/ensemble/members";
+import {
+  ensembleOf,
+  isBagged,
+  OUT_OF_BAG,
+  stageOf,
+  trainingPoints,
+  treesAt,
+} from "treestep/ensemble/members";
 import { paintSurface, surfaceRequest } from "treestep/ensemble/surface";
 import { amount, count, plural, prediction } from "treestep/format";
 import { usualSize } from "treestep/space/markers";
@@ -74,7 +81,7 @@ export function paintEnsemble(plot, state, surface) {
 function meaning(projection, { scene, index, step }) {
   const trees = plural(treesAt(scene, index), "tree");
   const kind = scene.settings.ensemble;
-  const deeper = kind === "gradient" ? "more probable" : "more agreed";
+  const deeper = kind === "gradient" ? "it is surer" : "they agree more";
   const shade = scene.classes.length
     ? `Shade: the answer of ${trees}, deeper where ${deeper}.`
     : `${isCurve(projection) ? "Line" : "Shade"}: the prediction of ${trees}.`;
@@ -84,9 +91,11 @@ function meaning(projection, { scene, index, step }) {
 }
 
 /** @param {State} state @param {Surface | null | undefined} surface */
-function slice({ scene }, surface) {
-  if (surface === null) return "This copy holds the shading only for the axes that it opens with.";
-  return scene.features.length > 2 ? `A slice, at ${surface?.held.join(", ") ?? "…"}.` : "";
+function slice({ scene, probe }, surface) {
+  const [x, y] = ensembleOf(scene).axes.map((column) => scene.features[column].name);
+  if (surface === null) return `This copy holds the shading only for ${x} across and ${y} up.`;
+  if (scene.features.length <= 2) return "";
+  return `A slice${probe ? " through your row" : ""}, at ${surface?.held.join(", ") ?? "…"}.`;
 }
 
 /** @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */

@@ -1,17 +1,29 @@
 // Each member's vote on the row being predicted, or what it adds.
 
 import { html, nothing } from "lit-html";
-import { openMember } from "treestep/ensemble/members";
+import { isBagged, openMember } from "treestep/ensemble/members";
 import { count, rich } from "treestep/format";
 import { swatch } from "treestep/palette";
 
 /** The newest comes first, since that is the one that the step adds. @param {Explorer} explorer @param {Vote[]} votes */
 export function voteList(explorer, votes) {
-  const { classes } = explorer.state.scene;
+  const { scene } = explorer.state;
+  const marker = (/** @type {Vote} */ { answer }) =>
+    typeof answer === "string" ? swatch(scene.classes.indexOf(answer)) : nothing;
+  const follow =
+    (/** @type {Vote} */ { member }) =>
+    () =>
+      openMember(explorer, member, Infinity);
   /** @param {Vote} vote */
-  const item = ({ member, answer, text }) =>
-    html`<li><button type="button" class="quiet" title="Follow the row down this tree"
-        @click=${() => openMember(explorer, member, Infinity)}>Tree ${count(member)}</button>
-      <span>${typeof answer === "string" ? swatch(classes.indexOf(answer)) : nothing} ${rich(text)}</span></li>`;
-  return html`<ul class="votes">${votes.toReversed().map(item)}</ul>`;
+  const line = (vote) =>
+    html`<li><button type="button" class="quiet" title="Follow the row down this tree" @click=${follow(vote)}>Tree ${count(vote.member)}</button>
+      <span>${marker(vote)} ${rich(vote.text)}</span></li>`;
+  /** @param {Vote} vote */
+  const ballot = (vote) => {
+    const name = `Tree ${count(vote.member)} votes ${vote.answer}`;
+    return html`<li><button type="button" class="quiet" aria-label=${name} title="${name}. Follow the row down it."
+      @click=${follow(vote)}>${vote.member}${marker(vote)}</button></li>`;
+  };
+  const equal = isBagged(scene) && scene.classes.length > 0;
+  return html`<ul class="votes ${equal ? "ballots" : ""}">${votes.toReversed().map(equal ? ballot : line)}</ul>`;
 }

@@ -3,8 +3,7 @@
 import { html, nothing, svg } from "lit-html";
 import { chartFrame } from "treestep/chart/frame";
 import { pixelIn } from "treestep/chart/size";
-import { newest, trainingPoints } from "treestep/ensemble/members";
-import { percent, score } from "treestep/format";
+import { trainingPoints } from "treestep/ensemble/members";
 
 /** @param {Explorer} explorer @param {Stage} stage @param {import("treestep/ensemble/charting").Size} size */
 function chart({ state, act }, { weights: given, next_weights: handed, answers }, size) {
@@ -42,10 +41,8 @@ function chart({ state, act }, { weights: given, next_weights: handed, answers }
 
 /** @param {Explorer} explorer @param {Stage} stage */
 export function weightsContent(explorer, stage) {
-  const { error, say } = newest(explorer.state);
   return {
-    head: html`<p class="readings weights"><span>error <b>${percent(error ?? 0)}</b></span><span>say <b>${score(say)}</b></span>
-      <span><i class="wrong next"></i><i class="wrong"></i> wrong: gains the pale part</span>
+    head: html`<p class="readings weights"><span><i class="wrong next"></i><i class="wrong"></i> wrong: gains the pale part</span>
       <span><i class="right next"></i><i class="right"></i> right: loses it</span></p>`,
     chart: (/** @type {import("treestep/ensemble/charting").Size} */ size) => chart(explorer, stage, size),
   };

@@ -22,7 +22,7 @@ function memberButton(explorer, number, current) {
     title=${held ? `Step through tree ${count(number)}` : "This copy holds only the first trees step by step"}
     aria-label="Open tree ${count(number)}: ${remark(sketch)}" @click=${() => openMember(explorer, number)}>
     ${guard([sketch], () => thumbnail(scene, sketch))}
-    <span class="clip"><b>${count(number)}</b> <bdi>${remark(sketch)}</bdi></span></button></li>`;
+    <b>${count(number)}</b><bdi class="clip">${remark(sketch)}</bdi></button></li>`;
 }
 
 /** @type {Panel["mount"]} */

@@ -1,5 +1,7 @@
 // Which columns are on the axes, and where each point lies on them.
 
+import { hidesAhead } from "treestep/guessing";
+
 export const TARGET = -1;
 export const DAY = 86_400_000;
 

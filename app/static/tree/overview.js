@@ -12,10 +12,11 @@ import { sketchTree } from "treestep/tree/sketch";
 const CRUMBS = 4;
 
 /** What the table teaches, in the room that the tree will fill. @param {State} state */
-export function welcome({ index, scene: { table, steps } }) {
+export function welcome({ index, scene: { table, steps, member } }) {
   if (index > 0 || steps.length < 3) return nothing;
+  const about = member?.about ?? table.about;
   return html`<div class="tree-welcome">
-    ${table.about ? html`<p>${table.about}</p>` : nothing}
+    ${about ? html`<p>${about}</p>` : nothing}
     <p>Press <b>Next</b> to grow the tree, one step at a time.</p>
   </div>`;
 }

@@ -64,8 +64,6 @@ interface Surface {
   edges: number[][];
   /** Such as "island = Dream", for each column that is on neither axis. */
   held: string[];
-  /** Whether every cut of every tree is an edge. */
-  exact: boolean;
   lengths: number[];
   answers: number[];
   /** The winning class's share of the vote or its probability, in percent. */
@@ -79,6 +77,5 @@ type Rates = { rate: number; losses: (number[] | null)[] | null }[];
 interface Vote {
   member: number;
   answer: string | number;
-  say: number;
   text: Rich;
 }

@@ -71,6 +71,8 @@ interface State {
   /** The winner of this step is hidden until the room has guessed. */
   concealed: boolean;
   playing: boolean;
+  /** While an ensemble's first tree stands in for it, the link that is still growing. */
+  awaited: Link | null;
   theme: "light" | "dark";
 }
 
@@ -187,6 +189,7 @@ interface SettingOption {
   least: number;
   most: number | null;
   expected: string;
+  default: unknown;
 }
 
 /** Embedded in every page. */
