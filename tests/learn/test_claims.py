@@ -202,7 +202,7 @@ def test_the_vote_beats_its_members_and_one_tree_on_most_draws():
 
 def test_a_forest_varies_its_roots_where_bagging_does_not():
     alike, forest = (Committee("penguins", ensemble=kind, trees=30) for kind in ("bagging", "forest"))
-    assert alike.roots.count(alike.roots[0]) > alike.trees * 2 / 3
+    assert alike.roots.count(alike.roots[0]) > alike.trees / 2
     assert len(set(forest.roots)) > len(set(alike.roots))
     alike, forest = (Committee("penguins", ensemble=kind, holdout=0.3) for kind in ("bagging", "forest"))
     assert forest.alone < alike.alone

@@ -30,7 +30,7 @@ FOLLOW_CUES = """async (section) => {
 
 def open_lesson(page, server, lesson):
     page.goto(f"{server}learn/{lesson}")
-    expect(page.locator(".tally")).not_to_be_empty(timeout=20_000)
+    expect(page.locator(".lesson-tally")).not_to_be_empty(timeout=20_000)
     return page
 
 
@@ -56,19 +56,19 @@ def test_a_student_follows_every_cue_and_finishes_every_lesson(server, new_page)
     page.get_by_role("link", name="What a tree is").click()
     for lesson in LESSONS:
         page.wait_for_url(f"**/learn/{lesson}")
-        expect(page.locator(".tally")).to_contain_text("0 of", timeout=20_000)
+        expect(page.locator(".lesson-tally")).to_contain_text("0 of", timeout=20_000)
         finish(page, lesson)
         for section in page.locator("main > section").all():
             assert section.evaluate(FOLLOW_CUES) == [], lesson
         assert page.locator(".katex-error, .toast.error").count() == 0, lesson
-        expect(page.locator(".tally")).to_contain_text("Lesson finished")
+        expect(page.locator(".lesson-tally")).to_contain_text("Lesson finished")
         if lesson != list(LESSONS)[-1]:
             page.locator("[rel=next]").click()
     page.goto(f"{server}learn")
-    expect(page.get_by_text("Finished")).to_have_count(len(LESSONS))
+    expect(page.locator(".lessons").get_by_text("Finished")).to_have_count(len(LESSONS))
     page.get_by_role("button", name="Progress").click()
     page.get_by_role("button", name="Clear my progress").click()
-    expect(page.get_by_text("Finished", exact=True)).to_have_count(0)
+    expect(page.locator(".lessons").get_by_text("Finished")).to_have_count(0)
 
 
 def test_a_wrong_answer_gets_its_reason_and_a_hint_comes_before_the_working(server, page):
@@ -80,7 +80,7 @@ def test_a_wrong_answer_gets_its_reason_and_a_hint_comes_before_the_working(serv
     expect(verdict).to_contain_text("The remainder given as the gain?")
     reveal.click()
     expect(verdict).to_contain_text("0.1245")
-    expect(page.locator(".tally")).to_contain_text("0 of 2")
+    expect(page.locator(".lesson-tally")).to_contain_text("0 of 2")
 
 
 def test_the_bag_shows_the_engines_figures_without_asking_the_server(server, page):
@@ -88,9 +88,9 @@ def test_the_bag_shows_the_engines_figures_without_asking_the_server(server, pag
     asked = []
     page.on("request", lambda request: "/api/" in request.url and asked.append(request.url))
     bag.get_by_role("slider").press("ArrowRight")
-    expect(bag.locator(".reading.entropy b")).to_have_text(f"{Mix(8, 4).entropy:.3f}")
+    expect(bag.locator(".bag-reading.entropy b")).to_have_text(f"{Mix(8, 4).entropy:.3f}")
     bag.get_by_role("button", name="Marble 1 is A").click()
-    expect(bag.locator(".reading.gini b")).to_have_text(f"{Mix(7, 5).gini:.3f}")
+    expect(bag.locator(".bag-reading.gini b")).to_have_text(f"{Mix(7, 5).gini:.3f}")
     assert [url for url in asked if "table=iris" not in url] == []
 
 

@@ -62,7 +62,7 @@ function readings({ most }, mix, shows) {
   function reading(measure) {
     const { value, shown, tex } = mix[measure];
     const ofPeak = html`<span class="muted">${percent(value / most[measure])} of its peak</span>`;
-    return html`<div class="reading ${measure}">
+    return html`<div class="bag-reading ${measure}">
       <p><i></i>${NAMES[measure]} <b>${shown}</b> ${shows.includes("scaled") ? ofPeak : nothing}</p>
       ${shows.includes("working") ? html`<div class="line">${maths(tex)}</div>` : nothing}
     </div>`;
@@ -106,7 +106,7 @@ export function embedBag(figure, section) {
           <span class="muted">Click a marble to change it</span></p>
         <div class="marbles" role="group" aria-label="The bag">${marbles.map(marble)}</div>
         ${bag.curves ? slider(mix, counts[1]) : questions(bag, mix, counts)}
-        <div class="readings">${readings(bag, mix, shows)}</div>
+        <div class="bag-readings">${readings(bag, mix, shows)}</div>
         <p class="visually-hidden" role="status">${mix.words}: entropy ${mix.entropy.shown}, Gini ${mix.gini.shown}</p>`,
       body,
     );

@@ -59,7 +59,7 @@ export function bindQuestions(page, lesson) {
     const tally = left.length
       ? toGo
       : html`<b>${icon("check")} Lesson finished.</b> You answered every question.`;
-    render(tally, within(page, ".tally")[0]);
+    render(tally, within(page, ".lesson-tally")[0]);
   }
 
   for (const form of forms) {
