@@ -19,7 +19,7 @@ from treestep.app.study import Study
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
 # What a copy keeps of the view that it was made from. Other keys may name columns that were set aside.
-_VIEW_KEPT = ("pace", "panels", "tabs", "theme", "speed", "follow", "enlarged")
+_VIEW_KEPT = ("pace", "panels", "tabs", "theme", "speed", "follow", "enlarged", "guess")
 _AXES = ("x", "y")
 
 

@@ -46,12 +46,13 @@ def png_size(download):
     return struct.unpack(">II", data[16:24])
 
 
-def test_a_copy_holds_nothing_of_the_columns_set_aside_nor_the_tables_id(client, upload):
+@pytest.mark.parametrize("settings", [{}, {"ensemble": "forest", "trees": 2}])
+def test_a_copy_holds_nothing_of_the_columns_set_aside_nor_the_tables_id(settings, client, upload):
     table = upload(PRIVATE.encode())
     view = "x=secret_salary&y=hours&versus=ignore%3Dsecret_id&pace=splits"
     query = {"table": table, "ignore": "secret_salary", "format": "explorer", "view": view}
     assert "secret_id" in client.get("/api/scene", params={"table": table}).text
-    html = client.get("/api/export", params=query).text
+    html = client.get("/api/export", params={**query, **settings}).text
     parts = unpacked(html)
     bare = "\n".join(line for line in html.splitlines() if "application/zlib" not in line)
     for word in ("secret", "98765", table):
@@ -158,3 +159,19 @@ def test_the_page_says_why_a_file_was_refused(visit, upload):
         page.get_by_role("alert").get_by_text(words).wait_for()
     assert [problem for problem in page.problems if "Failed to load resource" not in problem] == []
     page.problems.clear()
+
+
+def test_a_copy_of_an_ensemble_steps_and_opens_a_member(open_copy):
+    study = study_of("moons", ensemble="adaboost", trees=2, max_depth=1)
+    page = open_copy(written(study, "explorer"))
+    for step in (2, 3):
+        page.keyboard.press("ArrowRight")
+        at_step(page, step)
+    for tab in page.get_by_role("tab").all_inner_texts():
+        page.get_by_role("tab", name=tab, exact=True).click()
+        settled(page)
+    assert page.locator(".toast").count() == 0
+    png_size(saved(page, "Save", "Feature space"))
+    page.goto(f"{page.url}?member=2")
+    settled(page)
+    assert f"Step 1 of {len(study.model.members[1].steps)}" in page.inner_text("main")
