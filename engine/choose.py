@@ -45,7 +45,11 @@ def choose(batch: Batch, scores: Scores) -> list[Split | Stop]:
     slack = rules.tolerance(batch.impurity)
     ranking = np.where(scores.standing == Standing.IN_THE_RUNNING.value, scores.ranking(), -np.inf)
     top = ranking.max(axis=1)
-    tied = ranking >= (top - slack)[:, np.newaxis]
+    margin = slack[:, np.newaxis]
+    if scores.split_entropy is not None and not rules.is_c45:
+        # Dividing by a small split entropy magnifies the rounding in the gain as well.
+        margin = margin / scores.split_entropy.clip(0.01, 1)
+    tied = ranking >= top[:, np.newaxis] - margin
     columns = tied.argmax(axis=1)
     chosen = (np.arange(len(batch)), columns)
     stops = _first_reason(
