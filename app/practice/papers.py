@@ -18,8 +18,8 @@ def rules_of(exercise: Exercise) -> str:
     """The conventions under which the exercise has one answer."""
     wanted = exercise.wanted
     return joined(
-        "Grow the tree on the training rows alone." if wanted.held_out else "",
-        "Use logarithms to base 2, and give each category a branch of its own.",
+        "Grow on the training rows." if wanted.held_out else "",
+        "Use log₂, and give each category its own branch.",
         "Cut a number halfway between two neighbouring values." if wanted.measured else "",
         "Stop where a node is pure. Work to three decimal places.",
     )

@@ -105,6 +105,6 @@ PROPERTIES = {
         "Pruning helps",
         "The pruned tree does better on rows that it has never seen.",
         _pruning_helps,
-        held_out=5,
+        held_out=4,
     ),
 }

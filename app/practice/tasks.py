@@ -121,7 +121,7 @@ def _pruning(trace: Trace) -> list[Task]:
         Task(
             "Working upwards, replace a branch with a leaf (the majority of its training rows) wherever "
             "that makes no more errors on the validation rows. How many leaves are left?",
-            "Leaves after pruning",
+            "Leaves left",
             leaves,
             f"Pruning keeps {leaves} leaves.",
         ),

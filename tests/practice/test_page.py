@@ -51,6 +51,14 @@ def test_the_table_and_settings_travel_between_the_explorer_and_practice(visit):
     assert (address(page)["table"], address(page)["criterion"]) == (["play_tennis"], ["gini"])
 
 
+def test_an_ensemble_gives_way_to_one_tree(practise):
+    page = practise("table=play_tennis&ensemble=forest&trees=3")
+    says(page, "Split 1 of 3")
+    page.locator("[data-tool=settings] .menu-button").click()
+    expect(page.locator(".settings select:has(option[value=gini])")).to_be_visible()
+    expect(page.locator(".settings select:has(option[value=forest])")).to_be_hidden()
+
+
 def test_guessing_every_split_of_a_tree(practise):
     page = practise("table=play_tennis")
     assert "Outlook" not in page.locator(".tree").text_content()
@@ -219,6 +227,8 @@ def test_axe_finds_no_violation_in_any_kind(practise, new_page, look):
     says(page, "Wind: Strong")
     click(page, "Outlook")
     audit(".picker [aria-pressed=true]")
+    click(page, "The whole tree")
+    audit(".lead")
     go_to(page, "Quick check")
     audit(".criteria")
     go_to(page, "Exercises")

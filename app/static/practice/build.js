@@ -160,7 +160,7 @@ class Building {
       ? "The algorithm made every choice, so this is the greedy tree."
       : "This tree is a single leaf. Choose another table, or loosen the settings.";
     return html`<section class="card">
-      <div class="coach-body">
+      <div class="coach-body" tabindex="0" role="group" aria-label="Result">
         <p class="eyebrow">The tree is finished</p>
         <h2>Your tree and the greedy one</h2>
         ${own ? compared && comparison(compared) : html`<p>${why}</p>`}

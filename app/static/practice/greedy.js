@@ -20,16 +20,13 @@ export default {
       act: { value: { ...explorer.act, point() {}, goToNode() {} } },
     });
     return {
-      async draw({ link: own, theme }) {
-        const link = { ...own, settings: changed(own.settings, { forced: [] }) };
+      async draw(state) {
+        const link = { ...state.link, settings: changed(state.link.settings, { forced: [] }) };
         /** @type {Scene} */
         const scene = await explorer.source.get(link, "scene");
         if (scene === finished?.scene) return;
-        const idle = { choice: null, pointed: null, probe: null, concealed: false, playing: false };
-        finished = deriveState(
-          { ...idle, scene, link: { ...link, step: scene.steps.length }, systemTheme: theme },
-          null,
-        );
+        const facts = { ...state, scene, choice: null, pointed: null, systemTheme: state.theme };
+        finished = deriveState({ ...facts, link: { ...link, step: scene.steps.length } }, null);
         view ??= new TreeView(body, controls, still);
         view.draw(finished);
       },

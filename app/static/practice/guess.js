@@ -115,7 +115,7 @@ class Guessing {
     const submit = (/** @type {Event} */ event) =>
       concealed ? this.#reveal(event) : this.#goOn(event, next);
     return html`<form class="card" @submit=${submit}>
-      <div class="coach-body">
+      <div class="coach-body" tabindex=${concealed ? nothing : 0} role="group" aria-label="This split">
         <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${placeOf(scene, node)}</bdi></p>
         <h2>Which question best splits these ${plural(node.samples, "row")}?</h2>
         ${concealed ? this.#question(scene) : nothing}
@@ -133,9 +133,9 @@ class Guessing {
   /** @param {Scene} scene */
   #question({ features, words }) {
     const numbers = features.some(({ categories }) => !categories);
-    return html`<p class="muted">The best has the largest ${words.score}: its branches are the least mixed.
-        ${numbers ? "Pick a column, or drag a line across the feature space to draw the cut itself." : nothing}</p>
-      ${this.picker.view("Your guess")}${this.asker.notice}`;
+    return html`${this.picker.view("Your guess")}${this.asker.notice}
+      <p class="muted">The best has the largest ${words.score}.
+        ${numbers ? "Pick a column, or drag a line across the feature space to draw the cut itself." : nothing}</p>`;
   }
 
   /** @param {State} state */
@@ -153,7 +153,7 @@ class Guessing {
     if (!this.#rounds.length)
       return html`<section class="card"><div class="coach-body"><h2>Nothing to guess</h2>${offer}</div></section>`;
     return html`<section class="card">
-      <div class="coach-body">
+      <div class="coach-body" tabindex="0" role="group" aria-label="Result">
         <p class="eyebrow">The tree is finished</p>
         <h2>You found ${right} of ${plural(this.#results.size, "split")}</h2>
         <p>${rich(scene.steps[scene.steps.length - 1].text)}</p>

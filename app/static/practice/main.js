@@ -5,12 +5,13 @@ import { bindAddress } from "treestep/address";
 import { carryTo } from "treestep/carry";
 import { config } from "treestep/config";
 import { createExplorer } from "treestep/explorer";
-import { changed, linkQuery, parseLink } from "treestep/link";
+import { linkQuery, parseLink } from "treestep/link";
 import build from "treestep/practice/build";
 import check from "treestep/practice/check";
 import exercises from "treestep/practice/exercises";
 import got from "treestep/practice/got";
 import guess from "treestep/practice/guess";
+import { oneTree } from "treestep/practice/one-tree";
 import { marksHost, practicePanels, startingTab } from "treestep/practice/panels";
 import { mountProgress } from "treestep/practice/progress";
 import quick from "treestep/practice/quick";
@@ -20,8 +21,6 @@ import settings from "treestep/tools/settings";
 import table from "treestep/tools/table";
 
 const KINDS = [guess, build, check, quick, got, exercises];
-/** Practice is about one tree, so a link to an ensemble opens without these. */
-const ONE_TREE = { ensemble: [], trees: [], max_features: [], learning_rate: [] };
 
 const part = (/** @type {string} */ selector) =>
   /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -35,7 +34,7 @@ let queued = false;
 
 const explorer = await createExplorer(part(".explorer"), {
   source: liveSource(config.root),
-  link: { ...given, settings: changed(given.settings, ONE_TREE), view: changed(given.view, { member: "" }) },
+  link: oneTree(given),
   panels: practicePanels(
     () => kind,
     () => coach,
