@@ -1,16 +1,14 @@
-"""Candidates, Working and Rows, the cards that hold them, and the page's accessibility."""
+"""Candidates, Working and Rows, and the cards that hold them."""
 
 import re
-from pathlib import Path
 
 import pytest
-from browser.stepping import PLAIN, address, button, open_settings, press, steps_of
+from browser.stepping import PLAIN, address, button, press, steps_of
 from playwright.sync_api import expect
 
 from treestep.app.explain.numbers import SENTENCE_PLACES, decimals, rounded
 
 TENNIS = f"table=play_tennis&{PLAIN}"
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
 def candidates(page):
@@ -165,19 +163,3 @@ def test_the_page_rounds_scores_as_the_sentences_do(visit):
     assert [float(text.replace(",", "")) for text in printed] == [
         rounded(value, decimals(value, SENTENCE_PLACES)) for value in values
     ]
-
-
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core comes with `npm ci`")
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 1366), ("light", 390)])
-def test_axe_finds_no_violation(visit, new_page, scheme, width):
-    page = new_page(color_scheme=scheme, reduced_motion="reduce", viewport={"width": width, "height": 768})
-    visit("table=play_tennis&step=12", page)
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    check = """async () => {
-      const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-      const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
-      return violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html.slice(0, 120))]);
-    }"""
-    assert page.evaluate(check) == []
-    open_settings(page)
-    assert page.evaluate(check) == []

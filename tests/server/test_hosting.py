@@ -139,4 +139,18 @@ def test_the_documented_proxy_serves_the_explorer_under_a_prefix(proxied, page):
     table = "x,class\n" + "1.5,apple\n7.5,banana\n" * 60_000
     upload = "body => fetch('api/tables', {method: 'POST', body}).then(reply => reply.json())"
     assert page.evaluate(upload, table)["rows"] == 120_000
+
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Copy a link").click()
+    page.get_by_role("img", name="QR code").evaluate("image => image.decode()")
+    assert page.get_by_role("textbox", name="Link").input_value() == f"{proxied}?table=iris&step=2"
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Practice").click()
+    page.wait_for_selector("body[data-ready] .coach .card")
+    page.get_by_role("link", name="Learn").click()
+    page.locator("main a[href*='learn/gain']").first.click()
+    page.locator(".explorer").first.scroll_into_view_if_needed()
+    page.wait_for_selector(".explorer[data-shown]")
+    links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
+    assert [link for link in links if not link.startswith(proxied)] == []
     assert [url for url in asked[1:] if url.startswith("http") and not url.startswith(proxied)] == []

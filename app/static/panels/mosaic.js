@@ -53,7 +53,7 @@ function tile(scene, id, rect) {
   const path = node.parent === null ? ["All rows"] : conditions(scene, node);
   const lead = scene.task === "regression" ? "mean" : "mostly";
   const name = `${path.slice(-6).join(" and ")}: ${plural(node.samples, "row")}, ${lead} ${prediction(scene, node.prediction)}`;
-  return html`<div class="mosaic-tile" role="button" tabindex="-1" data-node=${id} aria-label=${name} title=${name}
+  return html`<div class="mosaic-tile" role="button" tabindex="-1" data-node=${id} title=${name}
     style="${place(rect)};background:${fill(scene, node)}">${label(scene, node, path, rect)}</div>`;
 }
 

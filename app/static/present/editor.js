@@ -6,7 +6,7 @@ import { count, plural } from "treestep/format";
 import { icon } from "treestep/icons";
 import { linkQuery } from "treestep/link";
 import { savedTalk, saveTalk, slideOf, slidesAt, talkFragment } from "treestep/present/slides";
-import { playing, slideLink, startTalk } from "treestep/present/talk";
+import { lastStep, playing, slideLink, startTalk } from "treestep/present/talk";
 import { addressOf } from "treestep/share/addresses";
 import { copyField } from "treestep/share/copying";
 import { reachNotice } from "treestep/share/reach";
@@ -32,9 +32,16 @@ function summary({ link: { settings, view } }) {
 /** @param {Slide[]} slides @param {number} at @param {(slides: Slide[]) => void} change @param {() => void} play */
 function slideRow(slides, at, change, play) {
   const slide = slides[at];
+  const last = lastStep(slides, at);
   const edit = (/** @type {Partial<Slide>} */ changes) => change(slides.with(at, { ...slide, ...changes }));
-  const swap = (/** @type {number} */ to) =>
-    slides[to] && change(slides.with(at, slides[to]).with(to, slide));
+  /** The focus goes with the link, so that it can be moved again. @param {number} to @param {string} name */
+  function swap(to, name) {
+    if (!slides[to]) return;
+    change(slides.with(at, slides[to]).with(to, slide));
+    /** @type {HTMLElement} */ (
+      document.querySelector(`.slides [aria-label="${name}: link ${to + 1}"]`)
+    ).focus();
+  }
   /** @param {string} name @param {Parameters<typeof icon>[0]} picture @param {() => unknown} deed */
   const tool = (name, picture, deed, possible = true) =>
     html`<button type="button" class="quiet" aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${deed}>${icon(picture)}</button>`;
@@ -43,13 +50,13 @@ function slideRow(slides, at, change, play) {
     <input class="slide-title" aria-label="Title of link ${at + 1}" dir="auto" .value=${live(slide.title)}
       @change=${(/** @type {Typed} */ { target }) => edit({ title: target.value })} />
     <label class="slide-steps">step ${count(slide.link.step)} to
-      <input type="number" min=${slide.link.step} placeholder="end" .value=${live(String(slide.until ?? ""))}
+      <input type="number" min=${slide.link.step} placeholder=${last === Infinity ? "end" : last} .value=${live(String(slide.until ?? ""))}
         @change=${(/** @type {Typed} */ { target }) => edit({ until: Math.max(Math.trunc(target.valueAsNumber), slide.link.step) || null })} />
     </label>
     <span class="slide-tools">
       ${tool("Present from here", "play", play)}
-      ${tool("Move up", "up", () => swap(at - 1), at > 0)}
-      ${tool("Move down", "down", () => swap(at + 1), at < slides.length - 1)}
+      ${tool("Move up", "up", () => swap(at - 1, "Move up"), at > 0)}
+      ${tool("Move down", "down", () => swap(at + 1, "Move down"), at < slides.length - 1)}
       ${tool("Remove", "close", () => change(slides.toSpliced(at, 1)))}
     </span>
     <small class="muted clip">${summary(slide)}</small>

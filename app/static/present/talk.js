@@ -22,7 +22,7 @@ export function slideLink(slides, at, { size = "", fixed = "" } = {}) {
 }
 
 /** Without a step of its own, a slide runs up to the next one in the same tree, or to the end. @param {Slide[]} slides @param {number} at */
-function lastStep(slides, at) {
+export function lastStep(slides, at) {
   const { link, until } = slides[at];
   const next = slides[at + 1]?.link;
   const joined = next && treeQuery(next) === treeQuery(link) && next.step >= link.step;
