@@ -116,6 +116,8 @@ def _study_bytes(study: Study) -> int:
 
 _sources = Cache(64_000_000, _source_bytes)
 _studies = Cache(128_000_000, _study_bytes)
+# Apart, so that one large forest neither pushes out a class's trees nor is pushed out by them.
+_ensembles = Cache(384_000_000, _study_bytes)
 
 
 def keep_source(table_id: str, reading: Reading, source: ReadTable) -> None:
@@ -137,8 +139,9 @@ def open_source(query: Query) -> ReadTable:
 
 def open_study(query: Query) -> Study:
     key = replace(query, member=None)
-    study = _studies.get(key)
+    studies = _studies if query.trees == 1 else _ensembles
+    study = studies.get(key)
     if study is None:
-        study = _studies.put(key, grow_study(query.table, open_source(query), dict(query.growing)))
+        study = studies.put(key, grow_study(query.table, open_source(query), dict(query.growing)))
     # The same object each time, so that a reply may remember what it derives from it.
     return study if query.member is None else replace(study, member=query.member)

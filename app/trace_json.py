@@ -19,6 +19,8 @@ from treestep.engine.trace import FORMAT, Trace
 
 # An ensemble lists its members' nodes and steps if they have no more than this many trees' worth in all.
 MOST_TREES_WORTH = 2
+# Each member lists a weight or a residual for every row. This bounds rows × trees.
+MOST_ROWS_LISTED = 1_000_000
 
 
 def trace_json(study: Study) -> dict[str, Any]:
@@ -33,10 +35,11 @@ def trace_json(study: Study) -> dict[str, Any]:
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
     most = MOST_TREES_WORTH * node_limit(len(ensemble.table.features))
-    in_full = sum(len(member.nodes) for member in ensemble.members) <= most
+    nodes, rows = sum(len(member.nodes) for member in ensemble.members), len(ensemble.table)
+    in_full = nodes <= most and rows * len(ensemble.members) <= MOST_ROWS_LISTED
     if not in_full:
         notes.append(
-            f"The trees have more than {most:,} nodes in all, so each is given by its summary. "
+            f"{nodes:,} nodes on {rows:,} rows are too many to list, so each tree is given by its summary. "
             "Ask for one with member to get its nodes and steps."
         )
     return {

@@ -49,7 +49,7 @@ def _columns_drawn(trace: Trace, node: Node) -> str:
 
 def _counting(trace: Trace) -> str:
     if trace.settings.ensemble in ("bagging", "forest"):
-        return " (a row counts as often as it was drawn)"
+        return " (repeats included)"
     return "" if trace.table.weights is None else " (counted by weight)"
 
 

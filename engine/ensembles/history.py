@@ -33,6 +33,8 @@ class Moment(NamedTuple):
     out_of_bag: Result | None = None
     # AdaBoost: how many training rows the newest member gets wrong.
     mistakes: int = 0
+    # Every row's totals, kept after the last member only.
+    totals: Floats | None = None
 
 
 def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
@@ -84,4 +86,4 @@ def history(ensemble: "Ensemble") -> list[Moment]:
         if ensemble.settings.ensemble == "adaboost":
             moment = moment._replace(mistakes=int((answers != table.target.values)[training].sum()))
         moments.append(moment)
-    return moments
+    return [*moments[:-1], moments[-1]._replace(totals=totals)]

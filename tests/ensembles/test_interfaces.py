@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -195,3 +196,14 @@ def test_a_copy_holds_every_step_and_its_first_members():
     replies = dict(all_replies(study))
     assert {"stage?step=3", "surface?step=2&x=0&y=1", "rates"} <= set(replies)
     assert "node?node=0" in replies["member?number=2"]["replies"]
+
+
+def test_the_limits_and_the_fields_are_documented(client):
+    page = (Path(__file__).parents[2] / "docs" / "ensembles.md").read_text(encoding="utf-8")
+    for limit in ("TREES", "TREE_ROWS", "TREE_CELLS", "ENSEMBLE_NODES", "ENSEMBLE_CANDIDATES"):
+        assert f"| {getattr(studies, f'MOST_{limit}'):,} |" in page
+    single = get(client, "trace", "table=ten_points")
+    for kind in KINDS:
+        trace = get(client, "trace", f"table=ten_points&ensemble={kind}&trees=1")
+        fields = {*trace, *trace["summary"], *trace["steps"][0], *(trace["members"][0].keys() - single)}
+        assert {field for field in fields if f"`{field}`" not in page} == set()

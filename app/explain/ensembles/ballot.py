@@ -43,7 +43,7 @@ class Ballot:
             return "no tree has a say, so the commonest class stands"
         tally = series([f"{figure(total)} for {label}" for total, label in votes])
         tie = ". In a tie, the first class wins" if votes[1:] and votes[0][0] == votes[1][0] else ""
-        return f"the {'votes are' if ensemble.is_bagged else 'says add up to'} {tally}{tie}"
+        return f"the {'vote is' if ensemble.is_bagged else 'says add up to'} {tally}{tie}"
 
     def _ranked(self, values: list[float]) -> list[tuple[float, str]]:
         pairs = zip(values, self._ensemble.classes, strict=True)

@@ -31,7 +31,9 @@ def stage(study: Study, step: int) -> dict[str, Any]:
     member, rows = member_at(ensemble, step), sample_rows(ensemble)
     trace = ensemble.members[member]
     answers = trace.node_values
-    totals = totals_after(ensemble, member, ensemble.table.features, "table")
+    totals = ensemble.history[member].totals
+    if totals is None:
+        totals = totals_after(ensemble, member, ensemble.table.features, "table")
     predicted = ensemble.decide(totals, member + 1)
     return {
         "working": {step - 1: working_json(working.of_step(ensemble, step - 1))},

@@ -22,7 +22,7 @@ function columns({ features, settings }, stage) {
     stage.columns.includes(column)
       ? html`<span class="badge accent" title="Drawn at the root">${features[column].name}</span>`
       : html`<s title="Barred at the root">${features[column].name}<span class="visually-hidden"> (barred)</span></s>`;
-  return html`<p class="drawn-columns"><span class="muted">Root's columns</span>${all.slice(0, MOST_COLUMNS).map(chip)}</p>`;
+  return html`<p class="drawn-columns"><span class="muted">The root drew ${stage.columns.length} of ${features.length}</span>${all.slice(0, MOST_COLUMNS).map(chip)}</p>`;
 }
 
 /** @param {Scene} scene @param {number[]} weights @param {number[]} points @param {Explorer} explorer */

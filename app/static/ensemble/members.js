@@ -59,8 +59,8 @@ export function leaveMember(explorer) {
 export function wayOut(explorer) {
   const { member } = explorer.state.scene;
   if (!member) return nothing;
-  const place = html`Tree ${count(member.number)} of ${count(member.of)}`;
+  const place = html`Tree ${count(member.number)} <span class="long">of ${count(member.of)}</span>`;
   if (!canOpen(explorer, null)) return html`<span class="badge" title=${member.about}>${place}</span>`;
   return html`<button type="button" class="offer way-out" title="${member.about} Esc leaves it." @click=${() => leaveMember(explorer)}>
-    ${icon("back")}<span>All trees<small>${place}</small></span></button>`;
+    ${icon("back")}<span><span class="long">All trees</span><small>${place}</small></span></button>`;
 }

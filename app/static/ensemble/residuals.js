@@ -6,6 +6,7 @@ import { dots } from "treestep/ensemble/charting";
 import { newest, stageOf, trainingPoints } from "treestep/ensemble/members";
 import { extent, LARGEST } from "treestep/space/axes";
 
+const FEW_POINTS = 40;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** The first tree's reach is kept for as long as the residuals are not too small to see. @param {Explorer} explorer @param {number[]} points */
@@ -41,17 +42,18 @@ function chart(explorer, stage, size) {
   const across = (/** @type {number} */ point) =>
     x(Number(values[point]) + (categories ? 0.7 * (((point * GOLDEN) % 1) - 0.5) : 0));
   const pixels = (/** @type {number[]} */ some) => some.map((point) => [across(point), y(residuals[point])]);
+  const dot = points.length > FEW_POINTS ? 4 : 8;
   const ordered = points.toSorted((a, b) => across(a) - across(b));
   const fit = ordered.map((point) => /** @type {[number, number]} */ ([across(point), y(fitted[point])]));
   // With other columns in play the tree is no function of this one, so each row has its own dash.
   const isLine = fit.length > 0 && scene.features.length === 1 && !categories;
   const path = isLine
     ? polyline(stepped(fit))
-    : fit.map(([u, v]) => `M${(u - 2.5).toFixed(1)} ${v.toFixed(1)}h5`).join("");
+    : fit.map(([u, v]) => `M${(u - dot).toFixed(1)} ${v.toFixed(1)}h${2 * dot}`).join("");
   const lit = pointed?.points.filter((point) => values[point] !== null) ?? [];
   return html`<svg class="chart" width=${size.width} height=${size.height} role="img" aria-label="Residuals against ${name}, with the tree fitted to them. The Rows tab lists them.">
     ${axes}<line class="accuracy-zero" x1=${left} x2=${right} y1=${y(0)} y2=${y(0)} />
-    <path class="accuracy-dots" d=${dots(pixels(points))} /><path class="residual-fit" d=${path} />
+    <path class="residual-dots" stroke-width=${dot} d=${dots(pixels(points))} /><path class="residual-fit" d=${path} />
     <path class="accuracy-dots lit" d=${dots(pixels(lit))} />
   </svg>`;
 }

@@ -83,7 +83,7 @@ function meaning(projection, { scene, index, step }) {
   const kind = scene.settings.ensemble;
   const deeper = kind === "gradient" ? "it is surer" : "they agree more";
   const shade = scene.classes.length
-    ? `Shade: the answer of ${trees}, deeper where ${deeper}.`
+    ? `Shade: the answer of ${trees}${trees === "1 tree" && kind !== "gradient" ? "" : `, deeper where ${deeper}`}.`
     : `${isCurve(projection) ? "Line" : "Shade"}: the prediction of ${trees}.`;
   if (step.kind !== "member") return shade;
   if (kind === "gradient") return isCurve(projection) ? `${shade} Sticks: what is left for the next.` : shade;
@@ -102,10 +102,10 @@ function slice({ scene, probe }, surface) {
 export const ensembleCaptionText = (projection, state, surface) =>
   `${slice(state, surface)} ${meaning(projection, state)}`.trim();
 
-/** Each line has a fixed height, so that no step lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
+/** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
 export function ensembleCaption(projection, state, surface, notes) {
   const [held, key] = [slice(state, surface), meaning(projection, state)];
-  return html`${held ? html`<p class="space-slice" title=${held}>${held}</p>` : nothing}
+  return html`${held ? html`<p class="space-slice" tabindex="0">${held}</p>` : nothing}
     <p class="space-key" title=${key}>${key}</p>${notes ? html`<p>${notes}</p>` : nothing}`;
 }
 

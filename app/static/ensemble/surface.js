@@ -8,7 +8,7 @@ import { stroke } from "treestep/space/pen";
 import { drawBands, drawBorder, isCurve } from "treestep/space/regions";
 
 /** From a class that barely wins to one that has every vote. */
-const TINT = { split: 0.04, agreed: 0.42, number: 0.45 };
+const TINT = { split: 0.04, agreed: 0.35, number: 0.45 };
 
 /**
  * The request for a step, or null in a copy that does not hold it. A row being predicted sets the slice.

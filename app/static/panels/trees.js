@@ -7,10 +7,10 @@ import { portrait } from "treestep/ensemble/portrait";
 import { thumbnail } from "treestep/ensemble/thumbnail";
 import { count, plural } from "treestep/format";
 
-/** What sets a tree apart from its neighbours. @param {MemberSketch} sketch */
-function remark({ error, say, label, leaves }) {
+/** What sets a tree apart from its neighbours. @param {Scene} scene @param {MemberSketch} sketch */
+function remark({ classes }, { error, say, label, leaves }) {
   if (error !== null) return `say ${say.toFixed(say < 10 ? 2 : 0)}`;
-  return label ?? plural(leaves, "leaf", "leaves");
+  return label !== null && classes.length > 2 ? label : plural(leaves, "leaf", "leaves");
 }
 
 /** @param {Explorer} explorer @param {number} number @param {boolean} current */
@@ -20,9 +20,9 @@ function memberButton(explorer, number, current) {
   const held = canOpen(explorer, number);
   return html`<li><button type="button" aria-current=${current} ?disabled=${!held}
     title=${held ? `Step through tree ${count(number)}` : "This copy holds only the first trees step by step"}
-    aria-label="Open tree ${count(number)}: ${remark(sketch)}" @click=${() => openMember(explorer, number)}>
+    @click=${() => openMember(explorer, number)}>
     ${guard([sketch], () => thumbnail(scene, sketch))}
-    <b>${count(number)}</b><bdi class="clip">${remark(sketch)}</bdi></button></li>`;
+    <span class="visually-hidden">Open tree</span> <b>${count(number)}</b> <bdi class="clip">${remark(scene, sketch)}</bdi></button></li>`;
 }
 
 /** @type {Panel["mount"]} */
