@@ -43,6 +43,6 @@ export function portrait(scene, stage, room, label) {
   const { layout, scale, width, height } = fitted;
   const titles = new Map(stage.nodes.map(({ id, column }) => [id, `${scene.features[column ?? 0].name} …`]));
   const distant = scale < DISTANT ? Math.min(2 * Math.round(DISTANT_TYPE / scale / 2), 30) : undefined;
-  return html`<svg class="tree" role="img" aria-label=${label} viewBox=${viewBoxOf(layout)} width=${width} height=${height}>
+  return html`<svg class="tree ${distant ? "small-print" : ""}" role="img" aria-label=${label} viewBox=${viewBoxOf(layout)} width=${width} height=${height}>
     ${drawTree(layout, { index: 0, titles, distant })}</svg>`;
 }

@@ -95,7 +95,8 @@ function slice({ scene, probe }, surface) {
   const [x, y] = ensembleOf(scene).axes.map((column) => scene.features[column].name);
   if (surface === null) return `This copy holds the shading only for ${x} across and ${y} up.`;
   if (scene.features.length <= 2) return "";
-  return `A slice${probe ? " through your row" : ""}, at ${surface?.held.join(", ") ?? "…"}.`;
+  const held = surface?.held.map((value) => value.replace(" = ", "\u00a0=\u00a0")).join(", ") ?? "…";
+  return `A slice${probe ? " through your row" : ""}, at ${held}.`;
 }
 
 /** @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */

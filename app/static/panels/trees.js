@@ -36,6 +36,11 @@ function mount(body, controls, explorer) {
   /** @type {SceneStep | null} */
   let listed = null;
 
+  const showNewest = () => strip.scrollTo(whole.matches(".finished") ? 0 : strip.scrollWidth, 0);
+  // It also fires when the tab is opened again, which loses the scroll position.
+  const resized = new ResizeObserver(showNewest);
+  resized.observe(strip);
+
   /** @param {State} state @param {number} trees */
   function list({ scene, step }, trees) {
     const adding = step.kind === "member";
@@ -48,7 +53,7 @@ function mount(body, controls, explorer) {
     const open = html`<button type="button" class="quiet members-open" @click=${() => openMember(explorer, trees)}>Step through tree ${count(trees)}</button>`;
     const hint = html`<span class="clip">choose one to step through it</span>`;
     render(canOpen(explorer, adding ? trees : 1) ? (adding ? open : hint) : nothing, controls);
-    queueMicrotask(() => strip.scrollTo(adding ? strip.scrollWidth : 0, 0));
+    queueMicrotask(showNewest);
   }
 
   /** @param {State} state */
@@ -64,7 +69,13 @@ function mount(body, controls, explorer) {
     render(guard([stage, watched.size], picture), top);
   }
 
-  return { draw, destroy: watched.stop };
+  return {
+    draw,
+    destroy() {
+      watched.stop();
+      resized.disconnect();
+    },
+  };
 }
 
 /** @type {Panel} */
