@@ -73,6 +73,7 @@ EXAMPLES = {
             "Two switches",
             "XOR in four rows: each column gains nothing, yet together they are never wrong.",
             _MADE_HERE,
+            {"zero_gain": "split"},
         ),
         Example(
             "iris",

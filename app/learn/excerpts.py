@@ -14,13 +14,14 @@ class Line(NamedTuple):
     lit: bool
 
 
-def excerpt(study: Study, name: str, lit: str = "") -> list[Line]:
-    """One function or class. Lines that hold the text `lit` are lit, and there must be one."""
+def excerpt(study: Study, name: str, lit: str = "", near: int | None = None) -> list[Line]:
+    """One function or class, or only its lines `near` a lit one. Those that hold the text `lit` are lit."""
     lines = code(study)["lines"]
     texts = ["".join(text for _, text in runs) for runs in lines]
     definitions = ast.parse("\n".join(texts)).body
     [found] = [d for d in definitions if isinstance(d, ast.FunctionDef | ast.ClassDef) and d.name == name]
     numbers = range(found.lineno, (found.end_lineno or found.lineno) + 1)
     cut = [Line(number, lines[number - 1], bool(lit) and lit in texts[number - 1]) for number in numbers]
-    assert not lit or any(line.lit for line in cut), f"{name} has no line with {lit}"
-    return cut
+    lights = [line.number for line in cut if line.lit]
+    assert lights or not lit, f"{name} has no line with {lit}"
+    return [line for line in cut if near is None or any(abs(line.number - at) <= near for at in lights)]
