@@ -26,6 +26,8 @@ export function openDialog(host, { title, width, onClose }) {
       ${body}`,
     element,
   );
+  // Closing the menu first hands the focus to its button, to which the dialog can then return it.
+  /** @type {HTMLElement | null} */ (document.querySelector(":popover-open"))?.hidePopover();
   element.showModal();
   return { element, body, close, draw: (/** @type {unknown} */ content) => void render(content, body) };
 }

@@ -24,7 +24,7 @@ function place(popover, button) {
 function walkItems(popover, event) {
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!move || !(event.target instanceof Element) || event.target.matches("input, select, textarea")) return;
-  const items = [...popover.querySelectorAll(".menu-item")];
+  const items = [...popover.querySelectorAll(".menu-item")].filter((item) => item.checkVisibility());
   const from = items.indexOf(event.target);
   const item = items.at((from < 0 ? Math.min(move, 0) : from + move) % items.length);
   if (!(item instanceof HTMLElement)) return;

@@ -99,7 +99,7 @@ def test_no_panel_gives_a_hidden_winner_away(visit):
 
 
 def test_each_node_asks_once_and_going_back_hides_nothing(visit):
-    page = visit(f"table=play_tennis&guess=1&{PLAIN}")
+    page = visit(f"table=play_tennis&guess=1&view.speed=10&panels=tree")
 
     def asked(key):
         step = press(page, key)

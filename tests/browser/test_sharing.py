@@ -4,7 +4,7 @@ from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from browser.stepping import PLAIN, button, settled
+from browser.stepping import PLAIN, button, press, settled
 from playwright.sync_api import expect
 from serving import serving
 
@@ -50,13 +50,16 @@ def test_a_class_gets_the_students_address_with_no_clipboard_api(page):
 
 def test_on_loopback_the_dialog_says_so_and_offers_what_works(visit):
     page = visit(f"table=xor&{PLAIN}")
-    dialog = open_dialog(page, "Copy a link")
+    button(page, "Share").press("Enter")
+    press(page, "ArrowDown", "Enter")
+    dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("Others cannot open this link")
     expect(dialog).to_contain_text("treestep --lan")
     assert dialog.get_by_role("img").count() == 0
     with page.expect_download() as saving:
         button(dialog, "Save as one file").click()
     assert saving.value.suggested_filename.endswith(".html")
+    expect(button(page, "Share")).to_be_focused()
 
 
 def test_the_frame_steps_in_another_sites_page_with_its_settings_hidden(visit, upload, course_site, tmp_path):

@@ -71,7 +71,7 @@ export function bar(explorer, menu) {
   const windowed = document.fullscreenEnabled && !document.fullscreenElement;
   const controls = () =>
     html`${place(explorer)}
-      <button type="button" role="switch" aria-checked=${Boolean(guess)} title="Next reveals each winner once the room has guessed"
+      <button type="button" role="switch" ?hidden=${Boolean(state.scene.ensemble)} aria-checked=${Boolean(guess)} title="Next reveals each winner once the room has guessed"
         @click=${() => act.changeView({ guess: guess ? "" : "1" })}><i></i>Hide the winner</button>
       ${menu}
       <button type="button" ?hidden=${!windowed} aria-label="Full screen" title="Full screen" @click=${fillScreen}>${icon("enlarge")}</button>`;

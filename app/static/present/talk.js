@@ -47,9 +47,11 @@ export function startTalk(explorer, slides, at) {
 }
 
 /** @param {Explorer} explorer */
-export function endTalk({ act }) {
+export function endTalk({ act, root }) {
   history.replaceState(null, "", location.search);
   act.changeView({ slide: "" });
+  // The button that was pressed leaves the page.
+  root.focus();
 }
 
 /** One click forward or back: a stop of the pace, or on into the neighbouring slide. @param {Explorer} explorer @param {1 | -1} direction */

@@ -3,6 +3,7 @@
 import { html, keyed, live, nothing } from "lit-html";
 import { config } from "treestep/config";
 import { openDialog } from "treestep/dialog";
+import { saveExplorer } from "treestep/export/menu";
 import { changed } from "treestep/link";
 import { addressOf } from "treestep/share/addresses";
 import { copyField, copyFrom } from "treestep/share/copying";
@@ -21,12 +22,12 @@ const WISHES = {
 /** @typedef {Record<keyof typeof WISHES, boolean>} Wishes */
 
 /** @param {Explorer} explorer @param {Wishes} wishes */
-function sharedAddress(explorer, { panels, fixed, guess }) {
+function sharedLink(explorer, { panels, fixed, guess }) {
   const { link } = explorer.state;
   const open = explorer.offered().flatMap(({ panel }) => (explorer.showing(panel.id) ? panel.id : []));
   const narrowed = panels ? { panels: open.join(), tabs: "", enlarged: "" } : null;
   const flags = { fixed: fixed ? "1" : "", guess: guess ? "1" : "" };
-  return addressOf({ ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) });
+  return { ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) };
 }
 
 /** The address for those who type it, which may break after a slash. */
@@ -78,11 +79,16 @@ export function openShare(explorer, embedding) {
       wishes[name] = !wishes[name];
       draw();
     };
-    return html`<label><input type="checkbox" .checked=${live(wishes[name])} @change=${toggle} />${WISHES[name]}</label>`;
+    return html`<label ?hidden=${name === "guess" && Boolean(scene.ensemble)}><input type="checkbox" .checked=${live(wishes[name])} @change=${toggle} />${WISHES[name]}</label>`;
+  }
+
+  function saveCopy() {
+    dialog.close();
+    void saveExplorer(explorer, sharedLink(explorer, wishes));
   }
 
   function draw() {
-    const address = sharedAddress(explorer, wishes);
+    const address = addressOf(sharedLink(explorer, wishes));
     dialog.draw(html`<div class="share">
       ${pictured ? qrCode(address) : nothing}
       <div>
@@ -92,7 +98,7 @@ export function openShare(explorer, embedding) {
         <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
         ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
         ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}
-        ${local ? otherWays(explorer, dialog.close, embedding) : nothing}
+        ${local ? otherWays(saveCopy, embedding) : nothing}
       </div>
     </div>`);
   }

@@ -2,19 +2,14 @@
 
 import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
-import { saveExplorer } from "treestep/export/menu";
 
 export const reachNotice = () =>
   config.hosting.local
     ? html`<p class="notice warn"><b>Others cannot open this link.</b> treestep is serving this computer only.</p>`
     : nothing;
 
-/** The ways to reach others from loopback. @param {Explorer} explorer @param {() => void} close @param {boolean} embedding */
-export function otherWays(explorer, close, embedding) {
-  function saveCopy() {
-    close();
-    void saveExplorer(explorer);
-  }
+/** The ways to reach others from loopback. @param {() => void} saveCopy @param {boolean} embedding */
+export function otherWays(saveCopy, embedding) {
   const serving = embedding
     ? html`<b>To embed the live explorer,</b> run it on a server with <code>treestep --public-url ADDRESS</code>. The manual’s page on hosting has the recipe.`
     : html`<b>For a class on your network,</b> stop treestep and start it again with <code>treestep --lan</code>. This dialog then shows the students’ link and its QR code.`;

@@ -77,10 +77,14 @@ function near(scene, node, status, box) {
   const rows = plural(node.samples, "row");
   const rowsWidth = textWidth(rows, FACES.small) + SPACE / 2;
   const impurity = fitted(impurityText(scene, node), FACES.small, room - (box.short ? 0 : rowsWidth));
-  return svg`${heading(scene, node, status, room - (box.short ? rowsWidth : 0))}
+  // The box is sized for the columns that win. One that is only being tried may need the whole line.
+  const beside =
+    box.short && (status.role !== "waiting" || textWidth(status.title, FACES.title) + rowsWidth <= room);
+  return svg`${heading(scene, node, status, room - (beside ? rowsWidth : 0))}
     ${bar(scene, node, room, 24)}
     ${scene.task === "regression" ? label(meanText(node), FACES.small, PADDING, 44) : classCounts(node, box)}
-    ${box.short ? label(rows, FACES.small, right, 18, "quiet end") : label(rows, FACES.small, PADDING, foot, "quiet")}
+    ${beside ? label(rows, FACES.small, right, 18, "quiet end") : nothing}
+    ${box.short ? nothing : label(rows, FACES.small, PADDING, foot, "quiet")}
     ${node.samples ? label(impurity, FACES.small, right, foot, "quiet end") : nothing}`;
 }
 
