@@ -65,7 +65,7 @@ function drawTrial(pen, sheet, { node, step, trying }, trial) {
 }
 
 /**
- * Where along a cut its label hides the fewest points: beyond an end if there is room, else near one.
+ * Where along a cut its label hides the fewest points: beyond an end if there is room, else near one, else between.
  * @param {CanvasRenderingContext2D} pen
  * @param {Sheet} sheet
  * @param {SceneNode} node
@@ -77,10 +77,14 @@ function labelPlace(pen, sheet, node, { left, top, width, height }, label) {
   const { frame, inks } = sheet;
   pen.font = `600 11.5px ${inks.font}`;
   const reach = pen.measureText(label).width / 2 + 10;
+  const inner = (/** @type {number} */ start, /** @type {number} */ length) =>
+    [0.25, 0.75, 0.5].map((share) => start + share * length);
   /** @type {[number, number][]} */
   const places = width
-    ? [left + width + reach, left - reach, left + width - reach, left + reach].map((x) => [x, top])
-    : [top - 11, top + height + 11, top + 13, top + height - 13].map((y) => [left, y]);
+    ? [left + width + reach, left - reach, left + width - reach, left + reach, ...inner(left, width)].map(
+        (x) => [x, top],
+      )
+    : [top - 11, top + height + 11, top + 13, top + height - 13, ...inner(top, height)].map((y) => [left, y]);
   const fitting = places.filter(([x, y]) =>
     width
       ? x - reach >= frame.left - 2 && x + reach <= frame.left + frame.width + 2
