@@ -87,3 +87,5 @@ def _check(table: Table) -> None:
     for name, values in ((table.target.name, table.target.values), ("The weights", table.weights)):
         if values is not None and np.abs(values).max(initial=0) > LARGEST_TARGET:
             raise InputError(f"{name}: numbers beyond {LARGEST_TARGET:g} are too large to sum exactly.")
+    if len(table) and 0 < np.ptp(table.target.values) < 1 / LARGEST_TARGET:
+        raise InputError(f"{table.target.name}: its numbers differ too little to square. Scale them up.")

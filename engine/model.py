@@ -21,10 +21,8 @@ def score(table: Table, rows: Ints, predicted: Floats) -> float:
     if table.task == "classification":
         return float(np.average(predicted == truth, weights=weights))
     error = float(np.average(np.square(truth - predicted), weights=weights))
-    if truth.min() == truth.max():
-        return float(error == 0)
-    spread = np.square(truth - np.average(truth, weights=weights))
-    return 1 - error / float(np.average(spread, weights=weights))
+    spread = np.average(np.square(truth - np.average(truth, weights=weights)), weights=weights)
+    return float(error == 0) if truth.min() == truth.max() or not spread else 1 - error / float(spread)
 
 
 @dataclass(eq=False, repr=False)

@@ -46,6 +46,7 @@ def test_c45_refuses_a_numeric_target_by_name():
         ({"X": X, "y": Y, "sample_weight": [1, -1, 1]}, "0 or more"),
         ({"X": X, "y": Y, "sample_weight": [0, 0, 0]}, "weight of 0"),
         ({"X": X, "y": Y, "feature_names": ["a", "a"]}, "2 different names"),
+        ({"X": X, "y": [1e-200, 2e-200, 0]}, "differ too little"),
         ({"X": X, "y": [1e200, 0.5, 1]}, "too large"),
     ],
 )
