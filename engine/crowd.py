@@ -53,8 +53,8 @@ class Crowd:
         return ranges(self.starts[nodes], self.sizes[nodes])
 
     def select(self, nodes: Ints) -> "Crowd":
-        """The entries of some nodes, which may repeat."""
-        if len(nodes) and (np.diff(nodes) == 1).all():
+        """The entries of some nodes, in rising order, or of one node several times."""
+        if len(nodes) and nodes[-1] - nodes[0] == len(nodes) - 1:
             first, last = nodes[0], nodes[-1]
             return self.pick(
                 slice(self.starts[first], self.starts[last] + self.sizes[last]), self.sizes[nodes]
@@ -91,48 +91,41 @@ def answer(
 
     `unplaced` gives each node's answer for a missing value that its question has no place for.
     """
-    asked = np.array([question.column for question in questions])
-    distinct = sorted(set(asked.tolist()))
-    if len(distinct) == 1:
-        return _answer_column(crowd.rows, crowd.sizes, questions, columns[distinct[0]], unplaced)
-    branches = np.empty(len(crowd.rows), dtype=np.intp)
-    for column in distinct:
-        nodes = np.flatnonzero(asked == column)
-        entries, listed = crowd.entries_of(nodes), nodes.tolist()
-        branches[entries] = _answer_column(
-            crowd.rows.take(entries),
-            crowd.sizes[nodes],
-            [questions[node] for node in listed],
-            columns[column],
-            [unplaced[node] for node in listed],
-        )
-    return branches
-
-
-def _answer_column(
-    rows: Ints, sizes: Ints, questions: Sequence[Question], column: Column, unplaced: Sequence[int]
-) -> Ints:
-    values = column.values[rows]
+    values = _gather(crowd, [question.column for question in questions], columns)
     is_missing = np.isnan(values)
-    if column.categories is not None:
-        codes = np.where(is_missing, MISSING, values).astype(np.intp)
-        branches = _answer_categories(codes, sizes, questions, len(column.categories))
-        if unplaced[0] == SHARED:
-            branches[is_missing] = SHARED
-        return branches
     thresholds = np.array([np.inf if q.threshold is None else q.threshold for q in questions])
-    branches = (values > thresholds.repeat(sizes)).astype(np.intp)
+    branches = (values > thresholds.repeat(crowd.sizes)).astype(np.intp)
     if is_missing.any():
         sides = [
             side if q.missing is None else q.missing for q, side in zip(questions, unplaced, strict=True)
         ]
-        branches[is_missing] = np.repeat(sides, sizes)[is_missing]
+        branches[is_missing] = np.repeat(sides, crowd.sizes)[is_missing]
+    if listed := [node for node, question in enumerate(questions) if question.groups]:
+        nodes = np.array(listed)
+        entries = crowd.entries_of(nodes)
+        entries_shared = branches[entries] == SHARED
+        codes = np.where(is_missing[entries], MISSING, values[entries]).astype(np.intp)
+        found = _answer_categories(codes, crowd.sizes[nodes], [questions[node] for node in listed])
+        branches[entries] = np.where(entries_shared, SHARED, found)
     return branches
 
 
-def _answer_categories(codes: Ints, sizes: Ints, questions: Sequence[Question], categories: int) -> Ints:
+def _gather(crowd: Crowd, asked: list[int], columns: Sequence[Column] | Mapping[int, Column]) -> Floats:
+    """Each entry's value in the column that its node asks about."""
+    distinct = set(asked)
+    if len(distinct) == 1:
+        return columns[asked[0]].values[crowd.rows]
+    values = np.empty(len(crowd.rows))
+    by_entry = np.array(asked, dtype=np.min_scalar_type(max(distinct))).repeat(crowd.sizes)
+    for column in distinct:
+        [entries] = (by_entry == column).nonzero()
+        values[entries] = columns[column].values[crowd.rows[entries]]
+    return values
+
+
+def _answer_categories(codes: Ints, sizes: Ints, questions: Sequence[Question]) -> Ints:
     # A sorted list of (node, category) pairs, since a full grid could be far larger than the rows.
-    width = categories + 1
+    width = 2**32
     pairs = [
         (node * width + code, branch)
         for node, question in enumerate(questions)

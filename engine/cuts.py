@@ -179,14 +179,15 @@ class Cuts:
         lowest = np.minimum.reduceat(key, ladder.starts)
         usable = lowest < np.inf
         bar = np.where(usable, lowest + self._slack, -np.inf)
-        near = np.flatnonzero(key <= (bar.repeat(ladder.lengths) if len(bar) > 1 else bar))
-        bounds = np.append(ladder.starts, len(key))
-        first = near.searchsorted(bounds)
+        [near] = (key <= (bar.repeat(ladder.lengths) if len(bar) > 1 else bar)).nonzero()
+        [shut] = (key == np.inf).nonzero()
+        ends = ladder.starts + ladder.lengths
+        first = near.searchsorted(ladder.starts)
         rungs = ladder.starts.copy()
-        rungs[usable] = near[first[:-1][usable]]
-        cuts = ladder.lengths - np.diff(np.flatnonzero(key == np.inf).searchsorted(bounds))
+        rungs[usable] = near[first[usable]]
+        cuts = ladder.lengths - (shut.searchsorted(ends) - shut.searchsorted(ladder.starts))
         found = self.describe(rungs, np.arange(len(rungs)), cuts)
-        found.ties = np.diff(first) - 1
+        found.ties = near.searchsorted(ends) - first - 1
         return found, rungs
 
     def describe(self, rungs: Ints, segments: Ints, cuts: Ints) -> Found:
