@@ -12,7 +12,7 @@ import numpy as np
 
 from treestep.engine.batch import Batch
 from treestep.engine.crowd import ranges
-from treestep.engine.cuts import NO_MISSING, Cuts, Found, gain_figures, known_gain, split_entropy
+from treestep.engine.cuts import NO_MISSING, Cuts, Found, gain_figures, known_gain
 from treestep.engine.groups import Groups, count_groups
 from treestep.engine.ladders import GroupLadder, ListedLadder
 from treestep.engine.rules import Rules
@@ -66,7 +66,7 @@ def _score_multiway(found: Found, groups: Groups, is_missing: Bools, batch: Batc
         allowed = found.varied & np.logical_and.reduceat(large, groups.starts)
     found.cuts = allowed.astype(np.intp)
     if rules.by_ratio:
-        found.split_entropy = split_entropy(rules, samples) - total(criterion.xlogx(groups.size)) / samples
+        found.split_entropy = (criterion.xlogx(samples) - total(criterion.xlogx(groups.size))) / samples
 
 
 def _find_subsets(found: Found, groups: Groups, batch: Batch, rules: Rules) -> None:

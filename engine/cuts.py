@@ -10,7 +10,7 @@ from treestep.engine import c45
 from treestep.engine.batch import Batch
 from treestep.engine.criteria import Sums
 from treestep.engine.ladders import Ladder
-from treestep.engine.rules import Rules
+from treestep.engine.rules import TIE, Rules
 from treestep.engine.table import Bools, Floats, Ints
 
 # From the weight on the left of each rung and the node's total, the weight in the two branches.
@@ -66,7 +66,8 @@ def split_entropy(rules: Rules, samples: Sums, *sizes: Sums) -> Floats:
     spread = rules.criterion.xlogx(samples)
     for size in sizes:
         spread = spread - rules.criterion.xlogx(size)
-    return spread / samples
+    # A branch too light to show in the sums would otherwise divide the gain by zero.
+    return np.maximum(spread / samples, TIE)
 
 
 def _in_order(left: Sums, total: Sums) -> tuple[Sums, Sums]:
