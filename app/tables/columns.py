@@ -11,10 +11,7 @@ import numpy as np
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import is_missing, is_no_number, unify
-from treestep.app.tables.numbers import (
-    read_amount,
-    write_number,
-)
+from treestep.app.tables.numbers import read_amount, write_number
 from treestep.app.tables.phrases import listing, quote, quotes
 from treestep.app.tables.quantities import (
     DIGIT_CODE,
@@ -28,7 +25,8 @@ from treestep.app.tables.quantities import (
 from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Ints, sorted_labels
 
 Kind = Literal["numeric", "categorical"]
-_OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:or )?more)")
+_MANY = 20
+_OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+|(?:\d+ ?(?:or )?)?more")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,13 +83,24 @@ def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: l
         return f"{quote(code)} looks like a code, which would lose digits as a number"
     if len(parsed.units) > 1:
         return f"it mixes the units {quotes(sorted(parsed.units))}"
-    if not strays or len(numbers) > 2 * MOST_WHOLE_NUMBER_CLASSES:
+    if not strays:
         return None
-    # 0, 1, 2, 3+ is a scale of its own; 1, 2, 3, x is a slip.
     stray_rows, rows = counts[strays].sum(), counts[known].sum()
-    is_scale = whole and not parsed.dates and len(numbers) <= min(MOST_WHOLE_NUMBER_CLASSES, rows / 2)
-    is_level = counts[strays].max() > 1 or any(_OPEN_RANGE.fullmatch(spellings[at]) for at in strays)
-    if (is_scale and is_level) or stray_rows > max(1, rows / 4):
+    if len(numbers) > _MANY:
+        # A few words are slips, however often they occur. Ticket numbers have a different one in many rows.
+        mixed = len(strays) > _MANY and stray_rows > rows / 10
+    else:
+        # 0, 1, 2, 3+ is a scale of its own; 1, 2, 3, x is a slip.
+        few = whole and not parsed.dates and len(numbers) <= MOST_WHOLE_NUMBER_CLASSES
+        repeated = len(numbers) <= rows / 2
+        open_end = any(_OPEN_RANGE.fullmatch(spellings[at]) for at in strays)
+        is_scale = (
+            (repeated or np.ptp(numbers) <= MOST_WHOLE_NUMBER_CLASSES)
+            if open_end
+            else repeated and counts[strays].max() > 1
+        )
+        mixed = (few and is_scale) or stray_rows > max(1, rows / 4)
+    if mixed:
         noun = "dates" if parsed.dates else "numbers"
         return f"it has {quotes([spellings[at] for at in strays])} among its {noun}"
     return None

@@ -11,7 +11,7 @@ _MONTH_NAMES = "january february march april may june july august september octo
 _MONTHS = {name[:end]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, 4, 9)}
 _TIME = (
     r"(?:(?:T|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[AP]M)?"
-    r" ?(?:Z|UTC|(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
+    r" ?(?:Z|UTC|GMT|[ECMP][SD]T|[CEW]ES?T|AST)?(?:(?P<zone>[+-]\d\d?):?(?P<zone_minutes>\d\d)?)?)?"
 )
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _FORMS = [

@@ -82,6 +82,21 @@ def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
     return replace(grid, notes=(*grid.notes, note))
 
 
+def split_lone_column(grid: Grid) -> Grid:
+    """A spreadsheet that expected another separator keeps each whole line of a CSV in one cell."""
+    if len(grid.names) > 1 or grid.form.header is None:
+        return grid
+    mark = next((mark for mark in ";," if mark in grid.names[0] and mark in grid.cells[0, 0]), None)
+    if mark is None:
+        return grid
+    lines = dict(zip(grid.lines.tolist(), grid.cells[:, 0].tolist(), strict=True))
+    lines[grid.form.header] = grid.names[0]
+    text = "\n".join(lines.get(number + 1, "") for number in range(max(lines)))
+    split = lay_out(_lines(text, mark, []), replace(grid.form, header=None, decimal=None), "auto")
+    note = f"Each line was one cell, so it was split at {quote(mark)}."
+    return replace(split, notes=(*grid.notes, note, *split.notes))
+
+
 def _refuse_other_formats(text: str) -> None:
     formats = {
         "a web page or XML": r"<(?:!doctype|html|\?xml|table)",
@@ -131,11 +146,23 @@ def _text_lines(text: str, separator: str) -> Iterator[str]:
         yield line.strip().replace("\t", " ") + "\n" if separator == " " else line
 
 
+def _quote_mark(text: str, separator: str) -> str:
+    """Weka and Python quote with apostrophes. They count if every cell that starts with one ends with one."""
+    if "'" not in text or '"' in text or separator == "'":
+        return '"'
+    edges = re.escape(separator) + r"\r\n"
+    cells = re.findall(rf"(?<![^{edges}]) ?'([^'\r\n]*+'(?![^{edges}]))?", text)
+    return "'" if cells and all(cells) else '"'
+
+
 def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
     number = 1
     try:
         reader = csv.reader(
-            chain(_text_lines(text, separator), [_END]), delimiter=separator, skipinitialspace=True
+            chain(_text_lines(text, separator), [_END]),
+            delimiter=separator,
+            quotechar=_quote_mark(text, separator),
+            skipinitialspace=True,
         )
         for cells in reader:
             if cells == [_END]:

@@ -37,6 +37,10 @@ class Form:
     # Set where the format itself fixes the decimal mark.
     decimal: str | None = None
 
+    @property
+    def has_names(self) -> bool:
+        return self.header is not None or self.kind == "ARFF"
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -50,21 +54,28 @@ class Grid:
     declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
     # The columns that the file gave no name.
     unnamed: frozenset[int] = frozenset()
+    # Those, and the columns past an empty one: a sheet's side calculations stand there.
+    apart: frozenset[int] = frozenset()
     # The grid that this one was edited from. Its columns keep the roles that they had there.
     origin: "Grid | None" = None
 
     def locate(self, name: str) -> int | None:
-        """The column of that name, or the only one that differs from it in case or spacing."""
+        """The column of that name, or the only one that differs in case or in how words are joined."""
         if name in self.names:
             return self.names.index(name)
-        near = [index for index, own in enumerate(self.names) if fold(own) == fold(name)]
-        return near[0] if len(near) == 1 else None
+        for key in (fold, _run_together):
+            near = [index for index, own in enumerate(self.names) if key(own) == key(name)]
+            if len(near) == 1:
+                return near[0]
+        return None
 
     def find(self, name: str, setting: str) -> int:
         index = self.locate(name)
         if index is None:
+            among_cells = not self.form.has_names and name in self.cells[0].tolist()
             raise SettingError(
                 f"{setting}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
+                + (f" If line {self.lines[0]} holds the names, set header={self.lines[0]}." * among_cells)
             )
         return index
 
@@ -96,6 +107,11 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     return tidy(text).casefold()
+
+
+def _run_together(name: str) -> str:
+    """One text for Petal width, petal_width and Petal.Width. The mark in x1.5 or x-1 stays."""
+    return re.sub(r"(?<=[^\W_])[ _]+(?=[^\W_])|(?<=[^\W_])[.-](?=[^\W\d])", "", fold(name))
 
 
 def distinct_names(given: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:

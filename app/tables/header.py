@@ -67,12 +67,28 @@ def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
 def _is_numbering(cells: Sequence[str]) -> bool:
     """0, 1, 2, as pandas names columns, or a run of years."""
     heads = [cell.strip() for cell in cells if is_quantity(cell)]
-    if len(heads) < max(2, len(cells) - 1) or not (heads[0].isdecimal() and len(heads[0]) < 5):
+    if len(heads) < 2 or not (heads[0].isdecimal() and len(heads[0]) < 5):
         return False
     first = int(heads[0])
     if heads != [str(first + step) for step in range(len(heads))]:
         return False
-    return 1900 < first < 2100 or (first == 0 and (len(heads) > 2 or any(map(is_target_name, cells))))
+    from_zero = first == 0 and len(heads) >= len(cells) - 1
+    return 1900 < first < 2100 or (from_zero and (len(heads) > 2 or any(map(is_target_name, cells))))
+
+
+def runs_sideways(lines: Sequence[Line]) -> bool:
+    """As books print a short sample: a name and its numbers on one line, a name and the classes below."""
+    rows = [cells for _, cells in lines]
+    if (
+        not 2 <= len(rows) <= 3
+        or len(rows[0]) < 5
+        or any(filled(row) != len(row) or len(row) != len(rows[0]) for row in rows)
+    ):
+        return False
+    names = {fold(row[0]) for row in rows if not is_quantity(row[0])}
+    classes = {fold(cell) for cell in rows[-1][1:]}
+    numbers = all(map(is_quantity, rows[0][1:])) and len(set(rows[0][1:])) > len(classes)
+    return len(names) == len(rows) and numbers and 2 * len(classes) < len(rows[0])
 
 
 def table_start(lines: Sequence[Line]) -> int:

@@ -1,7 +1,10 @@
 """Columns that name rows instead of describing them. A tree would memorise such a column."""
 
+import re
+
 import numpy as np
 
+from treestep.app.tables.grid import Grid
 from treestep.app.tables.names import is_identifier_name, is_measure_name, is_prose_name, is_thing_name
 from treestep.engine.table import Column, Floats
 
@@ -9,16 +12,23 @@ COUNTER = "it only numbers the rows"
 IDENTIFIER = "it is an identifier, which names rows instead of describing them"
 FREE_TEXT = "it is free text"
 EMPTY = "it is empty"
+BESIDE = "it is mostly empty, and stands beside the table"
 
 
-def reason_to_set_aside(column: Column, first: bool, unnamed: bool, counted: bool) -> str | None:
+def reason_to_set_aside(grid: Grid, index: int, column: Column, counted: bool) -> str | None:
     """`counted` says that each line stands for many rows, so that it may well have a label of its own."""
     known = column.values[~np.isnan(column.values)]
     if not len(known):
         return EMPTY
+    if index in grid.apart and 2 * len(known) < len(column.values):
+        return BESIDE
     if column.dates or column.declared:
         return None
-    labelled = unnamed or is_identifier_name(column.name)
+    first = index == 0
+    # Further right, No is the answer and not "number".
+    labelled = index in grid.unnamed or (
+        is_identifier_name(column.name) and (first or column.name.lower() != "no")
+    )
     if column.categories is None:
         return _numbers_reason(column.name, known, first, labelled)
     different = len(column.categories)
@@ -26,10 +36,20 @@ def reason_to_set_aside(column: Column, first: bool, unnamed: bool, counted: boo
     if wordy and (is_prose_name(column.name) or (different >= 6 and 2 * different > len(known))):
         return FREE_TEXT
     if different == len(known):
-        named = labelled or (is_thing_name(column.name) and not counted)
-        enough = 2 if named else 21 if counted or is_measure_name(column.name) else 6 if first else 8
-        return IDENTIFIER if different >= enough else None
+        return (
+            IDENTIFIER if different >= (2 if labelled else _enough_labels(column, first, counted)) else None
+        )
     return IDENTIFIER if different > 20 and different > len(known) / (3 if labelled else 1.5) else None
+
+
+def _enough_labels(column: Column, first: bool, counted: bool) -> int:
+    """From how many rows on it is no accident that each has a label of its own."""
+    if counted or is_measure_name(column.name):
+        return 21
+    labels = set(column.categories or ())
+    stem = re.sub(r"\d+$", "", min(labels))
+    serial = first and labels == {f"{stem}{number + 1}" for number in range(len(labels))}
+    return 3 if serial or is_thing_name(column.name) else 6 if first else 8
 
 
 def _numbers_reason(name: str, known: Floats, first: bool, labelled: bool) -> str | None:

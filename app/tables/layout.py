@@ -6,11 +6,20 @@ from itertools import chain, islice
 
 import numpy as np
 
-from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
-from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, table_start, usual_width, votes
+from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, texts
+from treestep.app.tables.header import (
+    COMMENT_MARKS,
+    filled,
+    is_quantity,
+    runs_sideways,
+    table_start,
+    usual_width,
+    votes,
+)
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import counted, on_lines, quote
+from treestep.app.tables.strays import is_remark, stray_rows, subheadings
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
@@ -18,7 +27,6 @@ from treestep.engine.table import Ints
 _SAMPLE = 200
 # Python's strings take several times the room of the array, and its collector slows as lists pile up.
 _CELLS_AT_ONCE = 5_000
-_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "合計", "合计"}
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
@@ -29,25 +37,38 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     check_shape(0, min(filled(cells) for _, cells in sample[-3:]))
     start = _chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
     notes = [_skipped_note(sample[:start], "above the table")] if start else []
+    if header == "auto" and runs_sideways(sample[start:]):
+        sample[start:] = enumerate(
+            map(list, zip(*(cells for _, cells in sample[start:]), strict=True)), sample[start][0]
+        )
+        notes.append("The table runs sideways, so each line became a column. If it does not, set header.")
     number, names = sample[start]
     body = sample[start + 1 :]
     names = _fitted_names(names, body)
     has_header = bool(header) if header != "auto" else _judge_header((number, names), body, notes)
     if has_header:
         form = replace(form, header=number)
+        if header == "auto" and (count := subheadings(body)):
+            notes.append(_skipped_note(body[:count], "as more headings"))
+            body = body[count:]
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
     cells, numbers = _gather(chain(body, rest), names, notes)
-    cells, numbers = _without_strays(cells, numbers, names, notes)
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
+    return _without_empty_columns(names, cells, numbers, form, notes)
+
+
+def _without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
     used = [index for index, name in enumerate(names) if name.strip() or (cells[:, index] != "").any()]
     check_shape(len(cells), len(used))
     own_names, renamed = distinct_names([names[index] for index in used])
-    unnamed = [position for position, index in enumerate(used) if not names[index].strip()]
+    unnamed = frozenset(at for at, index in enumerate(used) if form.header and not names[index].strip())
+    ends_thinly = 2 * np.count_nonzero(cells[:, used[-1]] != "") < len(cells)
+    past_gap = {at for at, index in enumerate(used) if ends_thinly and index > used[0] + at}
     cells = cells if len(used) == len(names) else cells[:, used]
-    return Grid(own_names, cells, numbers, form, (*notes, *renamed), unnamed=frozenset(unnamed * has_header))
+    return Grid(own_names, cells, lines, form, (*notes, *renamed), unnamed=unnamed, apart=unnamed | past_gap)
 
 
 def _chosen_start(sample: list[Line], header: int) -> int:
@@ -85,7 +106,7 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
         )
         return False
     mixed = found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells)))
-    if mixed or (found.names <= len(cells) / 2 and not any(map(is_measure_name, cells))):
+    if mixed or (len(cells) > 1 and found.names <= len(cells) / 2 and not any(map(is_measure_name, cells))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
     return True
 
@@ -99,7 +120,7 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
         rows = []
         for number, cells in chunk:
             if len(cells) != width:
-                if _is_remark(cells):
+                if is_remark(cells):
                     remarks.append((number, cells))
                     continue
                 cells = _fitted_row((number, cells), names)
@@ -111,14 +132,13 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
     for number, cells in remarks:
         if not cells[0].lstrip().startswith(COMMENT_MARKS) and numbers and number < numbers[-1]:
             raise _ragged((number, cells), names)
+    table, kept = np.concatenate(blocks or [texts([]).reshape(0, width)]), np.array(numbers, dtype=np.intp)
+    if (stray := stray_rows(table, kept, names)).any():
+        remarks += zip(kept[stray].tolist(), table[stray].tolist(), strict=True)
+        table, kept = table[~stray], kept[~stray]
     if remarks:
-        notes.append(_skipped_note(remarks, "as no part of the table"))
-    return np.concatenate(blocks or [texts([]).reshape(0, width)]), np.array(numbers, dtype=np.intp)
-
-
-def _is_remark(cells: list[str]) -> bool:
-    """A comment, or what may prove to be a footnote."""
-    return cells[0].lstrip().startswith(COMMENT_MARKS) or (len(cells) == 1 and not is_quantity(cells[0]))
+        notes.append(_skipped_note(sorted(remarks), "as no part of the table"))
+    return table, kept
 
 
 def _fitted_row(line: Line, names: list[str]) -> list[str]:
@@ -140,37 +160,6 @@ def _ragged(line: Line, names: list[str]) -> InputError:
         f"Line {number} has {counted(len(cells), 'cell')} ({quote(' | '.join(cells))}), but the table has "
         f"{counted(len(names), 'column')}. {fix}, or correct the separator or the header line."
     )
-
-
-def _without_strays(cells: Texts, numbers: Ints, names: list[str], notes: list[str]) -> tuple[Texts, Ints]:
-    """Without the lines that are as wide as a row but are none: repeated names, comments and a footer."""
-    stray = np.zeros(len(cells), dtype=bool)
-    first = cells[:, 0]
-    if filled(names) and len(cells) and any(map(is_quantity, cells[0].tolist())):
-        suspects = np.flatnonzero(first == names[0].strip())
-        stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
-    if len(names) > 1:
-        suspects = np.flatnonzero(np.strings.startswith(first, "# "))
-        stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
-    for row in range(len(cells) - 1, max(len(cells) - 10, 1), -1):
-        if not _is_footer(cells, row):
-            break
-        stray[row] = True
-    if not stray.any():
-        return cells, numbers
-    lines = [(int(numbers[row]), cells[row].tolist()) for row in np.flatnonzero(stray)]
-    notes.append(_skipped_note(lines, "as no part of the table"))
-    return cells[~stray], numbers[~stray]
-
-
-def _is_footer(cells: Texts, row: int) -> bool:
-    given = [(index, text) for index, text in enumerate(cells[row].tolist()) if text]
-    index, text = given[0]
-    if index > 0 or is_quantity(text) or np.count_nonzero(cells[:, 0] == text) > 1:
-        return False
-    if len(given) == 1:
-        return cells.shape[1] > 2 or (cells.shape[1] == 2 and " " in text)
-    return fold(text).rstrip(":") in _TOTALS and all(is_quantity(other) for _, other in given[1:])
 
 
 def _skipped_note(lines: list[Line], where: str) -> str:

@@ -5,15 +5,29 @@ import re
 TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
 WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
 
+# These only earn a note: the default target goes by TARGET_NAMES alone.
+_ANSWERS = TARGET_NAMES | {"classification", "decision", "result", "diagnosis", "survived", "churn", "play"}
+CLASS_PAIRS = (
+    {"yes", "no"},
+    {"plus", "minus"},
+    {"+", "-"},
+    {"+", "−"},
+    {"positive", "negative"},
+    {"pos", "neg"},
+)
+
 _ID_WORDS = {"id", "uuid", "guid"}
 _NUMBERING = {"#", "no", "nr", "num", "number", "index", "idx", "code", "name", "№"}
-_COUNTERS = {"#", "no", "nr", "№", "index", "idx", "rid", "tid", "rowid", "rownames", "sno", "unnamed 0"}
+_COUNTERS = {
+    *("#", "no", "nr", "№", "index", "idx", "rid", "tid", "rowid", "rownames", "sno", "unnamed 0"),
+    *("unnamed 0 1", "编号", "序号", "番号", "번호"),
+}
 # What a row is one of.
 _THINGS = {
     *("student", "pupil", "person", "patient", "customer", "client", "employee", "passenger", "applicant"),
     *("participant", "respondent", "subject", "individual", "user", "player", "name", "day", "example"),
     *("instance", "sample", "case", "record", "row", "item", "observation", "obs", "point", "object"),
-    *("serial", "roll", "s", "sl", "sr"),
+    *("serial", "roll", "s", "sl", "sr", "animal", "email", "email address", "username"),
 }
 _MEASURES = {
     *("feature", "attribute", "value", "age", "hour", "hours", "year", "years", "time", "month", "months"),
@@ -30,6 +44,11 @@ def words(name: str) -> list[str]:
 
 def is_target_name(name: str) -> bool:
     return name.lower() in TARGET_NAMES
+
+
+def is_answer_name(name: str, first: bool) -> bool:
+    """y is an answer only in front: after x it is a coordinate."""
+    return bool(_ANSWERS.intersection(words(name))) or (first and name.lower() == "y")
 
 
 def is_weight_name(name: str) -> bool:

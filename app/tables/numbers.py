@@ -21,7 +21,12 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
-_LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
+_LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "’": "'", "٫": "."})
+_CLOCK = re.compile(
+    r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.ASCII | re.IGNORECASE
+)
+# The unit of a time.
+CLOCK = ":"
 OTHER_MARK = {".": ",", ",": "."}
 MARK_NAMES = {".": "point", ",": "comma"}
 
@@ -44,8 +49,11 @@ class Amount(NamedTuple):
 def read_amount(text: str) -> Amount | None:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+        text = "".join(str(unicodedata.decimal(letter, letter)) for letter in text[:60])
     elif text.isdigit() and len(text) < 300:
         return Amount(float(text), float(text), "")
+    if ":" in text:
+        return _read_clock(text)
     owed = text.startswith("(") and text.endswith(")")
     if text.endswith("-") and "." in text.replace(",", "."):
         # Accounts put the sign last: 3.50-. The grade 2- is no number.
@@ -59,6 +67,16 @@ def read_amount(text: str) -> Amount | None:
     sign = "-" if owed else sign or late_sign
     point, comma = (_value(sign, digits, exponent, mark) for mark in ".,")
     return None if point is None and comma is None else Amount(point, comma, before or after)
+
+
+def _read_clock(text: str) -> Amount | None:
+    """A time of day or a duration, in its largest unit: 7:30 is 7.5."""
+    match = _CLOCK.fullmatch(text)
+    if match is None:
+        return None
+    hours = int(match[1]) % 12 + 12 * (match[4] in "pP") if match[4] else int(match[1])
+    value = round(hours + int(match[2]) / 60 + float(match[3] or 0) / 3600, 6)
+    return Amount(value, value, CLOCK)
 
 
 def read_fraction(text: str) -> Amount | None:

@@ -7,6 +7,7 @@ from treestep.app.examples import EXAMPLES
 from treestep.app.tables.download import table_csv
 from treestep.app.tables.edits import Edit, apply_patches, patch_layout, write_patch
 from treestep.app.tables.files import read_grid
+from treestep.app.tables.grid import tidy
 from treestep.app.tables.reading import AS_FOUND, Reading
 from treestep.app.tables.result import ReadTable, interpret
 from treestep.app.tables.store import contents, file_name, lineage, store_table
@@ -59,4 +60,17 @@ def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[s
     patch = write_patch(read, edits)
     name = read.name.removesuffix(_EDITED) + _EDITED
     edited = interpret(apply_patches(read.grid, [patch]), name, read.reading)
+    if any(edit.op == "rename" for edit in edits) and edited.table.target.name not in _target_names(
+        read, edits
+    ):
+        raise InputError("That name would make another column the target. Choose a different one.")
     return store_table(patch, name, parent=table_id), replace(edited, credit=read.credit)
+
+
+def _target_names(read: ReadTable, edits: Sequence[Edit]) -> set[str]:
+    """What the target may be called after the edits."""
+    own = read.grid.locate(read.table.target.name)
+    renamed = {
+        tidy(edit.name) for edit in edits if edit.op == "rename" and read.grid.locate(edit.column) == own
+    }
+    return renamed or {read.table.target.name}

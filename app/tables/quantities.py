@@ -10,6 +10,7 @@ from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order
 from treestep.app.tables.grid import Grid, Texts
 from treestep.app.tables.labels import is_no_number
 from treestep.app.tables.numbers import (
+    CLOCK,
     MARK_NAMES,
     OTHER_MARK,
     read_amount,
@@ -113,10 +114,15 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
         notes.append(f"{example(unclear[0])}: {doubt}. If it is the {other}, set decimal={other}.")
     if contrary and style.basis != "format":
         notes.append(f"{example(contrary[0])}: the column mixes decimal points and commas.")
-    if len(units) == 2 and "" in units:
+    if CLOCK in units:
+        at = next(at for at, amount in enumerate(amounts) if amount and amount.unit == CLOCK)
+        notes.append(f"{example(at)}: times count in their largest unit, so that they can be split in order.")
+    elif len(units) == 2 and "" in units:
         notes.append(
             f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
         )
+    if none := next((text for text in spellings if text.lower() == "none"), None):
+        notes.append(f"In {quote(name)}, {quote(none)} counts as missing. If it means zero, write 0.")
     return Parsed(values, style, False, notes, units - {""})
 
 

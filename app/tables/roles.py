@@ -7,9 +7,15 @@ import numpy as np
 
 from treestep.app.tables.columns import Kind, Typed, read_column
 from treestep.app.tables.grid import Grid
-from treestep.app.tables.identifiers import EMPTY, reason_to_set_aside
-from treestep.app.tables.names import is_prose_name, is_target_name, is_weight_name
-from treestep.app.tables.phrases import quote
+from treestep.app.tables.identifiers import BESIDE, EMPTY, reason_to_set_aside
+from treestep.app.tables.names import (
+    CLASS_PAIRS,
+    is_answer_name,
+    is_prose_name,
+    is_target_name,
+    is_weight_name,
+)
+from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import file_style
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
@@ -41,24 +47,27 @@ def assign_roles(grid: Grid, reading: Reading) -> tuple[list[Role], list[str]]:
     kinds |= {index: "numeric" for index, job in jobs.items() if job in ("weight", "class_counts")}
     typed = [read_column(grid, index, style, kinds.get(index)) for index in range(len(grid.names))]
     counted = bool(reading.weight or reading.class_counts)
+    totals = np.nansum([typed[at].column.values for at, job in jobs.items() if job == "class_counts"], axis=0)
     roles = []
     for index, own in enumerate(typed):
         if kinds.get(index) == "numeric" and np.isnan(own.column.values).all():
             raise SettingError(
                 f"{quote(grid.names[index])} holds no numbers, so it cannot be read as numeric."
             )
-        reason = None
+        reason, offer = None, None if index in jobs else _offer(own, reading)
         if index not in jobs and index not in kinds:
-            reason = reason_to_set_aside(
-                _before_edits(grid, index, own), index == 0, index in grid.unnamed, counted
-            )
-        offer = None if index in jobs else _offer(own, reading)
-        reason = _MARKS_PARTS if offer == "parts" and index not in kinds else reason
+            if offer == "parts":
+                reason = _MARKS_PARTS
+            elif own.column.categories is None and np.array_equal(own.column.values, totals):
+                reason = "it only adds up the counts"
+            else:
+                reason = reason_to_set_aside(grid, index, _before_edits(grid, index, own), counted)
         roles.append(Role(own, jobs.get(index, "ignored" if reason else "feature"), reason, offer))
     notes: list[str] = []
     if not reading.class_counts:
         target = grid.find(reading.target, "target") if reading.target else _default_target(roles, notes)
         roles[target] = Role(_read_target(grid, target, typed[target], kinds.get(target), reading), "target")
+        notes += [] if reading.target else _doubts_about_target(roles, target)
     _keep_a_feature(grid, roles)
     return roles, notes + [note for role in roles for note in _notes(role)]
 
@@ -118,7 +127,7 @@ def _default_target(roles: list[Role], notes: list[str]) -> int:
     free = [
         index
         for index, role in enumerate(roles)
-        if (role.job == "feature" or role.reason) and role.reason != EMPTY
+        if (role.job == "feature" or role.reason) and role.reason not in (EMPTY, BESIDE)
     ]
     named = [index for index in free if is_target_name(roles[index].typed.column.name)]
     plain = [index for index in free if not roles[index].offer and not roles[index].typed.column.dates]
@@ -139,6 +148,21 @@ def _default_target(roles: list[Role], notes: list[str]) -> int:
             f"{name} is the target because no other column can be. If it counts rows, set it as weight."
         )
     return target
+
+
+def _doubts_about_target(roles: list[Role], target: int) -> list[str]:
+    """Where the names suggest that the default is not what the table's author meant."""
+    columns = {at: role.typed.column for at, role in enumerate(roles) if role.job in ("feature", "target")}
+    start = f"{quote(columns[target].name)} was taken as the target."
+    numeric = [column.name for at, column in columns.items() if roles[at].typed.countable]
+    for pair in CLASS_PAIRS:
+        if len(names := [name for name in numeric if name.lower() in pair]) == 2:
+            return [f"{start} If {quotes(names)} count the rows of each class, set them as class_counts."]
+    first = min(columns)
+    answers = [at for at, column in columns.items() if is_answer_name(column.name, at == first)]
+    if answers and target not in answers and columns[target].name.lower() != "y":
+        return [f"{start} To predict {quote(columns[answers[-1]].name)}, set it as target."]
+    return []
 
 
 def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind | None, reading: Reading) -> Typed:

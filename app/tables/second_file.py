@@ -1,6 +1,6 @@
 """More rows for a table that has been read: to predict, or to test on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from treestep.app.tables.columns import Typed, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
+from treestep.app.tables.header import is_quantity
 from treestep.app.tables.labels import is_code, is_missing, is_no_number, plain_spelling
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.numbers import read_amount
@@ -98,49 +99,51 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
 
 
 def _second_grid(first: ReadTable, data: bytes) -> Grid:
-    """A few rows say little about their own layout, so the reading that gives the wanted names wins."""
+    """A few rows say little about their own layout, so the reading that fits the first table wins."""
     wanted = [column.name for column in first.table.features]
+    alike = Reading(separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
     grids, errors = [], []
-    for reading in _readings(first):
+    for reading in (Reading(), replace(alike, header=1), Reading(header=None), replace(alike, header=None)):
         try:
             grids.append(read_grid(data, reading))
         except LimitError:
             raise
         except InputError as error:
-            errors.append(error)
+            errors.append((reading, error))
             continue
-        grid = _named_like(first, grids[-1])
-        if all(grid.locate(name) is not None for name in wanted):
-            return grid
-    if not grids:
-        raise errors[0]
+        if grids[-1].form.has_names and all(grids[-1].locate(name) is not None for name in wanted):
+            return grids[-1]
+    for grid in grids:
+        if placed := _named_like(first, grid):
+            return placed
+    if errors and errors[0][0] == Reading():
+        raise errors[0][1]
     absent = [name for name in wanted if grids[0].locate(name) is None]
-    raise InputError(f"There is no column {quotes(absent)}. The columns are {quotes(grids[0].names, 12)}.")
+    raise InputError(
+        f"There is no column {quotes(absent or wanted)}. The columns are {quotes(grids[0].names, 12)}."
+    )
 
 
-def _readings(first: ReadTable) -> Iterator[Reading]:
-    alike = Reading(separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
-    yield Reading()
-    yield replace(alike, header=1)
-    if first.grid.form.header is None and first.grid.form.kind != "ARFF":
-        yield replace(alike, header=None)
-
-
-def _named_like(first: ReadTable, grid: Grid) -> Grid:
+def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
     """A file without names is matched by position: all the columns, all but the target, or the features."""
-    if grid.form.header is not None or grid.form.kind == "ARFF":
-        return grid
     features = tuple(column.name for column in first.table.features)
-    for names in (
-        first.names,
-        tuple(name for name in first.names if name != first.table.target.name),
-        features,
-    ):
-        if len(names) == len(grid.names):
-            return replace(
-                grid, names=names, notes=("It has no names, so its columns were matched by position.",)
-            )
-    return grid
+    unlabelled = tuple(name for name in first.names if name != first.table.target.name)
+    names = next(
+        (names for names in (first.names, unlabelled, features) if len(names) == len(grid.names)), None
+    )
+    if grid.form.has_names or names is None:
+        return None
+    # Misspelt names must not be predicted as if they were a row.
+    top = dict(zip(names, map(tidy, grid.cells[0].tolist()), strict=True))
+    if 2 * sum(_is_value_of(column, top[column.name]) for column in first.table.features) <= len(features):
+        return None
+    return replace(grid, names=names, notes=("It has no names, so its columns were matched by position.",))
+
+
+def _is_value_of(column: Column, text: str) -> bool:
+    if column.categories is None:
+        return is_quantity(text) or is_no_number(text)
+    return is_missing(text) or plain_spelling(text) in map(plain_spelling, column.categories)
 
 
 def _match(first: ReadTable, grid: Grid) -> MoreRows:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from xml.parsers.expat import ExpatError
 
 from python_calamine import (
@@ -82,12 +82,15 @@ def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     """The first sheet that holds more than a cover note. Hidden sheets come last."""
-    for item in sorted(book.sheets_metadata, key=lambda item: item.visible != SheetVisibleEnum.Visible):
-        sheet = _load(book, item.name)
-        wide = (line for line in _lines(sheet) if filled(line[1]) > 1)
-        if next(wide, None) and next(wide, None):
-            return sheet
-    raise InputError("No sheet of the workbook holds a table of two or more rows and columns.")
+    items = sorted(book.sheets_metadata, key=lambda item: item.visible != SheetVisibleEnum.Visible)
+    # One column will do if no sheet has two: the rows to predict may have one feature.
+    for width in (2, 1):
+        for item in items:
+            sheet = _load(book, item.name)
+            wide = (line for line in _lines(sheet) if filled(line[1]) >= width)
+            if next(wide, None) and next(wide, None):
+                return sheet
+    raise InputError("No sheet of the workbook holds a table of two or more rows.")
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
@@ -120,6 +123,9 @@ def _text(value: object) -> str:
     """The cell as a spreadsheet shows it by default: 15 digits at most, and no .0 on a whole number."""
     if isinstance(value, float):
         return f"{value:.15g}"
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, bool):
         return str(value).upper()
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)

@@ -124,3 +124,32 @@ def test_a_download_keeps_formulas_as_text_and_numbers_as_numbers():
         "''=2,4,-",
     ]
     assert content(read(table_csv(source))) == content(source)
+
+
+def test_a_new_column_stands_before_the_target_and_a_renamed_one_keeps_its_role():
+    table = store_table(b"ID,x,y\n1,5,a\n2,7,b\n", "a.csv")
+    table = edited(table, Edit("add_column", name="z"), Edit("rename", column="ID", name="Who"))
+    table = edited(table, Edit("set", 0, cells={"z": "3"}), Edit("rename", column="y", name="Buys"))
+    assert open_table(table).names == ("Who", "x", "z", "Buys")
+    assert content(open_table(table)) == {"x": [5, 7], "z": [3, None], "Buys": ["a", "b"]}
+
+
+@pytest.mark.parametrize(
+    ("edit", "settings", "cause"),
+    [
+        (Edit("rename", column="x", name="y"), {}, "already a column"),
+        (Edit("add_column", name=" "), {}, "needs a name"),
+        (Edit("rename", column="x", name="class"), {}, "another column the target"),
+        (Edit("rename", column="x", name="w"), {"categorical": "X"}, "A setting names"),
+    ],
+)
+def test_a_name_that_would_change_the_reading_is_refused(edit, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        edited(store_table(SMALL, "a.csv"), edit, **settings)
+
+
+@pytest.mark.parametrize(
+    "text", [",a,y / 17,1,p / 3,2,q / 42,3,q", "a,y,,Gain,0.9 / 1,p,,, / 2,q,,Gini,0.4 / 3,q,,,"]
+)
+def test_a_column_that_was_set_aside_for_its_place_is_so_in_the_download(text):
+    assert content(read(table_csv(read(text)))) == {"a": [1, 2, 3], "y": ["p", "q", "q"]}
