@@ -56,3 +56,14 @@ def test_a_word_among_numbers_is_said_and_a_refused_edit_is_put_back(visit, uplo
     expect(editor.get_by_label("w, row 2")).to_have_value("2")
     assert all("status of 400" in problem for problem in page.problems)
     page.problems.clear()
+
+
+def test_a_column_is_added_named_and_filled(visit):
+    editor = open_editor(visit("table=ten_students"))
+    editor.get_by_role("button", name="Add a column").click()
+    expect(editor.get_by_label("Name of column 4")).to_be_focused()
+    type_in(editor, "Name of column 4", "Sleep")
+    type_in(editor, "Sleep, row 1", "8")
+    expect(editor.get_by_label("Name of column 5")).to_have_value("Result")
+    expect(editor.get_by_label("Name of column 4")).to_have_value("Sleep")
+    expect(editor.get_by_label("Sleep, row 1", exact=True)).to_have_value("8")

@@ -23,16 +23,15 @@ export const cellBox = (label, text, onChange) =>
 
 /**
  * @param {{
- *   names: string[], rows: string[][], start?: number, heading?: (name: string, column: number) => unknown,
+ *   names: string[], rows: string[][], start?: number, heading: (name: string, column: number) => unknown,
  *   change: (row: number, column: number, input: HTMLInputElement) => void, remove: (row: number) => void,
  * }} grid Rows are counted from the table's first, which is `start` above the first on show.
  */
 export function cellGrid({ names, rows, start = 0, heading, change, remove }) {
-  const head = heading ?? ((name) => html`<div class="clip" dir="auto" title=${name}>${name}</div>`);
   return html`<div class="sheet cells">
     <table @keydown=${walk}>
       <thead>
-        <tr><td></td>${names.map((name, column) => html`<th scope="col">${head(name, column)}</th>`)}<td></td></tr>
+        <tr><td></td>${names.map((name, column) => html`<th scope="col">${heading(name, column)}<div class="name-width" aria-hidden="true">${name}</div></th>`)}<td></td></tr>
       </thead>
       <tbody>
         ${rows.map((cells, at) => {

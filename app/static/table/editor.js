@@ -5,7 +5,7 @@ import { openDialog } from "treestep/dialog";
 import { count } from "treestep/format";
 import { icon } from "treestep/icons";
 import { cellPage } from "treestep/table/api";
-import { cellGrid, focusLastRow } from "treestep/table/cells";
+import { cellBox, cellGrid, focusLastRow } from "treestep/table/cells";
 import { applyEdit, canUndo, undo } from "treestep/table/edits";
 
 const BUSY = "Regrowing the tree…";
@@ -70,6 +70,24 @@ export async function openEditor(explorer) {
     focusLastRow(dialog.body);
   }
 
+  /** @param {string} name @param {number} column */
+  const heading = (name, column) =>
+    cellBox(`Name of column ${column + 1}`, name, async (input) => {
+      if (!(await make({ op: "rename", column: name, name: input.value }))) input.value = name;
+    });
+
+  async function addColumn() {
+    let number = page.names.length;
+    while (page.names.includes(`x${number}`)) number++;
+    if (!(await make({ op: "add_column", name: `x${number}` }))) return;
+    await load(page.start);
+    tell("Name the new column and fill it in. It joins the tree once it has a value.");
+    const box = dialog.body.querySelectorAll("thead input")[page.names.indexOf(`x${number}`)];
+    if (!(box instanceof HTMLInputElement)) return;
+    box.focus();
+    box.select();
+  }
+
   function pages() {
     const { start, size, total, rows } = page;
     if (total <= size) return html`<span class="muted">${count(total)} rows</span>`;
@@ -86,10 +104,11 @@ export async function openEditor(explorer) {
     const remove = (/** @type {number} */ row) => make({ op: "delete", file_row: row });
     dialog.draw(html`
       <p role="status" class="notice ${message.kind === "error" ? "bad" : message.kind}">${message.text}</p>
-      ${cellGrid({ ...page, change, remove })}
+      ${cellGrid({ ...page, heading, change, remove })}
       <div class="actions">
         ${pages()}
-        <button type="button" @click=${addRow}>${icon("plus")} Add a row</button>
+        <button type="button" aria-label="Add a row" @click=${addRow}>${icon("plus")} Row</button>
+        <button type="button" aria-label="Add a column" @click=${addColumn}>${icon("plus")} Column</button>
         <button type="button" aria-disabled=${canUndo(explorer) ? nothing : "true"} @click=${() => undo(explorer, tell)}>Undo</button>
         <button type="button" class="primary" @click=${dialog.close}>Done</button>
       </div>

@@ -64,7 +64,9 @@ interface CellPage {
 
 /** One change for `POST api/edits`. `row` counts the rows of the tree's table, `file_row` those of the file. */
 interface TableEdit {
-  op: "set" | "add" | "delete";
+  op: "set" | "add" | "delete" | "rename" | "add_column";
+  column?: string;
+  name?: string;
   row?: number;
   file_row?: number;
   cells?: Record<string, number | string | null>;
