@@ -12,11 +12,11 @@ import numpy as np
 from treestep.app.commands import read_file, read_source
 from treestep.app.explain.closing import summary
 from treestep.app.explain.text import plain
-from treestep.app.export.formats import Wishes, check_step, export, format_of
+from treestep.app.export.formats import Wishes, export, format_of
 from treestep.app.export.one_file import one_file
 from treestep.app.export.replies import Budget
 from treestep.app.query import SETTINGS, Query
-from treestep.app.study import Study, grow_study
+from treestep.app.study import Study, check_step, grow_study
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
 from treestep.app.terminal import note, printable
@@ -44,7 +44,7 @@ class Explorer:
 
     @property
     def trace(self) -> Trace | Ensemble:
-        return self.study.whole or self.study.trace
+        return self.study.shown
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
@@ -92,10 +92,10 @@ def explore(
     if test_table is not None:
         source = with_test_rows(source, *read_file(_path(test_table)))
     study = replace(grow_study("", source, dict(query.growing)), member=query.member)
-    for text in (*source.notes, *study.model.notes):
+    for text in study.notes:
         note(f"Note: {printable(text)}")
     step = _STEP.parse("step", step)
-    check_step(study, step)
+    check_step(study.shown, step)
     return Explorer(study, one_file(study, step, budget=NOTEBOOK_BUDGET), _HEIGHT.parse("height", height))
 
 

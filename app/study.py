@@ -11,7 +11,7 @@ from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, wit
 from treestep.engine import Trace
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.work import planned_trees
-from treestep.engine.errors import LimitError, SettingError
+from treestep.engine.errors import InputError, LimitError, SettingError
 from treestep.engine.growing import grow_model
 from treestep.engine.settings import Settings
 from treestep.engine.table import Table
@@ -54,6 +54,16 @@ class Study:
         return self.model if isinstance(self.model, Ensemble) and self.member is None else None
 
     @property
+    def shown(self) -> Trace | Ensemble:
+        """What the steps are about: the whole ensemble, or the one tree."""
+        return self.whole or self.trace
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed or set aside, in reading and then in growing."""
+        return [*self.source.notes, *self.model.notes]
+
+    @property
     def trace(self) -> Trace:
         """The one tree that is meant."""
         if isinstance(self.model, Trace):
@@ -64,6 +74,12 @@ class Study:
                 f"Pick one with member, from 1 to {len(self.model.members):,}."
             )
         return self.model.members[self.member - 1]
+
+
+def check_step(model: Trace | Ensemble, step: int) -> None:
+    """`step` counts from 1, as in a link."""
+    if not 1 <= step <= len(model.steps):
+        raise InputError(f"There is no step {step}: the steps run from 1 to {len(model.steps)}.")
 
 
 def node_limit(features: int) -> int:

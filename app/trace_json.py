@@ -10,6 +10,7 @@ from treestep.app.explain.ensembles.sentences import sentences as ensemble_sente
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import plain
 from treestep.app.scene.accuracy import accuracy_json
+from treestep.app.scene.points import features_json
 from treestep.app.study import Study, node_limit
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.model import Model
@@ -24,13 +25,12 @@ MOST_ROWS_LISTED = 1_000_000
 
 
 def trace_json(study: Study) -> dict[str, Any]:
-    notes = [*study.source.notes, *study.model.notes]
     if study.whole:
-        return _ensemble(study.whole, notes)
+        return _ensemble(study.whole, study.notes)
     share = (
         _share(study.model, study.member - 1) if isinstance(study.model, Ensemble) and study.member else {}
     )
-    return {**_tree(study.trace), **share, "notes": notes}
+    return {**_tree(study.trace), **share, "notes": study.notes}
 
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
@@ -81,10 +81,7 @@ def _header(model: Model) -> dict[str, Any]:
         "task": model.task,
         "target": model.table.target.name,
         "classes": model.classes,
-        "features": [
-            {"name": column.name, "categories": column.categories, "dates": column.dates}
-            for column in model.table.features
-        ],
+        "features": features_json(model.table),
         "settings": asdict(model.settings),
     }
 

@@ -5,7 +5,6 @@ import time
 import numpy as np
 
 from treestep.app.export.formats import FORMATS, Wishes, export
-from treestep.app.export.replies import step_count
 from treestep.app.study import grow_study
 from treestep.app.tables import open_table
 from treestep.app.tables.frames import read_frame
@@ -26,7 +25,7 @@ def main():
     }
     for title, (source, settings) in cases.items():
         study = grow_study("", source, settings)
-        print(f"{title}: {step_count(study):,} steps")
+        print(f"{title}: {len(study.shown.steps):,} steps")
         for name in FORMATS:
             start = time.process_time()
             try:

@@ -7,9 +7,22 @@ import numpy as np
 
 from treestep.engine.model import score
 from treestep.engine.route import Rows, class_shares, predict, reach
-from treestep.engine.table import Floats, Ints, Part
+from treestep.engine.table import Floats, Ints, Part, Table
 from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree, grown_tree
+
+
+class Result(NamedTuple):
+    """Predictions measured on some rows."""
+
+    # A sum of weights.
+    rows: float
+    # Accuracy, or R².
+    score: float
+    # The mean squared error, or for classes the share that is wrong (in gradient boosting, the log loss).
+    loss: float
+    # That of a numeric target among the rows.
+    variance: float = 0.0
 
 
 class Stage(NamedTuple):
@@ -25,6 +38,18 @@ class Stage(NamedTuple):
     rows: Ints
     before: Floats
     after: Floats
+
+
+def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
+    weights = None if table.weights is None else table.weights[rows]
+    size, value = len(rows) if weights is None else float(weights.sum()), score(table, rows, predicted)
+    if table.classes:
+        return Result(size, value, 1 - value)
+    truth = table.target.values[rows]
+    guesses = (predicted, np.average(truth, weights=weights))
+    return Result(
+        size, value, *(float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
+    )
 
 
 def confusion(trace: Trace, part: Part = Part.TRAIN, tree: Tree | None = None) -> Floats:

@@ -124,6 +124,11 @@ class Node:
     stop: Stop | None = None
     replaces: int | None = None
 
+    @property
+    def by_hand(self) -> bool:
+        """Whether `forced` decided it, as a leaf or as a split."""
+        return self.stop == "chosen by hand" or (self.split is not None and self.split.by_hand)
+
 
 class Side(NamedTuple):
     """One option in a pruning decision, priced leaf by leaf."""

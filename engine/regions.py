@@ -24,12 +24,6 @@ class Condition(NamedTuple):
         """Whether any known value gets in."""
         return self.low < self.high if self.categories is None else bool(self.categories)
 
-    def admits(self, value: float) -> bool:
-        """Whether a number or a category's position gets in. NaN is missing."""
-        if value != value:
-            return self.missing
-        return self.low < value <= self.high if self.categories is None else value in self.categories
-
     def meet(self, other: "Condition") -> "Condition":
         """Both conditions at once."""
         sets = [each.categories for each in (self, other) if each.categories is not None]
@@ -46,7 +40,7 @@ Region = dict[int, Condition]
 
 
 def regions(trace: Trace) -> list[Region]:
-    """Every node's region, by id. A category that a node has no branch for lies in no child's."""
+    """Every node's region, by id. A category without a branch stays outside all the children."""
     found: list[Region] = []
     for node in trace.nodes:
         if node.parent is None:

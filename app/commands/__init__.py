@@ -85,7 +85,7 @@ def study_command(command: Command) -> Command:
         if test_table is not None:
             source = with_test_rows(source, *read_file(test_table))
         study = grow_study(file if is_example(file) else "", source, dict(query.growing))
-        for text in (*source.notes, *study.model.notes):
+        for text in study.notes:
             note(f"Note: {printable(text)}")
         command(replace(study, member=query.member), **values)
 

@@ -36,7 +36,7 @@ class Finding(NamedTuple):
 def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
     """For two nodes as they were grown."""
     for side in (a, b):
-        if side.node.stop == "chosen by hand" or (side.node.split and side.node.split.by_hand):
+        if side.node.by_hand:
             what = f"split on {side.split}" if side.node.split else "leaf"
             return Finding("chosen by hand", f"In {side.name}, this {what} was chosen by hand.")
     if a.node.split and b.node.split:
@@ -67,7 +67,7 @@ def _threshold_rule(a: Side, b: Side) -> Finding:
         if side.is_c45:
             return "takes the table's largest value that is not above the midpoint"
         if side.trace.settings.thresholds == "observed":
-            return "takes the node's own value just below the cut"
+            return "takes the largest value on the node's left side"
         return "cuts halfway between two values"
 
     told = "; ".join(f"{side.name} {rule(side)} ({side.split})" for side in (a, b))
@@ -269,7 +269,7 @@ def _turned_by_corrections(side: Side, other: Side) -> Finding | None:
             f"{count(trials[1].cuts, 'threshold')}, and then {side.split} leads.",
         )
     if gappy:
-        own, theirs = (work_out(side.crowd, [question], plain)[0].score for question in questions)
+        own, theirs = (work_out(side.bench.crowd, [question], plain)[0].score for question in questions)
         if theirs > own + side.slack:
             return _missing_values(side, other, gappy)
     return None

@@ -27,10 +27,8 @@ _GROWTH = (
     "min_gain", "max_leaves", "branches", "thresholds", "zero_gain", "order",
 )  # fmt: skip
 _METHODS = {
+    **phrases.PRUNING,
     "collapse": "C4.5's collapsing of a subtree that saves no errors",
-    "reduced_error": "reduced-error pruning",
-    "cost_complexity": "cost-complexity pruning",
-    "pessimistic": "pessimistic pruning",
     "penalty": "the penalty for each leaf",
 }
 
@@ -143,7 +141,7 @@ class _Inquiry:
             finding = finding._replace(
                 evidence=finding.evidence + (f" Pruning then changed it in {later}." if later else "")
             )
-        path = tuple(phrases.condition(first, node) for node in first.lineage(finished.first.id)[1:])
+        path = tuple(phrases.way_to(first, finished.first.id))
         steps = _step_of(first, shown.first), _step_of(second, shown.second)
         return Difference(
             path, finding.cause, rich(finding.evidence), (finished.first.id, finished.second.id), steps
@@ -164,8 +162,7 @@ class _Inquiry:
 
     def _growth(self, meeting: Meeting) -> Finding:
         a, b = Side("A", self.first, meeting.first), Side("B", self.second, meeting.second)
-        by_hand = any(n.stop == "chosen by hand" or (n.split and n.split.by_hand) for n in (a.node, b.node))
-        if by_hand or not any(self.own_rows):
+        if a.node.by_hand or b.node.by_hand or not any(self.own_rows):
             return diagnose(a, b, same_groups=meeting.same_groups)
         sizes = [len(trace.part_rows(Part.TRAIN)) for trace in (self.first, self.second)]
         shared = sizes[0] - self.own_rows[0]

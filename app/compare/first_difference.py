@@ -10,16 +10,18 @@ from treestep.engine.table import Column
 from treestep.engine.trace import Trace
 
 
-class Difference(NamedTuple):
+class Fork(NamedTuple):
+    """Where the two trees part."""
+
     # The conditions that lead from the root to the two nodes, the same in both trees.
     path: tuple[str, ...]
     before: Node
     after: Node
 
 
-def first_difference(before: Trace, after: Trace) -> Difference | None:
+def first_difference(before: Trace, after: Trace) -> Fork | None:
     """The difference nearest the root of the finished trees, and the leftmost of those."""
-    waiting = deque([Difference((), before.nodes[before.tree.root], after.nodes[after.tree.root])])
+    waiting = deque([Fork((), before.nodes[before.tree.root], after.nodes[after.tree.root])])
     while waiting:
         here = waiting.popleft()
         if _decision(before, here.before) != _decision(after, here.after):
@@ -28,11 +30,11 @@ def first_difference(before: Trace, after: Trace) -> Difference | None:
             old, new = before.tree.children[here.before.id], after.tree.children[here.after.id]
             for branch, (one, other) in enumerate(zip(old, new, strict=True)):
                 condition = names.condition(*asked, branch)
-                waiting.append(Difference((*here.path, condition), before.nodes[one], after.nodes[other]))
+                waiting.append(Fork((*here.path, condition), before.nodes[one], after.nodes[other]))
     return None
 
 
-def describe(before: Trace, after: Trace, difference: Difference | None) -> str:
+def describe(before: Trace, after: Trace, difference: Fork | None) -> str:
     """One sentence on what changed."""
     if difference is None:
         return "The tree makes the same decisions as before."

@@ -6,13 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from treestep.app.explain import phrases
-from treestep.app.explain.measure import Measure
+from treestep.app.explain.bench import Bench
 from treestep.app.explain.text import bold
-from treestep.engine.crowd import Crowd
 from treestep.engine.nodes import Node, Question
-from treestep.engine.route import node_crowd
 from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial, candidate_of, work_out
+from treestep.engine.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Side:
     @property
     def measure(self) -> str:
         """What it ranks splits by."""
-        score = Measure.of(self.trace.settings).score
+        score = self.bench.measure.score
         return f"C4.5's corrected {score}" if self.is_c45 else score
 
     @property
@@ -51,14 +49,13 @@ class Side:
         return phrases.slack(self.trace, self.node)
 
     @cached_property
-    def crowd(self) -> Crowd:
-        return node_crowd(self.trace, self.node.id)
+    def bench(self) -> Bench:
+        return Bench(self.trace, self.node.id)
 
     def gaps(self, column: int) -> int:
         """How many of the node's rows have no value in a column."""
-        return int(np.isnan(self.trace.table.features[column].values[self.crowd.rows]).sum())
+        return int(np.isnan(self.trace.table.features[column].values[self.bench.crowd.rows]).sum())
 
     def trial(self, question: Question) -> Trial:
         """Any split, scored by this tree's rules."""
-        candidate = candidate_of(self.trace, self.node.id, question.column)
-        return work_out(self.crowd, [question], self.trace.rules, candidate.cuts if candidate else 1)[0]
+        return self.bench.trial(question)

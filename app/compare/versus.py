@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from treestep.app.compare.differences import Difference, compare
-from treestep.app.explain import working
+from treestep.app.explain import phrases, working
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Heading, Paragraph, Part
@@ -123,7 +123,7 @@ def _label(trace: Trace, other: Trace) -> str:
         if name != "forced" and all(getattr(own, name) != getattr(baseline, name) for baseline in baselines)
     ]
     by_hand = [f"{count(len(own.forced), 'choice')} by hand"] if own.forced else []
-    algorithm = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}[own.algorithm]
+    algorithm = phrases.ALGORITHMS[own.algorithm]
     return ", ".join([algorithm, *(f"{name}={_written(getattr(own, name))}" for name in names), *by_hand])
 
 

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from treestep.app.explain import phrases
-from treestep.app.explain.arithmetic import Block, Working, equation, number, symbol, word
+from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
 from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.numbers import amount, count, figure, percent
 from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine.accuracy import Result, measure
 from treestep.engine.route import predict
 from treestep.engine.table import Part
 from treestep.engine.trace import Trace
+
+_R_SQUARED = symbol("R^2", "R²")
 
 
 class _Score(NamedTuple):
@@ -62,14 +63,26 @@ def working(trace: Trace) -> Working:
     return [*blocks[:-1], blocks[-1]._replace(key=True)]
 
 
+def accuracy_line(rows: float, accuracy: float) -> Equation:
+    stages = (word("Right") / word("Rows"), number(rows * accuracy) / number(rows))
+    return equation(word("Accuracy"), *stages, value=accuracy, strong=True)
+
+
+def r_squared_line(result: Result) -> Equation:
+    one = number(1)
+    stages = [one - word("MSE") / word("Var")]
+    if result.variance:
+        stages.append(one - number(result.loss) / number(result.variance))
+    return equation(_R_SQUARED, *stages, value=result.score, strong=True)
+
+
 def _filled_leaves(trace: Trace) -> list[int]:
     return [leaf for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
 
 
 def _accuracy(trace: Trace, score: _Score) -> Block:
     right, title = score.rows * score.value, rich(f"Accuracy on {bold(score.named_rows)}")
-    stages = (word("Right") / word("Rows"), number(right) / number(score.rows))
-    accuracy = equation(word("Accuracy"), *stages, value=score.value, strong=True)
+    accuracy = accuracy_line(score.rows, score.value)
     majorities = [max(trace.nodes[leaf].counts) for leaf in _filled_leaves(trace)]
     # Rows that C4.5 shares out are predicted by a vote, which the leaves' counts do not show.
     if score.part != Part.TRAIN or abs(sum(majorities) - right) > 1e-9 * right:
@@ -81,13 +94,10 @@ def _accuracy(trace: Trace, score: _Score) -> Block:
 
 def _explained(trace: Trace, score: _Score) -> Block:
     table, rows = trace.table, trace.part_rows(score.part)
-    truth, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
-    guesses = (predict(trace, table.features, rows=rows), np.average(truth, weights=weights))
-    error, variance = (float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
-    title, name, one = rich(f"R² on {bold(score.named_rows)}"), symbol("R^2", "R²"), number(1)
+    truth, title = table.target.values[rows], rich(f"R² on {bold(score.named_rows)}")
     if truth.min() == truth.max():
         note = "These rows all have one value, so R² is 1 if the tree meets it and 0 if not."
-        return Block(title, (equation(name, value=score.value, strong=True),), note)
-    stages = (one - word("MSE") / word("Var"), one - number(error) / number(variance))
+        return Block(title, (equation(_R_SQUARED, value=score.value, strong=True),), note)
+    result = measure(table, rows, predict(trace, table.features, rows=rows))._replace(score=score.value)
     gloss = "MSE is the mean of the tree's squared errors on these rows, and Var is their variance."
-    return Block(title, (equation(name, *stages, value=score.value, strong=True),), gloss=gloss)
+    return Block(title, (r_squared_line(result),), gloss=gloss)

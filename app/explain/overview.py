@@ -19,53 +19,46 @@ from treestep.engine.trace import Trace
 # A table or a confusion matrix is printed up to this size.
 MOST_ROWS, MOST_COLUMNS = 30, 12
 
-_ALGORITHMS = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}
-_PRUNING = {
-    "reduced_error": "reduced-error pruning",
-    "cost_complexity": "cost-complexity pruning",
-    "pessimistic": "pessimistic pruning",
-    "penalty": "pruning with a penalty for each leaf",
-}
 
-
-def opening(trace: Model) -> Iterator[Part]:
-    table = trace.table
+def opening(model: Model) -> Iterator[Part]:
+    table = model.table
     features = series([column.name for column in table.features], MOST_COLUMNS)
-    yield Paragraph(rich(f"Predict {bold(table.target.name)} from {features}.", *_conventions(trace)))
+    yield Paragraph(rich(f"Predict {bold(table.target.name)} from {features}.", *_conventions(model)))
     if len(table) <= MOST_ROWS and len(table.features) < MOST_COLUMNS:
-        yield _rows(trace)
+        yield _rows(model)
 
 
-def _conventions(trace: Model) -> list[str]:
-    settings, measure = trace.settings, Measure.of(trace.settings)
+def _conventions(model: Model) -> list[str]:
+    settings, measure = model.settings, Measure.of(model.settings)
     logarithm = f", with logarithms to base {settings.log_base}" if measure.is_entropy else ""
-    kinds = {column.categories is None for column in trace.table.features}
+    kinds = {column.categories is None for column in model.table.features}
     place = "halfway between two values" if settings.thresholds == "midpoint" else "at a value in the table"
     branches = "one branch for each" if settings.branches == "multiway" else "two groups"
+    algorithm = phrases.ALGORITHMS[settings.algorithm]
     limits = [
         f"{name} = {exact(limit)}"
         for name in ("max_depth", "min_samples_leaf", "min_samples_split", "min_gain", "max_leaves")
         if (limit := getattr(settings, name)) is not None
     ]
     return [
-        f"{_ALGORITHMS[settings.algorithm]} takes the split with the largest {measure.score}{logarithm}.",
+        f"{algorithm} takes the split with the largest {measure.score}{logarithm}.",
         f"Numbers are cut {place}, and ≤ goes left." if True in kinds else "",
         f"A column of categories is split into {branches}." if False in kinds else "",
         f"Limits: {series(limits, 5)}." if limits else "",
-        f"{capital(_PRUNING[settings.prune])} follows." if settings.prune != "none" else "",
+        f"{capital(phrases.PRUNING[settings.prune])} follows." if settings.prune != "none" else "",
         "Every result comes from exact values: ≈ marks where rounding shows in the last digit.",
     ]
 
 
-def _rows(trace: Model) -> Grid:
-    table = trace.table
+def _rows(model: Model) -> Grid:
+    table = model.table
     listed = [("Row", [str(row + 1) for row in range(len(table))])]
     for column in (*table.features, table.target):
         listed.append((column.name, [names.value(column, value) for value in column.values.tolist()]))
     if table.weights is not None:
         listed.append(("Weight", [exact(weight) for weight in table.weights.tolist()]))
-    if trace.parts.any():
-        listed.append(("Used for", [phrases.PARTS[tables.Part(part)] for part in trace.parts.tolist()]))
+    if model.parts.any():
+        listed.append(("Used for", [phrases.PARTS[tables.Part(part)] for part in model.parts.tolist()]))
     return Grid([name for name, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 

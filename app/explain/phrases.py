@@ -12,6 +12,13 @@ from treestep.engine.table import Column, Part
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Tally
 
+ALGORITHMS = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}
+PRUNING = {
+    "reduced_error": "reduced-error pruning",
+    "cost_complexity": "cost-complexity pruning",
+    "pessimistic": "pessimistic pruning",
+    "penalty": "pruning with a penalty for each leaf",
+}
 # C4.5's rules, as the reasons why a column was out of the running.
 EXCLUDED = {
     "penalty": "no gain is left after the threshold penalty",
@@ -42,6 +49,11 @@ def condition(trace: Trace, node: Node) -> str:
     """What leads to a node from its parent, such as "Outlook = Sunny". Empty for the root."""
     split = None if node.parent is None else trace.nodes[node.parent].split
     return names.condition(column_of(trace, split.question), split.question, node.branch) if split else ""
+
+
+def way_to(trace: Trace, node: int) -> list[str]:
+    """The conditions that lead from the root to a node."""
+    return [condition(trace, each) for each in trace.lineage(node)[1:]]
 
 
 def part_weight(trace: Trace, part: Part) -> float:

@@ -63,8 +63,7 @@ def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]
     if step.kind == "summary":
         yield Heading(2, "The finished tree")
     elif step.kind != "prune":
-        conditions = (phrases.condition(trace, node) for node in trace.lineage(step.node)[1:])
-        yield Heading(2, " → ".join(["Root", *conditions]))
+        yield Heading(2, " → ".join(["Root", *phrases.way_to(trace, step.node)]))
     elif before and before.kind != "prune":
         yield Heading(2, "Pruning")
 

@@ -1,4 +1,4 @@
-"""The working of one split, as it would earn full marks in an exam."""
+"""The working of one split, with every line that a marker looks for."""
 
 from treestep.app.explain import impurity, names, numbers, phrases, ratio
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, symbol, total, word

@@ -11,10 +11,9 @@ from treestep.app.export.markdown import as_markdown
 from treestep.app.export.one_file import one_file
 from treestep.app.export.printable import as_html
 from treestep.app.export.python_code import tree_python
-from treestep.app.export.replies import step_count
 from treestep.app.export.svg import tree_svg
 from treestep.app.json_text import to_json
-from treestep.app.study import Study
+from treestep.app.study import Study, check_step
 from treestep.app.trace_json import trace_json
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.options import Option
@@ -43,7 +42,7 @@ class Format(NamedTuple):
 
 
 def _solution(study: Study, wishes: Wishes) -> Iterator[Part]:
-    steps = sum(not wishes.brief or step.kind != "candidate" for step in (study.whole or study.trace).steps)
+    steps = sum(not wishes.brief or step.kind != "candidate" for step in study.shown.steps)
     if steps > MOST_SOLUTION_STEPS:
         shorter = "" if wishes.brief else ", or work out only the splits that are made (--brief)"
         raise LimitError(
@@ -96,10 +95,5 @@ def export(study: Study, name: str, wishes: Wishes) -> bytes:
             takers = ", ".join(other for other, each in FORMATS.items() if wish in each.takes)
             raise InputError(f"{wish} does not go with the format {name}, only with {takers}.")
     if wishes.step is not None:
-        check_step(study, wishes.step)
+        check_step(study.shown, wishes.step)
     return FORMATS[name].write(study, wishes).encode()
-
-
-def check_step(study: Study, step: int) -> None:
-    if not 1 <= step <= step_count(study):
-        raise InputError(f"There is no step {step}: they run from 1 to {step_count(study)}.")

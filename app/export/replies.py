@@ -29,7 +29,7 @@ class Budget(NamedTuple):
 
 def packed_scene(study: Study, budget: Budget, room: int) -> bytes:
     """The scene as JSON, compressed into `room` bytes."""
-    if (steps := step_count(study)) > budget.steps:
+    if (steps := len(study.shown.steps)) > budget.steps:
         raise _too_large(study, f"has {steps:,} steps, and a copy holds at most {budget.steps:,}")
     cuts = _curve_lengths(study)
     thinnings = [most for most in _THINNINGS if np.minimum(cuts, most).sum() <= budget.cuts]
@@ -40,10 +40,6 @@ def packed_scene(study: Study, budget: Budget, room: int) -> bytes:
         if not ended_at.startswith("sweep"):
             break
     raise _too_large(study, f"does not fit in a copy's {budget.megabytes} MB, even with its curves thinned")
-
-
-def step_count(study: Study) -> int:
-    return len((study.whole or study.trace).steps)
 
 
 def _curve_lengths(study: Study) -> Ints:
@@ -76,7 +72,7 @@ def _pieces(study: Study, most_cuts: int) -> Iterator[tuple[str, bytes]]:
     scene["table"] |= {"id": "", "notes": _notes(study, scene["points"], most_cuts)}
     yield "scene", b"[%b,{" % to_json(scene)
     # A reply for each node and each candidate is about one a step.
-    steps = step_count(study)
+    steps = len(study.shown.steps)
     for done, (key, reply) in enumerate(all_replies(study, most_cuts)):
         report("Writing out the steps", min(done / steps, 1))
         yield key, b"%b%b:%b" % (b"," if done else b"", to_json(key), to_json(reply))

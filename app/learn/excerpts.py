@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from treestep.app.explain.listing import code
+from treestep.app.scene.code import code
 from treestep.app.study import Study
 
 

@@ -44,8 +44,7 @@ def _figures(trace: Trace) -> dict[str, str]:
 
 def _departure(trace: Trace, node: Node) -> str:
     """A choice by hand that the algorithm would not have made, ties aside."""
-    by_hand = node.stop == "chosen by hand" or (node.split and node.split.by_hand)
-    if not by_hand or node.replaces is not None or not node.candidates:
+    if not node.by_hand or node.replaces is not None or not node.candidates:
         return ""
     bench = Bench(trace, node.id)
     best = bench.ranking[0]

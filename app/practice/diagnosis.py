@@ -124,7 +124,7 @@ def _ways(
 
 def _subject(bench: Bench, trial: Trial, sheet: Worksheet, cell: Cell) -> str:
     trace, impurity = bench.trace, bench.measure.impurity
-    way = " and ".join(phrases.condition(trace, node) for node in trace.lineage(bench.node.id)[1:])
+    way = " and ".join(phrases.way_to(trace, bench.node.id))
     if cell is sheet.node.impurity:
         return f"the {impurity} of {f'the rows with {bold(way)}' if way else bold('the whole table')}"
     if cell.kind == "impurity":

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from treestep.app.explain.listing import code
-from treestep.app.explain.listing_steps import code_steps
+from treestep.app.scene.code import code
+from treestep.app.scene.code_steps import code_steps
 from treestep.app.server.asking import Asked
 
 router = APIRouter()

@@ -1,3 +1,5 @@
+"""Any export, as a file to save."""
+
 import re
 from typing import Annotated
 from urllib.parse import parse_qsl

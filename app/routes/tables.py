@@ -51,7 +51,7 @@ async def cells(asked: Asked, start: Annotated[int, fastapi.Query(ge=0)] = 0) ->
 
 @router.get("/api/csv")
 async def download(asked: Asked) -> Response:
-    """The table as CSV, with cells that a spreadsheet would run as formulas kept as text."""
+    """A CSV file of the table. Cells that look like formulas are escaped."""
     return await asked.table_reply(csv_document)
 
 

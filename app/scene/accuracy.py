@@ -42,7 +42,7 @@ def accuracy(study: Study) -> dict[str, Any]:
     return {"stages": found, "path": trace.pruning and _path(trace, trace.pruning)}
 
 
-def _move_rows(trace: Trace, stage: Stage, cells: Floats) -> list[Any]:
+def _move_rows(trace: Trace, stage: Stage, cells: Floats) -> list[object]:
     """Bring the confusion matrices up to date, and give the cells that changed."""
     table, size = trace.table, len(trace.classes)
     line = (trace.parts[stage.rows].astype(np.intp) * size + table.target.values[stage.rows]) * size

@@ -10,7 +10,7 @@ from treestep.app.scene.details import carried_replies, shown_nodes
 from treestep.app.scene.ensembles import outline as ensembles
 from treestep.app.scene.ensembles import stages
 from treestep.app.scene.nodes import node_json
-from treestep.app.scene.points import points, points_by_node, sample_rows
+from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
 from treestep.app.scene.space import bounds
 from treestep.app.study import Study
 from treestep.engine.nodes import Step
@@ -25,7 +25,7 @@ def scene(study: Study) -> dict[str, Any]:
 
 def bare_scene(study: Study) -> dict[str, Any]:
     """The scene without the replies that it carries along."""
-    model = study.whole or study.trace
+    model = study.shown
     rows, measure = sample_rows(model), Measure.of(model.settings)
     return {
         "table": _table(study),
@@ -33,10 +33,7 @@ def bare_scene(study: Study) -> dict[str, Any]:
         "task": model.task,
         "classes": model.classes,
         "words": {"impurity": measure.impurity, "score": measure.score, "unit": measure.unit()},
-        "features": [
-            {"name": column.name, "categories": column.categories, "dates": column.dates}
-            for column in model.table.features
-        ],
+        "features": features_json(model.table),
         "points": points(model, rows),
         **(ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)),
         "replies": {},
@@ -57,14 +54,14 @@ def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
 
 
 def _table(study: Study) -> dict[str, Any]:
-    source, table = study.source, (study.whole or study.trace).table
+    source, table = study.source, study.shown.table
     described = {"about": source.about, "credit": source.credit}
     return {
         "id": study.id,
         "name": source.name,
         "rows": len(table),
         "target": table.target.name,
-        "notes": [*source.notes, *study.model.notes],
+        "notes": study.notes,
         **{name: text for name, text in described.items() if text},
     }
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from treestep.engine.model import Model
 from treestep.engine.route import reach
-from treestep.engine.table import Column, Floats, Ints
+from treestep.engine.table import Column, Floats, Ints, Table
 from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree, grown_tree
 
@@ -15,24 +15,28 @@ MOST_POINTS = 3_000
 MOST_CELLS = 150_000
 
 
-def sample_rows(trace: Model) -> Ints:
+def features_json(table: Table) -> list[dict[str, Any]]:
+    return [{"name": c.name, "categories": c.categories, "dates": c.dates} for c in table.features]
+
+
+def sample_rows(model: Model) -> Ints:
     """Every row, or a sample that depends on the table alone, so that regrowing keeps the same points."""
-    rows, most = len(trace.table), min(MOST_POINTS, MOST_CELLS // len(trace.table.features))
+    rows, most = len(model.table), min(MOST_POINTS, MOST_CELLS // len(model.table.features))
     if rows <= most:
         return np.arange(rows)
     # RandomState's streams are the same under every version of NumPy.
     return np.sort(np.random.RandomState(0).choice(rows, most, replace=False))
 
 
-def points(trace: Model, rows: Ints) -> dict[str, Any]:
-    table = trace.table
+def points(model: Model, rows: Ints) -> dict[str, Any]:
+    table = model.table
     return {
         "total": len(table),
         "rows": rows,
         "values": [_cells(column.values[rows]) for column in table.features],
         "target": _cells(table.target.values[rows]),
         "weights": None if table.weights is None else table.weights[rows],
-        "parts": trace.parts[rows] if trace.parts.any() else None,
+        "parts": model.parts[rows] if model.parts.any() else None,
     }
 
 

@@ -7,9 +7,8 @@ from treestep.app.explain.rules import Rule, RuleBook
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.typed_row import read_values
-from treestep.app.study import Study
+from treestep.app.study import Study, check_step
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import InputError
 
 # A row that C4.5 shares out may reach every node. Only this many are explained.
 MOST_TURNS = 100
@@ -29,9 +28,9 @@ def _rule(rule: Rule | None) -> dict[str, Any] | None:
 
 def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
     """`step` counts from 1; without it the finished tree answers."""
-    model = study.whole or study.trace
-    if step is not None and not 1 <= step <= len(model.steps):
-        raise InputError(f"There is no step {step}: the steps run from 1 to {len(model.steps)}.")
+    model = study.shown
+    if step is not None:
+        check_step(model, step)
     if isinstance(model, Ensemble):
         return votes(model, read_values(study, row), row, model.steps[(step or 0) - 1].member)
     journey = Journey(model, model.tree if step is None else model.tree_at(step - 1), read_values(study, row))

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from treestep.app.explain.listing import code
-from treestep.app.explain.listing_steps import code_pages, code_steps
 from treestep.app.scene import details, predicting
 from treestep.app.scene.accuracy import accuracy
+from treestep.app.scene.code import code
+from treestep.app.scene.code_steps import code_pages, code_steps
 from treestep.app.scene.details import MOST_CUTS, reply_key
 from treestep.app.scene.ensembles import rates, stages
 from treestep.app.scene.outline import bare_scene
@@ -19,7 +18,7 @@ MOST_MEMBER_STEPS = 1_500
 _MOST_MEMBER_CUTS = 10
 
 
-def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str, Any]]:
+def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str, object]]:
     """Each with its `Source` key: together they are the `replies` of `outline.bare_scene`.
 
     The curves come last and are most of the bytes. Each is thinned to `most_cuts`, and says so in `total`.
@@ -42,7 +41,7 @@ def all_replies(study: Study, most_cuts: int = MOST_CUTS) -> Iterator[tuple[str,
             yield reply_key("sweep", node=node, column=column), details.sweep(study, node, column, most_cuts)
 
 
-def _ensemble_replies(study: Study, ensemble: Ensemble, most_cuts: int) -> Iterator[tuple[str, Any]]:
+def _ensemble_replies(study: Study, ensemble: Ensemble, most_cuts: int) -> Iterator[tuple[str, object]]:
     """A member is a scene of its own, with its replies. The first ones are held, as many as fit."""
     for step in range(1, len(ensemble.members) + 1):
         yield from stages.step_replies(study, ensemble, step).items()

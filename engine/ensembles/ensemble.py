@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from treestep.engine import route
-from treestep.engine.ensembles.history import Moment, Result, history
+from treestep.engine.accuracy import Result
+from treestep.engine.ensembles.history import Moment, history
 from treestep.engine.model import Model
 from treestep.engine.table import Column, Floats, Ints, Part
 from treestep.engine.trace import Trace
@@ -82,6 +83,10 @@ class Ensemble(Model):
         answers = np.empty(len(landing.rows))
         answers[landing.rows] = values[landing.nodes]
         return answers
+
+    def fitted_code(self, member: int) -> int:
+        """The class whose log odds a tree of gradient boosting adds to. Of two, it is the second."""
+        return 1 if len(self.classes) == 2 else self.shares[member].column
 
     def starting_totals(self, rows: int) -> Floats:
         start = np.zeros(len(self.classes) or 1) if self.start is None else self.start

@@ -4,24 +4,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from treestep.engine.model import score
+from treestep.engine.accuracy import Result, measure
 from treestep.engine.table import Floats, Ints, Part, Table
 
 if TYPE_CHECKING:
     from treestep.engine.ensembles.ensemble import Ensemble
-
-
-class Result(NamedTuple):
-    """Predictions measured on some rows."""
-
-    # A sum of weights.
-    rows: float
-    # Accuracy, or R².
-    score: float
-    # The mean squared error, or for classes the share that is wrong (in gradient boosting, the log loss).
-    loss: float
-    # That of a numeric target among the rows.
-    variance: float = 0.0
 
 
 class Moment(NamedTuple):
@@ -35,18 +22,6 @@ class Moment(NamedTuple):
     mistakes: int = 0
     # Every row's totals, kept after the last member only.
     totals: Floats | None = None
-
-
-def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
-    weights = None if table.weights is None else table.weights[rows]
-    size, value = len(rows) if weights is None else float(weights.sum()), score(table, rows, predicted)
-    if table.classes:
-        return Result(size, value, 1 - value)
-    truth = table.target.values[rows]
-    guesses = (predicted, np.average(truth, weights=weights))
-    return Result(
-        size, value, *(float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
-    )
 
 
 def results(ensemble: "Ensemble", totals: Floats, voters: int) -> dict[Part, Result]:

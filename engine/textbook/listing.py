@@ -123,7 +123,7 @@ def _forced(trace: Trace) -> dict[str, Call | None]:
     return {
         write_path(node_path(trace, node.id)): node.split and _split(trace, node.split.question)
         for node in trace.nodes
-        if node.replaces is None and (node.stop == "chosen by hand" or (node.split and node.split.by_hand))
+        if node.replaces is None and node.by_hand
     }
 
 

@@ -4,8 +4,8 @@ import pytest
 from ensembles.seeded import KINDS, seeded_ensembles
 from oracles.listing_run import engine_nodes, listing_nodes, run
 
-from treestep.app.explain.listing_steps import position
 from treestep.app.explain.solution import solution
+from treestep.app.scene.code_steps import position
 from treestep.engine.textbook.listing import listing_of, rules_of
 
 

@@ -3,13 +3,13 @@ import re
 
 import pytest
 
-from treestep.app.explain.listing import code
 from treestep.app.learn.excerpts import excerpt
 from treestep.app.learn.grown import Grown
 from treestep.app.learn.lessons import LESSONS
 from treestep.app.learn.questions import Choice
 from treestep.app.learn.writing import written
 from treestep.app.pages import TEMPLATES
+from treestep.app.scene.code import code
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 # Names, tags, the base of the logarithm, and the constants and subscripts of formulas in letters.

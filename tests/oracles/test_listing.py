@@ -12,7 +12,7 @@ import pytest
 from oracles.listing_run import engine_nodes, listing_nodes, run, watch
 from oracles.seeded import seeded_case, seeded_table
 
-from treestep.app.explain.listing_steps import position
+from treestep.app.scene.code_steps import position
 from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
 from treestep.engine.forced import write_choice

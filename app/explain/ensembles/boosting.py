@@ -162,7 +162,7 @@ def _residual(ensemble: Ensemble, member: int, leaf: Node) -> Block:
 def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
     trace, rate = ensemble.members[member], ensemble.settings.learning_rate
     answer = float(ensemble.node_answers(member)[leaf.id])
-    way = [phrases.condition(trace, node) for node in trace.lineage(leaf.id)[1:]]
+    way = phrases.way_to(trace, leaf.id)
     where = ", ".join(way if len(way) <= 3 else ["…", *way[-3:]])
     added = equation(word("Added"), _given(rate) * number(answer), value=rate * answer, strong=True)
     title = rich(f"Leaf {bold(where or 'at the root')}: {count(leaf.samples, 'row')}")

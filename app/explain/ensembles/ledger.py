@@ -27,7 +27,7 @@ def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
     if ensemble.start is not None:
         truth, residuals = table.target.values[rows], trace.table.target.values[rows]
         if table.classes:
-            truth = (truth == (1 if len(table.classes) == 2 else share.column)).astype(np.float64)
+            truth = (truth == ensemble.fitted_code(member)).astype(np.float64)
         return Ledger(
             ensemble.answers(member, table.features, rows), before=truth - residuals, residuals=residuals
         )

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from treestep.app.explain import phrases
 from treestep.app.explain.numbers import amount, apart, count, exact, figure, percent
 from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine.accuracy import Result
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_drawn
-from treestep.engine.ensembles.history import Result, results
+from treestep.engine.ensembles.history import results
 from treestep.engine.ensembles.work import trees_a_round
 from treestep.engine.table import Part
 from treestep.engine.trace import Trace
@@ -32,10 +33,10 @@ def leaves_of(trace: Trace) -> int:
 
 
 def fitted_class(ensemble: Ensemble, member: int) -> str | None:
-    """The class whose log odds a tree of gradient boosting adds to. Of two, it is the second."""
+    """None unless this is gradient boosting of classes."""
     if ensemble.start is None or not ensemble.classes:
         return None
-    return ensemble.classes[1 if len(ensemble.classes) == 2 else ensemble.shares[member].column]
+    return ensemble.classes[ensemble.fitted_code(member)]
 
 
 def before(ensemble: Ensemble, member: int) -> Result:

@@ -4,13 +4,14 @@ import math
 
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Working, equation, number, root, share, symbol, word
+from treestep.app.explain.closing import accuracy_line, r_squared_line
 from treestep.app.explain.ensembles import boosting
 from treestep.app.explain.ensembles.sentences import Draw, fairest
 from treestep.app.explain.numbers import count
 from treestep.app.explain.text import bold, rich
+from treestep.engine.accuracy import Result
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_drawn
-from treestep.engine.ensembles.history import Result
 from treestep.engine.table import Part
 
 _OUT_OF_BAG = (
@@ -66,12 +67,7 @@ def _score(ensemble: Ensemble, part: Part, result: Result) -> Block:
     rows = bold(count(result.rows, f"{phrases.PARTS[part]} row"))
     gloss = _OUT_OF_BAG if part == Part.OUT_OF_BAG else ""
     if ensemble.classes:
-        stages = (word("Right") / word("Rows"), number(result.rows * result.score) / number(result.rows))
-        line = equation(word("Accuracy"), *stages, value=result.score, strong=True)
+        line = accuracy_line(result.rows, result.score)
         return Block(rich(f"Accuracy of the trees together, on {rows}"), (line,), gloss=gloss)
-    one = number(1)
-    worked = [one - word("MSE") / word("Var")]
-    if result.variance:
-        worked.append(one - number(result.loss) / number(result.variance))
-    line = equation(symbol("R^2", "R²"), *worked, value=result.score, strong=True)
+    line = r_squared_line(result)
     return Block(rich(f"R² of the trees together, on {rows}"), (line,), gloss=gloss)

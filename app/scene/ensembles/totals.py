@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from weakref import ref
 
 from treestep.app.cache import Cache
-from treestep.app.study import Study
+from treestep.app.study import Study, check_step
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine.errors import SettingError
 from treestep.engine.table import Column, Floats
 
 _KEPT_EVERY = 10
@@ -22,10 +22,8 @@ def whole_of(study: Study) -> Ensemble:
 
 def member_at(ensemble: Ensemble, step: int) -> int:
     """The last member that counts at a step, which is from 1."""
-    steps = ensemble.steps
-    if not 1 <= step <= len(steps):
-        raise InputError(f"There is no step {step}: the steps run from 1 to {len(steps)}.")
-    return steps[step - 1].member
+    check_step(ensemble, step)
+    return ensemble.steps[step - 1].member
 
 
 def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], name: Hashable) -> Floats:

@@ -7,7 +7,7 @@ import { maths, prepareMaths } from "treestep/maths";
 /** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
 /** @typedef {{ mark: string, values: [name: string, value: string][], tex: string }} Position */
 
-// As in app/explain/listing_steps.py.
+// As in app/scene/code_steps.py.
 const STEPS_A_PAGE = 200;
 
 /** @param {number} index */
