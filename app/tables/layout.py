@@ -19,7 +19,7 @@ from treestep.app.tables.header import (
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import counted, on_lines, quote
-from treestep.app.tables.strays import is_remark, stray_rows, subheadings
+from treestep.app.tables.strays import is_blank, is_remark, stray_rows, subheadings
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
@@ -30,7 +30,7 @@ _CELLS_AT_ONCE = 5_000
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
-    rest = (line for line in lines if "".join(line[1]).strip())
+    rest = (line for line in lines if not is_blank(line[1]))
     sample = list(islice(rest, _SAMPLE))
     if not sample:
         raise InputError("The file is empty: it has no rows.")

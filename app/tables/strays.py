@@ -13,8 +13,16 @@ from treestep.engine.table import Ints
 _FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: ")
 # <5 and 20ish stand in a row, not in a heading.
 _ROUGH_NUMBER = re.compile(r"\W*\d")
+_RULED = re.compile(r"[-=_. ]{3,}|[…⋮]?")
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计"}
 _MOST_FOOTER_LINES = 9
+
+
+def is_blank(cells: list[str]) -> bool:
+    """Empty, or only a ruled line or dots. A row of single minus signs is a row."""
+    if "".join(cells).strip("-=_.…⋮ \t").strip():
+        return False
+    return all(_RULED.fullmatch(cell.strip()) for cell in cells)
 
 
 def subheadings(body: list[Line]) -> int:

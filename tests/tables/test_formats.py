@@ -1,20 +1,19 @@
 import io
 import zipfile
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+from folders import DATA
 from table_text import content, noted, read
 
 from treestep.app.tables import Reading
 from treestep.app.tables.frames import read_frame
 from treestep.engine.errors import InputError, LimitError, SettingError
 
-DATA = Path(__file__).parent.parent / "data"
 ROWS = [
     ["size", "kind", "seen", "ok", "y"],
     [1.5, "007", date(2024, 1, 31), True, 1],

@@ -43,6 +43,11 @@ def test_what_surrounds_a_table_is_left_out_with_a_note(text, note):
     assert noted(source, note)
 
 
+def test_ruled_lines_and_dots_are_no_rows_but_minus_signs_are():
+    assert content(read("a b y / --- --- --- / 1 5 p / ... ... ... / 2 4 q / 3 4 q / ==========")) == PLAIN
+    assert content(read("a,y / +,+ / -,- / +,-")) == {"a": ["+", "-", "+"], "y": ["+", "-", "-"]}
+
+
 def test_a_first_row_of_rough_numbers_is_no_heading():
     assert read(f"a,b,y / <1,>5,rare / {ROWS}").table.classes == ("p", "q", "rare")
 

@@ -1,10 +1,7 @@
-from pathlib import Path
-
 import pytest
+from folders import DATA
 
 from treestep.app.tables.store import list_tables
-
-DATA = Path(__file__).parent.parent / "data"
 
 
 def change_after(client, table, *edits, **settings):

@@ -1,12 +1,10 @@
-from pathlib import Path
-
 import pytest
+from folders import DATA
 from table_text import content, noted, read
 
 from treestep.engine import grow_table
 from treestep.engine.errors import InputError, LimitError, SettingError
 
-DATA = Path(__file__).parent.parent / "data"
 SMALL = {"size": [1.5, 2.5, 3.5], "kind": ["a", "b", "a"], "y": ["yes", "no", "no"]}
 BODY = "1.5,a,yes / 2.5,b,no / 3.5,a,no"
 

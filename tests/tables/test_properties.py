@@ -4,16 +4,15 @@ import csv
 import io
 import random
 import unicodedata
-from pathlib import Path
 
 import orjson
 import pytest
+from folders import DATA
 from table_text import content, noted, read
 
 from treestep.app.tables.download import table_csv
 from treestep.engine.errors import InputError
 
-DATA = Path(__file__).parent.parent / "data"
 LABELS = ["grün", "weiß", "très bien", "a, b", "x; y", 'say "hi"', "None", "=1+1", "-", "@home", "TRUE"]
 PIECES = [
     *b',;\t|" \n\n\r.-+%$#()/:0119eaA?\x00\xff\xc3'.decode("latin-1"),
