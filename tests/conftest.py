@@ -11,6 +11,9 @@ from urllib.parse import urlsplit
 import pytest
 from serving import serving
 
+# Milliseconds. A wait ends as soon as it is met, so a long one costs nothing and outlasts a busy machine.
+PATIENCE = 60_000
+
 
 @pytest.fixture(scope="session", autouse=True)
 def data_folder(tmp_path_factory):
@@ -79,8 +82,9 @@ def server(data_folder):
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE)
     # With neither, Playwright uses its own download.
     chromium = os.environ.get("TREESTEP_CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
@@ -108,7 +112,7 @@ def new_page(browser):
         def new_page(**options):
             context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
             contexts.callback(context.close)
-            context.set_default_timeout(20_000)
+            context.set_default_timeout(PATIENCE)
             context.on("request", note_request)
             context.on("console", note_message)
             context.on("weberror", lambda error: problems.append(f"exception: {error.error.stack}"))

@@ -48,9 +48,3 @@ def points(page):
     return page.evaluate(
         "(({ x, y }) => x.map((at, n) => [at, y[n]]))(document.querySelector('.space-chart').data[0])"
     )
-
-
-def settled(page, step=None):
-    page.wait_for_selector(
-        "body[data-step]" if step is None else f'body[data-step="{step}"]', state="attached"
-    )

@@ -25,6 +25,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def sentence(page):
+    return page.locator(".sentence")
+
+
 def address(page):
     return parse_qs(urlsplit(page.url).query)
 

@@ -4,14 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from browser.auditing import needs_axe, violations
 from browser.stepping import PLAIN, at_step, button, press, settled
 from playwright.sync_api import expect
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-AUDIT = """async ([within, runOnly]) => {
-  const { violations } = await axe.run(within, { runOnly, resultTypes: ["violations"], preload: false });
-  return violations.flatMap(({ id, nodes }) => nodes.map(node => [id, node.html, node.failureSummary]));
-}"""
 # The theme changes nothing but colours.
 RULES = {
     "light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
@@ -102,7 +98,7 @@ def lessons(page, server):
         page.goto(f"{server}learn{name}")
         for figure in page.locator(".explorer").all():
             figure.scroll_into_view_if_needed()
-            expect(figure).to_have_attribute("data-shown", ANY_STEP, timeout=20_000)
+            expect(figure).to_have_attribute("data-shown", ANY_STEP)
         yield "html"
 
 
@@ -118,18 +114,17 @@ def exports(page, server):
     yield "html"
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core comes with `npm ci`")
+@needs_axe
 @pytest.mark.parametrize("tour", [tabs, ensemble, dialogs, presenting, phone, practice, lessons, exports])
 def test_axe_finds_no_violation_in_light_or_dark(tour, new_page, server, tmp_path):
     page = new_page(reduced_motion="reduce")
     page.folder = tmp_path
     found = []
     for within in tour(page, server):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text(encoding="utf-8"))
         for scheme, rules in RULES.items():
             page.emulate_media(color_scheme=scheme)
-            found += [(scheme, page.url, *fault) for fault in page.evaluate(AUDIT, [within, rules])]
+            faults = violations(page, within, runOnly=rules, preload=False)
+            found += [(scheme, page.url, *fault) for fault in faults]
     assert not found, "\n".join(map(str, found))
 
 

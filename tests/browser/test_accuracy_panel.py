@@ -1,6 +1,7 @@
 import re
 
-from browser.plot_reading import MARKS, paint, settled
+from browser.plot_reading import MARKS, paint
+from browser.stepping import settled
 from playwright.sync_api import expect
 
 

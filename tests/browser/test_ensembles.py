@@ -1,15 +1,11 @@
 """Ensembles in the page."""
 
 import pytest
-from browser.stepping import address, at_step, button, open_settings, press, settled
+from browser.stepping import address, at_step, button, open_settings, press, sentence, settled
 from playwright.sync_api import expect
 
 # Leaves out the feature space, which takes most of a page's loading time.
 PLAIN = "panels=trees,round,scores,rates,working,ledger,predict,tree,candidates"
-
-
-def sentence(page):
-    return page.locator(".sentence")
 
 
 def picture(page, layer):
@@ -79,7 +75,7 @@ def test_the_first_tree_is_shown_while_the_others_grow(page, server):
     held = []
     page.route(lambda url: "api/scene" in url and "trees=150" in url, lambda route: held.append(route))
     page.goto(f"{server}?table=penguins&ensemble=adaboost&trees=150&{PLAIN}")
-    expect(sentence(page)).to_contain_text("Tree 1 asks", timeout=30_000)
+    expect(sentence(page)).to_contain_text("Tree 1 asks")
     first = sentence(page).inner_text()
     assert address(page)["trees"] == ["150"]
     assert page.locator("body[data-step]").count() == 0

@@ -148,7 +148,7 @@ def test_a_slow_reply_never_overwrites_a_newer_one(visit):
     assert settings_in(page) == {"criterion": ["error"]}
 
 
-def test_with_the_server_gone_the_page_says_so_keeps_its_tree_and_recovers(visit):
+def test_a_lost_server_is_reported_and_stepping_goes_on_until_it_returns(visit):
     page = visit(f"{TENNIS}&step=6")
     menu = open_settings(page)
     page.context.set_offline(True)

@@ -1,8 +1,8 @@
 import re
-from pathlib import Path
 
 import pytest
-from browser.stepping import PLAIN, address, button, press, settled
+from browser.stepping import PLAIN, address, button, press, sentence, settled
+from folders import doc
 from playwright.sync_api import expect
 
 # The height of a text on the screen, in pixels.
@@ -11,10 +11,6 @@ TYPE_SIZE = """text => parseFloat(getComputedStyle(text).fontSize)
 # Everything that the explorer says, to the eye or to a screen reader, but for the number of the step.
 SAID = """root => [...root.querySelectorAll('.card, .told')].map(part => part.outerHTML).join()
     .replace(/<!--.*?-->/g, '')"""
-
-
-def sentence(page):
-    return page.locator(".sentence")
 
 
 def on_show(page):
@@ -99,7 +95,7 @@ def test_no_panel_gives_a_hidden_winner_away(visit):
 
 
 def test_each_node_asks_once_and_going_back_hides_nothing(visit):
-    page = visit(f"table=play_tennis&guess=1&view.speed=10&panels=tree")
+    page = visit("table=play_tennis&guess=1&view.speed=10&panels=tree")
 
     def asked(key):
         step = press(page, key)
@@ -178,7 +174,7 @@ def test_a_talk_is_kept_refuses_other_sites_and_passes_over_a_lost_table(talk, s
 
 
 def test_the_guides_demo_goes_as_it_is_written(visit):
-    guide = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    guide = doc("teaching.md")
     script = re.findall(r"^\| \d+ \| (\d+) \| (.*?) \|", guide, re.MULTILINE)
     assert len(script) > 10
     page = visit(PLAIN)

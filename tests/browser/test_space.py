@@ -6,7 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
-from browser.plot_reading import MARKS, ROWS, paint, pixel, points, settled, tints
+from browser.plot_reading import MARKS, ROWS, paint, pixel, points, tints
+from browser.stepping import address, at_step, settled
 from playwright.sync_api import expect
 
 from treestep.app.tables import open_table
@@ -18,10 +19,6 @@ PHONE = {"viewport": {"width": 390, "height": 600}, "has_touch": True, "is_mobil
 
 def step_of(trace, kind, nth=0):
     return [at + 1 for at, step in enumerate(trace.steps) if step.kind == kind][nth]
-
-
-def address(page):
-    return parse_qs(urlsplit(page.url).query)
 
 
 def test_with_two_features_the_regions_are_the_trees_predictions(visit):
@@ -82,11 +79,11 @@ def test_only_the_current_nodes_rows_come_forward_and_going_back_restores_the_pi
     assert forward == [point[question.column] <= question.threshold for point in points(page)]
     layers = "[...document.querySelectorAll('.space-stage canvas')].map((canvas) => canvas.toDataURL())"
     page.keyboard.press("ArrowRight")
-    settled(page, step + 1)
+    at_step(page, step + 1)
     before = page.evaluate(layers)
     for key, shown in (("ArrowRight", step + 2), ("ArrowLeft", step + 1)):
         page.keyboard.press(key)
-        settled(page, shown)
+        at_step(page, shown)
     assert page.evaluate(layers) == before
 
 
@@ -96,7 +93,7 @@ def test_pointing_reads_a_row_and_a_click_on_a_region_goes_to_its_leaf(visit):
     page.mouse.move(*pixel(page, 7, 7))
     expect(page.locator(".space-tip")).to_contain_text("row 7")
     page.mouse.click(*pixel(page, 8, 2.5))
-    settled(page, step_of(trace, "leaf", -1))
+    at_step(page, step_of(trace, "leaf", -1))
 
 
 def test_zooming_keeps_the_regions_under_their_points(visit):
@@ -147,7 +144,7 @@ def test_pruning_merges_two_regions_and_leaves_the_ghost_of_their_cut(visit, upl
     page = visit(f"table={table}&prune=penalty&leaf_penalty=2&step={step_of(trace, 'prune') - 1}")
     assert tints(page, [[6, 5]]) == [1]
     page.keyboard.press("ArrowRight")
-    settled(page, step_of(trace, "prune"))
+    at_step(page, step_of(trace, "prune"))
     assert tints(page, [[6, 5]]) == [0]
     assert any(alpha for *_, alpha in paint(page, MARKS, [[5, y / 10] for y in range(40, 50)]))
 
@@ -238,7 +235,7 @@ def test_mosaic_areas_are_rows_and_its_tiles_can_be_walked_by_keyboard(visit):
     page.keyboard.press("ArrowDown")
     expect(page.locator(".mosaic-lit")).to_be_visible()
     page.keyboard.press("Enter")
-    settled(page, step_of(trace, "leaf"))
+    at_step(page, step_of(trace, "leaf"))
 
 
 def test_the_last_date_is_in_view_and_a_number_too_large_to_draw_is_counted(visit, upload):

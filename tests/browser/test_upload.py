@@ -1,9 +1,8 @@
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+from folders import DATA
 from playwright.sync_api import expect
 
-DATA = Path(__file__).parent.parent / "data"
 MENU = "[data-tool=table] .menu-button"
 SEND = """([kind, text]) => {
   const data = new DataTransfer();

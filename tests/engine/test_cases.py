@@ -1,17 +1,15 @@
 """Small tables whose right answers are known from textbooks or by hand."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import DATA
 
 from treestep.app.tables import Reading, open_table, read_table
 from treestep.engine import grow, grow_table, route
 from treestep.engine.arrays import align
 from treestep.engine.trial import sweep, try_split
-
-DATA = Path(__file__).parents[1] / "data"
 
 
 def textbook(name, reading=None, **settings):

@@ -133,7 +133,7 @@ def test_boosting_ends_with_its_reason(kind, y, stop):
 
 @pytest.mark.parametrize("kind", ["bagging", "forest", "adaboost", "gradient"])
 @pytest.mark.parametrize("algorithm", ["id3", "cart", "c45"])
-def test_categories_and_missing_values_work_as_for_one_tree(kind, algorithm):
+def test_an_ensemble_takes_categories_and_gaps(kind, algorithm):
     random = np.random.default_rng(8)
     colour, size = random.choice(list("rgb"), 120).astype(object), random.normal(size=120)
     y = np.where(colour == "r", "red", np.where(size > 0, "big", "small"))

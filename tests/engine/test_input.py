@@ -61,7 +61,7 @@ def test_a_list_may_mix_numbers_text_and_missing_values():
     assert np.isnan([number.values[1], text.values[1]]).all()
 
 
-def test_rows_with_no_target_are_left_out_with_a_note():
+def test_a_missing_target_drops_its_row_and_is_noted():
     trace = grow(X, [0, np.nan, 1])
     assert (trace.nodes[0].samples, trace.notes) == (2, ["Rows with no target were left out: 1 of 3."])
 

@@ -3,11 +3,11 @@
 import csv
 import io
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from ensembles.seeded import KINDS
+from folders import doc
 
 from treestep.app import study as studies
 from treestep.app.scene.replies import all_replies
@@ -199,7 +199,7 @@ def test_a_copy_holds_every_step_and_its_first_members():
 
 
 def test_the_limits_and_the_fields_are_documented(client):
-    page = (Path(__file__).parents[2] / "docs" / "ensembles.md").read_text(encoding="utf-8")
+    page = doc("ensembles.md")
     for limit in ("TREES", "TREE_ROWS", "TREE_CELLS", "ENSEMBLE_NODES", "ENSEMBLE_CANDIDATES"):
         assert f"| {getattr(studies, f'MOST_{limit}'):,} |" in page
     single = get(client, "trace", "table=ten_points")

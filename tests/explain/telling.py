@@ -1,26 +1,14 @@
 """Studies to explain, and ways to read what is said about them."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
+from studies import study_of
 
-from treestep.app.examples import EXAMPLES
 from treestep.app.explain import working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import plain
-from treestep.app.study import grow_study
-from treestep.app.tables import Reading, open_table, read_table
-
-DATA = Path(__file__).parents[1] / "data"
-
-
-def study(table, reading=None, **settings):
-    """`table` is an example's name, or CSV text."""
-    reading = Reading.parse(reading or {})
-    source = open_table(table, reading) if table in EXAMPLES else read_table(table.encode(), "t.csv", reading)
-    return grow_study("", source, settings)
 
 
 def said(trace, kind=None):
@@ -75,23 +63,23 @@ def varied():
     categories = {"categorical": ["c"]}
     weighted = "x,w,y\n" + "".join(f"{n},{1 + n % 3 / 4},{n * n % 17 / 3}\n" for n in range(12))
     studies = [
-        study("play_tennis", criterion="gain_ratio", log_base="10"),
-        study("ten_students", criterion="error", prune="penalty"),
-        study("restaurant", prune="pessimistic", log_base="e"),
-        study("iris", algorithm="cart", prune="cost_complexity", max_leaves=6),
-        study("iris", prune="reduced_error", holdout=0.2),
-        study(WEIGHTED, {"weight": ["w"]}),
-        study(weighted, {"weight": ["w"]}, max_depth=2),
-        study("x,y,w\na,p,1000000\na,q,1000900\nb,p,1000000\nb,q,1000000\n", {"weight": ["w"]}),
-        study(random_table(1, rows=150, missing=0.2), algorithm="c45"),
-        study(
+        study_of("play_tennis", criterion="gain_ratio", log_base="10"),
+        study_of("ten_students", criterion="error", prune="penalty"),
+        study_of("restaurant", prune="pessimistic", log_base="e"),
+        study_of("iris", algorithm="cart", prune="cost_complexity", max_leaves=6),
+        study_of("iris", prune="reduced_error", holdout=0.2),
+        study_of(WEIGHTED, {"weight": ["w"]}),
+        study_of(weighted, {"weight": ["w"]}, max_depth=2),
+        study_of("x,y,w\na,p,1000000\na,q,1000900\nb,p,1000000\nb,q,1000000\n", {"weight": ["w"]}),
+        study_of(random_table(1, rows=150, missing=0.2), algorithm="c45"),
+        study_of(
             random_table(2, rows=600, classes=40, values=41), categories, criterion="gain_ratio", max_depth=1
         ),
-        study(random_table(3, rows=300, classes=14), algorithm="cart", max_depth=4, prune="penalty"),
-        study(random_table(4, classes=0), max_depth=3, prune="reduced_error", holdout=0.2),
-        study(random_table(5, rows=20, classes=0, scale=1e-7), max_depth=2, prune="cost_complexity"),
-        study(random_table(6, rows=20, classes=0, scale=3e9), max_depth=2),
-        study(random_table(7, rows=20, classes=0, scale=0.01, offset=-1e7), max_depth=2),
+        study_of(random_table(3, rows=300, classes=14), algorithm="cart", max_depth=4, prune="penalty"),
+        study_of(random_table(4, classes=0), max_depth=3, prune="reduced_error", holdout=0.2),
+        study_of(random_table(5, rows=20, classes=0, scale=1e-7), max_depth=2, prune="cost_complexity"),
+        study_of(random_table(6, rows=20, classes=0, scale=3e9), max_depth=2),
+        study_of(random_table(7, rows=20, classes=0, scale=0.01, offset=-1e7), max_depth=2),
     ]
     return [each.trace for each in studies]
 

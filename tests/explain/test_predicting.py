@@ -5,7 +5,9 @@ import re
 
 import numpy as np
 import pytest
-from explain.telling import DATA, random_table, study
+from explain.telling import random_table
+from folders import DATA
+from studies import study_of
 
 from treestep.app.explain import names
 from treestep.app.explain.rules import RuleBook
@@ -53,7 +55,7 @@ def holds(condition, cells):
 )
 def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, settings):
     classes = 0 if seed == 3 and not {"c45", "pessimistic"} & set(settings.values()) else 3
-    trace = study(
+    trace = study_of(
         random_table(seed, classes=classes, values=(4, 14)[seed % 2]), {"categorical": ["c"]}, **settings
     ).trace
     random, book = np.random.default_rng(seed), RuleBook(trace)
@@ -78,7 +80,7 @@ def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, sett
 
 def test_a_category_with_no_branch_gets_a_rule_after_those_that_have_one():
     rows = "1,p,A\n1,p,A\n1,q,B\n" + "".join(f"5,{value},C\n" for value in "ppqqrr")
-    assert rule_texts(study(f"x,a,y\n{rows}", algorithm="cart"))[:3] == [
+    assert rule_texts(study_of(f"x,a,y\n{rows}", algorithm="cart"))[:3] == [
         "If x ≤ 3 and a = p then y = A: 2 rows (22.2%), 100% right",
         "If x ≤ 3 and a = q then y = B: 1 row (11.1%), 100% right",
         "If x ≤ 3 and a = r then y = A: no rows",
@@ -86,12 +88,12 @@ def test_a_category_with_no_branch_gets_a_rule_after_those_that_have_one():
 
 
 def test_rules_merge_the_conditions_on_a_column():
-    assert rule_texts(study("x,y\n1,A\n2,A\n2,A\n3,B\n4,B\n6,A\n")) == [
+    assert rule_texts(study_of("x,y\n1,A\n2,A\n2,A\n3,B\n4,B\n6,A\n")) == [
         "If x ≤ 2.5 then y = A: 3 rows (50%), 100% right",
         "If 2.5 < x ≤ 5 then y = B: 2 rows (33.3%), 100% right",
         "If x > 5 then y = A: 1 row (16.7%), 100% right",
     ]
-    assert rule_texts(study("x,y\n1,Yes\n1,No\n")) == ["Always y = No: 2 rows (100%), 50% right"]
+    assert rule_texts(study_of("x,y\n1,Yes\n1,No\n")) == ["Always y = No: 2 rows (100%), 50% right"]
 
 
 @pytest.mark.parametrize(
@@ -123,13 +125,13 @@ def test_rules_merge_the_conditions_on_a_column():
     ids=lambda value: value[:16] if isinstance(value, str) else "",
 )
 def test_a_rows_way_is_explained(table, settings, row, prediction, words):
-    answer, text = told(study(table, **settings), row)
+    answer, text = told(study_of(table, **settings), row)
     assert answer == prediction
     assert words in text
 
 
 def test_a_row_goes_only_as_far_as_the_tree_has_grown():
-    grown, row = study("play_tennis"), {"Outlook": "Sunny", "Humidity": "High"}
+    grown, row = study_of("play_tennis"), {"Outlook": "Sunny", "Humidity": "High"}
     assert told(grown, row, 1) == (
         "Yes",
         "Predicts Yes This node is not split yet, and has 5 No and 9 Yes, so it says Yes.",

@@ -1,7 +1,9 @@
 import numpy as np
 import orjson
 import pytest
-from explain.telling import DATA, random_table, study
+from explain.telling import random_table
+from folders import DATA
+from studies import study_of
 
 from treestep.app.json_text import to_json
 from treestep.app.scene import details, outline, points
@@ -35,7 +37,7 @@ def test_a_small_table_carries_the_very_replies_that_the_routes_give(client):
 
 
 def test_the_listed_replies_are_those_of_the_routes(client):
-    replies = dict(all_replies(study("weather_numeric", algorithm="c45")))
+    replies = dict(all_replies(study_of("weather_numeric", algorithm="c45")))
     assert {key.partition("?")[0] for key in replies} >= {"node", "sweep", "rules", "accuracy", "code"}
     for key, reply in replies.items():
         address = f"/api/{key}{'&' if '?' in key else '?'}table=weather_numeric&algorithm=c45"
@@ -55,7 +57,7 @@ def test_a_node_or_column_that_is_not_there_is_refused(client, query):
     "settings", [{}, {"algorithm": "cart"}, {"algorithm": "c45"}, {"prune": "pessimistic"}]
 )
 def test_candidates_and_curves_agree_with_the_trace(settings):
-    grown = study(random_table(11, rows=80), **settings)
+    grown = study_of(random_table(11, rows=80), **settings)
     trace, scene = grown.trace, as_sent(outline.bare_scene(grown))
     for node in trace.nodes[: len(scene["nodes"])]:
         detail = details.node_detail(grown, node.id)
@@ -77,7 +79,7 @@ def test_candidates_and_curves_agree_with_the_trace(settings):
 
 
 def test_a_trials_forced_value_makes_that_split():
-    grown = study("weather_numeric", algorithm="cart")
+    grown = study_of("weather_numeric", algorithm="cart")
     for column in range(4):
         for trial in details.sweep(grown, 0, column)["trials"]:
             forced = grow_table(grown.trace.table, {"algorithm": "cart", "forced": trial["forced"]})
@@ -94,7 +96,7 @@ def test_a_thinned_curve_keeps_its_ends_its_best_and_a_lone_peak():
 
 def test_a_large_table_is_drawn_from_a_sample_that_regrowing_keeps():
     table = random_table(0, rows=points.MOST_POINTS + 500)
-    first, second = (outline.bare_scene(study(table, max_depth=depth, seed=depth)) for depth in (1, 2))
+    first, second = (outline.bare_scene(study_of(table, max_depth=depth, seed=depth)) for depth in (1, 2))
     assert first["points"]["total"] == first["nodes"][0]["samples"] == points.MOST_POINTS + 500
     assert len(set(first["points"]["rows"].tolist())) == points.MOST_POINTS
     assert np.array_equal(first["points"]["rows"], second["points"]["rows"])

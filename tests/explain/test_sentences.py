@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from explain.telling import WEIGHTED, random_table, said, study, varied
+from explain.telling import WEIGHTED, random_table, said, varied
+from studies import study_of
 
 from treestep.app.explain.steps import sentence, sentences
 
@@ -11,7 +12,7 @@ DATES = "day,y\n2024-01-01,A\n2024-01-02,A\n2024-01-06,B\n2024-01-09,B\n"
 
 
 def test_the_ten_students_read_as_a_story():
-    assert said(study("ten_students", min_gain=0.05).trace) == [
+    assert said(study_of("ten_students", min_gain=0.05).trace) == [
         "Start with 10 rows: 4 Fail and 6 Pass. Their entropy (how mixed the classes are) is 0.971 bits. "
         "Which question lowers it most?",
         "Try Study hours. With one branch for each value, it lowers the entropy from 0.971 to 0.846: "
@@ -139,15 +140,15 @@ def test_the_ten_students_read_as_a_story():
     ids=lambda value: value[:24] if isinstance(value, str) else "",
 )
 def test_whatever_decided_a_step_is_said(table, settings, kind, words):
-    assert words in " ".join(said(study(table, **settings).trace, kind))
+    assert words in " ".join(said(study_of(table, **settings).trace, kind))
 
 
 def test_weights_are_said_to_count():
-    assert "(counted by weight): 0.51 no and 0.49 yes" in said(study(WEIGHTED, {"weight": ["w"]}).trace)[0]
+    assert "(counted by weight): 0.51 no and 0.49 yes" in said(study_of(WEIGHTED, {"weight": ["w"]}).trace)[0]
 
 
 def test_a_validation_score_is_never_called_a_test_score():
-    [summary] = said(study("iris", prune="reduced_error").trace, "summary")
+    [summary] = said(study_of("iris", prune="reduced_error").trace, "summary")
     assert "of 50 validation rows" in summary
     assert "test" not in summary
 

@@ -1,5 +1,7 @@
 import pytest
-from explain.telling import DATA, said, study, varied
+from explain.telling import said, varied
+from folders import DATA
+from studies import study_of
 
 from treestep.app.explain.document import as_text
 from treestep.app.explain.solution import solution
@@ -10,7 +12,7 @@ def test_explain_prints_every_step_with_its_working(cli):
     text = " ".join(run.out.split())
     assert run.code == 0
     assert "Day" in run.err
-    for sentence in said(study("play_tennis").trace):
+    for sentence in said(study_of("play_tennis").trace):
         assert sentence in text
     for figure in ("0.9403 bits", "0.2467 bits", "0.1518 bits", "0.0481 bits", "0.0292 bits"):
         assert figure in text
@@ -43,7 +45,7 @@ def test_a_small_table_lists_every_cut(cli):
 
 
 def test_two_columns_with_the_same_arithmetic_are_both_worked_out():
-    trace = study("a,b,y\np,p,A\np,p,A\nq,q,B\n", criterion="gain_ratio").trace
+    trace = study_of("a,b,y\np,p,A\np,p,A\nq,q,B\n", criterion="gain_ratio").trace
     assert "\n".join(as_text(solution(trace, "t"))).count("SplitInfo = −") == 2
 
 

@@ -3,7 +3,8 @@ import re
 from itertools import pairwise
 
 import pytest
-from explain.telling import WEIGHTED, blocks, equations, random_table, study, varied, worked
+from explain.telling import WEIGHTED, blocks, equations, random_table, varied, worked
+from studies import study_of
 
 FUNCTIONS = {"log2": math.log2, "log10": math.log10, "ln": math.log, "sqrt": math.sqrt}
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -112,7 +113,7 @@ def test_every_step_has_working_with_one_answer():
 
 
 def test_the_ten_students_are_worked_as_in_an_exam():
-    text = worked(study("ten_students").trace)
+    text = worked(study_of("ten_students").trace)
     for line in (
         "H(S) = −Σ p log₂(p) = −4/10 × log₂(4/10) − 6/10 × log₂(6/10) = −4/10 × (−1.3219) − 6/10 × (−0.7370) "
         "= 0.5288 + 0.4422 = 0.9710 bits",
@@ -156,24 +157,24 @@ def test_the_ten_students_are_worked_as_in_an_exam():
     ],
 )
 def test_the_working_has_the_textbooks_figures(table, reading, settings, figures):
-    text = worked(study(table, reading, **settings).trace)
+    text = worked(study_of(table, reading, **settings).trace)
     assert [figure for figure in figures if figure not in text] == []
 
 
 def test_c45_shows_each_of_its_rules():
-    text = worked(study("weather_numeric", algorithm="c45").trace)
+    text = worked(study_of("weather_numeric", algorithm="c45").trace)
     assert "0.1518 − log₂(7) / 14 = 0.1518 − 0.2005 = −0.0487 bits" in text
     assert "Below it, and so out: windy." in text
     assert "Why the threshold is 75" in text
     assert "between 70 and 85" in text
     assert "midpoint, 77.5" in text
-    missing = worked(study("a,y\np,A\np,A\nq,B\nq,B\n?,A\n", algorithm="c45", min_samples_leaf=1).trace)
+    missing = worked(study_of("a,y\np,A\np,A\nq,B\nq,B\n?,A\n", algorithm="c45", min_samples_leaf=1).trace)
     assert "K/W × Gain = 4/5 × 1 = 0.8 bits" in missing
     assert "branches of 2, 2 and 1 rows" in missing
 
 
 def test_a_tiny_gain_is_the_difference_of_the_printed_impurities():
-    trace = study("x,y,w\na,p,1000\na,q,1010\nb,p,1000\nb,q,1000\n", {"weight": ["w"]}).trace
+    trace = study_of("x,y,w\na,p,1000\na,q,1010\nb,p,1000\nb,q,1000\n", {"weight": ["w"]}).trace
     before, after, gain = re.search(
         r"H\(S\|A\) = (0\.\d+) − (0\.\d+) [=≈] (\S+) × 10⁻⁶", worked(trace, "split")
     ).groups()
@@ -181,7 +182,7 @@ def test_a_tiny_gain_is_the_difference_of_the_printed_impurities():
 
 
 def test_many_classes_and_branches_keep_the_working_short():
-    trace = study(
+    trace = study_of(
         random_table(2, rows=2000, classes=100, values=41),
         {"categorical": ["c"]},
         forced="root:best:c",

@@ -4,16 +4,12 @@ import base64
 import json
 import re
 import zlib
-from pathlib import Path
 
-from table_text import read
+from folders import DATA
 
-from treestep.app.commands import read_source
 from treestep.app.export.formats import Wishes, export
-from treestep.app.study import grow_study
-from treestep.app.tables import READING, Reading
 
-LABELS_FILE = Path(__file__).parents[1] / "data" / "labels_are_text.csv"
+LABELS_FILE = DATA / "labels_are_text.csv"
 LABELS = ["<b>年齢</b> $x_1$ 50% \\n", "</script>", "<15.75", ">=15.75"]
 
 # Each means something to one format or another.
@@ -36,14 +32,6 @@ def awkward_table():
     return "\n".join(
         ",".join('"{}"'.format(cell.replace('"', '""')) for cell in row) for row in rows
     ).encode()
-
-
-def study_of(table, **settings):
-    """`table` is an example's name, a file, or a table's text."""
-    reading = {name: settings.pop(name) for name in READING if name in settings}
-    if isinstance(table, bytes) or " / " in str(table):
-        return grow_study("", read(table, **reading), settings)
-    return grow_study("", read_source(str(table), Reading.parse(reading)), settings)
 
 
 def written(study, name, **wishes):

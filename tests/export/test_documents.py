@@ -5,8 +5,9 @@ import unicodedata
 from html.parser import HTMLParser
 
 import pytest
-from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, study_of, written
+from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, written
 from markdown_it import MarkdownIt
+from studies import study_of
 
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph
 from treestep.app.explain.solution import solution

@@ -5,7 +5,6 @@ import re
 import secrets
 import subprocess
 import sys
-import time
 
 import nbformat
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from export.exporting import LABELS, LABELS_FILE, scene_in
+from server.stalling import eventually
 
 from treestep.app import explore
 from treestep.engine.errors import InputError
@@ -112,11 +112,14 @@ def lab(tmp_path):
         "--LabApp.extension_manager=readonly",
     ]
     command = [sys.executable, "-m", "jupyterlab", *options, *offline, "--log-level=ERROR"]
+
+    def announcements():
+        assert process.poll() is None
+        return [file for file in tmp_path.glob("*/jpserver-*.json") if file.stat().st_size]
+
     with subprocess.Popen(command, cwd=tmp_path, env=environment) as process:
         try:
-            while not (found := [f for f in tmp_path.glob("*/jpserver-*.json") if f.stat().st_size]):
-                assert process.poll() is None
-                time.sleep(0.1)
+            found = eventually(announcements)
             yield f"{json.loads(found[0].read_text())['url']}doc/tree/two.ipynb?token={token}"
         finally:
             process.terminate()

@@ -2,7 +2,8 @@ import struct
 
 import pytest
 from browser.stepping import at_step, button, settled
-from export.exporting import LABELS, LABELS_FILE, scene_in, staircase, study_of, unpacked, written
+from export.exporting import LABELS, LABELS_FILE, scene_in, staircase, unpacked, written
+from studies import study_of
 
 from treestep.app.export.one_file import one_file
 from treestep.app.export.replies import Budget

@@ -6,8 +6,9 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, study_of, written
+from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, written
 from space.tables_at_random import random_trace
+from studies import study_of
 
 from treestep.app.assets import STATIC
 from treestep.app.export.boxes import CLASS_COLOURS, SCALE

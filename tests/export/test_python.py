@@ -5,9 +5,10 @@ from datetime import date, datetime, timedelta, timezone
 import numpy as np
 import pandas as pd
 import pytest
-from export.exporting import AWKWARD, LABELS_FILE, awkward_table, staircase, study_of
+from export.exporting import AWKWARD, LABELS_FILE, awkward_table, staircase
 from oracles.seeded import seeded_case
 from space.tables_at_random import random_trace
+from studies import study_of
 from table_text import values
 
 from treestep.app.export.python_code import tree_python

@@ -1,8 +1,8 @@
 import re
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from browser.auditing import needs_axe, violations
 from playwright.sync_api import expect
 
 from treestep.app.learn.bags import Mix
@@ -10,7 +10,6 @@ from treestep.app.learn.lessons import LESSONS
 from treestep.app.learn.questions import Choice
 from treestep.app.learn.writing import written
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "reduced_motion": "reduce"}
 
 # Clicks each cue of a section, and gives those that did not become the current one, drawn.
@@ -19,7 +18,7 @@ FOLLOW_CUES = """async (section) => {
   const drawn = () => section.querySelector(".bag, .explorer[data-shown]");
   for (const cue of section.querySelectorAll("a.cue")) {
     cue.click();
-    const deadline = Date.now() + 15000;
+    const deadline = Date.now() + 60000;
     do await new Promise((resolve) => setTimeout(resolve, 5));
     while (!(cue.ariaCurrent && drawn()) && Date.now() < deadline);
     if (!cue.ariaCurrent || !drawn()) lost.push(cue.textContent);
@@ -30,7 +29,7 @@ FOLLOW_CUES = """async (section) => {
 
 def open_lesson(page, server, lesson):
     page.goto(f"{server}learn/{lesson}")
-    expect(page.locator(".lesson-tally")).not_to_be_empty(timeout=20_000)
+    expect(page.locator(".lesson-tally")).not_to_be_empty()
     return page
 
 
@@ -56,7 +55,7 @@ def test_a_student_follows_every_cue_and_finishes_every_lesson(server, new_page)
     page.get_by_role("link", name="What a tree is").click()
     for lesson in LESSONS:
         page.wait_for_url(f"**/learn/{lesson}")
-        expect(page.locator(".lesson-tally")).to_contain_text("0 of", timeout=20_000)
+        expect(page.locator(".lesson-tally")).to_contain_text("0 of")
         finish(page, lesson)
         for section in page.locator("main > section").all():
             assert section.evaluate(FOLLOW_CUES) == [], lesson
@@ -140,7 +139,7 @@ def test_on_a_phone_the_picture_comes_to_the_cue_and_a_finger_still_scrolls(serv
     page.wait_for_function("(before) => scrollY > before + 50", arg=before)
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core comes with `npm ci`")
+@needs_axe
 @pytest.mark.parametrize(
     ("lesson", "options"),
     [("impurity", {"color_scheme": "dark", **PHONE}), ("gain", {})],
@@ -151,7 +150,5 @@ def test_axe_finds_no_violation(server, new_page, lesson, options):
     finish(page, lesson)
     for explorer in page.locator(".explorer").all():
         explorer.scroll_into_view_if_needed()
-        expect(explorer).to_have_attribute("data-shown", re.compile(r"\d"), timeout=20_000)
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    violations = page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
-    assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        expect(explorer).to_have_attribute("data-shown", re.compile(r"\d"))
+    assert violations(page) == []

@@ -3,12 +3,11 @@
 import math
 
 import numpy as np
+from studies import study_of
 
 from treestep.app.explain.bench import Bench
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import worksheet
-from treestep.app.study import grow_study
-from treestep.app.tables import Reading, read_table
 
 
 def random_study(seed, **settings):
@@ -21,10 +20,6 @@ def random_study(seed, **settings):
         shape = (label + random.choice([0, 0, 1])) % 2
         lines.append(f"{'rgb'[colour]},{'uv'[shape]},{random.randint(9) + label}.5,{'ABC'[label]}")
     return study_of("\n".join(lines), **settings)
-
-
-def study_of(text, reading=None, **settings):
-    return grow_study("", read_table(text.encode(), "table.csv", Reading.parse(reading or {})), settings)
 
 
 def split_of(study, column=0, node=0):

@@ -3,7 +3,8 @@ from functools import cache, partial
 
 import numpy as np
 import pytest
-from practice.seeded import entropy, gini, marks_for, random_study, split_of, study_of, work, written
+from practice.seeded import entropy, gini, marks_for, random_study, split_of, work, written
+from studies import study_of
 
 from treestep.app.explain import splitting
 from treestep.app.explain.bench import Bench
@@ -13,8 +14,6 @@ from treestep.app.practice.guessing import mark_choice
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import readings
 from treestep.app.practice.worksheet import worksheet
-from treestep.app.study import grow_study
-from treestep.app.tables import open_table
 
 SEEDS = range(60)
 HOMEWORK = "x,plus,minus\na,10,7\nb,3,4", {"class_counts": ["plus", "minus"]}
@@ -23,10 +22,6 @@ HOMEWORK = "x,plus,minus\na,10,7\nb,3,4", {"class_counts": ["plus", "minus"]}
 @cache
 def split(seed, criterion="entropy"):
     return split_of(random_study(seed, criterion=criterion, max_depth=1), seed % 3)
-
-
-def example(name, **settings):
-    return grow_study(name, open_table(name), settings)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +121,7 @@ def test_rounding_each_term_of_an_entropy_is_still_right():
     ],
 )
 def test_every_answer_shown_is_marked_right_and_is_what_the_formulas_give(table, settings):
-    study = example(table, **settings)
+    study = study_of(table, **settings)
     for node in [node for node in study.trace.nodes if node.candidates and node.replaces is None][:3]:
         for candidate in node.candidates[:7]:
             where = (study, node.id, candidate.question.column, "best")
@@ -228,7 +223,7 @@ def test_the_highest_impurity_chosen_is_named():
 
 
 def test_a_choice_that_follows_from_a_wrong_gain_gets_credit():
-    bench = Bench(example("play_tennis").trace, 0)
+    bench = Bench(study_of("play_tennis").trace, 0)
     assert mark_choice(bench, 2, {}).status == "wrong"
     assert mark_choice(bench, 2, {"0": "0,1"}).status == "follows"
 
@@ -242,13 +237,13 @@ def test_the_slips_of_variance_and_of_the_gain_ratio_are_named():
         Slip.SQUARES: 5 * np.var(ys),
     }.items():
         assert marks_for(bench, trial, written({"node.impurity": value}))["node.impurity"].slip is slip
-    tennis = split_of(example("play_tennis", criterion="gain_ratio"))
+    tennis = split_of(study_of("play_tennis", criterion="gain_ratio"))
     assert marks_for(*tennis, {"ratio": "0.247"})["ratio"].slip is Slip.UNDIVIDED
     assert marks_for(*tennis, {"ratio": "0.262"})["ratio"].slip is Slip.WRONG_DIVISOR
 
 
 def test_a_book_s_last_digit_is_right_and_too_few_digits_are_not_called_wrong():
-    tennis = example("play_tennis")
+    tennis = study_of("play_tennis")
     assert marks_for(*split_of(tennis, 0), {"gain": "0.246"})["gain"].status == "right"
     assert marks_for(*split_of(tennis, 2), {"gain": "0.151"})["gain"].status == "right"
     assert marks_for(*split_of(tennis), {"node.impurity": "0.9"})["node.impurity"].status == "rough"
@@ -263,7 +258,7 @@ def test_a_figure_that_is_plainly_off_is_never_right():
 
 
 def test_absurd_figures_are_marked_and_break_nothing():
-    bench, trial = split_of(example("play_tennis", criterion="gain_ratio"))
+    bench, trial = split_of(study_of("play_tennis", criterion="gain_ratio"))
     names = [cell.id for cell in worksheet(bench, trial).cells]
     for text in ("0", "-3", "9e99", "1e-99", "x"):
         for answers in (dict.fromkeys(names, text), {**dict.fromkeys(names[:2], text), "ratio": "0.777"}):

@@ -1,14 +1,13 @@
 """Each kind of practice, finished in a browser."""
 
 import re
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from browser.auditing import needs_axe, violations
 from browser.stepping import PLAIN, address
 from playwright.sync_api import expect
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True}
 
 
@@ -24,7 +23,7 @@ def practise(server, request):
 
 
 def says(page, text, where=".coach"):
-    expect(page.locator(where)).to_contain_text(text, timeout=20_000)
+    expect(page.locator(where)).to_contain_text(text)
 
 
 def click(page, *names):
@@ -198,19 +197,14 @@ def test_solving_an_exercise_and_setting_it_for_a_class(practise):
     says(page, "Work out a split")
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core comes with `npm ci`")
+@needs_axe
 @pytest.mark.parametrize("look", [{}, {"color_scheme": "dark", **PHONE}], ids=["desk", "dark phone"])
 def test_axe_finds_no_violation_in_any_kind(practise, new_page, look):
     page = practise("table=play_tennis", new_page(reduced_motion="reduce", **look))
-    page.evaluate(AXE.read_text(encoding="utf-8"))
 
     def audit(shown):
         page.wait_for_selector(f"body[data-ready] {shown}")
-        script = """async () => {
-          const { violations } = await axe.run({ resultTypes: ["violations"] });
-          return violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html.slice(0, 120))]);
-        }"""
-        assert page.evaluate(script) == [], shown
+        assert violations(page) == [], shown
 
     click(page, "Wind", "Reveal")
     audit(".verdict")

@@ -8,11 +8,12 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 import pytest
+from folders import DATA
 from serving import TREESTEP, serving
 
 from treestep.app.query import SETTINGS
 
-TENNIS = Path(__file__).parents[1] / "data" / "play_tennis.csv"
+TENNIS = DATA / "play_tennis.csv"
 
 
 def test_trace_prints_what_the_api_sends(cli, client, upload):

@@ -4,12 +4,12 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx2
 import pytest
 from fastapi.testclient import TestClient
+from folders import doc
 from server.stalling import eventually
 from serving import serving
 
@@ -108,7 +108,7 @@ def test_a_killed_server_loses_no_table_that_it_acknowledged(client, web):
 @pytest.fixture
 def proxied(tmp_path):
     """The address of treestep behind nginx, set up with the recipe in the docs."""
-    manual = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
+    manual = doc("hosting.md")
     [recipe] = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
     with listen("127.0.0.1", 0) as probe:
         port = probe.getsockname()[1]

@@ -95,8 +95,8 @@ def test_many_who_ask_at_once_share_one_job(app, web, large, tmp_path, size):
 
 
 def test_different_replies_about_one_tree_grow_it_once(web, tmp_path, monkeypatch):
-    grown, grow_table = [], study.grow_table
-    monkeypatch.setattr(study, "grow_table", lambda *a, **k: grown.append(1) or grow_table(*a, **k))
+    grown, grow_model = [], study.grow_model
+    monkeypatch.setattr(study, "grow_model", lambda *a, **k: grown.append(1) or grow_model(*a, **k))
     for number in range(6):
         (tmp_path / str(number) / "go").mkdir(parents=True)
     with ThreadPoolExecutor(6) as pool:
