@@ -76,7 +76,7 @@ class Settings:
     leaf_penalty: float = setting(
         0.5, Option("The errors added for each leaf in penalty pruning.", "number", most=1e9)
     )
-    holdout: float = setting(0.0, Option("The share of rows kept out of growing.", "number", most=0.95))
+    holdout: float = setting(0.0, Option("The share of rows held out for testing.", "number", most=0.95))
     seed: int = setting(0, Option("The seed of every random draw.", "whole", most=2**32 - 1))
     ensemble: Literal["none", "bagging", "forest", "adaboost", "gradient"] = setting(
         "none",

@@ -1,1 +1,1 @@
-"""The lessons: prose in `templates/learn/lessons`, with every figure from the engine. See docs/learn.md."""
+"""The lessons: prose in `templates/learn/lessons`, with every figure from the engine."""

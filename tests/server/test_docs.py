@@ -1,7 +1,11 @@
 import re
-from pathlib import Path
+from itertools import pairwise
 from pkgutil import iter_modules
 from typing import get_args
+
+import pytest
+from folders import DOCS, ROOT, doc
+from markdown_it import MarkdownIt
 
 from treestep.app import commands, study
 from treestep.app.query import QUERY
@@ -9,8 +13,8 @@ from treestep.app.tables import Reading
 from treestep.engine.nodes import Stop
 from treestep.engine.settings import Settings
 
-ROOT = Path(__file__).parents[2]
-API = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+API = doc("api.md")
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
 def section(title):
@@ -56,3 +60,31 @@ def test_every_field_of_the_trace_is_documented(client):
     ]
     words = {field for record in records for field in record} | set(get_args(Stop))
     assert {word for word in words if f"`{word}`" not in section("The trace")} == set()
+
+
+def headings(page):
+    """The anchors that GitHub gives a page's headings."""
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    titles = (title.content for opening, title in pairwise(tokens) if opening.type == "heading_open")
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_and_path_in_a_page_leads_somewhere(page):
+    text, broken = page.read_text(encoding="utf-8"), []
+    for link in re.findall(r"\]\((?!https?:)(.+?)\)", text):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in headings(target)):
+            broken.append(link)
+    paths = re.findall(r"[` ]((?:app|benchmarks|engine|scripts|tests)/[a-z\d_./-]*)[` \n]", text)
+    assert [*broken, *(path for path in paths if not (ROOT / path).exists())] == []
+
+
+def test_the_python_examples_run_and_give_what_their_comments_say(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program, names = "\n".join(re.findall(r"```python\n(.*?)```", doc("python.md"), re.DOTALL)), {}
+    exec(program, names)
+    claims = re.findall(r"^(.+)  # (.+)$", program, re.MULTILINE)
+    assert claims
+    assert [(code, repr(eval(code, names))) for code, _ in claims] == claims
