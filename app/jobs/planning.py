@@ -19,8 +19,7 @@ LEAST_TREE_BYTES = 2_000
 
 def plan(call: "partial[Answer]", query: Query, *, pure: bool) -> Work:
     """The work of a call that reads the query's tables."""
-    pickled = pickle.dumps(call)
-    key = sha256(pickled).digest()
+    key, pickled = _keyed(call)
     # This also refuses a table that was deleted after its answers were remembered.
     size = sum(table_size(table) for table in (query.table, query.test_table) if table is not None)
     if len(pickled) + max(size, LEAST_TREE_BYTES) * query.trees <= MOST_THREAD_BYTES:
@@ -31,8 +30,18 @@ def plan(call: "partial[Answer]", query: Query, *, pure: bool) -> Work:
 
 def plan_upload(call: "partial[Answer]", data: bytes) -> Work:
     """The work of a call that reads a file of unknown content."""
-    pickled = pickle.dumps(call)
-    key = sha256(pickled).digest()
+    key, pickled = _keyed(call)
     # A small workbook can unpack to a large one, and its reader is native code that a bad file can crash.
     small = len(data) <= MOST_THREAD_BYTES and not is_workbook(data)
     return Work(key, call if small else pickled, key, table=None, pure=False)
+
+
+def plan_alone(call: "partial[Answer]", *, large: bool) -> Work:
+    """The work of a call that reads no table."""
+    key, pickled = _keyed(call)
+    return Work(key, pickled if large else call, key, table=None, pure=True)
+
+
+def _keyed(call: "partial[Answer]") -> tuple[bytes, bytes]:
+    pickled = pickle.dumps(call)
+    return sha256(pickled).digest(), pickled

@@ -1,22 +1,15 @@
 """The Practice page, its marking, and exercises."""
 
-import pickle
-from collections.abc import Callable
-from functools import partial
-from hashlib import sha256
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
-from treestep.app.jobs.answers import about_nothing
-from treestep.app.jobs.runner import Work
 from treestep.app.practice import building, bundle, checking, diagnosis, guessing, quick
 from treestep.app.practice.exercises import OPTIONS
 from treestep.app.practice.properties import PROPERTIES
-from treestep.app.server.asking import Asked
+from treestep.app.server.asking import Asked, plain_reply
 from treestep.app.server.page import render_page
-from treestep.app.server.responding import respond
 from treestep.engine.errors import InputError
 from treestep.engine.options import parse_options
 
@@ -91,20 +84,20 @@ async def counts(
     log_base: Literal["2", "e", "10"] = "2",
 ) -> Response:
     """One split's working under every criterion."""
-    return await _reply(request, quick.quick_check, counts, log_base)
+    return await plain_reply(request, quick.quick_check, counts, log_base)
 
 
 @router.get("/api/exercise")
 async def exercise(request: Request, seed: Seed, kind: Kind = "no_ties", answers: Typed = "{}") -> Response:
     """An exercise's table and tasks, with a mark for each of `answers`."""
-    return await _reply(request, bundle.on_screen, *_order(seed, kind, "1")[:2], _texts(answers))
+    return await plain_reply(request, bundle.on_screen, *_order(seed, kind, "1")[:2], _texts(answers))
 
 
 @router.get("/api/exercise/files")
 async def files(request: Request, seed: Seed, kind: Kind = "no_ties", variants: Variants = "1") -> Response:
     """A zip of what `treestep exercise` writes."""
     order = _order(seed, kind, variants)
-    return await _reply(request, bundle.zipped, *order, large=order[2] > 1)
+    return await plain_reply(request, bundle.zipped, *order, large=order[2] > 1)
 
 
 @router.get("/api/exercise/print")
@@ -113,7 +106,9 @@ async def printable(
 ) -> Response:
     """Every variant's sheet, or every key, as one page to print."""
     order = _order(seed, kind, variants)
-    return await _reply(request, bundle.printable, *order, paper, request.scope["nonce"], large=order[2] > 1)
+    return await plain_reply(
+        request, bundle.printable, *order, paper, request.scope["nonce"], large=order[2] > 1
+    )
 
 
 def _order(seed: str, kind: str, variants: str) -> tuple[int, str, int]:
@@ -128,13 +123,3 @@ def _texts(text: str) -> dict[str, str]:
         raise InputError(
             'What was typed must come as a JSON object of texts, such as {"gain": "0.25"}.'
         ) from None
-
-
-async def _reply(
-    request: Request, reply: Callable[..., object], *given: Any, large: bool = False
-) -> Response:
-    """Answer with `reply(*given)`, which reads no stored table. Large work runs in a process."""
-    call = partial(about_nothing, reply, given)
-    pickled = pickle.dumps(call)
-    key = sha256(pickled).digest()
-    return await respond(request, Work(key, pickled if large else call, key, table=None, pure=True))

@@ -9,8 +9,8 @@ import fastapi
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from treestep.app.jobs.answers import Answer, Reply, about_study, about_table, about_upload
-from treestep.app.jobs.planning import plan, plan_upload
+from treestep.app.jobs.answers import Answer, Reply, about_nothing, about_study, about_table, about_upload
+from treestep.app.jobs.planning import plan, plan_alone, plan_upload
 from treestep.app.query import QUERY, TABLE, Query, grouped
 from treestep.app.server.responding import respond
 from treestep.app.tables import READING, Reading
@@ -44,6 +44,11 @@ async def upload_reply(request: Request, reply: Reply, /, **params: Any) -> Resp
     data = await request.body()
     work = await run_in_threadpool(plan_upload, partial(about_upload, reply, data, reading, params), data)
     return await respond(request, work)
+
+
+async def plain_reply(request: Request, reply: Reply, /, *given: object, large: bool = False) -> Response:
+    """Answer with `reply(*given)`, which reads no table. Large work runs in a process."""
+    return await respond(request, plan_alone(partial(about_nothing, reply, given), large=large))
 
 
 def _settings(request: Request, known: Collection[str]) -> dict[str, list[str]]:

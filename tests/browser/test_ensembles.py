@@ -1,5 +1,7 @@
 """Ensembles in the page."""
 
+import re
+
 import pytest
 from browser.stepping import address, at_step, button, open_settings, press, sentence, settled
 from playwright.sync_api import expect
@@ -73,8 +75,10 @@ def test_a_link_to_a_tree_that_is_not_there_opens_the_ensemble(visit):
 
 def test_the_first_tree_is_shown_while_the_others_grow(page, server):
     held = []
-    page.route(lambda url: "api/scene" in url and "trees=150" in url, lambda route: held.append(route))
-    page.goto(f"{server}?table=penguins&ensemble=adaboost&trees=150&{PLAIN}")
+    whole = re.compile("api/scene.*trees=150")
+    page.route(whole, lambda route: held.append(route))
+    with page.expect_request(whole):
+        page.goto(f"{server}?table=penguins&ensemble=adaboost&trees=150&{PLAIN}")
     expect(sentence(page)).to_contain_text("Tree 1 asks")
     first = sentence(page).inner_text()
     assert address(page)["trees"] == ["150"]

@@ -136,14 +136,14 @@ def test_a_bad_link_says_why_and_opens_what_it_can(visit, query, said, kept):
 def test_a_slow_reply_never_overwrites_a_newer_one(visit):
     page = visit(TENNIS)
     held = []
-    page.route(re.compile("api/scene.*criterion=gini"), lambda route: held.append((route, route.fetch())))
+    page.route(re.compile("api/scene.*criterion=gini"), lambda route: held.append(route))
     criterion = open_settings(page).get_by_label("Score splits by")
     with page.expect_request(re.compile("criterion=gini")):
         criterion.select_option("gini")
     criterion.select_option("error")
     expect(label(page)).to_contain_text("classification error")
-    ((route, response),) = held
-    route.fulfill(response=response)
+    [route] = held
+    route.fulfill(response=page.request.get(route.request.url))
     press(page, "Escape", "ArrowRight")
     assert settings_in(page) == {"criterion": ["error"]}
 
@@ -160,6 +160,17 @@ def test_a_lost_server_is_reported_and_stepping_goes_on_until_it_returns(visit):
     expect(page.locator(".messages")).to_contain_text("The server is back")
     menu.get_by_label("Score splits by").select_option("gini")
     expect(label(page)).to_contain_text("Gini")
+    assert all("Failed to load resource" in problem for problem in page.problems)
+    page.problems.clear()
+
+
+def test_a_page_that_found_no_server_opens_by_itself_once_it_is_back(visit):
+    page = visit(f"{TENNIS}&step=6")
+    page.route(re.compile("/api/scene"), lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    page.unroute_all()
+    expect(page.get_by_role("treeitem")).to_have_count(4)
     assert all("Failed to load resource" in problem for problem in page.problems)
     page.problems.clear()
 

@@ -98,6 +98,7 @@ def test_the_full_explorer_opens_where_the_embedded_one_stands(server, page):
     section.get_by_role("link", name="Tutoring wins the root").click()
     section.locator('.explorer[data-shown="5"]').wait_for()
     section.get_by_role("button", name="Next").click()
+    section.locator('.explorer[data-shown="6"]').wait_for()
     sentence = section.locator(".sentence").inner_text()
     section.get_by_role("link", name="Open in the full explorer").click()
     page.wait_for_selector('body[data-step="6"]', state="attached")
