@@ -17,7 +17,7 @@ Rows = Annotated[
 
 @study_command
 def command(study: Study, rows: Rows) -> None:
-    """Grow a tree or an ensemble on FILE, and print ROWS as CSV with a last column, prediction."""
+    """Learn from FILE, then write each of ROWS back as CSV with its prediction added."""
     more = read_like(study.source, *read_file(rows))
     for text in more.notes:
         note(f"Note: {text}")

@@ -1,4 +1,4 @@
-"""Uploads and edits, kept in SQLite under the user's data folder."""
+"""One SQLite file holds every upload and edit, so that links outlive the server."""
 
 import hashlib
 import os
