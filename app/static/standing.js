@@ -63,3 +63,21 @@ export function branchOf(standing, id) {
   for (const node of nodes) nodes.push(...(standing.children.get(node) ?? []));
   return nodes;
 }
+
+/** @type {WeakMap<Standing, Map<number, number>>} */
+const counted = new WeakMap();
+
+/** How many leaves each node has at or below it. @param {Standing} standing */
+export function leafCounts(standing) {
+  let leaves = counted.get(standing);
+  if (!leaves) {
+    leaves = new Map();
+    for (const id of standing.nodes.toReversed()) {
+      let sum = 0;
+      for (const child of standing.children.get(id) ?? []) sum += leaves.get(child) ?? 0;
+      leaves.set(id, sum || 1);
+    }
+    counted.set(standing, leaves);
+  }
+  return leaves;
+}

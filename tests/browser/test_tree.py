@@ -134,7 +134,26 @@ def test_a_tree_of_thousands_of_nodes_draws_few_and_keeps_the_current_one_readab
         assert current(page).locator(".title").bounding_box()["height"] >= 11
         assert nodes(page).count() < 40
     press(page, "End")
+    assert nodes(page).count() < 40
+    button(page, "Fit").click()
     assert page.locator(".tree *").count() < 200
+
+
+def test_a_finished_tree_too_large_to_read_is_folded_and_every_branch_opens(visit, client, new_page):
+    leaves = client.get("/api/trace?table=auto_mpg").json()["summary"]["leaves"]
+    page = visit(f"table=auto_mpg&step=999&{HALF}", new_page(reduced_motion="reduce"))
+    folded = page.get_by_role("treeitem", expanded=False)
+    for _ in range(3):
+        hidden = [int(title.split()[1]) for title in folded.locator(".title").all_text_contents()]
+        assert sum(hidden) + page.locator(".tree .leaf").count() == leaves
+        assert nodes(page).first.locator(".title").bounding_box()["height"] >= 9
+        assert page.evaluate(CLASHES) == []
+        chosen = page.locator(f".tree [data-node='{folded.first.get_attribute('data-node')}']")
+        chosen.locator(".box").click(force=True)
+        expect(chosen).to_have_attribute("aria-expanded", "true")
+    button(page, f"All {leaves} leaves").click()
+    expect(folded).to_have_count(0)
+    expect(button(page, "Fit")).to_have_attribute("aria-pressed", "true")
 
 
 def test_many_classes_branches_and_long_names_never_overlap(visit, upload, client, new_page):

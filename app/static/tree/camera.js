@@ -1,7 +1,7 @@
 // Pan and zoom. The camera follows the step until the user takes it.
 
 import { select, zoom, zoomIdentity } from "d3";
-import { centred, following, holds, scaleDown, seenBy, whole } from "treestep/tree/framing";
+import { centred, following, holds, SKETCHED, scaleDown, seenBy, whole } from "treestep/tree/framing";
 import { boundsOf } from "treestep/tree/layout";
 
 /** @import { Shot } from "treestep/tree/framing" */
@@ -9,8 +9,6 @@ import { boundsOf } from "treestep/tree/layout";
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
 
 const CLOSEST = 3;
-/** A very wide tree would shrink to a line, so its height shrinks no further than this. */
-const FLATTEST = 0.27;
 
 /** In a page that scrolls, or in a frame, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
 const isOurs = (event) =>
@@ -51,8 +49,9 @@ export class Camera {
     this.#surface.call(this.#zoom).on("dblclick.zoom", null);
   }
 
+  /** A very wide tree would shrink to a line, so its height shrinks no further than this. */
   get #flattest() {
-    return Math.min(FLATTEST, scaleDown(this.#bounds, this.size));
+    return Math.min(SKETCHED, scaleDown(this.#bounds, this.size));
   }
 
   /** The vertical scale, which is `shot.k` except far out. */
@@ -86,10 +85,19 @@ export class Camera {
     this.#take(shot);
   }
 
+  /** @param {Layout} layout @param {Spot} spot */
+  #boundsOf({ box }, spot) {
+    return boundsOf([{ ...spot, x: this.moved.get(spot.id) ?? spot.x }], box);
+  }
+
+  /** @param {Layout} layout @param {Spot} spot */
+  sees(layout, spot) {
+    return holds(this.seen, this.#boundsOf(layout, spot));
+  }
+
   /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Spot} spot */
   reveal(layout, spot) {
-    const bounds = boundsOf([{ ...spot, x: this.moved.get(spot.id) ?? spot.x }], layout.box);
-    if (!holds(this.seen, bounds)) this.lookAt(bounds);
+    if (!this.sees(layout, spot)) this.lookAt(this.#boundsOf(layout, spot));
   }
 
   /** @param {Bounds} bounds */

@@ -1,7 +1,7 @@
-// A laid-out tree as SVG,. It knows nothing of the explorer, so any tree can be drawn with it.
+// A laid-out tree as SVG. It knows nothing of the explorer, so any tree can be drawn with it.
 
 import { guard, nothing, repeat, svg } from "lit-html";
-import { condition, prediction } from "treestep/format";
+import { condition, plural, prediction } from "treestep/format";
 import { FACES } from "treestep/tree/box";
 import { pill } from "treestep/tree/lettering";
 import { describe, nodeFace } from "treestep/tree/node";
@@ -21,10 +21,14 @@ import { GAP } from "treestep/tree/spacing";
  * @property {number} [focus] The node that Tab reaches. With it, the nodes are tree items that can be folded.
  */
 
+/** In larger type, a leaf's reason would run into the conditions of the next level. */
+const REASONED_TYPE = 16;
+
 /** @param {Scene} scene @param {Spot} spot @param {Look} look @returns {Status} */
 function statusOf(scene, { id, children, folded }, { index, titles }) {
   const node = scene.nodes[id];
-  if (children.length || folded) return { role: "split", title: scene.features[node.column ?? 0].name };
+  if (folded) return { role: "folded", title: `+ ${plural(folded, "leaf", "leaves")}` };
+  if (children.length) return { role: "split", title: scene.features[node.column ?? 0].name };
   if (node.children.length || node.decided > index)
     return { role: "waiting", title: titles?.get(id) ?? "waiting" };
   return { role: "leaf", title: prediction(scene, node.prediction) };
@@ -71,18 +75,20 @@ function node({ scene, box, gap }, spot, look) {
   const record = scene.nodes[spot.id];
   const status = statusOf(scene, spot, look);
   const { distant } = look;
-  const edgeFace = distant ? { ...FACES.edge, size: Math.min(distant * 0.95, gap * 0.4) } : FACES.edge;
+  const edgeFace = distant ? { ...FACES.edge, size: Math.min(distant * 0.95, gap * 0.5) } : FACES.edge;
   const reasonFace = { ...edgeFace, size: edgeFace.size * 0.88 };
+  const reasoned = status.role === "leaf" && (distant ?? 0) <= REASONED_TYPE;
   const item = look.focus !== undefined;
   const ifItem = (/** @type {unknown} */ value) => (item ? value : nothing);
+  const branches = spot.children.length > 0 || spot.folded > 0;
   const siblings = spot.parent?.children ?? [spot];
   const contents = () =>
     svg`<title>${describe(scene, record, status, conditionOf(scene, spot))}</title>
       <g aria-hidden="true">
         ${nodeFace(scene, record, status, box, distant)}
-        ${status.role === "leaf" ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + reasonFace.size - 4.5})">${pill(record.stop ?? "", reasonFace, box.width + GAP.across - 4)}</g>` : nothing}
+        ${reasoned ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + reasonFace.size - 4.5})">${pill(record.stop ?? "", reasonFace, box.width + GAP.across - 4)}</g>` : nothing}
         ${spot.parent ? svg`<g class="condition" transform="translate(${box.width / 2} ${-8 - edgeFace.size / 2})">${pill(spot.edge, edgeFace, box.width + GAP.across - 4)}</g>` : nothing}
-        ${item && status.role === "split" ? foldHandle(spot, box) : nothing}
+        ${item && branches ? foldHandle(spot, box) : nothing}
       </g>`;
   return svg`<g class="node ${status.role} ${classesOf(spot.id, look)}" data-node=${spot.id}
     style="translate: ${xOf(spot, look) - box.width / 2}px ${spot.y}px"
@@ -90,7 +96,7 @@ function node({ scene, box, gap }, spot, look) {
     aria-level=${ifItem(Math.round(spot.y / (box.height + gap)) + 1)}
     aria-posinset=${ifItem(siblings.indexOf(spot) + 1)} aria-setsize=${ifItem(siblings.length)}
     aria-selected=${ifItem(look.marks?.current?.has(spot.id) ?? false)}
-    aria-expanded=${ifItem(status.role === "split" ? !spot.folded : nothing)}
+    aria-expanded=${ifItem(branches ? !spot.folded : nothing)}
   >${guard([record, status.role, status.title, distant, gap, spot.folded], contents)}</g>`;
 }
 

@@ -8,6 +8,8 @@ import { closest, GAP } from "treestep/tree/spacing";
 /** A tree's point (a, b) is drawn at (x + k·a, y + k·b). @typedef {{ x: number, y: number, k: number }} Shot */
 
 const MARGIN = 10;
+/** Below this scale a node's box has no room for words. */
+export const SKETCHED = 0.27;
 /** The whole tree is kept in view while it fits at this scale. After that, the view follows the node. */
 const READABLE = 0.76;
 const FOLLOWING = 0.82;
@@ -21,7 +23,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const scaleDown = ({ top, bottom }, { height }) => (height - 2 * MARGIN) / (bottom - top);
 
 /** @param {Bounds} bounds @param {Size} size */
-const scaleToFit = (bounds, size) =>
+export const scaleToFit = (bounds, size) =>
   Math.max(Math.min((size.width - 2 * MARGIN) / (bounds.right - bounds.left), scaleDown(bounds, size)), 1e-5);
 
 /** @param {Bounds} bounds @param {Size} size @param {number} k @returns {Shot} */

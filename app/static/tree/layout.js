@@ -2,7 +2,7 @@
 
 import { hierarchy, tree } from "d3";
 import { grows } from "treestep/places";
-import { standingAt } from "treestep/standing";
+import { leafCounts, standingAt } from "treestep/standing";
 import { boxOf } from "treestep/tree/box";
 import { closeUp, GAP, gapDown } from "treestep/tree/spacing";
 
@@ -11,7 +11,7 @@ const OVERHANG = 15;
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
 /**
- * A node on show. `x` is the middle of its box and `y` the top.
+ * A node on show. `x` is the middle of its box and `y` the top. `folded` counts the leaves that it hides.
  * @typedef {{ id: number, edge: string, x: number, y: number, parent: Spot | null, children: Spot[], folded: number }} Spot
  */
 /**
@@ -22,8 +22,8 @@ const OVERHANG = 15;
 /** @type {ReadonlySet<number>} */
 const NO_FOLDS = new Set();
 
-/** Beyond this many branches, the empty ones are drawn as one. */
-const MOST_BRANCHES = 8;
+/** Beyond this many branches, the empty ones are drawn as one. A textbook's tree keeps each of its own. */
+const MOST_BRANCHES = 4;
 
 /** The empty branches that one leaf, the first, stands for. @param {Scene} scene @param {number[]} branches */
 function others({ nodes }, branches) {
@@ -119,8 +119,9 @@ export function layOut(scene, index, { standing = standingAt(scene, index), fold
       parent && !scene.nodes[id].samples && others(scene, standing.children.get(parent.id) ?? []).length;
     const edge = merged ? "other" : scene.nodes[id].edge;
     const y = parent ? parent.y + box.height + gap : 0;
+    const hidden = folded.has(id) && below.length ? leafCounts(standing).get(id) : 0;
     /** @type {Spot} */
-    const spot = { id, edge, x: xOf(id), y, parent, children: [], folded: folded.has(id) ? below.length : 0 };
+    const spot = { id, edge, x: xOf(id), y, parent, children: [], folded: hidden ?? 0 };
     spots.set(id, spot);
     parent?.children.push(spot);
     if (!spot.folded) for (const child of below.toReversed()) waiting.push([child, spot]);

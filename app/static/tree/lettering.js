@@ -1,7 +1,7 @@
 // Text in a tree's SVG.
 
 import { svg } from "lit-html";
-import { fitted, textWidth } from "treestep/tree/text";
+import { fitted, snug, textWidth } from "treestep/tree/text";
 
 /** @import { Face } from "treestep/tree/text" */
 
@@ -9,8 +9,9 @@ import { fitted, textWidth } from "treestep/tree/text";
 export const label = (text, { size, weight }, x, y, className = "") =>
   svg`<text class=${className} x=${x} y=${y} font-size=${size} font-weight=${weight}>${text}</text>`;
 
-/** A short text on a rounded patch, centred on the origin. @param {string} text @param {Face} face @param {number} room */
-export function pill(text, face, room) {
+/** A short text on a rounded patch, centred on the origin. @param {string} text @param {Face} wanted @param {number} room */
+export function pill(text, wanted, room) {
+  const face = snug(text, wanted, room - 12);
   const shown = fitted(text, face, room - 12);
   const [width, height] = [textWidth(shown, face) + 12, face.size + 6];
   return svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />

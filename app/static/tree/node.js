@@ -5,13 +5,13 @@ import { count, plural, prediction } from "treestep/format";
 import { classColour, markerPath, targetColour, targetShare } from "treestep/palette";
 import { countWidth, FACES, impurityText, LINE, MARKER, meanText, PADDING, SPACE } from "treestep/tree/box";
 import { label, twoLines } from "treestep/tree/lettering";
-import { fitted, textWidth } from "treestep/tree/text";
+import { fitted, snug, textWidth } from "treestep/tree/text";
 
 /** @import { Box } from "treestep/tree/box" */
 
 /**
- * How a node reads at this step. `title` is its column, its prediction, or a word for its waiting.
- * @typedef {{ role: "split" | "leaf" | "waiting", title: string }} Status
+ * How a node reads at this step. `title` is its column, its prediction, the leaves that it hides, or a word for its waiting.
+ * @typedef {{ role: "split" | "folded" | "leaf" | "waiting", title: string }} Status
  */
 
 /** @param {number} index @param {number} x @param {number} y @param {number} scale */
@@ -93,9 +93,9 @@ function far(scene, node, { title }, box, size) {
   const [room, height] = [box.width - PADDING, box.height - 12];
   const paired = Math.min(size, height / 2);
   const double = paired >= 0.75 * size;
-  const face = { size: double ? paired : size, weight: 600 };
+  const face = snug(title, { size: double ? paired : size, weight: 600 }, room);
   const lines = double ? twoLines(title, face, room) : [fitted(title, face, room)];
-  const small = { size: face.size * 0.92, weight: 400 };
+  const small = { size: paired * 0.92, weight: 400 };
   const counts = node.counts.map(count).join(" · ");
   const figures = counts && textWidth(counts, small) <= room ? counts : plural(node.samples, "row");
   const baseline = (/** @type {number} */ line) =>
@@ -107,7 +107,8 @@ function far(scene, node, { title }, box, size) {
 
 /** The box and its contents, from its top left corner. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {number} [distant] The type size of a tree drawn small. */
 export function nodeFace(scene, node, status, box, distant) {
-  return svg`<rect class="box" width=${box.width} height=${box.height} rx="9"
+  return svg`${status.role === "folded" ? svg`<rect class="pile" x="7" y="7" width=${box.width - 14} height=${box.height} rx="9" />` : nothing}
+    <rect class="box" width=${box.width} height=${box.height} rx="9"
       style=${status.role === "leaf" ? `--own: ${targetColour(scene, node.prediction)}` : nothing} />
     ${distant ? far(scene, node, status, box, distant) : near(scene, node, status, box)}`;
 }
@@ -116,6 +117,7 @@ export function nodeFace(scene, node, status, box, distant) {
 export function describe(scene, node, { role, title }, condition) {
   const what = {
     split: `splits on ${title}`,
+    folded: `a folded branch, ${title}`,
     leaf: `leaf ${prediction(scene, node.prediction)} (${node.stop})`,
     waiting: "not decided yet",
   };

@@ -2,8 +2,7 @@
 
 import { guard, html, nothing } from "lit-html";
 import { conditionOf, viewBoxOf } from "treestep/tree/drawing";
-import { holds } from "treestep/tree/framing";
-import { boundsOf, lineage } from "treestep/tree/layout";
+import { lineage } from "treestep/tree/layout";
 import { sketchTree } from "treestep/tree/sketch";
 
 /** @import { Camera } from "treestep/tree/camera" */
@@ -24,7 +23,7 @@ export function welcome({ index, scene: { table, steps, member } }) {
 /** The conditions above a node, once the root is out of sight. @param {Layout} layout @param {Spot | null} spot @param {Camera} camera */
 export function crumbs(layout, spot, camera) {
   const [root, ...below] = spot ? lineage(spot) : [];
-  if (!below.length || holds(camera.seen, boundsOf([root], layout.box))) return nothing;
+  if (!below.length || camera.sees(layout, root)) return nothing;
   const shown = below.slice(-CRUMBS).map((step) => conditionOf(layout.scene, step));
   const all = below.length > CRUMBS ? ["…", ...shown] : shown;
   return html`<p class="tree-crumbs" aria-hidden="true">${all.map((text) => html`<span class="clip">${text}</span>`)}</p>`;
@@ -33,7 +32,7 @@ export function crumbs(layout, spot, camera) {
 /** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
 export function minimap(layout, index, camera, onMove) {
   const { seen } = camera;
-  if (holds(seen, layout.bounds)) return nothing;
+  if ([...layout.spots.values()].every((spot) => camera.sees(layout, spot))) return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;

@@ -4,8 +4,8 @@
 /** @import { Spot } from "treestep/tree/layout" */
 /** @typedef {{ width: number, height: number }} Size */
 
-/** The least space between two boxes, and the most between two levels. */
-export const GAP = { across: 14, down: 42, widest: 84 };
+/** The least space between two boxes, and the most between two levels, near and far. */
+export const GAP = { across: 14, down: 42, widest: 84, widestFarOut: 130 };
 /** What is left clear around a tree, with the reasons that hang below its last leaves. */
 const BORDER = 36;
 /** A growing tree that would have to shrink below this scale is closed up instead. */
@@ -19,7 +19,7 @@ const SMALLEST = 0.86;
 export function gapDown({ width, levels }, box, room, whole) {
   const scale = Math.min(Math.max((room.width - BORDER) / width, whole ? 0 : 1), closest(room));
   const spare = ((room.height - BORDER) / scale - levels * box.height) / Math.max(levels - 1, 1);
-  return Math.round(Math.min(Math.max(spare, GAP.down), GAP.widest));
+  return Math.round(Math.min(Math.max(spare, GAP.down), scale < 0.5 ? GAP.widestFarOut : GAP.widest));
 }
 
 /** The scale of a small tree: larger on a larger screen. @param {Size} room */

@@ -5,8 +5,10 @@ import { pixelIn } from "treestep/chart/size";
 import { icon } from "treestep/icons";
 import { grows } from "treestep/places";
 import { branchOf, standingAt } from "treestep/standing";
+import { abridge, abridgedNote } from "treestep/tree/abridging";
 import { Camera } from "treestep/tree/camera";
 import { drawNodes, drawTree } from "treestep/tree/drawing";
+import { SKETCHED, scaleToFit } from "treestep/tree/framing";
 import { cuts, drawGhost } from "treestep/tree/ghost";
 import { layOut, planStep } from "treestep/tree/layout";
 import { marksOf, spotFor, titlesOf } from "treestep/tree/marks";
@@ -17,10 +19,9 @@ import { keyAt } from "treestep/tree/walk";
 /** @import { Look } from "treestep/tree/drawing" */
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
-/** Below these scales a node says less, and then nothing. */
+/** Below this scale a node says less. */
 const DISTANT = 0.7;
-const SKETCHED = 0.27;
-/** In between, its type is this many pixels on the screen. */
+/** Its type is then this many pixels on the screen. */
 const DISTANT_TYPE = 10.5;
 /** Up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
 const ALL_DRAWN = 64;
@@ -30,9 +31,13 @@ const ZOOM_STEP = 1.35;
 export class TreeView {
   /** @type {ReadonlySet<number>} */
   #folded = new Set();
+  /** The node that an abridged tree keeps open. @type {number | null} */
+  #opened = null;
+  /** Whether the user has asked for all of a finished tree, however small that makes it. */
+  #unabridged = false;
   /** @type {State | null} */
   #drawn = null;
-  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null } | null} */
+  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null, abridged: boolean } | null} */
   #laid = null;
   /** The node that the keyboard has walked to. @type {number | null} */
   #walked = null;
@@ -69,7 +74,9 @@ export class TreeView {
     const { state } = this.explorer;
     const { scene, index, standing } = state;
     const spacing = { folded: this.#folded, room: this.camera.size };
+    const abridging = state.step.kind === "summary" && !this.#unabridged;
     const key = [
+      abridging && this.#opened,
       standing,
       spacing.folded,
       spacing.room,
@@ -81,7 +88,9 @@ export class TreeView {
       const uncut = cuts(state)
         ? layOut(scene, index, { ...spacing, standing: standingAt(scene, index - 1) })
         : null;
-      this.#laid = { key, uncut, layout: layOut(scene, index, { ...spacing, standing }) };
+      const whole = layOut(scene, index, { ...spacing, standing });
+      const abridged = abridging ? abridge(whole, state, spacing.room, this.#opened) : null;
+      this.#laid = { key, uncut, layout: abridged ?? whole, abridged: Boolean(abridged) };
     }
     return this.#laid;
   }
@@ -95,22 +104,35 @@ export class TreeView {
     return step.kind === "summary" ? null : (spotFor(this.#layout, standing, node.id) ?? null);
   }
 
+  get #openedSpot() {
+    return this.#layout.spots.get(this.#opened ?? -1) ?? null;
+  }
+
   /** @param {State} state */
   draw(state) {
     const before = this.#drawn;
     this.#drawn = state;
     const regrown = before?.scene !== state.scene;
-    if (regrown) [this.#folded, this.camera.mode] = [new Set(), "follow"];
+    if (regrown) {
+      this.#folded = new Set();
+      this.#watch("follow");
+    }
     if (regrown || before.index !== state.index) this.#arrive(state);
-    else if (before.probe !== state.probe) this.#probing = true;
+    else if (before.probe !== state.probe)
+      [this.#probing, this.#opened] = [true, state.probe?.path.at(-1) ?? null];
     this.#paint(!regrown);
+  }
+
+  /** @param {"follow" | "fit"} mode */
+  #watch(mode) {
+    [this.camera.mode, this.#unabridged] = [mode, mode === "fit"];
   }
 
   /** A new step opens any fold that hides its node, and brings the node into view. @param {State} state */
   #arrive({ standing, node }) {
     const hiding = [...this.#folded].filter((id) => branchOf(standing, id).includes(node.id, 1));
     if (hiding.length) this.#folded = new Set([...this.#folded].filter((id) => !hiding.includes(id)));
-    [this.#walked, this.#probing] = [null, false];
+    [this.#walked, this.#opened, this.#probing] = [null, null, false];
     if (this.camera.mode !== "free") return;
     this.camera.moved = new Map();
     if (this.#current) this.camera.reveal(this.#layout, this.#current);
@@ -119,10 +141,12 @@ export class TreeView {
   /** Aim the camera, and give the branch that this step cut, if any. */
   #aim() {
     const { step, probe, standing } = this.explorer.state;
-    const { layout, uncut } = this.#layouts;
+    const { layout, uncut, abridged } = this.#layouts;
     const cut = uncut?.spots.get(step.node);
     const probed = this.#probing && probe && spotFor(layout, standing, probe.path.at(-1) ?? standing.root);
     if (probed) this.camera.frame(layout, probed);
+    else if (abridged && scaleToFit(layout.bounds, this.camera.size) < SKETCHED)
+      this.camera.frame(layout, this.#openedSpot);
     else this.camera.frame(uncut ?? layout, cut ?? this.#current);
     return cut;
   }
@@ -165,24 +189,37 @@ export class TreeView {
     /** @type {SVGElement | null} */
     const reached = surface.querySelector("[tabindex='0']");
     if (focused) reached?.focus({ preventScroll: true });
-    const layout = this.#layout;
+    const { layout, abridged } = this.#layouts;
+    const note = abridged
+      ? abridgedNote(
+          this.explorer,
+          this.#after(() => this.#watch("fit")),
+        )
+      : nothing;
     const map = minimap(layout, state.index, camera, () => this.#paint(false));
-    render([welcome(state), crumbs(layout, this.#current, camera), map], this.overlay);
+    render(
+      [welcome(state), crumbs(layout, this.#current ?? this.#openedSpot, camera), map, note],
+      this.overlay,
+    );
     render(this.#buttons(), this.controls);
+  }
+
+  /** A listener that makes a change and shows it. @param {() => unknown} change */
+  #after(change) {
+    return () => {
+      change();
+      this.#paint(true);
+    };
   }
 
   #buttons() {
     const { camera } = this;
-    const after = (/** @type {() => unknown} */ change) => () => {
-      change();
-      this.#paint(true);
-    };
     const fit = camera.mode === "fit";
-    return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${after(() => Object.assign(camera, { mode: "follow" }))}>Follow</button>` : nothing}
+    return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${this.#after(() => this.#watch("follow"))}>Follow</button>` : nothing}
       <button type="button" class="quiet" title="Keep the whole tree in view" aria-pressed=${fit}
-        @click=${after(() => Object.assign(camera, { mode: fit ? "follow" : "fit" }))}>Fit</button>
-      <button type="button" class="quiet" aria-label="Zoom out" @click=${after(() => camera.zoomBy(1 / ZOOM_STEP))}>${icon("minus")}</button>
-      <button type="button" class="quiet" aria-label="Zoom in" @click=${after(() => camera.zoomBy(ZOOM_STEP))}>${icon("plus")}</button>`;
+        @click=${this.#after(() => this.#watch(fit ? "follow" : "fit"))}>Fit</button>
+      <button type="button" class="quiet" aria-label="Zoom out" @click=${this.#after(() => camera.zoomBy(1 / ZOOM_STEP))}>${icon("minus")}</button>
+      <button type="button" class="quiet" aria-label="Zoom in" @click=${this.#after(() => camera.zoomBy(ZOOM_STEP))}>${icon("plus")}</button>`;
   }
 
   /** The node under an event. A sketch has no elements for its nodes, so there the nearest is taken. @param {Event} event */
@@ -204,6 +241,7 @@ export class TreeView {
   #toggle({ id, folded }) {
     const others = [...this.#folded].filter((other) => other !== id);
     this.#folded = new Set(folded ? others : [...others, id]);
+    if (folded) this.#opened = id;
     this.#paint(true);
   }
 
@@ -211,7 +249,7 @@ export class TreeView {
   #onClick(event) {
     const spot = this.#spotOf(event);
     if (!spot) return;
-    if (/** @type {Element} */ (event.target).closest(".fold")) this.#toggle(spot);
+    if (spot.folded || /** @type {Element} */ (event.target).closest(".fold")) this.#toggle(spot);
     else this.explorer.act.goToNode(spot.id);
   }
 
