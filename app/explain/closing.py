@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
-from treestep.app.explain.impurity import long_sum, long_sum_note
+from treestep.app.explain.impurity import MOST_TERMS, long_sum, long_sum_note
 from treestep.app.explain.numbers import amount, count, figure, percent
 from treestep.app.explain.text import Rich, bold, joined, rich, series
 from treestep.engine.accuracy import Result, measure
@@ -84,11 +84,14 @@ def _accuracy(trace: Trace, score: _Score) -> Block:
     right, title = score.rows * score.value, rich(f"Accuracy on {bold(score.named_rows)}")
     accuracy = accuracy_line(score.rows, score.value)
     majorities = [max(trace.nodes[leaf].counts) for leaf in _filled_leaves(trace)]
+    if len(majorities) > MOST_TERMS:
+        # So that the term which stands for the rest is made of the smallest leaves.
+        majorities.sort(reverse=True)
     # Rows that C4.5 shares out are predicted by a vote, which the leaves' counts do not show.
     if score.part != Part.TRAIN or abs(sum(majorities) - right) > 1e-9 * right:
         return Block(title, (accuracy,))
     added = equation(word("Right"), long_sum(list(map(number, majorities)), majorities), value=right)
-    note = joined("Each leaf gets the rows of its own class right.", long_sum_note(len(majorities), "leaves"))
+    note = joined("Each leaf gets its own class right.", long_sum_note(len(majorities), "leaves"))
     return Block(title, (added, accuracy), note)
 
 
@@ -99,5 +102,5 @@ def _explained(trace: Trace, score: _Score) -> Block:
         note = "These rows all have one value, so R² is 1 if the tree meets it and 0 if not."
         return Block(title, (equation(_R_SQUARED, value=score.value, strong=True),), note)
     result = measure(table, rows, predict(trace, table.features, rows=rows))._replace(score=score.value)
-    gloss = "MSE is the mean of the tree's squared errors on these rows, and Var is their variance."
+    gloss = "MSE is the tree's mean squared error on these rows; Var is their variance."
     return Block(title, (r_squared_line(result),), gloss=gloss)

@@ -152,11 +152,11 @@ def _conventions(trace: Trace, node: Node, chosen: Split, ranking: list[Candidat
             notes.append("Rows with no value go down every branch, in fractions.")
         if own.midpoint is not None and own.midpoint != question.threshold:
             midpoint = names.midpoint(phrases.column_of(trace, question), own.midpoint)
-            notes.append(f"The threshold moved down from the midpoint, {midpoint}, to a value in the table.")
+            notes.append(f"The midpoint, {midpoint}, moved down to a value in the table.")
         if own.heuristic:
             notes.append(tries.HEURISTIC)
         if chosen.gain > 0:
             notes.append(tries.cut_tie(own))
     if trace.classes and all(trace.nodes[child].prediction == node.prediction for child in node.children):
-        notes.append(f"No prediction changed: every branch still says {node.prediction}.")
+        notes.append(f"Every branch still predicts {node.prediction}.")
     return notes

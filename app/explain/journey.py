@@ -24,6 +24,8 @@ class Journey(NamedTuple):
     trace: Trace
     tree: Tree
     row: Sequence[Column]
+    # The nodes that a later step decides.
+    waiting: frozenset[int]
 
     def turns(self) -> list[Turn]:
         return route.path(self.trace, self.row, 0, self.tree)
@@ -56,7 +58,7 @@ class Journey(NamedTuple):
         said = bold(phrases.prediction(node))
         if not node.samples:
             return f"No training row came this way, so it takes the parent's prediction, {said}."
-        place = "This node is not split yet, and has" if node.split else "The leaf has"
+        place = "This node is not decided yet, and has" if node.id in self.waiting else "The leaf has"
         if not self.trace.classes:
             return f"{place} {count(node.samples, 'row')} with a mean of {said}."
         holds = phrases.class_counts(self.trace.classes, node.counts)

@@ -69,8 +69,11 @@ def _weighted(measure: Measure, trial: Trial, shown: list[int], lumped: list[int
         f"The last term adds up the {len(lumped):,} smallest branches." if lumped else "",
         "A branch with no rows adds nothing." if len(shown) + len(lumped) < len(branches) else "",
     )
-    gloss = f"{line.name.text} is the weighted {measure.impurity} after the question A"
-    gloss += ", also called the remainder or the conditional entropy." if measure.is_entropy else "."
+    # With the gain's own gloss, this must fit one line of the page's panel.
+    if measure.is_entropy:
+        gloss = f"{line.name.text}: weighted or conditional entropy, or remainder."
+    else:
+        gloss = f"{line.name.text} is the weighted {measure.impurity} after the question A."
     return Block(rich(f"Weighted {measure.impurity} after the split"), (line,), note, gloss)
 
 
@@ -83,5 +86,5 @@ def _gain(measure: Measure, trial: Trial, name: str, places: int) -> Block:
         unit=measure.unit(_drop(trial)),
         strong=trial.ratio is None,
     )
-    gloss = "The gain is also called the mutual information." if measure.is_entropy else ""
+    gloss = "Gain: mutual information." if measure.is_entropy else ""
     return Block(rich(f"{capital(measure.gain)} of {name}"), (line,), gloss=gloss)

@@ -30,10 +30,8 @@ def _outcome(trace: Trace, measure: Measure, node: Node, scored: Scored) -> str:
 
 
 def _ratio(scored: Scored) -> str:
-    return (
-        f"Dividing by the split's entropy, {figure(scored.split_entropy or 0)}, "
-        f"gives a gain ratio of {bold(figure(scored.ratio or 0))}."
-    )
+    entropy, ratio = figure(scored.split_entropy or 0), bold(figure(scored.ratio or 0))
+    return f"Over a split entropy of {entropy}, that is a gain ratio of {ratio}."
 
 
 def _c45_outcome(measure: Measure, node: Node, scored: Scored) -> str:
@@ -46,7 +44,9 @@ def _c45_outcome(measure: Measure, node: Node, scored: Scored) -> str:
         if scored.gain <= 0:
             return f"{gains}, but {cost} for trying several cuts leaves {bold('no gain')}."
         gains += f", or {figure(scored.gain)} after {cost}"
-    return f"{gains}. {_ratio(scored)}"
+    # A column that is out needs no ratio.
+    out = isinstance(scored, Candidate) and scored.excluded
+    return f"{gains}." if out else f"{gains}. {_ratio(scored)}"
 
 
 def tried(trace: Trace, node: Node, trial: Trial, best: Candidate | None) -> Rich:
@@ -126,4 +126,4 @@ def _c45_standing(trace: Trace, node: Node, candidate: Candidate) -> str:
     average = trace.average_gain(node.id)
     if average is None:
         return "C4.5 rules it out: a column with so many values cannot compete alone."
-    return f"But its gain is below the average, {apart(average, candidate.gain)[0]}, so it is out."
+    return f"That is below the average gain, {apart(average, candidate.gain)[0]}, so it is out."

@@ -33,7 +33,9 @@ def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
         check_step(model, step)
     if isinstance(model, Ensemble):
         return votes(model, read_values(study, row), row, model.steps[(step or 0) - 1].member)
-    journey = Journey(model, model.tree if step is None else model.tree_at(step - 1), read_values(study, row))
+    tree, later = (model.tree, ()) if step is None else (model.tree_at(step - 1), model.steps[step:])
+    waiting = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
+    journey = Journey(model, tree, read_values(study, row), waiting)
     turns = journey.turns()
     return {
         "prediction": journey.prediction(),

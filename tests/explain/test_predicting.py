@@ -134,9 +134,12 @@ def test_a_row_goes_only_as_far_as_the_tree_has_grown():
     grown, row = study_of("play_tennis"), {"Outlook": "Sunny", "Humidity": "High"}
     assert told(grown, row, 1) == (
         "Yes",
-        "Predicts Yes This node is not split yet, and has 5 No and 9 Yes, so it says Yes.",
+        "Predicts Yes This node is not decided yet, and has 5 No and 9 Yes, so it says Yes.",
     )
     assert told(grown, row)[0] == "No"
+    # Step 6 makes the Overcast branch, and step 7 finds it pure.
+    assert "not decided yet" in told(grown, {"Outlook": "Overcast"}, 6)[1]
+    assert "The leaf has 4 Yes" in told(grown, {"Outlook": "Overcast"}, 7)[1]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_the_ten_students_read_as_a_story():
             "split",
             "no column gains anything, but a later question may still help",
         ),
-        ("x,y\n0,A\n0,A\n0,A\n1,A\n1,A\n1,B\n", {}, "split", "No prediction changed"),
+        ("x,y\n0,A\n0,A\n0,A\n1,A\n1,A\n1,B\n", {}, "split", "Every branch still predicts A"),
         (
             "x,y\n1,A\n2,A\n3,A\n4,A\n?,B\n?,B\n",
             {"algorithm": "cart"},
@@ -82,7 +82,7 @@ def test_the_ten_students_read_as_a_story():
             "play_tennis",
             {"criterion": "gain_ratio"},
             "candidate",
-            "entropy, 1.577, gives a gain ratio of 0.156",
+            "entropy of 1.577, that is a gain ratio of 0.156",
         ),
         ("play_tennis", {"log_base": "10"}, "node", "0.283 hartleys"),
         (
@@ -104,8 +104,8 @@ def test_the_ten_students_read_as_a_story():
             "candidate",
             "a threshold penalty of 0.201 for trying several cuts",
         ),
-        ("weather_numeric", {"algorithm": "c45"}, "candidate", "its gain is below the average, 0.147"),
-        ("weather_numeric", {"algorithm": "c45"}, "split", "moved down from the midpoint, 77.5,"),
+        ("weather_numeric", {"algorithm": "c45"}, "candidate", "below the average gain, 0.147"),
+        ("weather_numeric", {"algorithm": "c45"}, "split", "midpoint, 77.5, moved down"),
         (
             GAPS,
             {"algorithm": "c45", "min_samples_leaf": 1},
