@@ -11,6 +11,8 @@ const ROWS = [
   ["candidates", "curve", "working"],
 ];
 const CARDS = ROWS.flat();
+/** A phone shows few tabs at once, and homework needs the working before the rest. @type {CardName[]} */
+const STRIP = ["tree", "working", "space", "candidates", "curve"];
 
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
@@ -42,7 +44,7 @@ function arrange(panels, explorer, compact) {
   const { view } = explorer.state.link;
   const placed = presented(offered(panels, explorer), view);
   // In one strip of tabs, what a wide screen shows at once comes first.
-  const firsts = placed.filter(({ card }, at) => card !== placed[at - 1]?.card);
+  const firsts = STRIP.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
   const ordered = compact ? new Set([...firsts, ...placed]) : placed;
   const recent = view.tabs?.split(",") ?? [];
   const cards = [...Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card))].map(

@@ -60,7 +60,7 @@ function mount(body, controls, explorer) {
     const { figures, dots } = worked;
     return html`<div class="accuracy-heading"><b>${dots ? "Residuals" : "Confusion matrix"}</b>${partChoice(parts, part)}</div>
       ${dots ? dots(pointed?.points ?? []) : guard([figures], () => confusion(scene, figures, part, sideSize.size.width, act))}
-      <div class="accuracy-heading"><b>Importance</b><span class="muted clip">share of ${scene.words.impurity} removed</span></div>
+      <div class="accuracy-heading"><b>Importance</b><span class="muted clip" title="Each column’s share of the ${scene.words.impurity} that the splits remove">share of all the gain</span></div>
       ${guard([figures], () => importance(scene, figures))}`;
   }
 

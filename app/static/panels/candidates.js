@@ -31,7 +31,7 @@ function candidateRow(candidate, { state, act }, scored) {
   const figures = () =>
     html`<td class="clip muted" title=${candidate.label}><bdi>${candidate.label}</bdi></td>
       <td class="number muted">${score(candidate.weighted)}</td>
-      <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, candidate, node)}"></span>${score(candidate.score)}</span></td>`;
+      <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, candidate, node)}"></span><span class="figure">${score(candidate.score)}</span></span></td>`;
   const classes = [
     open && "chosen",
     decided && candidate.chosen && "winner",
@@ -67,7 +67,7 @@ function table(detail, explorer) {
       <th scope="col">Column</th>
       <th scope="col">Split</th>
       <th scope="col" class="number" title="The branches' ${scene.words.impurity}, weighted by their rows. Lower is better.">Weighted</th>
-      <th scope="col" class="number"><span class="long">${capital(scene.words.score)}</span><span class="brief">${scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</span></th>
+      <th scope="col" class="number" title="${capital(scene.words.score)}. Higher is better."><span class="long">${scene.task === "regression" ? "Reduction" : capital(scene.words.score)}</span><span class="brief">${scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</span></th>
     </tr></thead>
     <tbody>
       ${repeat(

@@ -44,7 +44,7 @@ function mount(body, controls, explorer) {
       : curved && !(listing && listable)
         ? "drag to try another"
         : "";
-    const bar = html`<span class="muted clip">${hint}</span>${
+    const bar = html`<span class="muted clip ${thinned ? "" : "curve-hint"}" title=${hint}>${hint}</span>${
       listable
         ? html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`
         : nothing

@@ -39,8 +39,8 @@ function fill(scene, { counts, samples, prediction: predicted }) {
 function label(scene, group, path, { width, height }) {
   const lines = Math.floor((height - 10) / LINE);
   if (lines < 1 || width < 34) return nothing;
-  if (width < 72 || lines < 2)
-    return html`<span>${width < 72 ? count(group.samples) : plural(group.samples, "row")}</span>`;
+  if (width < 72) return html`<span class="bare">${count(Math.round(group.samples))}</span>`;
+  if (lines < 2) return html`<span>${plural(group.samples, "row")}</span>`;
   const shown = path.slice(-Math.max(1, Math.min(3, lines - 2)));
   return html`${shown.map((text, at) => html`<span class=${at === shown.length - 1 ? "last" : ""}>${text}</span>`)}
     <span>${plural(group.samples, "row")}</span>

@@ -7,6 +7,8 @@ import { MOST_COLUMNS, rowsTable } from "treestep/rows/table";
 import { inView, scrollTo } from "treestep/scrolling";
 
 const ROW_HEIGHT = 20.4;
+/** The pixels beside the class column in which the others fade. */
+const VEIL = 20;
 const FEWEST_ROWS = 2;
 /** Each "more…" lists this many times as many. */
 const MORE = 8;
@@ -60,6 +62,7 @@ class RowsView {
       else this.#list(state);
       const own = this.body.querySelectorAll("tbody tr:not(.aside)");
       scrollTo(this.body, own[0], own[own.length - 1]);
+      this.#showAsked();
     }
     this.#light(state);
   }
@@ -84,6 +87,15 @@ class RowsView {
       this.body,
     );
     render(caption(state), this.controls);
+  }
+
+  /** Bring the column that is split on out from under the class column. */
+  #showAsked() {
+    const [asked, target] = /** @type {NodeListOf<HTMLElement>} */ (
+      this.body.querySelectorAll("thead :is(.asked, .target)")
+    );
+    const room = this.body.clientWidth - (target?.offsetWidth ?? 0) - VEIL;
+    this.body.scrollLeft = target ? asked.offsetLeft + asked.offsetWidth - room : 0;
   }
 
   /** Rows slide from where they were to where `change` puts them. @param {() => void} change */

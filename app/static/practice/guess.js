@@ -1,6 +1,7 @@
 // Guess first: each split stays hidden until the student has picked a column or drawn a cut.
 
 import { html, nothing } from "lit-html";
+import { classMix } from "treestep/curve/lists";
 import { capital, plural, rich, score } from "treestep/format";
 import { icon } from "treestep/icons";
 import { treeQuery } from "treestep/link";
@@ -118,7 +119,7 @@ class Guessing {
       <div class="coach-body" tabindex=${concealed ? nothing : 0} role="group" aria-label="This split">
         <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${placeOf(scene, node)}</bdi></p>
         <h2>Which question best splits these ${plural(node.samples, "row")}?</h2>
-        ${concealed ? this.#question(scene) : nothing}
+        ${concealed ? this.#question(scene, node) : nothing}
         <div role="status">${guessed ? outcome(guessed, scene) : nothing}</div>
         ${guessed ? html`<p class="muted">Every column’s score is under <b>Candidates</b>, and the arithmetic under <b>Working</b>.</p>` : nothing}
       </div>
@@ -130,12 +131,17 @@ class Guessing {
     </form>`;
   }
 
-  /** @param {Scene} scene */
-  #question({ features, words }) {
+  /** @param {Scene} scene @param {SceneNode} node */
+  #question(scene, node) {
+    const { features, words, classes } = scene;
     const numbers = features.some(({ categories }) => !categories);
     return html`${this.picker.view("Your guess")}${this.asker.notice}
-      <p class="muted">The best has the largest ${words.score}.
-        ${numbers ? "Pick a column, or drag a line across the feature space to draw the cut itself." : nothing}</p>`;
+      <p class="muted">Pick a column${numbers ? ", or drag a line across the feature space to draw the cut itself" : nothing}.
+        Then <b>Reveal</b> sets your question beside the best.</p>
+      <h3>What to look for</h3>
+      ${classes.length ? classMix(scene, node) : nothing}
+      <p class="muted">These rows’ ${words.impurity} is <b>${score(node.impurity)}</b>. A good question lowers it, by leaving
+        ${classes.length ? "mostly one class" : "similar values"} in each branch. The best has the largest ${words.score}.</p>`;
   }
 
   /** @param {State} state */

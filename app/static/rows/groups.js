@@ -7,7 +7,8 @@ import { layOut, lineage } from "treestep/tree/layout";
 
 /**
  * `node` is set when the group is a node of the tree. An `aside` group is not part of this step.
- * @typedef {{ title: string, full: string, points: number[], counts: number[], node?: number, aside?: boolean }} Group
+ * A narrow card shows `brief` for the title.
+ * @typedef {{ title: string, brief?: string, full: string, points: number[], counts: number[], node?: number, aside?: boolean }} Group
  */
 
 /** Up to this many rows, the whole table stays on show and the other nodes' rows are dimmed. */
@@ -31,7 +32,7 @@ function branchGroups({ scene, node, standing, trying, step }, { question, branc
   const children = step.kind === "split" && !trying ? standing.children.get(node.id) : undefined;
   const groups = branches.map(({ edge, counts }, at) => {
     const title = condition(scene.features[question.column], edge);
-    return { title, full: title, counts, points: byBranch.get(at) ?? [], node: children?.[at] };
+    return { title, brief: edge, full: title, counts, points: byBranch.get(at) ?? [], node: children?.[at] };
   });
   const shared = {
     title: "missing",
@@ -60,7 +61,10 @@ export function groupRows(state) {
     if (spot.id === node.id && trial) return branchGroups(state, trial);
     const inside = lineage(spot).some(({ id }) => id === node.id);
     const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
-    if (spot.id === node.id) return byLeaf && spot.children.length ? [] : nodeGroup(scene, spot);
+    if (spot.id === node.id)
+      return byLeaf && spot.children.length
+        ? []
+        : { ...nodeGroup(scene, spot), brief: small ? undefined : "Here" };
     return inside && !byLeaf ? [] : { ...nodeGroup(scene, spot), aside: !inside };
   });
   const { parts } = scene.points;

@@ -23,12 +23,12 @@ const cellClass = ({ scene, column }, at) =>
   `${scene.features[at].categories ? "" : "number"} ${at === column ? "asked" : ""}`;
 
 /** @param {Scene} scene @param {Group} group @param {number} span */
-function groupCell(scene, { title, full, counts, node }, span) {
+function groupCell(scene, { title, brief = title, full, counts, node }, span) {
   const tally = counts.map(
     (rows, at) => html`<span title=${scene.classes[at]}>${swatch(at)} ${count(rows)}</span>`,
   );
   return html`<th class="group" rowspan=${span} title=${full} data-node=${node ?? nothing}><div>
-    <span class="clip">${title}</span>
+    <span class="title" data-brief=${brief}><span>${title}</span></span>
     ${span > 1 && counts.length <= MOST_CLASSES_COUNTED ? html`<span class="tally">${tally}</span>` : nothing}
   </div></th>`;
 }

@@ -6,7 +6,7 @@ import { count, plural, prediction } from "treestep/format";
 import { TARGET } from "treestep/space/axes";
 import { growOnAxes } from "treestep/space/controls";
 import { sideOf } from "treestep/space/projection";
-import { hasHatching } from "treestep/space/regions";
+import { hasStripes } from "treestep/space/regions";
 
 const MOST_REGIONS_READ_OUT = 8;
 
@@ -46,11 +46,12 @@ function stepNote(projection, state) {
   if (features.length <= 2) return "";
   const column = offAxisColumn(projection, state);
   if (column !== null) return `Not on these axes: the split on ${features[column].name}.`;
-  const shown = `2 of ${features.length} columns.`;
   if (state.step.kind !== "summary" && !projection.boxes[state.node.id].exact) {
-    return `${shown} Faint points in the box went another way.`;
+    return "Another column sent the box’s faint points elsewhere.";
   }
-  return hasHatching(projection, state.standing) ? `${shown} Hatched: other columns decide.` : shown;
+  return hasStripes(projection, state.standing)
+    ? `Stripes: ${plural(features.length - 2, "more column")} can change the answer.`
+    : `Showing 2 of the ${features.length} columns that the tree can use.`;
 }
 
 /** @param {Projection} projection @param {State} state */
@@ -76,7 +77,7 @@ function remedy(projection, state, explorer) {
   if (offAxisColumn(projection, state) !== null) {
     return html`<button class="quiet" @click=${() => explorer.act.changeView({ follow: "1" })}>Follow the split</button>`;
   }
-  if (state.step.kind !== "summary" || !explorer.source.live || !hasHatching(projection, state.standing))
+  if (state.step.kind !== "summary" || !explorer.source.live || !hasStripes(projection, state.standing))
     return nothing;
   return html`<button class="quiet" @click=${() => growOnAxes(projection, explorer)}>Grow on these two</button>`;
 }

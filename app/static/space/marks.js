@@ -2,7 +2,7 @@
 import { addRectangles, pill, stroke, strokeLines } from "treestep/space/pen";
 import { pixelOf } from "treestep/space/plot";
 import { cutLines, rectangles } from "treestep/space/projection";
-import { cutsOf, isCurve } from "treestep/space/regions";
+import { cutsOf, isCurve, namesOf } from "treestep/space/regions";
 import { branchOf, standingAt } from "treestep/standing";
 
 /** More rings than this would hide the points that they mark. */
@@ -54,26 +54,29 @@ function drawPruning(pen, sheet, { scene, step, index }) {
  * @param {State} state
  * @param {SceneTrial} trial
  */
-function drawTrial(pen, sheet, { node, step, trying }, trial) {
+function drawTrial(pen, sheet, { node, step, trying, standing }, trial) {
   const made = step.kind === "split" && !trying;
   const lines = cutLines(sheet, node.id, trial.question);
   const { threshold } = trial.question;
   strokeLines(pen, lines, { colour: sheet.inks.accent, width: made ? 3 : 2, dash: made ? [] : [7, 4] });
   if (threshold === null || !lines.length) return;
   if (isCurve(sheet.projection) && !made) drawMeans(pen, sheet, node.id, threshold, trial);
-  pill(pen, sheet, trial.label, labelPlace(pen, sheet, node, lines[0], trial.label), made);
+  const family = [node.id, ...(standing.children.get(node.id) ?? [])];
+  const names = family.flatMap((id) => namesOf(pen, sheet, standing, id));
+  pill(pen, sheet, trial.label, labelPlace(pen, sheet, node, lines[0], trial.label, names), made);
 }
 
 /**
- * Where along a cut its label hides the fewest points: beyond an end if there is room, else near one, else between.
+ * Where along a cut its label hides the fewest points and names: beyond an end if there is room, else near one, else between.
  * @param {CanvasRenderingContext2D} pen
  * @param {Sheet} sheet
  * @param {SceneNode} node
  * @param {Rect} line
  * @param {string} label
+ * @param {ReturnType<typeof namesOf>} names
  * @returns {[number, number]}
  */
-function labelPlace(pen, sheet, node, { left, top, width, height }, label) {
+function labelPlace(pen, sheet, node, { left, top, width, height }, label, names) {
   const { frame, inks } = sheet;
   pen.font = `600 11.5px ${inks.font}`;
   const reach = pen.measureText(label).width / 2 + 10;
@@ -94,6 +97,7 @@ function labelPlace(pen, sheet, node, { left, top, width, height }, label) {
   const points =
     sheet.projection.drawn.length <= MOST_RINGS ? sheet.projection.drawn : node.points.slice(0, 200);
   const pixels = points.map((point) => pixelOf(sheet, point)).filter((pixel) => pixel !== null);
+  for (const name of names) pixels.push([name.left, name.middle], [name.left + name.width, name.middle]);
   /** @type {(place: [number, number]) => number} */
   const hidden = ([x, y]) =>
     pixels.filter(([u, v]) => Math.abs(u - x) < reach + 3 && Math.abs(v - y) < 15).length;

@@ -19,10 +19,13 @@ const MOST_NODES_WITH_EVERY_CUT = 32;
 export function paintRegions(pen, sheet, standing, focus) {
   const { inks, projection } = sheet;
   const exact = standing.nodes.filter((node) => projection.boxes[node].exact);
-  const hatch = hatching(pen, inks);
-  const named = standing.nodes.length > 1 && projection.y.column !== TARGET;
-  for (const node of exact) shade(pen, sheet, standing, node, hatch);
-  for (const node of exact) if (named && !standing.children.has(node)) name(pen, sheet, node);
+  const gaps = stripes(pen);
+  for (const node of exact) shade(pen, sheet, standing, node, gaps);
+  pen.fillStyle = projection.scene.task === "regression" ? inks.text : inks.muted;
+  pen.textBaseline = "middle";
+  for (const { text, left, middle } of exact.flatMap((node) => namesOf(pen, sheet, standing, node))) {
+    pen.fillText(text, left, middle);
+  }
   if (focus) veilAround(pen, sheet, focus.id);
   drawBands(pen, sheet);
   drawBorder(pen, sheet);
@@ -45,7 +48,7 @@ export const isCurve = ({ scene, y }) => y.column === TARGET && scene.task === "
  * @param {Projection} projection
  * @param {Standing} standing
  */
-export function hasHatching(projection, standing) {
+export function hasStripes(projection, standing) {
   return standing.nodes.some(
     (node) => projection.boxes[node].exact && isUnsettled(projection, standing, node),
   );
@@ -64,13 +67,14 @@ function isUnsettled(projection, standing, id) {
 }
 
 /**
+ * Tint a region by its node's prediction: in stripes, where other columns can change it.
  * @param {CanvasRenderingContext2D} pen
  * @param {Sheet} sheet
  * @param {Standing} standing
  * @param {number} id
- * @param {CanvasPattern} hatch
+ * @param {CanvasPattern} gaps
  */
-function shade(pen, { projection, frame }, standing, id, hatch) {
+function shade(pen, { projection, frame }, standing, id, gaps) {
   const { scene } = projection;
   const node = scene.nodes[id];
   const split = standing.children.has(id);
@@ -79,13 +83,19 @@ function shade(pen, { projection, frame }, standing, id, hatch) {
   const covered = split && sideOf(projection, node.column) && !node.question?.groups.length;
   const predicts = split ? !covered : id !== standing.root || node.stop;
   if (!elsewhere && !predicts) return;
-  pen.fillStyle = elsewhere ? hatch : targetColour(scene, node.prediction);
-  pen.globalAlpha = elsewhere ? 1 : TINT[isCurve(projection) ? "classification" : scene.task];
-  for (const { left, top, width, height } of rectangles(frame, projection.boxes[id]).map(snapped)) {
+  const rects = rectangles(frame, projection.boxes[id]).map(snapped);
+  pen.fillStyle = targetColour(scene, node.prediction);
+  pen.globalAlpha = TINT[isCurve(projection) ? "classification" : scene.task];
+  for (const { left, top, width, height } of rects) {
     pen.clearRect(left, top, width, height);
     pen.fillRect(left, top, width, height);
   }
   pen.globalAlpha = 1;
+  if (!elsewhere) return;
+  addRectangles(pen, rects);
+  Object.assign(pen, { fillStyle: gaps, globalCompositeOperation: "destination-out" });
+  pen.fill();
+  pen.globalCompositeOperation = "source-over";
 }
 
 /** On whole pixels, so that neighbours leave no seam. @param {Rect} rect */
@@ -94,46 +104,36 @@ function snapped({ left, top, width, height }) {
   return { left: x, top: y, width: Math.round(left + width) - x, height: Math.round(top + height) - y };
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Inks} inks
- */
-function hatching(pen, inks) {
-  const tile = new OffscreenCanvas(8, 8);
+/** @param {CanvasRenderingContext2D} pen */
+function stripes(pen) {
+  const tile = new OffscreenCanvas(12, 12);
   const brush = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
-  brush.strokeStyle = inks.line;
-  brush.globalAlpha = 0.7;
-  brush.stroke(new Path2D("M-1 9 9-1M-1 1 1-1M7 9 9 7"));
+  Object.assign(brush, { lineWidth: 4.5, globalAlpha: 0.55 });
+  brush.stroke(new Path2D("M-3 15 15-3M-3 3 3-3M9 15 15 9"));
   return /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
 }
 
 /**
- * Write a region's prediction in a corner, where there is room and no point.
+ * Where a region's prediction is written: in a corner that has room and no point. It sets the pen's font.
  * @param {CanvasRenderingContext2D} pen
  * @param {Sheet} sheet
+ * @param {Standing} standing
  * @param {number} id
  */
-function name(pen, { projection, frame, inks }, id) {
-  const { scene, x, y } = projection;
+export function namesOf(pen, { projection, frame, inks }, standing, id) {
+  const { scene, x, y, boxes } = projection;
+  if (id === standing.root || standing.children.has(id) || !boxes[id].exact || y.column === TARGET) return [];
   const node = scene.nodes[id];
-  for (const rect of rectangles(frame, projection.boxes[id])) {
-    if (rect.width < 36 || rect.height < 24) continue;
+  return rectangles(frame, boxes[id]).flatMap((rect) => {
+    if (rect.width < 36 || rect.height < 24) return [];
     const text = prediction(scene, node.prediction);
     pen.font = `500 11px ${inks.font}`;
     const width = pen.measureText(text).width;
-    if (width + 14 > rect.width) continue;
-    const lefts = [rect.left + 7, rect.left + rect.width - width - 7];
-    const corners = [rect.top + 13, rect.top + rect.height - 11].flatMap((top) =>
-      lefts.map((left) => [left, top]),
+    if (width + 14 > rect.width) return [];
+    const corners = [rect.top + 13, rect.top + rect.height - 11].flatMap((middle) =>
+      [rect.left + 7, rect.left + rect.width - width - 7].map((left) => ({ text, left, middle, width })),
     );
-    // Below a cut, the lower corners come first, since the cut has a label of its own.
-    if (
-      scene.bounds[id]?.column === y.column &&
-      scene.nodes[node.parent ?? id].question?.threshold === scene.bounds[id]?.high
-    ) {
-      corners.push(...corners.splice(0, 2));
-    }
-    const free = corners.find(([left, middle]) =>
+    const free = corners.find(({ left, middle }) =>
       node.points.every((point) => {
         const across = frame.x.pixel(Number(x.at[point])) - left;
         return (
@@ -141,10 +141,8 @@ function name(pen, { projection, frame, inks }, id) {
         );
       }),
     );
-    pen.fillStyle = scene.task === "regression" ? inks.text : inks.muted;
-    pen.textBaseline = "middle";
-    if (free) pen.fillText(text, free[0], free[1]);
-  }
+    return free ?? [];
+  });
 }
 
 /**
