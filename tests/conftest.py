@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import pytest
 from serving import serving
 
-# Milliseconds. A wait ends as soon as it is met, so a long one costs nothing and outlasts a busy machine.
-PATIENCE = 60_000
+# Milliseconds. A wait ends as soon as it is met, so this need only outlast a busy machine.
+PATIENCE = 30_000
 
 
 @pytest.fixture(scope="session", autouse=True)
