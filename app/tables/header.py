@@ -39,11 +39,21 @@ def usual_width(lines: Sequence[Line]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=len(lines[-1][1]))
 
 
+def are_names(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a repeated line is no row: words above numbers, or words that no column has elsewhere."""
+    if any(map(is_quantity, cells)):
+        return False
+    above_numbers = any(is_quantity(cell) for row in rows[:3] for cell in row)
+    strangers = len(rows) > 3 and not any(a == b for row in rows for a, b in zip(cells, row, strict=True))
+    return above_numbers or (strangers and (len(cells) > 2 or any(map(is_target_name, cells))))
+
+
 def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
     rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
-    if not any(map(is_quantity, cells)) and any(is_quantity(cell) for row in rows[:3] for cell in row):
-        # Files joined end to end repeat their names. Among words alone, that line is just a row.
-        rows = [row for row in rows if row != cells]
+    others = [row for row in rows if row != cells]
+    if others and are_names(cells, others):
+        # Files joined end to end repeat their names.
+        rows = others
     numbering = _is_numbering(cells)
     names, row, headed = 0.0, 0.0, 0
     for position, head in enumerate(map(fold, cells)):

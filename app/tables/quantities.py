@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from treestep.app.tables.numbers import (
 from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import SettingError
-from treestep.engine.table import Floats
+from treestep.engine.table import Bools, Floats
 
 # 007 and a 16-digit card number are codes: as numbers they would lose digits.
 DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
@@ -89,6 +90,16 @@ def mostly_dates(spellings: Sequence[str]) -> bool:
     return 2 * sum(read_date(text) is not None for text in sample) > len(sample)
 
 
+def _size_of_unit(values: Floats, bare: Bools, unit: str) -> Decimal | None:
+    """The unit's size, if the bare numbers are written out in full: 900 beside 85K, or 0.5 beside 45%."""
+    plain, marked = (np.abs(values[cells & (np.abs(values) > 0)]) for cells in (bare, ~bare))
+    if not len(plain) or not len(marked):
+        return None
+    if unit == "%":
+        return Decimal("0.01") if plain.max() < 1 and marked.min() > 5 else None
+    return Decimal(1000) if unit in "kK" and plain.min() > 5 * marked.max() else None
+
+
 def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> Parsed:
     amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in spellings]
     unclear = [at for at, amount in enumerate(amounts) if amount and amount.ambiguous]
@@ -118,9 +129,14 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
         at = next(at for at, amount in enumerate(amounts) if amount and amount.unit == CLOCK)
         notes.append(f"{example(at)}: times count in their largest unit, so that they can be split in order.")
     elif len(units) == 2 and "" in units:
-        notes.append(
-            f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
-        )
+        bare = np.array([amount is not None and not amount.unit for amount in amounts])
+        if size := _size_of_unit(values, bare, max(units)):
+            values[bare] = [float(Decimal(repr(value)) / size) for value in values[bare].tolist()]
+            notes.append(f"{example(int(bare.argmax()))}{max(units)}, like the other cells.")
+        else:
+            notes.append(
+                f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
+            )
     if none := next((text for text in spellings if text.lower() == "none"), None):
         notes.append(f"In {quote(name)}, {quote(none)} counts as missing. If it means zero, write 0.")
     return Parsed(values, style, False, notes, units - {""})

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treestep.app.tables.grid import Line, Texts, fold, texts
-from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, votes
+from treestep.app.tables.header import COMMENT_MARKS, are_names, filled, is_quantity, votes
 from treestep.app.tables.numbers import read_amount
 from treestep.engine.table import Ints
 
@@ -47,9 +47,11 @@ def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool
     """Which lines are as wide as a row, but are none."""
     stray = np.zeros(len(cells), dtype=bool)
     first = cells[:, 0]
-    if filled(names) and len(cells) and any(map(is_quantity, cells[0].tolist())):
+    if filled(names):
         suspects = np.flatnonzero(first == names[0].strip())
         stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
+        if stray.any() and not are_names(names, cells[np.flatnonzero(~stray)[:100]].tolist()):
+            stray[:] = False
     if len(names) > 1:
         suspects = np.flatnonzero(np.strings.startswith(first, "# "))
         stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True

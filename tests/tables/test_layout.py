@@ -172,3 +172,9 @@ def test_a_bad_correction_is_refused_by_name(settings):
 def test_input_past_a_limit_is_refused_by_its_name(make, limit):
     with pytest.raises(LimitError, match=limit):
         read(make())
+
+
+def test_names_repeated_inside_a_table_of_words_are_no_row():
+    part = "Sky,Wind,Play\nSun,Weak,Yes\nRain,Strong,No\nSun,Strong,Yes\n"
+    table = read(part * 2).table
+    assert (len(table), table.target.name, table.classes) == (6, "Play", ("No", "Yes"))
