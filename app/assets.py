@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
@@ -27,17 +28,34 @@ class Assets:
         return [name for name in self.modules if name.startswith(f"treestep/{folder}/")]
 
 
+def _entries(folder: str | Path) -> Iterator[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                yield from _entries(entry.path)
+            elif entry.name.endswith((".js", ".css")):
+                yield entry
+
+
+def stamps() -> frozenset[tuple[str, int, int]]:
+    """Changes whenever a module or a sheet is added, edited or removed."""
+    return frozenset((file.path, file.stat().st_mtime_ns, file.stat().st_size) for file in _entries(STATIC))
+
+
+def is_library(name: str) -> bool:
+    return name.startswith("vendor/") or name == PLOTLY
+
+
+def static_text(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
 def find_assets() -> Assets:
-    names = sorted(
-        Path(folder, file).relative_to(STATIC).as_posix()
-        for folder, _, files in os.walk(STATIC)
-        for file in files
-        if file.endswith((".js", ".css"))
-    )
+    names = sorted(Path(file).relative_to(STATIC).as_posix() for file in _entries(STATIC))
     modules = {_module_name(name): name for name in names if name.endswith(".js")}
     sheets = [name for name in names if name.endswith(".css")]
     # Later sheets win: the libraries', then the theme, then each feature's.
-    sheets.sort(key=lambda name: (not name.startswith("vendor/"), name != "css/theme.css"))
+    sheets.sort(key=lambda name: (not is_library(name), name != "css/theme.css"))
     return Assets({**modules, "plotly": PLOTLY}, sheets)
 
 

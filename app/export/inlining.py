@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from functools import cache
 
-from treestep.app.assets import STATIC
+from treestep.app.assets import STATIC, static_text
 
 _FONT_FACE = re.compile(r"@font-face\s*\{[^}]*?url\((?P<file>fonts/[\w.-]+)\)[^}]*\}")
 # No formula of ours is set in these.
@@ -13,10 +13,6 @@ _UNUSED_FONT = re.compile(r"KaTeX_(AMS|Caligraphic|Fraktur|SansSerif|Script|Type
 
 def data_url(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
-
-
-def static_text(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
 
 
 def sheet_with_fonts(name: str) -> str:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from treestep.app.assets import PLOTLY, find_assets, locate
-from treestep.app.export.inlining import data_url, licences, sheet_with_fonts, static_text
+from treestep.app.assets import PLOTLY, find_assets, locate, static_text
+from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
 from treestep.app.export.replies import Budget, packed_scene
 from treestep.app.json_text import to_json
 from treestep.app.pages import TEMPLATES, page_config

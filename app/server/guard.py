@@ -10,9 +10,10 @@ from treestep.app.server.errors import refusal
 from treestep.app.server.hosting import Hosting
 from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
 
+# The page's modules arrive in one file and are imported as blobs, which only a running script can make.
 # Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
 POLICY = (
-    "default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
+    "default-src 'none'; script-src 'self' blob: 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )

@@ -5,8 +5,9 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from treestep.app.assets import PLOTLY, find_assets, static_url
+from treestep.app.assets import PLOTLY, is_library, static_url
 from treestep.app.pages import TEMPLATES, page_config
+from treestep.app.server.bundles import MODULES, SHEETS, front_end
 
 NAVIGATION = {"": "Explore", "learn": "Learn", "practice": "Practice"}
 
@@ -16,9 +17,10 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
     path = request.scope["path"]
     # Every address in a page is relative, so that a proxy can serve it under any prefix.
     root = "../" * (path.count("/") - 1) or "./"
-    assets = find_assets()
+    files = front_end()
+    library_sheets = [static_url(sheet) for sheet in files.assets.sheets if is_library(sheet)]
     config = {
-        **page_config(assets),
+        **page_config(files.assets),
         "root": root,
         "plotly": root + static_url(PLOTLY),
         "hosting": {"local": not state.addresses, "address": next(iter(state.addresses), None)},
@@ -26,8 +28,8 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
     html = TEMPLATES.get_template(template).render(
         root=root,
         nonce=request.scope["nonce"],
-        imports={name: root + static_url(file) for name, file in assets.modules.items()},
-        sheets=[root + static_url(sheet) for sheet in assets.sheets],
+        modules=root + files.url(MODULES),
+        sheets=[root + url for url in (*library_sheets, files.url(SHEETS))],
         config=config,
         navigation={link: title for link, title in NAVIGATION.items() if f"/{link}" in state.paths},
         section=path.split("/")[1],

@@ -1,7 +1,7 @@
 """Serves the page's files, each compressed once."""
 
 import gzip
-from pathlib import Path
+from collections.abc import Callable
 from threading import Lock
 
 from fastapi import HTTPException, Request, Response
@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from treestep.app.assets import locate, version
 from treestep.app.cache import Cache
+from treestep.app.server.bundles import MODULES, SHEETS, front_end
 
 # Not the system's table of types: on Windows it may call a script plain text, which browsers refuse to run.
 MEDIA_TYPES = {
@@ -34,24 +35,36 @@ async def static_file(request: Request) -> Response:
     # A page names the version that it wants, so most requests need not look at the disk.
     if takes_gzip and (content := _gzipped.get((name, wanted))):
         return _compressed_response(name, content, {"Cache-Control": FOR_GOOD})
-    path = locate(name)
-    if path is None or path.suffix not in MEDIA_TYPES:
-        raise HTTPException(404)
-    current = version(path)
+    current, read = _find(name)
     headers = {"Cache-Control": FOR_GOOD if wanted == current else "no-cache", "ETag": f'W/"{current}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(None, 304, headers)
-    if not takes_gzip or path.suffix in (".png", ".woff2"):
-        return Response(path.read_bytes(), 200, headers, MEDIA_TYPES[path.suffix])
-    content = _gzipped.get((name, current)) or await run_in_threadpool(_compress, path, (name, current))
+    if not takes_gzip or name.endswith((".png", ".woff2")):
+        return Response(read(), 200, headers, _media_type(name))
+    content = _gzipped.get((name, current)) or await run_in_threadpool(_compress, read, (name, current))
     return _compressed_response(name, content, headers)
 
 
-def _compress(path: Path, key: tuple[str, str]) -> bytes:
+def _find(name: str) -> tuple[str, Callable[[], bytes]]:
+    """A file's version, and a way to read it."""
+    if name in (MODULES, SHEETS):
+        bundle = front_end().bundles[name]
+        return bundle.version, lambda: bundle.content
+    path = locate(name)
+    if path is None or path.suffix not in MEDIA_TYPES:
+        raise HTTPException(404)
+    return version(path), path.read_bytes
+
+
+def _media_type(name: str) -> str:
+    return MEDIA_TYPES[name[name.rindex(".") :]]
+
+
+def _compress(read: Callable[[], bytes], key: tuple[str, str]) -> bytes:
     with _compressing:
-        return _gzipped.get(key) or _gzipped.put(key, gzip.compress(path.read_bytes(), 6))
+        return _gzipped.get(key) or _gzipped.put(key, gzip.compress(read(), 6))
 
 
 def _compressed_response(name: str, content: bytes, headers: dict[str, str]) -> Response:
     headers = {**headers, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-    return Response(content, 200, headers, MEDIA_TYPES[name[name.rindex(".") :]])
+    return Response(content, 200, headers, _media_type(name))

@@ -14,14 +14,24 @@ def json_block(html, marker):
     return json.loads(re.search(f"<script [^>]*{marker}[^>]*>(.*?)</script>", html)[1])
 
 
-def test_the_page_names_every_module_by_a_relative_address_that_may_be_cached(client):
-    imports = json_block(client.get("/").text, "importmap")["imports"]
-    assert {"lit-html", "katex", "d3", "plotly", "treestep/panels/tree"} <= set(imports)
-    for address in imports.values():
-        assert address.startswith("./static/")
-        headers = client.get(address[1:]).headers
-        assert headers["content-type"].startswith("text/javascript")
-        assert (headers["content-encoding"], "immutable" in headers["cache-control"]) == ("gzip", True)
+def test_a_page_needs_few_files_and_each_may_be_cached(server, page):
+    loaded = []
+    page.on("response", lambda response: "?v=" in response.url and loaded.append(response))
+    page.goto(server)
+    page.wait_for_selector("body[data-step]")
+    assert 5 <= len(loaded) <= 10
+    for response in loaded:
+        assert response.headers["content-encoding"] == "gzip"
+        assert "immutable" in response.headers["cache-control"]
+
+
+def test_an_edited_module_or_sheet_gives_its_bundle_a_new_address(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "STATIC", tmp_path)
+    for text in ("first", "the second"):
+        (tmp_path / "a.js").write_text(f"// {text}")
+        (tmp_path / "a.css").write_text(f"/* {text} */")
+        addresses = re.findall(r'"\.(/static/\w+\.(?:js|css)\?v=\w+)"', client.get("/").text)
+        assert [text in client.get(address).text for address in addresses] == [True, True]
 
 
 def test_the_page_is_told_its_panels_and_settings(client):
