@@ -76,7 +76,11 @@ export async function createExplorer(root, options) {
   const reconnected = new EventTarget();
   const messages = createMessages(root, source, () => reconnected.dispatchEvent(new Event("back")));
   const first = await messages.attempt((watch) => firstScene(options, watch));
-  if (!first) return null;
+  if (!first) {
+    // Modules that could not be fetched are not asked for again, so only a reload brings them.
+    reconnected.addEventListener("back", () => location.reload());
+    return null;
+  }
   const [panels, tools = []] = await Promise.all([options.panels, options.tools]);
   if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
 

@@ -20,8 +20,11 @@ function original(tex) {
   return element;
 }
 
-/** A displayed formula, set flush left, for a lit-html template. @param {string} tex */
-export const maths = (tex) => html`${guard([tex], () => original(tex).cloneNode(true))}`;
+/** A displayed formula, set flush left. @param {string} tex */
+export const formula = (tex) => original(tex).cloneNode(true);
+
+/** The same, for a lit-html template. @param {string} tex */
+export const maths = (tex) => html`${guard([tex], () => formula(tex))}`;
 
 /** @type {string[]} */
 let waiting = [];

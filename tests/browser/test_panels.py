@@ -61,18 +61,18 @@ def test_choosing_a_loser_shows_it_everywhere_until_the_next_step(visit):
     page = visit(f"{TENNIS}&step=6")
     button(page.locator(".candidates"), "Wind").click()
     expect(page.locator(".sentence")).to_contain_text("0.048")
-    expect(page.locator(".working .key")).to_contain_text("0.0481")
+    expect(page.locator(".shown .working .key")).to_contain_text("0.0481")
     assert list(groups(page)) == ["Wind = Strong", "Wind = Weak"]
     press(page, "ArrowRight", "ArrowLeft")
-    expect(page.locator(".working .key")).to_contain_text("0.2467")
+    expect(page.locator(".shown .working .key")).to_contain_text("0.2467")
 
 
 def test_the_answer_is_in_view_and_the_whole_working_can_be_enlarged(visit):
     page = visit(f"{TENNIS}&step=6")
-    expect(page.locator(".working .key .line").last).to_be_in_viewport(ratio=1)
-    expect(page.locator(".working .block").last).not_to_be_in_viewport()
+    expect(page.locator(".shown .working .key .line").last).to_be_in_viewport(ratio=1)
+    expect(page.locator(".shown .working .block").last).not_to_be_in_viewport()
     button(page, "Enlarge Working").click()
-    for block in page.locator(".working .block").all():
+    for block in page.locator(".shown .working .block").all():
         expect(block).to_be_in_viewport(ratio=1)
     expect(page.locator(".katex-error")).to_have_count(0)
     press(page, "Escape")

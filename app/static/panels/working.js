@@ -1,82 +1,46 @@
 // The arithmetic behind the step, as it would be written in an exam.
 
-import { guard, html, nothing, render } from "lit-html";
+import { html, nothing, render } from "lit-html";
 import { magnification } from "treestep/chart/size";
 import { rich } from "treestep/format";
 import { tells } from "treestep/guessing";
-import { maths, prepareMaths } from "treestep/maths";
+import { maths } from "treestep/maths";
+import { nextStop } from "treestep/places";
 import { detailRequest } from "treestep/state";
+import { createSheets } from "treestep/working/sheets";
 
-/** About the least room that a block takes. */
-const [COLUMN_WIDTH, BLOCK_HEIGHT] = [400, 90];
+/** @param {string} tex */
+const typesetLine = (tex) => html`<div class="line">${maths(tex)}</div>`;
+/** @param {string} tex */
+const emptyLine = (tex) => html`<div class="line" data-tex=${tex}></div>`;
 
-/** @param {Working[number]} block */
-const blockTemplate = ({ title, tex, note, key }) =>
+/** @param {Working[number]} block @param {typeof typesetLine} line */
+const blockTemplate = ({ title, tex, note, key }, line) =>
   html`<section class=${key ? "block key" : "block"}>
     <h2>${rich(title)}</h2>
-    ${tex.map((line) => html`<div class="line">${maths(line)}</div>`)}
+    ${tex.map(line)}
     ${note ? html`<p>${note}</p>` : nothing}
   </section>`;
 
 /** @param {Working} working */
-export function workingTemplate(working) {
+export function workingTemplate(working, line = typesetLine) {
   if (!working.length) return html`<p class="empty">This step needs no arithmetic.</p>`;
   const more = working.some(({ key }) => key) && working.some(({ key }) => !key);
   return html`<div class="working">
     ${more ? html`<p class="in-full" aria-hidden="true">Where these numbers come from</p>` : nothing}
-    ${working.map(blockTemplate)}
+    ${working.map((block) => blockTemplate(block, line))}
   </div>`;
 }
 
-/**
- * Laying out formulas is the dearest part of a step. Those that lie below the panel's edge are held back
- * until the step is painted, and then let in one a task.
- * @param {HTMLElement} body
- */
-function createStagger(body) {
-  let timer = 0;
-  let inView = Infinity;
-  const resized = new ResizeObserver(([{ contentRect }]) => {
-    const columns = Math.max(Math.floor(contentRect.width / COLUMN_WIDTH), 1);
-    inView = Math.ceil((columns * contentRect.height) / BLOCK_HEIGHT);
-  });
-  resized.observe(body);
-
-  function letNextIn() {
-    const line = body.querySelector(".later");
-    line?.classList.remove("later");
-    if (line) timer = setTimeout(letNextIn, 16);
-  }
-
-  return {
-    start() {
-      const lines = [
-        ...body.querySelectorAll(".key .line"),
-        ...body.querySelectorAll(".block:not(.key) .line"),
-      ];
-      const shown = Math.max(inView, body.querySelectorAll(".key .line").length);
-      lines.forEach((line, at) => {
-        line.classList.toggle("later", at >= shown);
-        // The copy for screen readers is never seen, so it can wait too.
-        line.querySelector(".katex-mathml")?.classList.toggle("later", at < shown);
-      });
-      clearTimeout(timer);
-      timer = setTimeout(letNextIn, 80);
-    },
-    end() {
-      clearTimeout(timer);
-      resized.disconnect();
-    },
-  };
-}
-
-/** The answer is the last formula of the key block. @param {HTMLElement} body */
-function showAnswer(body) {
-  const answer = [...body.querySelectorAll(".key .line")].at(-1);
+/** The answer is the last formula of the key block. @param {HTMLElement} body @param {HTMLElement} sheet */
+function showAnswer(body, sheet) {
+  const answer = [...sheet.querySelectorAll(".key .line")].at(-1);
   const beyond = (answer?.getBoundingClientRect().bottom ?? 0) - body.getBoundingClientRect().bottom;
   body.scrollTo(0, answer ? body.scrollTop + beyond / magnification(body) + 4 : 0);
 }
 
+/** @type {Working} */
+const NO_WORKING = [];
 const CONCEALED = html`<p class="empty">The working is hidden until the guess is in.</p>`;
 
 /** @type {Panel} */
@@ -87,31 +51,30 @@ export default {
   order: 10,
   subject: "any",
   mount(body, _controls, explorer) {
-    /** @type {Working | null} */
-    let shown = null;
-    const stagger = createStagger(body);
+    const notice = body.appendChild(document.createElement("div"));
+    notice.className = "working-notice";
+    const sheets = createSheets(body, (working) => workingTemplate(working, emptyLine));
     return {
-      destroy: stagger.end,
+      destroy: sheets.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         if (concealed && (trying || tells(step))) {
-          return void render(CONCEALED, body);
+          sheets.clear();
+          return void render(CONCEALED, notice);
         }
         if (!detail) return;
-        const working = (trying && trial ? trial.working : detail.working[index]) ?? [];
-        render(
-          guard([working], () => workingTemplate(working)),
-          body,
-        );
-        if (working === shown) return;
-        shown = working;
-        stagger.start();
-        queueMicrotask(() => showAnswer(body));
+        render(nothing, notice);
+        const sheet = sheets.show((trying && trial ? trial.working : detail.working[index]) ?? NO_WORKING);
+        if (sheet) queueMicrotask(() => showAnswer(body, sheet));
       },
-      prepare({ link, scene }, index) {
-        /** @type {NodeDetail | undefined} */
-        const detail = explorer.source.peek(link, ...detailRequest(scene, index));
-        prepareMaths(detail?.working[index]?.flatMap((block) => block.tex) ?? []);
+      prepare({ link, scene, index, concealed }) {
+        const neighbours = /** @type {const} */ ([1, -1]).flatMap((direction) => {
+          const at = nextStop(scene, link, index, direction);
+          /** @type {NodeDetail | undefined} */
+          const detail = explorer.source.peek(link, ...detailRequest(scene, at));
+          return detail?.working[at] ? [detail.working[at]] : [];
+        });
+        sheets.expect(concealed ? [] : neighbours);
       },
     };
   },
