@@ -16,7 +16,7 @@ async def predict(
     row: Annotated[
         str, Query(description="A JSON object of values by column name. One left out is missing.")
     ],
-    step: Annotated[int | None, Query(description="Use the tree as it stands at this step, from 1.")] = None,
+    step: Annotated[int | None, Query(description="Use the tree grown up to this step, from 1.")] = None,
 ) -> Response:
     """One row's prediction, and its way down the tree."""
     return await asked.reply(predicting.predict, row=row, step=step)

@@ -53,7 +53,7 @@ export function exportMenu(explorer) {
       live
         ? html`<button type="button" class="menu-item" @click=${() => saveExplorer(explorer)}>
               Save this explorer as one file
-              <small>It steps with no network, for e-mail or a course site. It contains the table, except for columns that were set aside.</small>
+              <small>It works offline, so you can e-mail or upload it. It contains the table, except for columns that were set aside.</small>
             </button>
             <hr />`
         : nothing

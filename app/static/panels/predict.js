@@ -1,4 +1,4 @@
-// One row's way through the tree as it stands at this step.
+// One row's way down the tree so far.
 
 import { html, nothing, render } from "lit-html";
 import { voteList } from "treestep/ensemble/votes";

@@ -1,4 +1,4 @@
-// The tree as it stands at this step, read as if-then rules.
+// The tree so far, read as if-then rules.
 
 import { guard, html, nothing, render, repeat } from "lit-html";
 import { plural } from "treestep/format";

@@ -1,4 +1,4 @@
-// The tree as it stands at this step.
+// The tree so far.
 
 import { TreeView } from "treestep/tree/view";
 

@@ -10,7 +10,7 @@ const automatic = ({ view }) => view.auto?.split(",") ?? [];
 const within = (path, top) => `${path}.`.startsWith(`${top}.`);
 
 /** The first node that still waits for a decision. @param {Scene} scene @param {Link} link */
-export function nextOpen(scene, link) {
+function nextOpen(scene, link) {
   const [chosen, left] = [byHand(link), automatic(link)];
   return scoredNodes(scene).find((node) => {
     const path = pathName(scene, node);

@@ -12,7 +12,7 @@ import { paintRegions } from "treestep/space/regions";
 const PNG = { width: 900, height: 560, margin: 16, caption: 22, density: 2 };
 
 /** The node whose region is outlined; the finished tree has none. @param {State} state */
-export const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
+const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
 
 /**
  * @param {Plot} plot
