@@ -100,6 +100,9 @@ class Grower:
     leaf_of: Ints | None = None
     _made: int = field(default=0, init=False)
     _trees: list[list[Node]] = field(default_factory=list, init=False)
+    # With `max_leaves`: each tree's leaves so far, and its nodes that wait their turn.
+    _leaves: list[int] = field(default_factory=list, init=False)
+    _waiting: list[list[tuple[float, int, _Level]]] = field(default_factory=list, init=False)
 
     @collector_paused()
     def grow(self, roots: Crowd, keys: Keys | None = None) -> list[list[Node]]:
@@ -107,9 +110,7 @@ class Grower:
         count = len(roots.sizes)
         self._trees = [[] for _ in range(count)]
         self._made += count
-        # With `max_leaves`: each tree's leaves so far, and its nodes that wait their turn.
-        self._leaves = [1] * count
-        self._waiting: list[list[tuple[float, int, _Level]]] = [[] for _ in range(count)]
+        self._leaves, self._waiting = [1] * count, [[] for _ in range(count)]
         keys = np.zeros(count, dtype=np.uint64) if keys is None else keys
         level = self._decide(roots, [None] * count, np.arange(count), keys)
         while level.nodes:

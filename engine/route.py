@@ -125,6 +125,7 @@ def land(
 ) -> Landing:
     """`Landing.rows` counts among `rows`, where those are given."""
     rows = np.arange(len(columns[0].values)) if rows is None else rows
+    # Each entry carries its position where a growing crowd carries its target.
     crowd = Crowd(rows, None, np.array([len(rows)]), np.arange(len(rows)))
     parts = []
     for nodes, here, ended in descend(trace, tree or trace.tree, columns, crowd):

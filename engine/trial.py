@@ -136,16 +136,6 @@ def candidate_of(trace: "Trace", node: int, column: int) -> Candidate | None:
     return next((c for c in trace.nodes[node].candidates if c.question.column == column), None)
 
 
-def try_splits(trace: "Trace", node: int, questions: Sequence[Question]) -> list[Trial]:
-    """Work out questions on one column at a node."""
-    candidate = candidate_of(trace, node, questions[0].column)
-    return work_out(node_crowd(trace, node), questions, trace.rules, candidate.cuts if candidate else 1)
-
-
-def try_split(trace: "Trace", node: int, question: Question) -> Trial:
-    return try_splits(trace, node, [question])[0]
-
-
 @dataclass(frozen=True)
 class Sweep:
     """Every allowed way to split a node on one column, by rising threshold."""

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from folders import DATA
 
+from treestep.app.explain.bench import Bench
 from treestep.app.tables import Reading, open_table, read_table
 from treestep.engine import grow, grow_table, route
 from treestep.engine.arrays import align
-from treestep.engine.trial import sweep, try_split
+from treestep.engine.trial import sweep
 
 
 def textbook(name, reading=None, **settings):
@@ -200,7 +201,7 @@ def test_a_missing_category_loses_no_row():
     assert trace.nodes[0].split.gain == near(0.8)
     assert [trace.nodes[node].samples for node in trace.nodes[0].children] == [2.5, 2.5]
     assert (
-        try_split(trace, 0, trace.nodes[0].split.question).unknown
+        Bench(trace, 0).trial(trace.nodes[0].split.question).unknown
         == trace.nodes[0].candidates[0].unknown
         == 1
     )

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from treestep.app.explain.bench import Bench
 from treestep.engine import coding, grow, scan
-from treestep.engine.trial import sweep, try_split, try_splits
+from treestep.engine.trial import sweep
 
 ROWS = 12_000
 
@@ -50,9 +51,9 @@ def test_many_cuts_worked_out_together_equal_each_alone(classes, settings):
     cuts = sweep(trace, 1, 0)
     positions = np.linspace(0, len(cuts) - 1, 9).astype(int).tolist()
     for position, trial in zip(
-        positions, try_splits(trace, 1, [cuts.question(p) for p in positions]), strict=True
+        positions, Bench(trace, 1).trials([cuts.question(p) for p in positions]), strict=True
     ):
-        alone = try_split(trace, 1, cuts.question(position))
+        alone = Bench(trace, 1).trial(cuts.question(position))
         assert (trial.gain, alone.gain) == pytest.approx((cuts.scores[position],) * 2, abs=1e-10)
         for together, expected in zip(trial.branches, alone.branches, strict=True):
             assert (together.samples, together.impurity, together.mean) == pytest.approx(
