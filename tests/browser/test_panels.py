@@ -23,7 +23,7 @@ def groups(page):
       const groups = {};
       let name;
       for (const row of rows) {
-        name = row.querySelector("th .clip")?.textContent ?? name;
+        name = row.querySelector("th .title")?.textContent ?? name;
         (groups[name] ??= []).push(Number(row.querySelector("td").textContent));
       }
       return groups;
@@ -163,3 +163,10 @@ def test_the_page_rounds_scores_as_the_sentences_do(visit):
     assert [float(text.replace(",", "")) for text in printed] == [
         rounded(value, decimals(value, SENTENCE_PLACES)) for value in values
     ]
+
+
+def test_on_a_phone_the_column_that_is_split_on_is_not_under_the_class_column(visit, new_page):
+    page = visit("table=play_tennis&step=5&panels=rows", new_page(viewport={"width": 390, "height": 800}))
+    asked, target = page.locator("thead .asked"), page.locator("thead .target")
+    expect(asked).to_have_text("Wind")
+    assert asked.bounding_box()["x"] + asked.bounding_box()["width"] <= target.bounding_box()["x"] + 1

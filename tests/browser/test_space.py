@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
-from browser.plot_reading import MARKS, ROWS, paint, pixel, points, tints
+from browser.plot_reading import MARKS, REGIONS, ROWS, paint, pixel, points, tints
 from browser.stepping import address, at_step, settled
 from playwright.sync_api import expect
 
@@ -50,11 +50,14 @@ def test_ten_students_are_ten_points_apart(visit):
     assert gaps.min() > 14
 
 
-def test_a_projection_paints_no_class_where_another_column_decides(visit):
+def test_a_projection_paints_only_stripes_where_another_column_decides(visit):
     names = [column.name for column in open_table("iris").table.features]
     page = visit(f"table=iris&view.x={names[0]}&view.y={names[1]}&{END}")
-    assert set(tints(page, [[x, y] for x in (4.5, 5.5, 6.5, 7.5) for y in (2.2, 3, 4)])) == {None}
-    expect(page.locator(".space-caption")).to_contain_text("other columns decide")
+    for y in (2.2, 3, 4):
+        alphas = [alpha for *_, alpha in paint(page, REGIONS, [[4.5 + n / 50, y] for n in range(150)])]
+        faint = sum(alpha < 0.6 * max(alphas) for alpha in alphas)
+        assert 30 < faint < 120
+    expect(page.locator(".space-caption")).to_contain_text("2 more columns can change the answer")
 
 
 def test_a_split_on_another_column_is_said_and_can_be_followed_or_left_out(visit):

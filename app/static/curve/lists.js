@@ -65,12 +65,17 @@ export function trialList(scene, sweep, shown, choose) {
 export function groupList(scene, heading, groups) {
   const most = Math.max(...groups.map((group) => group.samples));
   /** @param {Group} group */
-  const lead = (group) => (scene.task === "regression" ? `${count(group.samples)}, ` : "");
+  function holds(group) {
+    if (scene.task !== "regression") return figures(scene, group);
+    // A list of leaves is headed by their means already.
+    const named = group.edge === prediction(scene, group.prediction);
+    return named ? count(group.samples) : `${count(group.samples)}, ${figures(scene, group)}`;
+  }
   /** @param {Group} group */
   const row = (group) => html`<tr>
     <th scope="row"><div class="clip" title=${group.edge}>${group.edge}</div></th>
     <td class="curve-bar">${bar(scene, group, most)}</td>
-    <td class="curve-figures">${group.samples ? [lead(group), figures(scene, group)] : "no rows"}</td>
+    <td class="curve-figures">${group.samples ? holds(group) : "no rows"}</td>
     <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
   </tr>`;
   return html`<table class="data curve-groups">

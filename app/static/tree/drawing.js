@@ -80,6 +80,7 @@ function node({ scene, box, gap }, spot, look) {
   const reasoned = status.role === "leaf" && (distant ?? 0) <= REASONED_TYPE;
   const item = look.focus !== undefined;
   const ifItem = (/** @type {unknown} */ value) => (item ? value : nothing);
+  const answer = distant ? spot.edge.replace(/ or missing$/, " or ?") : spot.edge;
   const branches = spot.children.length > 0 || spot.folded > 0;
   const siblings = spot.parent?.children ?? [spot];
   const contents = () =>
@@ -87,7 +88,7 @@ function node({ scene, box, gap }, spot, look) {
       <g aria-hidden="true">
         ${nodeFace(scene, record, status, box, distant)}
         ${reasoned ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + reasonFace.size - 4.5})">${pill(record.stop ?? "", reasonFace, box.width + GAP.across - 4)}</g>` : nothing}
-        ${spot.parent ? svg`<g class="condition" transform="translate(${box.width / 2} ${-8 - edgeFace.size / 2})">${pill(spot.edge, edgeFace, box.width + GAP.across - 4)}</g>` : nothing}
+        ${spot.parent ? svg`<g class="condition" transform="translate(${box.width / 2} ${-8 - edgeFace.size / 2})">${pill(answer, edgeFace, box.width + GAP.across - 4)}</g>` : nothing}
         ${item && branches ? foldHandle(spot, box) : nothing}
       </g>`;
   return svg`<g class="node ${status.role} ${classesOf(spot.id, look)}" data-node=${spot.id}
