@@ -49,11 +49,14 @@ export function abridge(whole, { scene, index, standing }, size, opened) {
   return layout;
 }
 
-/** The ways to the rest of an abridged tree. @param {Explorer} explorer @param {() => void} showWhole */
-export function abridgedNote({ state, act, offered }, showWhole) {
+/**
+ * The ways to the rest of an abridged tree.
+ * @param {Explorer} explorer @param {{ showWhole: () => void, toTop: (() => void) | null }} ways
+ */
+export function abridgedNote({ state, act, offered }, { showWhole, toTop }) {
   const leaves = leafCounts(state.standing).get(state.standing.root) ?? 1;
   return html`<p class="tree-note">
-    <span>Folded to fit: choose a + to open it.</span>
+    <span>${toTop ? html`<button type="button" class="quiet" @click=${toTop}>Back to the top</button>` : "Folded to fit: choose a + to open it."}</span>
     <button type="button" class="quiet" @click=${showWhole}>All ${plural(leaves, "leaf", "leaves")}</button>
     <button type="button" class="quiet" ?hidden=${!offered().some(({ panel }) => panel.id === "rules")}
       @click=${() => act.openPanel("rules")}>As rules</button>

@@ -104,6 +104,11 @@ export class TreeView {
     return step.kind === "summary" ? null : (spotFor(this.#layout, standing, node.id) ?? null);
   }
 
+  /** Whether what was opened in an abridged tree makes even that too large to show whole. */
+  get #tooDeep() {
+    return scaleToFit(this.#layout.bounds, this.camera.size) < SKETCHED;
+  }
+
   get #openedSpot() {
     return this.#layout.spots.get(this.#opened ?? -1) ?? null;
   }
@@ -144,9 +149,8 @@ export class TreeView {
     const { layout, uncut, abridged } = this.#layouts;
     const cut = uncut?.spots.get(step.node);
     const probed = this.#probing && probe && spotFor(layout, standing, probe.path.at(-1) ?? standing.root);
-    if (probed) this.camera.frame(layout, probed);
-    else if (abridged && scaleToFit(layout.bounds, this.camera.size) < SKETCHED)
-      this.camera.frame(layout, this.#openedSpot);
+    if (abridged) this.camera.frame(layout, this.#tooDeep ? this.#openedSpot : null);
+    else if (probed) this.camera.frame(layout, probed);
     else this.camera.frame(uncut ?? layout, cut ?? this.#current);
     return cut;
   }
@@ -190,12 +194,7 @@ export class TreeView {
     const reached = surface.querySelector("[tabindex='0']");
     if (focused) reached?.focus({ preventScroll: true });
     const { layout, abridged } = this.#layouts;
-    const note = abridged
-      ? abridgedNote(
-          this.explorer,
-          this.#after(() => this.#watch("fit")),
-        )
-      : nothing;
+    const note = abridged ? this.#note() : nothing;
     const map = minimap(layout, state.index, camera, () => this.#paint(false));
     render(
       [welcome(state), crumbs(layout, this.#current ?? this.#openedSpot, camera), map, note],
@@ -210,6 +209,11 @@ export class TreeView {
       change();
       this.#paint(true);
     };
+  }
+
+  #note() {
+    const toTop = this.#tooDeep ? this.#after(() => this.#open(null)) : null;
+    return abridgedNote(this.explorer, { toTop, showWhole: this.#after(() => this.#watch("fit")) });
   }
 
   #buttons() {
@@ -241,8 +245,14 @@ export class TreeView {
   #toggle({ id, folded }) {
     const others = [...this.#folded].filter((other) => other !== id);
     this.#folded = new Set(folded ? others : [...others, id]);
-    if (folded) this.#opened = id;
+    if (folded && this.#laid?.abridged) this.#open(id);
     this.#paint(true);
+  }
+
+  /** Other branches fold to make room, so the user's own view would be left on nothing. @param {number | null} id */
+  #open(id) {
+    this.#opened = id;
+    this.#watch("follow");
   }
 
   /** @param {MouseEvent} event */
