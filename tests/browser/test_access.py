@@ -171,6 +171,8 @@ def test_a_finger_steps_pans_drags_and_opens_menus_on_a_phone(visit, new_page):
                 "touchPoints": [{"x": x + across * share, "y": y}],
             }
             screen.send("Input.dispatchTouchEvent", touch)
+        # The finger rests before it lifts. After a flick, the next tap would only stop the fling.
+        page.wait_for_timeout(200)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     for control in page.locator(".top button:visible").all():
