@@ -50,9 +50,10 @@ def test_ten_students_are_ten_points_apart(visit):
     assert gaps.min() > 14
 
 
-def test_a_projection_paints_only_stripes_where_another_column_decides(visit):
+def test_a_projection_paints_no_class_but_stripes_where_another_column_decides(visit):
     names = [column.name for column in open_table("iris").table.features]
     page = visit(f"table=iris&view.x={names[0]}&view.y={names[1]}&{END}")
+    assert set(tints(page, [[x, y] for x in (4.5, 5.5, 6.5, 7.5) for y in (2.2, 3, 4)])) == {None}
     for y in (2.2, 3, 4):
         alphas = [alpha for *_, alpha in paint(page, REGIONS, [[4.5 + n / 50, y] for n in range(150)])]
         faint = sum(alpha < 0.6 * max(alphas) for alpha in alphas)

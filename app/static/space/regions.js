@@ -6,7 +6,7 @@ import { addRectangles, strokeLines } from "treestep/space/pen";
 import { cutLines, rectangles, sideOf } from "treestep/space/projection";
 import { branchOf } from "treestep/standing";
 
-const TINT = { classification: 0.19, regression: 0.4 };
+const TINT = { classification: 0.19, regression: 0.4, neutral: 0.2 };
 /** In a larger tree, cuts that hold for only some rows are drawn on the current path alone. */
 const MOST_NODES_WITH_EVERY_CUT = 32;
 
@@ -74,7 +74,7 @@ function isUnsettled(projection, standing, id) {
  * @param {number} id
  * @param {CanvasPattern} gaps
  */
-function shade(pen, { projection, frame }, standing, id, gaps) {
+function shade(pen, { projection, frame, inks }, standing, id, gaps) {
   const { scene } = projection;
   const node = scene.nodes[id];
   const split = standing.children.has(id);
@@ -84,8 +84,9 @@ function shade(pen, { projection, frame }, standing, id, gaps) {
   const predicts = split ? !covered : id !== standing.root || node.stop;
   if (!elsewhere && !predicts) return;
   const rects = rectangles(frame, projection.boxes[id]).map(snapped);
-  pen.fillStyle = targetColour(scene, node.prediction);
-  pen.globalAlpha = TINT[isCurve(projection) ? "classification" : scene.task];
+  const neutral = elsewhere && !nearlyAgrees(scene, node);
+  pen.fillStyle = neutral ? inks.line : targetColour(scene, node.prediction);
+  pen.globalAlpha = neutral ? TINT.neutral : TINT[isCurve(projection) ? "classification" : scene.task];
   for (const { left, top, width, height } of rects) {
     pen.clearRect(left, top, width, height);
     pen.fillRect(left, top, width, height);
@@ -96,6 +97,16 @@ function shade(pen, { projection, frame }, standing, id, gaps) {
   Object.assign(pen, { fillStyle: gaps, globalCompositeOperation: "destination-out" });
   pen.fill();
   pen.globalCompositeOperation = "source-over";
+}
+
+/**
+ * Whether a node's prediction speaks for its rows, so that its colour does not mislead.
+ * @param {Scene} scene
+ * @param {SceneNode} node
+ */
+function nearlyAgrees(scene, node) {
+  if (scene.task === "regression") return node.impurity <= scene.nodes[0].impurity / 4;
+  return node.counts[node.prediction] >= 0.9 * node.samples;
 }
 
 /** On whole pixels, so that neighbours leave no seam. @param {Rect} rect */
