@@ -1,6 +1,11 @@
+import asyncio
+import gzip
+import json
+import pickle
 import socket
 import webbrowser
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
@@ -10,8 +15,12 @@ import typer
 
 from treestep.app.commands import FILE_HELP, Given, TestTable, is_example, read_file, with_flags
 from treestep.app.examples import FIRST_EXAMPLE
+from treestep.app.jobs.answers import about_nothing
+from treestep.app.jobs.planning import MOST_THREAD_BYTES
+from treestep.app.jobs.processes import Processes
 from treestep.app.query import SETTINGS, Query
 from treestep.app.server.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
+from treestep.app.study import keep_source
 from treestep.app.tables import open_table, read_table, store_table, with_test_rows
 from treestep.app.terminal import note, printable, show
 from treestep.engine.settings import Settings
@@ -35,7 +44,15 @@ def command(
 ) -> None:
     """Open the explorer in a browser. `treestep FILE` is short for this."""
     public_url = public_url and checked_public_url(public_url)
-    link = _link(file or FIRST_EXAMPLE, given, test_table) if file or given or test_table else ""
+    opening = (file or FIRST_EXAMPLE, given, test_table)
+    # One worker can inherit the process that has read a large file, so that it is read only once.
+    processes = Processes() if workers == 1 and file and _is_large(Path(file)) else None
+    if processes:
+        link, notes = asyncio.run(_link_in(processes, opening))
+    else:
+        link, notes = _link(*opening) if file or given or test_table else ("", [])
+    for text in notes:
+        note(f"Note: {printable(text)}")
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     with listen(host, port) as listener:
         hosting = Hosting(host, listener.getsockname()[1], public_url)
@@ -43,11 +60,25 @@ def command(
         if not no_open:
             # The socket is listening, so the browser waits for the server and starts up meanwhile.
             Thread(target=webbrowser.open, args=[hosting.own_address + link], daemon=True).start()
-        _run(hosting, listener, workers)
+        _run(hosting, listener, workers, processes)
 
 
-def _link(file: str, given: Given, test_table: Path | None) -> str:
-    """Store the files and return the query that opens them. Bad input is refused here, in the terminal."""
+def _is_large(file: Path) -> bool:
+    return file.is_file() and file.stat().st_size > MOST_THREAD_BYTES
+
+
+async def _link_in(processes: Processes, opening: tuple[object, ...]) -> tuple[str, list[str]]:
+    """The server's libraries load meanwhile."""
+    answer, _ = await asyncio.gather(
+        processes.run(pickle.dumps(partial(about_nothing, _link, opening)), None, lambda _: None),
+        asyncio.to_thread(import_module, "treestep.app.server.application"),
+    )
+    link, notes = json.loads(gzip.decompress(answer.gzipped))
+    return link, notes
+
+
+def _link(file: str, given: Given, test_table: Path | None) -> tuple[str, list[str]]:
+    """Store the files, and give the query that opens them and the notes. Bad input is refused here."""
     query = Query.parse({"table": file, **given})
     upload = None if is_example(file) else read_file(file)
     source = read_table(*upload, query.reading) if upload else open_table(file, query.reading)
@@ -58,9 +89,8 @@ def _link(file: str, given: Given, test_table: Path | None) -> str:
         with_test_rows(source, *second)
         tables["test_table"] = store_table(*second)
     table = store_table(*upload) if upload else file
-    for text in source.notes:
-        note(f"Note: {printable(text)}")
-    return "?" + urlencode({"table": table, **tables, **given}, doseq=True)
+    keep_source(table, query.reading, source)
+    return "?" + urlencode({"table": table, **tables, **given}, doseq=True), list(source.notes)
 
 
 def announce(hosting: Hosting, link: str) -> None:
@@ -73,7 +103,7 @@ def announce(hosting: Hosting, link: str) -> None:
     note("Press Ctrl+C to stop.")
 
 
-def _run(hosting: Hosting, listener: socket.socket, workers: int) -> None:
+def _run(hosting: Hosting, listener: socket.socket, workers: int, processes: Processes | None) -> None:
     # Imported late, so that the address is printed and the browser starts before these load.
     import uvicorn
     from uvicorn.supervisors import Multiprocess
@@ -81,7 +111,7 @@ def _run(hosting: Hosting, listener: socket.socket, workers: int) -> None:
     from treestep.app.server.application import create_app
 
     config = uvicorn.Config(
-        partial(create_app, hosting, warm=True),
+        partial(create_app, hosting, processes, warm=True),
         factory=True,
         workers=workers,
         log_level="warning",

@@ -12,6 +12,8 @@ from treestep.app.study import open_source, open_study
 from treestep.app.tables import Reading
 
 JSON = "application/json"
+# The phase that follows reading and growing.
+WRITING = "Writing out the steps"
 
 # A top-level function, so that another process can be told its name.
 Reply = Callable[..., object]
@@ -35,7 +37,7 @@ class Answer:
 
 def about_study(reply: Reply, query: Query, params: dict[str, Any]) -> Answer:
     study = open_study(query)
-    report("Writing out the steps")
+    report(WRITING)
     return _packed(reply(study, **params))
 
 

@@ -24,7 +24,9 @@ def serve_jobs(pipe: Connection) -> None:
     progress.listener.set(pipe.send)
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send(_outcome(pipe.recv_bytes()))
+            work = pipe.recv_bytes()
+            progress.report("Working")
+            pipe.send(_outcome(work))
 
 
 def _outcome(work: bytes) -> object:

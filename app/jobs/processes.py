@@ -13,6 +13,7 @@ MOST_PROCESSES = 3
 IDLE_SECONDS = 600
 # An abandoned job may finish within this time: that is cheaper than reading its table again.
 GRACE_SECONDS = 1.0
+STOPPED = "The work was stopped, most likely for want of memory. Try a smaller table."
 
 
 class _Process:
@@ -31,14 +32,17 @@ class _Process:
     def alive(self) -> bool:
         return not self._ended and self._process.is_alive()
 
-    def call(self, work: bytes, listen: Callable[[Progress], None]) -> Answer | Exception:
+    def call(self, work: bytes, listen: Callable[[Progress], None]) -> Answer | Exception | None:
+        """None if the process ended before it took up the work."""
+        begun = False
         try:
             self._pipe.send_bytes(work)
             while isinstance(message := self._pipe.recv(), dict):
+                begun = True
                 listen(Progress(phase=message["phase"], fraction=message["fraction"]))
         except (EOFError, OSError):
             self.end()
-            return LimitError("The work was stopped, most likely for want of memory. Try a smaller table.")
+            return LimitError(STOPPED) if begun else None
         assert isinstance(message, Answer | Exception)
         return message
 
@@ -63,12 +67,21 @@ class Processes:
 
     async def run(self, work: bytes, table: Hashable, listen: Callable[[Progress], None]) -> Answer:
         """Call the pickled function, in the process that last had this table if it is free."""
+        # A process that died while it started or waited is no fault of this work, so another gets a try.
+        outcome = await self._try(work, table, listen) or await self._try(work, table, listen)
+        if isinstance(outcome, Answer):
+            return outcome
+        raise outcome or RuntimeError("No process for large jobs could be started.")
+
+    async def _try(
+        self, work: bytes, table: Hashable, listen: Callable[[Progress], None]
+    ) -> Answer | Exception | None:
         async with self._turns:
             process = self._take(table)
             listen(Progress(phase="Working", fraction=None))
             call = asyncio.ensure_future(asyncio.to_thread(process.call, work, listen))
             try:
-                outcome = await asyncio.shield(call)
+                return await asyncio.shield(call)
             except asyncio.CancelledError:
                 await asyncio.wait([call], timeout=GRACE_SECONDS)
                 raise
@@ -78,9 +91,6 @@ class Processes:
                     self._rest(process)
                 else:
                     process.end()
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
 
     def close(self) -> None:
         for process in [*self._idle, *self._busy]:

@@ -1,27 +1,26 @@
 """Does each job once however many ask, remembers its answer, and stops it when nobody waits."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import pickle
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakValueDictionary
 
 from treestep.app.cache import Cache
-from treestep.app.jobs.answers import Answer
+from treestep.app.jobs.answers import WRITING, Answer
 from treestep.app.jobs.processes import Processes
+from treestep.app.jobs.threads import Threads
 from treestep.app.progress import Progress
-
-# More threads would only take the interpreter away from the one that answers requests.
-THREADS = 2
 
 
 @dataclass(frozen=True)
 class Work:
     # Equal keys give equal answers.
     key: bytes
-    # A function to call in a thread, or a pickled one for a process.
-    call: Callable[[], Answer] | bytes
+    # To call in a thread, with the reply function as its first argument; or pickled, for a process.
+    call: "partial[Answer] | bytes"
     # Work in one lane takes turns, so that the second finds the table and the trace that the first made.
     lane: Hashable
     # The id of the table that it reads; None for an upload.
@@ -41,11 +40,13 @@ class Job:
 
 
 class Runner:
-    def __init__(self) -> None:
+    def __init__(self, processes: Processes | None = None) -> None:
         # The least size bounds their number too.
         self.answers: Cache[Answer] = Cache(64_000_000, lambda answer: max(len(answer.gzipped), 16_000))
-        self.processes = Processes()
-        self._threads = ThreadPoolExecutor(THREADS)
+        self.processes = processes or Processes()
+        self._threads = Threads()
+        # Lanes, or one reply in a lane, that were too long for a thread.
+        self._slow: Cache[bool] = Cache(1000, lambda _: 1)
         self._jobs: dict[bytes, Job] = {}
         self._lanes: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
@@ -67,13 +68,34 @@ class Runner:
 
     def close(self) -> None:
         self.processes.close()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._threads.close()
 
     async def _run(self, work: Work, job: Job) -> Answer:
-        async with self._lanes.setdefault(work.lane, asyncio.Lock()):
-            if isinstance(work.call, bytes):
-                answer = await self.processes.run(work.call, work.table, job.note)
-            else:
-                job.note(Progress(phase="Working", fraction=None))
-                answer = await asyncio.get_running_loop().run_in_executor(self._threads, work.call)
+        call = work.call
+        answer = None if isinstance(call, bytes) else await self._try_thread(call, work.lane, job)
+        if answer is None:
+            async with self._turn(("process", work.lane)):
+                pickled = call if isinstance(call, bytes) else pickle.dumps(call)
+                answer = await self.processes.run(pickled, work.table, job.note)
         return self.answers.put(work.key, answer) if work.pure else answer
+
+    async def _try_thread(self, call: "partial[Answer]", lane: Hashable, job: Job) -> Answer | None:
+        reply_in_lane = (call.args[0], lane)
+        async with self._turn(lane):
+            if self._slow.get(lane) or self._slow.get(reply_in_lane):
+                return None
+            phases = set()
+
+            def note(progress: Progress) -> None:
+                phases.add(progress["phase"])
+                job.note(progress)
+
+            note(Progress(phase="Working", fraction=None))
+            answer = await self._threads.run(call, note)
+            if answer is None:
+                # A slow export must not send the quick replies about its tree away too.
+                self._slow.put(reply_in_lane if WRITING in phases else lane, True)
+            return answer
+
+    def _turn(self, lane: Hashable) -> asyncio.Lock:
+        return self._lanes.setdefault(lane, asyncio.Lock())

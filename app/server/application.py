@@ -10,8 +10,10 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from treestep.app.jobs.processes import Processes
 from treestep.app.jobs.runner import Runner
 from treestep.app.routes import routers
+from treestep.app.server.admission import Admission
 from treestep.app.server.errors import handle_errors
 from treestep.app.server.guard import Guard
 from treestep.app.server.hosting import Hosting
@@ -25,12 +27,14 @@ class _Application(FastAPI):
         return with_settings(super().openapi())
 
 
-def create_app(hosting: Hosting | None = None, *, warm: bool = False) -> FastAPI:
+def create_app(
+    hosting: Hosting | None = None, processes: Processes | None = None, *, warm: bool = False
+) -> FastAPI:
     """With `warm`, a process for large jobs is started once the first page has had time to load."""
 
     @asynccontextmanager
     async def running(app: FastAPI) -> AsyncIterator[None]:
-        with closing(Runner()) as runner:
+        with closing(Runner(processes)) as runner:
             app.state.runner = runner
             if warm:
                 asyncio.get_running_loop().call_later(2, runner.processes.keep_one_ready)
@@ -57,6 +61,7 @@ def create_app(hosting: Hosting | None = None, *, warm: bool = False) -> FastAPI
     handle_errors(app)
     # The guard refuses a declared length. This counts the bytes of a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
+    app.add_middleware(Admission)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, hosting=hosting)
     return app

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import chain
 
 import chardet
-import clevercsv
 
 from treestep.app.tables.grid import Form, Grid, Line
 from treestep.app.tables.layout import lay_out
@@ -124,6 +123,9 @@ def _find_separator(sample: list[str]) -> str:
     if len(marks) < 2:
         spaced = 2 * sum(" " in line.strip() for line in lines) > len(lines)
         return marks[0] if marks else " " if spaced else ","
+    # Imported late: it takes a tenth of a second, and few files leave a doubt.
+    import clevercsv
+
     dialect = clevercsv.Detector().detect("\n".join(lines[:100]), delimiters=marks)
     return str(dialect.delimiter) if dialect and dialect.delimiter else marks[0]
 

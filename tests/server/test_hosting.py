@@ -154,3 +154,13 @@ def test_the_documented_proxy_serves_the_explorer_under_a_prefix(proxied, page):
     links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
     assert [link for link in links if not link.startswith(proxied)] == []
     assert [url for url in asked[1:] if url.startswith("http") and not url.startswith(proxied)] == []
+
+
+def test_a_large_file_from_the_command_line_opens_or_is_refused_like_a_small_one(cli, web, tmp_path):
+    file = tmp_path / "large.csv"
+    file.write_text("a,class\n" + "1,yes\n2,no\n" * 15_000)
+    with serving(file) as running:
+        scene = web.get(running.link.replace("/?", "/api/scene?")).json()
+    assert (scene["table"]["name"], scene["table"]["rows"]) == ("large.csv", 30_000)
+    refused = cli(file, "--target", "nothing", "--no-open")
+    assert (refused.code, "nothing" in refused.err) == (1, True)

@@ -3,6 +3,7 @@ import multiprocessing
 import os
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from select import select
 from threading import Thread
 from urllib.parse import urlencode
 
@@ -13,7 +14,9 @@ from server.stalling import eventually, stall
 
 from treestep.app import study
 from treestep.app.cache import Cache
+from treestep.app.jobs import threads
 from treestep.app.jobs.planning import MOST_THREAD_BYTES
+from treestep.app.server import admission
 from treestep.app.server.application import create_app
 from treestep.app.server.asking import Asked
 from treestep.app.server.hosting import listen
@@ -50,6 +53,11 @@ def large(web):
     rows = "".join(f"{row % 97},{row % 13},{'yes' if row % 97 > 40 else 'no'}\n" for row in range(15_000))
     assert len(rows) > MOST_THREAD_BYTES
     return web.post("/api/tables?name=large.csv", content=f"a,b,class\n{rows}").json()["id"]
+
+
+@pytest.fixture(autouse=True)
+def patient_threads(monkeypatch):
+    monkeypatch.setattr(threads, "MOST_SECONDS", 600)
 
 
 def started(folder):
@@ -144,6 +152,51 @@ def test_work_goes_on_while_anyone_still_waits(app, web, large, tmp_path):
         eventually(lambda: waiting(app) == 1)
         (tmp_path / "go").touch()
     assert [patient.result().json()["process"]] == started(tmp_path)
+
+
+def test_long_work_on_a_small_table_moves_to_a_process_and_other_replies_stay(web, tmp_path, monkeypatch):
+    query = {"table": "iris", "seed": 99}
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(web.get, "/api/stall", params={**query, "folder": tmp_path})
+        eventually(lambda: started(tmp_path))
+        monkeypatch.setattr(threads, "MOST_SECONDS", -1)
+        eventually(lambda: len(started(tmp_path)) == 2)
+        monkeypatch.setattr(threads, "MOST_SECONDS", 600)
+        assert web.get("/api/node", params={**query, "node": 0}).is_success
+        (tmp_path / "go").touch()
+    assert started(tmp_path) == [os.getpid(), long.result().json()["process"]]
+    assert started(tmp_path)[1] != os.getpid()
+    # The next of its kind is not tried in a thread first.
+    again = tmp_path / "again"
+    (again / "go").mkdir(parents=True)
+    web.get("/api/stall", params={**query, "folder": again})
+    assert os.getpid() not in started(again)
+
+
+def test_a_process_that_dies_before_it_begins_does_not_fail_the_request(app, web, large):
+    def busy():
+        return list(app.state.runner.processes._busy)
+
+    for child in multiprocessing.active_children():
+        child.kill()
+        child.join()
+    with ThreadPoolExecutor(1) as pool:
+        ask = pool.submit(web.get, "/api/inspect", params={"table": large})
+        eventually(busy)[0].end()
+    assert ask.result().is_success
+
+
+def test_a_large_upload_waits_for_room_that_a_silent_sender_gives_up(web, monkeypatch):
+    table = "a,class\n" + "1,yes\n2,no\n" * 10_000
+    monkeypatch.setattr(admission, "MOST_HELD_BYTES", len(table))
+    monkeypatch.setattr(admission, "SILENT_SECONDS", 1)
+    silent = HTTPConnection(web.base_url.host, web.base_url.port)
+    silent.request("POST", "/api/tables", headers={"Content-Length": str(len(table))})
+    assert web.post("/api/tables", content="a,class\n1,yes\n2,no\n").is_success
+    assert web.post("/api/tables", content=table).is_success
+    # The silent one was answered before the second was let in.
+    assert select([silent.sock], [], [], 0)[0]
+    silent.close()
 
 
 def test_the_cache_drops_the_least_recently_used_to_stay_within_its_bytes():
