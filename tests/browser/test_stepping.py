@@ -58,9 +58,10 @@ def test_going_back_shows_exactly_what_was_shown(visit, new_page):
     page = visit(f"table=penguins&step=44&{PLAIN}", new_page(reduced_motion="reduce"))
 
     def picture():
-        page.wait_for_selector(".later", state="detached")
+        page.wait_for_selector(".shown :is(.later, .line:empty)", state="detached")
         return page.evaluate("""() => [...document.querySelectorAll(".panel, .stage, .node")]
-            .map((part) => [part.textContent, part.scrollTop, part.getBoundingClientRect().toJSON()])""")
+            .map((part) => [(part.querySelector(".working-sheet.shown") ?? part).textContent,
+                part.scrollTop, part.getBoundingClientRect().toJSON()])""")
 
     before = picture()
     press(page, *["ArrowRight"] * 12)

@@ -12,6 +12,7 @@ import { markersOf } from "treestep/space/markers";
 import { createMotion } from "treestep/space/motion";
 import { paintStep } from "treestep/space/picture";
 import { Plot } from "treestep/space/plot";
+import { afterPaint } from "treestep/space/plotly";
 import { listenForPointing } from "treestep/space/pointing";
 import { project } from "treestep/space/projection";
 
@@ -112,7 +113,10 @@ class SpaceView {
 
   async #lay() {
     const projection = /** @type {Projection} */ (this.#projection);
+    const shown = this.plot.sheet?.projection.scene;
     try {
+      // Another table's tree is painted without waiting for Plotly.
+      if (shown && shown.table.id !== projection.scene.table.id && !this.editor.on) await afterPaint();
       await this.plot.lay(projection, markersOf(projection.scene), this.explorer.state.theme);
     } finally {
       this.#laying = null;

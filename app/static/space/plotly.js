@@ -3,11 +3,13 @@
 /** @type {Promise<PlotlyLibrary> | undefined} */
 let loading;
 
+export const afterPaint = () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+
 /** Plotly is several megabytes of script, so it waits until the rest of the page has been painted. */
 export function loadPlotly() {
   loading ??= (async () => {
     if (!window.Plotly) {
-      await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+      await afterPaint();
       await import("plotly");
     }
     return /** @type {PlotlyLibrary} */ (window.Plotly);
