@@ -1,56 +1,24 @@
-"""A lecture hall on loopback: `python benchmarks/load.py [--students 300] [--megabytes 50]`.
+"""A lecture hall on loopback, without and then with one large job; and memory over many requests."""
 
-Starts its own server, on a temporary store. The class is run without and then with one large job, and the
-small requests' latencies are compared. Then memory is watched over many different requests.
-"""
-
-import argparse
 import asyncio
 import gzip
 import json
-import os
 import random
 import re
-import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
-from contextlib import contextmanager
 
 import aiohttp
 import numpy as np
-import psutil
+from serving import make_table, treestep
 
+STUDENTS = 300
+REQUESTS = 10_000
+# Just under 50 MB.
+LARGE_SHAPE = (324_000, 20)
 TEACHERS_LINK = {"table": "penguins", "max_depth": 4}
 MOST_SECONDS = 120
-
-
-@contextmanager
-def treestep(workers):
-    command = [sys.executable, "-m", "treestep.app", "--no-open", "--port", "0", "--workers", str(workers)]
-    with tempfile.TemporaryDirectory() as home:
-        pipes = {"stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, env={**os.environ, "TREESTEP_HOME": home}, **pipes) as server:
-            try:
-                url = server.stdout.readline().split()[-1]
-                # Start-up is not part of the load.
-                time.sleep(5)
-                yield url, psutil.Process(server.pid)
-            finally:
-                server.terminate()
-
-
-def make_table(rows, columns, seed):
-    draws = np.random.default_rng(seed)
-    X = draws.normal(size=(rows, columns))
-    y = X[:, 0] + X[:, 1] * X[:, 2] + draws.normal(size=rows) > 0
-    line = "%.4f," * columns + "%s\n"
-    header = "".join(f"x{column}," for column in range(columns)) + "class\n"
-    labels = np.where(y, "yes", "no").tolist()
-    return (
-        header + "".join(line % (*row, label) for row, label in zip(X.tolist(), labels, strict=True))
-    ).encode()
+FONTS = ("inter-latin-wght-normal", "KaTeX_Main-Regular", "KaTeX_Math-Italic", "KaTeX_Size2-Regular")
 
 
 class Tally:
@@ -90,8 +58,12 @@ def parsed(content):
 
 
 async def page_files(url):
-    async with aiohttp.ClientSession() as session, session.get(url) as reply:
-        return sorted(set(re.findall(r'"\./(static/[^"]+)"', await reply.text())))
+    """What a browser with nothing cached asks for: the page names some, and those name the rest."""
+    async with aiohttp.ClientSession(url) as session, session.get("") as reply:
+        named = re.findall(r'"\./(static/[^"]+)"', await reply.text())
+        async with session.get(next(file for file in named if "modules.js" in file)) as modules:
+            libraries = re.findall(r'"(static/[^"]+\?v=\w+)"', await modules.text())
+    return sorted({*named, *libraries, *(f"static/vendor/fonts/{font}.woff2" for font in FONTS)})
 
 
 async def student(url, number, files, tally):
@@ -107,7 +79,7 @@ async def student(url, number, files, tally):
             for node in range(3):
                 await tally.ask(session, "api/node", {**link, "node": node})
                 await tally.ask(session, "api/sweep", {**link, "node": node, "column": 1})
-                await asyncio.sleep(draws.uniform(0.5, 3))
+                await asyncio.sleep(draws.uniform(0.5, 2))
             link = {**link, "max_depth": draws.randint(2, 8), "criterion": draws.choice(["entropy", "gini"])}
         await asyncio.sleep(draws.uniform(0, 10))
         if stored := await tally.ask(
@@ -124,59 +96,45 @@ async def large_job(url, table, tally):
                 await tally.ask(session, "api/scene", {"table": parsed(stored)["id"], "seed": seed})
 
 
-async def lecture(url, students, large_table, cold):
+async def lecture(url, large_table):
     small, large = Tally(), Tally()
-    files = await page_files(url) if cold else []
+    files = await page_files(url)
     job = large_table and asyncio.create_task(large_job(url, large_table, large))
-    await asyncio.gather(*(student(url, number, files, small) for number in range(students)))
+    await asyncio.gather(*(student(url, number, files, small) for number in range(STUDENTS)))
     if job:
         job.cancel()
-    print(f"\n{'With' if job else 'Without'} the large job:")
-    for kind, seconds in small.seconds.items():
-        median, tail = small.percentile(kind, 50), small.percentile(kind, 95)
-        print(f"  {kind:5} {len(seconds):7,} requests, median {median:.1f} ms, 95th percentile {tail:.1f} ms")
-    if job:
-        print("  large upload, then each tree:", ", ".join(f"{s:.1f} s" for s in large.seconds["api"][:6]))
-    small.failures += large.failures
-    print(f"  failures: {dict(small.failures) or 'none'}")
-    return small
+    return small, large
 
 
-async def memory(url, server, requests):
+async def memory(url, server, tally):
     """Every request grows a new tree, so the caches fill and must then hold steady."""
-    tally = Tally()
-    print("\nMemory of all the server's processes:")
+    megabytes = []
     async with connect(url) as session:
-        for seed in range(1, requests + 1):
-            await tally.ask(session, "api/trace", {"table": "iris", "holdout": 0.3, "seed": seed})
-            if seed % max(requests // 10, 1) == 0:
-                used = sum(
-                    process.memory_info().rss for process in [server, *server.children(recursive=True)]
-                )
-                print(f"  after {seed:6,} requests: {used / 1e6:.0f} MB")
-    return tally
+        for seed in range(1, REQUESTS + 1):
+            await tally.ask(session, "api/trace", {"table": "ten_students", "holdout": 0.3, "seed": seed})
+            if seed % (REQUESTS // 10) == 0:
+                processes = [server, *server.children(recursive=True)]
+                megabytes.append(sum(process.memory_info().rss for process in processes) / 1e6)
+    return megabytes
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--megabytes", type=float, default=50)
-    parser.add_argument("--requests", type=int, default=10_000, help="how many to watch memory over")
-    parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--cached", action="store_true", help="the students' browsers have the page's files")
-    options = parser.parse_args()
-    # A row of 20 such numbers and a class takes about 154 bytes.
-    large_table = make_table(int(options.megabytes * 1e6 / 154), 20, seed=0)
-    tallies = []
-    for table in (None, large_table):
-        with treestep(options.workers) as (url, _):
-            tallies.append(asyncio.run(lecture(url, options.students, table, not options.cached)))
-    ratio = tallies[1].percentile("api", 95) / tallies[0].percentile("api", 95)
-    print(f"\nThe large job multiplies the small requests' 95th percentile by {ratio:.2f}.")
-    with treestep(options.workers) as (url, server):
-        tallies.append(asyncio.run(memory(url, server, options.requests)))
-    sys.exit(any(tally.failures for tally in tallies))
-
-
-if __name__ == "__main__":
-    main()
+def lines():
+    yield "| Run | Requests | Failed | API, median | API, 95th | Files, 95th |"
+    yield "| --- | --: | --: | --: | --: | --: |"
+    tails = []
+    for run, table in (("The class alone", None), ("With the 50 MB table", make_table(*LARGE_SHAPE))):
+        with treestep() as (url, _):
+            # Start-up is not part of the load.
+            time.sleep(4)
+            small, large = asyncio.run(lecture(url, table))
+        tails.append(small.percentile("api", 95))
+        count, failures = sum(map(len, small.seconds.values())), small.failures + large.failures
+        times = (small.percentile("api", 50), tails[-1], small.percentile("files", 95))
+        yield f"| {run} | {count:,} | {dict(failures) or 0} | {' | '.join(f'{ms:,.1f} ms' for ms in times)} |"
+    yield f"\nThe large job multiplies the API's 95th percentile by {tails[1] / tails[0]:.1f}."
+    yield f"Its upload and first trees took {', '.join(f'{s:.1f} s' for s in large.seconds['api'][:3])}."
+    tally = Tally()
+    with treestep() as (url, server):
+        megabytes = ", ".join(f"{used:.0f}" for used in asyncio.run(memory(url, server, tally)))
+    yield f"\nMegabytes in use after each 1,000 of {REQUESTS:,} different trees: {megabytes}."
+    yield f"Failed: {dict(tally.failures) or 0}."

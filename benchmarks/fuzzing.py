@@ -1,0 +1,60 @@
+"""Schemathesis on a server of our own, looking for a 5xx: python benchmarks/fuzzing.py [EXAMPLES]"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from serving import fetch, make_table, treestep, upload
+
+from treestep.app.query import SETTINGS
+
+SETTINGS_AT_ONCE = {"ensemble", "algorithm", "pruning", "max_depth", "member", "trees"}
+LIKELY = {
+    "node": [0, 1, 2, 99],
+    "column": [0, 1, 99],
+    "step": [1, 2, 999],
+    "trees": [1, 3],
+    "member": [1, 2],
+    "seed": [0, 1],
+}
+
+
+def likely(spec, tables):
+    """The spec with real ids and few settings. Random ones would hardly ever get past the checks."""
+    spec = json.loads(json.dumps(spec))
+    shared = spec["components"].get("parameters", {})
+    for operation in (operation for path in spec["paths"].values() for operation in path.values()):
+        kept = []
+        for given in operation.get("parameters", []):
+            parameter = shared[given["$ref"].split("/")[-1]] if "$ref" in given else given
+            name = parameter["name"]
+            if values := {**LIKELY, "table": tables}.get(name):
+                kept.append({**parameter, "schema": {"enum": values}})
+            elif name not in SETTINGS or name in SETTINGS_AT_ONCE:
+                kept.append(parameter)
+        operation["parameters"] = kept
+    return spec
+
+
+def main(examples="20"):
+    failed = False
+    with treestep() as (url, _), tempfile.TemporaryDirectory() as folder:
+        spec = json.loads(fetch(f"{url}openapi.json"))
+        tables = ["play_tennis", "ten_points", "sine", "penguins", upload(url, make_table(30, 3))]
+        for variant in (likely(spec, tables), spec):
+            Path(folder, "spec.json").write_text(json.dumps(variant))
+            command = [Path(sys.executable).with_name("schemathesis"), "run", "spec.json", "--url", url]
+            options = [
+                "--checks=not_a_server_error",
+                "--phases=fuzzing",
+                f"--max-examples={examples}",
+                "--seed=1",
+            ]
+            failed |= bool(subprocess.run([*command, *options], cwd=folder).returncode)
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

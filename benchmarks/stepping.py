@@ -1,0 +1,59 @@
+"""Steps, jumps and drags in the page, timed inside it by stepping.js."""
+
+from pathlib import Path
+
+import numpy as np
+from peers import HEADER, Row
+from serving import SCREEN, chromium, make_table, treestep, upload
+
+SCRIPT = Path(__file__).with_suffix(".js").read_text().replace("export ", "")
+EXAMPLES = ("ten_points", "play_tennis", "penguins", "auto_mpg")
+FRAME = 1 / 60
+# Milliseconds between two presses of a quick finger, and two moves of a drag.
+PRESS, MOVE = 120, 16
+
+
+def times(page, call):
+    return np.array(page.evaluate(f"async () => {{ {SCRIPT}; return {call}; }}")) / 1000
+
+
+def tail(page, call):
+    return np.percentile(times(page, call), 95)
+
+
+def drag(page):
+    page.locator(".curve-slider").hover()
+    page.mouse.down()
+    seconds = tail(page, f"drags(40, {MOVE})")
+    page.mouse.up()
+    return seconds
+
+
+def rows(url, page):
+    def visit(query):
+        page.goto(f"{url}?{query}")
+        page.wait_for_selector("body[data-step]", timeout=120_000)
+        # The page is still fetching fonts and coming steps.
+        page.wait_for_timeout(400)
+
+    visit(f"table={upload(url, make_table(2_000, 6))}")
+    step = tail(page, f"steps(40, {PRESS})")
+    yield Row("A step, 2,000 points", step, "`Plotly.newPlot`", np.median(times(page, "newPlots(7, 50)")), 3)
+    for example in (*EXAMPLES, "iris"):
+        visit(f"table={example}")
+        step = tail(page, f"steps(20, {PRESS})")
+        yield Row(f"A step, `{example}`", step, "One frame", FRAME, 1)
+    for name, query in {
+        "100,000 × 20": f"table={upload(url, make_table(100_000, 20))}",
+        # This table's full tree has just over 2,000 nodes.
+        "2,000 nodes": f"table={upload(url, make_table(5_000, 6))}&max_depth=none",
+    }.items():
+        visit(f"{query}&step=2")
+        yield Row(f"A drag, {name}", drag(page), "A step, `iris`", step, 0.33)
+        yield Row(f"A jump, {name}", tail(page, f"jumps(20, {PRESS})"), "A step, `iris`", step, 0.33)
+
+
+def lines():
+    yield HEADER
+    with treestep() as (url, _), chromium() as browser:
+        yield from rows(url, browser.new_page(viewport=SCREEN))
