@@ -25,9 +25,8 @@ class _Interruption(BaseException):
     """Like KeyboardInterrupt, it passes `except Exception`."""
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """None withdraws an error that has not been raised yet."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), error and ctypes.py_object(error))
+def _interrupt(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Interruption))
 
 
 def _is_importing(thread: int) -> bool:
@@ -50,9 +49,9 @@ class _Attempt:
                 self._thread = threading.get_ident()
                 return self._call()
             finally:
+                # An interruption that was sent before this is raised as the lock is released, at the latest.
                 with self._lock:
                     self._thread = None
-                    _raise_in(threading.get_ident(), None)
         except _Interruption:
             return None
 
@@ -66,7 +65,7 @@ class _Attempt:
                 self._start = used
             # A library that is stopped half imported may never load again.
             elif used - self._start > MOST_SECONDS and not _is_importing(self._thread):
-                _raise_in(self._thread, _Interruption)
+                _interrupt(self._thread)
                 self._thread = None
 
 
