@@ -13,13 +13,12 @@ from serving import SCREEN, TREESTEP, chromium, fetch, make_table, treestep, upl
 from treestep.app.export.formats import Wishes, export
 from treestep.app.study import grow_study
 from treestep.app.tables import read_table
-from treestep.engine import grow_table
 
 SHAPES = ((200, 5), (20_000, 10))
 GROWING = {
     "Grow": {},
     "Prune, C4.5": {"algorithm": "c45", "max_depth": 8},
-    "Prune, cross-validated α": {"pruning": "cost_complexity", "alpha": "cv"},
+    "Prune, cross-validated α": {"prune": "cost_complexity", "alpha": "cv"},
     "Forest of 20": {"ensemble": "forest", "trees": 20, "max_depth": 6},
     "Gradient boosting, 20 rounds": {"ensemble": "gradient", "trees": 20},
 }
@@ -75,7 +74,7 @@ def on_table(url, page, file):
         flags = [f"--{key.replace('_', '-')}={value}" for key, value in settings.items()]
         yield Feature(
             name,
-            lambda settings=settings: grow_table(source.table, settings).steps,
+            lambda settings=settings: grow_study("", source, settings).model.steps,
             command("trace", file, *flags),
             api(url, f"trace?{query}"),
             # Another seed, so that the page waits for growing too.

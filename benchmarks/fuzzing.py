@@ -8,6 +8,7 @@ from pathlib import Path
 
 from serving import fetch, make_table, treestep, upload
 
+from treestep.app.export.formats import FORMATS
 from treestep.app.query import SETTINGS
 
 SETTINGS_AT_ONCE = {"ensemble", "algorithm", "pruning", "max_depth", "member", "trees"}
@@ -18,6 +19,12 @@ LIKELY = {
     "trees": [1, 3],
     "member": [1, 2],
     "seed": [0, 1],
+    "ensemble": ["none", "bagging", "forest", "adaboost", "gradient"],
+    "format": list(FORMATS),
+    "got": ["0.25", "1/3", "Outlook"],
+    "row": ["{}", '{"x0": 1, "Outlook": "Sunny"}'],
+    "versus": ["criterion=gini", "algorithm=c45"],
+    "counts": ["10 7; 3 4", "0 0; 0 0"],
 }
 
 
@@ -31,8 +38,11 @@ def likely(spec, tables):
             parameter = shared[given["$ref"].split("/")[-1]] if "$ref" in given else given
             name = parameter["name"]
             if values := {**LIKELY, "table": tables}.get(name):
-                kept.append({**parameter, "schema": {"enum": values}})
-            elif name not in SETTINGS or name in SETTINGS_AT_ONCE:
+                schema = {"enum": values}
+                if parameter["schema"].get("type") == "array":
+                    schema = {"type": "array", "items": schema, "maxItems": 1}
+                kept.append({**parameter, "schema": schema})
+            elif name not in (*SETTINGS, "test_table") or name in SETTINGS_AT_ONCE:
                 kept.append(parameter)
         operation["parameters"] = kept
     return spec

@@ -15,7 +15,7 @@ from serving import SCREEN, chromium, make_table, treestep
 
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
-# Chooses the file, accepts how it was read as soon as that is offered, and waits for the tree, then all panels.
+# Chooses the file, accepts how it was read at once, and waits for the tree, then all panels.
 OPEN_FILE = f"""async ([name, text]) => {{
   const until = (test) => new Promise((done) => {{
     new MutationObserver((_, watcher) => test() && done(watcher.disconnect()))

@@ -46,7 +46,7 @@ def rows(url, page):
     for name, query in {
         "100,000 × 20": f"table={upload(url, make_table(100_000, 20))}",
         # This table's full tree has just over 2,000 nodes.
-        "2,000 nodes": f"table={upload(url, make_table(5_000, 6))}&max_depth=none",
+        "2,000 nodes": f"table={upload(url, make_table(6_500, 6))}&max_depth=none",
     }.items():
         visit(f"{query}&step=2")
         yield Row(f"A drag, {name}", drag(page), "A step, `iris`", step, 0.33)
