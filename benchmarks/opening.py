@@ -13,7 +13,9 @@ import pictures
 from peers import HEADER, Row, best_time
 from serving import SCREEN, chromium, make_table, treestep
 
-PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+# Ends ahead of any work that the page has put off until after the frame.
+PAINTED = """new Promise(requestAnimationFrame)
+  .then(() => scheduler.postTask(() => {}, { priority: "user-blocking" }))"""
 
 # Chooses the file, accepts how it was read at once, and waits for the tree, then all panels.
 OPEN_FILE = f"""async ([name, text]) => {{
