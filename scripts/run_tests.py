@@ -11,4 +11,6 @@ if not (os.environ.get("TREESTEP_CHROMIUM") or shutil.which("chromium")):
     # On Debian and Ubuntu, Playwright also installs the system libraries that its Chromium needs.
     libraries = ["--with-deps"] if shutil.which("apt-get") else []
     run(PYTHON, "-m", "playwright", "install", *libraries, "--only-shell", "chromium")
-hand_over("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:], folder=ROOT)
+hand_over(
+    "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *sys.argv[1:], folder=ROOT
+)

@@ -12,6 +12,7 @@ from treestep.app.explain.said import Said
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import rich
 from treestep.app.explain.verdicts import FORMULA
+from treestep.app.progress import report
 from treestep.app.study import Study
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.nodes import Candidate, Step
@@ -37,7 +38,8 @@ def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
     yield Heading(1, f"Worked solution: {name}")
     yield from overview.opening(trace)
     said, before = Said({FORMULA}), None
-    for step, text in zip(trace.steps, sentences(trace), strict=True):
+    for index, (step, text) in enumerate(zip(trace.steps, sentences(trace), strict=True)):
+        report("Writing the solution", index / len(trace.steps))
         if before is None or step.node != before.node or step.kind in ("prune", "summary"):
             bench = Bench(trace, step.node)
             said.turn_page()

@@ -20,8 +20,12 @@ def stall(study, folder):
     """Signs in, waits for an order in the folder, and obeys it."""
     with Path(folder, "started").open("a") as log:
         log.write(f"{os.getpid()}\n")
-    report("Stalling", 0.5)
-    order = eventually(lambda: [path.name for path in Path(folder).iterdir() if path.name != "started"])
+
+    def orders():
+        report("Stalling", 0.5)
+        return [path.name for path in Path(folder).iterdir() if path.name != "started"]
+
+    order = eventually(orders)
     if order == ["refuse"]:
         raise InputError("Refused.")
     if order == ["crash"]:
