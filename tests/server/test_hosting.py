@@ -162,5 +162,7 @@ def test_a_large_file_from_the_command_line_opens_or_is_refused_like_a_small_one
     with serving(file) as running:
         scene = web.get(running.link.replace("/?", "/api/scene?")).json()
     assert (scene["table"]["name"], scene["table"]["rows"]) == ("large.csv", 30_000)
-    refused = cli(file, "--target", "nothing", "--no-open")
+    # Playwright may already be running an event loop in this thread.
+    with ThreadPoolExecutor(1) as pool:
+        refused = pool.submit(cli, file, "--target", "nothing", "--no-open").result()
     assert (refused.code, "nothing" in refused.err) == (1, True)
