@@ -14,7 +14,7 @@ from treestep.engine.rules import Rules
 from treestep.engine.table import Floats, Part
 from treestep.engine.trace import Trace
 
-_ENTRIES_AT_ONCE = 2**20
+_ENTRIES_AT_ONCE = 2**19
 _MOST_DRAWS = 2**31 - 1
 
 
