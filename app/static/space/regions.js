@@ -141,7 +141,10 @@ export function namesOf(pen, { projection, frame, inks }, standing, id) {
     pen.font = `500 11px ${inks.font}`;
     const width = pen.measureText(text).width;
     if (width + 14 > rect.width) return [];
-    const corners = [rect.top + 13, rect.top + rect.height - 11].flatMap((middle) =>
+    const middles = [rect.top + 13, rect.top + rect.height - 11];
+    // The plot's own edge has no cut, and so no cut's label.
+    if (rect.top > frame.top + 1) middles.reverse();
+    const corners = middles.flatMap((middle) =>
       [rect.left + 7, rect.left + rect.width - width - 7].map((left) => ({ text, left, middle, width })),
     );
     const free = corners.find(({ left, middle }) =>
