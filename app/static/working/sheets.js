@@ -67,12 +67,12 @@ export function createSheets(body, outline) {
     const coming = neighbours.find((working) => !sheets.has(working));
     const [line] = emptyLines(sheet).flat();
     const waiting = sheet.querySelector(".later");
-    // Asking where it is makes the browser lay it out.
-    if (coming) create(coming).firstElementChild?.getBoundingClientRect();
-    else if (line) fill(line);
-    else if (waiting) waiting.classList.remove("later");
-    else return;
-    timer = setTimeout(doChore, CHORE_MS);
+    const changed = coming ? create(coming) : sheet;
+    if (!coming && line) fill(line);
+    else if (!coming) waiting?.classList.remove("later");
+    // Asking where it is makes the browser lay it out now, and not in the next step's frame.
+    changed.firstElementChild?.getBoundingClientRect();
+    if (coming || line || waiting) timer = setTimeout(doChore, CHORE_MS);
   }
 
   return {
