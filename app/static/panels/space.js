@@ -78,8 +78,11 @@ class SpaceView {
     }
     unzoom.hidden = !this.plot.zoomed;
     if (ensemble) return paintEnsemble(this.plot, state, surface);
-    paintStep(this.plot, state);
-    this.move(sheet, state.node.id);
+    // Setting a canvas's font lays the page out, so it waits until every other view has made its changes.
+    return Promise.resolve().then(() => {
+      paintStep(this.plot, state);
+      this.move(sheet, state.node.id);
+    });
   }
 
   /** @param {State} state @param {number} index */
