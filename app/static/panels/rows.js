@@ -1,6 +1,7 @@
 // The table's rows, regrouped by the split on show.
 
 import { html, render } from "lit-html";
+import { watchSize } from "treestep/chart/size";
 import { count, plural } from "treestep/format";
 import { groupRows, SMALL_TABLE } from "treestep/rows/groups";
 import { MOST_COLUMNS, rowsTable } from "treestep/rows/table";
@@ -33,12 +34,15 @@ class RowsView {
   #times = 1;
   /** A point that another panel pointed at, and that is listed for that reason. @type {number | undefined} */
   #pinned;
+  /** Where a small table's rows stand, kept so that a step need not lay out the old table. @type {Map<HTMLElement, number>} */
+  #tops = new Map();
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
     this.body = body;
     this.controls = controls;
     this.explorer = explorer;
+    this.destroy = watchSize(body, () => this.#measure()).stop;
     body.addEventListener("pointerover", ({ target }) => {
       const part = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("th, tr"));
       const { node, point } = part?.dataset ?? {};
@@ -56,25 +60,40 @@ class RowsView {
   draw(state) {
     const showing = [state.scene, state.index, state.trial, state.standing, state.link.view.enlarged];
     if (showing.some((part, at) => part !== this.#shown[at])) {
-      const gliding = state.scene === this.#shown[0] && state.scene.points.total <= SMALL_TABLE;
+      // Rows do not slide to another tree's places, or as the card is enlarged.
+      if (showing[0] !== this.#shown[0] || showing.at(-1) !== this.#shown.at(-1)) this.#tops = new Map();
       [this.#shown, this.#times, this.#pinned] = [showing, 1, undefined];
-      if (gliding) this.#glide(() => this.#list(state));
-      else this.#list(state);
-      const own = this.body.querySelectorAll("tbody tr:not(.aside)");
-      scrollTo(this.body, own[0], own[own.length - 1]);
-      this.#showAsked();
+      this.#list(state);
+      // Measured once, after every other view has made its changes.
+      queueMicrotask(() => this.#settle());
     }
-    this.#light(state);
+    queueMicrotask(() => this.#light(state));
+  }
+
+  #settle() {
+    const own = this.body.querySelectorAll("tbody tr:not(.aside)");
+    scrollTo(this.body, own[0], own[own.length - 1]);
+    this.#showAsked();
+    this.#glide();
+  }
+
+  #measure() {
+    const small = this.explorer.state.scene.points.total <= SMALL_TABLE;
+    this.#tops = new Map(small ? this.#lines.map((line) => [line, line.offsetTop]) : []);
+  }
+
+  /** At first, so few rows that every group of a split is in view. @param {number} groups */
+  #firstListed(groups) {
+    if (groups <= 1) return SMALL_TABLE;
+    return Math.max(Math.floor((this.body.clientHeight / ROW_HEIGHT - 1) / groups) - 1, FEWEST_ROWS);
   }
 
   /** @param {State} state */
   #list(state) {
     const groups = groupRows(state);
     const small = state.scene.points.total <= SMALL_TABLE;
-    // At first, so few that every group of a split is in view.
-    const share = Math.floor((this.body.clientHeight / ROW_HEIGHT - 1) / groups.length) - 1;
-    const first = groups.length > 1 ? Math.max(share, FEWEST_ROWS) : SMALL_TABLE;
-    const listing = { most: small ? SMALL_TABLE : first * this.#times, pinned: this.#pinned };
+    const most = small ? SMALL_TABLE : this.#firstListed(groups.length) * this.#times;
+    const listing = { most, pinned: this.#pinned };
     const listMore = () => {
       this.#times *= MORE;
       this.#list(state);
@@ -98,15 +117,12 @@ class RowsView {
     this.body.scrollLeft = target ? asked.offsetLeft + asked.offsetWidth - room : 0;
   }
 
-  /** Rows slide from where they were to where `change` puts them. @param {() => void} change */
-  #glide(change) {
-    const before = new Map(this.#lines.map((line) => [line, line.offsetTop]));
-    change();
+  /** Rows slide from where they were to where they now are. */
+  #glide() {
+    const before = this.#tops;
+    this.#measure();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const moves = this.#lines.map((line) => ({
-      line,
-      by: (before.get(line) ?? line.offsetTop) - line.offsetTop,
-    }));
+    const moves = [...this.#tops].map(([line, top]) => ({ line, by: (before.get(line) ?? top) - top }));
     for (const { line, by } of moves.filter((move) => move.by)) {
       queueMicrotask(() =>
         line.animate({ translate: [`0 ${by}px`, "0 0"] }, { duration: 260, easing: "ease-out" }),
