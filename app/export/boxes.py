@@ -8,6 +8,7 @@ from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import amount, count, figure
 from treestep.engine.nodes import Node
+from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
 from treestep.engine.trace import Trace
 
 # The page's colours, as in static/palette.js.
@@ -26,8 +27,6 @@ CLASS_COLOURS = [
     "#b83c78",
 ]
 SCALE = ["#6a4bb0", "#3d7ab8", "#1c9e9a", "#74b958", "#efb920"]
-# Beyond this many branches, the empty ones are drawn as one.
-_MOST_BRANCHES = 8
 _MOST_CLASSES = 5
 _TINT = 0.13
 
@@ -101,7 +100,7 @@ def _branches(trace: Trace, parent: Node, children: list[int]) -> list[tuple[Nod
     column = phrases.column_of(trace, question)
     branches = [(node, names.edge(column, question, branch)) for branch, node in enumerate(nodes)]
     empty = [node for node in nodes if node.stop == "empty branch"]
-    if len(nodes) <= _MOST_BRANCHES or len(empty) < 2:
+    if len(nodes) <= MOST_VALUES_WITH_EMPTY_BRANCHES or len(empty) < 2:
         return branches
     return [*(branch for branch in branches if branch[0].stop != "empty branch"), (empty[0], "other")]
 
