@@ -3,12 +3,13 @@ from typing import Annotated, Any
 import typer
 
 from treestep.app.commands import table_command
-from treestep.app.explain.numbers import amount
+from treestep.app.explain.numbers import amount, count
+from treestep.app.explain.text import series
 from treestep.app.tables import ReadTable
 from treestep.app.tables.aligning import aligned
 from treestep.app.tables.delimited import SEPARATORS
 from treestep.app.tables.numbers import MARK_NAMES
-from treestep.app.tables.phrases import counted, listing, shorten
+from treestep.app.tables.phrases import shorten
 from treestep.app.terminal import printable, show, show_json
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -23,7 +24,7 @@ def command(
     if as_json:
         show_json(found)
         return
-    size = f"{counted(found['rows'], 'row')}, {counted(len(found['columns']), 'column')}"
+    size = f"{count(found['rows'], 'row')}, {count(len(found['columns']), 'column')}"
     columns = [["column", "type", "role", "missing", "different", "spread"], *map(_column, found["columns"])]
     rows = [[shorten(cell, 20) for cell in row] for row in [source.names, *found["first_rows"]]]
     blocks = [
@@ -49,7 +50,7 @@ def _form(form: dict[str, Any]) -> str:
 
 def _target(found: dict[str, Any]) -> str:
     classes = [f"{shorten(item['label'])} ({amount(item['count'])})" for item in found["classes"]]
-    return f"Predicts {found['target']}: {listing(classes, 8) if classes else 'a number'}"
+    return f"Predicts {found['target']}: {series(classes, 9) if classes else 'a number'}"
 
 
 def _column(column: dict[str, Any]) -> list[str]:

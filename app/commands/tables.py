@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
+from treestep.app.explain.numbers import count
 from treestep.app.tables.aligning import aligned
 from treestep.app.tables.limits import MEGABYTE
-from treestep.app.tables.phrases import counted
 from treestep.app.tables.store import delete_tables, list_tables, quota, store_path
 from treestep.app.terminal import note, show, show_json
 from treestep.engine.errors import InputError
@@ -31,7 +31,7 @@ def list_stored(as_json: Annotated[bool, typer.Option("--json", help="Print JSON
         ]
         show("\n".join(aligned([["id", "stored (UTC)", "size", "name"], *rows])))
     used = sum(entry.size for entry in entries) / MEGABYTE
-    note(f"{counted(len(entries), 'table')}, {used:,.1f} of {quota() // MEGABYTE:,} MB, in {store_path()}")
+    note(f"{count(len(entries), 'table')}, {used:,.1f} of {quota() // MEGABYTE:,} MB, in {store_path()}")
 
 
 @command.command()
@@ -42,4 +42,4 @@ def delete(
     """Delete tables, and the edits made from them. Their links stop working."""
     if bool(ids) == everything:
         raise InputError("Name the tables to delete, or give --all. “treestep tables list” shows their ids.")
-    show(f"Deleted {counted(delete_tables(ids or [entry.id for entry in list_tables()]), 'table')}.")
+    show(f"Deleted {count(delete_tables(ids or [entry.id for entry in list_tables()]), 'table')}.")

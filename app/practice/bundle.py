@@ -9,7 +9,6 @@ from treestep.app.explain.document import Part
 from treestep.app.export.latex import as_latex
 from treestep.app.export.markdown import as_markdown
 from treestep.app.export.printable import as_html
-from treestep.app.jobs.answers import Document
 from treestep.app.practice import papers
 from treestep.app.practice.exercises import Exercise, class_set, exercise
 from treestep.app.practice.tasks import tasks
@@ -38,17 +37,16 @@ def files(seed: int, kind: str, variants: int) -> dict[str, str]:
     return made
 
 
-def zipped(seed: int, kind: str, variants: int) -> Document:
+def zipped(seed: int, kind: str, variants: int) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for path, text in files(seed, kind, variants).items():
             archive.writestr(path, text)
-    return Document(buffer.getvalue(), "application/zip", f"exercise-{kind}-{seed}.zip")
+    return buffer.getvalue()
 
 
-def printable(seed: int, kind: str, variants: int, paper: Paper, nonce: str) -> Document:
-    html = as_html(_document(paper, class_set(seed, kind, variants)), nonce=nonce)
-    return Document(html.encode(), "text/html; charset=utf-8")
+def printable(seed: int, kind: str, variants: int, paper: Paper, nonce: str) -> str:
+    return as_html(_document(paper, class_set(seed, kind, variants)), nonce=nonce)
 
 
 def on_screen(seed: int, kind: str, answers: Mapping[str, str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
+from treestep.app.jobs.answers import Document
 from treestep.app.practice import building, bundle, checking, diagnosis, guessing, quick
 from treestep.app.practice.exercises import OPTIONS
 from treestep.app.practice.properties import PROPERTIES
@@ -97,7 +98,7 @@ async def exercise(request: Request, seed: Seed, kind: Kind = "no_ties", answers
 async def files(request: Request, seed: Seed, kind: Kind = "no_ties", variants: Variants = "1") -> Response:
     """A zip of what `treestep exercise` writes."""
     order = _order(seed, kind, variants)
-    return await plain_reply(request, bundle.zipped, *order, large=order[2] > 1)
+    return await plain_reply(request, zip_document, *order, large=order[2] > 1)
 
 
 @router.get("/api/exercise/print")
@@ -107,8 +108,17 @@ async def printable(
     """Every variant's sheet, or every key, as one page to print."""
     order = _order(seed, kind, variants)
     return await plain_reply(
-        request, bundle.printable, *order, paper, request.scope["nonce"], large=order[2] > 1
+        request, print_document, *order, paper, request.scope["nonce"], large=order[2] > 1
     )
+
+
+def zip_document(seed: int, kind: str, variants: int) -> Document:
+    return Document(bundle.zipped(seed, kind, variants), "application/zip", f"exercise-{kind}-{seed}.zip")
+
+
+def print_document(seed: int, kind: str, variants: int, paper: bundle.Paper, nonce: str) -> Document:
+    html = bundle.printable(seed, kind, variants, paper, nonce)
+    return Document(html.encode(), "text/html; charset=utf-8")
 
 
 def _order(seed: str, kind: str, variants: str) -> tuple[int, str, int]:

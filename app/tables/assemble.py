@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from treestep.app.explain.numbers import count
 from treestep.app.tables.columns import take
 from treestep.app.tables.grid import Grid, distinct_names
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
-from treestep.app.tables.phrases import counted, on_lines, quote
+from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.roles import PART_WORDS, Job, Role
 from treestep.app.tables.weights import LARGEST, row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
@@ -30,7 +31,7 @@ def assemble(grid: Grid, roles: list[Role]) -> tuple[Table, Ints, list[str]]:
         if missing.any():
             where = on_lines(grid.lines[missing].tolist())
             notes.append(
-                f"Left out {counted(int(missing.sum()), 'row')} with no {quote(column.name)} ({where})."
+                f"Left out {count(int(missing.sum()), 'row')} with no {quote(column.name)} ({where})."
             )
         for weight in having("weight"):
             weights = row_weights(grid, weight, rows)

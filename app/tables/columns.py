@@ -8,11 +8,12 @@ from typing import Literal
 
 import numpy as np
 
+from treestep.app.explain.text import series
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import is_missing, is_no_number, unify
 from treestep.app.tables.numbers import read_amount, write_number
-from treestep.app.tables.phrases import listing, quote, quotes
+from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
     DIGIT_CODE,
     Parsed,
@@ -111,7 +112,7 @@ def _stray_notes(grid: Grid, index: int, strays: list[str], dates: bool) -> list
         return []
     cells = grid.cells[:, index]
     named = [f"{quote(text)} on line {grid.lines[np.argmax(cells == text)]}" for text in strays[:5]]
-    subject = listing(named + [""] * (len(strays) - len(named)))
+    subject = series(named + [""] * (len(strays) - len(named)), 5)
     noun = "date" if dates else "number"
     verdict = f"is not a {noun}, so it counts" if len(strays) == 1 else f"are not {noun}s, so they count"
     return [f"In {quote(grid.names[index])}, {subject} {verdict} as missing."]

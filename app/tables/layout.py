@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from treestep.app.explain.numbers import count
 from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, texts
 from treestep.app.tables.header import (
     COMMENT_MARKS,
@@ -18,7 +19,7 @@ from treestep.app.tables.header import (
 )
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
-from treestep.app.tables.phrases import counted, on_lines, quote
+from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.strays import is_blank, is_remark, stray_rows, subheadings
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
@@ -48,9 +49,9 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     has_header = bool(header) if header != "auto" else _judge_header((number, names), body, notes)
     if has_header:
         form = replace(form, header=number)
-        if header == "auto" and (count := subheadings(body)):
-            notes.append(_skipped_note(body[:count], "as more headings"))
-            body = body[count:]
+        if header == "auto" and (extra := subheadings(body)):
+            notes.append(_skipped_note(body[:extra], "as more headings"))
+            body = body[extra:]
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
@@ -88,7 +89,7 @@ def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
         if not any(row[-1].strip() for _, row in body):
             return names
         firsts = [row[0].strip() for _, row in body]
-        if any(firsts == [str(start + count) for count in range(len(body))] for start in (0, 1)):
+        if any(firsts == [str(start + step) for step in range(len(body))] for start in (0, 1)):
             # R and pandas leave out the name of their column of row numbers.
             return ["", *names]
     while len(names) > width and not names[-1].strip():
@@ -157,8 +158,8 @@ def _ragged(line: Line, names: list[str]) -> InputError:
         else "Leave an empty cell for each missing value"
     )
     return InputError(
-        f"Line {number} has {counted(len(cells), 'cell')} ({quote(' | '.join(cells))}), but the table has "
-        f"{counted(len(names), 'column')}. {fix}, or correct the separator or the header line."
+        f"Line {number} has {count(len(cells), 'cell')} ({quote(' | '.join(cells))}), but the table has "
+        f"{count(len(names), 'column')}. {fix}, or correct the separator or the header line."
     )
 
 

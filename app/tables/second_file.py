@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treestep.app.explain.numbers import count
 from treestep.app.tables.columns import Typed, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
@@ -12,7 +13,7 @@ from treestep.app.tables.header import is_quantity
 from treestep.app.tables.labels import is_code, is_missing, is_no_number, plain_spelling
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.numbers import read_amount
-from treestep.app.tables.phrases import counted, quote, quotes
+from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import DIGIT_CODE, Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
@@ -88,7 +89,7 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
     )
     notes = list(more.notes)
     if unlabelled := len(more) - len(np.unique(rows)):
-        notes.append(f"Left out {counted(unlabelled, 'row')} with no {quote(target.name)}.")
+        notes.append(f"Left out {count(unlabelled, 'row')} with no {quote(target.name)}.")
     return replace(
         first,
         table=joined,
