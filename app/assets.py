@@ -5,12 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from zlib import crc32
 
 STATIC = Path(__file__).resolve().parent / "static"
-PLOTLY = "plotly.min.js"
 # No part can start with a dot, so a name cannot lead out of the folder.
 _PLAIN_NAME = re.compile(r"([\w-]{1,60}/){0,6}[\w-][\w.-]{0,99}", re.ASCII)
 
@@ -43,7 +41,7 @@ def stamps() -> frozenset[tuple[str, int, int]]:
 
 
 def is_library(name: str) -> bool:
-    return name.startswith("vendor/") or name == PLOTLY
+    return name.startswith("vendor/")
 
 
 def static_text(name: str) -> str:
@@ -56,16 +54,11 @@ def find_assets() -> Assets:
     sheets = [name for name in names if name.endswith(".css")]
     # Later sheets win: the libraries', then the theme, then each feature's.
     sheets.sort(key=lambda name: (not is_library(name), name != "css/theme.css"))
-    return Assets({**modules, "plotly": PLOTLY}, sheets)
+    return Assets(modules, sheets)
 
 
 def locate(name: str) -> Path | None:
     """The file that is served as `static/NAME`."""
-    if name == PLOTLY:
-        # Found without importing plotly, which is slow.
-        package = find_spec("plotly")
-        assert package is not None
-        return Path(str(package.origin)).parent / "package_data" / PLOTLY
     return STATIC / name if _PLAIN_NAME.fullmatch(name) and (STATIC / name).is_file() else None
 
 

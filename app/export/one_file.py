@@ -5,9 +5,8 @@ from base64 import b64encode
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib.metadata import distribution
-from pathlib import Path
 
-from treestep.app.assets import PLOTLY, find_assets, locate, static_text
+from treestep.app.assets import find_assets, stamps, static_text
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
 from treestep.app.export.replies import Budget, packed_scene
 from treestep.app.json_text import to_json
@@ -32,18 +31,13 @@ def one_file(
     kept = {
         key: text for key, text in view.items() if key in _VIEW_KEPT or (key in _AXES and text in features)
     }
-    front_end = {
-        "modules": {name: static_text(file) for name, file in assets.modules.items() if file != PLOTLY},
-        "sheets": [sheet_with_fonts(sheet) for sheet in assets.sheets],
-    }
     context = {
         "name": study.source.name,
         "rows": len(sample_rows(model)),
         "all_rows": len(model.table),
         "config": {**page_config(assets), "examples": []},
         "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
-        "front_end": b64encode(zlib.compress(to_json(front_end))).decode(),
-        "plotly": _packed_file(locate(PLOTLY)),
+        "front_end": _packed_front_end(stamps()),
         "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
         "licences": _licences(),
     }
@@ -54,11 +48,15 @@ def one_file(
 
 
 @lru_cache(maxsize=1)
-def _packed_file(path: Path) -> str:
-    return b64encode(zlib.compress(path.read_bytes())).decode()
+def _packed_front_end(_stamps: object) -> str:
+    assets = find_assets()
+    front_end = {
+        "modules": {name: static_text(file) for name, file in assets.modules.items()},
+        "sheets": [sheet_with_fonts(sheet) for sheet in assets.sheets],
+    }
+    return b64encode(zlib.compress(to_json(front_end))).decode()
 
 
 def _licences() -> str:
     own = distribution("treestep").read_text("licenses/LICENSE")
-    plotly = distribution("plotly").read_text("licenses/LICENSE.txt")
-    return f"=== treestep ===\n\n{own}\n=== plotly ===\n\n{plotly}\n{licences()}"
+    return f"=== treestep ===\n\n{own}\n{licences()}"

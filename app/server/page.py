@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from treestep.app.assets import PLOTLY, is_library, static_url
+from treestep.app.assets import is_library, static_url
 from treestep.app.pages import TEMPLATES, page_config
 from treestep.app.server.bundles import MODULES, SHEETS, front_end
 
@@ -22,7 +22,6 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
     config = {
         **page_config(files.assets),
         "root": root,
-        "plotly": root + static_url(PLOTLY),
         "hosting": {"local": not state.addresses, "address": next(iter(state.addresses), None)},
     }
     html = TEMPLATES.get_template(template).render(

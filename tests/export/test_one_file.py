@@ -64,8 +64,8 @@ def test_a_copy_holds_nothing_of_the_columns_set_aside_nor_the_tables_id(setting
 
 def test_a_copy_keeps_the_licences_and_is_small():
     html = written(study_of("penguins"), "explorer")
-    assert len(html) < 4_000_000
-    for package in ("treestep", "plotly", "katex", "lit-html", "d3-zoom", "@fontsource-variable/inter"):
+    assert len(html) < 3_000_000
+    for package in ("treestep", "plotly.js-basic-dist-min", "katex", "lit-html", "d3-zoom", "@fontsource-variable/inter"):
         assert f"=== {package} " in html
     assert html.count("Permission is hereby granted") >= 3
 
@@ -88,8 +88,8 @@ def test_curves_are_thinned_further_until_the_bytes_fit():
     assert (
         len(one_file(study, budget=Budget((whole - 100_000) / 1e6, 1000, 99_999)).encode()) <= whole - 100_000
     )
-    with pytest.raises(LimitError, match=r"does not fit in a copy's 2 MB.*max_depth"):
-        one_file(study, budget=Budget(2, 1000, 99_999))
+    with pytest.raises(LimitError, match=r"does not fit in a copy's 1 MB.*max_depth"):
+        one_file(study, budget=Budget(1, 1000, 99_999))
 
 
 def test_a_tree_with_too_many_steps_is_refused():

@@ -5,7 +5,7 @@ let loading;
 
 export const afterPaint = () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
 
-/** Plotly is several megabytes of script, so it waits until the rest of the page has been painted. */
+/** Plotly is over a megabyte of script, so it waits until the rest of the page has been painted. */
 export function loadPlotly() {
   loading ??= (async () => {
     if (!window.Plotly) {
