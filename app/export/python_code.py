@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from treestep.app.explain import names, phrases
 from treestep.app.explain.numbers import count
 from treestep.app.export import python_helpers as helpers
-from treestep.app.tables.labels import is_code, plain_spelling
+from treestep.app.tables.labels import other_spellings
 from treestep.app.terminal import printable
 from treestep.engine.nodes import MISSING, Node, Question
 from treestep.engine.route import class_shares, larger_child
@@ -143,8 +143,8 @@ class _Writer:
         yield helpers.MISSING
         if labels := {c.name: list(c.categories) for c in self.columns.values() if c.categories is not None}:
             yield _dictionary("CATEGORIES", labels)
-            codes = {name: _codes(known) for name, known in labels.items()}
-            yield f"{helpers.CODES_COMMENT}\n{_dictionary('CODES', codes)}"
+            spellings = {name: other_spellings(known) for name, known in labels.items()}
+            yield f"{helpers.SPELLINGS_COMMENT}\n{_dictionary('SPELLINGS', spellings)}"
         if self.shares_rows:
             yield f"CLASSES = {list(self.trace.classes)!r}\nROOT = {self.tree.root}"
             records = {node: self._record(node) for node in self.tree.nodes()}
@@ -168,11 +168,6 @@ def _dictionary(name: str, items: Mapping[Any, object]) -> str:
     return "\n".join(
         [f"{name} = {{", *(f"{_INDENT}{key!r}: {value!r}," for key, value in items.items()), "}"]
     )
-
-
-def _codes(labels: list[str]) -> list[str]:
-    keys = set(map(plain_spelling, labels))
-    return [label for label in labels if is_code(plain_spelling(label), keys)]
 
 
 def _kind(column: Column) -> str:

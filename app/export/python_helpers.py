@@ -26,16 +26,13 @@ def category(row, column):
     """A label as the table spells it, or None if it is missing."""
     value, known = row[column], CATEGORIES[column]
     text = " ".join(str(value).split())
+    if value is not None and text not in known:
+        text = SPELLINGS[column].get(text.casefold(), text)
     if value is None or (text in MISSING and not (isinstance(value, str) and text in known)):
         return None
-    if text in known:
-        return text
-    # 3.0 is 3, and YES is Yes.
-    for label in known:
-        ours, theirs = label.removesuffix(".0"), text.removesuffix(".0")
-        if ours == theirs or (ours.casefold() == theirs.casefold() and label not in CODES[column]):
-            return label
-    return text''',
+    # 3.0 is 3.
+    same = (label for label in known if label.removesuffix(".0") == text.removesuffix(".0"))
+    return text if text in known else next(same, text)''',
 }
 
 VOTE = f'''\
@@ -63,7 +60,7 @@ def vote(values):
     votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
     return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
 
-CODES_COMMENT = "# Labels in which capitals may matter, as with AA and Aa."
+SPELLINGS_COMMENT = "# Other ways to write a label, in small letters: YES and Y are Yes, but AA is not Aa."
 NODES_COMMENT = """\
 # The same tree as a table, for vote(). Each node has its prediction and each class's share. A split also has
 # its column's position in `values`, its threshold or groups of labels, and each branch's node and share."""

@@ -9,7 +9,7 @@ from treestep.app.jobs.answers import Answer
 from treestep.app.jobs.runner import Work
 from treestep.app.query import Query
 from treestep.app.tables import table_size
-from treestep.app.tables.workbook import is_workbook
+from treestep.app.tables.files import is_workbook
 
 # Past this, counted as the table's bytes for each tree, a job would hold up other visitors' requests.
 MOST_THREAD_BYTES = 100_000

@@ -11,7 +11,15 @@ import numpy as np
 from treestep.app.explain.text import series
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
-from treestep.app.tables.labels import is_missing, is_no_number, unify
+from treestep.app.tables.labels import (
+    UNTICKED,
+    are_ticks,
+    are_yes_and_no,
+    is_missing,
+    is_no_number,
+    plain_spelling,
+    unify,
+)
 from treestep.app.tables.numbers import read_amount, write_number
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
@@ -22,6 +30,7 @@ from treestep.app.tables.quantities import (
     parse_dates,
     parse_numbers,
     plain_numbers,
+    serial_notes,
 )
 from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Ints, sorted_labels
 
@@ -52,7 +61,7 @@ def read_column(
             return _as_declared(name, cells, categories, style)
         wanted = wanted or "numeric"
     if wanted != "categorical" and not dates and (plain := plain_numbers(cells, style)) is not None:
-        return Typed(Column(name, plain), style, countable=True)
+        return Typed(Column(name, plain), style, serial_notes(name, plain), countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
     if mostly_dates(spellings) if dates is None else dates:
@@ -86,6 +95,8 @@ def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: l
         return f"it mixes the units {quotes(sorted(parsed.units))}"
     if not strays:
         return None
+    if are_yes_and_no({plain_spelling(text) for text in spellings[:50] if not is_missing(text)}):
+        return "its cells say yes or no"
     stray_rows, rows = counts[strays].sum(), counts[known].sum()
     if len(numbers) > _MANY:
         # A few words are slips, however often they occur. Ticket numbers have a different one in many rows.
@@ -127,6 +138,10 @@ def _as_categories(
         if not is_missing(text):
             counts[text] += count
     same, notes = unify(counts, name)
+    if "" in spellings and are_ticks(counts):
+        same[""] = UNTICKED
+        counts[UNTICKED] += 1
+        notes.append(f"{quote(name)} holds only ticks, so an empty cell is the category {quote(UNTICKED)}.")
     value = {} if numbers is None else dict(zip(spellings, numbers.tolist(), strict=True))
     # 1 and 1.0 are one label, but 1.1 and 1.10 may be two.
     usual: dict[float, str] = {}

@@ -1,7 +1,8 @@
 """Dates as people write them, as days since 1970-01-01."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ _FORMS = [
         r"(?P<name>[a-z]{3,9})[- ](?P<year>\d{4})(?P<day>)",
     )
 ]
+_SERIAL = re.compile(r"[1-9]\d{4}(?:[.,]\d+)?", re.ASCII)
+SERIAL_OF_EPOCH = 25569
+# Ten years.
+_NEAR = 3653
 ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 
 
@@ -56,6 +61,18 @@ def read_date(text: str) -> Date | None:
                 date = Date(days, days)
             return None if date == (None, None) else date
     return None
+
+
+def read_dates(cells: Sequence[str]) -> list[Date | None]:
+    """A spreadsheet's count of days, such as 45306, is a date if it falls near the column's other dates."""
+    dates = [read_date(text) for text in cells]
+    days = [date.dmy or date.mdy or 0 for date in dates if date]
+    first, last = min(days, default=-math.inf) - _NEAR, max(days, default=math.inf) + _NEAR
+    for at, text in enumerate(cells):
+        day = float(text.replace(",", ".")) - SERIAL_OF_EPOCH if _SERIAL.fullmatch(text) else math.nan
+        if first < day < last:
+            dates[at] = Date(day, day)
+    return dates
 
 
 def _days(parts: dict[str, str], month: int, day: int) -> float | None:

@@ -12,6 +12,7 @@ import chardet
 from treestep.app.tables.grid import Form, Grid, Line
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
+from treestep.app.tables.lists import plain_rows
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
@@ -25,6 +26,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": 
 _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+|(?=.*\+)(?=.*--)[ |+-]+")
+_BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # Decoding removes this, so a cell that does has swallowed the end of the file.
@@ -57,7 +59,10 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
+    text = plain_rows(text) if reading.separator in (None, ",", "comma", " ", "space") else text
     _refuse_other_formats(text)
+    if "│" in text[:_SAMPLE]:
+        text = text.translate(_BOX)
     sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
     if reading.separator in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
         return lay_out(_markdown_lines(text), Form("Markdown", encoding, "|"), reading.header)
@@ -73,6 +78,8 @@ def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
     form = Form("text", encoding, separator)
     if separator == " " and _is_aligned(sample):
         text, separator = _GAP.sub("\t", text), "\t"
+    elif separator == "\t" and _is_tabbed_into_line(sample):
+        text = re.sub("\t+", "\t", text)
     long_lines: list[int] = []
     grid = lay_out(_lines(text, separator, long_lines), form, reading.header)
     if not long_lines:
@@ -102,6 +109,7 @@ def _refuse_other_formats(text: str) -> None:
         "JSON": r'\[\s*[\[{]|\{\s*"',
         "a PDF": r"%PDF-",
         "rich text": r"\{\\rtf",
+        "LaTeX source": r"\\(?:begin|documentclass)\b",
     }
     for name, start in formats.items():
         if re.match(start, text[:200].lstrip(), re.IGNORECASE):
@@ -140,6 +148,13 @@ def _is_aligned(sample: list[str]) -> bool:
     )
 
 
+def _is_tabbed_into_line(sample: list[str]) -> bool:
+    """Whether short cells are followed by more tabs than long ones, only to line them up."""
+    lines = [line.strip() for line in sample[:100] if "\t" in line.strip()]
+    gaps, tabs = {len(re.findall("\t+", line)) for line in lines}, {line.count("\t") for line in lines}
+    return len(gaps) == 1 < len(tabs)
+
+
 def _text_lines(text: str, separator: str) -> Iterator[str]:
     # StringIO would copy the text at four bytes a character.
     for line in io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None):
@@ -158,13 +173,14 @@ def _quote_mark(text: str, separator: str) -> str:
 
 
 def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
-    number = 1
+    number, mark = 1, _quote_mark(text, separator)
     try:
         reader = csv.reader(
             chain(_text_lines(text, separator), [_END]),
             delimiter=separator,
-            quotechar=_quote_mark(text, separator),
-            skipinitialspace=True,
+            quotechar=mark,
+            # Otherwise the space stays for now: it tells a title's comma from the rows'.
+            skipinitialspace=separator == " " or f" {mark}" in text,
         )
         for cells in reader:
             if cells == [_END]:

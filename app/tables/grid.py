@@ -101,6 +101,8 @@ def tidy(text: str) -> str:
     """One Unicode form, single spaces, and no apostrophe that only guards a formula."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        # A word processor curls the quotes around a cell.
+        text = re.sub(r"^“([^“”]*)”$|^‘([^‘’]*)’$", r"\1\2", text)
     text = " ".join(text.split())
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 

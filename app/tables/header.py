@@ -1,5 +1,6 @@
 """Where a table starts: below any titles and comments, with or without a line of names."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from treestep.app.tables.dates import read_date
 from treestep.app.tables.grid import Line, fold, tidy
 from treestep.app.tables.labels import is_no_number
-from treestep.app.tables.names import is_identifier_name, is_target_name
+from treestep.app.tables.names import is_answer_word, is_identifier_name, is_target_name
 from treestep.app.tables.numbers import read_amount
 
 COMMENT_MARKS = ("#", "//", "%")
 # How many lines below a possible header it is compared with.
 _EVIDENCE = 60
+# "Teacher:", or the name that a program gives a column for want of one.
+_NO_NAME = re.compile(r".*:|(?:column|field|unnamed:) ?\d+", re.IGNORECASE)
 
 
 class Votes(NamedTuple):
@@ -87,18 +90,21 @@ def _is_numbering(cells: Sequence[str]) -> bool:
 
 
 def runs_sideways(lines: Sequence[Line]) -> bool:
-    """As books print a short sample: a name and its numbers on one line, a name and the classes below."""
-    rows = [cells for _, cells in lines]
-    if (
-        not 2 <= len(rows) <= 3
-        or len(rows[0]) < 5
-        or any(filled(row) != len(row) or len(row) != len(rows[0]) for row in rows)
-    ):
+    """As books print a short sample: a name and its values on each line, and the classes last."""
+    rows = [[fold(cell) for cell in cells] for _, cells in lines[:_EVIDENCE]]
+    width = len(rows[0])
+    if not 2 <= len(rows) < width or width < 5 or any(not filled(row) == len(row) == width for row in rows):
         return False
-    names = {fold(row[0]) for row in rows if not is_quantity(row[0])}
-    classes = {fold(cell) for cell in rows[-1][1:]}
-    numbers = all(map(is_quantity, rows[0][1:])) and len(set(rows[0][1:])) > len(classes)
-    return len(names) == len(rows) and numbers and 2 * len(classes) < len(rows[0])
+    names = {row[0] for row in rows if not is_quantity(row[0]) and row[0] not in row[1:]}
+    first, *others, classes = (set(row[1:]) for row in rows)
+    if len(names) < len(rows) or 2 * len(classes) >= width:
+        return False
+    if len(rows) <= 3 and all(map(is_quantity, first)) and len(first) > len(classes):
+        return True
+    # Among words, only such a table has a last line whose few values no other line shares.
+    no_names = len(first) < width - 1 or all(cell[-1].isdigit() for cell in first)
+    own = len(classes) > 1 and not any(map(is_quantity, classes)) and classes.isdisjoint(first.union(*others))
+    return no_names and own
 
 
 def table_start(lines: Sequence[Line]) -> int:
@@ -112,6 +118,41 @@ def table_start(lines: Sequence[Line]) -> int:
     return 0
 
 
+def stands_apart(cells: Sequence[str], below: Sequence[Line]) -> bool:
+    """Whether a line is words that no row below has, though those repeat their own or hold numbers."""
+    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
+    found = votes(cells, below)
+    repeats = len(rows) > 2 and len({fold(row[-1]) for row in rows}) < len(rows)
+    return filled(cells) > 1 and not found.row and (repeats or found.headed_numbers > 0)
+
+
+def _is_title(line: Line, below: Sequence[Line]) -> bool:
+    """A title may have as many commas as a row. Names follow it, and one of the two shows what it is."""
+    (number, cells), (next_number, names) = line, below[0]
+    if len(below) < 3 or filled(names) < len(cells) or any(map(is_answer_word, cells)):
+        return False
+    last = below[:_EVIDENCE][-1][1]
+    shows = (
+        any(map(is_answer_word, names))
+        or any(_NO_NAME.fullmatch(cell.strip()) for cell in cells)
+        or (next_number > number + 1 and below[1][0] == next_number + 1)
+        or (cells[-1].startswith(" ") and not last[-1].startswith(" "))
+    )
+    return shows and stands_apart(names, below[1:])
+
+
+def joined_names(upper: list[str], below: Sequence[Line]) -> list[str] | None:
+    """The names, where the upper line spans groups of columns and the next names each."""
+    if len(below) < 3 or not len(upper) == len(lower := below[0][1]) == len(last := below[-1][1]):
+        return None
+    spanned = [at for at in range(1, len(upper)) if filled(upper[at - 1 : at]) > filled(upper[at : at + 1])]
+    if not any(filled([lower[at - 1], lower[at], last[at]]) == 3 for at in spanned):
+        return None
+    if any(map(is_quantity, upper)) or not stands_apart(lower, below[1:]):
+        return None
+    return [own if own.strip() else group for own, group in zip(lower, upper, strict=True)]
+
+
 def _is_preamble(line: Line, below: Sequence[Line], width: int, fullest: int) -> bool:
     number, cells = line
     count = filled(cells)
@@ -121,6 +162,8 @@ def _is_preamble(line: Line, below: Sequence[Line], width: int, fullest: int) ->
         return not (len(cells) == width and (is_quantity(text) or (width == 2 and not cells[0].strip())))
     commented = cells[0].lstrip().startswith(COMMENT_MARKS) and len(cells[0].strip()) > 1
     if commented and (len(cells) != width or below[0][1][0].lstrip().startswith(COMMENT_MARKS)):
+        return True
+    if _is_title(line, below):
         return True
     if count >= fullest and len(cells) == width and not commented and below[0][0] == number + 1:
         return False

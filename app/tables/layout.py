@@ -1,5 +1,6 @@
 """From the lines of a file or sheet to a grid: the names, the rows, and a note for all that is left out."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -7,18 +8,20 @@ from itertools import chain, islice
 import numpy as np
 
 from treestep.app.explain.numbers import count
-from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, texts
+from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
 from treestep.app.tables.header import (
     COMMENT_MARKS,
     filled,
     is_quantity,
+    joined_names,
     runs_sideways,
+    stands_apart,
     table_start,
     usual_width,
     votes,
 )
 from treestep.app.tables.limits import check_cells, check_shape
-from treestep.app.tables.names import is_measure_name
+from treestep.app.tables.names import is_answer_word, is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.strays import is_blank, is_remark, stray_rows, subheadings
 from treestep.engine.errors import InputError, SettingError
@@ -28,6 +31,7 @@ from treestep.engine.table import Ints
 _SAMPLE = 200
 # Python's strings take several times the room of the array, and its collector slows as lists pile up.
 _CELLS_AT_ONCE = 5_000
+_DITTO = ("〃", '"', "”", '-"-')
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
@@ -43,6 +47,10 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
             map(list, zip(*(cells for _, cells in sample[start:]), strict=True)), sample[start][0]
         )
         notes.append("The table runs sideways, so each line became a column. If it does not, set header.")
+    if header == "auto" and (joined := joined_names(sample[start][1], sample[start + 1 :])):
+        notes.append(_skipped_note([sample[start]], "as headings over groups of columns"))
+        start += 1
+        sample[start] = sample[start][0], joined
     number, names = sample[start]
     body = sample[start + 1 :]
     names = _fitted_names(names, body)
@@ -58,7 +66,29 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     cells, numbers = _gather(chain(body, rest), names, notes)
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
-    return _without_empty_columns(names, cells, numbers, form, notes)
+    if any(cell.strip() in _DITTO for _, row in body[1:] for cell in row):
+        cells = _dittos_filled(cells)
+    return _without_empty_columns(*_stacked(names, cells, numbers, notes), form, notes)
+
+
+def _dittos_filled(cells: Texts) -> Texts:
+    own = np.where(np.isin(cells, texts(_DITTO)), 0, np.arange(len(cells))[:, None])
+    return np.take_along_axis(cells, np.maximum.accumulate(own), axis=0)
+
+
+def _stacked(names: list[str], cells: Texts, lines: Ints, notes: list[str]) -> tuple[list[str], Texts, Ints]:
+    """To save paper, a narrow table is printed in blocks side by side, each under the same names."""
+    used = [index for index, name in enumerate(names) if name.strip()]
+    own = list(dict.fromkeys(named := [names[index].strip() for index in used]))
+    if not 1 < len(own) < len(named) or named != own * (len(named) // len(own)):
+        return names, cells, lines
+    if (np.delete(cells, used, axis=1) != "").any():
+        return names, cells, lines
+    blocks = np.hsplit(cells[:, used], len(named) // len(own))
+    notes.append(f"The table stands in {len(blocks)} blocks side by side. They were read one after another.")
+    rows = np.concatenate(blocks)
+    kept = (rows != "").any(axis=1)
+    return own, rows[kept], np.tile(lines, len(blocks))[kept]
 
 
 def _without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
@@ -109,7 +139,18 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
     mixed = found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells)))
     if mixed or (len(cells) > 1 and found.names <= len(cells) / 2 and not any(map(is_measure_name, cells))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
+    if len(body) > 4 and not any(map(is_answer_word, cells)) and _may_be_names(body):
+        notes.append(
+            f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
+        )
     return True
+
+
+def _may_be_names(body: list[Line]) -> bool:
+    """Whether the first row has a class to itself, where no other row has."""
+    classes = Counter(fold(cells[-1]) for _, cells in body[1:])
+    alone = min(classes.values()) > 1 and not subheadings(body)
+    return alone and filled(body[0][1]) == len(body[0][1]) and stands_apart(body[0][1], body[1:])
 
 
 def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[Texts, Ints]:

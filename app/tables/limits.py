@@ -34,3 +34,19 @@ def check_shape(rows: int, columns: int) -> None:
 def check_cells(count: int) -> None:
     if count > MOST_CELLS:
         raise LimitError(f"The table has more than the limit of {MOST_CELLS:,} cells.")
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > UNPACK_FACTOR * MOST_BYTES:
+        raise LimitError(
+            f"The workbook unpacks past the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
+            "Save the one sheet as CSV."
+        )
+
+
+def check_spread(cells: int, last_row: int) -> None:
+    if cells > MOST_CELLS:
+        raise LimitError(
+            f"A sheet spreads past the limit of {MOST_CELLS:,} cells, down to row {last_row:,}. "
+            "Delete the cells that lie far from the table."
+        )

@@ -34,6 +34,7 @@ _MEASURES = {
     *("week", "weeks", "days", "size", "level", "score", "dose", "length", "height", "width", "weight"),
     *("experience", "distance", "temperature", "income", "price", "rooms"),
 }
+_DATES = {"date", "dob", "born", "birthday", "timestamp", "datum", "fecha"}
 _PROSE = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "text"}
 
 
@@ -49,6 +50,15 @@ def is_target_name(name: str) -> bool:
 def is_answer_name(name: str, first: bool) -> bool:
     """y is an answer only in front: after x it is a coordinate."""
     return bool(_ANSWERS.intersection(words(name))) or (first and name.lower() == "y")
+
+
+def is_answer_word(cell: str) -> bool:
+    """A word that heads the classes, and is hardly ever one of them."""
+    return cell.strip().rstrip("?").lower() in _ANSWERS
+
+
+def is_date_name(name: str) -> bool:
+    return bool(_DATES.intersection(words(name)))
 
 
 def is_weight_name(name: str) -> bool:

@@ -3,17 +3,27 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from treestep.app.tables.dates import ORDER_NAMES, read_date, shown_order
+from treestep.app.tables.dates import (
+    ORDER_NAMES,
+    SERIAL_OF_EPOCH,
+    read_date,
+    read_dates,
+    shown_order,
+    write_date,
+)
 from treestep.app.tables.grid import Grid, Texts
-from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.labels import MAYBE_ZERO, is_no_number
+from treestep.app.tables.names import is_date_name
 from treestep.app.tables.numbers import (
     CLOCK,
     MARK_NAMES,
     OTHER_MARK,
+    are_marks,
     read_amount,
     read_fraction,
     shown_mark,
@@ -87,7 +97,17 @@ def plain_numbers(cells: Texts, style: Style) -> Floats | None:
 
 def mostly_dates(spellings: Sequence[str]) -> bool:
     sample = [text for text in spellings[:50] if not is_no_number(text)]
-    return 2 * sum(read_date(text) is not None for text in sample) > len(sample)
+    return any(map(read_date, sample)) and 2 * sum(map(bool, read_dates(sample))) > len(sample)
+
+
+def serial_notes(name: str, values: Floats) -> tuple[str, ...]:
+    """Nothing shows for sure that plain numbers are dates, so they stay numbers. The splits are the same."""
+    if not is_date_name(name) or not 10_000 <= (first := np.nanmin(values)) <= np.nanmax(values) < 70_000:
+        return ()
+    return (
+        f"{quote(name)} was read as numbers. If {write_number(first)} is a spreadsheet's count of days for "
+        f"{write_date(first - SERIAL_OF_EPOCH)}, format the column as dates and save it again.",
+    )
 
 
 def _size_of_unit(values: Floats, bare: Bools, unit: str) -> Decimal | None:
@@ -101,6 +121,8 @@ def _size_of_unit(values: Floats, bare: Bools, unit: str) -> Decimal | None:
 
 
 def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> Parsed:
+    marks = "/" in "".join(spellings[:9]) and are_marks([*filterfalse(is_no_number, spellings)])
+    fractions = fractions or marks
     amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in spellings]
     unclear = [at for at, amount in enumerate(amounts) if amount and amount.ambiguous]
     doubt = None
@@ -125,6 +147,8 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
         notes.append(f"{example(unclear[0])}: {doubt}. If it is the {other}, set decimal={other}.")
     if contrary and style.basis != "format":
         notes.append(f"{example(contrary[0])}: the column mixes decimal points and commas.")
+    if marks:
+        notes.append(f"{example(int(np.isnan(values).argmin()))}: each mark counts as a share of the whole.")
     if CLOCK in units:
         at = next(at for at, amount in enumerate(amounts) if amount and amount.unit == CLOCK)
         notes.append(f"{example(at)}: times count in their largest unit, so that they can be split in order.")
@@ -137,7 +161,7 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
             notes.append(
                 f"In {quote(name)}, only some cells have {quote(max(units))}. All were read in that unit."
             )
-    if none := next((text for text in spellings if text.lower() == "none"), None):
+    if none := next((text for text in spellings if text.lower() in MAYBE_ZERO), None):
         notes.append(f"In {quote(name)}, {quote(none)} counts as missing. If it means zero, write 0.")
     return Parsed(values, style, False, notes, units - {""})
 
@@ -154,7 +178,7 @@ def _settled(text: str, style: Style) -> tuple[Style, str | None]:
 
 
 def parse_dates(name: str, spellings: Sequence[str], style: Style) -> Parsed:
-    dates = [read_date(text) for text in spellings]
+    dates = read_dates(spellings)
     order = (shown_order(dates) or "auto") if style.order == "auto" else style.order
     unclear = [text for text, date in zip(spellings, dates, strict=True) if date and date.ambiguous]
     notes = []

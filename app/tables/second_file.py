@@ -10,7 +10,7 @@ from treestep.app.tables.columns import Typed, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
 from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import is_code, is_missing, is_no_number, plain_spelling
+from treestep.app.tables.labels import UNTICKED, is_missing, is_no_number, meanings
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.numbers import read_amount
 from treestep.app.tables.phrases import quote, quotes
@@ -144,7 +144,8 @@ def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
 def _is_value_of(column: Column, text: str) -> bool:
     if column.categories is None:
         return is_quantity(text) or is_no_number(text)
-    return is_missing(text) or plain_spelling(text) in map(plain_spelling, column.categories)
+    keys = meanings([*column.categories, text])
+    return is_missing(text) or keys[text] in map(keys.get, column.categories)
 
 
 def _match(first: ReadTable, grid: Grid) -> MoreRows:
@@ -176,15 +177,16 @@ def _style_like(typed: Typed, own: Style) -> Style:
 def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
     known = like.categories or ()
     position = {label: at for at, label in enumerate(known)}
-    keys = {plain_spelling(label) for label in known}
-    by_key = {_label_key(label, keys): at for label, at in reversed(position.items())}
     raw, codes = distinct(grid.cells[:, index])
+    labels = [tidy(text) or UNTICKED * (UNTICKED in position) for text in raw]
+    keys = meanings(label for label in (*known, *labels) if label in position or not is_missing(label))
+    by_key = {_label_key(keys[label]): at for label, at in reversed(position.items())}
     lookup = np.full(len(raw), np.nan)
-    for at, label in enumerate(map(tidy, raw)):
+    for at, label in enumerate(labels):
         if label in position:
             lookup[at] = position[label]
         elif not is_missing(label):
-            key = _label_key(label, keys)
+            key = _label_key(keys[label])
             if key not in by_key:
                 by_key[key] = position[label] = len(position)
             lookup[at] = by_key[key]
@@ -193,12 +195,12 @@ def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Colu
     return replace(like, values=lookup[codes], categories=tuple(position))
 
 
-def _label_key(label: str, keys: set[str]) -> str | float:
-    """What the spellings of one label share: 1 and 1.0, or Yes and YES, but not 7 and 007, or AA and Aa."""
-    amount = read_amount(label)
-    if amount and not amount.unit and not DIGIT_CODE.fullmatch(label):
+def _label_key(meaning: str) -> str | float:
+    """1 and 1.0 are one label, but not 7 and 007."""
+    amount = read_amount(meaning)
+    if amount and not amount.unit and not DIGIT_CODE.fullmatch(meaning):
         return amount.point or amount.comma or 0.0
-    return label if is_code(plain_spelling(label), keys) else plain_spelling(label)
+    return meaning
 
 
 def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Column, Floats]:

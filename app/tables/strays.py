@@ -1,20 +1,32 @@
 """Lines among the rows that are no rows: units, repeated names, comments, totals and footnotes."""
 
 import re
+from collections.abc import Callable
+from statistics import fmean, median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treestep.app.tables.grid import Line, Texts, fold, texts
 from treestep.app.tables.header import COMMENT_MARKS, are_names, filled, is_quantity, votes
+from treestep.app.tables.names import words
 from treestep.app.tables.numbers import read_amount
 from treestep.engine.table import Ints
 
-_FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: ")
+_FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
 # <5 and 20ish stand in a row, not in a heading.
 _ROUGH_NUMBER = re.compile(r"\W*\d")
 _RULED = re.compile(r"[-=_. ]{3,}|[…⋮]?")
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计"}
+# Average is also a level between Good and Poor, and Max a pupil, so such a line must prove itself.
+_STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    **dict.fromkeys(("total", "sum"), sum),
+    **dict.fromkeys(("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio"), fmean),
+    **dict.fromkeys(("max", "maximum", "highest"), max),
+    **dict.fromkeys(("min", "minimum", "lowest"), min),
+    "median": median,
+}
+_SUMMARY_WORDS = {*_STATISTICS, "sd", "std", "stdev", "deviation", "variance", "mode", "range", "count"}
 _MOST_FOOTER_LINES = 9
 
 
@@ -55,8 +67,11 @@ def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool
     if len(names) > 1:
         suspects = np.flatnonzero(np.strings.startswith(first, "# "))
         stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
-        for row in range(len(cells) - 1, max(len(cells) - 1 - _MOST_FOOTER_LINES, 1), -1):
-            if not _is_footer(cells, row, after_gap=numbers[row] > numbers[row - 1] + 1):
+        gaps = (np.flatnonzero(np.diff(numbers) > 1) + 1).tolist()
+        end = _end_of_table(cells, gaps)
+        stray[end:] = True
+        for row in range(end - 1, max(end - 1 - _MOST_FOOTER_LINES, 1), -1):
+            if not _is_footer(cells, row, after_gap=row in gaps):
                 break
             stray[row] = True
     return stray
@@ -69,18 +84,60 @@ def _is_footer(cells: Texts, row: int, after_gap: bool) -> bool:
         return False
     if fold(text).rstrip(":") in _TOTALS and all(map(is_quantity, filter(None, others))):
         return True
-    if fold(text).rstrip(":") in ("average", "mean") and _holds_means(cells[:row, 1:], others):
-        return True
+    if _FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, cells[:2, 0].tolist())):
+        return after_gap or not any(others)
     if not others[-1] and all(map(is_quantity, cells[:2, 0].tolist())):
         return True
-    return not any(others) and bool(after_gap or text.count(" ") > 1 or _FOOTNOTE.match(text))
+    return not any(others) and (after_gap or text.count(" ") > 1)
 
 
-def _holds_means(above: Texts, cells: list[str]) -> bool:
-    """Average is also a level between Good and Poor, so the line must prove itself."""
-    index = next((at for at, text in enumerate(cells) if text), None)
-    if index is None or not all(map(is_quantity, filter(None, cells))):
+def _end_of_table(cells: Texts, gaps: list[int]) -> int:
+    """The row at which a sheet's working starts: statistics of the rows above, or a table of another kind."""
+    # Where every other line is empty, a gap says nothing.
+    gaps = gaps if len(gaps) <= min(_MOST_FOOTER_LINES, len(cells) / 3) else []
+    ends = [row for row in gaps if row > 2 and _starts_another_table(cells, row)]
+    end = min(ends, default=len(cells))
+    last = range(max(end - _MOST_FOOTER_LINES, 2), end)
+    return next((row for row in last if _sums_up(cells[:end], row, after_gap=row in gaps)), end)
+
+
+def _starts_another_table(cells: Texts, row: int) -> bool:
+    """A line of words, below which a column of words goes on with numbers."""
+    above, head, below = cells[:row][-20:].T.tolist(), cells[row].tolist(), cells[row + 1 :][:2].T.tolist()
+    return (
+        len(below[0]) == 2
+        and not any(map(is_quantity, head))
+        and any(
+            any(old) and not any(map(is_quantity, old)) and all(map(is_quantity, new))
+            for old, new in zip(above, below, strict=True)
+        )
+    )
+
+
+def _sums_up(cells: Texts, row: int, after_gap: bool) -> bool:
+    """Whether a line's numbers are one statistic of the columns above, and no ordinary row follows it."""
+    line = cells[row].tolist()
+    numbers = {at: number for at, text in enumerate(line) if (number := _number(text)) is not None}
+    labels = [text for at, text in enumerate(line) if text and at not in numbers]
+    named = [_STATISTICS[word] for word in words(" ".join(labels)) if word in _STATISTICS]
+    bare = after_gap and not labels and len(numbers) > 1 and row > 2
+    tried = [_STATISTICS["sum"], _STATISTICS["mean"]] if bare else named
+    if not tried or not numbers or len(labels) > 1 or not _only_summaries(cells, row, labels):
         return False
-    amounts = filter(None, map(read_amount, above[:, index].tolist()))
-    numbers, own = [amount.point or amount.comma or 0 for amount in amounts], read_amount(cells[index])
-    return bool(own and numbers and np.isclose(own.point or own.comma or 0, np.mean(numbers), 0.02, 0.05))
+    above = {at: [n for n in map(_number, cells[:row, at].tolist()) if n is not None] for at in numbers}
+    return any(
+        all(above[at] and np.isclose(own, statistic(above[at]), 0.02, 0.05) for at, own in numbers.items())
+        for statistic in tried
+    )
+
+
+def _only_summaries(cells: Texts, row: int, labels: list[str]) -> bool:
+    """Whether no row above has a line's label, and any lines below it are named after statistics too."""
+    if any((cells[:row] == label).any() for label in labels):
+        return False
+    return all(_SUMMARY_WORDS.intersection(words(" ".join(line))) for line in cells[row + 1 :].tolist())
+
+
+def _number(text: str) -> float | None:
+    amount = read_amount(text)
+    return amount and (amount.point or amount.comma or 0.0)

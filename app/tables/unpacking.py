@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.parsers import expat
 
-from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, MOST_CELLS, UNPACK_FACTOR
-from treestep.engine.errors import LimitError
+from treestep.app.tables.limits import MEGABYTE, check_spread, check_unpacked_size
 
 # The address of an xlsx cell that is not empty.
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
@@ -22,7 +21,7 @@ _SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9}
 def check_unpacked(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
-        _check_size(sum(part.file_size for part in parts))
+        check_unpacked_size(sum(part.file_size for part in parts))
         shared = [
             len(text)
             for part in parts
@@ -35,22 +34,6 @@ def check_unpacked(data: bytes) -> None:
                     _OdsSize().check(file)
                 else:
                     _check_xlsx_sheet(file, shared)
-
-
-def _check_size(size: int) -> None:
-    if size > UNPACK_FACTOR * MOST_BYTES:
-        raise LimitError(
-            f"The workbook unpacks past the limit of {UNPACK_FACTOR * MOST_BYTES // MEGABYTE} MB. "
-            "Save the one sheet as CSV."
-        )
-
-
-def _check_spread(cells: int, last_row: int) -> None:
-    if cells > MOST_CELLS:
-        raise LimitError(
-            f"A sheet spreads past the limit of {MOST_CELLS:,} cells, down to row {last_row:,}. "
-            "Delete the cells that lie far from the table."
-        )
 
 
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:
@@ -68,8 +51,8 @@ def _check_xlsx_sheet(file: IO[bytes], shared: list[int]) -> None:
         columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
         rows = max([rows, *(int(digits) for digits in {digits for _, digits in found})])
         text += sum(shared[index] for index in map(int, _SHARED_TEXT.findall(block)) if index < len(shared))
-        _check_spread(rows * columns, rows)
-        _check_size(text)
+        check_spread(rows * columns, rows)
+        check_unpacked_size(text)
 
 
 def _column_number(letters: bytes) -> int:
@@ -103,11 +86,11 @@ class _OdsSize:
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
                 self.widest = max(self.widest, self.column)
                 self.cells = self.row * self.widest
-                _check_spread(self.earlier_cells + self.cells, self.row)
+                check_spread(self.earlier_cells + self.cells, self.row)
                 self._add_text(len(attributes.get("office:string-value", "")))
         elif tag == "text:s":
             self._add_text(abs(int(attributes.get("text:c", 1))))
 
     def _add_text(self, length: int) -> None:
         self.text += length * self.copies
-        _check_size(self.text)
+        check_unpacked_size(self.text)

@@ -12,7 +12,6 @@ from treestep.app.tables.numbers import write_number
 from treestep.app.tables.phrases import shorten
 from treestep.engine.errors import InputError
 
-_RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 _DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
 # Declarations that Weka takes, each with what the library needs in its place.
 _REWRITES = [
@@ -26,10 +25,6 @@ _REWRITES = [
         (r"^(@attribute .*\S)[ \t]+integer[ \t]*$", r"\1 numeric"),
     )
 ]
-
-
-def is_arff(text: str) -> bool:
-    return _RELATION.search(text, 0, 100_000) is not None
 
 
 def read_arff(text: str, encoding: str) -> Grid:

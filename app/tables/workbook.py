@@ -1,6 +1,7 @@
 """Workbooks: xlsx, xls and ods."""
 
 import io
+import struct
 import zipfile
 import zlib
 from collections import defaultdict
@@ -23,23 +24,19 @@ from python_calamine import (
 from treestep.app.tables.grid import Form, Grid, Line, fold
 from treestep.app.tables.header import filled
 from treestep.app.tables.layout import lay_out
+from treestep.app.tables.old_excel import check_xls
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.unpacking import check_unpacked
 from treestep.engine.errors import InputError, SettingError
 
-_ZIP = b"PK\x03\x04"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
-
-
-def read_workbook(data: bytes, reading: Reading) -> Grid:
+def read_workbook(data: bytes, reading: Reading, *, zipped: bool) -> Grid:
     try:
-        if data.startswith(_ZIP):
+        if zipped:
             check_unpacked(data)
+        else:
+            check_xls(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
         form = Form("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
@@ -58,6 +55,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
         OSError,
         ValueError,
         LookupError,
+        struct.error,
     ):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document or "

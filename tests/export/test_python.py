@@ -126,3 +126,9 @@ def test_any_column_name_makes_a_variable_of_its_own():
     trace = study_of(table, target="goal", max_depth="none", header=1).trace
     assert trace.summary.leaves == len(rows)
     assert_agrees(trace, trace.table.features)
+
+
+def test_the_function_takes_initials_and_empty_tick_boxes_as_the_reader_does():
+    predict = function_of(study_of("Wind,Done,y\nYes,x,A\nY,,B\nNo,x,C\nN,,C\nYes,X,A").trace)
+    rows = [("Y", "X"), ("yes", ""), ("n", "x")]
+    assert [predict({"Wind": wind, "Done": done}) for wind, done in rows] == ["A", "B", "C"]

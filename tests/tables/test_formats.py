@@ -1,4 +1,5 @@
 import io
+import struct
 import zipfile
 from datetime import date
 
@@ -10,7 +11,7 @@ import pytest
 from folders import DATA
 from table_text import content, noted, read
 
-from treestep.app.tables import Reading
+from treestep.app.tables import MOST_BYTES, Reading
 from treestep.app.tables.frames import read_frame
 from treestep.engine.errors import InputError, LimitError, SettingError
 
@@ -90,7 +91,7 @@ def test_one_far_cell_is_refused_before_the_sheet_is_filled_in():
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("treestep.app.tables.unpacking.MOST_BYTES", 2**17)
+    monkeypatch.setattr("treestep.app.tables.limits.MOST_BYTES", 2**17)
     file = io.BytesIO(xlsx(Data=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2**20))
@@ -108,7 +109,7 @@ def repacked(data, part, old, new):
 
 
 def test_a_long_text_shared_by_many_cells_counts_for_each(monkeypatch):
-    monkeypatch.setattr("treestep.app.tables.unpacking.MOST_BYTES", 2**17)
+    monkeypatch.setattr("treestep.app.tables.limits.MOST_BYTES", 2**17)
     with pytest.raises(LimitError, match="unpacks past"):
         read(xlsx(Data=[["x" * 30_000, 1]] * 40))
 
@@ -123,6 +124,30 @@ def test_an_ods_run_counts_in_full_unless_it_is_empty():
     assert content(read(with_run(run % b""))) == READ
     with pytest.raises(LimitError, match="25,000,000 cells"):
         read(with_run(run % b'office:value-type="float" office:value="1"'))
+
+
+def test_an_xls_sheet_that_declares_too_many_cells_is_refused():
+    data = (DATA / "small.xls").read_bytes()
+    at = data.rindex(struct.pack("<HH", 0x200, 14)) + 4
+    with pytest.raises(LimitError, match="25,000,000 cells"):
+        read(data[:at] + struct.pack("<IIHH", 0, 1_000_000, 0, 200) + data[at + 12 :])
+
+
+def test_one_far_xls_cell_is_refused_whatever_the_sheet_declares():
+    data = (DATA / "small.xls").read_bytes()
+    at = data.rindex(struct.pack("<HH", 0xFD, 10)) + 4
+    with pytest.raises(LimitError, match="25,000,000 cells"):
+        read(data[:at] + struct.pack("<HH", 65_000, 1_000) + data[at + 4 :])
+
+
+def test_an_xls_file_counts_its_shared_texts(monkeypatch):
+    data = (DATA / "small.xls").read_bytes()
+    characters = sum(len(cell) for row in ROWS for cell in row if isinstance(cell, str))
+    monkeypatch.setattr("treestep.app.tables.limits.UNPACK_FACTOR", characters / MOST_BYTES)
+    assert content(read(data)) == READ
+    monkeypatch.setattr("treestep.app.tables.limits.UNPACK_FACTOR", (characters - 1) / MOST_BYTES)
+    with pytest.raises(LimitError, match="unpacks past"):
+        read(data)
 
 
 def test_arff_keeps_its_declared_categories_in_order():
