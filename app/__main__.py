@@ -1,7 +1,10 @@
 """The entry point of the `treestep` command."""
 
 import io
+import os
 import sys
+
+from treestep.app.importing import importing
 
 
 def main() -> None:
@@ -9,9 +12,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Otherwise each thread of NumPy's OpenBLAS spins for a tenth of a second after it starts.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
         # Imported here, so that Ctrl+C is quiet while the libraries load.
-        from treestep.app.cli import run
+        with importing():
+            from treestep.app.cli import run
 
         run(sys.argv[1:])
     except KeyboardInterrupt:

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from pkgutil import iter_modules
 
 import typer
@@ -23,6 +22,9 @@ def run(arguments: list[str]) -> None:
     names = [module.name for module in iter_modules(commands.__path__)]
     first = arguments[0] if arguments else ""
     if first == "--version":
+        # Slow to import, and no other command needs it.
+        from importlib.metadata import version
+
         show(f"treestep {version('treestep')}")
         sys.exit(0)
     if first in names:

@@ -71,7 +71,7 @@ async def _link_in(processes: Processes, opening: tuple[object, ...]) -> tuple[s
     """The server's libraries load meanwhile."""
     answer, _ = await asyncio.gather(
         processes.run(pickle.dumps(partial(about_nothing, _link, opening)), None, lambda _: None),
-        asyncio.to_thread(import_module, "treestep.app.server.application"),
+        asyncio.to_thread(import_module, "treestep.app.server.api"),
     )
     link, notes = json.loads(gzip.decompress(answer.gzipped))
     return link, notes

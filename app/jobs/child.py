@@ -10,6 +10,9 @@ from multiprocessing.connection import Connection
 
 from treestep.app import progress
 
+# One job is often followed by another, which should not wait for imports that it does not need.
+LULL_SECONDS = 1.0
+
 
 def serve_jobs(pipe: Connection) -> None:
     """For each pickled function that arrives, send its progress reports and then its outcome."""
@@ -17,16 +20,23 @@ def serve_jobs(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
-    from treestep.app.routes import routers
-
-    # The replies are loaded now, while no request is waiting for them.
-    routers()
     progress.listener.set(pipe.send)
+    patience = 0.0
     with suppress(EOFError, ConnectionError):
         while True:
+            if not pipe.poll(patience):
+                _load_replies()
+            patience = LULL_SECONDS
             work = pipe.recv_bytes()
             progress.report("Working")
             pipe.send(_outcome(work))
+
+
+def _load_replies() -> None:
+    """While no request is waiting for them."""
+    from treestep.app.routes import routers
+
+    routers()
 
 
 def _outcome(work: bytes) -> object:

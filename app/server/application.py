@@ -1,67 +1,81 @@
-"""Puts the routes, the files and the guard together."""
+"""The application. It serves the explorer's page and files itself, and passes the rest to the API.
+
+FastAPI and the routes take as long to import as the browser takes to load the page, so both happen at once.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
-from importlib.metadata import version
-from typing import Any
 
-from fastapi import FastAPI
-from fastapi.middleware.gzip import GZipMiddleware
+from starlette.applications import Starlette
+from starlette.datastructures import State
+from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from treestep.app.importing import importing
 from treestep.app.jobs.processes import Processes
 from treestep.app.jobs.runner import Runner
-from treestep.app.routes import routers
 from treestep.app.server.admission import Admission
-from treestep.app.server.errors import handle_errors
+from treestep.app.server.errors import refusal
 from treestep.app.server.guard import Guard
 from treestep.app.server.hosting import Hosting
-from treestep.app.server.spec import with_settings
+from treestep.app.server.page import explorer_page
 from treestep.app.server.static import static_file
 from treestep.app.tables import MOST_BYTES
 
 
-class _Application(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        return with_settings(super().openapi())
-
-
 def create_app(
     hosting: Hosting | None = None, processes: Processes | None = None, *, warm: bool = False
-) -> FastAPI:
+) -> Starlette:
     """With `warm`, a process for large jobs is started once the first page has had time to load."""
 
     @asynccontextmanager
-    async def running(app: FastAPI) -> AsyncIterator[None]:
+    async def running(app: Starlette) -> AsyncIterator[None]:
         with closing(Runner(processes)) as runner:
             app.state.runner = runner
             if warm:
                 asyncio.get_running_loop().call_later(2, runner.processes.keep_one_ready)
             yield
 
+    async def api(scope: Scope, receive: Receive, send: Send) -> None:
+        if not loading.done():
+            await asyncio.shield(asyncio.wrap_future(loading))
+        await loading.result()(scope, receive, send)
+
     hosting = hosting or Hosting()
-    app = _Application(
-        title="treestep",
-        version=version("treestep"),
+    app = Starlette(
+        routes=[Route("/", explorer_page), Route("/static/{name:path}", static_file)],
+        exception_handlers={HTTPException: _refused},
         lifespan=running,
-        # FastAPI's own documentation pages load their scripts from another host.
-        docs_url=None,
-        redoc_url=None,
-        # A redirect would lose a proxy's path prefix.
-        redirect_slashes=False,
-        servers=[{"url": "."}],
     )
-    app.add_route("/static/{name:path}", static_file, include_in_schema=False)
+    app.router.default = api
+    # A redirect would lose a proxy's path prefix.
+    app.router.redirect_slashes = False
     app.state.addresses = hosting.addresses()
-    app.state.paths = set()
-    for router in routers():
-        app.include_router(router)
-        app.state.paths |= {getattr(route, "path", None) for route in router.routes}
-    handle_errors(app)
+    app.state.api = loading = ThreadPoolExecutor(1).submit(_load_api, app.state)
     # The guard refuses a declared length. This counts the bytes of a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
     app.add_middleware(Admission)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, hosting=hosting)
     return app
+
+
+def _load_api(state: State) -> ASGIApp:
+    with importing():
+        from treestep.app.server.api import create_api
+
+        return create_api(state)
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    response = refusal(error.status_code, error.detail)
+    response.headers.update(error.headers or {})
+    return response

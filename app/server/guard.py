@@ -2,18 +2,18 @@
 
 import secrets
 
-from fastapi import Response
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from treestep.app.server.errors import refusal
 from treestep.app.server.hosting import Hosting
 from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
 
-# The page's modules arrive in one file and are imported as blobs, which only a running script can make.
+# The page's modules have data addresses. They run because an import inherits its script's nonce.
 # Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
 POLICY = (
-    "default-src 'none'; script-src 'self' blob: 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
+    "default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )

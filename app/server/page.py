@@ -2,14 +2,19 @@
 
 from typing import Any
 
-from fastapi import Request
-from fastapi.responses import HTMLResponse
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
 
 from treestep.app.assets import is_library, static_url
 from treestep.app.pages import TEMPLATES, page_config
 from treestep.app.server.bundles import MODULES, SHEETS, front_end
 
 NAVIGATION = {"": "Explore", "learn": "Learn", "practice": "Practice"}
+
+
+async def explorer_page(request: Request) -> HTMLResponse:
+    """Its script reads the table, the settings and the step from the address."""
+    return render_page(request, "explorer.html")
 
 
 def render_page(request: Request, template: str, **context: Any) -> HTMLResponse:
@@ -19,6 +24,8 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
     root = "../" * (path.count("/") - 1) or "./"
     files = front_end()
     library_sheets = [static_url(sheet) for sheet in files.assets.sheets if is_library(sheet)]
+    # Plotly alone can wait until after the first picture.
+    libraries = [file for name, file in files.assets.modules.items() if is_library(file) and name != "plotly"]
     config = {
         **page_config(files.assets),
         "root": root,
@@ -29,8 +36,9 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
         nonce=request.scope["nonce"],
         modules=root + files.url(MODULES),
         sheets=[root + url for url in (*library_sheets, files.url(SHEETS))],
+        libraries=[root + static_url(file) for file in libraries],
         config=config,
-        navigation={link: title for link, title in NAVIGATION.items() if f"/{link}" in state.paths},
+        navigation=NAVIGATION,
         section=path.split("/")[1],
         **context,
     )

@@ -4,8 +4,10 @@ import gzip
 from collections.abc import Callable
 from threading import Lock
 
-from fastapi import HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from treestep.app.assets import locate, version
 from treestep.app.cache import Cache

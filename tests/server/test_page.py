@@ -1,12 +1,17 @@
 import json
 import re
+import subprocess
+import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 
 import pytest
+from fastapi.testclient import TestClient
 
 from treestep.app import assets
+from treestep.app.server import api
+from treestep.app.server.application import create_app
 from treestep.engine.settings import GROWING
 
 
@@ -23,6 +28,30 @@ def test_a_page_needs_few_files_and_each_may_be_cached(server, page):
     for response in loaded:
         assert response.headers["content-encoding"] == "gzip"
         assert "immutable" in response.headers["cache-control"]
+
+
+def test_the_page_and_its_files_do_not_wait_for_the_api_to_load(monkeypatch):
+    allowed, create_api = Event(), api.create_api
+    monkeypatch.setattr(api, "create_api", lambda state: allowed.wait(60) and create_api(state))
+    with TestClient(create_app(), base_url="http://127.0.0.1") as client:
+        assert client.get("/").is_success
+        assert client.get("/static/modules.js").is_success
+        assert not client.app.state.api.done()
+        allowed.set()
+        assert client.get("/api/trace?table=xor").json()["nodes"]
+
+
+def test_serving_the_page_needs_no_fastapi():
+    code = "import sys, treestep.app.commands.serve, treestep.app.server.application; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
+    assert "starlette" in modules
+    assert "fastapi" not in modules
+
+
+@pytest.mark.parametrize(("method", "path", "status"), [("POST", "/", 405), ("GET", "/static/no.js", 404)])
+def test_a_wrong_request_for_a_file_is_refused_as_the_api_would(client, method, path, status):
+    response = client.request(method, path)
+    assert (response.status_code, list(response.json())) == (status, ["detail"])
 
 
 def test_an_edited_module_or_sheet_gives_its_bundle_a_new_address(client, tmp_path, monkeypatch):
@@ -68,6 +97,17 @@ def test_a_script_written_into_the_page_does_not_run(visit):
             document.getElementById("b").click();
         }""")
     assert page.locator("#b").count() == 1
+    page.problems.clear()
+
+
+def test_a_data_address_runs_only_when_the_pages_own_script_imports_it(visit):
+    page = visit()
+    with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
+        page.evaluate("""() => {
+            const srcdoc = '<script src="data:text/javascript,parent.ran = true"></script>';
+            document.body.append(Object.assign(document.createElement("iframe"), { srcdoc }));
+        }""")
+    assert page.evaluate("window.ran") is None
     page.problems.clear()
 
 
