@@ -1,5 +1,6 @@
 """A server of our own on loopback, a browser that can reach nothing else, and files to give them."""
 
+import compileall
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from importlib.util import find_spec
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
@@ -15,6 +17,10 @@ from playwright.sync_api import sync_playwright
 
 TREESTEP = [sys.executable, "-m", "treestep.app"]
 SCREEN = {"width": 1366, "height": 768}
+
+# pip compiles what it installs, the peers included, but not an editable checkout.
+for package in ("treestep.app", "treestep.engine"):
+    compileall.compile_dir(find_spec(package).submodule_search_locations[0], quiet=1)
 
 _opener = build_opener(ProxyHandler({}))
 
