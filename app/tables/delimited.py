@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-import chardet
-
 from treestep.app.tables.grid import Form, Grid, Line
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
@@ -33,11 +31,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _END = "\x00"
 
 
+def _likeliest_encoding(data: bytes) -> str | None:
+    # Imported late: with its models it takes some 75 ms, and the examples do without.
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+    return found["encoding"]
+
+
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    chosen = encoding or chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
-    ).get("encoding")
+    chosen = encoding or _likeliest_encoding(data)
     try:
         text = data.decode(chosen) if chosen else _END
         text.encode()

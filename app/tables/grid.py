@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,12 @@ class Grid:
 
 def texts(cells: Sequence[str] | Sequence[Sequence[str]]) -> Texts:
     return np.strings.strip(np.array(cells, dtype=StringDType()))
+
+
+def cell_block(rows: Sequence[Sequence[str]], width: int) -> Texts:
+    """As `texts`, but with no second copy of the array."""
+    cells = [*map(str.strip, chain.from_iterable(rows))]
+    return np.array(cells, dtype=StringDType()).reshape(-1, width)
 
 
 def distinct(cells: Texts) -> tuple[list[str], Ints]:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from treestep.app.explain.numbers import count
-from treestep.app.tables.grid import Form, Grid, Line, Texts, distinct_names, fold, texts
+from treestep.app.tables.grid import Form, Grid, Line, Texts, cell_block, distinct_names, fold, texts
 from treestep.app.tables.header import (
     COMMENT_MARKS,
     filled,
@@ -170,11 +170,11 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
             numbers.append(number)
         check_shape(len(numbers), filled(names) or filled(chunk[0][1]))
         check_cells(len(numbers) * width)
-        blocks.append(texts([*chain.from_iterable(rows)]).reshape(-1, width))
+        blocks.append(cell_block(rows, width))
     for number, cells in remarks:
         if not cells[0].lstrip().startswith(COMMENT_MARKS) and numbers and number < numbers[-1]:
             raise _ragged((number, cells), names)
-    table, kept = np.concatenate(blocks or [texts([]).reshape(0, width)]), np.array(numbers, dtype=np.intp)
+    table, kept = np.concatenate(blocks or [cell_block([], width)]), np.array(numbers, dtype=np.intp)
     if (stray := stray_rows(table, kept, names)).any():
         remarks += zip(kept[stray].tolist(), table[stray].tolist(), strict=True)
         table, kept = table[~stray], kept[~stray]

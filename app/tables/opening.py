@@ -22,7 +22,8 @@ def read_table(data: bytes, name: str, reading: Reading = AS_FOUND) -> ReadTable
 
 def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
     if example := EXAMPLES.get(table_id):
-        read = read_table(example.data, example.title, reading)
+        grid = read_grid(example.data, replace(reading, encoding=reading.encoding or "utf-8"))
+        read = interpret(grid, example.title, reading)
         return replace(read, about=example.about, credit=example.credit)
     entries = lineage(table_id)
     example = EXAMPLES.get(entries[0].parent or "")

@@ -1,12 +1,14 @@
 """A column's cells as numbers or dates, and the doubts about how they are written."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 import numpy as np
+import orjson
 
 from treestep.app.tables.dates import (
     ORDER_NAMES,
@@ -38,6 +40,7 @@ from treestep.engine.table import Bools, Floats
 DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
 _CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n", re.ASCII)
 _GAPS = dict.fromkeys(("", "?", "NA"), "nan")
+_SHAPE = str.maketrans("23456789", "1" * 8)
 _MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
 
 
@@ -69,7 +72,9 @@ def file_style(grid: Grid, reading: Reading) -> Style:
         return Style(grid.form.decimal, "format", reading.date_order)
     cells = (grid.origin or grid).cells
     sample = set(cells[:: cells.size // 5000 + 1].ravel().tolist())
-    mark = shown_mark(read_amount(text) for text in sample if "." in text or "," in text)
+    # Numbers of one shape, such as 2.5 and 7.1, show the same mark, so each shape is read once.
+    shapes = Counter(text.translate(_SHAPE) for text in sample if "." in text or "," in text)
+    mark = shown_mark(amount for shape, times in shapes.items() for amount in [read_amount(shape)] * times)
     guess = "," if grid.form.separator == ";" else "."
     return Style(mark or guess, "shown" if mark else "guess", reading.date_order)
 
@@ -80,19 +85,28 @@ def plain_numbers(cells: Texts, style: Style) -> Floats | None:
     allowed = b"0123456789eE+-\n?NA" + (b"" if style.basis == "guess" else style.mark.encode())
     if "".join(cells[:20].tolist()).encode().translate(None, allowed):
         return None
-    given = cells.tolist()
-    text = "\n".join(["", *given, ""])
-    if text.encode().translate(None, allowed) or _CODE_LINE.search(text):
+    text = "\n".join(["", *cells.tolist(), ""])
+    if (
+        text.encode().translate(None, allowed)
+        or text.count("\n") != len(cells) + 1
+        or _CODE_LINE.search(text)
+    ):
         return None
-    if "," in text:
-        given = [cell.replace(",", ".") for cell in given]
-    if "\n\n" in text or "?" in text or "NA" in text:
-        given = list(map(_GAPS.get, given, given))
     try:
-        values = np.array(given, dtype=np.float64)
+        values = _floats(text.replace(",", "."))
     except ValueError:
         return None
     return None if np.isinf(values).any() or np.isnan(values).all() else values
+
+
+def _floats(lines: str) -> Floats:
+    """Each number stands between two line ends."""
+    try:
+        # Four times as fast as float(), but it takes no gaps, and no .5 or +1.
+        return np.array(orjson.loads("[" + lines[1:-1].replace("\n", ",") + "]") or [np.nan], np.float64)
+    except orjson.JSONDecodeError:
+        given = lines[1:-1].split("\n")
+        return np.array(list(map(_GAPS.get, given, given)), np.float64)
 
 
 def mostly_dates(spellings: Sequence[str]) -> bool:

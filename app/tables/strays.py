@@ -32,7 +32,7 @@ _MOST_FOOTER_LINES = 9
 
 def is_blank(cells: list[str]) -> bool:
     """Empty, or only a ruled line or dots. A row of single minus signs is a row."""
-    if "".join(cells).strip("-=_.…⋮ \t").strip():
+    if (cells and cells[-1][-1:].isalnum()) or "".join(cells).strip("-=_.…⋮ \t").strip():
         return False
     return all(_RULED.fullmatch(cell.strip()) for cell in cells)
 
