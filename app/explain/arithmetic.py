@@ -5,7 +5,7 @@ moved the last digit, and writes ≈ there. No term holds a user's text.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Term:
     value: float
     width: float
     rank: int = _ATOM
-    # A sum's terms, each with its sign: a line may break before any of them.
+    # A sum's terms, the later ones with their signs: a line may break before any of them.
     addends: tuple["Term", ...] = ()
 
     def __add__(self, other: "Term") -> "Term":
@@ -110,18 +110,19 @@ def share(top: Term, bottom: Term) -> Term:
 
 def total(terms: Iterable[Term]) -> Term:
     """The sum of one or more terms."""
-    first, *rest = (addend for term in terms for addend in term.addends or (term,))
+    first, *rest = terms
     if not rest:
         return first
-    addends = (first, *rest)
-    signed = [first, *map(_signed, rest)]
+    addends = [*(first.addends or (first,))]
+    for term in rest:
+        addends += [_signed(term.addends[0]), *term.addends[1:]] if term.addends else [_signed(term)]
     return Term(
-        " ".join([term.tex for term in signed]),
-        " ".join([term.text for term in signed]),
+        " ".join([term.tex for term in addends]),
+        " ".join([term.text for term in addends]),
         sum([term.value for term in addends]),
-        sum([term.width for term in signed]),
+        sum([term.width for term in addends]),
         _SUM,
-        addends,
+        tuple(addends),
     )
 
 
@@ -149,13 +150,9 @@ def root(term: Term) -> Term:
     return Term(rf"\sqrt{{{term.tex}}}", f"√({term.text})", value, term.width + 2)
 
 
-class _Piece(NamedTuple):
-    """What a line may break before: a relation with the start of a stage, or a later term of a sum."""
-
-    relation: str
-    term: Term
-    # The whole stage, where this starts one.
-    stage: Term | None
+# What a line may break before: a relation with the start of a stage, or "" with a later term of a sum.
+_Piece = tuple[str, Term]
+_TEX_RELATIONS = {"=": "= ", "≈": r"\approx ", "": ""}
 
 
 @dataclass(frozen=True)
@@ -169,16 +166,6 @@ class Equation:
     strong: bool = False
     # The decimal places at which two stages must agree to be joined by "=".
     decimals: int = WORKING_PLACES
-
-    def _pieces(self) -> Iterator[_Piece]:
-        before = math.nan
-        for stage in (*self.stages, self._shown_answer()):
-            now = numbers.rounded(stage.value, self.decimals)
-            relation = "=" if now == before or math.isnan(now - before) else "≈"
-            first, *rest = stage.addends or (stage,)
-            yield _Piece(relation, first, stage)
-            yield from (_Piece("", _signed(term), None) for term in rest)
-            before = now
 
     def _shown_answer(self) -> Term:
         tex = rf"\mathbf{{{self.answer.tex}}}" if self.strong else self.answer.tex
@@ -197,27 +184,31 @@ class Equation:
 
         room = (TEX_WIDTH if tex else TEXT_WIDTH) - width(self.name)
         lines: list[list[_Piece]] = []
-        left = 0.0
-        for piece in self._pieces():
-            sign = _SIGN_WIDTH if piece.stage else 0
-            if (
-                not lines
-                or sign + width(piece.stage or piece.term) > left
-                or (sign and not lines[-1][0].stage)
-            ):
+        left, before = 0.0, math.nan
+        for stage in (*self.stages, self._shown_answer()):
+            now = numbers.rounded(stage.value, self.decimals)
+            relation = "=" if now == before or math.isnan(now - before) else "≈"
+            before = now
+            if not lines or _SIGN_WIDTH + width(stage) > left or not lines[-1][0][0]:
                 lines.append([])
-                left = room - (0 if piece.stage else _SIGN_WIDTH)
-            lines[-1].append(piece)
-            left -= sign + width(piece.term)
+                left = room
+            first, *rest = stage.addends or (stage,)
+            lines[-1].append((relation, first))
+            left -= _SIGN_WIDTH + width(first)
+            for term in rest:
+                if width(term) > left:
+                    lines.append([])
+                    left = room - _SIGN_WIDTH
+                lines[-1].append(("", term))
+                left -= width(term)
         return lines
 
     @cached_property
     def tex(self) -> str:
         """Display maths that needs only amsmath."""
-        relations = {"=": "= ", "≈": r"\approx ", "": ""}
         rows = [
-            ("&" if line[0].stage else r"&\quad {}")
-            + " ".join([relations[piece.relation] + piece.term.tex for piece in line])
+            ("&" if line[0][0] else r"&\quad {}")
+            + " ".join([_TEX_RELATIONS[relation] + term.tex for relation, term in line])
             for line in self._lines(tex=True)
         ]
         body = r" \\ ".join(rows)
@@ -227,10 +218,8 @@ class Equation:
     def text(self) -> list[str]:
         rows = [
             " ".join(
-                f"{piece.relation or ' '} {piece.term.text}"
-                if index == 0
-                else f"{piece.relation} {piece.term.text}".lstrip()
-                for index, piece in enumerate(line)
+                f"{relation or ' '} {term.text}" if index == 0 else f"{relation} {term.text}".lstrip()
+                for index, (relation, term) in enumerate(line)
             )
             for line in self._lines(tex=False)
         ]
