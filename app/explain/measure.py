@@ -31,6 +31,11 @@ class Measure(NamedTuple):
         return _WORDS[self.criterion][0]
 
     @property
+    def letters(self) -> str:
+        """The impurity's symbol, such as H."""
+        return _WORDS[self.criterion][1]
+
+    @property
     def gain(self) -> str:
         return _WORDS[self.criterion][2]
 
@@ -54,6 +59,6 @@ class Measure(NamedTuple):
 
     def of_set(self, rows: Term) -> Term:
         """Such as H(S)."""
-        name = _WORDS[self.criterion][1]
+        name = self.letters
         tex = name if self.is_entropy else rf"\mathrm{{{name}}}"
         return symbol(f"{tex}({rows.tex})", f"{name}({rows.text})")

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 # Text in runs: even positions are plain, odd ones bold.
 Rich = list[str]
 
+# The characters that the player has room for.
+LONGEST_SENTENCE = 250
+
 # Half a surrogate pair, which no decoded file can hold, so a name cannot switch bold on.
 _MARK = "\ud800"
 
@@ -19,8 +22,13 @@ def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def rich(*sentences: str) -> Rich:
-    return joined(*sentences).split(_MARK)
+def rich(*sentences: str, asides: Sequence[str] = ()) -> Rich:
+    """`asides` say what a panel shows too, so each is added only if there is room."""
+    text = joined(*sentences)
+    for aside in asides:
+        if len((longer := joined(text, aside)).replace(_MARK, "")) <= LONGEST_SENTENCE:
+            text = longer
+    return text.split(_MARK)
 
 
 def plain(text: Rich) -> str:

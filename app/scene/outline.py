@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import Rich, joined
@@ -32,7 +33,13 @@ def bare_scene(study: Study) -> dict[str, Any]:
         "settings": asdict(model.settings),
         "task": model.task,
         "classes": model.classes,
-        "words": {"impurity": measure.impurity, "score": measure.score, "unit": measure.unit()},
+        "brief_classes": brief_names(tuple(model.classes)),
+        "words": {
+            "impurity": measure.impurity,
+            "symbol": measure.letters,
+            "score": measure.score,
+            "unit": measure.unit(),
+        },
         "features": features_json(model.table),
         "points": points(model, rows),
         **(ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)),

@@ -52,6 +52,10 @@ export function cell(feature, value) {
 export const prediction = (scene, value) =>
   scene.task === "classification" ? scene.classes[value] : amount(value);
 
+/** The same, where there is little room. @param {Scene} scene @param {number} value */
+export const briefPrediction = (scene, value) =>
+  scene.task === "classification" ? scene.brief_classes[value] : amount(value);
+
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]+(?:[ _]+[\u0590-\u08ff]+)*/g;
 
 /** A right-to-left name would otherwise carry off the numbers beside it, and mirror ≤ into ≥. @param {string} text */

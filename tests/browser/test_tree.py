@@ -3,8 +3,11 @@
 import random
 import re
 
+import pytest
 from browser.stepping import at_step, button, press, steps_of
 from playwright.sync_api import expect
+
+from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
 
 TENNIS = "table=play_tennis&panels=tree"
 # Beside another card, as on the whole page.
@@ -27,6 +30,11 @@ CLASHES = """() => {
   });
   return clashes;
 }"""
+
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll(".tree text")].map(
+  (text) => Math.round(100 * text.getAttribute("font-size") * text.getScreenCTM().a) / 100))"""
+PLACES = """(all) => all.map((node) =>
+  [node.dataset.node, node.querySelector(".box").getAttribute("height"), node.style.translate])"""
 
 
 def nodes(page):
@@ -65,6 +73,54 @@ def test_nodes_keep_their_places_as_the_tree_is_revealed(visit):
         ):
             assert places.setdefault(node, place) == place
     assert len(places) == 8
+
+
+def test_the_nodes_of_a_tree_wider_than_its_panel_keep_their_places_too(visit, new_page):
+    page = visit(f"table=auto_mpg&pace=split&{HALF}", new_page(reduced_motion="reduce"))
+    places = {}
+    for _ in range(20):
+        press(page, "ArrowRight")
+        for node, height, place in nodes(page).evaluate_all(PLACES):
+            assert places.setdefault((node, height), place) == place
+        expect(current(page)).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate(SMALLEST_TYPE) >= 11
+        assert page.evaluate(CLASHES) == []
+    # Roomy boxes give way to compact ones once.
+    assert len({height for _, height in places}) == 2
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_every_node_of_a_finished_tree_says_all_in_type_that_can_be_read(visit, new_page, width):
+    page = visit("table=iris&step=999", new_page(viewport={"width": width, "height": 768}))
+    assert page.evaluate(SMALLEST_TYPE) >= 11
+    assert page.evaluate(CLASHES) == []
+    shown = nodes(page).count()
+    assert shown == 17 if width > 1000 else shown >= 9
+    expect(page.locator(".tree text", has_text=re.compile(r"^H \d\.\d{3}$"))).to_have_count(shown)
+    expect(page.locator(".tree .condition")).to_have_count(shown - 1)
+    expect(page.locator(".tree .reason")).to_have_count(page.locator(".tree .leaf").count())
+    expect(nodes(page).first.locator("text")).to_have_text(["petal length", "50", "50", "50", "H 1.585"])
+
+
+@pytest.mark.parametrize("values", [MOST_VALUES_WITH_EMPTY_BRANCHES, MOST_VALUES_WITH_EMPTY_BRANCHES + 1])
+def test_empty_branches_are_merged_when_the_engine_merges_them(visit, upload, values):
+    rows = [f"p,v{value},A\n" for value in range(values)] * 4 + ["q,v0,B\n", "q,v1,C\n"] * 8
+    table = upload("".join(["first,second,class\n", *rows]).encode())
+    page = visit(f"table={table}&algorithm=c45&prune=none&step=999&{HALF}")
+    merged = values > MOST_VALUES_WITH_EMPTY_BRANCHES
+    expect(page.locator(".tree .reason", has_text="empty branch")).to_have_count(1 if merged else values - 2)
+    expect(page.locator(".tree .condition", has_text="other")).to_have_count(int(merged))
+    for leaf in page.locator(".tree .leaf").all():
+        expect(leaf).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate(CLASHES) == []
+
+
+def test_long_class_names_are_shortened_to_what_tells_them_apart(visit, upload):
+    names = [f"Customers of the northern region who {deed} last year" for deed in ("left", "stayed")]
+    rows = "".join(f"{x * x},{names[x > 3]}\n" for x in range(7))
+    page = visit(f"table={upload(f'x,class{chr(10)}{rows}'.encode())}&step=99")
+    expect(page.locator(".tree .leaf .title")).to_have_text(["…left…", "…stayed…"])
+    expect(page.locator(".curve-groups tbody th")).to_have_text(["…left…", "…stayed…"])
 
 
 def test_a_click_on_a_node_goes_to_the_step_that_decides_it(visit):
@@ -144,9 +200,9 @@ def test_a_finished_tree_too_large_to_read_is_folded_and_every_branch_opens(visi
     page = visit(f"table=auto_mpg&step=999&{HALF}", new_page(reduced_motion="reduce"))
     folded = page.get_by_role("treeitem", expanded=False)
     for _ in range(3):
-        hidden = [int(title.split()[1]) for title in folded.locator(".title").all_text_contents()]
+        hidden = [int(title.split()[1]) for title in folded.locator(".more").all_text_contents()]
         assert sum(hidden) + page.locator(".tree .leaf").count() == leaves
-        assert nodes(page).first.locator(".title").bounding_box()["height"] >= 9
+        assert page.evaluate(SMALLEST_TYPE) >= 11
         assert page.evaluate(CLASHES) == []
         chosen = page.locator(f".tree [data-node='{folded.first.get_attribute('data-node')}']")
         chosen.locator(".box").click(force=True)
@@ -204,6 +260,6 @@ def test_every_pruned_or_raised_tree_ends_with_the_leaves_of_the_summary(visit, 
         press(page, "ArrowRight")
         expect(current(page)).to_have_count(1)
     press(page, "End")
-    expect(page.locator(".tree .leaf")).to_have_count(
-        client.get(f"/api/trace?{query}").json()["summary"]["leaves"]
-    )
+    leaves = client.get(f"/api/trace?{query}").json()["summary"]["leaves"]
+    hidden = [int(more.split()[1]) for more in page.locator(".tree .more").all_text_contents()]
+    assert sum(hidden) + page.locator(".tree .leaf").count() == leaves

@@ -10,7 +10,7 @@ import { workingTemplate } from "treestep/panels/working";
  * @property {Comparison} comparison
  * @property {Scene[]} scenes
  * @property {number} at Which difference, from 0.
- * @property {import("treestep/compare/picture").Room} room For each picture.
+ * @property {import("treestep/tree/scales").Size} room For each picture.
  * @property {(at: number) => void} turnTo
  * @property {(side: number) => void} goTo
  */

@@ -1,11 +1,11 @@
 // Splits and groups of rows as lists: every way to split, a split's branches, a node's classes.
 import { html, nothing } from "lit-html";
-import { amount, capital, count, percent, plural, prediction, score } from "treestep/format";
+import { amount, briefPrediction, capital, count, percent, plural, prediction, score } from "treestep/format";
 import { classColour, swatch, targetColour } from "treestep/palette";
 
 const MOST_CLASSES_IN_FIGURES = 4;
 
-/** @typedef {SceneTrial["branches"][number]} Group */
+/** @typedef {SceneTrial["branches"][number] & { brief?: string }} Group */
 
 /** What ranks a column's splits, in few words. C4.5 ranks thresholds by gain. @param {Scene} scene @param {Sweep} sweep */
 export const measureOf = ({ words }, { by }) =>
@@ -73,7 +73,7 @@ export function groupList(scene, heading, groups) {
   }
   /** @param {Group} group */
   const row = (group) => html`<tr>
-    <th scope="row"><div class="clip" title=${group.edge}>${group.edge}</div></th>
+    <th scope="row"><div class="clip" title=${group.edge}>${group.brief ?? group.edge}</div></th>
     <td class="curve-bar">${bar(scene, group, most)}</td>
     <td class="curve-figures">${group.samples ? holds(group) : "no rows"}</td>
     <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
@@ -107,7 +107,7 @@ export function classMix(scene, { counts, samples, prediction: predicted }) {
   const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_IN_FIGURES || counts[k] > 0);
   /** @param {number} k */
   const row = (k) => html`<tr>
-    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${scene.classes[k]}</bdi></div></th>
+    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${briefPrediction(scene, k)}</bdi></div></th>
     <td class="curve-bar"><div class="track"><i style="width:${(100 * counts[k]) / samples}%;background:${classColour(k)}"></i></div></td>
     <td class="number">${count(counts[k])} of ${count(samples)}</td>
     <td class="number">${percent(counts[k] / samples)}</td>

@@ -4,8 +4,9 @@
 import { html, nothing, render, svg } from "lit-html";
 import { classColour, ink, markerPath } from "treestep/palette";
 import { Refusal } from "treestep/request";
-import { FACES, LINE, MARKER } from "treestep/tree/box";
+import { LINE, MARKER } from "treestep/tree/box";
 import { drawTree } from "treestep/tree/drawing";
+import { FACES } from "treestep/tree/figures";
 import { layOut } from "treestep/tree/layout";
 import { label } from "treestep/tree/lettering";
 import { marksOf, titlesOf } from "treestep/tree/marks";

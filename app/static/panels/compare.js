@@ -103,7 +103,7 @@ class CompareView {
       comparison,
       scenes: [state.scene, second.scene],
       at,
-      room: { width, height: Math.round(Math.min(Math.max(clientHeight * 0.52, 160), 420)) },
+      room: { width, height: Math.round(Math.min(Math.max(clientHeight * 0.6, 205), 420)) },
       turnTo: (next) => {
         act.changeView({ difference: next ? String(next + 1) : "" });
         act.goTo(comparison.differences[next].sides[0].step - 1);

@@ -5,7 +5,7 @@ import { watchSize } from "treestep/chart/size";
 import { guessList } from "treestep/curve/guess";
 import { classMix, groupList, trialList } from "treestep/curve/lists";
 import { cutsIn, layCurve, thresholdCurve } from "treestep/curve/thresholds";
-import { amount, count, plural, prediction, score } from "treestep/format";
+import { amount, briefPrediction, count, plural, prediction, score } from "treestep/format";
 import { targetColour, targetRange } from "treestep/palette";
 
 const MOST_LISTED = 64;
@@ -102,7 +102,11 @@ function leaves(scene, standing) {
   const all = standing.nodes.filter((id) => !standing.children.has(id)).map((id) => scene.nodes[id]);
   const list = () => {
     const largest = all.toSorted((a, b) => b.samples - a.samples).slice(0, MOST_LEAVES);
-    const groups = largest.map((leaf) => ({ ...leaf, edge: prediction(scene, leaf.prediction) }));
+    const groups = largest.map((leaf) => ({
+      ...leaf,
+      edge: prediction(scene, leaf.prediction),
+      brief: briefPrediction(scene, leaf.prediction),
+    }));
     return groupList(scene, "Predicts", groups);
   };
   const note =

@@ -1,32 +1,37 @@
-// The size of a tree's node boxes. All of one tree's are alike, and just large enough for what it has to say.
+// The sizes of a tree's node boxes: roomy ones for a small tree, and compact ones that say the same in less.
 
-import { amount, count, plural, prediction, score } from "treestep/format";
+import { briefPrediction, count, plural } from "treestep/format";
+import {
+  briefEdge,
+  COMPACT_FACES,
+  chipsOf,
+  FACES,
+  impurityText,
+  meanText,
+  narrowest,
+  REASON_FACE,
+} from "treestep/tree/figures";
 import { textWidth } from "treestep/tree/text";
 
-export const FACES = {
-  title: { size: 13, weight: 650 },
-  small: { size: 11.5, weight: 400 },
-  edge: { size: 12, weight: 500 },
-};
 export const PADDING = 9;
 export const LINE = 14;
 /** The room that a class's marker takes, and the space after its count. */
 export const MARKER = 12;
 export const SPACE = 8;
+export const COMPACT = { padding: 4, line: 12, head: 18, narrowest: 62, widestWords: 132 };
 
 const NARROWEST = 124;
 const WIDEST = 196;
 /** Up to this width, the rows stand beside the title and the impurity beside the counts. */
 const WIDEST_SHORT = 178;
 const MOST_COUNT_LINES = 3;
+/** So many of a level's nodes are measured: those with the most rows, which have the longest numbers. */
+const MEASURED = 60;
 
-/** @typedef {{ width: number, height: number, countLines: number, short: boolean }} Box */
-
-/** @param {Scene} scene @param {SceneNode} node */
-export const impurityText = (scene, node) => `${scene.words.impurity} ${score(node.impurity)}`;
-
-/** @param {SceneNode} node */
-export const meanText = (node) => `mean ${amount(node.prediction)}`;
+/**
+ * `lines` are those of its counts. `across` and `down` are the least space between two boxes.
+ * @typedef {{ compact: boolean, short: boolean, lines: number, height: number, across: number, down: number, width(depth: number): number }} Box
+ */
 
 /** @param {number} rows */
 export const countWidth = (rows) => MARKER + textWidth(count(rows), FACES.small) + SPACE;
@@ -35,16 +40,17 @@ export const countWidth = (rows) => MARKER + textWidth(count(rows), FACES.small)
 const widest = (texts, face) =>
   [...new Set(texts)].reduce((most, text) => Math.max(most, textWidth(text, face)), 0);
 
+/** @param {Scene} scene @param {SceneNode[]} nodes */
+const columnsOf = ({ features }, nodes) =>
+  nodes.flatMap(({ column }) => (column === null ? [] : features[column].name));
+
 /** @param {Scene} scene @returns {Box} */
-function measure(scene) {
+function roomy(scene) {
   // The upper nodes have the longest numbers.
   const nodes = scene.nodes.slice(0, 300);
-  const splits = scene.nodes.flatMap((node) =>
-    node.column === null ? [] : scene.features[node.column].name,
-  );
-  const leaves = nodes.map((node) => prediction(scene, node.prediction));
+  const leaves = nodes.map((node) => briefPrediction(scene, node.prediction));
   const title = Math.max(
-    widest([...splits, "waiting"], FACES.title),
+    widest([...columnsOf(scene, scene.nodes), "waiting"], FACES.title),
     MARKER + 3 + widest(leaves, FACES.title),
   );
   const small = (/** @type {(node: SceneNode) => string} */ text) => widest(nodes.map(text), FACES.small);
@@ -60,19 +66,56 @@ function measure(scene) {
 
   const shortWidth = Math.max(title + rows, counts + impurity) + SPACE + 2 * PADDING;
   const short = shortWidth <= WIDEST_SHORT;
-  const needed = short ? shortWidth : Math.max(title, counts, rows + SPACE + impurity) + 2 * PADDING;
-  const width = Math.ceil(Math.min(Math.max(needed + 1, edges + SPACE, NARROWEST), WIDEST));
+  const needed = short ? shortWidth : Math.max(title, counts) + 2 * PADDING;
+  const foot = short ? 0 : rows + SPACE + impurity + 2 * PADDING;
+  const width = Math.ceil(Math.max(Math.min(Math.max(needed + 1, edges + SPACE, NARROWEST), WIDEST), foot));
   const room = width - 2 * PADDING;
-  const countLines = counts <= room ? 1 : Math.min(Math.ceil((counts * 1.15) / room), MOST_COUNT_LINES);
-  return { width, height: 38 + LINE * (countLines + (short ? 0 : 1)), countLines, short };
+  const lines = counts <= room ? 1 : Math.min(Math.ceil((counts * 1.15) / room), MOST_COUNT_LINES);
+  const height = 35 + LINE * (lines + (short ? 0 : 1));
+  return { compact: false, short, lines, height, across: 14, down: 30, width: () => width };
 }
 
-/** @type {WeakMap<Scene, Box>} */
-const boxes = new WeakMap();
+/** @param {Scene} scene @param {SceneNode[]} level Most rows first. @param {number} lines */
+function compactWidth(scene, level, lines) {
+  const nodes = level.slice(0, MEASURED);
+  const leaves = nodes.filter((node) => !node.children.length);
+  const widestOf = (
+    /** @type {SceneNode[]} */ some,
+    /** @type {(node: SceneNode) => string} */ text,
+    face = REASON_FACE,
+  ) => widest(some.map(text), face);
+  const words = Math.max(
+    widest(columnsOf(scene, level), COMPACT_FACES.title),
+    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FACES.title) + MARKER,
+    widestOf(leaves, (node) => node.stop ?? ""),
+    widestOf(nodes, (node) => briefEdge(node.edge), COMPACT_FACES.edge),
+  );
+  const figures = nodes.map((node) => narrowest(chipsOf(scene, node), lines));
+  const inside = Math.ceil(Math.max(Math.min(words, COMPACT.widestWords), ...figures));
+  return Math.max(inside + 2 * COMPACT.padding, COMPACT.narrowest);
+}
 
-/** @param {Scene} scene */
-export function boxOf(scene) {
-  const box = boxes.get(scene) ?? measure(scene);
-  boxes.set(scene, box);
-  return box;
+/** Each level's boxes are as wide as that level needs. @param {Scene} scene @returns {Box[]} */
+function compacts(scene) {
+  const levels = Map.groupBy(scene.nodes, (node) => node.depth);
+  const level = (/** @type {number} */ depth) =>
+    (levels.get(depth) ?? []).sort((a, b) => b.samples - a.samples);
+  return [1, 2, 3, 4].map((lines) => {
+    /** @type {number[]} */
+    const widths = [];
+    const width = (/** @type {number} */ depth) =>
+      (widths[depth] ??= compactWidth(scene, level(depth), lines));
+    const height = COMPACT.head + COMPACT.line * lines;
+    return { compact: true, short: true, lines, height, across: 5, down: 21, width };
+  });
+}
+
+/** @type {WeakMap<Scene, { roomy: Box, compacts: Box[] }>} */
+const known = new WeakMap();
+
+/** The compact boxes go from low and wide to tall and narrow. @param {Scene} scene */
+export function boxesOf(scene) {
+  const boxes = known.get(scene) ?? { roomy: roomy(scene), compacts: compacts(scene) };
+  known.set(scene, boxes);
+  return boxes;
 }

@@ -1,14 +1,13 @@
 // Pan and zoom. The camera follows the step until the user takes it.
 
 import { select, zoom, zoomIdentity } from "d3";
-import { centred, following, holds, SKETCHED, scaleDown, seenBy, whole } from "treestep/tree/framing";
+import { centred, holds, seenBy, whole } from "treestep/tree/framing";
 import { boundsOf } from "treestep/tree/layout";
+import { closest, SKETCHED, scaleDown, scaleToFit, ZOOM } from "treestep/tree/scales";
 
 /** @import { Shot } from "treestep/tree/framing" */
-/** @import { Size } from "treestep/tree/spacing" */
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
-
-const CLOSEST = 3;
+/** @import { Size } from "treestep/tree/scales" */
 
 /** In a page that scrolls, or in a frame, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
 const isOurs = (event) =>
@@ -23,8 +22,6 @@ export class Camera {
   shot = { x: 0, y: 0, k: 1 };
   /** @type {Size} */
   size = { width: 0, height: 0 };
-  /** @type {Map<number, number>} */
-  moved = new Map();
   /** @type {Bounds} */
   #bounds = { left: 0, top: 0, right: 1, bottom: 1 };
   #zoom = zoom();
@@ -73,31 +70,21 @@ export class Camera {
     this.#surface.property("__zoom", this.shot);
   }
 
-  /** @param {Layout} layout @param {Spot | null} spot The node to follow; with none, the whole tree. */
-  frame(layout, spot) {
-    this.#bounds = layout.bounds;
-    const all = whole(layout.bounds, this.size);
-    this.#zoom.scaleExtent([Math.min(all.k, 1) * 0.6, CLOSEST]);
-    if (this.mode === "free") return;
-    const { shot, moved } =
-      this.mode === "follow" && spot ? following(layout, spot, this.size) : { shot: all, moved: new Map() };
-    this.moved = moved;
-    this.#take(shot);
+  /** @param {Layout} layout */
+  frame({ bounds, view, box }) {
+    this.#bounds = bounds;
+    this.#zoom.scaleExtent([Math.min(scaleToFit(bounds, this.size), 1) * 0.7, ZOOM.most]);
+    if (this.mode !== "free") this.#take(whole(view, this.size, closest(this.size, box)));
   }
 
   /** @param {Layout} layout @param {Spot} spot */
-  #boundsOf({ box }, spot) {
-    return boundsOf([{ ...spot, x: this.moved.get(spot.id) ?? spot.x }], box);
-  }
-
-  /** @param {Layout} layout @param {Spot} spot */
-  sees(layout, spot) {
-    return holds(this.seen, this.#boundsOf(layout, spot));
+  sees({ box }, spot) {
+    return holds(this.seen, boundsOf([spot], box));
   }
 
   /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Spot} spot */
   reveal(layout, spot) {
-    if (!this.sees(layout, spot)) this.lookAt(this.#boundsOf(layout, spot));
+    if (!this.sees(layout, spot)) this.lookAt(boundsOf([spot], layout.box));
   }
 
   /** @param {Bounds} bounds */

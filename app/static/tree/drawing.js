@@ -1,11 +1,11 @@
 // A laid-out tree as SVG. It knows nothing of the explorer, so any tree can be drawn with it.
 
-import { guard, nothing, repeat, svg } from "lit-html";
-import { condition, plural, prediction } from "treestep/format";
-import { FACES } from "treestep/tree/box";
+import { guard, html, nothing, repeat, svg } from "lit-html";
+import { briefPrediction, condition, plural } from "treestep/format";
+import { briefEdge, COMPACT_FACES, FACES, REASON_FACE } from "treestep/tree/figures";
 import { pill } from "treestep/tree/lettering";
 import { describe, nodeFace } from "treestep/tree/node";
-import { GAP } from "treestep/tree/spacing";
+import { MARGIN } from "treestep/tree/scales";
 
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
 /** @import { Status } from "treestep/tree/node" */
@@ -13,25 +13,24 @@ import { GAP } from "treestep/tree/spacing";
 /**
  * @typedef {object} Look
  * @property {number} index The step, from 0: nodes decided after it are still waiting.
- * @property {number} [distant] For a tree drawn small: say less, in type of this size.
+ * @property {boolean} [wordless] Only the boxes, over a sketch.
  * @property {Bounds} [within] Leave out what lies beyond.
  * @property {Record<string, Set<number>>} [marks] The nodes that take each CSS class, with their edges.
  * @property {Map<number, string>} [titles] What waiting nodes say instead of "waiting".
- * @property {Map<number, number>} [moved] Another x for some nodes.
  * @property {number} [focus] The node that Tab reaches. With it, the nodes are tree items that can be folded.
  */
 
-/** In larger type, a leaf's reason would run into the conditions of the next level. */
-const REASONED_TYPE = 16;
+/** The heights of the patches that hold a condition and a reason. */
+const PATCH = { roomy: 17, compact: 13 };
 
 /** @param {Scene} scene @param {Spot} spot @param {Look} look @returns {Status} */
 function statusOf(scene, { id, children, folded }, { index, titles }) {
   const node = scene.nodes[id];
-  if (folded) return { role: "folded", title: `+ ${plural(folded, "leaf", "leaves")}` };
-  if (children.length) return { role: "split", title: scene.features[node.column ?? 0].name };
+  if (folded || children.length)
+    return { role: folded ? "folded" : "split", title: scene.features[node.column ?? 0].name };
   if (node.children.length || node.decided > index)
     return { role: "waiting", title: titles?.get(id) ?? "waiting" };
-  return { role: "leaf", title: prediction(scene, node.prediction) };
+  return { role: "leaf", title: briefPrediction(scene, node.prediction) };
 }
 
 /** The condition that leads to a node, with its column. @param {Scene} scene @param {Spot} spot */
@@ -50,55 +49,73 @@ const classesOf = (id, { marks = {} }) =>
     .filter((name) => marks[name].has(id))
     .join(" ");
 
-/** @param {Spot} spot @param {Look} look */
-const xOf = (spot, look) => look.moved?.get(spot.id) ?? spot.x;
+/** @param {number} from @param {number} top @param {number} to @param {number} bottom */
+const bend = (from, top, to, bottom) =>
+  `C${from} ${top + (bottom - top) * 0.75} ${to} ${bottom - (bottom - top) * 0.7} ${to} ${bottom}`;
 
 /** As thick as its share of the rows. @param {Layout} layout @param {Spot} spot @param {Look} look */
 function edge({ scene, box, gap }, spot, look) {
   if (!spot.parent) return nothing;
-  const [from, to] = [xOf(spot.parent, look), xOf(spot, look)];
-  const [top, bottom] = [spot.parent.y + box.height - 4, spot.y - 12];
-  const path = `M${from} ${top}C${from} ${top + gap * 0.62} ${to} ${bottom - gap * 0.55} ${to} ${bottom}V${spot.y}`;
-  const width = (look.distant ?? 12) / 9 + 9 * (scene.nodes[spot.id].samples / scene.nodes[0].samples);
+  const { parent, lane, x, y } = spot;
+  const top = parent.y + box.height - 4;
+  const turns =
+    lane === undefined
+      ? bend(parent.x, top, x, y - 8)
+      : `${bend(parent.x, top, lane, top + gap)}V${y - gap - 4}${bend(lane, y - gap - 4, x, y - 8)}`;
+  const path = `M${parent.x} ${top}${turns}V${y}`;
+  const width = 1.3 + (box.compact ? 5 : 9) * (scene.nodes[spot.id].samples / scene.nodes[0].samples);
   return svg`<path class="edge ${classesOf(spot.id, look)}" d=${path} stroke-width=${width.toFixed(1)} />`;
 }
 
-/** @param {Spot} spot @param {Layout["box"]} box */
-const foldHandle = ({ folded }, box) =>
-  svg`<g class="fold" transform="translate(${box.width / 2} ${box.height + 3})">
-    <circle class="reach" r="14" /><circle r="7.5" /><path d=${folded ? "M-3.5 0h7M0-3.5v7" : "M-3.5 0h7"} />
-    <title>${folded ? "Unfold" : "Fold"} this branch</title>
-  </g>`;
+const foldHandle = svg`<circle class="reach" r="12" /><circle r="7" /><path d="M-3.5 0h7" /><title>Fold this branch</title>`;
+
+/** A part of a tree that is known only from the top hides `Infinity` leaves. @param {Spot} spot */
+const hiddenBy = ({ folded }) => `+ ${folded < Infinity ? plural(folded, "leaf", "leaves") : "more"}`;
+
+/** What stands above and below a box: its condition, and its reason or what it hides. @param {Layout} layout @param {Spot} spot @param {Status} status @param {boolean} foldable */
+function trimmings({ scene, box }, spot, { role }, foldable) {
+  const [middle, room] = [spot.width / 2, spot.width + box.across - 2];
+  const [text, face, height] = box.compact
+    ? [briefEdge(spot.edge), COMPACT_FACES.edge, PATCH.compact]
+    : [spot.edge, FACES.edge, PATCH.roomy];
+  /** @param {string} name @param {unknown} content */
+  const below = (name, content) =>
+    svg`<g class=${name} transform="translate(${middle} ${box.height + 4.5})">${content}</g>`;
+  /** @param {string} words */
+  const patch = (words) => pill(words, REASON_FACE, room, PATCH.compact - 1);
+  return [
+    spot.parent
+      ? svg`<g class="condition" transform="translate(${middle} ${(box.compact ? 1 : -1) - height / 2})">${pill(text, face, room, height)}</g>`
+      : nothing,
+    {
+      leaf: () => below("reason", patch(scene.nodes[spot.id].stop ?? "")),
+      folded: () => below("more", patch(hiddenBy(spot))),
+      split: () => (foldable ? below("fold", foldHandle) : nothing),
+      waiting: () => nothing,
+    }[role](),
+  ];
+}
 
 /** @param {Layout} layout @param {Spot} spot @param {Look} look */
-function node({ scene, box, gap }, spot, look) {
+function node(layout, spot, look) {
+  const { scene, box } = layout;
   const record = scene.nodes[spot.id];
   const status = statusOf(scene, spot, look);
-  const { distant } = look;
-  const edgeFace = distant ? { ...FACES.edge, size: Math.min(distant * 0.95, gap * 0.5) } : FACES.edge;
-  const reasonFace = { ...edgeFace, size: edgeFace.size * 0.88 };
-  const reasoned = status.role === "leaf" && (distant ?? 0) <= REASONED_TYPE;
   const item = look.focus !== undefined;
   const ifItem = (/** @type {unknown} */ value) => (item ? value : nothing);
-  const answer = distant ? spot.edge.replace(/ or missing$/, " or ?") : spot.edge;
   const branches = spot.children.length > 0 || spot.folded > 0;
   const siblings = spot.parent?.children ?? [spot];
   const contents = () =>
-    svg`<title>${describe(scene, record, status, conditionOf(scene, spot))}</title>
-      <g aria-hidden="true">
-        ${nodeFace(scene, record, status, box, distant)}
-        ${reasoned ? svg`<g class="reason" transform="translate(${box.width / 2} ${box.height + reasonFace.size - 4.5})">${pill(record.stop ?? "", reasonFace, box.width + GAP.across - 4)}</g>` : nothing}
-        ${spot.parent ? svg`<g class="condition" transform="translate(${box.width / 2} ${-8 - edgeFace.size / 2})">${pill(answer, edgeFace, box.width + GAP.across - 4)}</g>` : nothing}
-        ${item && branches ? foldHandle(spot, box) : nothing}
-      </g>`;
+    svg`<title>${describe(scene, record, status, conditionOf(scene, spot), hiddenBy(spot))}</title>
+      <g aria-hidden="true">${look.wordless ? svg`<rect class="box bare" width=${spot.width} height=${box.height} />` : [nodeFace(scene, record, status, box, spot.width), trimmings(layout, spot, status, item)]}</g>`;
   return svg`<g class="node ${status.role} ${classesOf(spot.id, look)}" data-node=${spot.id}
-    style="translate: ${xOf(spot, look) - box.width / 2}px ${spot.y}px"
+    style="translate: ${spot.x - spot.width / 2}px ${spot.y}px"
     role=${ifItem("treeitem")} tabindex=${ifItem(spot.id === look.focus ? 0 : -1)}
-    aria-level=${ifItem(Math.round(spot.y / (box.height + gap)) + 1)}
+    aria-level=${ifItem(spot.depth + 1)}
     aria-posinset=${ifItem(siblings.indexOf(spot) + 1)} aria-setsize=${ifItem(siblings.length)}
     aria-selected=${ifItem(look.marks?.current?.has(spot.id) ?? false)}
     aria-expanded=${ifItem(branches ? !spot.folded : nothing)}
-  >${guard([record, status.role, status.title, distant, gap, spot.folded], contents)}</g>`;
+  >${guard([record, status.role, status.title, box, spot.width, spot.folded], contents)}</g>`;
 }
 
 /** The boxes of some nodes, without their edges. @param {Layout} layout @param {Spot[]} spots @param {Look} look */
@@ -112,12 +129,11 @@ export const drawNodes = (layout, spots, look) =>
 /** @param {Layout} layout @param {Look} look */
 export function drawTree(layout, look) {
   const { within = layout.bounds } = look;
-  const { width, height } = layout.box;
   /** @param {Spot} spot @param {Spot} other */
   const spans = (spot, other) =>
-    Math.max(xOf(spot, look), xOf(other, look)) + width >= within.left &&
-    Math.min(xOf(spot, look), xOf(other, look)) - width <= within.right &&
-    spot.y + height >= within.top &&
+    Math.max(spot.x, other.x) + spot.width >= within.left &&
+    Math.min(spot.x, other.x) - spot.width <= within.right &&
+    spot.y + layout.box.height >= within.top &&
     other.y - layout.gap <= within.bottom;
   const spots = [...layout.spots.values()];
   const edges = spots.filter((spot) => spot.parent && spans(spot, spot.parent));
@@ -129,6 +145,21 @@ export function drawTree(layout, look) {
   )}</g>${drawNodes(layout, nodes, look)}`;
 }
 
-/** The `viewBox` that holds a whole tree, for a still picture of it. @param {Layout} layout */
-export const viewBoxOf = ({ bounds: { left, top, right, bottom } }) =>
-  `${left - 4} ${top - 4} ${right - left + 8} ${bottom - top + 8}`;
+/** The `viewBox` that holds some bounds. @param {Bounds} bounds */
+export const viewBoxOf = ({ left, top, right, bottom }) =>
+  `${left - MARGIN} ${top - MARGIN} ${right - left + 2 * MARGIN} ${bottom - top + 2 * MARGIN}`;
+
+/** A picture that does not move, of the part of a tree that its layout has in view. @param {Layout} layout @param {Look} look @param {string} label */
+export function stillTree(layout, look, label) {
+  const { left, top, right, bottom } = layout.bounds;
+  const { view } = layout;
+  const shown = {
+    left: Math.max(left, view.left),
+    top: Math.max(top, view.top),
+    right: Math.min(right, view.right),
+    bottom: Math.min(bottom, view.bottom),
+  };
+  const [width, height] = [shown.right - shown.left + 2 * MARGIN, shown.bottom - shown.top + 2 * MARGIN];
+  return html`<svg class="tree" role="img" aria-label=${label} viewBox=${viewBoxOf(shown)} width=${width} height=${height}>
+    ${drawTree(layout, { ...look, within: shown })}</svg>`;
+}

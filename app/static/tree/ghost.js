@@ -13,9 +13,9 @@ export const cuts = ({ step, node }) =>
  * @param {import("treestep/tree/layout").Spot} top The node that was pruned.
  * @param {import("treestep/tree/drawing").Look} look
  */
-export function drawGhost(before, top, { index, distant, within }) {
+export function drawGhost(before, top, { index, within }) {
   const [, ...below] = offspring(top);
   const spots = new Map(below.map((spot) => [spot.id, spot]));
-  const ghost = drawTree({ ...before, spots }, { index, distant, within });
+  const ghost = drawTree({ ...before, spots }, { index, within });
   return keyed(index, svg`<g class="cut" aria-hidden="true">${ghost}</g>`);
 }

@@ -1,92 +1,40 @@
-// Where the nodes stand. The grown tree is laid out once and then revealed, so that nothing jumps.
+// Where the nodes on show stand.
 
-import { hierarchy, tree } from "d3";
-import { grows } from "treestep/places";
 import { leafCounts, standingAt } from "treestep/standing";
-import { boxOf } from "treestep/tree/box";
-import { closeUp, GAP, gapDown } from "treestep/tree/spacing";
+import { boxesOf } from "treestep/tree/box";
+import { drawnBranches, planOf } from "treestep/tree/plan";
+import { roomIn } from "treestep/tree/scales";
+
+/** @import { Box } from "treestep/tree/box" */
+/** @import { Size } from "treestep/tree/scales" */
 
 /** A leaf's reason hangs below its box. */
-const OVERHANG = 15;
+export const OVERHANG = 11;
+const WIDEST_GAP = 64;
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
 /**
  * A node on show. `x` is the middle of its box and `y` the top. `folded` counts the leaves that it hides.
- * @typedef {{ id: number, edge: string, x: number, y: number, parent: Spot | null, children: Spot[], folded: number }} Spot
+ * Its edge passes a stack of leaves at `lane`.
+ * @typedef {{ id: number, edge: string, depth: number, x: number, y: number, width: number, lane?: number, parent: Spot | null, children: Spot[], folded: number }} Spot
+ */
+/** `row` counts from the one below the parent. @typedef {{ x: number, row: number, lane?: number }} Place */
+/**
+ * What makes spots.
+ * @typedef {{ scene: Scene, standing: Standing, box: Box, gap: number, place(parent: Spot, branches: number[]): Place[] }} Setting
  */
 /**
- * A tree ready to draw. `spots` are in reading order: each node, then its branches.
- * @typedef {{ scene: Scene, box: import("treestep/tree/box").Box, gap: number, spots: Map<number, Spot>, bounds: Bounds }} Layout
+ * A tree ready to draw. `spots` are in reading order: each node, then its branches. `view` is the part to show.
+ * @typedef {{ scene: Scene, box: Box, gap: number, spots: Map<number, Spot>, bounds: Bounds, view: Bounds }} Layout
  */
 
 /** @type {ReadonlySet<number>} */
-const NO_FOLDS = new Set();
+export const NO_FOLDS = new Set();
 
-/** Beyond this many branches, the empty ones are drawn as one. A textbook's tree keeps each of its own. */
-const MOST_BRANCHES = 4;
-
-/** The empty branches that one leaf, the first, stands for. @param {Scene} scene @param {number[]} branches */
-function others({ nodes }, branches) {
-  const empty =
-    branches.length > MOST_BRANCHES ? branches.filter((id) => nodes[id].stop === "empty branch") : [];
-  return empty.length > 1 ? empty : [];
-}
-
-/** @param {Scene} scene @param {number[]} [branches] */
-function drawnBranches(scene, branches = []) {
-  const empty = others(scene, branches);
-  return empty.length ? [...branches.filter((id) => !empty.includes(id)), empty[0]] : branches;
-}
-
-/** @type {WeakMap<Scene, number[]>} */
-const epochs = new WeakMap();
-
-/**
- * The step whose tree is the plan for this one's places: the end of growing, until a branch is raised
- * or the summary closes the gaps that pruning left.
- * @param {Scene} scene @param {number} index
- */
-export function planStep(scene, index) {
-  let steps = epochs.get(scene);
-  if (!steps) {
-    const raised = scene.nodes.filter((node) => node.replaces !== null && node.children.length);
-    steps = [scene.steps.findLastIndex(grows), ...raised.map((node) => node.born), scene.steps.length - 1];
-    steps.sort((a, b) => a - b);
-    epochs.set(scene, steps);
-  }
-  return steps.findLast((step) => step <= index) ?? steps[0];
-}
-
-/** `across` is each node's x. @typedef {{ step: number, folded: ReadonlySet<number>, across: Map<number, number>, width: number, levels: number }} Plan */
-
-/** @type {WeakMap<Scene, Plan>} */
-const plans = new WeakMap();
-
-/** @param {Scene} scene @param {number} step @param {ReadonlySet<number>} folded @returns {Plan} */
-function plan(scene, step, folded) {
-  const kept = plans.get(scene);
-  if (kept?.step === step && kept.folded === folded) return kept;
-  const { root, children } = standingAt(scene, step);
-  const arrange = tree()
-    .nodeSize([boxOf(scene).width + GAP.across, 1])
-    .separation((a, b) => (a.parent === b.parent ? 1 : 1.06));
-  const placed = arrange(
-    hierarchy(/** @type {unknown} */ (root), (id) =>
-      folded.has(Number(id)) ? null : drawnBranches(scene, children.get(Number(id))),
-    ),
-  );
-  const across = new Map(placed.descendants().map((node) => [Number(node.data), node.x]));
-  const xs = [...across.values()].sort((a, b) => a - b);
-  const width = xs[xs.length - 1] - xs[0] + boxOf(scene).width;
-  const made = { step, folded, across, width, levels: placed.height + 1 };
-  plans.set(scene, made);
-  return made;
-}
-
-/** @param {Iterable<Spot>} spots @param {Layout["box"]} box @returns {Bounds} */
-export function boundsOf(spots, { width, height }) {
+/** @param {Iterable<Spot>} spots @param {Box} box @returns {Bounds} */
+export function boundsOf(spots, { height }) {
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const { x, y } of spots) {
+  for (const { x, y, width } of spots) {
     bounds.left = Math.min(bounds.left, x - width / 2);
     bounds.right = Math.max(bounds.right, x + width / 2);
     bounds.top = Math.min(bounds.top, y);
@@ -95,39 +43,83 @@ export function boundsOf(spots, { width, height }) {
   return bounds;
 }
 
-/**
- * @param {Scene} scene @param {number} index The step, from 0.
- * @param {{ standing?: Standing, folded?: ReadonlySet<number>, room?: import("treestep/tree/spacing").Size }} [options]
- *   `folded` is never changed in place. With `room`, the spacing suits a panel of that size.
- * @returns {Layout}
- */
-export function layOut(scene, index, { standing = standingAt(scene, index), folded = NO_FOLDS, room } = {}) {
-  const box = boxOf(scene);
-  const step = scene.steps[index];
-  const { across, ...extent } = plan(scene, planStep(scene, index), folded);
-  const gap = room ? gapDown(extent, box, room, step.kind === "summary") : GAP.down;
-  /** @param {number | null} id @returns {number} */
-  const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
+/** @param {Box} box @param {number} height */
+export const levelsIn = (box, height) => Math.floor((height - OVERHANG + box.down) / (box.height + box.down));
+
+/** The space between levels that fills a height, with as many of them as it holds. @param {number} levels @param {Box} box @param {number} height */
+export function gapFor(levels, box, height) {
+  const shown = Math.max(Math.min(levels, levelsIn(box, height)), 2);
+  const spare = Math.floor((height - OVERHANG - shown * box.height) / (shown - 1));
+  return Math.min(Math.max(spare, box.down), WIDEST_GAP);
+}
+
+/** @param {Setting} setting @returns {Spot} */
+export function rootSpot({ standing, box }) {
+  const width = box.width(0);
+  return { id: standing.root, edge: "", depth: 0, x: 0, y: 0, width, parent: null, children: [], folded: 0 };
+}
+
+/** The spots that a spot's branches take if it is open. @param {Setting} setting @param {Spot} parent @returns {Spot[]} */
+export function branchSpots({ scene, standing, box, gap, place }, parent) {
+  const branches = drawnBranches(scene, standing.children.get(parent.id));
+  if (!branches.length) return [];
+  const depth = parent.depth + 1;
+  const ids = branches.map(({ id }) => id);
+  return place(parent, ids).map(({ x, row, lane }, at) => ({
+    ...branches[at],
+    depth,
+    x,
+    y: parent.y + (row + 1) * (box.height + gap),
+    width: box.width(depth),
+    lane: row ? lane : undefined,
+    parent,
+    children: [],
+    folded: 0,
+  }));
+}
+
+/** @param {import("treestep/tree/plan").Plan} plan @returns {Setting["place"]} */
+export const planned = (plan) => (_, branches) => branches.map((id) => ({ x: plan.xOf(id), row: 0 }));
+
+/** The layout of a root and what has been opened below it. The rest is folded. @param {Setting} setting @param {Spot} root @returns {Layout} */
+export function layoutFrom({ scene, standing, box, gap }, root) {
   /** @type {Map<number, Spot>} */
   const spots = new Map();
-  /** @type {[number, Spot | null][]} */
-  const waiting = [[standing.root, null]];
-  for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const [id, parent] = next;
-    const below = drawnBranches(scene, standing.children.get(id));
-    const merged =
-      parent && !scene.nodes[id].samples && others(scene, standing.children.get(parent.id) ?? []).length;
-    const edge = merged ? "other" : scene.nodes[id].edge;
-    const y = parent ? parent.y + box.height + gap : 0;
-    const hidden = folded.has(id) && below.length ? leafCounts(standing).get(id) : 0;
-    /** @type {Spot} */
-    const spot = { id, edge, x: xOf(id), y, parent, children: [], folded: hidden ?? 0 };
-    spots.set(id, spot);
-    parent?.children.push(spot);
-    if (!spot.folded) for (const child of below.toReversed()) waiting.push([child, spot]);
+  const waiting = [root];
+  for (let spot = waiting.pop(); spot; spot = waiting.pop()) {
+    spots.set(spot.id, spot);
+    if (!spot.children.length && standing.children.has(spot.id))
+      spot.folded = leafCounts(standing).get(spot.id) ?? 0;
+    for (const child of spot.children.toReversed()) waiting.push(child);
   }
-  if (room && grows(step)) closeUp([...spots.values()], box, room);
-  return { scene, box, gap, spots, bounds: boundsOf(spots.values(), box) };
+  const bounds = boundsOf(spots.values(), box);
+  return { scene, box, gap, spots, bounds, view: bounds };
+}
+
+/**
+ * The whole tree at a step, however large.
+ * @param {Scene} scene @param {number} index The step, from 0.
+ * @param {{ standing?: Standing, folded?: ReadonlySet<number>, room?: Size, box?: Box }} [options]
+ *   With `room`, the levels spread to fill a panel of that size.
+ */
+export function layOut(scene, index, options = {}) {
+  const {
+    standing = standingAt(scene, index),
+    folded = NO_FOLDS,
+    room,
+    box = boxesOf(scene).roomy,
+  } = options;
+  const plan = planOf(scene, index, box);
+  const scale = room && Math.min(roomIn(room).width / (plan.right - plan.left), 1);
+  const gap = scale ? gapFor(plan.levels, box, roomIn(room).height / scale) : box.down;
+  /** @type {Setting} */
+  const setting = { scene, standing, box, gap, place: planned(plan) };
+  const spots = [rootSpot(setting)];
+  for (const spot of spots) {
+    if (!folded.has(spot.id)) spot.children = branchSpots(setting, spot);
+    for (const child of spot.children) spots.push(child);
+  }
+  return layoutFrom(setting, spots[0]);
 }
 
 /** A node and those above it, root first. @param {Spot} spot */

@@ -1,14 +1,18 @@
-// What gives the user their bearings: a first hint, and in a large tree the way down and a small map.
+// What gives the user their bearings: a first hint, and in a large tree the way down, its folds and a small map.
 
 import { guard, html, nothing } from "lit-html";
+import { plural } from "treestep/format";
+import { leafCounts } from "treestep/standing";
 import { conditionOf, viewBoxOf } from "treestep/tree/drawing";
+import { holds } from "treestep/tree/framing";
 import { lineage } from "treestep/tree/layout";
 import { sketchTree } from "treestep/tree/sketch";
 
 /** @import { Camera } from "treestep/tree/camera" */
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
-const CRUMBS = 4;
+/** The pixels allowed for each condition on the way down. */
+const CRUMB = 230;
 
 /** What the table teaches, in the room that the tree will fill. @param {State} state */
 export function welcome({ index, scene: { table, steps, member } }) {
@@ -20,19 +24,44 @@ export function welcome({ index, scene: { table, steps, member } }) {
   </div>`;
 }
 
-/** The conditions above a node, once the root is out of sight. @param {Layout} layout @param {Spot | null} spot @param {Camera} camera */
-export function crumbs(layout, spot, camera) {
-  const [root, ...below] = spot ? lineage(spot) : [];
-  if (!below.length || camera.sees(layout, root)) return nothing;
-  const shown = below.slice(-CRUMBS).map((step) => conditionOf(layout.scene, step));
-  const all = below.length > CRUMBS ? ["…", ...shown] : shown;
-  return html`<p class="tree-crumbs" aria-hidden="true">${all.map((text) => html`<span class="clip">${text}</span>`)}</p>`;
+/**
+ * The conditions above a node, once the root is out of sight.
+ * @param {Layout} layout @param {Spot | null} spot @param {Camera} camera @param {unknown} ways Buttons that lead elsewhere.
+ */
+export function crumbs(layout, spot, camera, ways) {
+  const [, ...below] = spot ? lineage(spot) : [];
+  if (!below.length || camera.seen.top <= 0) return nothing;
+  const shown = below
+    .slice(-Math.ceil(camera.size.width / CRUMB))
+    .map((step) => conditionOf(layout.scene, step));
+  const all = below.length > shown.length ? ["…", ...shown] : shown;
+  return html`<p class="tree-crumbs">
+    ${ways}
+    ${all.map((text) => html`<span aria-hidden="true">${text}</span>`)}
+  </p>`;
 }
+
+/** @param {string} words @param {() => void} action */
+export const wayOut = (words, action) =>
+  html`<button type="button" class="quiet" @click=${action}>${words}</button>`;
+
+/** @param {Standing} standing */
+export const allLeaves = (standing) =>
+  `All ${plural(leafCounts(standing).get(standing.root) ?? 1, "leaf", "leaves")}`;
+
+/** Beside the root of a finished tree that is folded to fit. @param {unknown} way */
+export const foldedNote = (way) => html`<p class="tree-note"><span>Choose a + to unfold.</span>${way}</p>`;
 
 /** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
 export function minimap(layout, index, camera, onMove) {
   const { seen } = camera;
-  if ([...layout.spots.values()].every((spot) => camera.sees(layout, spot))) return nothing;
+  const { left, right } = layout.bounds;
+  // While the view follows a node down, the map would cover its neighbours.
+  const needed =
+    camera.mode === "free"
+      ? !holds(seen, layout.bounds)
+      : seen.top <= 0 && (left < seen.left || right > seen.right);
+  if (!needed) return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;
@@ -40,7 +69,7 @@ export function minimap(layout, index, camera, onMove) {
     camera.lookAt({ left: x, right: x, top: y, bottom: y });
     onMove();
   }
-  return html`<svg class="tree-map" viewBox=${viewBoxOf(layout)} preserveAspectRatio="none" aria-hidden="true"
+  return html`<svg class="tree-map" viewBox=${viewBoxOf(layout.bounds)} preserveAspectRatio="none" aria-hidden="true"
     @pointerdown=${jump} @pointermove=${jump}>
     ${guard([layout, index], () => sketchTree(layout, index))}
     <rect class="window" x=${seen.left} y=${seen.top} width=${seen.right - seen.left} height=${seen.bottom - seen.top} />

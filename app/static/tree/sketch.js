@@ -2,13 +2,12 @@
 
 import { svg } from "lit-html";
 import { targetColour } from "treestep/palette";
-import { conditionOf } from "treestep/tree/drawing";
 import { pill } from "treestep/tree/lettering";
-import { textWidth } from "treestep/tree/text";
+import { fitted, textWidth } from "treestep/tree/text";
 
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
-const SIGN = { size: 11, weight: 500, width: 170, height: 20, most: 60 };
+const SIGN = { size: 11, weight: 500, widestName: 130, height: 20, most: 60 };
 
 /** @param {Layout} layout @param {Iterable<Spot>} spots */
 const sketchEdges = ({ box }, spots) =>
@@ -18,7 +17,7 @@ const sketchEdges = ({ box }, spots) =>
 
 /** @param {Layout} layout @param {Spot[]} spots */
 const sketchBoxes = ({ box }, spots) =>
-  spots.map(({ x, y }) => `M${x - box.width / 2} ${y}h${box.width}v${box.height}h${-box.width}Z`).join("");
+  spots.map(({ x, y, width }) => `M${x - width / 2} ${y}h${width}v${box.height}h${-width}Z`).join("");
 
 /** Leaves have their colours. @param {Layout} layout @param {number} index */
 export function sketchTree(layout, index) {
@@ -57,20 +56,21 @@ export function signposts({ scene, spots, box }, { shot, tall, seen }) {
   const placed = [];
   for (const { id, x, y, children } of splits.slice(0, SIGN.most)) {
     const { question, column } = scene.nodes[id];
-    const text =
-      question?.kind === "threshold" ? conditionOf(scene, children[0]) : scene.features[column ?? 0].name;
-    const width = Math.min(textWidth(text, SIGN) + 16, SIGN.width);
+    const name = fitted(scene.features[column ?? 0].name, SIGN, SIGN.widestName);
+    const text = question?.kind === "threshold" ? `${name} ${children[0].edge}` : name;
+    const width = textWidth(text, SIGN) + 16;
     const sign = { text, width, x: shot.x + shot.k * x, y: shot.y + tall * (y + box.height / 2) };
     const clear = placed.every(
       (other) =>
         Math.abs(other.y - sign.y) >= SIGN.height || Math.abs(other.x - sign.x) >= (other.width + width) / 2,
     );
     const hides = (levels.get(y) ?? []).some(
-      (other) => other.id !== id && shot.k * (Math.abs(other.x - x) - box.width / 2) < width / 2,
+      (other) => other.id !== id && shot.k * (Math.abs(other.x - x) - other.width / 2) < width / 2,
     );
     if (clear && !hides && shot.k * Math.min(x - seen.left, seen.right - x) > width / 2) placed.push(sign);
   }
   return svg`<g class="condition signposts" aria-hidden="true">${placed.map(
-    ({ text, x, y }) => svg`<g transform="translate(${x} ${y})">${pill(text, SIGN, SIGN.width)}</g>`,
+    ({ text, x, y, width }) =>
+      svg`<g transform="translate(${x} ${y})">${pill(text, SIGN, width, SIGN.height - 3)}</g>`,
   )}</g>`;
 }

@@ -25,12 +25,6 @@ export function textWidth(text, { size, weight }) {
   return width;
 }
 
-/** The face, up to a fifth smaller if that saves cutting the text. @param {string} text @param {Face} face @param {number} room */
-export function snug(text, face, room) {
-  const size = Math.floor((face.size * (room - 1)) / textWidth(text, face));
-  return size < face.size && size >= 0.8 * face.size ? { ...face, size } : face;
-}
-
 /** The text, cut in the middle if it must be: long names often differ only at their ends. @param {string} text @param {Face} face @param {number} room */
 export function fitted(text, face, room) {
   const width = textWidth(text, face);

@@ -3,46 +3,39 @@
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { pixelIn } from "treestep/chart/size";
 import { icon } from "treestep/icons";
-import { grows } from "treestep/places";
 import { branchOf, standingAt } from "treestep/standing";
-import { abridge, abridgedNote } from "treestep/tree/abridging";
 import { Camera } from "treestep/tree/camera";
 import { drawNodes, drawTree } from "treestep/tree/drawing";
-import { SKETCHED, scaleToFit } from "treestep/tree/framing";
+import { fitTree, styleFor } from "treestep/tree/fitting";
+import { holds } from "treestep/tree/framing";
 import { cuts, drawGhost } from "treestep/tree/ghost";
-import { layOut, planStep } from "treestep/tree/layout";
+import { layOut, NO_FOLDS } from "treestep/tree/layout";
 import { marksOf, spotFor, titlesOf } from "treestep/tree/marks";
-import { crumbs, minimap, welcome } from "treestep/tree/overview";
+import { allLeaves, crumbs, foldedNote, minimap, wayOut, welcome } from "treestep/tree/overview";
+import { SKETCHED, ZOOM } from "treestep/tree/scales";
 import { signposts, sketchMarks, sketchTree } from "treestep/tree/sketch";
 import { keyAt } from "treestep/tree/walk";
 
 /** @import { Look } from "treestep/tree/drawing" */
 /** @import { Layout, Spot } from "treestep/tree/layout" */
 
-/** Below this scale a node says less. */
-const DISTANT = 0.7;
-/** Its type is then this many pixels on the screen. */
-const DISTANT_TYPE = 10.5;
-/** Up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
+/** In a tree of up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
 const ALL_DRAWN = 64;
-const ZOOM_STEP = 1.35;
 
 /** @implements {View} */
 export class TreeView {
-  /** @type {ReadonlySet<number>} */
-  #folded = new Set();
-  /** The node that an abridged tree keeps open. @type {number | null} */
-  #opened = null;
-  /** Whether the user has asked for all of a finished tree, however small that makes it. */
+  /** The nodes that the user has folded. */
+  #folded = NO_FOLDS;
+  /** The nodes that the user has opened since the last step, the latest first. @type {number[]} */
+  #opened = [];
+  /** Whether the user has asked for all of the tree, however small that makes it. */
   #unabridged = false;
   /** @type {State | null} */
   #drawn = null;
-  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null, abridged: boolean } | null} */
+  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null } | null} */
   #laid = null;
   /** The node that the keyboard has walked to. @type {number | null} */
   #walked = null;
-  /** Whether a row was sent down the tree since the last step. The view then follows the row. */
-  #probing = false;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
@@ -69,29 +62,34 @@ export class TreeView {
     this.resized.observe(body);
   }
 
+  /** @param {Standing} standing @param {number[]} opened @param {ReadonlySet<number>} folded */
+  #lay(standing, opened, folded) {
+    const { scene, index } = this.explorer.state;
+    const { size } = this.camera;
+    const fitted = fitTree(scene, index, size, { standing, opened, folded });
+    if (!this.#unabridged || (!this.#hides(fitted) && holds(fitted.view, fitted.bounds))) return fitted;
+    return layOut(scene, index, { standing, folded, room: size, box: styleFor(scene, index, size).box });
+  }
+
+  /** Whether a layout has folds that the user did not make. @param {Layout} layout */
+  #hides({ spots }) {
+    return [...spots.values()].some(({ id, folded }) => folded && !this.#folded.has(id));
+  }
+
   /** The layout, and at a step that cuts a branch, the one before the cut. */
   get #layouts() {
     const { state } = this.explorer;
-    const { scene, index, standing } = state;
-    const spacing = { folded: this.#folded, room: this.camera.size };
-    const abridging = state.step.kind === "summary" && !this.#unabridged;
-    const key = [
-      abridging && this.#opened,
-      standing,
-      spacing.folded,
-      spacing.room,
-      planStep(scene, index),
-      grows(state.step),
-      cuts(state),
-    ];
-    if (!this.#laid?.key.every((part, at) => part === key[at])) {
-      const uncut = cuts(state)
-        ? layOut(scene, index, { ...spacing, standing: standingAt(scene, index - 1) })
-        : null;
-      const whole = layOut(scene, index, { ...spacing, standing });
-      const abridged = abridging ? abridge(whole, state, spacing.room, this.#opened) : null;
-      this.#laid = { key, uncut, layout: abridged ?? whole, abridged: Boolean(abridged) };
-    }
+    const { scene, index, standing, step, node } = state;
+    const followed = step.kind === "summary" ? [] : [node.id];
+    const wishes = [this.#opened, this.#folded, this.#unabridged, this.camera.size];
+    const key = [standing, followed[0], step.kind === "prune" && index, ...wishes];
+    if (this.#laid?.key.every((part, at) => part === key[at])) return this.#laid;
+    const before = cuts(state) && !this.#opened.length ? standingAt(scene, index - 1) : null;
+    const uncut = before && this.#lay(before, [step.node], this.#folded);
+    // Nothing opens in the room that the cut branch's ghost still takes.
+    const shut = uncut && [...uncut.spots.values()].flatMap(({ id, folded }) => (folded ? id : []));
+    const layout = this.#lay(standing, [...this.#opened, ...followed], shut ? new Set(shut) : this.#folded);
+    this.#laid = { key, uncut, layout };
     return this.#laid;
   }
 
@@ -104,27 +102,17 @@ export class TreeView {
     return step.kind === "summary" ? null : (spotFor(this.#layout, standing, node.id) ?? null);
   }
 
-  /** Whether what was opened in an abridged tree makes even that too large to show whole. */
-  get #tooDeep() {
-    return scaleToFit(this.#layout.bounds, this.camera.size) < SKETCHED;
-  }
-
-  get #openedSpot() {
-    return this.#layout.spots.get(this.#opened ?? -1) ?? null;
-  }
-
   /** @param {State} state */
   draw(state) {
     const before = this.#drawn;
     this.#drawn = state;
     const regrown = before?.scene !== state.scene;
     if (regrown) {
-      this.#folded = new Set();
+      this.#folded = NO_FOLDS;
       this.#watch("follow");
     }
     if (regrown || before.index !== state.index) this.#arrive(state);
-    else if (before.probe !== state.probe)
-      [this.#probing, this.#opened] = [true, state.probe?.path.at(-1) ?? null];
+    else if (before.probe !== state.probe) this.#opened = state.probe?.path.slice(-1) ?? [];
     this.#paint(!regrown);
   }
 
@@ -137,46 +125,31 @@ export class TreeView {
   #arrive({ standing, node }) {
     const hiding = [...this.#folded].filter((id) => branchOf(standing, id).includes(node.id, 1));
     if (hiding.length) this.#folded = new Set([...this.#folded].filter((id) => !hiding.includes(id)));
-    [this.#walked, this.#opened, this.#probing] = [null, null, false];
-    if (this.camera.mode !== "free") return;
-    this.camera.moved = new Map();
-    if (this.#current) this.camera.reveal(this.#layout, this.#current);
-  }
-
-  /** Aim the camera, and give the branch that this step cut, if any. */
-  #aim() {
-    const { step, probe, standing } = this.explorer.state;
-    const { layout, uncut, abridged } = this.#layouts;
-    const cut = uncut?.spots.get(step.node);
-    const probed = this.#probing && probe && spotFor(layout, standing, probe.path.at(-1) ?? standing.root);
-    if (abridged) this.camera.frame(layout, this.#tooDeep ? this.#openedSpot : null);
-    else if (probed) this.camera.frame(layout, probed);
-    else this.camera.frame(uncut ?? layout, cut ?? this.#current);
-    return cut;
+    this.#walked = null;
+    if (this.#opened.length) this.#opened = [];
+    if (this.camera.mode === "free" && this.#current) this.camera.reveal(this.#layout, this.#current);
   }
 
   /** @param {State} state */
   #picture(state) {
-    const cut = this.#aim();
     const { layout, uncut } = this.#layouts;
-    const { shot, tall, seen, moved } = this.camera;
+    const cut = uncut?.spots.get(state.step.node);
+    this.camera.frame(uncut ?? layout);
+    const { shot, tall, seen } = this.camera;
     const [root] = layout.spots.values();
     const focus = layout.spots.get(this.#walked ?? -1) ?? this.#current ?? root;
     const marks = marksOf(layout, state, this.#current);
     /** @type {Look} */
     const look = {
       index: state.index,
-      distant: shot.k < DISTANT ? Math.min(2 * Math.round(DISTANT_TYPE / shot.k / 2), 30) : undefined,
-      within: layout.spots.size > ALL_DRAWN ? seen : undefined,
+      within: state.standing.nodes.length > ALL_DRAWN ? seen : undefined,
       marks,
       titles: titlesOf(state),
-      moved,
       focus: focus.id,
     };
     const content =
       shot.k < SKETCHED
-        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchMarks(layout, marks)}
-          <g class="wordless" role="none">${drawNodes(layout, [focus], look)}</g>`
+        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchMarks(layout, marks)}${drawNodes(layout, [focus], { ...look, wordless: true })}`
         : svg`${uncut && cut ? drawGhost(uncut, cut, look) : nothing}${drawTree(layout, look)}`;
     return svg`<g class="shot" role="none" style="transform: translate(${shot.x}px, ${shot.y}px) scale(${shot.k}, ${tall})">${content}</g>
       ${shot.k < SKETCHED ? signposts(layout, this.camera) : nothing}`;
@@ -184,7 +157,7 @@ export class TreeView {
 
   /** @param {boolean} glide */
   #paint(glide) {
-    const { camera, surface } = this;
+    const { surface } = this;
     const { state } = this.explorer;
     if (state.scene !== this.#drawn?.scene) return;
     const focused = surface.contains(document.activeElement);
@@ -193,13 +166,7 @@ export class TreeView {
     /** @type {SVGElement | null} */
     const reached = surface.querySelector("[tabindex='0']");
     if (focused) reached?.focus({ preventScroll: true });
-    const { layout, abridged } = this.#layouts;
-    const note = abridged ? this.#note() : nothing;
-    const map = minimap(layout, state.index, camera, () => this.#paint(false));
-    render(
-      [welcome(state), crumbs(layout, this.#current ?? this.#openedSpot, camera), map, note],
-      this.overlay,
-    );
+    render(this.#bearings(state), this.overlay);
     render(this.#buttons(), this.controls);
   }
 
@@ -211,9 +178,33 @@ export class TreeView {
     };
   }
 
-  #note() {
-    const toTop = this.#tooDeep ? this.#after(() => this.#open(null)) : null;
-    return abridgedNote(this.explorer, { toTop, showWhole: this.#after(() => this.#watch("fit")) });
+  /** @param {State} state */
+  #bearings(state) {
+    const { camera } = this;
+    const layout = this.#layout;
+    const folded = state.step.kind === "summary" && !this.#unabridged && this.#hides(layout);
+    const toTop = () =>
+      wayOut(
+        "Back to the top",
+        this.#after(() => this.#toTop()),
+      );
+    const toWhole = () =>
+      wayOut(
+        allLeaves(state.standing),
+        this.#after(() => this.#watch("fit")),
+      );
+    const noted = folded && camera.mode === "follow" && camera.seen.top <= 0;
+    return [
+      welcome(state),
+      crumbs(
+        layout,
+        layout.spots.get(this.#opened[0]) ?? this.#current,
+        camera,
+        folded ? [toTop(), toWhole()] : nothing,
+      ),
+      minimap(layout, state.index, camera, () => this.#paint(false)),
+      noted ? foldedNote(toWhole()) : nothing,
+    ];
   }
 
   #buttons() {
@@ -222,8 +213,8 @@ export class TreeView {
     return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${this.#after(() => this.#watch("follow"))}>Follow</button>` : nothing}
       <button type="button" class="quiet" title="Keep the whole tree in view" aria-pressed=${fit}
         @click=${this.#after(() => this.#watch(fit ? "follow" : "fit"))}>Fit</button>
-      <button type="button" class="quiet" aria-label="Zoom out" @click=${this.#after(() => camera.zoomBy(1 / ZOOM_STEP))}>${icon("minus")}</button>
-      <button type="button" class="quiet" aria-label="Zoom in" @click=${this.#after(() => camera.zoomBy(ZOOM_STEP))}>${icon("plus")}</button>`;
+      <button type="button" class="quiet" aria-label="Zoom out" @click=${this.#after(() => camera.zoomBy(1 / ZOOM.step))}>${icon("minus")}</button>
+      <button type="button" class="quiet" aria-label="Zoom in" @click=${this.#after(() => camera.zoomBy(ZOOM.step))}>${icon("plus")}</button>`;
   }
 
   /** The node under an event. A sketch has no elements for its nodes, so there the nearest is taken. @param {Event} event */
@@ -235,9 +226,11 @@ export class TreeView {
     if (shot.k >= SKETCHED || !(event instanceof MouseEvent)) return undefined;
     const [across, down] = pixelIn(this.surface, event);
     const [x, y] = [(across - shot.x) / shot.k, (down - shot.y) / tall];
-    const reach = Math.max(box.width / 2, 3 / shot.k);
     return [...spots.values()].find(
-      (spot) => Math.abs(spot.x - x) <= reach && y >= spot.y && y <= spot.y + box.height,
+      (spot) =>
+        Math.abs(spot.x - x) <= Math.max(spot.width / 2, 3 / shot.k) &&
+        y >= spot.y &&
+        y <= spot.y + box.height,
     );
   }
 
@@ -245,13 +238,12 @@ export class TreeView {
   #toggle({ id, folded }) {
     const others = [...this.#folded].filter((other) => other !== id);
     this.#folded = new Set(folded ? others : [...others, id]);
-    if (folded && this.#laid?.abridged) this.#open(id);
+    if (folded) this.#opened = [id, ...this.#opened];
     this.#paint(true);
   }
 
-  /** Other branches fold to make room, so the user's own view would be left on nothing. @param {number | null} id */
-  #open(id) {
-    this.#opened = id;
+  #toTop() {
+    this.#opened = [];
     this.#watch("follow");
   }
 

@@ -18,8 +18,10 @@ interface Scene {
   settings: Record<string, string | number | string[] | null>;
   task: "classification" | "regression";
   classes: string[];
-  /** The criterion's words, such as "entropy", "information gain" and "bits". */
-  words: { impurity: string; score: string; unit: string };
+  /** Long names cut to the words that tell them apart. */
+  brief_classes: string[];
+  /** The criterion's words, such as "entropy", "H", "information gain" and "bits". */
+  words: { impurity: string; symbol: string; score: string; unit: string };
   features: Feature[];
   points: Points;
   nodes: SceneNode[];

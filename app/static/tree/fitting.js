@@ -1,0 +1,114 @@
+// A tree in a panel, at a size that can be read: in roomy boxes if they fit, else compact ones, else folded.
+
+import { standingAt } from "treestep/standing";
+import { boxesOf } from "treestep/tree/box";
+import { foldToFit } from "treestep/tree/folding";
+import { gapFor, levelsIn, NO_FOLDS, OVERHANG, planned } from "treestep/tree/layout";
+import { planOf, planStep } from "treestep/tree/plan";
+import { closest, roomIn, scaleToFit } from "treestep/tree/scales";
+import { sharing, stackedRows } from "treestep/tree/sharing";
+
+/** @import { Box } from "treestep/tree/box" */
+/** @import { Layout, Setting } from "treestep/tree/layout" */
+/** @import { Size } from "treestep/tree/scales" */
+
+/** No panel holds more nodes than this, so no plan is made to find out. */
+const MOST_IN_A_PANEL = 200;
+/** The least space between the levels of a finished tree that is folded. */
+const AIRY = 27;
+
+/** `tidy` says that the finished tree is no wider than the room. @typedef {{ box: Box, tidy: boolean, levels: number }} Style */
+
+/** @param {number} levels @param {Box} box @param {number} gap */
+const heightOf = (levels, box, gap = box.down) => levels * (box.height + gap) - gap + OVERHANG;
+
+/** @param {Scene} scene @param {number} index @param {Size} room @returns {Style} */
+function chooseStyle(scene, index, room) {
+  const { nodes, children } = standingAt(scene, planStep(scene, index));
+  const levels = scene.nodes[nodes[nodes.length - 1]].depth + 1;
+  const { compacts } = boxesOf(scene);
+  /** @param {Box} box */
+  function isTidy(box) {
+    if (nodes.length > MOST_IN_A_PANEL) return false;
+    const { left, right } = planOf(scene, index, box);
+    return right - left <= room.width;
+  }
+  const whole = compacts.find((box) => heightOf(levels, box) <= room.height && isTidy(box));
+  /** About how many nodes of a folded tree the room holds. @param {Box} box */
+  function capacity(box) {
+    const held = Array.from({ length: Math.min(levels, levelsIn(box, room.height)) }, (_, depth) =>
+      Math.min(2 ** depth, room.width / (box.width(depth) + box.across)),
+    );
+    return held.reduce((sum, abreast) => sum + abreast, 0);
+  }
+  // A taller box must be worth its height.
+  const box =
+    whole ?? compacts.reduce((best, other) => (capacity(other) > 1.1 * capacity(best) ? other : best));
+  const tidy = isTidy(box);
+  return { box, tidy, levels: levels + (tidy ? 0 : stackedRows(scene, children, box, room.width)) };
+}
+
+/** @type {WeakMap<Scene, { key: string, style: Style }>} */
+const styles = new WeakMap();
+
+/** The compact boxes that suit a tree in a panel. @param {Scene} scene @param {number} index @param {Size} size */
+export function styleFor(scene, index, size) {
+  const key = `${planStep(scene, index)} ${size.width} ${size.height}`;
+  const kept = styles.get(scene);
+  const style = kept?.key === key ? kept.style : chooseStyle(scene, index, roomIn(size));
+  styles.set(scene, { key, style });
+  return style;
+}
+
+/**
+ * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
+ * @param {Partial<import("treestep/tree/folding").Wishes> & { standing?: Standing }} [options]
+ * @returns {Layout}
+ */
+export function fitTree(scene, index, size, options = {}) {
+  const { standing = standingAt(scene, index), opened = [], folded = NO_FOLDS } = options;
+  const { kind } = scene.steps[index];
+  const room = roomIn(size);
+  const { tidy, levels, box: compact } = styleFor(scene, index, size);
+
+  /** @param {Box} box @param {Standing} shown @param {ReadonlySet<number>} shut */
+  function lay(box, shown, shut) {
+    const plan = tidy ? planOf(scene, index, box) : null;
+    const widest = plan ? room.width / (plan.right - plan.left) : 1;
+    const scale = Math.max(Math.min(widest, room.height / heightOf(levels, box), closest(size, box)), 1);
+    // Where branches are folded anyway, a level is given up for edges that are easier to follow.
+    const down = kind === "summary" && !tidy ? Math.max(box.down, AIRY) : box.down;
+    const gap = gapFor(levels, { ...box, down }, room.height / scale);
+    /** @type {Setting["place"]} */
+    const place = plan ? planned(plan) : sharing(scene, box, room.width);
+    const middle = plan ? (plan.left + plan.right) / 2 : 0;
+    const first = {
+      left: middle - room.width / 2,
+      right: middle + room.width / 2,
+      top: 0,
+      bottom: room.height,
+    };
+    const liberties = {
+      beyond: tidy && (kind !== "summary" || !box.compact),
+      aside: kind === "summary" && box.compact,
+    };
+    const layout = foldToFit(
+      { scene, standing: shown, box, gap, place },
+      first,
+      { opened, folded: shut },
+      liberties,
+    );
+    // The view holds still where it can hold the finished tree.
+    const finished = plan && { ...plan, top: 0, bottom: heightOf(levels, box, gap) };
+    if (finished && scaleToFit(finished, size) >= 1) return { ...layout, view: finished };
+    return box.compact ? layout : { ...layout, view: layout.bounds };
+  }
+
+  // Boxes do not change again while pruning shrinks the tree.
+  const largest = kind === "prune" ? standingAt(scene, planStep(scene, index)) : standing;
+  if (largest.nodes.length > MOST_IN_A_PANEL) return lay(compact, standing, folded);
+  const { roomy } = boxesOf(scene);
+  const { spots, bounds } = lay(roomy, largest, NO_FOLDS);
+  const fits = scaleToFit(bounds, size) >= 1 && ![...spots.values()].some((spot) => spot.folded);
+  return lay(fits ? roomy : compact, standing, folded);
+}
