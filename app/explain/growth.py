@@ -65,7 +65,8 @@ def split(trace: Trace, node: Node) -> Rich:
         reason,
         _turn(trace, node, chosen),
         _where_rows_go(trace, node, chosen),
-        *_conventions(trace, node, chosen, ranking),
+        *_conventions(chosen, ranking),
+        asides=[_midpoint(trace, chosen, ranking), _unchanged(trace, node)],
     )
 
 
@@ -95,8 +96,9 @@ def _merit(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) ->
         tie = " In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
         return f"{bold('no column gains anything')}, but a later question may still help.{tie}"
     if chosen.tied_with:
+        named = 5 if len("".join(chosen.tied_with[:5])) <= 40 else 3
         return (
-            f"{_scores(trace, chosen)}, tied with {series(chosen.tied_with, 5)}. "
+            f"{_scores(trace, chosen)}, tied with {series(chosen.tied_with, named)}. "
             "In a tie, the leftmost column of the table wins."
         )
     barred = max((c for c in ranking if c.excluded == "below average"), key=lambda c: c.score, default=None)
@@ -142,7 +144,7 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     return f"It sends {series(parts, _MOST_BRANCHES_NAMED)}."
 
 
-def _conventions(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> list[str]:
+def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
     question, notes = chosen.question, []
     own = next((c for c in ranking if c.question == question), None)
     if question.kind == "threshold" and question.missing is not None:
@@ -150,13 +152,21 @@ def _conventions(trace: Trace, node: Node, chosen: Split, ranking: list[Candidat
     if own and not chosen.by_hand:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")
-        if own.midpoint is not None and own.midpoint != question.threshold:
-            midpoint = names.midpoint(phrases.column_of(trace, question), own.midpoint)
-            notes.append(f"The midpoint, {midpoint}, moved down to a value in the table.")
         if own.heuristic:
             notes.append(tries.HEURISTIC)
         if chosen.gain > 0:
             notes.append(tries.cut_tie(own))
-    if trace.classes and all(trace.nodes[child].prediction == node.prediction for child in node.children):
-        notes.append(f"Every branch still predicts {node.prediction}.")
     return notes
+
+
+def _midpoint(trace: Trace, chosen: Split, ranking: list[Candidate]) -> str:
+    own = next((c for c in ranking if c.question == chosen.question), None)
+    if not own or chosen.by_hand or own.midpoint is None or own.midpoint == chosen.question.threshold:
+        return ""
+    midpoint = names.midpoint(phrases.column_of(trace, chosen.question), own.midpoint)
+    return f"The midpoint, {midpoint}, moved down to a value in the table."
+
+
+def _unchanged(trace: Trace, node: Node) -> str:
+    same = all(trace.nodes[child].prediction == node.prediction for child in node.children)
+    return f"Every branch still predicts {node.prediction}." if trace.classes and same else ""

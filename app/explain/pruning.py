@@ -22,10 +22,11 @@ def prune(trace: Trace, step: Step) -> Rich:
     verb = {"kept": "Keep", "pruned": "Prune", "raised": "Replace"}[verdict.outcome]
     if verdict.method == "collapse":
         verb = "Collapse"
+    new_leaf = f"The new leaf predicts {bold(phrases.prediction(node))}."
     return rich(
         _alpha_chosen(trace, step),
         f"{bold(verb)} {_subject(trace, node)}: {_reason(trace, verdict)}",
-        f"The new leaf predicts {bold(phrases.prediction(node))}." if verdict.outcome == "pruned" else "",
+        asides=[new_leaf] if verdict.outcome == "pruned" else [],
     )
 
 
@@ -101,7 +102,7 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> str:
         branch = bold(phrases.condition(trace, trace.nodes[verdict.heaviest]))
         heaviest, subtree = apart(as_heaviest, as_subtree)
         return (
-            f"its heaviest branch, {branch}, is raised in its place. Given all the rows, that branch has "
+            f"its heaviest branch, {branch}, is raised. Given all the rows, that has "
             f"{heaviest} estimated errors, against {subtree} now and {leaf} as a leaf."
             + (simpler if as_heaviest > as_subtree else "")
         )

@@ -1,13 +1,18 @@
 """One plain sentence for each step of a trace."""
 
 from treestep.app.explain import closing, growth, leaves, pruning, tries
+from treestep.app.explain.brevity import within_limit
 from treestep.app.explain.text import Rich
+from treestep.engine.nodes import Step
 from treestep.engine.trace import Trace
 
 
 def sentence(trace: Trace, index: int) -> Rich:
     """The sentence of one step, counted from 0. `sentences` is quicker for all of them."""
-    step = trace.steps[index]
+    return within_limit(_told(trace, trace.steps[index]), trace.classes)
+
+
+def _told(trace: Trace, step: Step) -> Rich:
     node = trace.nodes[step.node]
     match step.kind:
         case "node":

@@ -33,3 +33,12 @@ def test_copy_gives_a_program_that_prints_the_tree(visit, new_page, capsys):
     printed = capsys.readouterr().out.splitlines()
     assert "Outlook" in printed[0]
     assert len(printed) == 8
+
+
+def test_the_listing_shows_whole_lines_only(visit):
+    page = visit("table=iris&step=9&tabs=code&panels=tree,candidates,code")
+    expect(page.locator(LIT)).to_be_in_viewport()
+    page.wait_for_function("""() => {
+      const lines = document.querySelector(".code-lines");
+      return [lines.scrollTop, lines.clientHeight].every((length) => length % lines.firstChild.offsetHeight === 0);
+    }""")

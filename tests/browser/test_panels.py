@@ -170,3 +170,14 @@ def test_on_a_phone_the_column_that_is_split_on_is_not_under_the_class_column(vi
     asked, target = page.locator("thead .asked"), page.locator("thead .target")
     expect(asked).to_have_text("Wind")
     assert asked.bounding_box()["x"] + asked.bounding_box()["width"] <= target.bounding_box()["x"] + 1
+
+
+def test_a_long_threshold_is_not_cut_in_candidates(visit, upload, new_page):
+    rows = "".join(f"{-24.9861234 - n / 1e6:.7f},{'AB'[n > 2]}\n" for n in range(6))
+    table = upload(f"A column with rather a long name,class\n{rows}".encode())
+    for width in (1366, 390):
+        page = new_page(viewport={"width": width, "height": 768})
+        visit(f"table={table}&step=3&{PLAIN}&tabs=candidates", page)
+        cut = page.locator(".candidates td").first
+        expect(cut).to_contain_text("≤ −24.98612")
+        assert cut.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")

@@ -4,7 +4,9 @@ import pytest
 from explain.telling import WEIGHTED, random_table, said, varied
 from studies import study_of
 
+from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.steps import sentence, sentences
+from treestep.app.explain.text import LONGEST_SENTENCE
 
 XOR = "a,b,c,y\n0,0,k,n\n0,1,k,p\n1,0,k,p\n1,1,k,n\n"
 GAPS = "a,y\np,A\np,A\nq,B\nq,B\n?,A\n"
@@ -158,8 +160,33 @@ def test_one_sentence_is_the_same_as_in_the_whole_list():
         assert [sentence(trace, index) for index in range(len(trace.steps))] == sentences(trace)
 
 
+@pytest.mark.parametrize(
+    ("names", "brief"),
+    [
+        (("Adelie Penguin (Pygoscelis adeliae)", "Gentoo penguin (P. papua)"), ("Adelie…", "Gentoo…")),
+        (
+            ("admitted_to_the_college", "admitted_to_the_school", "no"),
+            ("admitted…college", "admitted…school", "no"),
+        ),
+        (("Passed the exam at last", "Passed the exam at last, twice"), ("…last", "…last…")),
+        (("Iris-setosa", "Iris-versicolor"), ("Iris-setosa", "Iris-versicolor")),
+        (("The one and only class here",), ("The one and only class here",)),
+    ],
+)
+def test_long_class_names_keep_the_words_that_tell_them_apart(names, brief):
+    assert brief_names(names) == brief
+
+
+def test_only_a_sentence_that_is_too_long_shortens_the_names_of_classes():
+    names = [f"{kind} penguin, as the field notes of the southern station name it" for kind in "ABC"]
+    rows = "".join(f'{x * x},"{names[x // 2]}"\n' for x in range(6))
+    first, *rest = said(study_of(f"x,y\n{rows}").trace)
+    assert first.startswith("Start with 6 rows: 2 A…, 2 B… and 2 C… Their entropy")
+    assert names[0] in " ".join(rest)
+
+
 def test_sentences_are_short_and_agree_in_number():
     for text in (text for trace in varied() for text in said(trace)):
-        assert len(text) < 330, text
+        assert len(text) <= LONGEST_SENTENCE, text
         assert text.endswith((".", "?")), text
         assert not re.search(r"(?<![\d.,])1 (rows|leaves|bits|cuts)|\bnan\b|\binf\b|  ", text), text

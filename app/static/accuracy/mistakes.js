@@ -34,7 +34,7 @@ export function confusion(scene, { cells, predicted }, part, width, act) {
   };
   /** @param {number} k */
   const label = (k) =>
-    html`<div class="clip" title=${classes[k]}>${swatch(k)} <bdi>${classes[k]}</bdi></div>`;
+    html`<div class="clip" title=${classes[k]}>${swatch(k)} <bdi>${scene.brief_classes[k]}</bdi></div>`;
   const all = [...classes.keys()];
   if (GRID.names + GRID.cell * classes.length <= width) {
     return html`<table class="accuracy-confusion">

@@ -6,6 +6,9 @@ import { capital, score } from "treestep/format";
 import { icon } from "treestep/icons";
 import { grows } from "treestep/places";
 import { scrollTo } from "treestep/scrolling";
+import { textWidth } from "treestep/tree/text";
+
+const LABEL_FACE = { size: 14, weight: 400 };
 
 /** @param {Scene} scene @param {SceneCandidate} candidate @param {SceneNode} node */
 function share(scene, candidate, node) {
@@ -61,7 +64,10 @@ function table(detail, explorer) {
   const waiting = detail.candidates
     .filter((candidate) => !scored(candidate))
     .sort((a, b) => a.column - b.column);
-  return html`<table class="data candidates">
+  // A threshold is never cut: the columns' names give way.
+  const cuts = detail.candidates.filter(({ question }) => question.threshold !== null);
+  const longest = Math.max(0, ...cuts.map(({ label }) => textWidth(label, LABEL_FACE)));
+  return html`<table class="data candidates" style="--cut: ${longest / LABEL_FACE.size}em">
     <colgroup><col class="column" /><col class="split" /><col class="weighted" /><col class="score" /></colgroup>
     <thead><tr>
       <th scope="col">Column</th>

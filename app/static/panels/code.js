@@ -38,11 +38,17 @@ function watch(position) {
 
 /** Scroll only when the line would be hard to see, so that the code around it stays put. @param {HTMLElement} line @param {HTMLElement} scroller */
 function reveal(line, scroller) {
-  const top = line.offsetTop - scroller.scrollTop;
-  const margin = line.offsetHeight;
-  if (top < margin || top > scroller.clientHeight - 2 * margin) {
-    scroller.scrollTop = line.offsetTop - (scroller.clientHeight - margin) / 2;
-  }
+  const { offsetTop, offsetHeight: height } = line;
+  const top = offsetTop - scroller.scrollTop;
+  const above = Math.floor((scroller.clientHeight / height - 1) / 2);
+  if (top < height || top > scroller.clientHeight - 2 * height)
+    scroller.scrollTop = offsetTop - above * height;
+}
+
+/** A clear border takes the height that is left over from whole lines. @param {HTMLElement} scroller */
+function holdWholeLines(scroller) {
+  const line = Number.parseFloat(getComputedStyle(scroller).lineHeight);
+  scroller.style.borderTopWidth = `${(scroller.clientHeight + scroller.clientTop) % line}px`;
 }
 
 /** @type {Panel} */
@@ -85,8 +91,11 @@ export default {
       controls,
     );
 
-    const resizing = new ResizeObserver(() => lit && reveal(lit, scroller));
-    resizing.observe(scroller);
+    const resizing = new ResizeObserver(() => {
+      holdWholeLines(scroller);
+      if (lit) reveal(lit, scroller);
+    });
+    resizing.observe(scroller, { box: "border-box" });
 
     return {
       draw(state) {
@@ -99,7 +108,11 @@ export default {
         const next = nextListing && !hidden ? page?.[state.index % STEPS_A_PAGE] : undefined;
         render(watch(next), watched);
         if (nextListing === listing && next === position) return;
-        if (nextListing !== listing) scroller.replaceChildren(...(nextListing?.lines.map(lineOf) ?? []));
+        if (nextListing !== listing) {
+          scroller.replaceChildren(...(nextListing?.lines.map(lineOf) ?? []));
+          // A long line may have brought a scroll bar.
+          holdWholeLines(scroller);
+        }
         [listing, position] = [nextListing, next];
         lit?.removeAttribute("aria-current");
         lit =

@@ -13,10 +13,10 @@ const MORE = 8;
 /** @typedef {{ title: string, number: boolean, cell: (point: number) => unknown }} Column */
 
 /** @param {Scene} scene @param {string} title @param {number[]} values @returns {Column} */
-function outcomes({ classes, points }, title, values) {
+function outcomes({ classes, brief_classes: brief, points }, title, values) {
   /** @param {number} point */
   const label = (point) =>
-    html`${swatch(values[point])} <bdi>${classes[values[point]]}</bdi>${values[point] === points.target[point] ? nothing : html` <span class="missed" role="img" aria-label="wrong">✗</span>`}`;
+    html`${swatch(values[point])} <bdi title=${classes[values[point]]}>${brief[values[point]]}</bdi>${values[point] === points.target[point] ? nothing : html` <span class="missed" role="img" aria-label="wrong">✗</span>`}`;
   return { title, number: !classes.length, cell: classes.length ? label : (point) => amount(values[point]) };
 }
 

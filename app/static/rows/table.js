@@ -43,7 +43,7 @@ function cells(frame, point) {
       return html`<td class="${cellClass(frame, at)} ${value === null ? "muted" : ""}" dir="auto">${cell(features[at], value)}</td>`;
     })}
     ${points.weights ? html`<td class="number">${points.parts?.[point] === OUT_OF_BAG ? 0 : count(points.weights[point])}</td>` : nothing}
-    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi>${classes[target]}</bdi>` : frame.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
+    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi title=${classes[target]}>${frame.scene.brief_classes[target]}</bdi>` : frame.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
 }
 
 /** @param {Frame} frame @param {Group} group @param {number} most @param {() => void} onMore */

@@ -50,10 +50,12 @@ function follow({ scene, node, trial, concealed, trying }, x, y) {
 /** @type {WeakMap<Scene, number[]>} */
 const leading = new WeakMap();
 
-/** The columns that some nodes split on, the largest node's first, and then the rest. @param {Scene} scene @param {SceneNode[]} nodes */
+/** The columns that some nodes split on, the largest node's first, then the rest, and last those with one category. @param {Scene} scene @param {SceneNode[]} nodes */
 function rankColumns({ features }, nodes) {
   const splits = features.length > 2 ? nodes.toSorted((a, b) => b.samples - a.samples) : [];
-  return [...new Set([...splits.flatMap((node) => node.column ?? []), ...features.keys()])];
+  const varied =
+    features.length > 2 ? [...features.keys()].filter((at) => features[at].categories?.length !== 1) : [];
+  return [...new Set([...splits.flatMap((node) => node.column ?? []), ...varied, ...features.keys()])];
 }
 
 /** @param {Scene} scene */

@@ -9,6 +9,8 @@ import { literal } from "treestep/space/plotly";
 /** Above this many points, an edge round each one hides more than it separates. */
 const MOST_EDGED_POINTS = 400;
 const LONGEST_TICK = 16;
+/** Below this width, long class names would take a line each. */
+const NARROW_LEGEND = 560;
 const LEGEND_LINE = 19;
 /** Plotly reads years of four digits. */
 const [FIRST_MOMENT, LAST_MOMENT] = ["0000-01-01T00:00Z", "9999-12-31T23:59Z"].map(Date.parse);
@@ -26,33 +28,46 @@ export function edgeOf({ projection, markers, inks }, point) {
   return { colour, width: projection.drawn.length > MOST_EDGED_POINTS ? 0 : 0.75 };
 }
 
+/** @param {Scene} scene @param {number} point */
+export const symbolOf = (scene, point) =>
+  scene.task === "regression" ? "circle" : classMarker(scene.points.target[point]);
+
 /**
  * The points are one trace, so that no class is always drawn over another.
  * @param {Omit<Sheet, "frame">} sheet
+ * @param {{ width: number }} size
  */
-export function traces(sheet) {
-  const { scene, x, y, drawn } = sheet.projection;
+export function traces(sheet, { width }) {
+  return [scatter(sheet, sheet.projection.drawn), ...keys(sheet, width)];
+}
+
+/**
+ * @param {Omit<Sheet, "frame">} sheet
+ * @param {number[]} points
+ */
+export function scatter(sheet, points) {
+  const { scene, x, y } = sheet.projection;
   const { size, hollow, colour } = sheet.markers;
-  const edges = drawn.map((point) => edgeOf(sheet, point));
-  const points = {
+  const edges = points.map((point) => edgeOf(sheet, point));
+  return {
     type: "scatter",
     mode: "markers",
     showlegend: false,
-    x: drawn.map((point) => plotted(x, Number(x.at[point]))),
-    y: drawn.map((point) => plotted(y, Number(y.at[point]))),
+    x: points.map((point) => plotted(x, Number(x.at[point]))),
+    y: points.map((point) => plotted(y, Number(y.at[point]))),
     marker: {
-      symbol: scene.task === "regression" ? "circle" : drawn.map((p) => classMarker(scene.points.target[p])),
-      size: drawn.map((point) => size[point]),
-      color: drawn.map((point) => (hollow[point] ? CLEAR : colour[point])),
+      symbol: points.map((point) => symbolOf(scene, point)),
+      size: points.map((point) => size[point]),
+      color: points.map((point) => (hollow[point] ? CLEAR : colour[point])),
       opacity: 1,
       line: { color: edges.map((edge) => edge.colour), width: edges.map((edge) => edge.width) },
     },
   };
-  return [points, ...keys(sheet)];
 }
 
-/** @param {Omit<Sheet, "frame">} sheet */
-function keys({ projection: { scene, y }, inks }) {
+/** @param {Omit<Sheet, "frame">} sheet @param {number} width */
+function keys({ projection: { scene, y }, inks }, width) {
+  const names = width < NARROW_LEGEND ? scene.brief_classes : scene.classes;
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
   const key = (name, marker, showlegend = true) => {
     return {
@@ -68,7 +83,7 @@ function keys({ projection: { scene, y }, inks }) {
   const found =
     scene.task === "regression"
       ? [key("", { ...scale(scene), showscale: y.column !== TARGET }, false)]
-      : scene.classes.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
+      : names.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
   if (hollowName(scene)) {
     found.push(key(hollowName(scene), { size: 8, color: CLEAR, line: { color: inks.muted, width: 1.5 } }));
   }

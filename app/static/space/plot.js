@@ -3,13 +3,13 @@
 import { magnification } from "treestep/chart/size";
 import { ink } from "treestep/palette";
 import { DAY } from "treestep/space/axes";
-import { CLEAR, edgeOf, layout, revision, traces } from "treestep/space/figure";
+import { CLEAR, edgeOf, layout, revision, scatter, symbolOf, traces } from "treestep/space/figure";
 import { CONFIG, loadPlotly } from "treestep/space/plotly";
 
 /** How far outside the frame a position out of view is held, in pixels. */
 const OVERSHOOT = 1;
 const FADED = 0.28;
-/** Each SVG point slows every frame of the whole page, so more than this are shown as a copy on a canvas. */
+/** Each SVG point slows every frame of the whole page, so more than this are painted on a canvas instead. */
 const MOST_SVG_POINTS = 200;
 
 /** @typedef {"regions" | "copy" | "rows" | "marks"} LayerName */
@@ -21,8 +21,8 @@ export class Plot {
   zoomed = false;
   #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (document.createElement("div")));
   #layers = { regions: new Layer(), copy: new Layer(), rows: new Layer(), marks: new Layer() };
-  /** @type {Map<number, Path2D> | null} */
-  #shapes = null;
+  /** @type {Map<string, { outline: Path2D, size: number }>} By symbol. */
+  #shapes = new Map();
   #host;
   #onZoom;
   #listening = false;
@@ -57,13 +57,17 @@ export class Plot {
     const figure = { projection, markers, theme, inks: readInks(this.#host, theme) };
     // An ensemble's points change with every step, so they are always painted.
     const { drawn, scene } = projection;
-    this.#host.classList.toggle("copied", drawn.length > MOST_SVG_POINTS || Boolean(scene.ensemble));
-    await plotly.react(this.#chart, traces(figure), layout(figure, size), CONFIG);
+    const visible = drawn.length <= MOST_SVG_POINTS && !scene.ensemble;
+    const [points, ...keys] = traces(figure, size);
+    // One unseen point of each symbol, whose outline the canvases copy.
+    const specimens = [...new Map(drawn.map((point) => [symbolOf(scene, point), point])).values()];
+    const unseen = { ...scatter(figure, specimens), uid: "specimens", opacity: 0 };
+    await plotly.react(this.#chart, [{ ...points, visible }, unseen, ...keys], layout(figure, size), CONFIG);
+    this.#shapes = readShapes(this.#chart, figure, specimens);
     const fineness = density ?? devicePixelRatio * magnification(this.#host);
     for (const layer of Object.values(this.#layers)) layer.resize(size, fineness);
     this.zoomed &&= revision(projection) === revision(this.sheet?.projection ?? projection);
     this.sheet = { ...figure, frame: readFrame(this.#chart, projection) };
-    this.#shapes = null;
     if (!this.#listening) this.#chart.on("plotly_relayout", () => this.#followZoom());
     this.#listening = true;
   }
@@ -76,7 +80,6 @@ export class Plot {
   #followZoom() {
     if (!this.sheet) return;
     this.sheet = { ...this.sheet, frame: readFrame(this.#chart, this.sheet.projection) };
-    this.#shapes = null;
     this.zoomed = true;
     this.#onZoom?.();
   }
@@ -119,18 +122,17 @@ export class Plot {
    * @param {[number, number] | null} [pixel]
    */
   stamp(pen, sheet, point, pixel = pixelOf(sheet, point)) {
-    this.#shapes ??= readShapes(this.#chart, sheet.projection.drawn);
-    const shape = this.#shapes.get(point);
+    const shape = this.#shapes.get(symbolOf(sheet.projection.scene, point));
     if (!shape || !pixel) return;
     const edge = edgeOf(sheet, point);
-    const scale = sheet.markers.size[point] / (this.sheet ?? sheet).markers.size[point];
+    const scale = sheet.markers.size[point] / shape.size;
     pen.transform(scale, 0, 0, scale, pixel[0], pixel[1]);
     pen.fillStyle = sheet.markers.hollow[point] ? CLEAR : sheet.markers.colour[point];
-    pen.fill(shape);
+    pen.fill(shape.outline);
     if (edge.width) {
       pen.strokeStyle = edge.colour;
       pen.lineWidth = edge.width / scale;
-      pen.stroke(shape);
+      pen.stroke(shape.outline);
     }
     pen.transform(1 / scale, 0, 0, 1 / scale, -pixel[0] / scale, -pixel[1] / scale);
   }
@@ -140,7 +142,7 @@ export class Plot {
     const { regions, rows, marks } = this.#layers;
     const { width, height } = this.#size;
     const sheet = /** @type {Sheet} */ (this.sheet);
-    const [points, ...keys] = traces(sheet);
+    const [points, ...keys] = traces(sheet, { width });
     const opacity = this.#host.classList.contains("faded") ? FADED : 1;
     const data = [{ ...points, opacity: sheet.projection.scene.ensemble ? 0 : opacity }, ...keys];
     const figure = { data, layout: layout(sheet, { width, height }), config: CONFIG };
@@ -250,20 +252,17 @@ function ruler(laid, axis, start, length) {
 
 /**
  * @param {HTMLElement} chart
- * @param {number[]} drawn
+ * @param {Omit<Sheet, "frame">} sheet
+ * @param {number[]} specimens
  */
-function readShapes(chart, drawn) {
-  /** @type {Map<string, Path2D>} */
-  const distinct = new Map();
-  /** @type {Map<number, Path2D>} */
-  const shapes = new Map();
-  chart.querySelectorAll(".scatterlayer .trace:first-child .point").forEach((marker, position) => {
-    const outline = marker.getAttribute("d") ?? "";
-    const shape = distinct.get(outline) ?? new Path2D(outline);
-    distinct.set(outline, shape);
-    shapes.set(drawn[position], shape);
-  });
-  return shapes;
+function readShapes(chart, { projection, markers }, specimens) {
+  return new Map(
+    Array.from(chart.querySelectorAll(".tracespecimens .point"), (marker, position) => {
+      const point = specimens[position];
+      const outline = new Path2D(marker.getAttribute("d") ?? "");
+      return [symbolOf(projection.scene, point), { outline, size: markers.size[point] }];
+    }),
+  );
 }
 
 /**
