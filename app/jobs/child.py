@@ -1,5 +1,6 @@
 """What a job's process runs. Its heavy imports wait until Ctrl+C can no longer interrupt them."""
 
+import gc
 import os
 import pickle
 import signal
@@ -20,6 +21,8 @@ def serve_jobs(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
+    # Jobs make many objects and next to no cycles, so looking for them as often as usual is wasted.
+    gc.set_threshold(50_000)
     progress.listener.set(pipe.send)
     patience = 0.0
     with suppress(EOFError, ConnectionError):
