@@ -11,10 +11,11 @@ from functools import cache
 import numpy as np
 
 from treestep.engine.batch import Batch
-from treestep.engine.crowd import ranges
-from treestep.engine.cuts import NO_MISSING, Cuts, Found, gain_figures, known_gain
-from treestep.engine.groups import Groups, count_groups
-from treestep.engine.ladders import GroupLadder, ListedLadder
+from treestep.engine.crowd import edges_of, ranges
+from treestep.engine.cuts import Cuts, gain_figures, known_gain
+from treestep.engine.found import Found
+from treestep.engine.groups import Groups
+from treestep.engine.ladders import GroupLadder, ListedLadder, Runs
 from treestep.engine.rules import Rules
 from treestep.engine.table import Bools, Floats, Ints
 
@@ -22,48 +23,38 @@ MOST_CATEGORIES_TRIED_IN_FULL = 12
 _MOST_CELLS = 2**20
 
 
-def best_categories(batch: Batch, columns: Ints, rules: Rules) -> Found:
-    groups = count_groups(batch, columns, rules)
-    segments = len(groups.nodes)
-    found = Found(
-        gain=np.zeros(segments),
-        weighted=np.zeros(segments),
-        split_entropy=np.zeros(segments),
-        cuts=np.zeros(segments, dtype=np.intp),
-        ties=np.zeros(segments, dtype=np.intp),
-        varied=groups.lengths > 1,
-        low=groups.starts,
-        high=groups.starts + groups.lengths,
-        missing=np.full(segments, NO_MISSING),
-        ranks=groups.ranks,
-    )
-    if rules.settings.branches == "binary":
-        _find_subsets(found, groups, batch, rules)
-    else:
-        is_missing = groups.ranks == rules.coding.missing_rank[columns].repeat(len(batch))[groups.segment]
-        _score_multiway(found, groups, is_missing, batch, rules)
+def best_categories(batch: Batch, groups: Groups, rules: Rules) -> Found:
+    segments, edges = len(groups.nodes), edges_of(groups.lengths)
+    gain, weighted = np.zeros((2, segments))
+    cuts, ties = np.zeros((2, segments), dtype=np.intp)
+    found = Found(gain, weighted, cuts, ties, edges[:-1], edges[1:], groups.lengths > 1, ranks=groups.ranks)
+    if rules.by_ratio:
+        found.split_entropy = np.zeros(segments)
+    (_find_subsets if rules.settings.branches == "binary" else _score_multiway)(found, groups, batch, rules)
     return found
 
 
-def _score_multiway(found: Found, groups: Groups, is_missing: Bools, batch: Batch, rules: Rules) -> None:
+def _score_multiway(found: Found, groups: Groups, batch: Batch, rules: Rules) -> None:
     def total(values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, groups.starts, axis=-1)
+        return np.add.reduceat(values, found.low, axis=-1)
 
     criterion, samples = rules.criterion, batch.samples[groups.nodes]
     cost = criterion.cost_of(groups.size, groups.sums)
     large = groups.size >= rules.least(rules.settings.min_samples_leaf)
     if rules.is_c45:
+        is_missing = groups.ranks == rules.coding.missing_rank[groups.columns].repeat(groups.lengths)
         is_known = (~is_missing).astype(np.intp)
         known = total(groups.size * is_known)
         known_cost = criterion.cost_of(known, total(groups.sums * is_known))
-        found.gain, found.weighted = known_gain(
-            batch, groups.nodes, known, known_cost, total(cost * is_known)
-        )
+        found.gain, found.weighted = known_gain(samples, known, known_cost, total(cost * is_known))
         found.varied, found.unknown = total(is_known) > 1, total(groups.size * is_missing)
         allowed = total(large * is_known) > 1
     else:
-        found.gain, found.weighted = gain_figures(batch, groups.nodes, total(cost), rules)
-        allowed = found.varied & np.logical_and.reduceat(large, groups.starts)
+        impurity = batch.impurity[groups.nodes]
+        found.gain, found.weighted = gain_figures(
+            impurity, samples, rules.tolerance(impurity), total(cost), rules
+        )
+        allowed = (groups.lengths > 1) & np.logical_and.reduceat(large, found.low)
     found.cuts = allowed.astype(np.intp)
     if rules.by_ratio:
         found.split_entropy = (criterion.xlogx(samples) - total(criterion.xlogx(groups.size))) / samples
@@ -74,8 +65,8 @@ def _find_subsets(found: Found, groups: Groups, batch: Batch, rules: Rules) -> N
     if len(rules.classes) <= 2:
         _try_order(found, groups, np.arange(len(groups.nodes)), -1, batch, rules)
     else:
-        for length in np.unique(groups.lengths[found.varied]).tolist():
-            segments = np.flatnonzero(groups.lengths == length)
+        for length in sorted(set(groups.lengths.tolist()) - {1}):
+            [segments] = (groups.lengths == length).nonzero()
             if length > MOST_CATEGORIES_TRIED_IN_FULL:
                 for label in range(len(rules.classes)):
                     _try_order(found, groups, segments, label, batch, rules)
@@ -84,21 +75,21 @@ def _find_subsets(found: Found, groups: Groups, batch: Batch, rules: Rules) -> N
             for first in range(0, len(segments), at_once):
                 _try_all(found, groups, segments[first : first + at_once], length, batch, rules)
     # The side that holds the first category goes left.
-    found.goes_left = found.goes_left == found.goes_left[groups.starts].repeat(groups.lengths)
+    found.goes_left = found.goes_left == found.goes_left[found.low].repeat(groups.lengths)
 
 
 def _try_order(found: Found, groups: Groups, segments: Ints, label: int, batch: Batch, rules: Rules) -> None:
-    members = ranges(groups.starts[segments], groups.lengths[segments])
-    share = groups.sums[label, members] / groups.size[members]
+    lengths, impurity = groups.lengths[segments], batch.impurity[groups.nodes[segments]]
+    members = ranges(found.low[segments], lengths)
+    share = groups.sums[label][members] / groups.size[members]
+    if not rules.classes:
+        share /= np.sqrt(impurity).repeat(lengths)
     # Rounded, so that equal shares keep their order whatever order their rows were summed in.
-    scale = 1.0 if rules.classes else np.sqrt(batch.impurity)[groups.nodes[groups.segment[members]]]
-    members = members[np.lexsort(((share / scale).round(12), groups.segment[members]))]
+    members = members[np.lexsort((share.round(12), segments.repeat(lengths)))]
     ladder = GroupLadder(batch, groups.pick(members, segments))
-    best, rungs = Cuts(ladder, batch, rules).best()
-    goes_left = np.arange(len(members)) <= rungs.repeat(ladder.lengths)
-    _keep_better(
-        found, best, segments, members, goes_left, rules.tolerance(batch.impurity)[ladder.nodes], rules
-    )
+    best, rungs = Cuts(ladder, batch, rules, of_numbers=False).best()
+    goes_left = np.arange(len(members)) <= rungs.repeat(lengths)
+    _keep_better(found, best, segments, members, goes_left, rules.tolerance(impurity))
 
 
 @cache
@@ -109,28 +100,26 @@ def all_subsets(categories: int) -> Bools:
 
 
 def _try_all(found: Found, groups: Groups, segments: Ints, length: int, batch: Batch, rules: Rules) -> None:
-    members = groups.starts[segments, np.newaxis] + np.arange(length)
+    members = found.low[segments, np.newaxis] + np.arange(length)
     subsets = all_subsets(length)
     sums = (groups.sums[:, members] @ subsets.T.astype(np.float64)).astype(groups.sums.dtype)
     sums = sums.reshape(len(sums), -1)
-    lengths = np.full(len(segments), len(subsets))
-    ladder = ListedLadder(batch, groups.nodes[segments], lengths, sums.sum(axis=0), sums)
-    best, rungs = Cuts(ladder, batch, rules).best()
-    slack = rules.tolerance(batch.impurity)[ladder.nodes]
-    _keep_better(found, best, segments, members.ravel(), subsets[rungs - ladder.starts].ravel(), slack, rules)
+    nodes, runs = groups.nodes[segments], Runs(np.full(len(segments), len(subsets)))
+    ladder = ListedLadder(batch, nodes, groups.columns[segments], runs, sums.sum(axis=0), sums)
+    best, rungs = Cuts(ladder, batch, rules, of_numbers=False).best()
+    goes_left = subsets[rungs - runs.starts].ravel()
+    _keep_better(found, best, segments, members.ravel(), goes_left, rules.tolerance(batch.impurity[nodes]))
 
 
 def _keep_better(
-    found: Found, best: Found, segments: Ints, members: Ints, goes_left: Bools, slack: Floats, rules: Rules
+    found: Found, best: Found, segments: Ints, members: Ints, goes_left: Bools, slack: Floats
 ) -> None:
-    def score(splits: Found, where: Ints | slice) -> Floats:
-        value = splits.gain[where] / splits.split_entropy[where] if rules.by_ratio else splits.gain[where]
-        return np.where(splits.cuts[where] > 0, value, -np.inf)
-
     assert found.goes_left is not None
-    better = score(best, slice(None)) > score(found, segments) + slack
+    better = (best.cuts > 0) & ((found.cuts[segments] == 0) | (best.score > found.score[segments] + slack))
+    improved = segments[better]
     for name in ("gain", "weighted", "split_entropy", "ties"):
-        getattr(found, name)[segments[better]] = getattr(best, name)[better]
+        if (figures := getattr(found, name)) is not None:
+            figures[improved] = getattr(best, name)[better]
     found.cuts[segments] += best.cuts
     moved = better.repeat((found.high - found.low)[segments])
     found.goes_left[members[moved]] = goes_left[moved]

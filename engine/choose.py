@@ -1,87 +1,115 @@
 """Decides, for a whole batch, which nodes stop and which column each other one splits on."""
 
+from typing import NamedTuple, get_args
+
 import numpy as np
+from numpy.typing import NDArray
 
 from treestep.engine import c45
 from treestep.engine.batch import Batch
+from treestep.engine.found import BELOW_AVERAGE, IN_THE_RUNNING, PENALISED, TOO_FEW_ROWS
 from treestep.engine.nodes import Split, Stop
+from treestep.engine.questions import Questions
 from treestep.engine.rules import Rules
-from treestep.engine.scores import Scores, Standing
+from treestep.engine.scores import Scores
 from treestep.engine.table import Bools, Ints
 
-
-def _first_reason(nodes: int, *reasons: tuple[Stop, Bools]) -> list[Stop | None]:
-    stops = np.empty(nodes, dtype=object)
-    for reason, applies in reversed(reasons):
-        stops[applies] = reason
-    return list(stops.tolist())
+# In arrays, a reason is its position here. A node that splits has 0.
+Stops = NDArray[np.int8]
+REASONS: tuple[Stop | None, ...] = (None, *get_args(Stop))
+CODE = {reason: code for code, reason in enumerate(REASONS)}
 
 
-def early_stops(batch: Batch, depths: Ints, rules: Rules) -> list[Stop | None]:
-    """Why each node is a leaf before any column is scored, if it is."""
-    settings = rules.settings
+def early_stops(batch: Batch, depth: int, rules: Rules) -> Stops:
+    """Why each node is a leaf before any column is scored, if it is. A later reason overrules."""
+    settings, stops = rules.settings, np.zeros(len(batch.samples), dtype=np.int8)
+    if fewest := max(settings.min_samples_split or 0, 2 * (settings.min_samples_leaf or 0)):
+        stops[batch.samples < rules.least(fewest)] = CODE["too few rows"]
+    if settings.max_depth is not None and depth >= settings.max_depth:
+        stops.fill(CODE["depth limit"])
     if not rules.classes:
+        if np.count_nonzero(batch.impurity) == len(stops):
+            # No node is pure, and so none is empty.
+            return stops
         pure = batch.impurity == 0
     elif rules.is_c45:
         pure = batch.samples - batch.sums.max(axis=0) < c45.TOLERANCE
     else:
-        pure = (batch.sums > 0).sum(axis=0) == 1
-    fewest = max(settings.min_samples_split or 0, 2 * (settings.min_samples_leaf or 0))
-    return _first_reason(
-        len(batch),
-        ("empty branch", batch.crowd.sizes == 0),
-        ("pure", pure),
-        ("depth limit", depths >= (np.inf if settings.max_depth is None else settings.max_depth)),
-        ("too few rows", batch.samples < rules.least(fewest)),
-    )
+        pure = np.add.reduce(batch.sums > 0) == 1
+    stops[pure] = CODE["pure"]
+    if np.count_nonzero(batch.crowd.sizes) < len(stops):
+        stops[batch.crowd.sizes == 0] = CODE["empty branch"]
+    return stops
 
 
-def choose(batch: Batch, scores: Scores) -> list[Split | Stop]:
-    """Each node's best split, the leftmost of any that tie, or why it makes none."""
-    rules, settings = scores.rules, scores.rules.settings
-    has_candidate = (scores.standing == Standing.IN_THE_RUNNING.value).any(axis=1)
+class Choices(NamedTuple):
+    """Each scored node's best column, the leftmost of any that tie."""
+
+    scores: Scores
+    columns: Ints
+    # Where its candidate lies in the scores.
+    slots: Ints
+    # The columns that score as well, itself among them.
+    tied: Bools
+    # Why some nodes make no split after all. None if every one does.
+    stops: Stops | None
+
+    def in_ranks(self, nodes: Ints | slice) -> Questions:
+        return self.scores.in_ranks(self.slots[nodes], self.columns[nodes])
+
+    def splits(self, nodes: Ints) -> list[Split]:
+        scores, names = self.scores, self.scores.rules.names
+        columns, slots, tied = self.columns[nodes], self.slots[nodes], self.tied[nodes]
+        rivals: list[tuple[str, ...]] = [()] * len(nodes)
+        if np.count_nonzero(tied) > len(nodes):
+            tied[np.arange(len(nodes)), columns] = False
+            for node, column in zip(*(axis.tolist() for axis in tied.nonzero()), strict=True):
+                rivals[node] += (names[column],)
+        ratios = scores.found.score[slots].tolist() if scores.rules.by_ratio else [None] * len(nodes)
+        features, gains = [names[column] for column in columns.tolist()], scores.found.gain[slots].tolist()
+        return list(map(Split, features, scores.questions(slots, columns), gains, ratios, rivals))
+
+
+def choose(batch: Batch, scores: Scores) -> Choices:
+    rules, found, settings = scores.rules, scores.found, scores.rules.settings
     if rules.is_c45:
         _apply_c45_filters(scores)
     slack = rules.tolerance(batch.impurity)
-    ranking = np.where(scores.standing == Standing.IN_THE_RUNNING.value, scores.ranking(), -np.inf)
-    top = ranking.max(axis=1)
-    margin = slack[:, np.newaxis]
-    if scores.split_entropy is not None and not rules.is_c45:
+    ranking = found.score[scores.slots]
+    if np.count_nonzero(scores.standing):
+        ranking[scores.standing != IN_THE_RUNNING] = -np.inf
+    nodes = np.arange(len(ranking))
+    top = ranking[nodes, ranking.argmax(axis=1)]
+    if found.split_entropy is None or rules.is_c45:
+        bar = (top - slack)[:, np.newaxis]
+    else:
         # Dividing by a small split entropy magnifies the rounding in the gain as well.
-        margin = margin / scores.split_entropy.clip(0.01, 1)
-    tied = ranking >= top[:, np.newaxis] - margin
+        margin = slack[:, np.newaxis] / found.split_entropy.take(scores.slots).clip(0.01, 1)
+        bar = top[:, np.newaxis] - np.nan_to_num(margin)
+    tied = ranking >= bar
     columns = tied.argmax(axis=1)
-    chosen = (np.arange(len(batch)), columns)
-    stops = _first_reason(
-        len(batch),
-        ("too few rows", ~has_candidate & (scores.standing == Standing.TOO_FEW_ROWS.value).any(axis=1)),
-        ("no column left", ~has_candidate),
-        ("no gain", (top <= slack) & (settings.zero_gain == "stop")),
-        ("gain too small", scores.gain[chosen] < (settings.min_gain or 0) - slack),
-    )
-    tied[chosen] = False
-    rivals: dict[int, tuple[str, ...]] = {}
-    for node, column in zip(*(axis.tolist() for axis in tied.nonzero()), strict=True):
-        rivals[node] = (*rivals.get(node, ()), rules.names[column])
-    splitting = np.flatnonzero([stop is None for stop in stops])
-    questions = iter(scores.questions(splitting, columns[splitting]))
-    ratios = ranking[chosen].tolist() if rules.by_ratio else [None] * len(stops)
-    figures = zip(stops, columns.tolist(), scores.gain[chosen].tolist(), ratios, strict=True)
-    return [
-        stop or Split(rules.names[column], next(questions), gain, ratio, rivals.get(node, ()))
-        for node, (stop, column, gain, ratio) in enumerate(figures)
-    ]
+    slots = scores.slots[nodes, columns]
+    no_gain, stops = top <= slack, None
+    if settings.min_gain or np.count_nonzero(no_gain):
+        stops = np.zeros(len(columns), dtype=np.int8)
+        stops[found.gain[slots] < (settings.min_gain or 0) - slack] = CODE["gain too small"]
+        if settings.zero_gain == "stop":
+            stops[no_gain] = CODE["no gain"]
+        no_candidate = (scores.standing > PENALISED).all(axis=1)
+        stops[no_candidate] = CODE["no column left"]
+        stops[no_candidate & (scores.standing == TOO_FEW_ROWS).any(axis=1)] = CODE["too few rows"]
+    return Choices(scores, columns, slots, tied, stops)
 
 
 def _apply_c45_filters(scores: Scores) -> None:
-    rules = scores.rules
-    valid = scores.standing == Standing.IN_THE_RUNNING.value
-    penalised = valid & ~rules.is_categorical & (scores.gain <= c45.TOLERANCE)
+    rules, gain = scores.rules, scores.found.gain.take(scores.slots)
+    valid = scores.standing == IN_THE_RUNNING
+    penalised = valid & ~rules.is_categorical & (gain <= c45.TOLERANCE)
     valid &= ~penalised
     averaged = valid & rules.averaged
     count = averaged.sum(axis=1)
-    total = np.where(averaged, scores.gain, 0).sum(axis=1)
+    total = np.where(averaged, gain, 0).sum(axis=1)
     scores.average = np.divide(total, count, out=np.full(len(count), np.nan), where=count > 0)
-    reaches = scores.gain >= (scores.average - c45.AVERAGE_SLACK)[:, np.newaxis]
-    scores.standing[penalised] = Standing.PENALISED
-    scores.standing[valid & ~reaches] = Standing.BELOW_AVERAGE
+    reaches = gain >= (scores.average - c45.AVERAGE_SLACK)[:, np.newaxis]
+    scores.standing[penalised] = PENALISED
+    scores.standing[valid & ~reaches] = BELOW_AVERAGE

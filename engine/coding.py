@@ -1,5 +1,7 @@
 """Every column as whole-number ranks. Sorting the values happens here, once."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,20 +13,33 @@ Ranks = NDArray[np.uint32]
 _FEWEST_TO_PRESORT = 2000
 # A column with fewer values than this is counted by value, so its order is not worth the memory.
 _FEW_VALUES = 64
+_MOST_COUNTED = 256
+
+
+class Order(NamedTuple):
+    """The training rows by their rising value in one column."""
+
+    rows: Ints
+    # Their ranks, unless all differ, and their classes, if the target holds any.
+    ranks: Ranks | None
+    labels: NDArray[Any] | None
 
 
 def _rough_order(values: Floats) -> Ints:
-    """An order that is right to five digits or so: a radix sort, a byte at a time, of the leading bits."""
+    """An order that is right but for close neighbours: a radix sort of 24-bit keys."""
     sample = np.sort(values[:: len(values) // 64])
-    centre = sample[sample.searchsorted(np.inf) // 2]
+    known = sample.searchsorted(np.inf)
     with np.errstate(over="ignore", invalid="ignore"):
-        bits = (values - centre).astype("<f4").view("<i4")
-    bits ^= bits >> 31 | np.int32(-(2**31))
-    low, *higher = np.ascontiguousarray(bits.view(np.uint8).reshape(-1, 4).T[1:])
-    order: Ints = low.argsort(kind="stable")
-    for byte in higher:
-        order = order.take(byte.take(order).argsort(kind="stable"))
-    return order
+        offsets = (values - sample[known // 2]).astype(np.float32)
+        spread = np.float32(sample[known * 3 // 4] - sample[known // 4])
+        # A positive float's bits rise with it: evenly near the centre, and like its logarithm further out.
+        keys = (np.abs(offsets) + spread).view(np.int32)
+    keys -= spread.view(np.int32)
+    keys >>= max(int(keys.max()).bit_length() - 23, 0)
+    keys ^= offsets.view(np.int32) >> 31
+    order: Ints = keys.astype(np.uint16).argsort(kind="stable")
+    by_top: Ints = (keys >> 16).astype(np.int8).take(order).argsort(kind="stable")
+    return order.take(by_top)
 
 
 def _sort(values: Floats) -> tuple[Ints, Floats]:
@@ -52,32 +67,60 @@ def _number(ordered: Floats) -> tuple[Ranks, Floats]:
 
 def _count(values: Floats) -> tuple[Ranks, Floats] | None:
     """Ranks with no sorting, for categories and other whole numbers from a short range."""
-    lowest = values.min()
-    if len(values) < _FEWEST_TO_PRESORT or not (abs(lowest) < 2**52 and lowest.is_integer()):
+    if len(values) < _FEWEST_TO_PRESORT or not (np.rint(values[:16]) == values[:16]).all():
         return None
-    steps = np.minimum(values - lowest, _FEW_VALUES).astype(np.intp)
-    levels = np.append(np.arange(_FEW_VALUES) + lowest, np.inf)
-    if not (levels.take(steps) == values).all():
+    lowest, highest = values.min(), values.max()
+    if not abs(lowest) < 2**52 or not (np.rint(values) == values).all():
         return None
-    is_used = np.bincount(steps, minlength=len(levels)) > 0
-    return (is_used.cumsum(dtype=np.uint32) - np.uint32(1)).take(steps), levels[is_used]
+    steps = values - lowest
+    if highest == np.inf:
+        highest = values.max(where=values < np.inf, initial=lowest)
+        np.minimum(steps, highest - lowest + 1, out=steps)
+    if highest - lowest >= _MOST_COUNTED:
+        return None
+    places = steps.astype(np.intp)
+    is_used = np.zeros(int(highest - lowest) + 2, dtype=np.bool_)
+    is_used[places] = True
+    levels = np.arange(len(is_used)) + lowest
+    levels[-1] = np.inf
+    return (is_used.cumsum(dtype=np.uint32) - np.uint32(1)).take(places), levels[is_used]
 
 
 class Coding:
     """Ranks among the training rows' distinct values, with missing values ranked last."""
 
-    def __init__(self, table: Table, training: Ints) -> None:
-        self._table, self.training = table, training
+    def __init__(self, table: Table, training: Ints, keeps_declared: bool = False) -> None:
+        """With `keeps_declared`, each category that a file declared has a rank, even one with no row."""
+        self._table, self.training, self._keeps_declared = table, training, keeps_declared
         self.ranks = np.zeros((len(table.features), len(table)), dtype=np.uint32)
-        # For columns with many values, the training rows by rising value.
-        self.orders: dict[int, Ints] = {}
+        self.labels = None
+        if table.classes:
+            self.labels = table.target.values.astype(np.min_scalar_type(len(table.classes)))
+        # For the columns with many values.
+        self.orders: dict[int, Order] = {}
         self.has_missing = np.zeros(len(table.features), dtype=np.bool_)
         # For each column, the value behind each rank.
         self.levels = map_jobs(self._rank, range(len(table.features)), self.ranks.size)
         self.missing_rank = np.array([len(levels) for levels in self.levels], dtype=np.intp)
+        self.rank_bits = int(self.missing_rank.max()).bit_length()
+
+    def ranks_of(self, columns: Ints, rows: Ints) -> NDArray[Any]:
+        return self.ranks.take(columns * self.ranks.shape[1] + rows, mode="wrap")
+
+    def ranks_in(self, columns: Ints, rows: Ints) -> NDArray[Any]:
+        """A row of ranks for each of some rising columns."""
+        first, last = columns.item(0), columns.item(-1)
+        if last - first == len(columns) - 1:
+            return self.ranks[first : last + 1].take(rows, 1, mode="wrap")
+        return self.ranks_of(columns.reshape(-1, 1), rows)
 
     def _rank(self, column: int) -> Floats:
-        values = self._table.features[column].values
+        feature = self._table.features[column]
+        values = feature.values
+        if self._keeps_declared and feature.declared and feature.categories is not None:
+            self.ranks[column] = np.fmin(values, len(feature.categories))
+            self.has_missing[column] = np.isnan(values[self.training]).any()
+            return np.arange(len(feature.categories), dtype=np.float64)
         is_part = len(self.training) < len(values)
         # NaN would compare unequal to itself; tables hold no infinity of their own.
         values = np.fmin(values[self.training] if is_part else values, np.inf)
@@ -86,8 +129,10 @@ class Coding:
         else:
             order, levels = _sort(values)
             order = self.training.take(order) if is_part else order
-            self.ranks[column][order], levels = _number(levels)
+            ranks, levels = _number(levels)
+            self.ranks[column][order] = ranks
             if len(levels) >= _FEW_VALUES:
-                self.orders[column] = order
+                labels = None if self.labels is None else self.labels.take(order)
+                self.orders[column] = Order(order, ranks if len(levels) < len(order) else None, labels)
         self.has_missing[column] = levels[-1] == np.inf
         return levels[:-1] if self.has_missing[column] else levels

@@ -1,6 +1,7 @@
 """Impurity measures, for one node and for every cut at once."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -30,7 +31,7 @@ class Criterion:
     # No whole count exceeds this.
     most_rows: int = 0
 
-    @property
+    @cached_property
     def is_entropy(self) -> bool:
         return self.name in ("entropy", "gain_ratio")
 
@@ -60,32 +61,53 @@ class Criterion:
     def _xlogx_table(self) -> Floats:
         return self.xlogx(np.arange(self.most_rows + 1, dtype=np.float64))
 
-    def fold(self, running: Sums | None, sums: Sums) -> Sums:
+    def size_term(self, size: Sums) -> Floats:
+        """What a cost needs to know of branches' sizes."""
+        if self.name == "squared_error":
+            return -1.0 / size
+        return self.xlogx(size) if self.is_entropy else size.astype(np.float64)
+
+    def cost_of(self, size: Sums, sums: Iterable[Sums]) -> Floats:
+        """The cost of branches, from their sizes and each class's counts."""
+        running = None
+        for counts in sums:
+            running = self._fold(running, counts)
+        return self._cost(self.size_term(size), running)
+
+    def split_cost(self, left_term: Floats, right_term: Floats, sums: Iterable[tuple[Sums, Sums]]) -> Floats:
+        """The cost of two-way splits, from their size terms and each class's counts on either side."""
+        on_left = on_right = None
+        for left, right in sums:
+            on_left, on_right = self._fold(on_left, left), self._fold(on_right, right)
+        cost = self._cost(left_term, on_left)
+        cost += self._cost(right_term, on_right)
+        return cost
+
+    @staticmethod
+    def deviation_cost(left_term: Floats, right_term: Floats, sums: Floats) -> Floats:
+        """`split_cost` for squared error, where one side's deviations from the mean cancel the other's."""
+        cost: Floats = sums * sums
+        cost *= left_term + right_term
+        return cost
+
+    def _fold(self, running: Sums | None, sums: Sums) -> Sums:
         """Take in one more class's counts. Going a class at a time keeps memory flat in the classes."""
         if self.name == "error":
             return sums if running is None else np.maximum(running, sums)
-        term = self.xlogx(sums) if self.is_entropy else np.square(sums)
-        if running is not None:
-            term += running
-        return term
+        term: Sums = self.xlogx(sums) if self.is_entropy else sums * sums
+        if running is None:
+            return term
+        return np.add(term, running, out=term if term.shape == running.shape else None)
 
-    def size_term(self, size: Sums) -> Floats:
-        """What `cost` needs to know of branches' sizes."""
-        return self.xlogx(size) if self.is_entropy else size.astype(np.float64)
-
-    def cost(self, size_term: Floats, running: Sums) -> Floats:
+    def _cost(self, size_term: Floats, running: Sums | None) -> Floats:
         """The cost of branches, once every class is folded in. Overwrites `running`."""
+        assert running is not None
         if self.name == "error":
             return size_term - running
         if self.is_entropy:
             return np.subtract(size_term, running, out=running)
         share: Floats = running.astype(np.float64, copy=False)
+        if self.name == "squared_error":
+            return np.multiply(share, size_term, out=share)
         share /= size_term
-        return np.subtract(size_term if self.name == "gini" else 0.0, share, out=share)
-
-    def cost_of(self, size: Sums, sums: Sums) -> Floats:
-        """The cost of branches whose classes are all at hand, one to a row of `sums`."""
-        running = self.fold(None, sums[0])
-        for row in sums[1:]:
-            running = self.fold(running, row)
-        return self.cost(self.size_term(size), running)
+        return np.subtract(size_term, share, out=share)

@@ -1,7 +1,6 @@
 """Scores every rung of a ladder at once, and finds each segment's best."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,55 +8,31 @@ import numpy as np
 from treestep.engine import c45
 from treestep.engine.batch import Batch
 from treestep.engine.criteria import Sums
-from treestep.engine.ladders import Ladder
+from treestep.engine.found import NO_MISSING, Found
+from treestep.engine.ladders import Ladder, Openings, Sides
 from treestep.engine.rules import TIE, Rules
 from treestep.engine.table import Bools, Floats, Ints
 
 # From the weight on the left of each rung and the node's total, the weight in the two branches.
-Sides = Callable[[Sums, Sums], tuple[Sums, Sums]]
-NO_MISSING = -1
+Parting = Callable[[Sums, Sums], tuple[Sums, Sums]]
 
 
-@dataclass
-class Found:
-    """A split for each of some segments, or of some rungs."""
-
-    gain: Floats
-    weighted: Floats
-    split_entropy: Floats
-    # How many splits were allowed, and how many others tied with this one.
-    cuts: Ints
-    ties: Ints
-    # Whether the rows differ at all in this column.
-    varied: Bools
-    # The ranks on either side of a threshold; for categories, a range of `ranks` and `goes_left`.
-    low: Ints
-    high: Ints
-    # The branch that missing numbers take, or `NO_MISSING`.
-    missing: Ints
-    # C4.5: the weight of the rows with no value.
-    unknown: Sums | float = 0.0
-    ranks: Ints | None = None
-    goes_left: Bools | None = None
-
-
-def gain_figures(batch: Batch, nodes: Ints, cost: Floats, rules: Rules) -> tuple[Floats, Floats]:
-    """The gain and the weighted impurity of splits that cost this much."""
-    impurity, weighted = batch.impurity[nodes], cost / batch.samples[nodes]
+def gain_figures(
+    impurity: Floats, samples: Sums, slack: Floats, cost: Floats, rules: Rules
+) -> tuple[Floats, Floats]:
+    """The gain and the weighted impurity of splits that cost this much, at nodes with these figures."""
+    weighted = cost / samples
     gain = impurity - weighted if rules.classes else -weighted
     if not rules.classes:
-        weighted = impurity - gain
-    slack = rules.tolerance(impurity)
+        weighted += impurity
     gain[gain <= slack] = 0.0
     weighted[weighted <= slack] = 0.0
     return gain, weighted
 
 
-def known_gain(
-    batch: Batch, nodes: Ints, known: Sums, known_cost: Floats, cost: Floats
-) -> tuple[Floats, Floats]:
+def known_gain(samples: Sums, known: Sums, known_cost: Floats, cost: Floats) -> tuple[Floats, Floats]:
     """C4.5's gain and weighted impurity: on the rows with a value, scaled by their share."""
-    gain = (known_cost - cost) / batch.samples[nodes]
+    gain = (known_cost - cost) / samples
     gain[gain < c45.TOLERANCE * 1e-6] = 0.0
     return gain, np.maximum(cost / known, 0.0)
 
@@ -80,43 +55,45 @@ class _Prices(NamedTuple):
     cost: Floats
     left: Sums
     right: Sums
+    # Each segment's number of cuts.
+    cuts: Ints
 
 
 class Cuts:
-    """The price of every cut. `columns` gives each segment's column where the ladder holds numbers."""
+    """The price of every cut. Only a ladder of numbers can end in missing values."""
 
-    def __init__(self, ladder: Ladder, batch: Batch, rules: Rules, columns: Ints | None = None) -> None:
-        self.ladder, self.batch, self.rules = ladder, batch, rules
-        self._slack = (rules.tolerance(batch.impurity) * batch.samples)[ladder.nodes]
-        self._has_missing = np.zeros(len(ladder.nodes), dtype=np.bool_)
-        self._last_known = ladder.starts + ladder.lengths - 1
+    def __init__(self, ladder: Ladder, batch: Batch, rules: Rules, of_numbers: bool = True) -> None:
+        self.ladder, self.rules = ladder, rules
+        self._impurity, self._samples = batch.impurity[ladder.nodes], batch.samples[ladder.nodes]
+        self._is_weighted = batch.crowd.weights is not None
+        self._tolerance = rules.tolerance(self._impurity)
+        self._slack = self._tolerance * self._samples
+        self._last_known = ladder.runs.lasts
+        self._has_missing: Bools | None = None
         self._missing_left: _Prices | None = None
         # Rungs with no known value on their right.
         past_known: Bools | None = None
-        if columns is not None and rules.coding.has_missing[columns].any():
-            past_known = self._find_missing(columns)
-        if rules.is_c45:
-            assert columns is not None
-            self._prices = self._price_known(columns, past_known)
-            self.key = self._prices.key
-            return
-        self._prices = self._price(_in_order, ladder.closed)
-        self.key = self._prices.key
-        if past_known is not None:
+        if of_numbers and rules.has_missing_numbers and rules.coding.has_missing[ladder.columns].any():
+            past_known = self._find_missing()
+        self._prices = (
+            self._price_known(past_known) if rules.is_c45 else self._price(_in_order, ladder.closed)
+        )
+        self.key, self._cuts = self._prices.key, self._prices.cuts
+        if past_known is not None and self._has_missing is not None and not rules.is_c45:
             closed = ladder.closed | past_known | ladder.spread(~self._has_missing)
             self._missing_left = self._price(self._missing_on_left, closed)
             self.key = np.minimum(self.key, self._missing_left.key)
+            self._cuts = Openings.of(self.key == np.inf, ladder.runs).cuts
 
-    def _find_missing(self, columns: Ints) -> Bools:
-        ladder = self.ladder
-        is_missing = ladder.rank_at(slice(None)) == self.rules.coding.missing_rank[columns].repeat(
-            ladder.lengths
-        )
-        missing = np.diff(np.flatnonzero(is_missing).searchsorted(np.append(ladder.starts, len(is_missing))))
+    def _find_missing(self) -> Bools:
+        ladder, runs = self.ladder, self.ladder.runs
+        missing_rank = self.rules.coding.missing_rank[ladder.columns]
+        is_missing: Bools = ladder.ranks.ravel() == missing_rank.repeat(runs.lengths)
+        missing = runs.count(is_missing.nonzero()[0])
         self._has_missing = missing > 0
-        self._last_known = np.maximum(self._last_known - missing, ladder.starts)
+        self._last_known = np.maximum(runs.lasts - missing, runs.starts)
         is_missing[self._last_known] = True
-        return np.asarray(is_missing.reshape(ladder.closed.shape))
+        return is_missing.reshape(ladder.closed.shape)
 
     def _known_on_right(self, left: Sums) -> Sums:
         return np.asarray(self.ladder.spread(self.ladder.at(left, self._last_known)) - left)
@@ -125,105 +102,94 @@ class Cuts:
         right = self._known_on_right(left)
         return total - right, right
 
-    def _price_known(self, columns: Ints, past_known: Bools | None) -> _Prices:
+    def _price_known(self, past_known: Bools | None) -> _Prices:
         """C4.5 cuts the rows that have a value, and asks more of each side."""
-        ladder, rules = self.ladder, self.rules
+        ladder, rules, columns = self.ladder, self.rules, self.ladder.columns
         closed = ladder.closed if past_known is None else ladder.closed | past_known
-        for column in np.unique(columns[rules.has_close_values[columns]]).tolist():
-            values = rules.coding.levels[column].take(ladder.rank_at(slice(None)), mode="clip")
+        for column in set(columns[rules.has_close_values[columns]].tolist()):
+            values = rules.coding.levels[column].take(ladder.ranks.ravel(), mode="clip")
             close = c45.too_close(values, np.roll(values, -1)).reshape(closed.shape)
             closed = closed | (close & ladder.spread(columns == column))
         known = ladder.at(ladder.size, self._last_known)
         smallest = c45.smallest_side(known, len(rules.classes), rules.settings.min_samples_leaf or 0)
         known_sums = []
 
-        def sides(left: Sums, _total: Sums) -> tuple[Sums, Sums]:
+        def part(left: Sums, _total: Sums) -> tuple[Sums, Sums]:
             known_sums.append(ladder.at(left, self._last_known))
             return left, self._known_on_right(left)
 
-        prices = self._price(sides, closed, ladder.spread(smallest - c45.TOLERANCE))
-        self._known_cost = rules.criterion.cost_of(known, np.array(known_sums[1:]))
+        prices = self._price(part, closed, ladder.spread(smallest - c45.TOLERANCE))
+        self._known_cost = rules.criterion.cost_of(known, known_sums[1:])
         return prices
 
-    def _price(self, sides: Sides, closed: Bools, least: Floats | None = None) -> _Prices:
+    def _price(self, part: Parting, closed: Bools, least: Floats | None = None) -> _Prices:
         ladder, rules, criterion = self.ladder, self.rules, self.rules.criterion
         samples, *totals = ladder.totals
-        if sides is _in_order:
-            left, (right, left_term, right_term) = ladder.size, ladder.sides(criterion)
+        left, right, left_term, right_term = (
+            ladder.sides(criterion) if part is _in_order else Sides.of(*part(ladder.size, samples), criterion)
+        )
+        if rules.classes:
+            sums = (part(on_left, totals[label]) for label, on_left in ladder.sums())
+            key = cost = criterion.split_cost(left_term, right_term, sums)
         else:
-            left, right = sides(ladder.size, samples)
-            left_term, right_term = criterion.size_term(left), criterion.size_term(right)
-        on_left = on_right = None
-        for label, sums in ladder.sums():
-            left_sums, right_sums = sides(sums, totals[label])
-            on_left, on_right = criterion.fold(on_left, left_sums), criterion.fold(on_right, right_sums)
-        assert on_left is not None
-        assert on_right is not None
-        key = cost = criterion.cost(left_term, on_left)
-        cost += criterion.cost(right_term, on_right)
+            [(_, on_left)] = ladder.sums()
+            on_one_side = on_left if part is _in_order else self._known_on_right(on_left)
+            key = cost = criterion.deviation_cost(left_term, right_term, on_one_side)
         if rules.by_ratio and not rules.is_c45:
-            before = ladder.spread((self.batch.impurity * self.batch.samples)[ladder.nodes])
-            saved = before - cost
+            saved = ladder.spread(self._impurity * self._samples) - cost
             saved[saved <= ladder.spread(self._slack)] = 0.0
             key = -saved / split_entropy(rules, samples, left, right)
         if least is not None:
             closed = closed | (np.minimum(left, right) < least)
-        elif rules.settings.min_samples_leaf or self.batch.crowd.weights is not None:
+        elif rules.settings.min_samples_leaf or self._is_weighted:
             # Rounding can leave nothing of a very light branch.
             closed = closed | (np.minimum(left, right) <= rules.least(rules.settings.min_samples_leaf))
-        key.put(closed.reshape(-1).nonzero()[0], np.inf)
-        return _Prices(key, cost, left, right)
+        shut, cuts = ladder.openings(closed)
+        key.ravel()[shut] = np.inf
+        return _Prices(key, cost, left, right, cuts)
 
     def best(self) -> tuple[Found, Ints]:
         """Each segment's best cut, the first of any that tie, and its rung."""
-        ladder, key = self.ladder, self.key.reshape(-1)
-        lowest = np.minimum.reduceat(key, ladder.starts)
-        usable = lowest < np.inf
-        bar = np.where(usable, lowest + self._slack, -np.inf)
-        [near] = (key <= (bar.repeat(ladder.lengths) if len(bar) > 1 else bar)).nonzero()
-        [shut] = (key == np.inf).nonzero()
-        ends = ladder.starts + ladder.lengths
-        first = near.searchsorted(ladder.starts)
-        rungs = ladder.starts.copy()
-        rungs[usable] = near[first[usable]]
-        cuts = ladder.lengths - (shut.searchsorted(ends) - shut.searchsorted(ladder.starts))
-        found = self.describe(rungs, np.arange(len(rungs)), cuts)
-        found.ties = near.searchsorted(ends) - first - 1
+        ladder, runs, key, cuts = self.ladder, self.ladder.runs, self.key.ravel(), self._cuts
+        bar = np.minimum.reduceat(key, runs.starts)
+        bar += self._slack
+        [near] = (key <= (bar.repeat(runs.lengths) if len(bar) > 1 else bar)).nonzero()
+        # Each segment has at least its lowest there.
+        rungs, ties = near, np.zeros(len(bar), dtype=np.intp)
+        if len(near) > len(bar):
+            rungs, ties = near[near.searchsorted(runs.starts)], runs.count(near) - 1
+        found = self.describe(rungs, slice(None), cuts, ties)
+        if np.count_nonzero(cuts) < len(cuts):
+            last = self._last_known if self.rules.is_c45 else runs.lasts
+            found.varied = (cuts > 0) | (ladder.ranks.take(runs.starts) != ladder.ranks.take(last))
         return found, rungs
 
-    def describe(self, rungs: Ints, segments: Ints, cuts: Ints) -> Found:
+    def describe(self, rungs: Ints, segments: Ints | slice, cuts: Ints, ties: Ints) -> Found:
         """The figures of these rungs, which lie in these segments."""
-        ladder, batch, rules = self.ladder, self.batch, self.rules
-        nodes = ladder.nodes[segments]
-        key, cost, left, right = (ladder.at(values, rungs) for values in self._prices)
-        missing = np.where(self._has_missing[segments] & (not rules.is_c45), 1, NO_MISSING)
-        if self._missing_left is not None:
-            other = _Prices(*(ladder.at(values, rungs) for values in self._missing_left))
-            better = other.key < key - self._slack[segments]
-            missing[better] = 0
+        ladder, rules, prices = self.ladder, self.rules, self._prices
+        samples, cost = self._samples[segments], prices.cost.take(rungs)
+        left = right = samples
+        if rules.by_ratio:
+            left, right = ladder.at(prices.left, rungs), ladder.at(prices.right, rungs)
+        missing = None
+        if self._missing_left is not None and self._has_missing is not None:
+            other = self._missing_left
+            better = other.key.take(rungs) < prices.key.take(rungs) - self._slack[segments]
+            missing = np.where(better, 0, np.where(self._has_missing[segments], 1, NO_MISSING))
             cost, left, right = (
-                np.where(better, *pair) for pair in zip(other[1:], (cost, left, right), strict=True)
+                np.where(better, ladder.at(theirs, rungs), own)
+                for theirs, own in ((other.cost, cost), (other.left, left), (other.right, right))
             )
-        samples = batch.samples[nodes]
         if rules.is_c45:
-            gain, weighted = known_gain(batch, nodes, left + right, self._known_cost[segments], cost)
+            gain, weighted = known_gain(samples, left + right, self._known_cost[segments], cost)
             gain -= c45.threshold_penalty(cuts, samples)
         else:
-            gain, weighted = gain_figures(batch, nodes, cost, rules)
-        entropy = (
-            split_entropy(rules, samples, left, right, samples - left - right) if rules.by_ratio else gain
-        )
-        starts = ladder.starts[segments]
-        last = self._last_known[segments] if rules.is_c45 else starts + ladder.lengths[segments] - 1
-        return Found(
-            gain=gain,
-            weighted=weighted,
-            split_entropy=entropy,
-            cuts=cuts,
-            ties=np.zeros_like(cuts),
-            varied=ladder.rank_at(starts) != ladder.rank_at(last),
-            low=ladder.rank_at(rungs),
-            high=ladder.rank_at(np.minimum(rungs + 1, self.key.size - 1)),
-            missing=missing,
-            unknown=np.where(self._has_missing[segments], samples - left - right, 0),
-        )
+            gain, weighted = gain_figures(
+                self._impurity[segments], samples, self._tolerance[segments], cost, rules
+            )
+        found = Found(gain, weighted, cuts, ties, *ladder.ranks_around(rungs), None, missing)
+        if rules.by_ratio:
+            found.split_entropy = split_entropy(rules, samples, left, right, samples - left - right)
+        if rules.is_c45 and self._has_missing is not None:
+            found.unknown = np.where(self._has_missing[segments], samples - left - right, 0)
+        return found

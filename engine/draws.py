@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treestep.engine.batch import Batch
+from treestep.engine.found import IN_THE_RUNNING, NOT_DRAWN
+from treestep.engine.rules import Rules
 from treestep.engine.scan import scan
-from treestep.engine.scores import Scores, Standing
+from treestep.engine.scores import Scores
 from treestep.engine.table import Ints
 
 Keys = NDArray[np.uint64]
@@ -23,15 +25,16 @@ def derive(keys: Keys, streams: Ints) -> Keys:
     return np.asarray(mixed ^ mixed >> np.uint64(31))
 
 
-def scan_drawn(batch: Batch, scores: Scores, keys: Keys, how_many: int) -> None:
+def scan_drawn(batch: Batch, rules: Rules, keys: Keys, how_many: int) -> Scores:
     """Score `how_many` columns at each node. If none can split it, the draw goes on until one can."""
-    columns = np.arange(len(scores.rules.names))
-    lots = derive(~keys[:, np.newaxis], columns)
+    lots = derive(~keys[:, np.newaxis], np.arange(len(rules.names)))
     drawn = lots <= np.partition(lots, how_many - 1, axis=1)[:, how_many - 1 : how_many]
-    scan(batch, scores, drawn)
-    stuck = (scores.standing != Standing.IN_THE_RUNNING.value).all(axis=1)
+    parts = scan(batch, rules, drawn)
+    scores = Scores(rules, len(batch), parts)
+    stuck = (scores.standing != IN_THE_RUNNING).all(axis=1)[:, np.newaxis]
     if stuck.any():
-        scan(batch, scores, stuck[:, np.newaxis] & ~drawn)
-        usable = scores.standing == Standing.IN_THE_RUNNING.value
+        scores = Scores(rules, len(batch), parts + scan(batch, rules, stuck & ~drawn))
+        usable = scores.standing == IN_THE_RUNNING
         first = np.where(usable, lots, np.iinfo(np.uint64).max).min(axis=1, keepdims=True)
-        scores.standing[stuck[:, np.newaxis] & (lots > first)] = Standing.NOT_DRAWN
+        scores.standing[stuck & (lots > first)] = NOT_DRAWN
+    return scores

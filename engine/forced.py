@@ -14,10 +14,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from treestep.engine.choose import CODE, Stops
 from treestep.engine.crowd import Crowd
 from treestep.engine.errors import SettingError
-from treestep.engine.nodes import MISSING, Node, Question, Split
+from treestep.engine.nodes import MISSING, Candidate, Question, Split
 from treestep.engine.rules import Rules
+from treestep.engine.table import Ints
 from treestep.engine.trial import Trial, present_categories, work_out
 
 if TYPE_CHECKING:
@@ -83,13 +85,10 @@ class Choice:
     def refusal(self, cause: str) -> SettingError:
         return SettingError(f"forced=“{self.text}” cannot apply: {cause}.")
 
-    def apply(self, node: Node, crowd: Crowd, rules: Rules) -> None:
-        """Overrule what the algorithm decided for a node."""
-        if self.column is None:
-            if node.split:
-                node.split, node.stop = None, "chosen by hand"
-            return
-        candidate = next((c for c in node.candidates if c.question.column == self.column), None)
+    def split(self, candidates: Sequence[Candidate], impurity: float, crowd: Crowd, rules: Rules) -> Split:
+        """The chosen split, at a node with these candidates and rows."""
+        assert self.column is not None
+        candidate = next((c for c in candidates if c.question.column == self.column), None)
         if self.how != "best":
             questions = self._questions(self.column, crowd, rules)
         elif candidate:
@@ -101,10 +100,9 @@ class Choice:
         if not trials:
             raise self.refusal("every row of that node would take the same branch")
         best: Trial = trials[0]
-        if trials[-1].score > best.score + rules.tolerance(np.array(node.impurity)):
+        if trials[-1].score > best.score + rules.tolerance(np.array(impurity)):
             best = trials[-1]
-        node.split = Split(rules.names[self.column], best.question, best.gain, best.ratio, by_hand=True)
-        node.stop = None
+        return Split(rules.names[self.column], best.question, best.gain, best.ratio, by_hand=True)
 
     def _questions(self, index: int, crowd: Crowd, rules: Rules) -> list[Question]:
         """The question as written: twice where missing numbers could take either side."""
@@ -152,21 +150,21 @@ class HandMade:
         self._deepest = max(map(len, self._unused), default=0)
         self._paths: dict[int, Path] = {}
 
-    def claim(self, nodes: list[Node]) -> dict[int, Choice]:
-        """The choices for these nodes, by position. A split by hand overrules the stopping settings."""
-        claimed = {}
-        for position, node in enumerate(nodes):
-            if node.depth > self._deepest:
+    def claim(self, ids: Ints, parents: Ints, stops: Stops) -> dict[int, Choice]:
+        """The choices for these new nodes, by id. A split by hand overrules their `stops`."""
+        claimed, eldest = {}, dict[int, int]()
+        for position, (node, parent) in enumerate(zip(ids.tolist(), parents.tolist(), strict=True)):
+            if parent >= 0 and parent not in self._paths:
                 continue
-            path = self._paths[node.id] = (
-                () if node.parent is None else (*self._paths[node.parent], node.branch)
-            )
+            path = () if parent < 0 else (*self._paths[parent], node - eldest.setdefault(parent, node))
+            if len(path) < self._deepest:
+                self._paths[node] = path
             if choice := self._unused.pop(path, None):
-                claimed[position] = choice
+                claimed[node] = choice
                 if choice.column is not None:
-                    if node.stop == "empty branch":
+                    if stops[position] == CODE["empty branch"]:
                         raise choice.refusal("no row reaches that node")
-                    node.stop = None
+                    stops[position] = 0
         return claimed
 
     def check_all_used(self) -> None:

@@ -1,97 +1,96 @@
 """A node's rows counted by value: the way to score categories, and numbers with few distinct values."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from treestep.engine.batch import Batch
+from treestep.engine.coding import Coding
 from treestep.engine.criteria import Sums
-from treestep.engine.crowd import starts_of
-from treestep.engine.rules import Rules
-from treestep.engine.table import Ints
+from treestep.engine.crowd import edges_of
+from treestep.engine.table import Bools, Ints
+
+# A full grid of nodes and values pays while it has this many cells for each entry.
+_SPARSEST_GRID = 8
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
+class Groups(NamedTuple):
     """The values present in each segment, by rising rank. A segment is one column at one node."""
 
-    # Each segment's node and its number of groups.
+    # Each segment's node, column and number of groups.
     nodes: Ints
+    columns: Ints
     lengths: Ints
     # Each group's rank, weight and sums (a row for each class).
     ranks: Ints
     size: Sums
     sums: Sums
 
-    @cached_property
-    def starts(self) -> Ints:
-        return starts_of(self.lengths)
-
-    @cached_property
-    def segment(self) -> Ints:
-        return np.arange(len(self.lengths)).repeat(self.lengths)
-
-    def pick(self, groups: Ints, segments: Ints | slice = slice(None)) -> "Groups":
+    def pick(self, groups: Ints, segments: Ints) -> "Groups":
         """The given groups, which must fill the given segments in order."""
         return Groups(
             self.nodes[segments],
+            self.columns[segments],
             self.lengths[segments],
             self.ranks[groups],
             self.size[groups],
-            self.sums[:, groups],
+            self.sums.take(groups, 1),
         )
 
 
-def count_groups(batch: Batch, columns: Ints, rules: Rules) -> Groups:
-    """The groups of these columns at every node, column by column."""
-    nodes, entries = len(batch), len(batch.crowd.rows)
-    widths = rules.coding.missing_rank[columns] + 1
-    is_dense = nodes * widths <= 4 * entries
-    if is_dense.all() and widths.max() <= 4 * widths.mean():
-        found = [_count_cells(batch, columns, int(widths.max()), rules)]
+def fit_a_grid(batch: Batch, columns: Ints, coding: Coding) -> Bools:
+    return coding.missing_rank[columns] * len(batch) <= _SPARSEST_GRID * len(batch.crowd.rows)
+
+
+def count_groups(batch: Batch, columns: Ints, coding: Coding) -> Groups:
+    """The groups of these columns at every node, node by node."""
+    widths = coding.missing_rank[columns] + 1
+    # A slot is one value of one column.
+    first_slot = edges_of(widths)
+    count = _count_cells if fit_a_grid(batch, columns, coding).all() else _count_sparse
+    node, slot, tally = count(batch, columns, first_slot, coding)
+    column = np.arange(len(columns)).repeat(widths)[slot]
+    nodes, which = np.divmod(np.arange(len(batch) * len(columns)), len(columns))
+    lengths, ranks = np.bincount(node * len(columns) + column), slot - first_slot[column]
+    if batch.means is None:
+        return Groups(nodes, columns[which], lengths, ranks, np.add.reduce(tally), tally)
+    return Groups(nodes, columns[which], lengths, ranks, tally[1].astype(batch.samples.dtype), tally[:1])
+
+
+def _count_cells(batch: Batch, columns: Ints, first_slot: Ints, coding: Coding) -> tuple[Ints, Ints, Sums]:
+    """Each group's node, slot and tally: a row for each class, or one of deviations and one of weights."""
+    crowd, nodes, classes = batch.crowd, len(batch), len(batch.sums)
+    places = crowd.owner if batch.means is not None else crowd.target * np.intp(nodes) + crowd.owner
+    # Narrow numbers make the sums below several times as quick.
+    places = places.astype(np.uint32 if first_slot[-1] * classes * nodes < 2**32 else np.intp)
+    tallies = []
+    for column, width in zip(columns.tolist(), (first_slot[1:] - first_slot[:-1]).tolist(), strict=True):
+        cell = coding.ranks[column].take(crowd.rows, mode="wrap").astype(places.dtype, copy=False)
+        cell *= classes * nodes
+        cell += places
+        tally = np.bincount(cell, crowd.weights, width * classes * nodes)
+        tallies.append(tally if batch.means is None else [np.bincount(cell, batch.scored, len(tally)), tally])
+    grid = np.concatenate(tallies, axis=-1)
+    if batch.means is None:
+        grid = grid.reshape(-1, classes, nodes).transpose(1, 2, 0)
     else:
-        found = [
-            _count_cells(batch, columns[at : at + 1], width, rules)
-            if is_dense[at]
-            else _count_sparse(batch, columns.item(at), width, rules)
-            for at, width in enumerate(widths.tolist())
-        ]
-    lengths, ranks, size, sums = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
-    return Groups(np.arange(nodes * len(columns)) % nodes, lengths, ranks, size, sums)
+        grid = grid.reshape(2, -1, nodes).transpose(0, 2, 1)
+    grid = grid.reshape(len(grid), -1)
+    [filled] = ((np.add.reduce(grid) if batch.means is None else grid[1]) > 0).nonzero()
+    node, slot = np.divmod(filled, first_slot[-1])
+    return node, slot, grid.take(filled, 1)
 
 
-def _tally(batch: Batch, cell: Ints, cells: int) -> Sums:
-    """A row for each class; for a numeric target, a row of deviations and one of weights."""
-    weights = batch.crowd.weights
-    if batch.means is None:
-        return np.bincount(cell, weights, len(batch.sums) * cells).reshape(-1, cells)
-    return np.array([np.bincount(cell, batch.scored, cells), np.bincount(cell, weights, cells)])
-
-
-def _size_and_sums(batch: Batch, tally: Sums) -> tuple[Sums, Sums]:
-    if batch.means is None:
-        return tally.sum(axis=0), tally
-    return tally[1].astype(batch.samples.dtype), tally[:1]
-
-
-def _count_cells(batch: Batch, columns: Ints, width: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
-    """Counts into a full grid of nodes and values."""
-    base, ranks, rows = batch.entry_cells * width, rules.coding.ranks, batch.crowd.rows
-    tallies = [
-        _tally(batch, base + ranks[c].take(rows, mode="wrap"), len(batch) * width) for c in columns.tolist()
-    ]
-    size, sums = _size_and_sums(batch, np.concatenate(tallies, axis=1))
-    filled = np.flatnonzero(size > 0)
-    segment, rank = np.divmod(filled, width)
-    return np.bincount(segment), rank, size[filled], sums.take(filled, axis=1)
-
-
-def _count_sparse(batch: Batch, column: int, width: int, rules: Rules) -> tuple[Ints, Ints, Sums, Sums]:
+def _count_sparse(batch: Batch, columns: Ints, first_slot: Ints, coding: Coding) -> tuple[Ints, Ints, Sums]:
     """Where most of that grid would be empty, numbers only the cells in use."""
-    crowd = batch.crowd
-    names, cell = np.unique(crowd.owner * width + rules.coding.ranks[column][crowd.rows], return_inverse=True)
+    crowd, copies = batch.crowd, len(columns)
+    slots = coding.ranks_in(columns, crowd.rows) + first_slot[:-1, np.newaxis]
+    names, cell = np.unique((crowd.owner * first_slot[-1] + slots).ravel(), return_inverse=True)
+    scored = np.tile(batch.scored, copies)
+    weights = None if crowd.weights is None else np.tile(crowd.weights, copies)
     if batch.means is None:
-        cell += batch.target * len(names)
-    node, rank = np.divmod(names, width)
-    return np.bincount(node), rank, *_size_and_sums(batch, _tally(batch, cell, len(names)))
+        tally = np.bincount(scored * np.intp(len(names)) + cell, weights, len(batch.sums) * len(names))
+    else:
+        tally = np.concatenate([np.bincount(cell, scored), np.bincount(cell, weights)])
+    node, slot = np.divmod(names, first_slot[-1])
+    return node, slot, tally.reshape(-1, len(names))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from treestep.engine.arrays import LARGEST_TARGET, table_from_arrays, typed_labels
+from treestep.engine.collector import collector_paused
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import bag
 from treestep.engine.ensembles.boosting import adaboost, gradient
@@ -43,6 +44,7 @@ def grow(
     return trace
 
 
+@collector_paused()
 def grow_model(
     table: Table,
     settings: Mapping[str, object] | None = None,
@@ -60,7 +62,7 @@ def grow_model(
         _ENSEMBLES[resolved.ensemble](ensemble, grower)
         return ensemble
     grower.hand_made = HandMade(resolved.forced, rules.names) if resolved.forced else None
-    trace = Trace(rules, parts, grower.grow(rules.root_crowd)[0], notes=notes)
+    trace = Trace(rules, parts, grower.grow_one(rules.root_crowd), notes=notes)
     if grower.hand_made:
         grower.hand_made.check_all_used()
     prune(trace)

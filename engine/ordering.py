@@ -1,6 +1,5 @@
 """Two ways to put each node's entries in the order of a column: sorting, and sifting a kept order."""
 
-from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,16 +21,15 @@ class Ordered(NamedTuple):
     # The entries' classes or deviations, and their weights.
     target: Sums
     weights: Floats | None
-    # Whether the next entry has the same value.
+    # Whether the next entry has the same value. Not set for a node's last entry.
     tied: Bools
-    # The ranks at some positions of the flattened arrays.
-    rank_at: Callable[[Ints | slice], Ints]
+    ranks: Sums
+    # The entry at each place, where the sort carried it.
+    entries: Ints | None = None
 
 
-def _ties(ranks: Sums) -> Bools:
-    tied = np.empty(ranks.shape, dtype=np.bool_)
-    np.equal(ranks[..., 1:], ranks[..., :-1], out=tied[..., :-1])
-    return tied
+def _mark_ties(ranks: Sums, tied: Bools) -> None:
+    np.equal(ranks[1:], ranks[:-1], out=tied[:-1])
 
 
 def sort(batch: Batch, columns: Ints, coding: Coding) -> Ordered:
@@ -41,32 +39,39 @@ def sort(batch: Batch, columns: Ints, coding: Coding) -> Ordered:
     """
     crowd, entries = batch.crowd, len(batch.crowd.rows)
     classes_only = crowd.weights is None and batch.means is None
-    cargo_bits = ((len(batch.sums) if classes_only else entries) - 1).bit_length()
-    rank_bits = int(coding.missing_rank[columns].max()).bit_length()
-    keys: Sums = np.empty((len(columns), entries), dtype=np.uint32)
+    cargo_bits, rank_bits = (
+        ((len(batch.sums) if classes_only else entries) - 1).bit_length(),
+        coding.rank_bits,
+    )
     if columns.shape[1] == 1:
-        for row, column in zip(keys, columns[:, 0].tolist(), strict=True):
-            coding.ranks[column].take(crowd.rows, out=row, mode="wrap")
+        keys = coding.ranks_in(columns, crowd.rows)
     else:
-        cells = (columns * coding.ranks.shape[1]).repeat(crowd.sizes, axis=1)
-        coding.ranks.take(np.add(cells, crowd.rows, out=cells), out=keys, mode="wrap")
-    if (len(batch) - 1).bit_length() + rank_bits + cargo_bits > 32:
+        keys = coding.ranks_of(columns.take(crowd.owner, 1), crowd.rows)
+    if (len(crowd.sizes) - 1).bit_length() + rank_bits + cargo_bits > 32:
         keys = keys.astype(np.int64)
     keys <<= cargo_bits
-    cargo = batch.target if classes_only else np.arange(entries)
-    keys |= (crowd.owner << (rank_bits + cargo_bits) | cargo).astype(keys.dtype, copy=False)
-    # Entries are already grouped by node, so short runs of whole nodes are all that needs sorting.
-    runs = crowd.starts // max(_CELLS_IN_A_SORT // len(columns), 256)
-    edges = crowd.starts[1:][runs[1:] != runs[:-1]].tolist()
-    for start, end in pairwise([0, *edges, entries]):
-        keys[:, start:end].sort(axis=1)
-    target, weights = keys & ((1 << cargo_bits) - 1), None
+    labels = crowd.owner << (rank_bits + cargo_bits)
+    labels |= crowd.target if classes_only else np.arange(entries)
+    keys |= labels.astype(keys.dtype, copy=False)
+    if keys.size <= _CELLS_IN_A_SORT:
+        keys.sort()
+    else:
+        # Entries are already grouped by node, so short runs of whole nodes are all that needs sorting.
+        runs = crowd.starts // max(_CELLS_IN_A_SORT // len(columns), 256)
+        for start, end in pairwise([0, *crowd.starts[1:][runs[1:] != runs[:-1]].tolist(), entries]):
+            keys[:, start:end].sort()
+    target, weights, order = keys & ((1 << cargo_bits) - 1), None, None
     if not classes_only:
-        weights = None if crowd.weights is None else crowd.weights.take(target)
-        target = batch.scored.take(target)
+        order = target.astype(np.intp, copy=False)
+        target, weights = (
+            batch.scored.take(order),
+            None if crowd.weights is None else crowd.weights.take(order),
+        )
     keys >>= cargo_bits
-    flat, mask = keys.reshape(-1), (1 << rank_bits) - 1
-    return Ordered(target, weights, _ties(keys), lambda at: (flat[at] & mask).astype(np.intp))
+    keys &= (1 << rank_bits) - 1
+    tied = np.empty(keys.shape, dtype=np.bool_)
+    _mark_ties(keys.ravel(), tied.ravel())
+    return Ordered(target, weights, tied, keys, order)
 
 
 class Sieve:
@@ -76,7 +81,7 @@ class Sieve:
         self._batch, self._coding = batch, coding
         self._node = self._by_row(batch.crowd.owner.astype(np.uint8), MOST_NODES_SIFTED)
         self.fits = np.count_nonzero(self._node != MOST_NODES_SIFTED) == len(batch.crowd.rows)
-        self._target = self._by_row(batch.scored)
+        self._deviations = None if batch.means is None else self._by_row(batch.scored)
         self._weights = None if batch.crowd.weights is None else self._by_row(batch.crowd.weights)
 
     def _by_row(self, values: Sums, elsewhere: int = 0) -> Sums:
@@ -85,22 +90,25 @@ class Sieve:
         return spread
 
     def sift(self, columns: Ints) -> Ordered:
-        coding, entries, listed = self._coding, len(self._batch.crowd.rows), columns.tolist()
-        rows = np.empty((len(listed), entries), dtype=np.intp)
-        tied = np.zeros(rows.shape, dtype=np.bool_)
-        for position, column in enumerate(listed):
-            order = coding.orders[column]
-            if len(self._batch) > 1 or entries < len(order):
-                by_node = self._node.take(order, mode="wrap").argsort(kind="stable")
-                order.take(by_node[:entries], out=rows[position], mode="wrap")
+        batch, shape = self._batch, (len(columns), len(self._batch.crowd.rows))
+        target, ranks = np.empty(shape, dtype=batch.scored.dtype), np.empty(shape, dtype=np.uint32)
+        tied, weights = np.zeros(shape, dtype=np.bool_), None if self._weights is None else np.empty(shape)
+        for row, column in enumerate(columns.tolist()):
+            order = self._coding.orders[column]
+            if len(batch) == 1 and shape[1] == len(order.rows):
+                places = np.arange(shape[1])
             else:
-                rows[position] = order
-            if len(coding.levels[column]) < len(order):
-                tied[position] = _ties(coding.ranks[column].take(rows[position], mode="wrap"))
-
-        def rank_at(at: Ints | slice) -> Ints:
-            column = columns.repeat(entries) if isinstance(at, slice) else columns[at // entries]
-            return coding.ranks.take(column * coding.ranks.shape[1] + rows.reshape(-1)[at]).astype(np.intp)
-
-        weights = None if self._weights is None else self._weights.take(rows, mode="wrap")
-        return Ordered(self._target.take(rows, mode="wrap"), weights, tied, rank_at)
+                places = self._node.take(order.rows, mode="wrap").argsort(kind="stable")[: shape[1]]
+            scored = (
+                order.labels if self._deviations is None else self._deviations.take(order.rows, mode="wrap")
+            )
+            assert scored is not None
+            scored.take(places, out=target[row], mode="wrap")
+            if self._weights is not None and weights is not None:
+                self._weights.take(order.rows, mode="wrap").take(places, out=weights[row], mode="wrap")
+            if order.ranks is None:
+                ranks[row] = places
+            else:
+                order.ranks.take(places, out=ranks[row], mode="wrap")
+                _mark_ties(ranks[row], tied[row])
+        return Ordered(target, weights, tied, ranks)

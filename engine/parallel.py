@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import numpy as np
@@ -22,4 +23,7 @@ def map_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], cells: int) -> 
     # the system after every job, and a fifth of the time goes on page faults.
     np.empty(30 * 2**20, dtype=np.uint8)
     with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, jobs))
+        # NumPy keeps its handling of errors in the context.
+        return list(
+            pool.map(lambda job, context: context.run(work, job), jobs, [copy_context() for _ in jobs])
+        )

@@ -1,13 +1,15 @@
 """Sends rows down a tree: to find a node's rows, to predict, and to explain a prediction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from treestep.engine.crowd import SHARED, STOPS, Crowd, answer, divide
+from treestep.engine.crowd import SHARED, Crowd, divide
 from treestep.engine.nodes import Node
+from treestep.engine.questions import ask
+from treestep.engine.signposts import larger_side
 from treestep.engine.table import Column, Floats, Ints
 from treestep.engine.tree import Tree
 
@@ -26,85 +28,35 @@ def rows_of(crowd: Crowd) -> Rows:
     return Rows(crowd.rows, np.ones(len(crowd.rows)) if crowd.weights is None else crowd.weights)
 
 
-def crowd_of(rows: Ints, weights: Floats | None = None) -> Crowd:
-    """These rows, standing at one node."""
-    return Crowd(rows, weights, np.array([len(rows)]))
-
-
 def larger_child(trace: "Trace", node: Node) -> int:
-    """The branch of a number that is missing only at prediction: the right one on a tie."""
-    left, right = (trace.nodes[child].samples for child in node.children[:2])
-    return int(right >= trace.rules.least(left))
-
-
-def _answer(trace: "Trace", nodes: Sequence[Node], crowd: Crowd, columns: Sequence[Column]) -> Ints:
-    questions = [node.split.question for node in nodes if node.split]
-    unplaced = [SHARED if trace.rules.is_c45 else larger_child(trace, node) for node in nodes]
-    return answer(crowd, questions, columns, unplaced)
-
-
-def _send_on(trace: "Trace", nodes: Sequence[Node], crowd: Crowd, branches: Ints) -> Crowd:
-    shares = None
-    if trace.rules.is_c45:
-        shares = np.array(
-            [trace.nodes[c].samples / (node.samples or 1) for node in nodes for c in node.children]
-        )
-    return divide(crowd, branches, np.array([len(node.children) for node in nodes]), shares)
-
-
-class Level(NamedTuple):
-    """The rows at the nodes of one depth, and the entries that go no further."""
-
-    nodes: list[int]
-    crowd: Crowd
-    ended: Ints
-
-
-def descend(trace: "Trace", tree: Tree, columns: Sequence[Column], crowd: Crowd) -> Iterator[Level]:
-    """Follow rows from the root, a level at a time. Nodes below one that no row reaches are left out."""
-    ids = [tree.root]
-    while True:
-        goes_on = np.array([node in tree.children for node in ids]) & (crowd.sizes > 0)
-        ended, asking = crowd.entries_of(np.flatnonzero(~goes_on)), np.flatnonzero(goes_on)
-        if not len(asking):
-            yield Level(ids, crowd, ended)
-            return
-        nodes, asked = [trace.nodes[ids[position]] for position in asking.tolist()], crowd.select(asking)
-        branches = _answer(trace, nodes, asked, columns)
-        if (stopped := branches == STOPS).any():
-            ended = np.concatenate([ended, crowd.entries_of(asking)[stopped]])
-        yield Level(ids, crowd, ended)
-        crowd = _send_on(trace, nodes, asked, branches)
-        ids = [child for node in nodes for child in tree.children[node.id]]
+    """The branch of a number that is missing only at prediction."""
+    return int(larger_side(trace.rules, *(trace.nodes[child].samples for child in node.children[:2])))
 
 
 def reach(
     trace: "Trace", columns: Sequence[Column], tree: Tree | None = None, rows: Ints | None = None
 ) -> dict[int, Rows]:
     """The rows (all by default) at each node of a tree (the finished one by default), and their shares."""
-    tree = tree or trace.tree
-    crowd = crowd_of(np.arange(len(columns[0].values)) if rows is None else rows)
-    found = dict.fromkeys(tree.nodes(), Rows(np.zeros(0, dtype=np.intp), np.zeros(0)))
-    for level in descend(trace, tree, columns, crowd):
-        index, weights = rows_of(level.crowd)
-        for node, start, size in zip(
-            level.nodes, level.crowd.starts.tolist(), level.crowd.sizes.tolist(), strict=True
-        ):
-            found[node] = Rows(index[start : start + size], weights[start : start + size])
-    return found
+    posts, rows = trace.signposts(tree), np.arange(len(columns[0].values)) if rows is None else rows
+    crowd = posts.gather(posts.visits(columns, rows), rows, rows)
+    index, weights = rows_of(crowd)
+    stretches = map(slice, crowd.starts.tolist(), (crowd.starts + crowd.sizes).tolist())
+    found = dict(zip(posts.ids.tolist(), stretches, strict=True))
+    return {node: Rows(index[found[node]], weights[found[node]]) for node in (tree or trace.tree).nodes()}
 
 
 def node_crowd(trace: "Trace", node: int) -> Crowd:
     """A node's training rows, with their weights and targets."""
-    crowd = trace.root_crowd
-    lineage = trace.lineage(node)
-    for parent, child in pairwise(lineage):
-        branches = _answer(trace, [parent], crowd, trace.table.features)
-        if trace.rules.is_c45:
-            crowd = _send_on(trace, [parent], crowd, branches).select(np.array([child.branch]))
+    crowd, is_c45 = trace.root_crowd, trace.rules.is_c45
+    for parent, child in pairwise(trace.lineage(node)):
+        assert parent.split
+        unplaced = SHARED if is_c45 else larger_child(trace, parent)
+        branches = ask(crowd, [parent.split.question], trace.table.features, unplaced)
+        if is_c45:
+            shares = np.array([trace.nodes[each].samples for each in parent.children]) / (parent.samples or 1)
+            crowd = divide(crowd, branches, np.array([len(shares)]), shares).select(np.array([child.branch]))
         else:
-            entries = np.flatnonzero(branches == child.branch)
-            crowd = crowd.pick(entries, np.array([len(entries)]))
+            crowd = crowd.at_one_node(np.flatnonzero(branches == child.branch))
     return crowd
 
 
@@ -124,15 +76,10 @@ def land(
     trace: "Trace", columns: Sequence[Column], tree: Tree | None = None, rows: Ints | None = None
 ) -> Landing:
     """`Landing.rows` counts among `rows`, where those are given."""
-    rows = np.arange(len(columns[0].values)) if rows is None else rows
-    # Each entry carries its position where a growing crowd carries its target.
-    crowd = Crowd(rows, None, np.array([len(rows)]), np.arange(len(rows)))
-    parts = []
-    for nodes, here, ended in descend(trace, tree or trace.tree, columns, crowd):
-        assert here.target is not None
-        shares = np.ones(len(ended)) if here.weights is None else here.weights[ended]
-        parts.append((here.target[ended], np.repeat(nodes, here.sizes)[ended], shares))
-    return Landing(*map(np.concatenate, zip(*parts, strict=True)))
+    posts = trace.signposts(tree)
+    ended = posts.endings(columns, np.arange(len(columns[0].values)) if rows is None else rows)
+    shares = np.ones(len(ended.nodes)) if ended.weights is None else ended.weights
+    return Landing(ended.positions, posts.ids[ended.nodes], shares)
 
 
 def class_shares(trace: "Trace", node: int) -> Floats:

@@ -1,8 +1,8 @@
 """What the settings mean for one table: tolerances, branches, thresholds and ties."""
 
-from copy import copy
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -37,36 +37,53 @@ class Rules:
         self.settings = settings
         self.training = training
         self.criterion = Criterion(settings.criterion, settings.log_base, len(table))
-        self.coding = Coding(table, training)
-        self.names = [column.name for column in table.features]
         self.is_c45 = settings.algorithm == "c45"
+        self.coding = Coding(table, training, keeps_declared=self.is_c45)
+        self.names = [column.name for column in table.features]
         self.by_ratio = settings.criterion == "gain_ratio"
         # Gradient boosting fits numbers even where the table holds classes.
         self.classes = () if settings.criterion == "squared_error" else table.classes
         self.is_categorical: Bools = np.array(
             [column.categories is not None for column in table.features], dtype=np.bool_
         )
+        [self.number_columns], [self.category_columns] = (
+            (~self.is_categorical).nonzero(),
+            self.is_categorical.nonzero(),
+        )
+        self.has_missing = bool(self.coding.has_missing.any())
+        self.has_missing_numbers = bool(self.coding.has_missing[self.number_columns].any())
+        # For each category column, the codes that get a branch, by rank. C4.5 gives missing values none.
+        self.branch_values: dict[int, list[int]] = {
+            column: self.coding.levels[column].astype(np.intp).tolist()
+            + [MISSING] * (self.coding.has_missing.item(column) and not self.is_c45)
+            for column in self.category_columns.tolist()
+        }
+        self.branch_counts = np.array([len(self.branch_values.get(at, ())) for at in range(len(self.names))])
 
     def for_member(self, table: Table, training: Ints) -> "Rules":
         """The same rules for some of the rows, other weights or another target."""
-        member = copy(self)
-        member.table, member.training = table, training
+        member = object.__new__(Rules)
+        vars(member).update(vars(self), table=table, training=training)
         return member
 
     @property
     def root_crowd(self) -> Crowd:
         """The training rows, with their weights and targets."""
         table, rows = self.table, self.training
-        target, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
-        return Crowd(rows, weights, np.array([len(rows)]), target.astype(np.intp) if self.classes else target)
+        target = self.coding.labels if self.classes else table.target.values
+        assert target is not None
+        return Crowd(
+            rows, None if table.weights is None else table.weights[rows], np.array([len(rows)]), target[rows]
+        )
 
     def tolerance(self, impurity: Floats) -> Floats:
         """How close two scores must be to tie, at nodes of this impurity."""
         return np.full_like(impurity, c45.TOLERANCE) if self.is_c45 else TIE * impurity
 
-    def least(self, weight: float | None) -> float:
+    def least(self, weight: Any) -> Any:
         """The weight that counts as reaching a minimum, allowing for the rounding of sums."""
-        return (weight or 0) - c45.TOLERANCE if self.is_c45 else (weight or 0) * (1 - TIE)
+        weight = 0 if weight is None else weight
+        return weight - c45.TOLERANCE if self.is_c45 else weight * (1 - TIE)
 
     def threshold(self, column: int, low: int, high: int) -> float:
         """The threshold between two ranks that are neighbours at a node."""
@@ -76,25 +93,17 @@ class Rules:
             return c45.observed_threshold(levels, midpoint(below, above))
         return below if self.settings.thresholds == "observed" else midpoint(below, above)
 
+    def has_every_branch(self, columns: Any, present: Any) -> Any:
+        """Whether splits on these columns, at nodes with this many values, keep each empty branch."""
+        values = self.branch_counts[columns]
+        return (values <= MOST_VALUES_WITH_EMPTY_BRANCHES) | (present == values) | self.is_c45
+
     def category_groups(self, column: int, present: list[int]) -> tuple[tuple[int, ...], ...]:
         """The branches of a multiway split, at a node that holds the categories of these ranks."""
         values = self.branch_values[column]
-        if self.is_c45 or len(values) <= MOST_VALUES_WITH_EMPTY_BRANCHES or len(present) == len(values):
+        if self.has_every_branch(column, len(present)):
             return tuple((code,) for code in values)
         return (*((values[rank],) for rank in present), ())
-
-    @cached_property
-    def branch_values(self) -> dict[int, list[int]]:
-        """For each category column, the codes that get a branch. Outside C4.5 these are in rank order."""
-        values: dict[int, list[int]] = {}
-        for index in np.flatnonzero(self.is_categorical).tolist():
-            column = self.table.features[index]
-            values[index] = self.coding.levels[index].astype(np.intp).tolist()
-            if self.is_c45 and column.declared:
-                values[index] = list(range(len(column.categories or ())))
-            elif not self.is_c45 and self.coding.has_missing[index]:
-                values[index].append(MISSING)
-        return values
 
     @cached_property
     def tie_order(self) -> Ints:
@@ -113,8 +122,7 @@ class Rules:
         """The columns whose gain counts towards C4.5's average."""
         weights = self.table.weights
         rows = len(self.training) if weights is None else float(weights[self.training].sum())
-        values = np.array([len(self.branch_values.get(index, ())) for index in range(len(self.names))])
-        return c45.averaged_columns(values, len(self.classes), rows)
+        return c45.averaged_columns(self.branch_counts, len(self.classes), rows)
 
     @cached_property
     def has_close_values(self) -> Bools:

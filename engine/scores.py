@@ -1,38 +1,33 @@
 """Every column's best split at every node of a batch, kept as arrays."""
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from typing import Literal, overload
+from functools import lru_cache
+from typing import Any, Literal, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
+from treestep.engine import found as standings
 from treestep.engine.categories import MOST_CATEGORIES_TRIED_IN_FULL
-from treestep.engine.cuts import NO_MISSING, Found
+from treestep.engine.crowd import SHARED, STOPS, ranges
+from treestep.engine.found import NO_MISSING, Found
 from treestep.engine.nodes import Candidate, Question, Unusable
+from treestep.engine.questions import Listing, Questions
 from treestep.engine.rules import Rules, midpoint
 from treestep.engine.table import Floats, Ints
 
-
-class Standing(IntEnum):
-    """Where a column stands at a node. The first three have a candidate."""
-
-    IN_THE_RUNNING = 0
-    BELOW_AVERAGE = 1
-    PENALISED = 2
-    CONSTANT = 3
-    TOO_FEW_ROWS = 4
-    NOT_DRAWN = 5
-
-
 _EXCLUDED: dict[int, Literal["penalty", "below average"]] = {
-    Standing.BELOW_AVERAGE: "below average",
-    Standing.PENALISED: "penalty",
+    standings.BELOW_AVERAGE: "below average",
+    standings.PENALISED: "penalty",
 }
 _UNUSABLE: dict[int, Unusable] = {
-    Standing.CONSTANT: "constant",
-    Standing.TOO_FEW_ROWS: "too few rows",
-    Standing.NOT_DRAWN: "not drawn",
+    standings.CONSTANT: "constant",
+    standings.TOO_FEW_ROWS: "too few rows",
+    standings.NOT_DRAWN: "not drawn",
 }
+# Some segments' cells in the flattened grid of nodes and columns, and what was found there. None stands
+# for every cell, column by column.
+Part = tuple[Ints | None, Found]
 
 
 def number_question(rules: Rules, column: int, low: int, high: int, missing: int) -> Question:
@@ -44,91 +39,108 @@ def number_question(rules: Rules, column: int, low: int, high: int, missing: int
 
 
 class Scores:
-    """A row for each node and a column for each column."""
+    """`standing` and `slots` have a row for each node and a column for each column."""
 
-    def __init__(self, rules: Rules, nodes: int) -> None:
-        self.rules = rules
-        shape = (nodes, len(rules.names))
-        self.standing = np.full(shape, Standing.NOT_DRAWN, dtype=np.int8)
-        self.gain, self.weighted = np.zeros((2, *shape))
-        self.split_entropy = np.ones(shape) if rules.by_ratio else None
-        self.unknown = np.zeros(shape) if rules.is_c45 else None
-        self.cuts, self.ties, self.low, self.high, self.source = np.zeros((5, *shape), dtype=np.int32)
-        self.missing = np.zeros(shape, dtype=np.int8)
+    __slots__ = ("average", "found", "rules", "slots", "standing")
+
+    def __init__(self, rules: Rules, nodes: int, parts: Sequence[Part]) -> None:
+        self.rules, shape = rules, (nodes, len(rules.names))
+        self.found = found = Found.join([found for _, found in parts])
+        self.standing = np.zeros(shape, dtype=np.int8)
+        # Each cell's place in `found`.
+        self.slots: Ints = np.arange(len(found.gain))
+        is_drawn = None
+        if parts[0][0] is None:
+            self.slots = self.slots.reshape(-1, nodes).T
+        else:
+            slots: NDArray[Any] = np.full(shape, -1, dtype=np.int32)
+            slots.put(np.concatenate([cells for cells, _ in parts if cells is not None]), self.slots)
+            self.slots, is_drawn = slots, slots >= 0
+        if found.varied is not None:
+            reasons = np.where(found.varied, standings.TOO_FEW_ROWS, standings.CONSTANT)
+            self.standing[...] = (reasons * (found.cuts == 0)).take(self.slots)
+        if is_drawn is not None:
+            self.standing[~is_drawn] = standings.NOT_DRAWN
         # The gain that C4.5 asks of a split; NaN where there is nothing to average.
         self.average: Floats | None = None
-        self._sources: list[tuple[Ints, np.ndarray | None]] = []
 
-    def record(self, cells: Ints, found: Found) -> None:
-        """Take in a job's segments, which belong in these cells of the flattened arrays."""
-        unusable = np.where(found.varied, Standing.TOO_FEW_ROWS.value, Standing.CONSTANT.value)
-        self.standing.put(cells, np.where(found.cuts > 0, Standing.IN_THE_RUNNING.value, unusable))
-        for name in ("gain", "weighted", "cuts", "ties", "low", "high", "missing"):
-            getattr(self, name).put(cells, getattr(found, name))
-        if self.split_entropy is not None:
-            self.split_entropy.put(cells, found.split_entropy)
-        if self.unknown is not None:
-            self.unknown.put(cells, found.unknown)
-        if found.ranks is not None:
-            self.source.put(cells, len(self._sources))
-            self._sources.append((found.ranks, found.goes_left))
+    def in_ranks(self, slots: Ints, columns: Ints) -> Questions:
+        """The questions of these candidates, for the ranks of their nodes' own rows."""
+        rules, found = self.rules, self.found
+        low, widths = found.low[slots], np.empty(len(slots), dtype=np.intp)
+        widths.fill(2)
+        missing = None if found.missing is None else found.missing[slots]
+        if rules.is_c45:
+            missing = np.full(len(slots), SHARED)
+        if found.ranks is None or not len(listed := rules.is_categorical[columns].nonzero()[0]):
+            return Questions(columns, low, widths, missing)
+        present = found.high[slots[listed]].astype(np.intp) - low[listed]
+        groups = ranges(low[listed], present)
+        ranks = found.ranks[groups]
+        if found.goes_left is not None:
+            branches = np.where(found.goes_left[groups], 0, 1)
+        else:
+            has_all = rules.has_every_branch(columns[listed], present)
+            widths[listed] = np.where(has_all, rules.branch_counts[columns[listed]], present + 1)
+            branches = np.where(has_all.repeat(present), ranks, groups - low[listed].repeat(present))
+        listing = Listing(listed.repeat(present), ranks, branches, np.full(len(slots), STOPS))
+        return Questions(columns, low, widths, missing, listing)
 
-    def ranking(self) -> Floats:
-        """What the columns are ranked by: the gain, or the gain ratio."""
-        if self.split_entropy is None:
-            return self.gain
-        ratio = np.zeros_like(self.gain)
-        return np.divide(self.gain, self.split_entropy, out=ratio, where=self.split_entropy > 0)
-
-    def questions(self, nodes: Ints, columns: Ints) -> list[Question]:
-        """The question of a column at each of these nodes."""
-        rules, categorical = self.rules, self.rules.branch_values
-        cells = (figures[nodes, columns].tolist() for figures in (self.low, self.high, self.missing))
+    def questions(self, slots: Ints, columns: Ints) -> list[Question]:
+        rules, found, categorical = self.rules, self.found, self.rules.branch_values
+        missing = [NO_MISSING] * len(slots) if found.missing is None else found.missing[slots].tolist()
+        cuts = zip(
+            columns.tolist(), found.low[slots].tolist(), found.high[slots].tolist(), missing, strict=True
+        )
         return [
-            self._category_question(node, column, low, high)
+            self._category_question(column, low, high)
             if column in categorical
-            else number_question(rules, column, low, high, missing)
-            for node, column, low, high, missing in zip(nodes.tolist(), columns.tolist(), *cells, strict=True)
+            else number_question(rules, column, low, high, side)
+            for column, low, high, side in cuts
         ]
 
-    def _category_question(self, node: int, column: int, low: int, high: int) -> Question:
-        rules = self.rules
-        ranks, goes_left = self._sources[self.source.item(node, column)]
-        present: list[int] = ranks[low:high].tolist()
-        if goes_left is None:
+    def _category_question(self, column: int, low: int, high: int) -> Question:
+        rules, found = self.rules, self.found
+        assert found.ranks is not None
+        present: list[int] = found.ranks[low:high].tolist()
+        if found.goes_left is None:
             return Question("categories", column, None, rules.category_groups(column, present))
-        codes, sides = rules.branch_values[column], goes_left[low:high].tolist()
-        left = tuple(codes[rank] for rank, is_left in zip(present, sides, strict=True) if is_left)
-        right = tuple(codes[rank] for rank, is_left in zip(present, sides, strict=True) if not is_left)
-        return Question("subset", column, None, (left, right))
+        codes, sides = rules.branch_values[column], found.goes_left[low:high].tolist()
+        left = [codes[rank] for rank, is_left in zip(present, sides, strict=True) if is_left]
+        right = [codes[rank] for rank, is_left in zip(present, sides, strict=True) if not is_left]
+        return Question("subset", column, None, (tuple(left), tuple(right)))
 
     def candidate(self, node: int, question: Question) -> Candidate:
-        rules, column = self.rules, question.column
-        gain, standing = self.gain.item(node, column), self.standing.item(node, column)
-        entropy = None if self.split_entropy is None else self.split_entropy.item(node, column)
+        rules, found, column = self.rules, self.found, question.column
+        slot, standing = self.slots.item(node, column), self.standing.item(node, column)
+        gain = found.gain.item(slot)
+        entropy = None if found.split_entropy is None else found.split_entropy.item(slot)
         middle = None
         if rules.is_c45 and question.kind == "threshold":
             levels = rules.coding.levels[column]
-            middle = midpoint(
-                levels.item(self.low.item(node, column)), levels.item(self.high.item(node, column))
-            )
+            middle = midpoint(levels.item(found.low.item(slot)), levels.item(found.high.item(slot)))
         return Candidate(
             feature=rules.names[column],
             question=question,
             gain=gain,
-            weighted=self.weighted.item(node, column),
+            weighted=found.weighted.item(slot),
             split_entropy=entropy,
             ratio=None if entropy is None else gain / entropy if entropy > 0 else 0.0,
             excluded=_EXCLUDED.get(standing),
             heuristic=question.kind == "subset"
             and len(rules.classes) > 2
             and sum(map(len, question.groups)) > MOST_CATEGORIES_TRIED_IN_FULL,
-            cuts=self.cuts.item(node, column),
-            tied_cuts=self.ties.item(node, column),
-            averaged=rules.is_c45 and standing != Standing.PENALISED and bool(rules.averaged[column]),
-            unknown=0.0 if self.unknown is None else self.unknown.item(node, column),
+            cuts=found.cuts.item(slot),
+            tied_cuts=found.ties.item(slot),
+            averaged=rules.is_c45 and standing != standings.PENALISED and bool(rules.averaged[column]),
+            unknown=0.0 if found.unknown is None else float(found.unknown.item(slot)),
             midpoint=middle,
         )
+
+
+@lru_cache(maxsize=256)
+def _usable(standing: bytes) -> tuple[int, ...]:
+    return tuple([column for column, code in enumerate(standing) if code not in _UNUSABLE])
 
 
 class Candidates(Sequence[Candidate]):
@@ -141,16 +153,13 @@ class Candidates(Sequence[Candidate]):
         self._records: list[Candidate] | None = None
 
     @property
-    def columns(self) -> list[int]:
-        standings = self.scores.standing[self.node].tolist()
-        return [column for column, standing in enumerate(standings) if standing not in _UNUSABLE]
+    def columns(self) -> tuple[int, ...]:
+        return _usable(self.scores.standing[self.node].tobytes())
 
     @property
     def unusable(self) -> dict[int, Unusable]:
-        standings = self.scores.standing[self.node].tolist()
-        return {
-            column: _UNUSABLE[standing] for column, standing in enumerate(standings) if standing in _UNUSABLE
-        }
+        row = self.scores.standing[self.node].tolist()
+        return {column: _UNUSABLE[standing] for column, standing in enumerate(row) if standing in _UNUSABLE}
 
     @property
     def average(self) -> float | None:
@@ -160,7 +169,7 @@ class Candidates(Sequence[Candidate]):
     def _list(self) -> list[Candidate]:
         if self._records is None:
             columns = np.array(self.columns, dtype=np.intp)
-            questions = self.scores.questions(np.full_like(columns, self.node), columns)
+            questions = self.scores.questions(self.scores.slots[self.node, columns], columns)
             self._records = [self.scores.candidate(self.node, question) for question in questions]
         return self._records
 

@@ -3,70 +3,82 @@
 import heapq
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from treestep.engine.collector import collector_paused
-from treestep.engine.nodes import Node, Step
+from treestep.engine.nodes import Node, Split, Step
 from treestep.engine.scores import Candidates
 
 
-def urgency(node: Node, root: Node) -> float:
+def urgency(split: Split, samples: float, root_samples: float, root_impurity: float) -> float:
     """The key of best-first order: share of rows × gain, largest first. Splits made by hand lead."""
-    assert node.split
-    if node.split.by_hand:
+    if split.by_hand:
         return -math.inf
     # Rounded, so that ties go to the node that was made first.
-    return -round(node.samples / root.samples * node.split.gain / (root.impurity or 1), 12)
+    return -round(samples / root_samples * split.gain / (root_impurity or 1), 12)
 
 
 @collector_paused()
 def growth_steps(nodes: Sequence[Node], order: str) -> list[Step]:
-    return list(_best_first(nodes) if order == "best" else _in_turn(nodes, depth_first=order == "depth"))
+    steps: list[Step] = []
+    if order == "best":
+        _best_first(nodes, steps)
+    else:
+        _in_turn(nodes, steps, depth_first=order == "depth")
+    return steps
+
+
+# There is a step for every column at every node, and this is three times as quick as `Step(...)`.
+_make = tuple.__new__
 
 
 def _look(node: Node) -> list[Step]:
-    columns = node.candidates.columns if isinstance(node.candidates, Candidates) else []
+    at, columns = node.id, node.candidates.columns if type(node.candidates) is Candidates else ()
     if not columns and not node.split:
         return []
-    # There is a step for every column at every node, and this is three times as quick as `Step(...)`.
-    make = tuple.__new__
-    return [Step("node", node.id), *[make(Step, ("candidate", node.id, c, None, ())) for c in columns]]
+    return [
+        _make(Step, ("node", at, None, None, ())),
+        *[_make(Step, ("candidate", at, c, None, ())) for c in columns],
+    ]
 
 
 def _decision(node: Node) -> Step:
-    return Step("split", node.id, node.split.question.column) if node.split else Step("leaf", node.id)
+    if node.split:
+        return _make(Step, ("split", node.id, node.split.question.column, None, ()))
+    return _make(Step, ("leaf", node.id, None, None, ()))
 
 
-def _in_turn(nodes: Sequence[Node], depth_first: bool) -> Iterator[Step]:
+def _in_turn(nodes: Sequence[Node], steps: list[Step], depth_first: bool) -> None:
     waiting = deque([0])
     while waiting:
         node = nodes[waiting.popleft()]
-        yield from _look(node)
-        yield _decision(node)
+        steps += _look(node)
+        steps.append(_decision(node))
         if depth_first:
             waiting.extendleft(reversed(node.children))
         else:
             waiting.extend(node.children)
 
 
-def _best_first(nodes: Sequence[Node]) -> Iterator[Step]:
+def _best_first(nodes: Sequence[Node], steps: list[Step]) -> None:
     """A node is scored as soon as it is made, since its gain decides its turn."""
     waiting: list[tuple[float, int, Node]] = []
     crowded_out: list[Node] = []
     made, seen = [0], 0
     while made:
         for node in (nodes[child] for child in made):
-            yield from _look(node)
+            steps += _look(node)
             seen += 1
             if node.split:
-                heapq.heappush(waiting, (urgency(node, nodes[0]), seen, node))
+                turn = urgency(node.split, node.samples, nodes[0].samples, nodes[0].impurity)
+                heapq.heappush(waiting, (turn, seen, node))
             elif node.stop == "leaf limit":
                 crowded_out.append(node)
             else:
-                yield _decision(node)
+                steps.append(_decision(node))
         made = []
         if waiting:
             best = heapq.heappop(waiting)[2]
-            yield _decision(best)
+            steps.append(_decision(best))
             made = best.children
-    yield from map(_decision, crowded_out)
+    steps += map(_decision, crowded_out)

@@ -9,9 +9,11 @@ import numpy as np
 
 from treestep.engine import route
 from treestep.engine.crowd import Crowd
+from treestep.engine.grove import Grown
 from treestep.engine.model import Model, score
 from treestep.engine.nodes import Node, Step, Summary, Unusable
 from treestep.engine.scores import Candidates
+from treestep.engine.signposts import Signposts
 from treestep.engine.table import Column, Floats, Part
 from treestep.engine.timeline import growth_steps
 from treestep.engine.tree import Tree, grown_tree
@@ -31,7 +33,7 @@ class ClassTie(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Trace(Model):
-    nodes: list[Node]
+    grown: Grown
     pruning_steps: list[Step] = field(default_factory=list)
     # The path of cost-complexity pruning, where that was used.
     pruning: "Pruning | None" = None
@@ -46,26 +48,37 @@ class Trace(Model):
         return self.rules.root_crowd
 
     @cached_property
+    def nodes(self) -> list[Node]:
+        """As grown, and then those that pruning made."""
+        return self.grown.records()
+
+    @cached_property
     def steps(self) -> list[Step]:
         closing = Step("summary", self.tree.root)
         return [*growth_steps(self.nodes, self.settings.order), *self.pruning_steps, closing]
 
     @cached_property
     def tree(self) -> Tree:
-        """The finished tree, in the nodes that the steps name."""
-        return self._replay(grown_tree(self.nodes), self.pruning_steps)
+        """The finished tree, in the nodes that the steps name. Pruning puts its own here."""
+        return grown_tree(self.nodes)
 
     def tree_at(self, index: int) -> Tree:
         """The tree as it stands after a step, counted from 0."""
-        return self._replay(Tree(), self.steps[: index + 1])
-
-    def _replay(self, tree: Tree, steps: list[Step]) -> Tree:
-        for step in steps:
+        tree = Tree()
+        for step in self.steps[: index + 1]:
             if step.kind == "split":
                 tree.children[step.node] = list(self.nodes[step.node].children)
             elif step.made:
                 tree.graft([self.nodes[node] for node in step.made])
         return tree
+
+    def signposts(self, tree: Tree | None = None) -> Signposts:
+        """A tree, the finished one by default, in the form that rows are sent down."""
+        return self._signposts if tree is None else Signposts.of_tree(self.nodes, tree, self.rules)
+
+    @cached_property
+    def _signposts(self) -> Signposts:
+        return self.signposts(self.tree) if self.final_root else Signposts.of_grown(self.grown, self.rules)
 
     def lineage(self, node: int) -> list[Node]:
         """The nodes from the root down to this one."""
@@ -100,10 +113,12 @@ class Trace(Model):
     @property
     def node_values(self) -> Floats:
         """Each node's prediction as a number: its mean, or its class's position."""
+        values = self.grown.values
+        if not self.pruning_steps:
+            return values
         codes: dict[str | float, float] = {label: code for code, label in enumerate(self.classes)}
-        return np.array(
-            [codes.get(node.prediction, node.prediction) for node in self.nodes], dtype=np.float64
-        )
+        made = [codes.get(node.prediction, node.prediction) for node in self.nodes[len(values) :]]
+        return np.append(values, made)
 
     def predict_codes(self, columns: Sequence[Column]) -> Floats:
         return route.predict(self, columns)

@@ -14,10 +14,11 @@ class Tree:
 
     def nodes(self, top: int | None = None) -> list[int]:
         """Every node from `top` (the root by default) down, parents first, left to right."""
-        found, waiting = [], [self.root if top is None else top]
+        found, waiting, children = [], [self.root if top is None else top], self.children
         while waiting:
-            found.append(waiting.pop())
-            waiting.extend(reversed(self.children.get(found[-1], ())))
+            found.append(node := waiting.pop())
+            if node in children:
+                waiting += children[node][::-1]
         return found
 
     def leaves(self, top: int | None = None) -> list[int]:

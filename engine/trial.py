@@ -9,8 +9,10 @@ import numpy as np
 from treestep.engine import c45
 from treestep.engine.batch import measure
 from treestep.engine.categories import all_subsets
-from treestep.engine.crowd import Crowd, answer, divide
+from treestep.engine.crowd import Crowd, divide
+from treestep.engine.found import NO_MISSING
 from treestep.engine.nodes import MISSING, Candidate, Question
+from treestep.engine.questions import ask
 from treestep.engine.route import node_crowd
 from treestep.engine.rules import TIE, Rules
 from treestep.engine.scan import number_cuts
@@ -72,8 +74,7 @@ def work_out(crowd: Crowd, questions: Sequence[Question], rules: Rules, cuts: in
     column = rules.table.features[questions[0].column]
     whole = known = _tallies(crowd, rules)[0]
     if rules.is_c45:
-        entries = np.flatnonzero(~np.isnan(column.values[crowd.rows]))
-        crowd = crowd.pick(entries, np.array([len(entries)]))
+        crowd = crowd.at_one_node(np.flatnonzero(~np.isnan(column.values[crowd.rows])))
         known = _tallies(crowd, rules)[0]
     if len(questions) > 2 and len(crowd.rows) > 8 * len(questions) and column.categories is None:
         crowd, column = _condense(crowd, column, questions, rules)
@@ -83,7 +84,7 @@ def work_out(crowd: Crowd, questions: Sequence[Question], rules: Rules, cuts: in
     for first in range(0, len(questions), at_once):
         asked = questions[first : first + at_once]
         copies = crowd.select(np.zeros(len(asked), dtype=np.intp))
-        branches = answer(copies, asked, columns, [1] * len(asked))
+        branches = ask(copies, asked, columns, 1)
         tallies = iter(_tallies(divide(copies, branches, np.array([q.branches for q in asked])), rules))
         for question in asked:
             children = [next(tallies) for _ in range(question.branches)]
@@ -169,10 +170,12 @@ def sweep(trace: "Trace", node: int, column: int) -> Sweep:
     with np.errstate(divide="ignore", invalid="ignore"):
         cuts = number_cuts(measure(crowd, rules), column, rules)
         rungs = np.flatnonzero(cuts.key < np.inf)
-        found = cuts.describe(rungs, np.zeros_like(rungs), np.full_like(rungs, len(rungs)))
+        none = np.zeros_like(rungs)
+        found = cuts.describe(rungs, none, none + len(rungs), none)
         best = int(rungs.searchsorted(cuts.best()[1][0]))
-    scores = found.gain / found.split_entropy if rules.by_ratio and not rules.is_c45 else found.gain
-    return Sweep(scores, best, rules, column, np.column_stack([found.low, found.high, found.missing]))
+    missing = none + NO_MISSING if found.missing is None else found.missing
+    scores = found.gain if rules.is_c45 else found.score
+    return Sweep(scores, best, rules, column, np.column_stack([found.low, found.high, missing]))
 
 
 def _sweep_categories(crowd: Crowd, candidate: Candidate | None, column: int, rules: Rules) -> Sweep:

@@ -11,8 +11,9 @@ from treestep.app.explain.impurity import MOST_LISTED_ROWS, MOST_TERMS, Listed
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import WORKING_PLACES, count
 from treestep.app.explain.text import capital, rich
-from treestep.engine.crowd import Crowd, answer
+from treestep.engine.crowd import Crowd
 from treestep.engine.nodes import Candidate, Question
+from treestep.engine.questions import ask
 from treestep.engine.route import node_crowd, rows_of
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Tally, Trial, work_out
@@ -100,8 +101,7 @@ class Bench:
         crowd = self.crowd
         inside = np.arange(len(crowd.rows))
         if branch:
-            inside = np.flatnonzero(answer(crowd, [branch[0]], self.trace.table.features, [1]) == branch[1])
+            inside = np.flatnonzero(ask(crowd, [branch[0]], self.trace.table.features, 1) == branch[1])
         if not 1 < len(inside) <= MOST_LISTED_ROWS:
             return None
-        assert crowd.target is not None
         return list(zip(crowd.target[inside].tolist(), rows_of(crowd).weights[inside].tolist(), strict=True))

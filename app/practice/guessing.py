@@ -1,7 +1,6 @@
 """A split of the student's own choosing, and how it stands against the best."""
 
 from collections.abc import Mapping
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -40,10 +39,8 @@ def question_of(bench: Bench, column: int, cut: str) -> Question:
     feature = bench.trace.table.features[column]
     how = cut if feature.categories else repr(_threshold(bench, column, cut))
     # The engine reads it as it would a choice made by hand, so both treat missing values alike.
-    node = copy(bench.node)
-    Choice(f"{how}:{feature.name}", (), how, column).apply(node, bench.crowd, bench.trace.rules)
-    assert node.split
-    return node.split.question
+    choice, node = Choice(f"{how}:{feature.name}", (), how, column), bench.node
+    return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.rules).question
 
 
 def _threshold(bench: Bench, column: int, cut: str) -> float:

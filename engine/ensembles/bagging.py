@@ -4,11 +4,13 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treestep.engine.crowd import Crowd
 from treestep.engine.draws import derive
 from treestep.engine.ensembles.ensemble import Ensemble, Share
 from treestep.engine.errors import SettingError
+from treestep.engine.grove import Grown
 from treestep.engine.grower import Grower
 from treestep.engine.rules import Rules
 from treestep.engine.table import Floats, Part
@@ -57,19 +59,18 @@ def bag(ensemble: Ensemble, grower: Grower) -> None:
     at_once = max(_ENTRIES_AT_ONCE // len(rules.training), 1)
     for first in range(0, settings.trees, at_once):
         members = [_member(ensemble, member) for member in range(first, min(first + at_once, settings.trees))]
-        roots = [member.rules.root_crowd for member in members]
+        roots = [own.root_crowd for own, _ in members]
         if rules.table.weights is None:
             roots = [_written_out(root) for root in roots]
         grower.stage = (first / settings.trees, len(members) / settings.trees)
-        for member, nodes in zip(
-            members, grower.grow(Crowd.join(roots), keys[first:][: len(members)]), strict=True
-        ):
-            member.nodes = nodes
+        grove = grower.grow(Crowd.join(roots), keys[first:][: len(members)])
+        for tree, (own, parts) in enumerate(members):
             ensemble.shares.append(Share(len(ensemble.members)))
-            ensemble.members.append(member)
+            ensemble.members.append(Trace(own, parts, Grown(grove, tree)))
 
 
-def _member(ensemble: Ensemble, member: int) -> Trace:
+def _member(ensemble: Ensemble, member: int) -> tuple[Rules, NDArray[np.int8]]:
+    """One member's rules, with its draw as weights, and each row's part in it."""
     rules, weights = ensemble.rules, _bootstrap(ensemble.rules, member)
     parts, left_out = ensemble.parts.copy(), rules.training[weights[rules.training] == 0]
     parts[left_out] = Part.OUT_OF_BAG
@@ -77,11 +78,11 @@ def _member(ensemble: Ensemble, member: int) -> Trace:
     idle = parts != Part.TRAIN.value
     weights[idle] = 1 if rules.table.weights is None else rules.table.weights[idle]
     training = rules.training[parts[rules.training] == Part.TRAIN.value]
-    return Trace(rules.for_member(replace(rules.table, weights=weights), training), parts, [])
+    return rules.for_member(replace(rules.table, weights=weights), training), parts
 
 
 def _written_out(root: Crowd) -> Crowd:
     """Whole weights as repeated rows: the same tree, by the quicker whole-number arithmetic."""
     assert root.weights is not None
     entries = np.arange(len(root.rows)).repeat(root.weights.astype(np.intp))
-    return replace(root, weights=None).pick(entries, np.array([len(entries)]))
+    return Crowd(root.rows[entries], None, np.array([len(entries)]), root.target[entries])

@@ -9,9 +9,10 @@ from treestep.engine import route
 from treestep.engine.crowd import Crowd
 from treestep.engine.ensembles.ensemble import Ensemble, Share, probabilities
 from treestep.engine.errors import SettingError
+from treestep.engine.grove import Grove, Grown
 from treestep.engine.grower import Grower
 from treestep.engine.rules import TIE
-from treestep.engine.table import Column, Floats, Ints
+from treestep.engine.table import Column, Floats, Ints, Table
 from treestep.engine.trace import Trace
 
 # A row's weight never falls below this share of the average, so that it stays a row.
@@ -35,7 +36,7 @@ def adaboost(ensemble: Ensemble, grower: Grower) -> None:
     for round_ in range(settings.trees):
         member_rules = rules.for_member(replace(table, weights=weights), rows)
         grower.stage = (round_ / settings.trees, 1 / settings.trees)
-        member = Trace(member_rules, ensemble.parts, grower.grow(member_rules.root_crowd)[0])
+        member = Trace(member_rules, ensemble.parts, grower.grow_one(member_rules.root_crowd))
         wrong = route.predict(member, table.features, None, rows) != table.target.values[rows]
         error = float(np.average(wrong, weights=weights[rows]))
         if error == 0:
@@ -57,44 +58,46 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
     classes = len(table.classes)
     if classes == 1:
         raise SettingError("ensemble=gradient needs two or more classes, but the target has one.")
-    weights = None if table.weights is None else table.weights[rows]
-    # A column for each total: the number itself, or whether the row is of that class.
-    truth = table.target.values[:, np.newaxis]
+    # A row for each total: the number itself, or whether the row is of that class.
+    truth = table.target.values[np.newaxis]
     if classes:
-        truth = (truth == np.arange(classes == 2, classes)).astype(np.float64)
-    ensemble.start = _start(np.average(truth[rows], axis=0, weights=weights), classes)
-    totals = ensemble.starting_totals(len(table))
+        truth = (truth == np.arange(classes == 2, classes)[:, np.newaxis]).astype(np.float64)
+    root = rules.root_crowd
+    roots = Crowd.join([root] * len(truth))
+    ensemble.start = _start(np.average(truth.T[rows], axis=0, weights=root.weights), classes)
+    totals = np.ascontiguousarray(ensemble.starting_totals(len(table)).T)
     held_out = np.setdiff1d(np.arange(len(table)), rows)
-    grower.leaf_of = np.zeros((truth.shape[1], len(table)), dtype=np.intp)
+    leaf_of = grower.leaf_of = np.zeros(truth.shape, dtype=np.intp)
+    grower.ladders = {}
     for round_ in range(settings.trees):
-        fitted = probabilities(totals)[:, -truth.shape[1] :] if classes else totals
-        residuals = np.ascontiguousarray((truth - fitted).T)
+        fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
+        residuals = truth - fitted
         if not np.abs(residuals).max() < 1e150:
             raise SettingError(
                 f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it."
             )
-        members = [
-            rules.for_member(replace(table, target=Column("residual", row)), rows) for row in residuals
-        ]
         grower.stage = (round_ / settings.trees, 1 / settings.trees)
-        trees = grower.grow(Crowd.join([member.root_crowd for member in members]))
-        for column, (member_rules, nodes) in enumerate(zip(members, trees, strict=True)):
-            member, leaf = Trace(member_rules, ensemble.parts, nodes), grower.leaf_of[column]
-            values, curvature = member.node_values, None
-            if classes:
-                chance = fitted[rows, column]
-                curvature = _node_sums(
-                    member, leaf[rows], chance * (1 - chance) * (1 if weights is None else weights)
-                )
-                values = _newton_steps(member, values, curvature, classes)
+        roots.target = residuals.take(rows, 1).ravel()
+        grove = grower.grow(roots)
+        values, curvature = grove.values, None
+        if classes:
+            chance = fitted.take(rows, 1).ravel()
+            bend = chance * (1 - chance) * (1 if roots.weights is None else roots.weights)
+            curvature = _node_sums(grove, leaf_of.take(rows, 1).ravel(), bend)
+            values = _newton_steps(grove, curvature, classes)
+        for column, residual in enumerate(residuals):
+            own = Table(table.features, Column("residual", residual), table.weights, table.parts)
+            member = Trace(rules.for_member(own, rows), ensemble.parts, Grown(grove, column))
+            ids = member.grown.ids if len(truth) > 1 else slice(None)
             if len(held_out):
                 landing = route.land(member, table.features, None, held_out)
-                leaf[held_out[landing.rows]] = landing.nodes
-            totals[:, column] += settings.learning_rate * values[leaf]
+                leaf_of[column, held_out[landing.rows]] = member.grown.ids[landing.nodes]
+            bends = None if curvature is None else curvature[ids]
             ensemble.members.append(member)
-            ensemble.shares.append(Share(round_, settings.learning_rate, None, column, values, curvature))
-        if not any(nodes[0].children for nodes in trees):
-            ensemble.stop = "useless" if any(nodes[0].impurity for nodes in trees) else "perfect"
+            ensemble.shares.append(Share(round_, settings.learning_rate, None, column, values[ids], bends))
+        totals += (settings.learning_rate * values)[leaf_of]
+        if len(values) == len(truth):
+            ensemble.stop = "useless" if grove.figures.impurity.any() else "perfect"
             return
 
 
@@ -108,20 +111,20 @@ def _start(average: Floats, classes: int) -> Floats:
     )
 
 
-def _node_sums(member: Trace, leaves: Ints, values: Floats) -> Floats:
-    sums = np.bincount(leaves, values, len(member.nodes)).tolist()
-    for node in reversed(member.nodes):
-        if node.parent is not None:
-            sums[node.parent] += sums[node.id]
+def _node_sums(grove: Grove, leaves: Ints, values: Floats) -> Floats:
+    parents = grove.figures.parents.tolist()
+    sums = np.bincount(leaves, values, len(parents)).tolist()
+    for node in reversed(range(len(parents))):
+        if parents[node] >= 0:
+            sums[parents[node]] += sums[node]
     return np.array(sums, dtype=np.float64)
 
 
-def _newton_steps(member: Trace, means: Floats, curvature: Floats, classes: int) -> Floats:
-    scale = 1.0 if classes == 2 else (classes - 1) / classes
-    steps: list[float] = []
-    for node, mean, bend in zip(member.nodes, means.tolist(), curvature.tolist(), strict=True):
-        if not node.samples and node.parent is not None:
-            steps.append(steps[node.parent])
-        else:
-            steps.append(scale * mean * node.samples / bend if bend > _FLATTEST * node.samples else 0.0)
-    return np.array(steps)
+def _newton_steps(grove: Grove, curvature: Floats, classes: int) -> Floats:
+    scale, samples = 1.0 if classes == 2 else (classes - 1) / classes, grove.figures.samples
+    steps = np.zeros(len(samples))
+    np.divide(scale * grove.values * samples, curvature, out=steps, where=curvature > _FLATTEST * samples)
+    # An empty node is a leaf, so its parent has rows.
+    [empty] = (samples == 0).nonzero()
+    steps[empty] = steps[grove.figures.parents[empty]]
+    return steps

@@ -15,7 +15,7 @@ def single_tree(ensemble: Ensemble) -> Trace:
     if ensemble.classes and settings.criterion == "squared_error":
         settings = replace(settings, criterion="gini")
     rules = Rules(ensemble.table, settings, ensemble.rules.training)
-    return Trace(rules, ensemble.parts, Grower(rules).grow(rules.root_crowd)[0])
+    return Trace(rules, ensemble.parts, Grower(rules).grow_one(rules.root_crowd))
 
 
 def at_rate(ensemble: Ensemble, learning_rate: float, node_limit: int) -> Ensemble:

@@ -1,6 +1,5 @@
 """Pruning, as steps that follow the growth."""
 
-from treestep.engine.collector import collector_paused
 from treestep.engine.prune import bottom_up, cost_complexity, pessimistic
 from treestep.engine.prune.shears import Shears
 from treestep.engine.trace import Trace
@@ -13,7 +12,6 @@ _METHODS = {
 }
 
 
-@collector_paused()
 def prune(trace: Trace) -> None:
     """Append the steps and nodes of the pruning that the settings ask for."""
     if not trace.rules.is_c45 and trace.settings.prune == "none":

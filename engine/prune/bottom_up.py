@@ -6,7 +6,6 @@ import numpy as np
 
 from treestep.engine.nodes import Verdict
 from treestep.engine.prune.shears import Price, Shears, side
-from treestep.engine.route import crowd_of, descend
 from treestep.engine.rules import TIE
 from treestep.engine.table import Floats, Ints, Part
 from treestep.engine.trace import Trace
@@ -22,16 +21,16 @@ class Losses(NamedTuple):
 
 def held_out_losses(trace: Trace, tree: Tree, rows: Ints) -> tuple[Losses, Losses]:
     """On the rows that reach each node, and on those that end at it."""
-    table, values = trace.table, trace.node_values
-    reaching, ending = (Losses(*np.zeros((2, len(trace.nodes)))) for _ in range(2))
-    start = crowd_of(rows, None if table.weights is None else table.weights[rows])
-    for nodes, crowd, ended in descend(trace, tree, table.features, start):
-        miss = table.target.values[crowd.rows] - values[nodes].repeat(crowd.sizes)
-        weight = np.ones(len(miss)) if crowd.weights is None else crowd.weights
-        loss = weight * (miss != 0 if trace.classes else np.square(miss))
-        for sums, entries in ((reaching, slice(None)), (ending, ended)):
-            sums.weight[nodes] = np.bincount(crowd.owner[entries], weight[entries], len(nodes))
-            sums.loss[nodes] = np.bincount(crowd.owner[entries], loss[entries], len(nodes))
+    table, posts = trace.table, trace.signposts(tree)
+    visits = posts.visits(table.features, rows, None if table.weights is None else table.weights[rows])
+    nodes, count = posts.ids[visits.nodes], len(trace.nodes)
+    miss = table.target.values[rows[visits.positions]] - trace.node_values[nodes]
+    weight = np.ones(len(miss)) if visits.weights is None else visits.weights
+    loss = weight * (miss != 0 if trace.classes else np.square(miss))
+    reaching, ending = (
+        Losses(*(np.bincount(nodes[at], figure[at], count).astype(np.float64) for figure in (weight, loss)))
+        for at in (slice(None), visits.ended)
+    )
     return reaching, ending
 
 

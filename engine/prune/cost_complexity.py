@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treestep.engine.crowd import Crowd
+from treestep.engine.grove import Grown
 from treestep.engine.grower import Grower
 from treestep.engine.nodes import Node, Verdict
 from treestep.engine.parts import stratified_order
@@ -137,14 +138,17 @@ def _cross_validate(trace: Trace, path: list[Link]) -> Validation:
         np.arange(len(root.rows)) % folds
     )
     kept = [np.flatnonzero(fold_of[root.rows] != fold) for fold in range(folds)]
-    crowds = [root.pick(entries, np.array([len(entries)])) for entries in kept]
+    crowds = [root.at_one_node(entries) for entries in kept]
     loss = np.zeros(len(alphas))
-    for fold, nodes in enumerate(Grower(trace.rules).grow(Crowd.join(crowds))):
-        shears = Shears(Trace(trace.rules.for_member(trace.table, crowds[fold].rows), trace.parts, nodes))
+    grove = Grower(trace.rules).grow(Crowd.join(crowds))
+    for fold, crowd in enumerate(crowds):
+        shears = Shears(
+            Trace(trace.rules.for_member(trace.table, crowd.rows), trace.parts, Grown(grove, fold))
+        )
         if trace.rules.is_c45:
             collapse(shears)
         reaching, ending = held_out_losses(shears.trace, shears.tree, root.rows[fold_of[root.rows] == fold])
-        losses = _Subtrees(nodes, shears.tree, reaching.loss, ending.loss)
+        losses = _Subtrees(shears.trace.nodes, shears.tree, reaching.loss, ending.loss)
         cut_at, after = [], [losses.below[shears.tree.root]]
         for link in weakest_links(shears.trace, shears.tree):
             losses.cut(link.node)

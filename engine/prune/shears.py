@@ -47,7 +47,7 @@ class Shears:
 
     def finish(self) -> None:
         """Append the finished tree whole, since the grown nodes' `children` never change."""
-        nodes = self.trace.nodes
+        nodes, self.trace.tree = self.trace.nodes, self.tree
         if not any(step.made for step in self.trace.pruning_steps):
             return
         copies = {node: len(nodes) + position for position, node in enumerate(self.tree.nodes())}

@@ -1,10 +1,10 @@
-"""Large nodes are scored by counting and sifting, in threads. They must agree with plain sorting."""
+"""Large nodes are scored by counting, sifting and shortlisting, in threads. They must agree with plain sorting."""
 
 import numpy as np
 import pytest
 
 from treestep.app.explain.bench import Bench
-from treestep.engine import coding, grow, scan
+from treestep.engine import coding, grow, plan
 from treestep.engine.trial import sweep
 
 ROWS = 12_000
@@ -35,7 +35,7 @@ def test_every_method_finds_the_same_candidates(classes, weighted, settings, mon
     X, y = table(classes)
     weights = np.random.default_rng(0).random(ROWS) if weighted else None
     quick = grow(X, y, sample_weight=weights, max_depth=4, **settings)
-    monkeypatch.setattr(scan, "_FEWEST_ENTRIES", np.inf)
+    monkeypatch.setattr(plan, "is_small", lambda batch, columns: True)
     monkeypatch.setattr(coding, "_FEWEST_TO_PRESORT", np.inf)
     plain = grow(X, y, sample_weight=weights, max_depth=4, **settings)
     for ours, expected in zip(quick.nodes, plain.nodes, strict=True):

@@ -1,0 +1,156 @@
+"""Grown trees as arrays. A forest has too many nodes to give each a record before it is looked at."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.engine.choose import REASONS, Choices, Stops
+from treestep.engine.collector import collector_paused
+from treestep.engine.criteria import Sums
+from treestep.engine.nodes import Node, Question, Split
+from treestep.engine.rules import Rules
+from treestep.engine.scores import Candidates
+from treestep.engine.table import Floats, Ints
+
+
+class Figures(NamedTuple):
+    """Some nodes, parents before children and siblings together."""
+
+    # A position among these nodes; negative for a root.
+    parents: Ints
+    samples: Sums
+    impurity: Floats
+    # A row for each class; for a numeric target, one row of means.
+    targets: Sums
+
+    def values(self, rules: Rules, root: float | None = None) -> Floats:
+        """Each node's mean, or its majority class by position. An empty node takes its parent's."""
+        inherits, majority = self.samples == 0, None
+        if rules.classes:
+            leading = rules.majority(self.targets.T)
+            values = rules.tie_order[leading[:, rules.tie_order].argmax(axis=1)].astype(np.float64)
+            if rules.settings.algorithm == "id3":
+                majority = leading
+                inherits |= leading.sum(axis=1) > 1
+        else:
+            values = self.targets[0].copy()
+        if root is not None:
+            values[0] = root
+        for node in inherits.nonzero()[0].tolist():
+            parent = self.parents.item(node)
+            if parent >= 0 and (majority is None or majority.item(node, int(values.item(parent)))):
+                values[node] = values[parent]
+        return np.asarray(values)
+
+    def records(self, values: Floats, rules: Rules) -> list[Node]:
+        """The nodes of one tree, with no decisions yet."""
+        counts: Iterator[Sequence[float]] = iter(self.targets.T.tolist()) if rules.classes else repeat(())
+        labels = (
+            [rules.classes[code] for code in values.astype(np.intp).tolist()]
+            if rules.classes
+            else values.tolist()
+        )
+        figures = (self.samples.tolist(), counts, self.impurity.tolist(), labels)
+        nodes = list(map(Node, range(len(labels)), self.parents.tolist(), repeat(0), repeat(0), *figures))
+        nodes[0].parent = None
+        for node in nodes[1:]:
+            parent = nodes[node.parent or 0]
+            node.branch, node.depth = len(parent.children), parent.depth + 1
+            parent.children.append(node.id)
+        return nodes
+
+
+class Scored(NamedTuple):
+    """The nodes of one level whose columns were scored, tree by tree."""
+
+    ids: Ints
+    trees: Ints
+    choices: Choices
+
+
+class Grove(NamedTuple):
+    """The nodes of trees that grew side by side, numbered together in the order of their making."""
+
+    rules: Rules
+    figures: Figures
+    values: Floats
+    trees: Ints
+    stops: Stops
+    scored: list[Scored]
+    by_hand: dict[int, Split]
+
+
+class Grown:
+    """One tree of a grove, as it was grown. It numbers its own nodes from 0."""
+
+    def __init__(self, grove: Grove, tree: int) -> None:
+        self._grove, self._tree = grove, tree
+
+    @cached_property
+    def ids(self) -> Ints:
+        """Each node's number in the grove."""
+        return np.flatnonzero(self._grove.trees == self._tree)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def leaves(self) -> int:
+        return int(np.count_nonzero(self._grove.stops[self.ids]))
+
+    @property
+    def values(self) -> Floats:
+        return self._grove.values[self.ids]
+
+    def figures(self, most: int | None = None) -> Figures:
+        ids = self.ids[:most]
+        parents, samples, impurity, targets = self._grove.figures
+        own_parents = np.append(-1, ids.searchsorted(parents[ids[1:]]))
+        return Figures(own_parents, samples[ids], impurity[ids], targets.take(ids, 1))
+
+    def _scored(self, most: int | None = None) -> Iterator[tuple[Choices, Ints, Ints, Ints]]:
+        """For each level: its choices, this tree's rows and nodes in those, and which of them split."""
+        own = self.ids[:most]
+        for ids, trees, choices in self._grove.scored:
+            if ids.item(0) > own.item(-1):
+                return
+            first, last = trees.searchsorted((self._tree, self._tree + 1)).tolist()
+            if first < last:
+                rows = np.arange(first, min(last, ids.searchsorted(own[-1], side="right")))
+                yield (
+                    choices,
+                    rows,
+                    own.searchsorted(ids[rows]),
+                    (self._grove.stops[ids[rows]] == 0).nonzero()[0],
+                )
+
+    def questions(self) -> dict[int, Question]:
+        """What each split node asks."""
+        asked: dict[int, Question] = {}
+        for choices, rows, nodes, splitting in self._scored():
+            own = rows[splitting]
+            questions = choices.scores.questions(choices.slots[own], choices.columns[own])
+            asked.update(zip(nodes[splitting].tolist(), questions, strict=True))
+        return asked | {node: split.question for node, split in self._grove.by_hand.items()}
+
+    @collector_paused()
+    def records(self, most: int | None = None) -> list[Node]:
+        """A record of each node, or of the first so many."""
+        grove, ids = self._grove, self.ids[:most]
+        nodes = self.figures(most).records(grove.values[ids], grove.rules)
+        later_parents = grove.figures.parents[self.ids[len(ids) :]]
+        for child in np.flatnonzero(later_parents <= ids[-1]).tolist():
+            nodes[ids.searchsorted(later_parents[child])].children.append(len(ids) + child)
+        for node, stop in zip(nodes, grove.stops[ids].tolist(), strict=True):
+            node.stop = REASONS[stop]
+        for choices, rows, scored, splitting in self._scored(most):
+            for row, position in zip(rows.tolist(), scored.tolist(), strict=True):
+                nodes[position].candidates = Candidates(choices.scores, row)
+            for position, split in zip(
+                scored[splitting].tolist(), choices.splits(rows[splitting]), strict=True
+            ):
+                nodes[position].split = grove.by_hand.get(position, split)
+        return nodes
