@@ -66,7 +66,10 @@ export function drags(count, gap) {
 
 /** A fresh plot of the explorer's own scatter, on an otherwise empty page. */
 export async function newPlots(count, gap) {
-  const { data, layout } = document.querySelector(".space-chart");
+  const { data: traces, layout } = document.querySelector(".space-chart");
+  const data = traces.filter(({ uid }) => uid !== "specimens");
+  // The explorer paints this many points itself, and has Plotly leave them out.
+  data[0].visible = true;
   const times = [];
   for (let turn = 0; turn < count; turn++) {
     const host = document.createElement("div");
