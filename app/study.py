@@ -41,11 +41,11 @@ class Study:
             return
         if self.member > len(self.model.members):
             raise SettingError(f"member={self.member} is past the last tree, {len(self.model.members):,}.")
-        most = node_limit(len(self.model.table.features))
-        if (nodes := len(self.model.members[self.member - 1].nodes)) > most:
+        tree = self.model.members[self.member - 1]
+        if (depth := steppable_depth(tree)) is not None:
             raise LimitError(
-                f"member={self.member} has {nodes:,} nodes, and at most {most:,} can be stepped through. "
-                "Lower max_depth."
+                f"member={self.member} has {len(tree.grown):,} nodes, and at most "
+                f"{node_limit(len(tree.table.features)):,} can be stepped through. Set max_depth to {depth}."
             )
 
     @property
@@ -84,6 +84,14 @@ def check_step(model: Trace | Ensemble, step: int) -> None:
 
 def node_limit(features: int) -> int:
     return min(MOST_NODES, MOST_CANDIDATES // max(features, 1))
+
+
+def steppable_depth(tree: Trace) -> int | None:
+    """The depth down to which a member is within the node limit, or None if all of it is."""
+    most = node_limit(len(tree.table.features))
+    if len(tree.grown) <= most:
+        return None
+    return sorted(node.depth for node in tree.nodes)[most] - 1
 
 
 def _check_work(table: Table, settings: Settings) -> None:
@@ -126,7 +134,7 @@ def _study_bytes(study: Study) -> int:
     if isinstance(model, Trace):
         return _source_bytes(study.source) + 600 * len(model.nodes) + 400 * len(model.steps)
     # Each member has its own weights or residuals, and scores for every column at the nodes that split.
-    nodes, node_bytes = sum(len(member.nodes) for member in model.members), 500 + 25 * len(table.features)
+    nodes, node_bytes = sum(len(member.grown) for member in model.members), 500 + 25 * len(table.features)
     return _source_bytes(study.source) + nodes * node_bytes + len(model.members) * (2_000 + 17 * len(table))
 
 

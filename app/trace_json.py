@@ -35,7 +35,7 @@ def trace_json(study: Study) -> dict[str, Any]:
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
     most = MOST_TREES_WORTH * node_limit(len(ensemble.table.features))
-    nodes, rows = sum(len(member.nodes) for member in ensemble.members), len(ensemble.table)
+    nodes, rows = sum(len(member.grown) for member in ensemble.members), len(ensemble.table)
     in_full = nodes <= most and rows * len(ensemble.members) <= MOST_ROWS_LISTED
     if not in_full:
         notes.append(

@@ -1,7 +1,7 @@
 """How well a tree does: its scores as it grows and is pruned, its confusions, and the columns' importance."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,6 +68,12 @@ def importance(trace: Trace, tree: Tree | None = None) -> Floats:
 
 def drops_of(trace: Trace, tree: Tree | None = None) -> Floats:
     """The impurity that each column's splits remove, weighted by their share of the rows."""
+    if tree is None and not trace.final_root and not trace.settings.forced:
+        # Straight from the arrays, which spares a forest its nodes' records.
+        (parents, samples, impurity, _), (columns, gains) = trace.grown.figures(), trace.grown.gains()
+        left = np.bincount(parents[1:], (samples * impurity)[1:], len(parents))
+        drops = _removed(samples * impurity - left, gains) / samples[0]
+        return np.bincount(columns, drops, len(trace.table.features)).astype(np.float64)
     drops = np.zeros(len(trace.table.features))
     for node in (tree or trace.tree).children:
         column, drop = _drop(trace, node)
@@ -79,8 +85,13 @@ def _drop(trace: Trace, node: int) -> tuple[int, float]:
     here = trace.nodes[node]
     assert here.split is not None
     left = sum(trace.nodes[child].samples * trace.nodes[child].impurity for child in here.children)
-    drop = (here.samples * here.impurity - left) / trace.nodes[0].samples
-    return here.split.question.column, drop if here.split.gain > 0 and drop > 0 else 0.0
+    drop = _removed(here.samples * here.impurity - left, here.split.gain) / trace.nodes[0].samples
+    return here.split.question.column, drop
+
+
+def _removed(difference: Any, gain: Any) -> Any:
+    """What is left over from a split with no gain is rounding."""
+    return abs(difference) * ((gain > 0) & (difference > 0))
 
 
 def stages(trace: Trace) -> Iterator[Stage]:

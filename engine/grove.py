@@ -127,6 +127,14 @@ class Grown:
                     (self._grove.stops[ids[rows]] == 0).nonzero()[0],
                 )
 
+    def gains(self) -> tuple[Ints, Floats]:
+        """The column and the gain that the algorithm chose at each node; 0 and 0 at a leaf."""
+        columns, gains = np.zeros(len(self), dtype=np.intp), np.zeros(len(self))
+        for choices, rows, nodes, splitting in self._scored():
+            columns[nodes[splitting]] = choices.columns[rows[splitting]]
+            gains[nodes[splitting]] = choices.scores.found.gain[choices.slots[rows[splitting]]]
+        return columns, gains
+
     def questions(self) -> dict[int, Question]:
         """What each split node asks."""
         asked: dict[int, Question] = {}

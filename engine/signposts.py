@@ -70,7 +70,7 @@ class Signposts:
         else:
             first = self._edges[:-1] + 1
             unplaced = larger_side(rules, samples[first], samples[first + 1]).astype(np.intp).tolist()
-        self._questions = Questions.of(
+        self.questions = Questions.of(
             questions, unplaced, unplaced if regrowing and not rules.is_c45 else None
         )
 
@@ -93,7 +93,7 @@ class Signposts:
 
     def walk(self, columns: Columns, rows: Ints, weights: Floats | None = None) -> Iterator[Visits]:
         """Follow rows from the top, a level at a time."""
-        cells, positions = Cells(self._questions, columns, rows), np.arange(len(rows))
+        cells, positions = Cells(self.questions, columns, rows), np.arange(len(rows))
         nodes = np.zeros(len(rows), dtype=np.intp)
         while True:
             asking = self._asks[nodes]

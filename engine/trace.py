@@ -52,6 +52,14 @@ class Trace(Model):
         """As grown, and then those that pruning made."""
         return self.grown.records()
 
+    def top_nodes(self, most: int) -> list[Node]:
+        """The first nodes that were grown, with all or none of each one's children."""
+        nodes = self.grown.records(most + 1)
+        end = min(most, len(nodes))
+        while end < len(nodes) and nodes[end].branch:
+            end -= 1
+        return nodes[:end]
+
     @cached_property
     def steps(self) -> list[Step]:
         closing = Step("summary", self.tree.root)

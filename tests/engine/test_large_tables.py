@@ -1,10 +1,11 @@
-"""Large nodes are scored by counting, sifting and shortlisting, in threads. They must agree with plain sorting."""
+"""The ways of scoring large nodes (counting, sifting, shortlisting) must agree with plain sorting."""
 
 import numpy as np
 import pytest
 
 from treestep.app.explain.bench import Bench
 from treestep.engine import coding, grow, plan
+from treestep.engine.table import Column, Table
 from treestep.engine.trial import sweep
 
 ROWS = 12_000
@@ -59,3 +60,55 @@ def test_many_cuts_worked_out_together_equal_each_alone(classes, settings):
             assert (together.samples, together.impurity, together.mean) == pytest.approx(
                 (expected.samples, expected.impurity, expected.mean)
             )
+
+
+def shaped(shape, random):
+    """Columns whose best cuts are hard on a shortlist, and the classes."""
+    x = np.arange(ROWS, dtype=float)
+    labels = {
+        "noise": random.integers(3, size=ROWS),
+        "alternating": x % 2,
+        "mirrored": np.minimum(x, ROWS - 1 - x) // 700 % 2,
+        "one stray": x == 7001,
+        "rare": random.random(ROWS) < 0.002,
+        "short runs": x // 5 % 3,
+    }[shape]
+    return np.column_stack([x, -x, x // 3, random.permutation(x)]), labels.astype(int)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "error"])
+@pytest.mark.parametrize("shape", ["noise", "alternating", "mirrored", "one stray", "rare", "short runs"])
+def test_a_shortlist_keeps_the_best_cut_and_all_that_tie_with_it(shape, criterion, monkeypatch):
+    X, y = shaped(shape, np.random.default_rng(0))
+    settings = {"criterion": criterion, "max_depth": 3, "zero_gain": "split"}
+    made, shortlisted = [], plan.Piece.shortlisted
+    monkeypatch.setattr(plan.Piece, "shortlisted", lambda *given: made.append(1) or shortlisted(*given))
+    quick = grow(X, y, **settings)
+    monkeypatch.setattr(plan, "is_small", lambda batch, columns: True)
+    plain = grow(X, y, **settings)
+    assert made
+    assert [node.candidates for node in quick.nodes] == [node.candidates for node in plain.nodes]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda x: x,
+        lambda x: np.exp(x * 100),
+        lambda x: x * 1e-310,
+        lambda x: np.sign(x) * 1e308 + x,
+        lambda x: np.where(x < 1, 0, x),
+        lambda x: np.where(x < 2, np.nan, x),
+        lambda x: x * np.nan,
+        lambda x: (x * 9).round(),
+        lambda x: (x * 9).round() + 2.0**53,
+        lambda x: np.where(x > 1, np.nan, x.round()),
+        lambda x: np.where(x > 3.5, 0.5, x.round()),
+    ],
+)
+def test_ranks_follow_the_values_whatever_their_spread(spoil):
+    values = spoil(np.random.default_rng(0).normal(size=ROWS))
+    ranked = coding.Coding(Table((Column("x", values),), Column("y", values)), np.arange(ROWS))
+    levels, ranks = np.unique(values, return_inverse=True)
+    assert ranked.levels[0].tolist() == levels[~np.isnan(levels)].tolist()
+    assert ranked.ranks[0].tolist() == ranks.tolist()

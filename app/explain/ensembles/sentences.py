@@ -11,7 +11,6 @@ from treestep.engine.ensembles.bagging import columns_drawn
 from treestep.engine.ensembles.history import results
 from treestep.engine.ensembles.work import trees_a_round
 from treestep.engine.table import Part
-from treestep.engine.trace import Trace
 
 
 class Draw(NamedTuple):
@@ -25,11 +24,7 @@ class Draw(NamedTuple):
     def of(cls, ensemble: Ensemble, member: int) -> "Draw":
         trace = ensemble.members[member]
         distinct = len(trace.rules.training)
-        return cls(trace.nodes[0].samples, distinct, len(ensemble.rules.training) - distinct)
-
-
-def leaves_of(trace: Trace) -> int:
-    return sum(not node.children for node in trace.nodes)
+        return cls(trace.grown.figures(1).samples.item(), distinct, len(ensemble.rules.training) - distinct)
 
 
 def fitted_class(ensemble: Ensemble, member: int) -> str | None:

@@ -8,18 +8,15 @@ import numpy as np
 from treestep.app.explain.ensembles.sentences import (
     Draw,
     fitted_class,
-    leaves_of,
     loss_name,
     place_of,
     sentences,
 )
 from treestep.app.scene.nodes import node_json
-from treestep.app.study import Study
+from treestep.app.study import Study, node_limit
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.rivals import single_tree
-from treestep.engine.nodes import Node
 from treestep.engine.table import Ints, Part
-from treestep.engine.trace import Trace
 
 # A sketch has at most this many nodes, and all of them together about this many.
 _MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000
@@ -28,7 +25,7 @@ _MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000
 def timeline(ensemble: Ensemble, rows: Ints) -> dict[str, Any]:
     """The steps are about no node, so each names a lone root that holds every point."""
     first = ensemble.members[0]
-    root = node_json(first, replace(first.nodes[0], split=None, children=[]), 0)
+    root = node_json(first, replace(first.top_nodes(1)[0], split=None, children=[]), 0)
     most = min(_MOST_SKETCHED, max(_MOST_SKETCHED_IN_ALL // len(ensemble.members), 7))
     return {
         "nodes": [{**root, "born": 0, "opened": 0, "decided": 0, "points": np.arange(len(rows))}],
@@ -62,24 +59,17 @@ def membership(study: Study) -> dict[str, Any]:
     }
 
 
-def top_nodes(trace: Trace, most: int) -> list[Node]:
-    """The first nodes that were made, with all or none of each one's children."""
-    end = min(most, len(trace.nodes))
-    while end < len(trace.nodes) and trace.nodes[end].branch:
-        end -= 1
-    return trace.nodes[:end]
-
-
 def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
     trace, share, moment = ensemble.members[member], ensemble.shares[member], ensemble.history[member]
-    nodes = top_nodes(trace, most)
+    nodes = trace.top_nodes(most)
     return {
         "parents": [node.parent for node in nodes],
         "predictions": [
             trace.classes.index(node.prediction) if isinstance(node.prediction, str) else node.prediction
             for node in nodes
         ],
-        "leaves": leaves_of(trace),
+        "leaves": trace.grown.leaves,
+        "oversize": len(trace.grown) > node_limit(len(trace.table.features)),
         "say": share.say,
         "error": share.error,
         "label": fitted_class(ensemble, member),
@@ -103,7 +93,7 @@ def leading_columns(ensemble: Ensemble) -> list[int]:
     """The two columns that the trees gain most from near their roots, in the table's order."""
     gains = np.zeros(len(ensemble.table.features))
     for trace in ensemble.members:
-        for node in trace.nodes[:15]:
+        for node in trace.grown.records(15):
             if node.split:
                 gains[node.split.question.column] += node.samples * node.split.gain
     return sorted(np.argsort(-gains, kind="stable")[:2].tolist())

@@ -8,18 +8,18 @@ import numpy as np
 from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.ledger import ledger
 from treestep.app.scene.details import reply_key
-from treestep.app.scene.ensembles.outline import leading_columns, top_nodes
+from treestep.app.scene.ensembles.outline import leading_columns
 from treestep.app.scene.ensembles.surfaces import surface
-from treestep.app.scene.ensembles.totals import member_at, totals_after, whole_of
+from treestep.app.scene.ensembles.totals import member_at, out_of_bag_after, totals_after, whole_of
 from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import sample_rows
 from treestep.app.scene.trials import working_json
-from treestep.app.study import Study
+from treestep.app.study import Study, steppable_depth
 from treestep.engine.accuracy import drops_of
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_at
 from treestep.engine.route import predict
-from treestep.engine.table import Floats, Part
+from treestep.engine.table import Floats, Ints, Part
 
 MOST_NODES_SHOWN = 40
 
@@ -35,26 +35,36 @@ def stage(study: Study, step: int) -> dict[str, Any]:
     if totals is None:
         totals = totals_after(ensemble, member, ensemble.table.features, "table")
     predicted = ensemble.decide(totals, member + 1)
+    unseen = out_of_bag_after(ensemble, member) if ensemble.is_bagged else None
     return {
         "working": {step - 1: working_json(working.of_step(ensemble, step - 1))},
         "candidates": [],
         "unusable": [],
-        "nodes": [node_json(trace, node, answers[node.id]) for node in top_nodes(trace, MOST_NODES_SHOWN)],
+        "nodes": [node_json(trace, node, answers[node.id]) for node in trace.top_nodes(MOST_NODES_SHOWN)],
         "columns": columns_at(trace, 0),
         "parts": trace.parts[rows],
         **ledger(ensemble, member, rows)._asdict(),
         "fitted": None if ensemble.start is None else predict(trace, ensemble.table.features, rows=rows),
         "predicted": predicted[rows],
-        "cells": _confusions(ensemble, predicted) if ensemble.classes else [],
+        "out_of_bag": None if unseen is None else unseen[rows],
+        "steppable_depth": steppable_depth(trace),
+        "cells": _confusions(ensemble, predicted, unseen) if ensemble.classes else [],
         "drops": _drops_after(ensemble, member),
     }
 
 
-def _confusions(ensemble: Ensemble, predicted: Floats) -> Floats:
+def _confusions(ensemble: Ensemble, predicted: Floats, unseen: Floats | None) -> Floats:
     """The weight of the rows by part, true class and predicted class."""
     table, size = ensemble.table, len(ensemble.classes)
-    cells = (ensemble.parts.astype(np.intp) * size + table.target.values) * size + predicted
-    return np.bincount(cells.astype(np.intp), table.weights, Part.OUT_OF_BAG * size**2).astype(np.float64)
+
+    def counted(parts: Ints | int, answers: Floats) -> Floats:
+        known = ~np.isnan(answers)
+        cells = ((parts * size + table.target.values) * size + answers)[known].astype(np.intp)
+        weights = None if table.weights is None else table.weights[known]
+        return np.bincount(cells, weights, len(Part) * size**2).astype(np.float64)
+
+    cells = counted(ensemble.parts.astype(np.intp), predicted)
+    return cells if unseen is None else cells + counted(Part.OUT_OF_BAG.value, unseen)
 
 
 def _drops_after(ensemble: Ensemble, member: int) -> Floats:

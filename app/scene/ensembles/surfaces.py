@@ -12,14 +12,14 @@ from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import InputError
-from treestep.engine.table import Column, Floats
+from treestep.engine.table import Column, Floats, Ints
 
 # The cells along an axis: of a plane, and of a line.
 MOST_CELLS, MOST_CELLS_ALONE = 110, 600
 # A cell holds a total for each class.
 _MOST_TOTALS = 400_000
 
-_thresholds: WeakKeyDictionary[Ensemble, dict[int, Floats]] = WeakKeyDictionary()
+_thresholds: WeakKeyDictionary[Ensemble, list[tuple[Floats, Ints]]] = WeakKeyDictionary()
 
 
 def surface(study: Study, step: int, x: int, y: int | None = None, row: str | None = None) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
         if y is None
         else min(MOST_CELLS, int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5))
     )
-    edges, places = zip(*(_cells(ensemble, column, most) for column in axes), strict=True)
+    edges, places, exact = zip(*(_cells(ensemble, member, column, most) for column in axes), strict=True)
     held = [_usual(ensemble, column) for column in features] if row is None else list(read_values(study, row))
     grids = dict(zip(axes, (grid.ravel() for grid in np.meshgrid(*places)), strict=True))
     columns = [
@@ -43,9 +43,10 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
         else replace(column, values=np.broadcast_to(column.values, len(grids[x])))
         for at, column in enumerate(held)
     ]
-    totals = totals_after(ensemble, member, columns, (x, y, row))
+    totals = totals_after(ensemble, member, columns, (x, y, row, exact))
     return {
         "edges": edges,
+        "exact": all(exact),
         "held": [
             f"{column.name} = {names.value(column, float(column.values[0]))}"
             for at, column in enumerate(held)
@@ -69,33 +70,47 @@ def _usual(ensemble: Ensemble, column: Column) -> Column:
     return replace(column, values=np.array([usual], dtype=np.float64))
 
 
-def _thresholds_of(ensemble: Ensemble, column: int) -> Floats:
+def _thresholds_of(ensemble: Ensemble, column: int) -> tuple[Floats, Ints]:
+    """A column's thresholds in rising order, and the first member that uses each."""
     if ensemble not in _thresholds:
-        found: dict[int, set[float]] = {at: set() for at in range(len(ensemble.table.features))}
-        for trace in ensemble.members:
-            for node in trace.nodes:
-                if node.split and (question := node.split.question).threshold is not None:
-                    found[question.column].add(question.threshold)
-        _thresholds[ensemble] = {at: np.array(sorted(cuts)) for at, cuts in found.items()}
+        asked = [trace.signposts().questions for trace in ensemble.members]
+        columns = np.concatenate([questions.columns for questions in asked])
+        cuts = np.concatenate([questions.thresholds for questions in asked])
+        users = np.arange(len(asked)).repeat([len(questions.columns) for questions in asked])
+        found = []
+        for at in range(len(ensemble.table.features)):
+            own = (columns == at) & (cuts < np.inf)
+            distinct, first = np.unique(cuts[own], return_index=True)
+            found.append((distinct, users[own][first]))
+        _thresholds[ensemble] = found
     return _thresholds[ensemble][column]
 
 
-def _cells(ensemble: Ensemble, column: int, most: int) -> tuple[Floats, Floats]:
-    """The edges between an axis's cells, and a value within each. The trees' own cuts make it exact."""
+def _cuts(ensemble: Ensemble, member: int, column: int, most: int) -> tuple[Floats, bool]:
+    """Fewer than `most` thresholds, and whether those of the trees so far are all among them.
+
+    A column has only these two choices, so that a step can add to the totals of the one before.
+    """
+    cuts, users = _thresholds_of(ensemble, column)
+    if np.count_nonzero(users <= member) < most:
+        return np.sort(cuts[users.argsort(kind="stable")[: most - 1]]), True
+    shares = np.linspace(0, 1, most - 1)
+    even = cuts[0] * (1 - shares) + cuts[-1] * shares
+    return cuts[np.unique(np.searchsorted(cuts, even).clip(max=len(cuts) - 1))], False
+
+
+def _cells(ensemble: Ensemble, member: int, column: int, most: int) -> tuple[Floats, Floats, bool]:
+    """The edges between an axis's cells, a value within each, and whether no tree cuts through one."""
     categories = ensemble.table.features[column].categories
     if categories is not None:
         codes = np.unique(np.linspace(0, len(categories) - 1, min(len(categories), most)).round())
-        return codes[1:] - 0.5, codes
-    cuts = _thresholds_of(ensemble, column)
+        return codes[1:] - 0.5, codes, len(categories) <= most
+    cuts, exact = _cuts(ensemble, member, column, most)
     if not len(cuts):
-        return cuts, np.zeros(1)
-    if len(cuts) >= most:
-        shares = np.linspace(0, 1, most - 1)
-        even = cuts[0] * (1 - shares) + cuts[-1] * shares
-        cuts = cuts[np.unique(np.searchsorted(cuts, even).clip(max=len(cuts) - 1))]
+        return cuts, np.zeros(1), True
     # A value equal to a threshold goes left, so neighbouring floats still fall in their own cells.
     middles = np.maximum(cuts[:-1] / 2 + cuts[1:] / 2, np.nextafter(cuts[:-1], np.inf))
-    return cuts, np.concatenate([cuts[:1], middles, [np.nextafter(cuts[-1], np.inf)]])
+    return cuts, np.concatenate([cuts[:1], middles, [np.nextafter(cuts[-1], np.inf)]]), exact
 
 
 def _runs(ensemble: Ensemble, totals: Floats, member: int, width: int) -> dict[str, Any]:

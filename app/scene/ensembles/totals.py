@@ -1,13 +1,15 @@
 """The totals of some rows after any member, without adding up all the members before it at every step."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from weakref import ref
+
+import numpy as np
 
 from treestep.app.cache import Cache
 from treestep.app.study import Study, check_step
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import SettingError
-from treestep.engine.table import Column, Floats
+from treestep.engine.table import Column, Floats, Part
 
 _KEPT_EVERY = 10
 
@@ -26,14 +28,44 @@ def member_at(ensemble: Ensemble, step: int) -> int:
     return ensemble.steps[step - 1].member
 
 
-def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], name: Hashable) -> Floats:
-    """`name` tells these rows from any others that the ensemble is asked about."""
+def _running(
+    ensemble: Ensemble, member: int, name: Hashable, start: Floats, add: Callable[[Floats, int], None]
+) -> Floats:
+    """`name` tells these totals from any others of the ensemble."""
     owner = ref(ensemble)
     known = ((last, _kept.get((owner, name, last))) for last in range(member, -1, -1))
-    last, totals = next(((last, totals) for last, totals in known if totals is not None), (-1, None))
-    totals = ensemble.starting_totals(len(columns[0].values)) if totals is None else totals.copy()
+    last, totals = next(((last, totals) for last, totals in known if totals is not None), (-1, start))
+    totals = totals.copy()
     for following in range(last + 1, member + 1):
-        ensemble.add(totals, following, ensemble.answers(following, columns))
+        add(totals, following)
         if following == member or following % _KEPT_EVERY == 0:
             _kept.put((owner, name, following), totals.copy())
     return totals
+
+
+def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], name: Hashable) -> Floats:
+    """`name` tells these rows from any others that the ensemble is asked about."""
+
+    def add(totals: Floats, following: int) -> None:
+        ensemble.add(totals, following, ensemble.answers(following, columns))
+
+    return _running(ensemble, member, name, ensemble.starting_totals(len(columns[0].values)), add)
+
+
+def out_of_bag_after(ensemble: Ensemble, member: int) -> Floats:
+    """Each row's prediction by the members that did not draw it. NaN where there is none yet."""
+    table = ensemble.table
+
+    def add(totals: Floats, following: int) -> None:
+        rows = np.flatnonzero(ensemble.members[following].parts == Part.OUT_OF_BAG.value)
+        if len(rows):
+            answers = np.zeros(len(table))
+            answers[rows] = ensemble.answers(following, table.features, rows)
+            ensemble.add(totals[:, :-1], following, answers, rows)
+            totals[rows, -1] += 1
+
+    # The last column counts each row's voters.
+    start = np.column_stack([ensemble.starting_totals(len(table)), np.zeros(len(table))])
+    totals = _running(ensemble, member, "out of bag", start, add)
+    voters = totals[:, -1].astype(np.intp)
+    return np.where(voters, ensemble.decide(totals[:, :-1], np.maximum(voters, 1)), np.nan)
