@@ -1,10 +1,13 @@
-"""Functions cut from the listing that the Code panel shows, with their own line numbers."""
+"""Functions cut from the listing that the Code panel shows, or from the ensembles' loops."""
 
 import ast
+from importlib.resources import files
 from typing import NamedTuple
 
-from treestep.app.scene.code import code
+from treestep.app.scene.code import code, highlighted
 from treestep.app.study import Study
+
+LOOPS = files("treestep.app.learn").joinpath("loops.txt").read_text("utf-8")
 
 
 class Line(NamedTuple):
@@ -14,9 +17,12 @@ class Line(NamedTuple):
     lit: bool
 
 
-def excerpt(study: Study, name: str, lit: str = "", near: int | None = None) -> list[Line]:
-    """One function or class, or only its lines `near` a lit one. Those that hold the text `lit` are lit."""
-    lines = code(study)["lines"]
+def excerpt(study: Study | None, name: str, lit: str = "", near: int | None = None) -> list[Line]:
+    """One function or class, or only its lines `near` a lit one. Those that hold the text `lit` are lit.
+
+    With no study, it is one of the `LOOPS`.
+    """
+    lines = code(study)["lines"] if study else highlighted(LOOPS)
     texts = ["".join(text for _, text in runs) for runs in lines]
     definitions = ast.parse("\n".join(texts)).body
     [found] = [d for d in definitions if isinstance(d, ast.FunctionDef | ast.ClassDef) and d.name == name]

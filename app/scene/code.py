@@ -32,10 +32,14 @@ _MOST_COLOURED_CHARACTERS = 2500
 def code(study: Study) -> dict[str, Any]:
     """Each line as runs of (kind, text), and the line (from 1) of each mark."""
     listing = listing_of(study.trace)
+    return {"lines": highlighted(listing.text), "marks": listing.marks}
+
+
+def highlighted(program: str) -> list[list[tuple[str, str]]]:
     lines: list[list[tuple[str, str]]] = []
-    for paragraph in listing.text.removesuffix("\n").split("\n\n"):
+    for paragraph in program.removesuffix("\n").split("\n\n"):
         lines += [*(_coloured if len(paragraph) <= _MOST_COLOURED_CHARACTERS else _plain)(paragraph), []]
-    return {"lines": lines[:-1], "marks": listing.marks}
+    return lines[:-1]
 
 
 def _plain(paragraph: str) -> list[list[tuple[str, str]]]:

@@ -1,5 +1,6 @@
 """Ensembles in the page."""
 
+import random
 import re
 
 import pytest
@@ -110,3 +111,23 @@ def test_a_one_file_copy_steps_through_an_ensemble_and_its_members(cli, page, tm
     expect(sentence(page)).to_contain_text("counted by weight")
     page.get_by_role("button", name="All trees").click()
     expect(sentence(page)).to_contain_text("Tree 2 asks")
+
+
+def test_a_forest_has_an_out_of_bag_confusion_matrix(visit):
+    page = visit("table=iris&ensemble=forest&trees=20&step=21&panels=mistakes")
+    expect(page.locator(".accuracy-heading .muted")).to_contain_text(["out-of-bag rows", "training rows"])
+    expect(page.locator(".accuracy-confusion").first.locator("button.wrong")).not_to_have_count(0)
+
+
+def test_a_member_past_the_node_limit_opens_down_to_the_depth_that_fits(visit, upload):
+    draw = random.Random(3)
+    lines = [",".join(f"c{at}" for at in range(400)) + ",target"]
+    lines += [",".join(str(draw.randrange(4)) for _ in range(400)) + f",{draw.random()}" for _ in range(900)]
+    table = upload("\n".join(lines).encode())
+    page = visit(f"table={table}&ensemble=forest&trees=1&max_features=2&panels=trees,tree")
+    button(page, "Step through tree 1").click()
+    expect(page.locator(".toast")).to_contain_text("the same tree down to depth")
+    assert address(page)["member"] == ["1"]
+    page.get_by_role("button", name="All trees").click()
+    expect(sentence(page)).to_contain_text("Tree 1 grows on")
+    assert not {"max_depth", "view.depth"} & address(page).keys()

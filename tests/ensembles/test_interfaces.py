@@ -10,6 +10,7 @@ from ensembles.seeded import KINDS
 from folders import doc
 
 from treestep.app import study as studies
+from treestep.app.scene.ensembles import surfaces
 from treestep.app.scene.replies import all_replies
 from treestep.app.tables import Reading, open_table
 
@@ -90,6 +91,35 @@ def test_the_shading_under_each_point_is_its_prediction(client, kind):
         assert [cell_of(surface, point) for point in points] == get(client, "stage", query, step=step)[
             "predicted"
         ]
+
+
+def test_the_shading_is_exact_until_it_says_that_it_is_not(client, monkeypatch):
+    monkeypatch.setattr(surfaces, "MOST_CELLS", 30)
+    query = "table=moons&ensemble=bagging&trees=9&seed=41"
+    points = list(zip(*get(client, "scene", query)["points"]["values"], strict=True))
+    shaded = [get(client, "surface", query, step=step, x=0, y=1) for step in range(1, 10)]
+    exact = [surface["exact"] for surface in shaded]
+    assert exact == sorted(exact, reverse=True)
+    assert 2 <= sum(exact) < 9
+    for step, surface in enumerate(shaded[: sum(exact)], 1):
+        predicted = get(client, "stage", query, step=step)["predicted"]
+        assert [cell_of(surface, point) for point in points] == predicted
+
+
+@pytest.mark.parametrize("table", ["penguins", "sine"])
+def test_out_of_bag_answers_give_the_out_of_bag_score(client, table):
+    query = f"table={table}&ensemble=forest&trees=12&holdout=0.2"
+    scene = get(client, "scene", query)
+    for step in (12, 1, 5):
+        stage = get(client, "stage", query, step=step)
+        pairs = zip(scene["points"]["target"], stage["out_of_bag"], strict=True)
+        truth, said = np.array([pair for pair in pairs if pair[1] is not None]).T
+        score = 1 - np.mean((truth - said) ** 2) / truth.var()
+        if scene["classes"]:
+            matrix = np.reshape(stage["cells"], (4, 3, 3))[3]
+            assert matrix.sum() == len(truth)
+            score = matrix.trace() / len(truth)
+        assert score == pytest.approx(scene["ensemble"]["members"][step - 1]["scores"][3])
 
 
 def test_a_slice_names_the_values_that_it_holds(client):

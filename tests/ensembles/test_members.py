@@ -3,6 +3,7 @@
 import pytest
 from ensembles.seeded import KINDS, seeded_ensembles
 from oracles.listing_run import engine_nodes, listing_nodes, run
+from studies import study_of
 
 from treestep.app.explain.solution import solution
 from treestep.app.scene.code_steps import position
@@ -43,3 +44,11 @@ def test_a_bagged_member_is_scored_on_its_out_of_bag_rows(client):
     scene = client.get(f"/api/scene?{query}").json()
     assert f"of {scene['points']['parts'].count(3)} out-of-bag rows" in "".join(scene["steps"][-1]["text"])
     assert client.get(f"/api/accuracy?{query}").json()["stages"][-1]["scores"][3] < 1
+
+
+def test_a_forests_tree_has_the_same_top_under_a_lower_depth_limit():
+    def splits(**limit):
+        tree = study_of("auto_mpg", ensemble="forest", trees=3, **limit).whole.members[2]
+        return [(node.samples, node.split.question) for node in tree.nodes if node.split and node.depth < 5]
+
+    assert splits(max_depth=5) == splits()

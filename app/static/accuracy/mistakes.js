@@ -13,7 +13,8 @@ const MOST_MISTAKES = 8;
 const REACH = 12;
 
 /** @param {Scene} scene @param {Figures} figures @param {number} part @param {number} width @param {Actions} act */
-export function confusion(scene, { cells, predicted }, part, width, act) {
+export function confusion(scene, figures, part, width, act) {
+  const { cells, predicted } = figures;
   const { classes } = scene;
   const matrix = cells.subarray(part * classes.length ** 2, (part + 1) * classes.length ** 2);
   const most = Math.max(...matrix);
@@ -22,7 +23,7 @@ export function confusion(scene, { cells, predicted }, part, width, act) {
     const rows = matrix[truth * classes.length + guess];
     if (!rows) return html`<td class="muted">0</td>`;
     const light = () => {
-      const points = pointsIn(scene, part).filter(
+      const points = pointsIn(scene, figures, part).filter(
         (at) => scene.points.target[at] === truth && predicted[at] === guess,
       );
       act.point({ points });
@@ -59,8 +60,9 @@ export function confusion(scene, { cells, predicted }, part, width, act) {
  * Gives what draws the chart with some points lit.
  * @param {Scene} scene @param {Figures} figures @param {number} part @param {{ width: number, height: number }} size @param {Actions} act
  */
-export function residuals(scene, { predicted }, part, size, act) {
-  const points = pointsIn(scene, part);
+export function residuals(scene, figures, part, size, act) {
+  const { predicted } = figures;
+  const points = pointsIn(scene, figures, part);
   const misses = points.map((point) => scene.points.target[point] - predicted[point]);
   const reach = Math.max(...extent(misses).map(Math.abs));
   const frame = chartFrame(

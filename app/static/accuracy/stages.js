@@ -1,4 +1,5 @@
 // The accuracy reply at one step.
+import { OUT_OF_BAG } from "treestep/ensemble/members";
 import { percent, score } from "treestep/format";
 
 /** By `Points.parts`. */
@@ -35,6 +36,10 @@ export function figuresAt(scene, { stages }, last) {
   return figures;
 }
 
-/** @param {Scene} scene @param {number} part */
-export const pointsIn = ({ points }, part) =>
-  [...points.rows.keys()].filter((at) => (points.parts?.[at] ?? 0) === part);
+/** An ensemble judges any training row out of bag, once a tree has missed it. @param {Scene} scene @param {Figures} figures @param {number} part */
+export function pointsIn({ points, ensemble }, { predicted }, part) {
+  const own = ensemble && part === OUT_OF_BAG ? 0 : part;
+  return [...points.rows.keys()].filter(
+    (at) => (points.parts?.[at] ?? 0) === own && !Number.isNaN(predicted[at]),
+  );
+}

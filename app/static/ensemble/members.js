@@ -28,7 +28,7 @@ export const trainingPoints = ({ points }) => [...points.rows.keys()].filter((at
 /** `from` is the step to come back to, where that is not the tree's own. @param {Link} link @param {number | null} number */
 function linkTo(link, number) {
   const from = number && number !== link.step ? String(link.step) : "";
-  return { ...link, view: changed(link.view, { member: String(number ?? ""), from }) };
+  return { ...link, view: changed(link.view, { member: String(number ?? ""), from, depth: "" }) };
 }
 
 /** A copy without a server holds only some trees. @param {Explorer} explorer @param {number | null} number Null is the whole ensemble. */
@@ -39,20 +39,53 @@ export function canOpen({ source, state }, number) {
   return Boolean(number ? scene : scene?.ensemble);
 }
 
-/** The control that was pressed goes with its panel, so the keys need another home. @param {Explorer} explorer @param {number | null} number @param {number} step */
-async function go({ state, act, root }, number, step) {
-  if (await act.open(linkTo(state.awaited ?? state.link, number), { step }))
-    root.focus({ preventScroll: true });
+/** The control that was pressed goes with its panel, so the keys need another home. @param {Explorer} explorer @param {Link} link @param {number} step */
+async function go({ act, root }, link, step) {
+  const opened = await act.open(link, { step });
+  if (opened) root.focus({ preventScroll: true });
+  return opened;
+}
+
+/**
+ * A bagged tree's top levels do not depend on its depth limit, so one that is too large is opened with a lower one.
+ * The view's `depth` holds that limit and the one to go back to.
+ * @param {Explorer} explorer @param {number} number @param {number} step
+ */
+async function openTop(explorer, number, step) {
+  const { state, source, act } = explorer;
+  /** @type {Stage | undefined} */
+  const stage = await act.attempt((watch) => source.get(state.link, "stage", { step: number }, watch));
+  if (!stage) return;
+  const depth = String(stage.steppable_depth);
+  const { settings, view } = linkTo(state.awaited ?? state.link, number);
+  const lowered = {
+    ...state.link,
+    settings: { ...settings, max_depth: [depth] },
+    view: { ...view, depth: `${depth},${settings.max_depth ?? ""}` },
+  };
+  if (await go(explorer, lowered, step))
+    act.say(
+      `Tree ${count(number)} is too large to step through whole. This is the same tree down to depth ${depth}.`,
+    );
 }
 
 /** @param {Explorer} explorer @param {number} number @param {number} [step] */
-export const openMember = (explorer, number, step = 1) => go(explorer, number, step);
+export function openMember(explorer, number, step = 1) {
+  const { scene, awaited, link } = explorer.state;
+  const topOnly =
+    isBagged(scene) && !scene.settings.max_leaves && scene.ensemble?.members[number - 1].oversize;
+  return topOnly ? openTop(explorer, number, step) : go(explorer, linkTo(awaited ?? link, number), step);
+}
 
 /** @param {Explorer} explorer */
 export function leaveMember(explorer) {
-  const { scene, link } = explorer.state;
-  if (scene.member && canOpen(explorer, null))
-    void go(explorer, null, Number.parseInt(link.view.from, 10) || scene.member.number);
+  const { scene, link, awaited } = explorer.state;
+  if (!scene.member || !canOpen(explorer, null)) return;
+  const whole = linkTo(awaited ?? link, null);
+  const [lowered, own] = (link.view.depth ?? "").split(",");
+  if (lowered === String(link.settings.max_depth))
+    whole.settings = changed(whole.settings, { max_depth: own ? [own] : [] });
+  void go(explorer, whole, Number.parseInt(link.view.from, 10) || scene.member.number);
 }
 
 /** Says which tree is open, and leads out of it. @param {Explorer} explorer */

@@ -77,14 +77,15 @@ export function paintEnsemble(plot, state, surface) {
   plot.paint("marks", [stage, state.pointed, state.probe], (pen) => paintMarks(pen, seen, state, null));
 }
 
-/** What the shading and the sizes mean. @param {Projection} projection @param {State} state */
-function meaning(projection, { scene, index, step }) {
+/** What the shading and the sizes mean. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */
+function meaning(projection, { scene, index, step }, surface) {
   const trees = plural(treesAt(scene, index), "tree");
   const kind = scene.settings.ensemble;
   const deeper = kind === "gradient" ? "it is surer" : "they agree more";
+  const name = (isCurve(projection) ? "Line" : "Shade") + (surface?.exact === false ? " (approximate)" : "");
   const shade = scene.classes.length
-    ? `Shade: the answer of ${trees}${trees === "1 tree" && kind !== "gradient" ? "" : `, deeper where ${deeper}`}.`
-    : `${isCurve(projection) ? "Line" : "Shade"}: the prediction of ${trees}.`;
+    ? `${name}: the answer of ${trees}${trees === "1 tree" && kind !== "gradient" ? "" : `, deeper where ${deeper}`}.`
+    : `${name}: the prediction of ${trees}.`;
   if (step.kind !== "member") return shade;
   if (kind === "gradient") return isCurve(projection) ? `${shade} Sticks: what is left for the next.` : shade;
   return `${isBagged(scene) ? "Size: times drawn." : "Size: weight. Ringed: wrong."} ${shade}`;
@@ -101,11 +102,11 @@ function slice({ scene, probe }, surface) {
 
 /** @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */
 export const ensembleCaptionText = (projection, state, surface) =>
-  `${slice(state, surface)} ${meaning(projection, state)}`.trim();
+  `${slice(state, surface)} ${meaning(projection, state, surface)}`.trim();
 
 /** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
 export function ensembleCaption(projection, state, surface, notes) {
-  const [held, key] = [slice(state, surface), meaning(projection, state)];
+  const [held, key] = [slice(state, surface), meaning(projection, state, surface)];
   return html`${held ? html`<p class="space-slice" tabindex="0">${held}</p>` : nothing}
     <p class="space-key" title=${key}>${key}</p>${notes ? html`<p>${notes}</p>` : nothing}`;
 }

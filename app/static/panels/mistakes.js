@@ -5,7 +5,7 @@ import { importance } from "treestep/accuracy/importance";
 import { confusion, residuals } from "treestep/accuracy/mistakes";
 import { PARTS } from "treestep/accuracy/stages";
 import { watchSize } from "treestep/chart/size";
-import { stageOf } from "treestep/ensemble/members";
+import { OUT_OF_BAG, stageOf } from "treestep/ensemble/members";
 
 const RESIDUALS_HEIGHT = 190;
 /** As in ensemble.css: from this width, the two halves stand side by side. */
@@ -24,16 +24,22 @@ function mount(body, _controls, explorer) {
     const [predicted, cells, drops] = [stage.predicted, stage.cells, stage.drops].map((list) =>
       Float64Array.from(list),
     );
-    const figures = { predicted, cells, drops };
+    const all = { predicted, cells, drops };
     const width = (watched.size.width - GUTTER) / (watched.size.width < TWO_COLUMNS ? 1 : 2);
-    /** @param {number} part */
-    const block = (part) =>
+    /** @param {number} part @param {Figures} figures */
+    const block = (part, figures) =>
       html`<div class="accuracy-heading"><b>${scene.classes.length ? "Confusion matrix" : "Residuals"}</b><span class="muted">${PARTS[part]} rows</span></div>
         ${scene.classes.length ? confusion(scene, figures, part, width, explorer.act) : residuals(scene, figures, part, { width, height: RESIDUALS_HEIGHT }, explorer.act)(pointed?.points ?? [])}`;
     const parts = [...new Set(scene.points.parts ?? [0])].sort((a, b) => b - a);
+    const blocks = parts.map((part) => block(part, all));
+    if (stage.out_of_bag?.some((answer) => answer !== null)) {
+      const unseen = Float64Array.from(stage.out_of_bag, (answer) => answer ?? Number.NaN);
+      // The training rows, which flatter most, stay last.
+      blocks.splice(-1, 0, block(OUT_OF_BAG, { ...all, predicted: unseen }));
+    }
     render(
-      html`<div class="mistakes"><div>${parts.map(block)}</div>
-        <div><div class="accuracy-heading"><b>Importance</b><span class="muted clip">over the trees so far</span></div>${importance(scene, figures)}</div></div>`,
+      html`<div class="mistakes"><div>${blocks}</div>
+        <div><div class="accuracy-heading"><b>Importance</b><span class="muted clip">over the trees so far</span></div>${importance(scene, all)}</div></div>`,
       body,
     );
   }

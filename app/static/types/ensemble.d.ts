@@ -15,6 +15,8 @@ interface MemberSketch {
   parents: (number | null)[];
   predictions: number[];
   leaves: number;
+  /** It has more nodes than can be stepped through. */
+  oversize: boolean;
   say: number;
   /** AdaBoost's weighted error. */
   error: number | null;
@@ -53,6 +55,10 @@ interface Stage extends NodeDetail {
   fitted: number[] | null;
   /** By all the trees so far. */
   predicted: number[];
+  /** Bagging and forests: by those of them that did not draw the row, if any. */
+  out_of_bag: (number | null)[] | null;
+  /** If the newest tree is oversize, the depth down to which it is not. */
+  steppable_depth: number | null;
   /** As in `Figures`. */
   cells: number[];
   drops: number[];
@@ -62,6 +68,8 @@ interface Stage extends NodeDetail {
 interface Surface {
   /** Between the cells, for x and then for y. */
   edges: number[][];
+  /** False where the trees so far have more cuts than the grid has edges. */
+  exact: boolean;
   /** Such as "island = Dream", for each column that is on neither axis. */
   held: string[];
   lengths: number[];
