@@ -10,9 +10,9 @@ from treestep.app.explain.bench import Bench
 from treestep.app.explain.numbers import WORKING_PLACES, figure
 from treestep.app.explain.text import bold, rich
 from treestep.app.practice.conventions import Convention, conventions
-from treestep.app.practice.formulas import EXACT, SHORTENINGS, Method, slips_of
+from treestep.app.practice.formulas import EXACT, Method, slips_of
 from treestep.app.practice.guessing import is_best
-from treestep.app.practice.marking import miscount_behind
+from treestep.app.practice.marking import is_honest, miscount_behind
 from treestep.app.practice.slips import LOGARITHMS, Slip
 from treestep.app.practice.typed import Typed, readings
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
@@ -111,7 +111,7 @@ def _ways(
         yield 0, None, left if cell.kind == "weighted" else ""
     elif not slips:
         return
-    elif any(gives(method) for method in SHORTENINGS if method.places >= (numbers[0].places or 0)):
+    elif any(is_honest(cell, typed) for typed in numbers):
         yield 0.5, None, "Rounding along the way can make it come out as yours."
     else:
         # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.

@@ -5,6 +5,8 @@ The right answers come from the engine. These formulas only retrace how a studen
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from treestep.app.explain.measure import Measure
@@ -21,8 +23,8 @@ class Method(NamedTuple):
     """One way of going about the arithmetic."""
 
     slip: Slip | None = None
-    # What is shortened before it is used: an impurity's "shares", "logs" and "terms", the "products" of a
-    # weighted sum, every earlier cell's "results", or only the "inputs" of the cell in hand.
+    # What is shortened before it is used: an impurity's "shares", "logs" and "terms", the "weights" and
+    # "products" of a weighted sum, every earlier cell's "results", or only the "inputs" of the cell in hand.
     shortened: tuple[str, ...] = ()
     places: int = 0
     truncates: bool = False
@@ -38,25 +40,34 @@ class Method(NamedTuple):
 
 
 EXACT = Method()
-_TRUNCATED = [("inputs",), ("results",), ("results", "products", "terms")]
-_ROUNDED = [
-    *_TRUNCATED,
-    ("products",),
-    ("products", "inputs"),
-    ("products", "results"),
-    ("results", "products", "terms", "logs"),
-    ("results", "products", "terms", "logs", "shares"),
-    ("results", "logs"),
-    ("results", "logs", "shares"),
-    ("results", "shares"),
-    ("shares",),
+_STEPS = ("weights", "shares", "products", "terms", "logs")
+_ALL = ("results", *_STEPS)
+_ANY = [
+    (*cells, *steps)
+    for cells in (("results",), ("inputs",), ())
+    for count in range(len(_STEPS) + 1)
+    for steps in combinations(_STEPS, count)
 ]
-SHORTENINGS = [
-    Method(None, shortened, places, truncates)
-    for places in (4, 3, 2)
-    for truncates, ways in ((False, _ROUNDED), (True, _TRUNCATED))
-    for shortened in ways
-]
+_WRITTEN_DOWN = [("inputs",), ("results",), ("results", "products", "terms")]
+# People write 9/14 as 0.64 and still give the answer to more places. A worksheet has no cell to show that.
+_SHARES = [("shares",), ("shares", "weights")]
+
+
+@cache
+def honest_ways(places: int) -> list[Method]:
+    """The roundings along the way that may stand behind a figure with that many decimal places."""
+    places = max(places, 2)
+    return [
+        *(Method(None, way, places) for way in _ANY),
+        *(Method(None, way, places, truncates=True) for way in _WRITTEN_DOWN),
+        *(Method(None, way, finer) for finer in (places + 1, places + 2) for way in (*_WRITTEN_DOWN, _ALL)),
+        *(Method(None, way, coarser) for coarser in range(2, min(places, 5)) for way in _SHARES),
+    ]
+
+
+def coarse_ways(places: int) -> list[Method]:
+    """Those that keep one place too few. Together they hit too many numbers to show that one is right."""
+    return [Method(None, way, places - 1) for way in _ANY] if places > 2 else []
 
 
 def slips_of(measure: Measure) -> list[Slip]:
@@ -129,7 +140,7 @@ def gain(values: Values, method: Method) -> float:
 
 
 def corrected(known: float, penalty: float, values: Values, method: Method) -> float:
-    return method.keep("shares", known) * values[0] - method.keep("terms", penalty)
+    return method.keep("weights", known) * values[0] - method.keep("terms", penalty)
 
 
 def split_entropy(measure: Measure, unknown: float, sizes: Values, method: Method) -> float:

@@ -1,18 +1,18 @@
 """Marks a worksheet cell by cell, following the student's own figures through."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, permutations
 from typing import Literal, NamedTuple
 
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain.text import series
-from treestep.app.practice.formulas import EXACT, SHORTENINGS, Method, slips_of
+from treestep.app.practice.formulas import Method, coarse_ways, honest_ways, slips_of
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import Typed, nearest_reading
 from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
 
-# "follows": wrong only because an earlier cell is. "rough": right, but with too few digits to be sure.
+# "follows": wrong only because an earlier cell is. "rough": too few digits, in it or behind it, to be sure.
 Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
 Given = Mapping[Cell, float]
 
@@ -34,6 +34,9 @@ _IMPURITY_HINTS = {
     "variance": "Square each row's distance from this line's mean, and average the squares.",
 }
 _NEGATIVE_GAIN = "A gain is never negative."
+_COARSE = "That is close, but its last digits are off. Keep as many places in each step as in the answer."
+# No rounding moves a figure further than this, so the ways need not be tried.
+_FURTHEST = 0.15
 # A miscount is guessed from an impurity only among this few classes, where a chance match is unlikely.
 _MOST_CLASSES_RECOUNTED = 3
 
@@ -90,7 +93,7 @@ def _mark(
         return Mark("right")
     if cell.kind == "count":
         return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
-    follows = any(_reached(cell, typed, start) for start in starts)
+    follows = any(_reached(cell, typed, start, honest_ways) for start in starts)
     if (follows and not doubts) or is_honest(cell, typed):
         in_full = figure(cell.exact, WORKING_PLACES)
         return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
@@ -101,6 +104,8 @@ def _mark(
     for start in (*starts, {}):
         if slip := _slip_behind(cell, typed, start, measure):
             return Mark("wrong", slip.hint, slip)
+    if not doubts and _reached(cell, typed, starts[0], coarse_ways):
+        return Mark("rough", _COARSE)
     if recounted := miscount_behind(cell, typed, starts[0], sheet):
         return Mark("wrong", recounted, Slip.MISCOUNT)
     if cell.kind == "gain" and typed.value < 0:
@@ -110,34 +115,39 @@ def _mark(
 
 def is_honest(cell: Cell, typed: Typed) -> bool:
     """Whether a number is the cell's, allowing for rounding along the way."""
-    return typed.stands_for(cell.exact) or _reached(cell, typed, {})
+    return typed.stands_for(cell.exact) or _reached(cell, typed, {}, honest_ways)
 
 
-def _reached(cell: Cell, typed: Typed, given: Given, slip: Slip | None = None) -> bool:
-    """Whether some honest rounding leads from the given values to this one."""
-    totals = (False, True) if any(each.kind == "count" for each in given) else (False,)
-    # Once a slip is supposed, so many ways of rounding would match almost any number.
-    methods = [EXACT, *(m for m in SHORTENINGS if not slip or _is_plain(m, typed))]
-    return any(
-        typed.stands_for(cell.retrace(given, method._replace(slip=slip, adds_branches=adds)))
-        for method in methods
-        for adds in totals
-    )
+def _reached(
+    cell: Cell, typed: Typed, given: Given, ways: Callable[[int], list[Method]], slip: Slip | None = None
+) -> bool:
+    """Whether one of those ways of rounding leads from the given values to this one."""
+    # A fraction such as 0.247/1.577 does not show how many places were kept.
+    places = (2, 3, 4) if typed.places is None else (typed.places,)
+    for adds in (False, True) if any(each.kind == "count" for each in given) else (False,):
+        in_full = cell.retrace(given, Method(slip, adds_branches=adds))
+        if typed.stands_for(in_full):
+            return True
+        if not abs(typed.value - in_full) <= _FURTHEST * max(abs(in_full), 1):
+            continue
+        for way in chain.from_iterable(map(ways, places)):
+            value = cell.retrace(given, way._replace(slip=slip, adds_branches=adds))
+            if typed.stands_for(value, truncated=way.truncates):
+                return True
+    return False
 
 
-def _is_plain(method: Method, typed: Typed) -> bool:
-    return (
-        method.shortened in (("results",), ("inputs",))
-        and method.places == typed.places
-        and not method.truncates
-    )
+def _plain_ways(places: int) -> list[Method]:
+    """Once a slip is supposed, every way of rounding would match almost any number."""
+    return [Method(None, (what,), places) for what in ("results", "inputs")] if places > 1 else []
 
 
 def _slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
     slips = slips_of(measure)
     exact = (slip for slip in slips if typed.stands_for(cell.retrace(given, Method(slip))))
-    return next(exact, None) or next((slip for slip in slips if _reached(cell, typed, given, slip)), None)
+    rounded = (slip for slip in slips if _reached(cell, typed, given, _plain_ways, slip))
+    return next(exact, None) or next(rounded, None)
 
 
 def miscount_behind(cell: Cell, typed: Typed, given: Given, sheet: Worksheet) -> str:

@@ -33,21 +33,21 @@ class Typed(NamedTuple):
     def equals(self, number: float) -> bool:
         return math.isclose(self.value, number, rel_tol=_NOISE, abs_tol=1e-12)
 
-    def stands_for(self, number: float) -> bool:
-        """Whether it is the number itself, or a precise rounding or truncation of it."""
-        return self.equals(number) or (self.is_precise and self._shortens(number))
+    def stands_for(self, number: float, *, truncated: bool = True) -> bool:
+        """Whether it is the number itself, or a precise rounding of it, or perhaps a truncation."""
+        return self.equals(number) or (self.is_precise and self._shortens(number, truncated))
 
     def roughly(self, number: float) -> bool:
         """Whether it is the number with too few digits, such as 0.9 or 1 for 0.971."""
         close = self.places or abs(number - self.value) <= 0.05 * max(abs(number), 1)
-        return bool(close) and not self.is_precise and self._shortens(number)
+        return bool(close) and not self.is_precise and self._shortens(number, True)
 
-    def _shortens(self, number: float) -> bool:
+    def _shortens(self, number: float, truncated: bool) -> bool:
         if self.places is None:
             return False
         unit = 10.0**-self.places
         cut_off = (abs(number) - abs(self.value)) / unit if number * self.value >= 0 else math.inf
-        return abs(number - self.value) / unit <= 0.5 + 1e-6 or 0 <= cut_off < 1 - 1e-6
+        return abs(number - self.value) / unit <= 0.5 + 1e-6 or (truncated and 0 <= cut_off < 1 - 1e-6)
 
 
 def readings(text: str) -> list[Typed]:

@@ -50,7 +50,7 @@ class Cell:
 
         def use(cell: Cell) -> float:
             if cell not in known:
-                what = {"count": "", "rows": "", "weight": "shares"}.get(cell.kind, "results")
+                what = {"count": "", "rows": "", "weight": "weights"}.get(cell.kind, "results")
                 known[cell] = method.keep(what, work(cell))
             return known[cell]
 

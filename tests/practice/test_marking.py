@@ -4,6 +4,7 @@ from functools import cache, partial
 import numpy as np
 import pytest
 from practice.seeded import entropy, gini, marks_for, random_study, split_of, work, written
+from practice.students import gain_by_hand, honest_gains
 from studies import study_of
 
 from treestep.app.explain import splitting
@@ -255,6 +256,38 @@ def test_a_figure_that_is_plainly_off_is_never_right():
         bench, trial = split(seed)
         for name, value in work(trial).items():
             assert marks_for(bench, trial, written({name: value + 0.04}, 2))[name].status == "wrong", seed
+
+
+def status_of(seed, gain, **others):
+    return marks_for(*split(seed), {**others, "gain": gain})["gain"].status
+
+
+@pytest.mark.parametrize("places", [2, 3, 4])
+def test_a_gain_is_right_whichever_steps_were_rounded_to_its_places(places):
+    gains = [(seed, gain) for seed in SEEDS[:20] for gain in set(honest_gains(split(seed)[1], places))]
+    assert [each for each in gains if status_of(*each) != "right"] == []
+
+
+def test_a_gain_that_no_student_s_rounding_gives_is_not_right():
+    accepted = []
+    for seed in SEEDS[:20]:
+        trial = split(seed)[1]
+        shares = [gain_by_hand(trial, habit, 3) for habit in ({"shares": 2}, {"shares": 2, "weights": 2})]
+        assert {status_of(seed, gain) for gain in shares} == {"right"}, seed
+        near = {f"{trial.gain + step / 1000:.3f}" for step in range(-20, 21)}
+        strange = near - {*honest_gains(trial, 3), *shares}
+        accepted += [(seed, gain) for gain in strange if status_of(seed, gain) == "right"]
+    assert accepted == []
+
+
+def test_working_to_fewer_places_than_the_answer_is_right_only_where_it_is_shown():
+    # 0.94 − (5/14 × 0.97 + 5/14 × 0.97), with weights of 0.36, is 0.242. In full it is 0.2467.
+    tennis = split_of(study_of("play_tennis"))
+    shown = {"node.impurity": "0.94", **{f"{at}.impurity": "0.97" for at in "12"}}
+    shown |= {f"{at}.weight": "0.36" for at in "12"}
+    assert marks_for(*tennis, {**shown, "gain": "0.242"})["gain"].status == "right"
+    assert marks_for(*tennis, {"gain": "0.242"})["gain"].status == "rough"
+    assert marks_for(*tennis, {"gain": "0.253"})["gain"].status == "wrong"
 
 
 def test_absurd_figures_are_marked_and_break_nothing():
