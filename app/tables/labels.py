@@ -58,6 +58,8 @@ def meanings(labels: Iterable[str]) -> dict[str, str]:
     if are_yes_and_no(keys):
         return {label: "yes" if key in _YES else "no" for label, key in plain.items()}
     words = _words_of_initials(plain)
+    if not words and len(keys) == len(plain):
+        return plain
     return {label: words.get(key) or (label if _is_code(key, keys) else key) for label, key in plain.items()}
 
 
@@ -95,8 +97,11 @@ def _words_of_initials(plain: Mapping[str, str]) -> dict[str, str]:
 
 def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[str]]:
     """The label that each other spelling stands for, given how often each occurs; and notes on that."""
+    keys = meanings(counts)
+    if len(set(map(str.casefold, keys.values()))) == len(counts):
+        return {}, []
     groups, by_letters = defaultdict(list), defaultdict(list)
-    for label, key in meanings(counts).items():
+    for label, key in keys.items():
         groups[key].append(label)
     styles = Counter[tuple[bool, bool]]()
     for label, count in counts.items():
