@@ -1,5 +1,8 @@
 """One plain sentence for each step of a trace."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from treestep.app.explain import closing, growth, leaves, pruning, tries
 from treestep.app.explain.brevity import within_limit
 from treestep.app.explain.text import Rich
@@ -30,12 +33,15 @@ def _told(trace: Trace, step: Step) -> Rich:
             return closing.summary(trace)
 
 
-def sentences(trace: Trace) -> list[Rich]:
+def sentences(trace: Trace, wanted: Iterable[int] | None = None) -> list[Rich]:
+    """Those of the wanted steps, or of all."""
     found: list[Rich] = []
-    for index, step in enumerate(trace.steps):
-        if step.kind != "candidate":
+    # A node's columns are tried one after another, and their sentences are written together.
+    tried = lru_cache(maxsize=1)(lambda node: tries.tries(trace, trace.nodes[node]))
+    for index in range(len(trace.steps)) if wanted is None else wanted:
+        step = trace.steps[index]
+        if step.kind == "candidate" and step.column is not None:
+            found.append(tried(step.node)[step.column])
+        else:
             found.append(sentence(trace, index))
-        if step.kind == "node":
-            # A node's columns are tried straight after the look at it.
-            found.extend(tries.tries(trace, trace.nodes[step.node]).values())
     return found

@@ -8,6 +8,7 @@ import numpy as np
 
 from treestep.app.explain import phrases, splitting, working
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.steps import sentences
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
 from treestep.engine.errors import InputError
@@ -23,6 +24,8 @@ _MOST_CARRIED = 160
 _MOST_ROWS_TO_CARRY = 5_000
 # It carries the curves too, if they have this few cuts in all.
 _MOST_CUTS_CARRIED = 80
+# A scene has the sentences of this many steps, and of the last. The others come with their nodes' details.
+MOST_TOLD = 5_000
 
 _steps_by_node: WeakKeyDictionary[Trace, dict[int, list[int]]] = WeakKeyDictionary()
 
@@ -47,6 +50,10 @@ def steps_by_node(trace: Trace) -> dict[int, list[int]]:
     return _steps_by_node[trace]
 
 
+def told_in_scene(trace: Trace, step: int) -> bool:
+    return step < MOST_TOLD or step == len(trace.steps) - 1
+
+
 def _bench(trace: Trace, node: int) -> Bench:
     if not 0 <= node < shown_nodes(trace):
         raise InputError(f"There is no node {node}: this tree's run from 0 to {shown_nodes(trace) - 1}.")
@@ -59,7 +66,9 @@ def node_detail(study: Study, node: int) -> dict[str, Any]:
     steps = {index: trace.steps[index] for index in steps_by_node(trace).get(node, ())}
     scored_at = {step.column: index for index, step in steps.items() if step.kind == "candidate"}
     unusable = trace.unusable(node).items()
+    untold = [index for index in steps if not told_in_scene(trace, index)]
     return {
+        "texts": dict(zip(untold, sentences(trace, untold), strict=True)),
         "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
         "candidates": [_candidate(bench, each, scored_at[each.question.column]) for each in bench.ranking],
         "unusable": [{"column": column, "reason": phrases.UNUSABLE[reason]} for column, reason in unusable],

@@ -7,7 +7,7 @@ from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.text import Rich, joined
-from treestep.app.scene.details import carried_replies, shown_nodes
+from treestep.app.scene.details import carried_replies, shown_nodes, told_in_scene
 from treestep.app.scene.ensembles import outline as ensembles
 from treestep.app.scene.ensembles import stages
 from treestep.app.scene.nodes import node_json
@@ -49,13 +49,15 @@ def bare_scene(study: Study) -> dict[str, Any]:
 
 def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
     trace, membership = study.trace, ensembles.membership(study)
-    texts = sentences(trace)
+    told = [index for index in range(len(trace.steps)) if told_in_scene(trace, index)]
+    texts = dict(zip(told, sentences(trace, told), strict=True))
     if membership:
-        texts[-1] = [*texts[-1][:-1], joined(texts[-1][-1], membership["member"]["about"])]
+        summary = texts[told[-1]]
+        texts[told[-1]] = [*summary[:-1], joined(summary[-1], membership["member"]["about"])]
     return {
         "nodes": _nodes(trace, rows),
         "bounds": bounds(trace)[: shown_nodes(trace)],
-        "steps": [_step(*pair) for pair in zip(trace.steps, texts, strict=True)],
+        "steps": [_step(step, texts.get(index)) for index, step in enumerate(trace.steps)],
         **membership,
     }
 
@@ -73,7 +75,7 @@ def _table(study: Study) -> dict[str, Any]:
     }
 
 
-def _step(step: Step, text: Rich) -> dict[str, Any]:
+def _step(step: Step, text: Rich | None) -> dict[str, Any]:
     return {
         "kind": step.kind,
         "node": step.node,

@@ -17,11 +17,11 @@ function concealedText({ scene, node, column, trial }) {
   return ["Which question best splits these ", plural(node.samples, "row"), "? Make your guess."];
 }
 
-/** @param {State} state */
+/** Undefined until it has arrived. @param {State} state */
 function textOf(state) {
-  const { step, trial, trying, concealed } = state;
+  const { step, index, detail, trial, trying, concealed } = state;
   if (concealed && (trying || tells(step))) return concealedText(state);
-  return trying && trial ? trial.text : step.text;
+  return trying && trial ? trial.text : (step.text ?? detail?.texts[index]);
 }
 
 /** @param {Explorer} explorer */
@@ -69,7 +69,8 @@ export function mountSentence(host, explorer) {
       host.classList.toggle("trying", state.trying);
       render(wayOut(explorer), place);
       render(offers(explorer), actions);
-      if (text.join("\n") === said) return;
+      line.ariaBusy = String(!text);
+      if (!text || text.join("\n") === said) return;
       said = text.join("\n");
       render(rich(text), line);
       // Measured once, after every other view has made its changes.

@@ -1,7 +1,10 @@
 """The player, its keys and the sentence."""
 
+import numpy as np
 from browser.stepping import PLAIN, address, at_step, button, press, settled, steps_of
 from playwright.sync_api import expect
+
+from treestep.app.scene.details import MOST_TOLD
 
 TENNIS = f"table=play_tennis&{PLAIN}"
 
@@ -34,6 +37,20 @@ def test_every_step_announces_the_traces_sentence_in_a_box_that_never_moves(visi
         press(page, "ArrowRight")
     assert settled(page) == len(steps)
     assert not asked
+
+
+def test_sentences_far_into_a_long_trace_are_fetched_when_they_are_needed(visit, client, upload):
+    cells = np.random.default_rng(0).integers(100, size=(3000, 7))
+    rows = "".join(f"{','.join(map(str, row[1:]))},{'AB'[row[0] % 2]}\n" for row in cells)
+    table = upload(f"a,b,c,d,e,f,class\n{rows}".encode())
+    query = f"table={table}&max_depth=none"
+    steps = client.get(f"/api/trace?{query}").json()["steps"]
+    sent = client.get(f"/api/scene?{query}").json()["steps"]
+    assert [at for at, step in enumerate(sent) if step["text"]] == [*range(MOST_TOLD), len(steps) - 1]
+    page = visit(f"{query}&step={MOST_TOLD}")
+    for step in steps[MOST_TOLD - 1 : MOST_TOLD + 10]:
+        assert page.locator(".sentence").text_content() == step["text"]
+        press(page, "ArrowRight")
 
 
 def test_buttons_keys_and_scrubber_move_alike(visit, client):

@@ -162,7 +162,7 @@ class Guessing {
       <div class="coach-body" tabindex="0" role="group" aria-label="Result">
         <p class="eyebrow">The tree is finished</p>
         <h2>You found ${right} of ${plural(this.#results.size, "split")}</h2>
-        <p>${rich(scene.steps[scene.steps.length - 1].text)}</p>
+        <p>${rich(scene.steps[scene.steps.length - 1].text ?? [])}</p>
         <p class="muted">For a new round, choose another table or criterion above.</p>
       </div>
       <div class="coach-foot"><button type="button" class="primary" @click=${again}>Guess again</button></div>

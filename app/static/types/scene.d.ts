@@ -96,13 +96,16 @@ interface SceneStep {
   kind: "node" | "candidate" | "split" | "leaf" | "prune" | "member" | "summary";
   node: number;
   column: number | null;
-  text: Rich;
+  /** Null far into a long trace, where the node's detail has it. The last step always has one. */
+  text: Rich | null;
   /** Whether the step changes the tree's shape. */
   reshapes: boolean;
 }
 
 /** `GET api/node?node=ID`: the arithmetic behind the steps at one node. */
 interface NodeDetail {
+  /** The sentences that the scene leaves out, by step. */
+  texts: Record<number, Rich>;
   /** The working of each of the node's steps, by step. */
   working: Record<number, Working>;
   /** Best first. */
