@@ -15,6 +15,8 @@ from treestep.engine.trial import Tally, Trial
 Kind = Literal[
     "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
 ]
+# The name under which a `Method` may shorten a cell, where that is not "results".
+_KEPT_AS = {"rows": "", "weight": "weights"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +48,20 @@ class Cell:
         known = dict(given)
 
         def work(cell: Cell) -> float:
-            return cell.formula([use(each) for each in cell.inputs], method) if cell.formula else cell.exact
+            if not cell.formula:
+                return cell.exact
+            values = [known[each] if each in known else use(each) for each in cell.inputs]
+            return cell.formula(values, method)
 
         def use(cell: Cell) -> float:
-            if cell not in known:
-                what = {"count": "", "rows": "", "weight": "weights"}.get(cell.kind, "results")
-                known[cell] = method.keep(what, work(cell))
-            return known[cell]
+            if cell.kind == "count":
+                return cell.exact
+            known[cell] = value = method.keep(_KEPT_AS.get(cell.kind, "results"), work(cell))
+            return value
 
         for cell in self.inputs:
             if cell not in given and cell.kind not in ("count", "rows", "weight"):
-                known[cell] = method.keep("inputs", use(cell))
+                known[cell] = method.keep("inputs", known[cell] if cell in known else use(cell))
         return work(self)
 
 
