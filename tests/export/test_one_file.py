@@ -65,7 +65,8 @@ def test_a_copy_holds_nothing_of_the_columns_set_aside_nor_the_tables_id(setting
 def test_a_copy_keeps_the_licences_and_is_small():
     html = written(study_of("penguins"), "explorer")
     assert len(html) < 3_000_000
-    for package in ("treestep", "plotly.js-basic-dist-min", "katex", "lit-html", "d3-zoom", "@fontsource-variable/inter"):
+    libraries = ("plotly.js-basic-dist-min", "katex", "lit-html", "d3-zoom", "@fontsource-variable/inter")
+    for package in ("treestep", *libraries):
         assert f"=== {package} " in html
     assert html.count("Permission is hereby granted") >= 3
 
