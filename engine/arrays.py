@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from treestep.engine.errors import InputError
 from treestep.engine.table import Column, Floats, Table, holds_classes, sorted_labels
 
-# Squares of sums of such numbers still fit a float.
+# The square of a sum of weights times targets must fit a float. Their reciprocals are the lower bounds.
 LARGEST_TARGET = 1e100
+LARGEST_WEIGHT = 1e40
 
 
 def _is_missing(value: object) -> bool:

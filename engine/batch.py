@@ -33,7 +33,7 @@ class Batch:
         return [self.samples, *self.sums] if self.means is None else [self.samples]
 
     def select(self, nodes: Ints) -> "Batch":
-        """Some of the nodes, in their order."""
+        """Some of the nodes, which must rise."""
         if len(nodes) == len(self.samples):
             return self
         entries = self.crowd.entries_of(nodes)

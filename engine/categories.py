@@ -65,12 +65,11 @@ def _find_subsets(found: Found, groups: Groups, batch: Batch, rules: Rules) -> N
     if len(rules.classes) <= 2:
         _try_order(found, groups, np.arange(len(groups.nodes)), -1, batch, rules)
     else:
-        for length in sorted(set(groups.lengths.tolist()) - {1}):
+        [long] = (groups.lengths > MOST_CATEGORIES_TRIED_IN_FULL).nonzero()
+        for label in range(len(rules.classes) if len(long) else 0):
+            _try_order(found, groups, long, label, batch, rules)
+        for length in set(groups.lengths.tolist()) & set(range(2, MOST_CATEGORIES_TRIED_IN_FULL + 1)):
             [segments] = (groups.lengths == length).nonzero()
-            if length > MOST_CATEGORIES_TRIED_IN_FULL:
-                for label in range(len(rules.classes)):
-                    _try_order(found, groups, segments, label, batch, rules)
-                continue
             at_once = max(_MOST_CELLS // (len(rules.classes) << length), 1)
             for first in range(0, len(segments), at_once):
                 _try_all(found, groups, segments[first : first + at_once], length, batch, rules)

@@ -8,19 +8,19 @@ from numpy.typing import NDArray
 from treestep.engine import c45
 from treestep.engine.batch import Batch
 from treestep.engine.found import BELOW_AVERAGE, IN_THE_RUNNING, PENALISED, TOO_FEW_ROWS
-from treestep.engine.nodes import Split, Stop
+from treestep.engine.nodes import Question, Split, Stop
 from treestep.engine.questions import Questions
 from treestep.engine.rules import Rules
 from treestep.engine.scores import Scores
 from treestep.engine.table import Bools, Ints
 
 # In arrays, a reason is its position here. A node that splits has 0.
-Stops = NDArray[np.int8]
+Reasons = NDArray[np.int8]
 REASONS: tuple[Stop | None, ...] = (None, *get_args(Stop))
 CODE = {reason: code for code, reason in enumerate(REASONS)}
 
 
-def early_stops(batch: Batch, depth: int, rules: Rules) -> Stops:
+def early_stops(batch: Batch, depth: int, rules: Rules) -> Reasons:
     """Why each node is a leaf before any column is scored, if it is. A later reason overrules."""
     settings, stops = rules.settings, np.zeros(len(batch.samples), dtype=np.int8)
     if fewest := max(settings.min_samples_split or 0, 2 * (settings.min_samples_leaf or 0)):
@@ -52,10 +52,13 @@ class Choices(NamedTuple):
     # The columns that score as well, itself among them.
     tied: Bools
     # Why some nodes make no split after all. None if every one does.
-    stops: Stops | None
+    stops: Reasons | None
 
     def in_ranks(self, nodes: Ints | slice) -> Questions:
         return self.scores.in_ranks(self.slots[nodes], self.columns[nodes])
+
+    def questions(self, nodes: Ints) -> list[Question]:
+        return self.scores.questions(self.slots[nodes], self.columns[nodes])
 
     def splits(self, nodes: Ints) -> list[Split]:
         scores, names = self.scores, self.scores.rules.names
@@ -67,7 +70,7 @@ class Choices(NamedTuple):
                 rivals[node] += (names[column],)
         ratios = scores.found.score[slots].tolist() if scores.rules.by_ratio else [None] * len(nodes)
         features, gains = [names[column] for column in columns.tolist()], scores.found.gain[slots].tolist()
-        return list(map(Split, features, scores.questions(slots, columns), gains, ratios, rivals))
+        return list(map(Split, features, self.questions(nodes), gains, ratios, rivals))
 
 
 def choose(batch: Batch, scores: Scores) -> Choices:

@@ -131,7 +131,7 @@ class Coding:
             order = self.training.take(order) if is_part else order
             ranks, levels = _number(levels)
             self.ranks[column][order] = ranks
-            if len(levels) >= _FEW_VALUES:
+            if len(levels) >= _FEW_VALUES and feature.categories is None:
                 labels = None if self.labels is None else self.labels.take(order)
                 self.orders[column] = Order(order, ranks if len(levels) < len(order) else None, labels)
         self.has_missing[column] = levels[-1] == np.inf

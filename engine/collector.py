@@ -3,15 +3,21 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
+
+# Without it, a thread could find the collector stopped, and stop it for good just after another restarts it.
+_switch = Lock()
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Nodes and steps form no cycles, yet searching them for some takes a quarter of a large tree's time."""
-    was_running = gc.isenabled()
-    gc.disable()
+    with _switch:
+        was_running = gc.isenabled()
+        gc.disable()
     try:
         yield
     finally:
         if was_running:
-            gc.enable()
+            with _switch:
+                gc.enable()

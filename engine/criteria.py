@@ -51,7 +51,9 @@ class Criterion:
     def xlogx(self, counts: Sums) -> Floats:
         if counts.dtype.kind == "i":
             return self._xlogx_table.take(counts, mode="clip")
-        product: Floats = np.log2(np.maximum(counts, _TINY))
+        # What a subtraction leaves of nothing may be just below zero.
+        counts = np.maximum(counts, 0.0)
+        product: Floats = np.log2(counts + _TINY)
         product *= counts
         if self.log_base != "2":
             product *= _PER_BIT[self.log_base]

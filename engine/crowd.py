@@ -51,7 +51,7 @@ class Crowd:
         self.owner: Ints = np.arange(len(sizes)).repeat(sizes)
 
     def entries_of(self, nodes: Ints) -> Ints | slice:
-        """The entries of some nodes, in rising order, or of one node several times."""
+        """The entries of these nodes, which must rise or all be the same one."""
         if len(nodes) and (last := nodes.item(-1)) - (first := nodes.item(0)) == len(nodes) - 1:
             return slice(self.starts.item(first), self.starts.item(last) + self.sizes.item(last))
         return ranges(self.starts[nodes], self.sizes[nodes])

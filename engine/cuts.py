@@ -22,8 +22,10 @@ def gain_figures(
 ) -> tuple[Floats, Floats]:
     """The gain and the weighted impurity of splits that cost this much, at nodes with these figures."""
     weighted = cost / samples
-    gain = impurity - weighted if rules.classes else -weighted
-    if not rules.classes:
+    if rules.classes:
+        gain = impurity - np.maximum(weighted, 0.0)
+    else:
+        gain = -weighted
         weighted += impurity
     gain[gain <= slack] = 0.0
     weighted[weighted <= slack] = 0.0

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from treestep.engine.choose import CODE, Stops
+from treestep.engine.choose import CODE, Reasons
 from treestep.engine.crowd import Crowd
 from treestep.engine.errors import SettingError
 from treestep.engine.nodes import MISSING, Candidate, Question, Split
@@ -150,7 +150,7 @@ class HandMade:
         self._deepest = max(map(len, self._unused), default=0)
         self._paths: dict[int, Path] = {}
 
-    def claim(self, ids: Ints, parents: Ints, stops: Stops) -> dict[int, Choice]:
+    def claim(self, ids: Ints, parents: Ints, stops: Reasons) -> dict[int, Choice]:
         """The choices for these new nodes, by id. A split by hand overrules their `stops`."""
         claimed, eldest = {}, dict[int, int]()
         for position, (node, parent) in enumerate(zip(ids.tolist(), parents.tolist(), strict=True)):

@@ -28,6 +28,7 @@ class Found:
     cuts: Ints
     ties: Ints
     # The ranks on either side of a threshold; for categories, a range of `ranks` and `goes_left`.
+    # Like the figures above, they mean nothing where no split was allowed.
     low: Ints
     high: Ints
     # Whether the rows differ at all in the column. None if they do in every segment.

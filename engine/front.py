@@ -39,12 +39,20 @@ class Front(NamedTuple):
     places: Places
     crowd: Crowd
     choices: Choices
-    # Which of the choices are theirs.
-    rows: Ints | slice
+    # The nodes' positions among the choices.
+    chosen: Ints | slice
 
     def pick(self, nodes: Ints) -> "Front":
-        rows = nodes if isinstance(self.rows, slice) else self.rows[nodes]
-        return Front(self.places.pick(nodes), self.crowd.select(nodes), self.choices, rows)
+        chosen = nodes if isinstance(self.chosen, slice) else self.chosen[nodes]
+        return Front(self.places.pick(nodes), self.crowd.select(nodes), self.choices, chosen)
+
+
+class _Waiting(NamedTuple):
+    urgency: float
+    node: int
+    split: Split
+    front: Front
+    position: int
 
 
 class Queue:
@@ -54,33 +62,40 @@ class Queue:
         self._most_leaves = most_leaves
         self._roots = list(zip(root_samples.tolist(), root_impurity.tolist(), strict=True))
         self._leaves = [1] * len(self._roots)
-        self._waiting: list[list[tuple[float, int, Split, Front]]] = [[] for _ in self._roots]
+        self._waiting: list[list[_Waiting]] = [[] for _ in self._roots]
         # The nodes whose splits did not fit.
         self.crowded_out: list[int] = []
 
+    @property
+    def filled(self) -> float:
+        """The share of the leaves allowed that have been made."""
+        return sum(self._leaves) / (self._most_leaves * len(self._leaves))
+
     def add(self, front: Front, samples: Floats, by_hand: dict[int, Split]) -> None:
         """`samples` are those of all the nodes that were scored with these."""
-        rows = np.arange(len(samples))[front.rows]
-        splits, ids, trees = (
-            front.choices.splits(rows),
-            front.places.ids.tolist(),
-            front.places.trees.tolist(),
-        )
-        for position, (node, tree, weight) in enumerate(zip(ids, trees, samples[rows].tolist(), strict=True)):
-            split = by_hand.get(node, splits[position])
+        chosen, ids = np.arange(len(samples))[front.chosen], front.places.ids.tolist()
+        splits = iter(front.choices.splits(chosen[[node not in by_hand for node in ids]]))
+        for position, (tree, weight) in enumerate(
+            zip(front.places.trees.tolist(), samples[chosen].tolist(), strict=True)
+        ):
+            split = by_hand.get(ids[position]) or next(splits)
             turn = urgency(split, weight, *self._roots[tree])
-            heapq.heappush(self._waiting[tree], (turn, node, split, front.pick(np.array([position]))))
+            heapq.heappush(self._waiting[tree], _Waiting(turn, ids[position], split, front, position))
 
     def admit(self) -> list[list[Front]]:
         """Each tree's next node, if it has one, with those of one depth together."""
-        admitted: dict[int, list[Front]] = {}
+        by_front: dict[int, list[_Waiting]] = {}
         for tree, waiting in enumerate(self._waiting):
             while waiting:
-                _, node, split, front = heapq.heappop(waiting)
-                leaves = self._leaves[tree] + split.question.branches - 1
-                if split.by_hand or leaves <= self._most_leaves:
+                best = heapq.heappop(waiting)
+                leaves = self._leaves[tree] + best.split.question.branches - 1
+                if best.split.by_hand or leaves <= self._most_leaves:
                     self._leaves[tree] = leaves
-                    admitted.setdefault(front.places.depth, []).append(front)
+                    by_front.setdefault(id(best.front), []).append(best)
                     break
-                self.crowded_out.append(node)
-        return list(admitted.values())
+                self.crowded_out.append(best.node)
+        by_depth: dict[int, list[Front]] = {}
+        for admitted in by_front.values():
+            front = admitted[0].front.pick(np.sort([each.position for each in admitted]))
+            by_depth.setdefault(front.places.depth, []).append(front)
+        return list(by_depth.values())

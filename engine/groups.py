@@ -10,8 +10,8 @@ from treestep.engine.criteria import Sums
 from treestep.engine.crowd import edges_of
 from treestep.engine.table import Bools, Ints
 
-# A full grid of nodes and values pays while it has this many cells for each entry.
-_SPARSEST_GRID = 8
+# A full grid of nodes, values and classes pays while it has this many cells for each entry.
+_SPARSEST_GRID = 16
 
 
 class Groups(NamedTuple):
@@ -39,7 +39,9 @@ class Groups(NamedTuple):
 
 
 def fit_a_grid(batch: Batch, columns: Ints, coding: Coding) -> Bools:
-    return coding.missing_rank[columns] * len(batch) <= _SPARSEST_GRID * len(batch.crowd.rows)
+    return coding.missing_rank[columns] * (len(batch) * len(batch.sums)) <= _SPARSEST_GRID * len(
+        batch.crowd.rows
+    )
 
 
 def count_groups(batch: Batch, columns: Ints, coding: Coding) -> Groups:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine.choose import REASONS, Choices, Stops
+from treestep.engine.choose import REASONS, Choices, Reasons
 from treestep.engine.collector import collector_paused
 from treestep.engine.criteria import Sums
 from treestep.engine.nodes import Node, Question, Split
 from treestep.engine.rules import Rules
 from treestep.engine.scores import Candidates
-from treestep.engine.table import Floats, Ints
+from treestep.engine.table import Bools, Floats, Ints
 
 
 class Figures(NamedTuple):
@@ -64,7 +64,7 @@ class Figures(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """The nodes of one level whose columns were scored, tree by tree."""
+    """The nodes of one level whose columns were scored."""
 
     ids: Ints
     trees: Ints
@@ -78,9 +78,20 @@ class Grove(NamedTuple):
     figures: Figures
     values: Floats
     trees: Ints
-    stops: Stops
+    stops: Reasons
     scored: list[Scored]
+    # Only a tree that grows alone has any.
     by_hand: dict[int, Split]
+
+
+class _Level(NamedTuple):
+    """One tree's part of a `Scored`."""
+
+    choices: Choices
+    # Its nodes' positions among the choices, their own numbers, and whether each splits as was chosen.
+    chosen: Ints
+    nodes: Ints
+    splits: Bools
 
 
 class Grown:
@@ -111,38 +122,33 @@ class Grown:
         own_parents = np.append(-1, ids.searchsorted(parents[ids[1:]]))
         return Figures(own_parents, samples[ids], impurity[ids], targets.take(ids, 1))
 
-    def _scored(self, most: int | None = None) -> Iterator[tuple[Choices, Ints, Ints, Ints]]:
-        """For each level: its choices, this tree's rows and nodes in those, and which of them split."""
-        own = self.ids[:most]
-        for ids, trees, choices in self._grove.scored:
+    def _levels(self, most: int | None = None) -> Iterator[_Level]:
+        own, grove = self.ids[:most], self._grove
+        for ids, trees, choices in grove.scored:
             if ids.item(0) > own.item(-1):
                 return
-            first, last = trees.searchsorted((self._tree, self._tree + 1)).tolist()
-            if first < last:
-                rows = np.arange(first, min(last, ids.searchsorted(own[-1], side="right")))
-                yield (
-                    choices,
-                    rows,
-                    own.searchsorted(ids[rows]),
-                    (self._grove.stops[ids[rows]] == 0).nonzero()[0],
-                )
+            [chosen] = (trees == self._tree).nonzero()
+            if len(chosen := chosen[ids[chosen] <= own[-1]]):
+                ids = ids[chosen]
+                splits = grove.stops[ids] == 0
+                if grove.by_hand:
+                    splits &= ~np.isin(ids, list(grove.by_hand))
+                yield _Level(choices, chosen, own.searchsorted(ids), splits)
 
     def gains(self) -> tuple[Ints, Floats]:
-        """The column and the gain that the algorithm chose at each node; 0 and 0 at a leaf."""
+        """The column and the gain of each split that the algorithm chose; 0 and 0 at other nodes."""
         columns, gains = np.zeros(len(self), dtype=np.intp), np.zeros(len(self))
-        for choices, rows, nodes, splitting in self._scored():
-            columns[nodes[splitting]] = choices.columns[rows[splitting]]
-            gains[nodes[splitting]] = choices.scores.found.gain[choices.slots[rows[splitting]]]
+        for choices, chosen, nodes, splits in self._levels():
+            columns[nodes[splits]] = choices.columns[chosen[splits]]
+            gains[nodes[splits]] = choices.scores.found.gain[choices.slots[chosen[splits]]]
         return columns, gains
 
     def questions(self) -> dict[int, Question]:
         """What each split node asks."""
-        asked: dict[int, Question] = {}
-        for choices, rows, nodes, splitting in self._scored():
-            own = rows[splitting]
-            questions = choices.scores.questions(choices.slots[own], choices.columns[own])
-            asked.update(zip(nodes[splitting].tolist(), questions, strict=True))
-        return asked | {node: split.question for node, split in self._grove.by_hand.items()}
+        asked = {node: split.question for node, split in self._grove.by_hand.items()}
+        for choices, chosen, nodes, splits in self._levels():
+            asked.update(zip(nodes[splits].tolist(), choices.questions(chosen[splits]), strict=True))
+        return asked
 
     @collector_paused()
     def records(self, most: int | None = None) -> list[Node]:
@@ -154,11 +160,10 @@ class Grown:
             nodes[ids.searchsorted(later_parents[child])].children.append(len(ids) + child)
         for node, stop in zip(nodes, grove.stops[ids].tolist(), strict=True):
             node.stop = REASONS[stop]
-        for choices, rows, scored, splitting in self._scored(most):
-            for row, position in zip(rows.tolist(), scored.tolist(), strict=True):
-                nodes[position].candidates = Candidates(choices.scores, row)
-            for position, split in zip(
-                scored[splitting].tolist(), choices.splits(rows[splitting]), strict=True
-            ):
-                nodes[position].split = grove.by_hand.get(position, split)
+            node.split = grove.by_hand.get(node.id)
+        for choices, chosen, scored, splits in self._levels(most):
+            for position, node_id in zip(chosen.tolist(), scored.tolist(), strict=True):
+                nodes[node_id].candidates = Candidates(choices.scores, position)
+            for node_id, split in zip(scored[splits].tolist(), choices.splits(chosen[splits]), strict=True):
+                nodes[node_id].split = split
         return nodes

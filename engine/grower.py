@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from treestep.engine.batch import Batch, measure
-from treestep.engine.choose import CODE, Choices, Stops, choose, early_stops
+from treestep.engine.choose import CODE, Choices, Reasons, choose, early_stops
 from treestep.engine.crowd import SHARED, Crowd, divide, ranges
 from treestep.engine.draws import Keys, derive, scan_drawn
 from treestep.engine.errors import LimitError
@@ -59,7 +59,8 @@ class _Growth:
         self._grower, self._rules = grower, grower.rules
         # The nodes so far, and the entries at the roots.
         self._made = self._entries = 0
-        # For each level: its `Figures`, then its trees and stops.
+        self._done = 0.0
+        # For each level: its `Figures`, its trees, and its stops, which `_decide` goes on filling in.
         self._levels: list[tuple[np.ndarray, ...]] = []
         self._scored: list[Scored] = []
         self._by_hand: dict[int, Split] = {}
@@ -70,7 +71,8 @@ class _Growth:
         batch, self._made, self._entries = measure(roots, self._rules), len(trees), len(roots.rows)
         if settings.max_leaves is not None:
             self._queue = Queue(settings.max_leaves, batch.samples, batch.impurity)
-        front = self._decide(batch, Places(trees, trees, 0, keys), ~trees)
+        # Any negative parent marks a root.
+        front = self._decide(batch, Places(trees, trees, 0, keys), trees - len(trees))
         while self._queue and (admitted := self._queue.admit()):
             for fronts in admitted:
                 crowds, places, parents = zip(*map(self._split, fronts), strict=True)
@@ -88,14 +90,15 @@ class _Growth:
     def _descend(self, crowd: Crowd, places: Places, parents: Ints) -> Front | None:
         if progress := self._grower.progress:
             (before, share), deepest = self._grower.stage, self._rules.settings.max_depth or np.inf
-            done = max(1 - len(crowd.rows) / self._entries, (places.depth - 1) / deepest)
-            progress(before + share * min(done, 1))
+            settled = self._queue.filled if self._queue else 1 - len(crowd.rows) / self._entries
+            self._done = max(self._done, settled, 0 if self._queue else (places.depth - 1) / deepest)
+            progress(before + share * min(self._done, 1))
         return self._decide(measure(crowd, self._rules), places, parents)
 
     def _split(self, front: Front) -> tuple[Crowd, Places, Ints]:
         """The children's rows, places and parents."""
-        rules, coding, (places, crowd, choices, rows) = self._rules, self._rules.coding, front
-        questions = choices.in_ranks(rows)
+        rules, coding, (places, crowd, choices, chosen) = self._rules, self._rules.coding, front
+        questions = choices.in_ranks(chosen)
         widths, columns = questions.widths, questions.columns[crowd.owner]
         ranks = coding.ranks_of(columns, crowd.rows)
         is_missing = ranks == coding.missing_rank[columns] if rules.has_missing else None
@@ -164,14 +167,19 @@ class _Growth:
         if self._grower.leaf_of is not None:
             self._grower.leaf_of[places.trees[crowd.owner], crowd.rows] = places.ids[crowd.owner]
 
-    def _overrule(self, claimed: dict[int, Choice], batch: Batch, ids: Ints, choices: Choices) -> Stops:
+    def _overrule(self, claimed: dict[int, Choice], batch: Batch, ids: Ints, choices: Choices) -> Reasons:
         """The scored nodes' stops, once the choices by hand are made."""
         stops = np.zeros(len(ids), dtype=np.int8) if choices.stops is None else choices.stops
-        for row, node in enumerate(ids.tolist()):
+        for position, node in enumerate(ids.tolist()):
             if (choice := claimed.get(node)) and choice.column is None:
-                stops[row] = stops[row] or CODE["chosen by hand"]
+                stops[position] = stops[position] or CODE["chosen by hand"]
             elif choice:
-                crowd, candidates = batch.crowd.select(np.array([row])), Candidates(choices.scores, row)
-                self._by_hand[node] = choice.split(candidates, batch.impurity.item(row), crowd, self._rules)
-                stops[row] = 0
+                crowd, candidates = (
+                    batch.crowd.select(np.array([position])),
+                    Candidates(choices.scores, position),
+                )
+                self._by_hand[node] = choice.split(
+                    candidates, batch.impurity.item(position), crowd, self._rules
+                )
+                stops[position] = 0
         return stops

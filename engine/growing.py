@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treestep.engine.arrays import LARGEST_TARGET, table_from_arrays, typed_labels
+from treestep.engine.arrays import LARGEST_TARGET, LARGEST_WEIGHT, table_from_arrays, typed_labels
 from treestep.engine.collector import collector_paused
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import bag
@@ -86,8 +86,11 @@ def grow_table(
 def _check(table: Table) -> None:
     if not table.features:
         raise InputError("The table needs at least one column to split on, besides the target.")
-    for name, values in ((table.target.name, table.target.values), ("The weights", table.weights)):
-        if values is not None and np.abs(values).max(initial=0) > LARGEST_TARGET:
-            raise InputError(f"{name}: numbers beyond {LARGEST_TARGET:g} are too large to sum exactly.")
+    if np.abs(table.target.values).max(initial=0) > LARGEST_TARGET:
+        raise InputError(f"{table.target.name}: numbers beyond {LARGEST_TARGET:g} are too large to square.")
+    if table.weights is not None:
+        weights = table.weights[table.weights > 0]
+        if ((weights > LARGEST_WEIGHT) | (weights < 1 / LARGEST_WEIGHT)).any():
+            raise InputError(f"Each weight must be 0, or from {1 / LARGEST_WEIGHT:g} to {LARGEST_WEIGHT:g}.")
     if len(table) and 0 < np.ptp(table.target.values) < 1 / LARGEST_TARGET:
         raise InputError(f"{table.target.name}: its numbers differ too little to square. Scale them up.")

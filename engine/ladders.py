@@ -33,7 +33,7 @@ class Runs:
 
         Given totals, it overwrites `values`."""
         flat = values.ravel()
-        # Returning to zero after each run also keeps a heavy node from drowning a light one in rounding.
+        # Returning to zero after each run also keeps the rounding small.
         if totals is not None:
             flat[self.lasts] -= totals
         # Flat and into a new array: otherwise NumPy holds the interpreter's lock meanwhile.

@@ -17,7 +17,8 @@ from treestep.engine.table import Bools, Ints
 # Jobs of this size stay in the processor's cache. Shortlisting and counting keep less for each cell.
 _CELLS_IN_A_JOB = 2**17
 _CELLS_IN_A_SHORTLIST = 2**19
-_CELLS_IN_A_COUNT = 2**20
+# Shared among the classes.
+_CELLS_IN_A_COUNT = 2**21
 # Below this many entries, sorting is quickest whatever the column.
 _FEWEST_ENTRIES = 2000
 # Counting by value pays with this many entries for each value at each node.
@@ -93,7 +94,7 @@ def drawn_columns(batch: Batch, drawn: Bools, rules: Rules) -> Iterator[Job]:
 
 def _category_jobs(piece: Piece, columns: Ints, rules: Rules) -> Iterator[Job]:
     fits = fit_a_grid(piece.batch, columns, rules.coding)
-    yield from _share_out(piece, columns[fits], None, _CELLS_IN_A_COUNT)
+    yield from _share_out(piece, columns[fits], None, _CELLS_IN_A_COUNT // max(len(rules.classes), 2))
     yield from _share_out(piece, columns[~fits], None, _CELLS_IN_A_JOB)
 
 
@@ -103,7 +104,9 @@ def number_jobs(whole: Piece, columns: Ints, rules: Rules, every_cut: bool = Fal
         yield Job(whole, columns[:, np.newaxis], whole.sorted)
         return
     is_coarse = coding.missing_rank[columns] < len(batch.crowd.rows) // (_ENTRIES_PER_VALUE * len(batch))
-    yield from _share_out(whole, columns[is_coarse], whole.counted, _CELLS_IN_A_COUNT)
+    yield from _share_out(
+        whole, columns[is_coarse], whole.counted, _CELLS_IN_A_COUNT // max(len(rules.classes), 2)
+    )
     for piece, own in _sift_or_sort(batch, columns[~is_coarse], rules):
         is_short = can_shortlist(piece.batch, own, rules) & (not every_cut)
         yield from _share_out(piece, own[is_short], piece.shortlisted, _CELLS_IN_A_SHORTLIST)

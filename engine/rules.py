@@ -1,6 +1,6 @@
 """What the settings mean for one table: tolerances, branches, thresholds and ties."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_EVEN, Context, Decimal
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,16 +18,18 @@ from treestep.engine.table import Bools, Floats, Ints, Table, sorted_labels
 TIE = 1e-12
 # A column with more values than this gathers a node's empty branches into one.
 MOST_VALUES_WITH_EMPTY_BRANCHES = 8
+# Not the thread's own, which the caller may have changed.
+_DECIMALS = Context(prec=28, rounding=ROUND_HALF_EVEN)
 
 
 @lru_cache(maxsize=2**17)
 def _half(value: float) -> Decimal:
-    return Decimal(repr(value)) / 2
+    return _DECIMALS.divide(Decimal(repr(value)), 2)
 
 
 def midpoint(low: float, high: float) -> float:
     """The midpoint that a person would write (42.35, not 42.349999999999994), with low ≤ t < high."""
-    middle = float(_half(low) + _half(high))
+    middle = float(_DECIMALS.add(_half(low), _half(high)))
     return middle if low <= middle < high else low
 
 

@@ -8,23 +8,51 @@ from treestep.engine import plan
 from treestep.engine.batch import Batch
 from treestep.engine.categories import best_categories
 from treestep.engine.cuts import Cuts
+from treestep.engine.found import Found
 from treestep.engine.groups import count_groups
 from treestep.engine.ladders import Entries, SortedLadder
 from treestep.engine.ordering import sort
 from treestep.engine.parallel import map_jobs
 from treestep.engine.rules import Rules
-from treestep.engine.scores import Part
-from treestep.engine.table import Bools
+from treestep.engine.scores import Finding
+from treestep.engine.table import Bools, Ints
 
 # The ladders of small crowds, by their rows. Gradient boosting meets the same ones round after round.
 Ladders = dict[bytes, SortedLadder]
 _CELLS_KEPT = 2**19
+# Running sums pass from node to node with an error of 1e-32 or so of the larger, and ties need 1e-13.
+_WIDEST_BAND = 1e16
 
 
-def scan(batch: Batch, rules: Rules, drawn: Bools | None = None, known: Ladders | None = None) -> list[Part]:
+def scan(
+    batch: Batch, rules: Rules, drawn: Bools | None = None, known: Ladders | None = None
+) -> list[Finding]:
     """The best split on all columns, or on those that each node drew."""
+    if bands := _bands(batch):
+        width = len(rules.names)
+        return [
+            (nodes[cells // width] * width + cells % width, found)
+            for nodes in bands
+            for cells, found in _planned(batch.select(nodes), rules, None if drawn is None else drawn[nodes])
+        ]
     if drawn is None and not rules.branch_values and plan.is_small(batch, len(rules.names)):
         return [(None, Cuts(_small_ladder(batch, rules, known), batch, rules).best()[0])]
+    return list(_planned(batch, rules, drawn))
+
+
+def _bands(batch: Batch) -> list[Ints]:
+    """The nodes in groups of like size, where the rounding left over from one could drown another's sums."""
+    scales = [] if batch.crowd.weights is None else [batch.samples]
+    if batch.means is not None:
+        scales.append(batch.impurity)
+    for scale in scales:
+        if max(listed := scale.tolist()) > _WIDEST_BAND * min(listed):
+            _, band = np.unique(np.floor(np.log(scales) / np.log(_WIDEST_BAND)), axis=1, return_inverse=True)
+            return [np.flatnonzero(band == each) for each in range(band.max() + 1)]
+    return []
+
+
+def _planned(batch: Batch, rules: Rules, drawn: Bools | None) -> list[tuple[Ints, Found]]:
     jobs = list(plan.every_column(batch, rules) if drawn is None else plan.drawn_columns(batch, drawn, rules))
     cells = sum(len(job.piece.batch.crowd.rows) * len(job.columns) for job in jobs)
     return map_jobs(partial(_best, rules=rules), jobs, cells)
@@ -52,7 +80,7 @@ def _small_ladder(batch: Batch, rules: Rules, known: Ladders | None) -> SortedLa
     return ladder
 
 
-def _best(job: plan.Job, rules: Rules) -> Part:
+def _best(job: plan.Job, rules: Rules) -> tuple[Ints, Found]:
     batch = job.piece.batch
     if job.ladder:
         ladder = job.ladder(job.columns)

@@ -27,7 +27,7 @@ _UNUSABLE: dict[int, Unusable] = {
 }
 # Some segments' cells in the flattened grid of nodes and columns, and what was found there. None stands
 # for every cell, column by column.
-Part = tuple[Ints | None, Found]
+Finding = tuple[Ints | None, Found]
 
 
 def number_question(rules: Rules, column: int, low: int, high: int, missing: int) -> Question:
@@ -43,7 +43,7 @@ class Scores:
 
     __slots__ = ("average", "found", "rules", "slots", "standing")
 
-    def __init__(self, rules: Rules, nodes: int, parts: Sequence[Part]) -> None:
+    def __init__(self, rules: Rules, nodes: int, parts: Sequence[Finding]) -> None:
         self.rules, shape = rules, (nodes, len(rules.names))
         self.found = found = Found.join([found for _, found in parts])
         self.standing = np.zeros(shape, dtype=np.int8)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from treestep.engine import route
+from treestep.engine.arrays import LARGEST_TARGET
 from treestep.engine.crowd import Crowd
 from treestep.engine.ensembles.ensemble import Ensemble, Share, probabilities
 from treestep.engine.errors import SettingError
@@ -20,6 +21,7 @@ _LIGHTEST = 1e-100
 # Keeps the log odds of a class with no rows finite.
 _RAREST = float(np.finfo(np.float64).eps)
 _FLATTEST = 1e-150
+_RUNAWAY = 1000 * LARGEST_TARGET
 
 
 def reweigh(weights: Floats, wrong: np.ndarray, say: float) -> Floats:
@@ -72,7 +74,7 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
     for round_ in range(settings.trees):
         fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
         residuals = truth - fitted
-        if not np.abs(residuals).max() < 1e150:
+        if not np.abs(residuals).max() < _RUNAWAY:
             raise SettingError(
                 f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it."
             )

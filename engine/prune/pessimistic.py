@@ -5,7 +5,7 @@ from functools import cache
 
 from treestep.engine import c45
 from treestep.engine.nodes import Verdict
-from treestep.engine.prune.raising import Raised, Stands, stands_in
+from treestep.engine.prune.raising import Raised, Stands
 from treestep.engine.prune.shears import Price, Shears, side
 
 
@@ -25,7 +25,7 @@ def collapse(shears: Shears) -> None:
 
 def prune(shears: Shears) -> None:
     trace, tree = shears.trace, shears.tree
-    stands: Stands = stands_in(trace, tree)
+    stands = Stands(trace, tree)
 
     @cache
     def estimate(samples: float, majority: float) -> Price:

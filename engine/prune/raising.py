@@ -15,31 +15,52 @@ from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree
 from treestep.engine.trial import present_categories, work_out
 
-# Each node's training rows, as a node of a larger crowd.
-Stands = dict[int, tuple[Crowd, int]]
 
+class Stands:
+    """The training rows at each node of a tree that is being pruned."""
 
-def stands_in(trace: Trace, tree: Tree) -> Stands:
-    posts, root = trace.signposts(tree), trace.root_crowd
-    crowd = posts.gather(posts.visits(trace.table.features, root.rows, root.weights), root.rows, root.target)
-    return {node: (crowd, position) for position, node in enumerate(posts.ids.tolist())}
+    def __init__(self, trace: Trace, tree: Tree) -> None:
+        self._is_shared = trace.rules.is_c45 and trace.rules.has_missing
+        # In this order, the rows that end below any node are one stretch. So memory does not grow with depth.
+        order, posts, root = tree.nodes(), trace.signposts(tree), trace.root_crowd
+        place = np.zeros(len(trace.nodes), dtype=np.intp)
+        place[order] = np.arange(len(order))
+        ended = posts.endings(trace.table.features, root.rows, root.weights)
+        crowd = posts.gather(ended._replace(nodes=place[posts.ids[ended.nodes]]), root.rows, root.target)
+        starts, ends = crowd.starts[place].tolist(), (crowd.starts + crowd.sizes)[place].tolist()
+        self._stretches: dict[int, tuple[Crowd, slice]] = {}
+        for node in tree.bottom_up():
+            ends[node] = ends[tree.children[node][-1]]
+            self._stretches[node] = (crowd, slice(starts[node], ends[node]))
 
+    def add(self, node: int, crowd: Crowd) -> None:
+        self._stretches[node] = (crowd, slice(0, len(crowd.rows)))
 
-def _rows_at(stands: Stands, node: int) -> Crowd:
-    crowd, position = stands[node]
-    return crowd.select(np.array([position]))
+    def at(self, node: int) -> Crowd:
+        whole, stretch = self._stretches[node]
+        crowd = whole.pick(stretch, np.array([stretch.stop - stretch.start]))
+        if not self._is_shared or crowd.weights is None:
+            return crowd
+        # A row that was shared out below this node is whole again.
+        rows, first, row = np.unique(crowd.rows, return_index=True, return_inverse=True)
+        weights = np.bincount(row, crowd.weights).astype(np.float64, copy=False)
+        return Crowd(rows, weights, np.array([len(rows)]), crowd.target[first])
 
 
 class Raised:
     def __init__(self, shears: Shears, node: int, child: int, stands: Stands) -> None:
         self._trace, self._tree, self._stands = shears.trace, shears.tree, stands
-        self._top, self._child, self._crowd = shears.trace.nodes[node], child, _rows_at(stands, node)
+        self._top, self._child, self._crowd = shears.trace.nodes[node], child, stands.at(node)
         self._posts = Signposts.of_tree(shears.trace.nodes, shears.tree, shears.trace.rules, regrowing=child)
-        self._visits = self._posts.visits(shears.trace.table.features, self._crowd.rows, self._crowd.weights)
+        self._sent = (shears.trace.table.features, self._crowd.rows, self._crowd.weights)
 
     def leaves(self) -> Iterator[tuple[float, float]]:
         """The weight of each leaf, left to right, and that of its largest class."""
-        ids, visits, classes = self._posts.ids.tolist(), self._visits, len(self._trace.classes)
+        ids, visits, classes = (
+            self._posts.ids.tolist(),
+            self._posts.endings(*self._sent),
+            len(self._trace.classes),
+        )
         cells = visits.nodes * classes + self._crowd.target[visits.positions]
         grid = np.bincount(cells, visits.weights, len(ids) * classes).reshape(-1, classes)
         counts = dict(zip(ids, grid.tolist(), strict=True))
@@ -49,7 +70,7 @@ class Raised:
         """Copies of the subtree, as the trace's next nodes, with gains and reasons true of their rows."""
         trace, top, first = self._trace, self._top, len(self._trace.nodes)
         originals = [trace.nodes[node] for node in self._posts.ids.tolist()]
-        crowd = self._posts.gather(self._visits, self._crowd.rows, self._crowd.target)
+        crowd = self._posts.gather(self._posts.visits(*self._sent), self._crowd.rows, self._crowd.target)
         batch = measure(crowd, trace.rules)
         widths = [len(self._tree.children.get(node.id, ())) for node in originals]
         parents = np.append(-1, np.arange(len(widths)).repeat(widths))
@@ -59,8 +80,7 @@ class Raised:
         for node, original in zip(copies, originals, strict=True):
             node.replaces, node.stop = original.id, original.stop
             if original.split:
-                self._stands[node.id + first] = (crowd, node.id)
-                rows = _rows_at(self._stands, node.id + first)
+                self._stands.add(node.id + first, rows := crowd.select(np.array([node.id])))
                 node.split = _rescored(trace, original.split, _widen(trace, original, rows), rows)
             elif (node.stop == "empty branch" and node.samples) or (node.stop == "pure" and node.impurity):
                 node.stop = "pruned"
