@@ -22,7 +22,6 @@ ENCODINGS = (
 )
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SAMPLE = 16_000
-_PLAIN_ASCII = b"\t\n\r" + bytes(range(32, 127))
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+|(?=.*\+)(?=.*--)[ |+-]+")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
@@ -33,9 +32,7 @@ _END = "\x00"
 
 
 def _likeliest_encoding(data: bytes) -> str | None:
-    if not data.translate(None, _PLAIN_ASCII):
-        return "ascii"
-    # Imported late: with its models it takes some 75 ms, and most files do without.
+    # Imported late: with its models it takes some 75 ms, and the examples do without.
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
