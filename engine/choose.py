@@ -28,10 +28,11 @@ def early_stops(batch: Batch, depth: int, rules: Rules) -> Reasons:
     if settings.max_depth is not None and depth >= settings.max_depth:
         stops.fill(CODE["depth limit"])
     if not rules.classes:
-        if np.count_nonzero(batch.impurity) == len(stops):
-            # No node is pure, and so none is empty.
+        pure = batch.impurity <= rules.noise
+        if not np.count_nonzero(pure):
+            # Nor is any node empty, then.
             return stops
-        pure = batch.impurity == 0
+        batch.impurity[pure] = 0.0
     elif rules.is_c45:
         pure = batch.samples - batch.sums.max(axis=0) < c45.TOLERANCE
     else:

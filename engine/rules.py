@@ -45,6 +45,8 @@ class Rules:
         self.by_ratio = settings.criterion == "gain_ratio"
         # Gradient boosting fits numbers even where the table holds classes.
         self.classes = () if settings.criterion == "squared_error" else table.classes
+        # A variance up to this is only rounding in the target itself, and counts as none.
+        self.noise = 0.0
         self.is_categorical: Bools = np.array(
             [column.categories is not None for column in table.features], dtype=np.bool_
         )

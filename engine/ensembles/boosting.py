@@ -18,8 +18,7 @@ from treestep.engine.trace import Trace
 
 # A row's weight never falls below this share of the average, so that it stays a row.
 _LIGHTEST = 1e-100
-# Keeps the log odds of a class with no rows finite.
-_RAREST = float(np.finfo(np.float64).eps)
+_EPSILON = float(np.finfo(np.float64).eps)
 _FLATTEST = 1e-150
 _RUNAWAY = 1000 * LARGEST_TARGET
 
@@ -64,6 +63,8 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
     truth = table.target.values[np.newaxis]
     if classes:
         truth = (truth == np.arange(classes == 2, classes)[:, np.newaxis]).astype(np.float64)
+    # Residuals that are equal on paper may differ in their last bits.
+    rules.noise = (8 * _EPSILON * float(np.abs(truth.take(rows, 1)).max())) ** 2
     root = rules.root_crowd
     roots = Crowd.join([root] * len(truth))
     ensemble.start = _start(np.average(truth.T[rows], axis=0, weights=root.weights), classes)
@@ -107,7 +108,8 @@ def _start(average: Floats, classes: int) -> Floats:
     """The mean, or the log odds of the classes' shares."""
     if not classes:
         return average
-    shares = average.clip(_RAREST, 1 - _RAREST)
+    # Keeps the log odds of a class with no rows finite.
+    shares = average.clip(_EPSILON, 1 - _EPSILON)
     return np.asarray(
         np.log(shares / (1 - shares)) if classes == 2 else np.log(shares) - np.log(shares).mean()
     )

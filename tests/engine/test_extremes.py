@@ -92,3 +92,10 @@ def test_progress_never_goes_back_when_leaves_are_limited():
     grow_model(table, {"max_leaves": 12, "max_depth": "none"}, progress=reports.append)
     assert reports == sorted(reports)
     assert reports[0] < 0.2 < 0.9 < reports[-1]
+
+
+def test_boosting_never_splits_on_the_rounding_in_its_residuals():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 2)).round(1)
+    boosted = grow(X, random.integers(3, size=300), ensemble="gradient", trees=4, max_depth=None)
+    assert min(node.impurity for member in boosted.members for node in member.nodes if node.split) > 1e-25
