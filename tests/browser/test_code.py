@@ -40,5 +40,6 @@ def test_the_listing_shows_whole_lines_only(visit):
     expect(page.locator(LIT)).to_be_in_viewport()
     page.wait_for_function("""() => {
       const lines = document.querySelector(".code-lines");
-      return [lines.scrollTop, lines.clientHeight].every((length) => length % lines.firstChild.offsetHeight === 0);
+      const line = lines.firstChild.offsetHeight;
+      return lines.scrollTop % line === 0 && lines.clientHeight % line === 0;
     }""")

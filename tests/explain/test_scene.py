@@ -26,7 +26,12 @@ def test_the_scene_says_when_each_node_is_made_and_decided(client):
     ]
     assert [at for at, step in enumerate(scene["steps"]) if step["reshapes"]] == [3, 6]
     assert scene["nodes"][2]["points"] == [0, 1, 2, 3]
-    assert scene["words"] == {"impurity": "entropy", "score": "information gain", "unit": "bits"}
+    assert scene["words"] == {
+        "impurity": "entropy",
+        "symbol": "H",
+        "score": "information gain",
+        "unit": "bits",
+    }
 
 
 def test_a_small_table_carries_the_very_replies_that_the_routes_give(client):

@@ -67,7 +67,7 @@ function edge({ scene, box, gap }, spot, look) {
   return svg`<path class="edge ${classesOf(spot.id, look)}" d=${path} stroke-width=${width.toFixed(1)} />`;
 }
 
-const foldHandle = svg`<circle class="reach" r="12" /><circle r="7" /><path d="M-3.5 0h7" /><title>Fold this branch</title>`;
+const foldHandle = svg`<rect class="reach" x="-14" y="-5" width="28" height="18" /><circle cy="1" r="6.5" /><path d="M-3.5 1h7" /><title>Fold this branch</title>`;
 
 /** A part of a tree that is known only from the top hides `Infinity` leaves. @param {Spot} spot */
 const hiddenBy = ({ folded }) => `+ ${folded < Infinity ? plural(folded, "leaf", "leaves") : "more"}`;
@@ -80,12 +80,12 @@ function trimmings({ scene, box }, spot, { role }, foldable) {
     : [spot.edge, FACES.edge, PATCH.roomy];
   /** @param {string} name @param {unknown} content */
   const below = (name, content) =>
-    svg`<g class=${name} transform="translate(${middle} ${box.height + 4.5})">${content}</g>`;
+    svg`<g class=${name} transform="translate(${middle} ${box.height + 5.2})">${content}</g>`;
   /** @param {string} words */
   const patch = (words) => pill(words, REASON_FACE, room, PATCH.compact - 1);
   return [
     spot.parent
-      ? svg`<g class="condition" transform="translate(${middle} ${(box.compact ? 1 : -1) - height / 2})">${pill(text, face, room, height)}</g>`
+      ? svg`<g class="condition" transform="translate(${middle} ${(box.compact ? 2 : -1) - height / 2})">${pill(text, face, room, height)}</g>`
       : nothing,
     {
       leaf: () => below("reason", patch(scene.nodes[spot.id].stop ?? "")),

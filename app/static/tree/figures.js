@@ -1,6 +1,6 @@
 // What a node's box says, piece by piece, and how wide each piece is.
 
-import { amount, count, plural, score } from "treestep/format";
+import { amount, count, score } from "treestep/format";
 import { textWidth } from "treestep/tree/text";
 
 export const FACES = {
@@ -22,7 +22,8 @@ const MOST_CLASSES = 12;
 const FEW_CLASSES = 3;
 
 /** @param {Scene} scene @param {SceneNode} node */
-export const impurityText = (scene, node) => `${scene.words.impurity} ${score(node.impurity)}`;
+export const impurityText = (scene, node) =>
+  `${scene.words.impurity.replace(" impurity", "")} ${score(node.impurity)}`;
 
 /** @param {SceneNode} node */
 export const meanText = (node) => `mean ${amount(node.prediction)}`;
@@ -39,6 +40,9 @@ const chip = (text, more = {}) => ({
   ...more,
 });
 
+/** @param {{ samples: number }} node */
+const rowsChip = ({ samples }) => chip(`n=${count(samples)}`, { quiet: true });
+
 /** @param {SceneNode} node */
 function countChips({ counts, samples }) {
   const present = [...counts.keys()].filter((index) => counts[index] > 0);
@@ -46,18 +50,25 @@ function countChips({ counts, samples }) {
   const chips = shown.sort((a, b) => a - b).map((marker) => chip(count(counts[marker]), { marker }));
   if (present.length > shown.length)
     chips.push(chip(`+${present.length - shown.length} more`, { quiet: true }));
-  if (present.length > FEW_CLASSES) chips.push(chip(`n=${count(samples)}`, { quiet: true }));
+  if (present.length > FEW_CLASSES) chips.push(rowsChip({ samples }));
   return chips;
 }
 
 /** A node's counts, or its mean and rows, and last its impurity. @param {Scene} scene @param {SceneNode} node */
-export function chipsOf(scene, node) {
+function makeChips(scene, node) {
   if (!node.samples) return [chip("0 rows", { quiet: true })];
-  const holds =
-    scene.task === "regression"
-      ? [chip(meanText(node)), chip(plural(node.samples, "row"), { quiet: true })]
-      : countChips(node);
+  const holds = scene.task === "regression" ? [chip(meanText(node)), rowsChip(node)] : countChips(node);
   return [...holds, chip(`${scene.words.symbol} ${score(node.impurity)}`, { quiet: true })];
+}
+
+/** @type {WeakMap<SceneNode, Chip[]>} */
+const known = new WeakMap();
+
+/** @param {Scene} scene @param {SceneNode} node */
+export function chipsOf(scene, node) {
+  const chips = known.get(node) ?? makeChips(scene, node);
+  known.set(node, chips);
+  return chips;
 }
 
 /** Each chip's place in lines of a width. @param {Chip[]} chips @param {number} room */

@@ -14,7 +14,7 @@ import { sharing, stackedRows } from "treestep/tree/sharing";
 
 /** No panel holds more nodes than this, so no plan is made to find out. */
 const MOST_IN_A_PANEL = 200;
-/** The least space between the levels of a finished tree that is folded. */
+/** The least space between the levels of a tree that is folded. */
 const AIRY = 27;
 
 /** `tidy` says that the finished tree is no wider than the room. @typedef {{ box: Box, tidy: boolean, levels: number }} Style */
@@ -45,7 +45,9 @@ function chooseStyle(scene, index, room) {
   const box =
     whole ?? compacts.reduce((best, other) => (capacity(other) > 1.1 * capacity(best) ? other : best));
   const tidy = isTidy(box);
-  return { box, tidy, levels: levels + (tidy ? 0 : stackedRows(scene, children, box, room.width)) };
+  // Stacks matter only to a tree that would otherwise spread its few levels over the whole height.
+  const spreads = !tidy && levels < levelsIn(box, room.height);
+  return { box, tidy, levels: levels + (spreads ? stackedRows(scene, children, box, room.width) : 0) };
 }
 
 /** @type {WeakMap<Scene, { key: string, style: Style }>} */
@@ -77,7 +79,7 @@ export function fitTree(scene, index, size, options = {}) {
     const widest = plan ? room.width / (plan.right - plan.left) : 1;
     const scale = Math.max(Math.min(widest, room.height / heightOf(levels, box), closest(size, box)), 1);
     // Where branches are folded anyway, a level is given up for edges that are easier to follow.
-    const down = kind === "summary" && !tidy ? Math.max(box.down, AIRY) : box.down;
+    const down = tidy ? box.down : Math.max(box.down, AIRY);
     const gap = gapFor(levels, { ...box, down }, room.height / scale);
     /** @type {Setting["place"]} */
     const place = plan ? planned(plan) : sharing(scene, box, room.width);

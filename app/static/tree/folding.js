@@ -17,17 +17,10 @@ const CLEAR = 4;
 
 /** The room that the branches of a spot at `x` take. @typedef {{ x: number, bounds: Bounds }} Taken */
 
-/** The standing nodes from the root down to one. @param {Standing} standing @param {number | undefined} id */
-function wayTo({ root, children }, id) {
-  /** @type {Map<number, number>} */
-  const parents = new Map();
-  if (id === undefined || id === root) return [root];
-  for (const [parent, below] of children) {
-    for (const child of below) parents.set(child, parent);
-    if (parents.has(id)) break;
-  }
-  const way = [];
-  for (let at = /** @type {number | undefined} */ (id); at !== undefined; at = parents.get(at)) way.push(at);
+/** The nodes from the root down to one. @param {Scene} scene @param {number} id */
+function wayTo({ nodes }, id) {
+  const way = [id];
+  for (let above = nodes[id].parent; above !== null; above = nodes[above].parent) way.push(above);
   return way.reverse();
 }
 
@@ -68,7 +61,7 @@ function nudge(spot, wanted, taken, { left, right }) {
 export function foldToFit(setting, first, { opened, folded }, may) {
   const { scene, standing, box } = setting;
   const root = rootSpot(setting);
-  const [way = [root.id], ...others] = opened.map((id) => wayTo(standing, id));
+  const [way = [root.id], ...others] = opened.map((id) => wayTo(scene, id));
   /** @type {Spot[]} */
   const open = [];
   let target = root;

@@ -9,7 +9,7 @@ import { roomIn } from "treestep/tree/scales";
 /** @import { Size } from "treestep/tree/scales" */
 
 /** A leaf's reason hangs below its box. */
-export const OVERHANG = 11;
+export const OVERHANG = 12;
 const WIDEST_GAP = 64;
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */

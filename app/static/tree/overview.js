@@ -55,13 +55,8 @@ export const foldedNote = (way) => html`<p class="tree-note"><span>Choose a + to
 /** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
 export function minimap(layout, index, camera, onMove) {
   const { seen } = camera;
-  const { left, right } = layout.bounds;
   // While the view follows a node down, the map would cover its neighbours.
-  const needed =
-    camera.mode === "free"
-      ? !holds(seen, layout.bounds)
-      : seen.top <= 0 && (left < seen.left || right > seen.right);
-  if (!needed) return nothing;
+  if (holds(seen, layout.bounds) || (camera.mode !== "free" && seen.top > 0)) return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;

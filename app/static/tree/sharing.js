@@ -6,7 +6,7 @@
 
 /** The lane between stacked leaves, by which edges reach the rows below. */
 const LANE = 12;
-const MOST_ROWS = 4;
+const MOST_ROWS = 6;
 
 /** @param {number} count @param {number} pitch */
 const offsets = (count, pitch) => Array.from({ length: count }, (_, at) => pitch * (at - (count - 1) / 2));

@@ -15,9 +15,11 @@ const sketchEdges = ({ box }, spots) =>
     parent ? `M${parent.x} ${parent.y + box.height}L${x} ${y}` : "",
   ).join("");
 
-/** @param {Layout} layout @param {Spot[]} spots */
+/** Narrower than the boxes, so that neighbours stay apart. @param {Layout} layout @param {Spot[]} spots */
 const sketchBoxes = ({ box }, spots) =>
-  spots.map(({ x, y, width }) => `M${x - width / 2} ${y}h${width}v${box.height}h${-width}Z`).join("");
+  spots
+    .map(({ x, y, width }) => `M${x - width * 0.42} ${y}h${width * 0.84}v${box.height}h${-width * 0.84}Z`)
+    .join("");
 
 /** Leaves have their colours. @param {Layout} layout @param {number} index */
 export function sketchTree(layout, index) {
