@@ -19,7 +19,8 @@ def node_json(trace: Trace, node: Node, prediction: float) -> dict[str, Any]:
         "samples": node.samples,
         "counts": node.counts,
         "impurity": node.impurity,
-        "prediction": prediction,
+        # Residuals add up to nothing, but for rounding.
+        "prediction": 0 if not trace.classes and abs(prediction) < 1e-12 * node.impurity**0.5 else prediction,
         "edge": names.edge(phrases.column_of(trace, above.question), above.question, node.branch)
         if above
         else "",

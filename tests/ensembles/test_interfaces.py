@@ -122,6 +122,13 @@ def test_out_of_bag_answers_give_the_out_of_bag_score(client, table):
         assert score == pytest.approx(scene["ensemble"]["members"][step - 1]["scores"][3])
 
 
+def test_residuals_that_cancel_have_a_mean_of_zero(client):
+    assert (
+        get(client, "stage", "table=ten_points&ensemble=gradient&trees=2", step=2)["nodes"][0]["prediction"]
+        == 0
+    )
+
+
 def test_a_slice_names_the_values_that_it_holds(client):
     query = "table=penguins&ensemble=forest&trees=5"
     assert "island = Biscoe" in get(client, "surface", query, step=5, x=0, y=1)["held"]

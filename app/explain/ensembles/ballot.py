@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.ensembles.sentences import fitted_class
 from treestep.app.explain.numbers import count, exact, figure, percent
 from treestep.app.explain.text import Rich, bold, rich, series
@@ -14,6 +15,7 @@ class Ballot:
     def __init__(self, ensemble: Ensemble, answers: Sequence[float]) -> None:
         """`answers` are those of the first members."""
         self._ensemble, self._answers = ensemble, answers
+        self._brief = dict(zip(ensemble.classes, brief_names(tuple(ensemble.classes)), strict=True))
         self._totals = ensemble.starting_totals(1)
         # The total that each member adds to, once it has.
         self._running = []
@@ -46,7 +48,7 @@ class Ballot:
         return f"the {'vote is' if ensemble.is_bagged else 'says add up to'} {tally}{tie}"
 
     def _ranked(self, values: list[float]) -> list[tuple[float, str]]:
-        pairs = zip(values, self._ensemble.classes, strict=True)
+        pairs = zip(values, self._brief.values(), strict=True)
         return sorted((pair for pair in pairs if pair[0]), key=lambda pair: -pair[0])
 
     def lines(self) -> Iterator[tuple[str | float, Rich]]:
@@ -55,14 +57,17 @@ class Ballot:
         for member, answer in enumerate(self._answers):
             say, label = ensemble.shares[member].say, fitted_class(ensemble, member)
             if ensemble.start is not None:
-                total = "" if label is None else f" for {label}"
+                total = "" if label is None else f" for {self._brief[label]}"
                 added = f"{exact(say)} × {figure(answer)} = {bold(_signed(say * answer))}"
                 yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
             elif ensemble.classes:
                 vote = ensemble.classes[int(answer)]
                 yield (
                     vote,
-                    rich(bold(vote) + ("" if ensemble.is_bagged else f", with a say of {figure(say)}")),
+                    rich(
+                        bold(self._brief[vote])
+                        + ("" if ensemble.is_bagged else f", with a say of {figure(say)}")
+                    ),
                 )
             else:
                 yield answer, rich(bold(figure(answer)))

@@ -9,20 +9,17 @@ import { targetColour } from "treestep/palette";
 /** Up to this many rows, each has a tile. */
 const MOST_TILES = 30;
 const MOST_BARS = 8;
-const MOST_COLUMNS = 8;
+const [MOST_NAMED, MOST_BARRED] = [3, 6];
 
 /** @param {Scene} scene @param {Stage} stage */
 function columns({ features, settings }, stage) {
   if (settings.ensemble !== "forest") return nothing;
-  const all = [...features.keys()].sort(
-    (a, b) => Number(stage.columns.includes(b)) - Number(stage.columns.includes(a)),
-  );
-  /** @param {number} column */
-  const chip = (column) =>
-    stage.columns.includes(column)
-      ? html`<span class="badge accent" title="Drawn at the root">${features[column].name}</span>`
-      : html`<s title="Barred at the root">${features[column].name}<span class="visually-hidden"> (barred)</span></s>`;
-  return html`<p class="drawn-columns"><span class="muted">The root drew ${stage.columns.length} of ${features.length}</span>${all.slice(0, MOST_COLUMNS).map(chip)}</p>`;
+  const drawn = stage.columns.map((column) => features[column].name);
+  const named = drawn.length > MOST_NAMED ? [...drawn.slice(0, 2), `${drawn.length - 2} more`] : drawn;
+  const barred = features.filter((_, column) => !stage.columns.includes(column)).slice(0, MOST_BARRED);
+  return html`<p class="drawn-columns"><span class="muted">The root drew ${drawn.length} of ${features.length}</span>
+    ${named.map((name) => html`<span class="badge accent clip" title="Drawn at the root: ${drawn.join(", ")}">${name}</span>`)}
+    <span class="barred">${barred.map(({ name }) => html`<s title="Barred at the root">${name}<span class="visually-hidden"> (barred)</span></s>`)}</span></p>`;
 }
 
 /** @param {Scene} scene @param {number[]} weights @param {number[]} points @param {Explorer} explorer */

@@ -107,7 +107,7 @@ export const ensembleCaptionText = (projection, state, surface) =>
 /** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
 export function ensembleCaption(projection, state, surface, notes) {
   const [held, key] = [slice(state, surface), meaning(projection, state, surface)];
-  return html`${held ? html`<p class="space-slice" tabindex="0">${held}</p>` : nothing}
+  return html`${held ? html`<p class="space-slice" tabindex="0" title=${held}>${held}</p>` : nothing}
     <p class="space-key" title=${key}>${key}</p>${notes ? html`<p>${notes}</p>` : nothing}`;
 }
 

@@ -8,9 +8,11 @@ import { thumbnail } from "treestep/ensemble/thumbnail";
 import { count, plural } from "treestep/format";
 
 /** What sets a tree apart from its neighbours. @param {Scene} scene @param {MemberSketch} sketch */
-function remark({ classes }, { error, say, label, leaves }) {
+function remark({ classes, brief_classes: brief }, { error, say, label, leaves }) {
   if (error !== null) return `say ${say.toFixed(say < 10 ? 2 : 0)}`;
-  return label !== null && classes.length > 2 ? label : plural(leaves, "leaf", "leaves");
+  return label !== null && classes.length > 2
+    ? brief[classes.indexOf(label)]
+    : plural(leaves, "leaf", "leaves");
 }
 
 /** @param {Explorer} explorer @param {number} number @param {boolean} current */

@@ -9,7 +9,7 @@ import { literal } from "treestep/space/plotly";
 /** Above this many points, an edge round each one hides more than it separates. */
 const MOST_EDGED_POINTS = 400;
 const LONGEST_TICK = 16;
-/** Below this width, long class names would take a line each. */
+/** Below this width, long class names would take a line each. An ensemble's caption needs those lines. */
 const NARROW_LEGEND = 560;
 const LEGEND_LINE = 19;
 /** Plotly reads years of four digits. */
@@ -67,7 +67,7 @@ export function scatter(sheet, points) {
 
 /** @param {Omit<Sheet, "frame">} sheet @param {number} width */
 function keys({ projection: { scene, y }, inks }, width) {
-  const names = width < NARROW_LEGEND ? scene.brief_classes : scene.classes;
+  const names = width < NARROW_LEGEND || scene.ensemble ? scene.brief_classes : scene.classes;
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
   const key = (name, marker, showlegend = true) => {
     return {
