@@ -15,6 +15,7 @@ import typer
 
 from treestep.app.commands import FILE_HELP, Given, TestTable, is_example, read_file, with_flags
 from treestep.app.examples import FIRST_EXAMPLE
+from treestep.app.importing import importing
 from treestep.app.jobs.answers import about_nothing
 from treestep.app.jobs.planning import MOST_THREAD_BYTES
 from treestep.app.jobs.processes import Processes
@@ -71,10 +72,17 @@ async def _link_in(processes: Processes, opening: tuple[object, ...]) -> tuple[s
     """The server's libraries load meanwhile."""
     answer, _ = await asyncio.gather(
         processes.run(pickle.dumps(partial(about_nothing, _link, opening)), None, lambda _: None),
-        asyncio.to_thread(import_module, "treestep.app.server.api"),
+        asyncio.to_thread(_import_server),
     )
     link, notes = json.loads(gzip.decompress(answer.gzipped))
     return link, notes
+
+
+def _import_server() -> None:
+    with importing():
+        for name in ("uvicorn", "treestep.app.server.application", "treestep.app.server.api"):
+            import_module(name)
+        import_module("treestep.app.routes").routers()
 
 
 def _link(file: str, given: Given, test_table: Path | None) -> tuple[str, list[str]]:

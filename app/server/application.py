@@ -5,8 +5,9 @@ FastAPI and the routes take as long to import as the browser takes to load the p
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
+from functools import cache
 
 from starlette.applications import Starlette
 from starlette.datastructures import State
@@ -29,6 +30,9 @@ from treestep.app.server.page import explorer_page
 from treestep.app.server.static import static_file
 from treestep.app.tables import MOST_BYTES
 
+# A browser that is already waiting gets its page first: beside an import, each file read waits its turn.
+HEAD_START_SECONDS = 0.02
+
 
 def create_app(
     hosting: Hosting | None = None, processes: Processes | None = None, *, warm: bool = False
@@ -39,14 +43,20 @@ def create_app(
     async def running(app: Starlette) -> AsyncIterator[None]:
         with closing(Runner(processes)) as runner:
             app.state.runner = runner
+            loop = asyncio.get_running_loop()
+            loop.call_later(HEAD_START_SECONDS, loading)
             if warm:
-                asyncio.get_running_loop().call_later(2, runner.processes.keep_one_ready)
+                loop.call_later(2, runner.processes.keep_one_ready)
             yield
 
+    @cache
+    def loading() -> Future[ASGIApp]:
+        return ThreadPoolExecutor(1).submit(_load_api, app.state)
+
     async def api(scope: Scope, receive: Receive, send: Send) -> None:
-        if not loading.done():
-            await asyncio.shield(asyncio.wrap_future(loading))
-        await loading.result()(scope, receive, send)
+        if not loading().done():
+            await asyncio.shield(asyncio.wrap_future(loading()))
+        await loading().result()(scope, receive, send)
 
     hosting = hosting or Hosting()
     app = Starlette(
@@ -58,7 +68,7 @@ def create_app(
     # A redirect would lose a proxy's path prefix.
     app.router.redirect_slashes = False
     app.state.addresses = hosting.addresses()
-    app.state.api = loading = ThreadPoolExecutor(1).submit(_load_api, app.state)
+    app.state.api = loading
     # The guard refuses a declared length. This counts the bytes of a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
     app.add_middleware(Admission)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 from treestep.app.assets import Assets, find_assets, is_library, stamps, static_text, static_url
@@ -27,6 +28,14 @@ class FrontEnd:
         return f"static/{name}?v={self.bundles[name].version}"
 
 
+_by_version: WeakValueDictionary[str, Bundle] = WeakValueDictionary()
+
+
+def find_bundle(name: str, wanted: str | None) -> Bundle:
+    """The version that a page has just named is found without a look at every file."""
+    return _by_version.get(f"{name} {wanted}") or front_end().bundles[name]
+
+
 def front_end() -> FrontEnd:
     """As the files are now."""
     return _gathered(stamps())
@@ -40,9 +49,11 @@ def _gathered(_stamps: object) -> FrontEnd:
         modules={name: static_text(file) for name, file in assets.modules.items() if not is_library(file)},
     )
     sheets = "\n".join(static_text(file) for file in assets.sheets if not is_library(file))
-    return FrontEnd(assets, {MODULES: _bundle(modules), SHEETS: _bundle(sheets)})
+    return FrontEnd(assets, {MODULES: _bundle(MODULES, modules), SHEETS: _bundle(SHEETS, sheets)})
 
 
-def _bundle(text: str) -> Bundle:
+def _bundle(name: str, text: str) -> Bundle:
     content = text.encode()
-    return Bundle(content, f"{crc32(content):08x}")
+    bundle = Bundle(content, f"{crc32(content):08x}")
+    _by_version[f"{name} {bundle.version}"] = bundle
+    return bundle

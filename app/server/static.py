@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from treestep.app.assets import locate, version
 from treestep.app.cache import Cache
-from treestep.app.server.bundles import MODULES, SHEETS, front_end
+from treestep.app.server.bundles import MODULES, SHEETS, find_bundle
 
 # Not the system's table of types: on Windows it may call a script plain text, which browsers refuse to run.
 MEDIA_TYPES = {
@@ -37,7 +37,7 @@ async def static_file(request: Request) -> Response:
     # A page names the version that it wants, so most requests need not look at the disk.
     if takes_gzip and (content := _gzipped.get((name, wanted))):
         return _compressed_response(name, content, {"Cache-Control": FOR_GOOD})
-    current, read = _find(name)
+    current, read = _find(name, wanted)
     headers = {"Cache-Control": FOR_GOOD if wanted == current else "no-cache", "ETag": f'W/"{current}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(None, 304, headers)
@@ -47,10 +47,10 @@ async def static_file(request: Request) -> Response:
     return _compressed_response(name, content, headers)
 
 
-def _find(name: str) -> tuple[str, Callable[[], bytes]]:
+def _find(name: str, wanted: str | None) -> tuple[str, Callable[[], bytes]]:
     """A file's version, and a way to read it."""
     if name in (MODULES, SHEETS):
-        bundle = front_end().bundles[name]
+        bundle = find_bundle(name, wanted)
         return bundle.version, lambda: bundle.content
     path = locate(name)
     if path is None or path.suffix not in MEDIA_TYPES:

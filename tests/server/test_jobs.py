@@ -28,7 +28,7 @@ LINES = {"Accept": "application/x-ndjson, application/json"}
 def app():
     app = create_app()
 
-    @app.state.api.result().get("/api/stall")
+    @app.state.api().result().get("/api/stall")
     async def stalled(asked: Asked, folder: str):
         return await asked.reply(stall, folder=folder)
 

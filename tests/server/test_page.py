@@ -36,7 +36,7 @@ def test_the_page_and_its_files_do_not_wait_for_the_api_to_load(monkeypatch):
     with TestClient(create_app(), base_url="http://127.0.0.1") as client:
         assert client.get("/").is_success
         assert client.get("/static/modules.js").is_success
-        assert not client.app.state.api.done()
+        assert not client.app.state.api().done()
         allowed.set()
         assert client.get("/api/trace?table=xor").json()["nodes"]
 
