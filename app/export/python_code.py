@@ -42,8 +42,9 @@ class _Way(NamedTuple):
 def tree_python(trace: Trace) -> str:
     writer = _Writer(trace)
     sections = ["\n".join(writer.function()), *writer.helpers(), *writer.tables()]
-    imports = ["from datetime import datetime, timedelta, timezone"] if writer.has_dates else []
-    return "\n\n".join([_DOCSTRING, *imports]) + "\n\n\n" + "\n\n\n".join(sections) + "\n"
+    kinds = set(map(_kind, writer.columns.values()))
+    imports = "\n".join(line for line, kind in helpers.IMPORTS.items() if kind in kinds)
+    return "\n\n".join(filter(None, [_DOCSTRING, imports])) + "\n\n\n" + "\n\n\n".join(sections) + "\n"
 
 
 class _Writer:
@@ -52,7 +53,6 @@ class _Writer:
         asked = sorted({self._question(node).column for node in self.tree.children})
         self.columns = {at: trace.table.features[at] for at in asked}
         self.variables = dict(zip(asked, _identifiers([c.name for c in self.columns.values()]), strict=True))
-        self.has_dates = any(column.dates for column in self.columns.values())
         self.shares_rows = trace.rules.is_c45 and bool(asked)
         widest = max(map(len, self.tree.children.values()), default=0)
         self.nests = trace.summary.depth <= _MOST_NESTED and widest <= _MOST_ELIFS

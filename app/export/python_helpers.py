@@ -1,8 +1,16 @@
 """The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
 
+from treestep.app.tables.labels import LOOK_ALIKES, TRIMMINGS
 from treestep.engine.c45 import TOLERANCE
 
 MISSING = 'MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT"}'
+
+# Each line, and the reader that needs it.
+IMPORTS = {
+    "import re": "category",
+    "from datetime import datetime, timedelta, timezone": "days",
+    "from unicodedata import normalize": "category",
+}
 
 READERS = {
     "number": '''\
@@ -21,18 +29,28 @@ def days(row, column):
     moment = datetime.fromisoformat(text)
     moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
     return (moment - datetime(1970, 1, 1, tzinfo=timezone.utc)) / timedelta(days=1)''',
-    "category": '''\
+    "category": f'''\
+def plain(label):
+    """Without capitals, a closing full stop, or a choice of dash and spacing."""
+    alike = str.maketrans({LOOK_ALIKES!r})
+    alike.update((wide, wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F))
+    trimmings = r"{TRIMMINGS.pattern}"
+    return re.sub(trimmings, "", label.translate(alike).casefold())
+
+
 def category(row, column):
     """A label as the table spells it, or None if it is missing."""
     value, known = row[column], CATEGORIES[column]
-    text = " ".join(str(value).split())
-    if value is not None and text not in known:
-        text = SPELLINGS[column].get(text.casefold(), text)
-    if value is None or (text in MISSING and not (isinstance(value, str) and text in known)):
-        return None
+    text = normalize("NFC", " ".join(str(value).split()))
+    if value is None or (text in MISSING and not isinstance(value, str)):
+        text = ""
+    if text in known:
+        return text
+    if text in MISSING:
+        return None if text else SPELLINGS[column].get("")
     # 3.0 is 3.
     same = (label for label in known if label.removesuffix(".0") == text.removesuffix(".0"))
-    return text if text in known else next(same, text)''',
+    return SPELLINGS[column].get(plain(text)) or next(same, text)''',
 }
 
 VOTE = f'''\
@@ -60,7 +78,9 @@ def vote(values):
     votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
     return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
 
-SPELLINGS_COMMENT = "# Other ways to write a label, in small letters: YES and Y are Yes, but AA is not Aa."
+SPELLINGS_COMMENT = (
+    "# Other ways to write a label, as plain() gives them: YES and Y are Yes, but AA is not Aa."
+)
 NODES_COMMENT = """\
 # The same tree as a table, for vote(). Each node has its prediction and each class's share. A split also has
 # its column's position in `values`, its threshold or groups of labels, and each branch's node and share."""

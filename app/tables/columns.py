@@ -14,10 +14,10 @@ from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import (
     UNTICKED,
     are_ticks,
-    are_yes_and_no,
     is_missing,
     is_no_number,
     plain_spelling,
+    scale_of,
     unify,
 )
 from treestep.app.tables.numbers import read_amount, write_number
@@ -36,6 +36,8 @@ from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Int
 
 Kind = Literal["numeric", "categorical"]
 _MANY = 20
+# A point, or the number of an option. Among plain numbers it is an amount owed.
+_BRACKETED = re.compile(r"\([\d,]+\)")
 _OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+|(?:\d+ ?(?:or )?)?more")
 
 
@@ -93,9 +95,15 @@ def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: l
         return f"{quote(code)} looks like a code, which would lose digits as a number"
     if len(parsed.units) > 1:
         return f"it mixes the units {quotes(sorted(parsed.units))}"
+    if all(_BRACKETED.fullmatch(spellings[at]) for at in np.flatnonzero(known).tolist()):
+        return "its cells are in brackets"
+    if len(spellings) <= MOST_WHOLE_NUMBER_CLASSES and (
+        twin := [t for t in spellings if f"{t}*" in spellings]
+    ):
+        return f"it has both {quotes([twin[0], twin[0] + '*'])}"
     if not strays:
         return None
-    if are_yes_and_no({plain_spelling(text) for text in spellings[:50] if not is_missing(text)}):
+    if scale_of({plain_spelling(text) for text in spellings[:50] if not is_missing(text)}):
         return "its cells say yes or no"
     stray_rows, rows = counts[strays].sum(), counts[known].sum()
     if len(numbers) > _MANY:

@@ -63,6 +63,12 @@ def read_date(text: str) -> Date | None:
     return None
 
 
+def is_season(text: str) -> bool:
+    """2010-11 is November only beside other months."""
+    match = re.fullmatch(r"\d\d(\d\d)-(\d\d)", text)
+    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
+
+
 def read_dates(cells: Sequence[str]) -> list[Date | None]:
     """A spreadsheet's count of days, such as 45306, is a date if it falls near the column's other dates."""
     dates = [read_date(text) for text in cells]

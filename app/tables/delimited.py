@@ -23,7 +23,7 @@ ENCODINGS = (
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+|(?=.*\+)(?=.*--)[ |+-]+")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[ \t|:-]+|(?=.*--\+)[ |+-]+")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -65,7 +65,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
     text = plain_rows(text) if reading.separator in (None, ",", "comma", " ", "space") else text
     _refuse_other_formats(text)
-    if "│" in text[:_SAMPLE]:
+    if re.search("^ *│|─[┼┬]─", text[:_SAMPLE], re.MULTILINE):
         text = text.translate(_BOX)
     sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
     if reading.separator in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
@@ -129,6 +129,10 @@ def _chosen_separator(given: str) -> str:
 
 def _find_separator(sample: list[str]) -> str:
     lines = [line for line in sample if line.strip() and not line.startswith("# ")]
+    everywhere = [mark for mark in "\t;|," if all(mark in line for line in lines)]
+    # The marks that only some lines have lie inside cells. A comma before a space may be a title's.
+    if len(everywhere) == 1 and (everywhere != [","] or ", " not in lines[0]):
+        return everywhere[0]
     # A separator is on most lines. The last ones are the least likely to be titles.
     lines = lines[len(lines) // 4 :] if len(lines) > 40 else lines
     marks = [mark for mark in "\t;|,，" if 2 * sum(mark in line for line in lines) >= max(len(lines), 1)]
@@ -205,7 +209,7 @@ def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
 def _markdown_lines(text: str) -> Iterator[Line]:
     for number, line in enumerate(_text_lines(text, "|"), 1):
         row = line.strip()
-        if not _MARKDOWN_RULE.fullmatch(row) or (number > 2 and "--" not in row):
+        if not _MARKDOWN_RULE.fullmatch(row) or (number > 2 and "---" not in row):
             cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
             yield (
                 number,

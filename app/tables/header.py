@@ -8,14 +8,20 @@ from typing import NamedTuple
 from treestep.app.tables.dates import read_date
 from treestep.app.tables.grid import Line, fold, tidy
 from treestep.app.tables.labels import is_no_number
-from treestep.app.tables.names import is_answer_word, is_identifier_name, is_target_name
+from treestep.app.tables.names import (
+    is_answer_word,
+    is_identifier_name,
+    is_measure_name,
+    is_target_name,
+    is_thing_name,
+)
 from treestep.app.tables.numbers import read_amount
 
 COMMENT_MARKS = ("#", "//", "%")
 # How many lines below a possible header it is compared with.
 _EVIDENCE = 60
-# "Teacher:", or the name that a program gives a column for want of one.
-_NO_NAME = re.compile(r".*:|(?:column|field|unnamed:) ?\d+", re.IGNORECASE)
+# What a spreadsheet's import puts above names that it took for a row. Column 1, with a space, is our own.
+_NO_NAME = re.compile(r"(?:column|field)\d+", re.IGNORECASE)
 
 
 class Votes(NamedTuple):
@@ -68,9 +74,12 @@ def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
                 names, headed = names + 2, headed + 1
             elif not numbering:
                 row += 2
-        elif head in column:
+        # The column B may hold a, b and c.
+        elif head in column and (
+            len(head) > 1 or any(tidy(other[position]) == tidy(cells[position]) for other in rows)
+        ):
             row += 1
-        elif is_target_name(head) or (position == 0 and is_identifier_name(head)):
+        elif is_answer_word(head) or (position == 0 and is_identifier_name(head)):
             names += 3
         else:
             names += 1 if len(set(column)) < len(column) else 0.5
@@ -97,14 +106,22 @@ def runs_sideways(lines: Sequence[Line]) -> bool:
         return False
     names = {row[0] for row in rows if not is_quantity(row[0]) and row[0] not in row[1:]}
     first, *others, classes = (set(row[1:]) for row in rows)
-    if len(names) < len(rows) or 2 * len(classes) >= width:
+    if (
+        len(names) < len(rows)
+        or 2 * len(classes) >= width
+        or len(classes) < 2
+        or any(map(is_no_number, classes))
+    ):
         return False
-    if len(rows) <= 3 and all(map(is_quantity, first)) and len(first) > len(classes):
+    # Country, 2019, 2020 over two rows has this shape too, so the names must tell.
+    telling = is_measure_name(rows[0][0]) or is_answer_word(rows[-1][0]) or rows[-1][0] == "y"
+    if telling and len(rows) <= 3 and all(map(is_quantity, first)) and len(first) > len(classes):
         return True
-    # Among words, only such a table has a last line whose few values no other line shares.
-    no_names = len(first) < width - 1 or all(cell[-1].isdigit() for cell in first)
-    own = len(classes) > 1 and not any(map(is_quantity, classes)) and classes.isdisjoint(first.union(*others))
-    return no_names and own
+    # Only such a table has a last line whose few values no other line shares.
+    no_names = len(first) < width - 1 or all(map(is_quantity, first))
+    numbered = is_answer_word(rows[-1][0]) and all(cell[-1].isdigit() for cell in first)
+    own = not any(map(is_quantity, classes)) and classes.isdisjoint(first.union(*others))
+    return (no_names or numbered) and own
 
 
 def table_start(lines: Sequence[Line]) -> int:
@@ -122,8 +139,10 @@ def stands_apart(cells: Sequence[str], below: Sequence[Line]) -> bool:
     """Whether a line is words that no row below has, though those repeat their own or hold numbers."""
     rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
     found = votes(cells, below)
-    repeats = len(rows) > 2 and len({fold(row[-1]) for row in rows}) < len(rows)
-    return filled(cells) > 1 and not found.row and (repeats or found.headed_numbers > 0)
+    # In a column whose labels seldom repeat, a new word is no surprise.
+    repeats = len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
+    named = is_answer_word(cells[-1]) or is_thing_name(cells[0].strip())
+    return filled(cells) > 1 and not found.row and (repeats or named or found.headed_numbers > 0)
 
 
 def _is_title(line: Line, below: Sequence[Line]) -> bool:
@@ -133,8 +152,10 @@ def _is_title(line: Line, below: Sequence[Line]) -> bool:
         return False
     last = below[:_EVIDENCE][-1][1]
     shows = (
-        any(map(is_answer_word, names))
-        or any(_NO_NAME.fullmatch(cell.strip()) for cell in cells)
+        (any(map(is_answer_word, names)) and votes(names, below[1:]).headed_numbers > 0)
+        or all(_NO_NAME.fullmatch(cell.strip()) for cell in cells)
+        # "Teacher:" and then a name. A form ends every question with a colon.
+        or (cells[0].rstrip().endswith(":") and not cells[-1].rstrip().endswith(":"))
         or (next_number > number + 1 and below[1][0] == next_number + 1)
         or (cells[-1].startswith(" ") and not last[-1].startswith(" "))
     )

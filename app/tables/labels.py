@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
-from string import ascii_lowercase
 
 from treestep.app.tables.phrases import quote, quotes
 
@@ -18,16 +17,26 @@ MAYBE_ZERO = {"none", "absent", "abs"}
 # Among numbers these can only mean "no value". Among categories they are categories.
 _NO_NUMBER = {"-", "--", "–", "—", ".", "..", "na", "nan", "null", "missing", "unknown", *MAYBE_ZERO}
 
-_PLAIN = str.maketrans(
-    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
-    | dict.fromkeys("‐‑–—−", "-")
-    | {"≤": "<=", "≥": ">=", "’": "'"}
-)
-# Part-time and part time; <= 30 and <=30. The space in 1 2 and the dash in A-1 stay.
-_JOINTS = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})| (?=[^\w ])|(?<=[^\w ]) ")
-_TICKS = {"x", "✓", "✔", "☑", "✅", "√"}
-_YES = {"yes", "y", "true", "t", "1", "ja", "j", "sí", "si", "oui", *(_TICKS - {"x"})}
-_NO = {"no", "n", "false", "f", "0", "nein", "non", "✗", "✘", "❌"}
+LOOK_ALIKES = dict.fromkeys("‐–—−", "-") | {"≤": "<=", "≥": ">=", "’": "'"}
+_PLAIN = str.maketrans(LOOK_ALIKES) | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+# Part-time and part time; <= 30 and <=30; Yes. and Yes. The space in 1 2 and the dash in A-1 stay.
+TRIMMINGS = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})| (?=[^\w ])|(?<=[^\w ]) |(?<=[^\W\d_])\.$")
+_CHECKS = "✓ ✔ ☑ ✅ √"
+_TICKS = {"x", *_CHECKS.split()}
+# Each scale's levels, and the ways to write each. Elsewhere a letter is its own label: R is not Rust.
+_SCALES = [
+    {spelling: level.split()[0] for level in scale for spelling in level.split()}
+    for scale in (
+        (f"yes y true t 1 {_CHECKS}", "no n false f 0 ✗ ✘ ❌", "maybe"),
+        ("ja j", "nein n"),
+        ("sí si", "no"),
+        ("male m", "female f"),
+        ("pass p", "fail f"),
+        ("present p", "absent a"),
+        ("high h", "medium m", "low l"),
+        ("small s", "medium m", "large l"),
+    )
+]
 # The label of an empty cell among ticks.
 UNTICKED = "(blank)"
 _SHORT_WORDS = {"no", "ja", "si", "sí", "ok", "up", "on", "да", "hi", "lo"}
@@ -47,59 +56,58 @@ def is_no_number(text: str) -> bool:
 def plain_spelling(label: str) -> str:
     """Without capitals, full-width letters, a closing full stop, or a choice of dash and spacing."""
     folded = (label if label.isascii() else label.translate(_PLAIN)).casefold()
-    folded = folded if folded.isalnum() else _JOINTS.sub("", folded)
-    return folded[:-1] if folded[-2:-1].isalpha() and folded.endswith(".") else folded
+    return folded if folded.isalnum() else TRIMMINGS.sub("", folded)
 
 
 def meanings(labels: Iterable[str]) -> dict[str, str]:
     """For each of a column's labels, a text that all its spellings share."""
     plain = {label: plain_spelling(label) for label in labels}
     keys = set(plain.values())
-    if are_yes_and_no(keys):
-        return {label: "yes" if key in _YES else "no" for label, key in plain.items()}
-    words = _words_of_initials(plain)
-    if not words and len(keys) == len(plain):
+    if scale := scale_of(keys):
+        return {label: scale[key] for label, key in plain.items()}
+    if len(keys) == len(plain):
         return plain
-    return {label: words.get(key) or (label if _is_code(key, keys) else key) for label, key in plain.items()}
+    return {label: label if _is_code(key, keys) else key for label, key in plain.items()}
 
 
 def other_spellings(labels: Sequence[str]) -> dict[str, str]:
-    """In small letters, what stands for each label: itself in any case, its initial, or an empty cell."""
-    keys = meanings([*labels, *map(str.swapcase, labels)])
-    found = {label.casefold(): label for label in labels if keys[label] == keys[label.swapcase()]}
-    for letter in sorted({text[0] for text in found if text}.intersection(ascii_lowercase)):
-        keys = meanings([*labels, letter])
-        found.update((letter, label) for label in labels if keys[label] == keys[letter])
+    """The label that each plain spelling stands for, in rows that come later. A code has only its own."""
+    plain = {plain_spelling(label): label for label in reversed(labels)}
+    keys = set(plain)
+    found = {key: label for key, label in plain.items() if not _is_code(key, keys)}
+    for scale in (scale for scale in _SCALES if keys <= scale.keys()):
+        levels = {scale[key]: label for key, label in plain.items()}
+        for key, level in scale.items():
+            if level in levels and scale_of({*keys, key}) is scale:
+                found.setdefault(key, levels[level])
     return found | ({"": UNTICKED} if UNTICKED in labels else {})
 
 
-def are_yes_and_no(keys: Set[str]) -> bool:
-    """Whether plain spellings all say yes or no. Letters and digits alone may be codes."""
-    return keys <= _YES | _NO and any(len(key) > 1 or not key.isalnum() for key in keys)
+def scale_of(keys: Set[str]) -> dict[str, str] | None:
+    """The scale of which plain spellings are two or more levels. Letters and digits alone may be codes."""
+    for scale in _SCALES:
+        if keys <= scale.keys() and len({scale[key] for key in keys}) > 1:
+            return scale if any(len(key) > 1 or not key.isalnum() for key in keys) else None
+    return None
 
 
-def _words_of_initials(plain: Mapping[str, str]) -> dict[str, str]:
-    """H beside High and Low stands for High. A beside Absent does not, if there are also B and C."""
-    keys = set(plain.values())
-    letters = {key for key in keys if len(key) == 1 and key.isalpha()}
-    if not letters:
-        return {}
-    begun = defaultdict(list)
-    # SSW is no word, and S is another wind.
-    for key in {key for label, key in plain.items() if len(label) > 3 or not label.isupper()}:
-        if len(key) > 1 and not _is_code(key, keys):
-            begun[key[0]].append(key)
-    words = {letter: begun[letter][0] for letter in letters if len(begun[letter]) == 1}
-    if {key[0] for key in keys} in _INITIALS:
-        return {letter: letter for letter in letters} | words
-    return words if len(words) == len(letters) else {}
+def _initials_notes(labels: Sequence[str], column: str) -> list[str]:
+    """Where each single letter begins one of the words, it may or may not stand for it."""
+    letters = [label for label in labels if len(label) == 1 and label.isalpha()]
+    words = {
+        label[0].casefold(): label for label in labels if letters and label[1:].islower() and len(label) > 2
+    }
+    if not letters or any(letter.casefold() not in words for letter in letters):
+        return []
+    pair = quotes([letters[0], words[letters[0].casefold()]])
+    return [f"In {quote(column)}, {pair} were kept apart. If they are one label, spell them alike."]
 
 
 def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[str]]:
     """The label that each other spelling stands for, given how often each occurs; and notes on that."""
     keys = meanings(counts)
     if len(set(map(str.casefold, keys.values()))) == len(counts):
-        return {}, []
+        return {}, _initials_notes(list(counts), column)
     groups, by_letters = defaultdict(list), defaultdict(list)
     for label, key in keys.items():
         groups[key].append(label)
@@ -124,7 +132,7 @@ def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[
         )
         same.update(dict.fromkeys(spellings[1:], spellings[0]))
         merged.append(f"{quotes(spellings[1:])} as {quote(spellings[0])}")
-    notes = []
+    notes = _initials_notes([spellings[0] for spellings in groups.values()], column)
     if merged:
         more = f"; and {len(merged) - 3:,} more" if len(merged) > 3 else ""
         notes.append(f"In {quote(column)}, spellings were evened out: {'; '.join(merged[:3])}{more}.")
@@ -135,8 +143,9 @@ def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[
 
 def are_ticks(labels: Iterable[str]) -> bool:
     """Whether a column is marked where something holds, and so left empty where it does not."""
-    keys = set(map(plain_spelling, islice(labels, len(_YES))))
-    return bool(keys) and keys <= _TICKS
+    keys = set(map(plain_spelling, islice(labels, len(_TICKS))))
+    # Beside a check mark, x means no.
+    return keys == {"x"} or (bool(keys) and keys <= _TICKS - {"x"})
 
 
 def _plainness(label: str) -> tuple[bool, bool]:
@@ -150,8 +159,6 @@ def _style(label: str) -> tuple[bool, bool]:
 def _is_code(key: str, keys: Set[str]) -> bool:
     """Whether capitals may tell labels apart. `key` and the column's `keys` are plain spellings."""
     letters = sum(map(str.isalpha, key))
-    short = 0 < letters <= 2 and key not in _SHORT_WORDS
-    return (short or (_GENOTYPE.fullmatch(key) is not None and letters > 0)) and not keys <= {
-        *_TICKS,
-        UNTICKED,
-    }
+    short = 0 < letters <= 2 and len(key) <= 3 and key not in _SHORT_WORDS
+    genotype = letters > 0 and _GENOTYPE.fullmatch(key) is not None
+    return (short or genotype) and keys not in _INITIALS and not keys <= {*_TICKS, UNTICKED}

@@ -15,7 +15,6 @@ from treestep.app.tables.header import (
     is_quantity,
     joined_names,
     runs_sideways,
-    stands_apart,
     table_start,
     usual_width,
     votes,
@@ -24,6 +23,7 @@ from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_answer_word, is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.strays import is_blank, is_remark, stray_rows, subheadings
+from treestep.app.tables.summaries import may_sum_up
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
@@ -31,7 +31,8 @@ from treestep.engine.table import Ints
 _SAMPLE = 200
 # Python's strings take several times the room of the array, and its collector slows as lists pile up.
 _CELLS_AT_ONCE = 5_000
-_DITTO = ("〃", '"', "”", '-"-')
+# A lone " is left as it is: it also stands for inches and seconds.
+_DITTO = ("〃", '-"-')
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
@@ -66,8 +67,11 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     cells, numbers = _gather(chain(body, rest), names, notes)
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
-    if any(cell.strip() in _DITTO for _, row in body[1:] for cell in row):
+    seen = {cell.strip() for _, row in body[1:] for cell in row}
+    if seen.intersection(_DITTO):
         cells = _dittos_filled(cells)
+    if seen & {'"', "”"}:
+        notes.append("A cell that holds only a quote mark was kept so. If it means the cell above, write 〃.")
     return _without_empty_columns(*_stacked(names, cells, numbers, notes), form, notes)
 
 
@@ -85,6 +89,9 @@ def _stacked(names: list[str], cells: Texts, lines: Ints, notes: list[str]) -> t
     if (np.delete(cells, used, axis=1) != "").any():
         return names, cells, lines
     blocks = np.hsplit(cells[:, used], len(named) // len(own))
+    # Team, Goals, Team, Goals is one match. Blocks have a gap between them, a short end or a class each.
+    if used[-1] - used[0] < len(used) and (blocks[-1][-1] != "").any() and not is_answer_word(own[-1]):
+        return names, cells, lines
     notes.append(f"The table stands in {len(blocks)} blocks side by side. They were read one after another.")
     rows = np.concatenate(blocks)
     kept = (rows != "").any(axis=1)
@@ -112,8 +119,9 @@ def _chosen_start(sample: list[Line], header: int) -> int:
 def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
     """The names, one for each cell of a row."""
     width = usual_width(body) if body else len(names)
-    if names[0].startswith("# ") and not names[0][2:].lower().startswith("of "):
-        # NumPy writes its header as a comment.
+    counts = names[0].lower().startswith("# of ") or any("#" in name for name in names[1:])
+    if names[0].startswith("# ") and not counts:
+        # NumPy writes its header as a comment. Elsewhere # means "number of".
         names = [names[0][2:], *names[1:]]
     if len(names) == width - 1 and len(body) > 1 and all(len(row) == width for _, row in body):
         if not any(row[-1].strip() for _, row in body):
@@ -149,8 +157,8 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
 def _may_be_names(body: list[Line]) -> bool:
     """Whether the first row has a class to itself, where no other row has."""
     classes = Counter(fold(cells[-1]) for _, cells in body[1:])
-    alone = min(classes.values()) > 1 and not subheadings(body)
-    return alone and filled(body[0][1]) == len(body[0][1]) and stands_apart(body[0][1], body[1:])
+    alone = (min(classes.values()) > 1 or is_answer_word(body[0][1][-1])) and not subheadings(body)
+    return alone and filled(body[0][1]) == len(body[0][1]) and not votes(body[0][1], body[1:]).row
 
 
 def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[Texts, Ints]:
@@ -180,6 +188,10 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
         table, kept = table[~stray], kept[~stray]
     if remarks:
         notes.append(_skipped_note(sorted(remarks), "as no part of the table"))
+    if may_sum_up(table):
+        notes.append(
+            f"Line {kept[-1]} ({quote(table[-1, 0])}) was kept as a row. If it sums up the others, delete it."
+        )
     return table, kept
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-_BULLET = r"[-*•] ++"
+# In "- 3,a" the dash is a minus sign.
+_BULLET = r"(?:[*•]|-(?! *+[\d.]++,\S)) ++"
 _NUMBER = r"[^\W\d]{0,3}(\d{1,6})[.):] ++"
 _MARKER = re.compile(rf"^ *(?:{_BULLET}|{_NUMBER})(?=[^,;\t\n]++,)", re.MULTILINE)
 _ANGLED = re.compile(r"^ *[<⟨]([^<>\n,]*,[^<>\n]*)(?<![, ])[>⟩],? *$", re.MULTILINE)
@@ -13,7 +14,8 @@ _GROUP = (
     # NumPy prints no commas.
     r"|\[ *+[^\[\],{ ]+ [^\[\],]*\]+ *$"
 )
-_BRACKETED = re.compile(rf"{_OPENING}[(\[ ]{{0,4}}(?:{_GROUP})(?!;.|.*\t)")
+_HALF_OPEN = r"\[[^()\[\]]*+\)|\([^()\[\]]*+\]"
+_BRACKETED = re.compile(rf"(?!.*(?:[\t|]|{_HALF_OPEN})){_OPENING}[(\[ ]{{0,4}}(?:{_GROUP})(?!;.)")
 _BRACKETED_LINE = re.compile(rf"^(?:{_OPENING}.*|[ )\]}};]+)$", re.MULTILINE)
 _NEXT_ROW = re.compile(r"(?<=[)\]}]) *+[,;]? *+(?=[(\[{])")
 _BEFORE_CLASS = re.compile(r"(?<=[)\]}]) *+(?:[-=]+>|[→:=])?+ *+(?![,;)\]}\n])")
@@ -60,9 +62,12 @@ def _are_listed(lines: list[str]) -> bool:
     marks = list(map(_MARKER.match, lines[:30]))
     numbers = [mark[1] for mark in marks if mark]
     counting = numbers == [str(number + 1) for number in range(len(numbers))]
-    # In "1. Klasse" and "2. Klasse" the number is the label.
-    firsts = {mark.string[mark.end() :].partition(",")[0] for mark in marks if mark}
-    return len(numbers) > 2 and all(marks[2:]) and (not any(numbers) or (counting and len(firsts) > 1))
+    # In "1. Klasse" and "2. Klasse" the number is the label, and before names it is their rank.
+    firsts = [mark.string[mark.end() :].partition(",")[0] for mark in marks if mark]
+    values = len(set(firsts)) > 1 and (
+        len(set(firsts)) < len(firsts) or not any(text[0].isalpha() for text in firsts)
+    )
+    return len(numbers) > 2 and all(marks[2:]) and (not any(numbers) or (counting and values))
 
 
 def _unbracketed(line: str) -> str:

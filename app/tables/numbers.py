@@ -108,9 +108,11 @@ def read_fraction(text: str) -> Amount | None:
 
 
 def are_marks(cells: Sequence[str]) -> bool:
-    """7/10 and 4/10: fractions that are all out of one number. 3/2024 is a month."""
+    """7/10 and 4/10: parts of one whole. 3/2024 is a month, and 120/80 a blood pressure."""
     wholes = {text.partition("/")[2].strip() for text in cells}
-    return len(wholes) == 1 and len(min(wholes)) < 4 and len(cells) > 2 and all(map(read_fraction, cells))
+    if len(wholes) > 1 or len(cells) < 3 or len(min(wholes)) > 3:
+        return False
+    return all(share and (share.point or 0) <= 1 for share in map(read_fraction, cells))
 
 
 def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:

@@ -13,6 +13,7 @@ import orjson
 from treestep.app.tables.dates import (
     ORDER_NAMES,
     SERIAL_OF_EPOCH,
+    is_season,
     read_date,
     read_dates,
     shown_order,
@@ -111,6 +112,8 @@ def _floats(lines: str) -> Floats:
 
 def mostly_dates(spellings: Sequence[str]) -> bool:
     sample = [text for text in spellings[:50] if not is_no_number(text)]
+    if all(map(is_season, sample)):
+        return False
     return any(map(read_date, sample)) and 2 * sum(map(bool, read_dates(sample))) > len(sample)
 
 

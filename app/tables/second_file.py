@@ -1,5 +1,6 @@
 """More rows for a table that has been read: to predict, or to test on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -10,17 +11,18 @@ from treestep.app.tables.columns import Typed, read_column
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
 from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import UNTICKED, is_missing, is_no_number, meanings
+from treestep.app.tables.labels import is_missing, is_no_number, meanings, other_spellings, plain_spelling
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
-from treestep.app.tables.numbers import read_amount
 from treestep.app.tables.phrases import quote, quotes
-from treestep.app.tables.quantities import DIGIT_CODE, Style, file_style
+from treestep.app.tables.quantities import Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.store import file_name
 from treestep.app.tables.weights import row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.table import Column, Floats, Ints, Part, Table
+
+_NUMBER = re.compile(r"-?\d+[.,]\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,8 +146,7 @@ def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
 def _is_value_of(column: Column, text: str) -> bool:
     if column.categories is None:
         return is_quantity(text) or is_no_number(text)
-    keys = meanings([*column.categories, text])
-    return is_missing(text) or keys[text] in map(keys.get, column.categories)
+    return _respelt([text], column.categories)[0] in ("", *column.categories)
 
 
 def _match(first: ReadTable, grid: Grid) -> MoreRows:
@@ -176,31 +177,38 @@ def _style_like(typed: Typed, own: Style) -> Style:
 
 def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
     known = like.categories or ()
-    position = {label: at for at, label in enumerate(known)}
     raw, codes = distinct(grid.cells[:, index])
-    labels = [tidy(text) or UNTICKED * (UNTICKED in position) for text in raw]
-    keys = meanings(label for label in (*known, *labels) if label in position or not is_missing(label))
-    by_key = {_label_key(keys[label]): at for label, at in reversed(position.items())}
-    lookup = np.full(len(raw), np.nan)
-    for at, label in enumerate(labels):
-        if label in position:
-            lookup[at] = position[label]
-        elif not is_missing(label):
-            key = _label_key(keys[label])
-            if key not in by_key:
-                by_key[key] = position[label] = len(position)
-            lookup[at] = by_key[key]
-    if unseen := list(position)[len(known) :]:
+    labels = _respelt([tidy(text) for text in raw], known)
+    position = {label: at for at, label in enumerate(known)}
+    keys = meanings(label for label in labels if label and label not in position)
+    firsts: dict[str, str] = {}
+    labels = [firsts.setdefault(keys[label], label) if label in keys else label for label in labels]
+    unseen = list(firsts.values())
+    position |= {label: at for at, label in enumerate(unseen, len(known))}
+    if unseen:
         notes.append(f"{quote(like.name)} has {quotes(unseen)}, which the first table does not.")
-    return replace(like, values=lookup[codes], categories=tuple(position))
+    lookup = np.array([position[label] if label else np.nan for label in labels], np.float64)
+    return replace(like, values=lookup[codes], categories=(*known, *unseen))
 
 
-def _label_key(meaning: str) -> str | float:
-    """1 and 1.0 are one label, but not 7 and 007."""
-    amount = read_amount(meaning)
-    if amount and not amount.unit and not DIGIT_CODE.fullmatch(meaning):
-        return amount.point or amount.comma or 0.0
-    return meaning
+def _respelt(cells: list[str], known: tuple[str, ...]) -> list[str]:
+    """Each cell as the first table spells it, whatever the other cells hold. A missing one is empty."""
+    exact, spellings = set(known), other_spellings(known)
+    numbers = {_plain_number(label): label for label in reversed(known)}
+
+    def respelt(text: str) -> str:
+        if text in exact:
+            return text
+        if text and is_missing(text):
+            return ""
+        return spellings.get(plain_spelling(text)) or numbers.get(_plain_number(text), text)
+
+    return list(map(respelt, cells))
+
+
+def _plain_number(label: str) -> str:
+    """1 and 1.0 are one label, and so are 2,5 and 2.5; but not 7 and 007, nor 1.1 and 1.10."""
+    return re.sub(r"\.00?$", "", label.replace(",", ".")) if _NUMBER.fullmatch(label) else label
 
 
 def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Column, Floats]:

@@ -1,38 +1,31 @@
 """Lines among the rows that are no rows: units, repeated names, comments, totals and footnotes."""
 
 import re
-from collections.abc import Callable
-from statistics import fmean, median
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treestep.app.tables.grid import Line, Texts, fold, texts
+from treestep.app.tables.grid import Line, Texts, texts
 from treestep.app.tables.header import COMMENT_MARKS, are_names, filled, is_quantity, votes
-from treestep.app.tables.names import words
+from treestep.app.tables.labels import is_no_number
 from treestep.app.tables.numbers import read_amount
+from treestep.app.tables.summaries import MOST_LINES, is_total, sums_up
 from treestep.engine.table import Ints
 
 _FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
 # <5 and 20ish stand in a row, not in a heading.
 _ROUGH_NUMBER = re.compile(r"\W*\d")
-_RULED = re.compile(r"[-=_. ]{3,}|[…⋮]?")
-_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计"}
-# Average is also a level between Good and Poor, and Max a pupil, so such a line must prove itself.
-_STATISTICS: dict[str, Callable[[list[float]], float]] = {
-    **dict.fromkeys(("total", "sum"), sum),
-    **dict.fromkeys(("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio"), fmean),
-    **dict.fromkeys(("max", "maximum", "highest"), max),
-    **dict.fromkeys(("min", "minimum", "lowest"), min),
-    "median": median,
-}
-_SUMMARY_WORDS = {*_STATISTICS, "sd", "std", "stdev", "deviation", "variance", "mode", "range", "count"}
-_MOST_FOOTER_LINES = 9
+_RULED = re.compile(r"([-=_.])(?: ?\1){2,}|[…⋮]?")
+# A unit in brackets, a question, or a survey's code for one.
+_HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
 
 
 def is_blank(cells: list[str]) -> bool:
     """Empty, or only a ruled line or dots. A row of single minus signs is a row."""
     if (cells and cells[-1][-1:].isalnum()) or "".join(cells).strip("-=_.…⋮ \t").strip():
+        return False
+    if filled(cells) == 1 and cells[-1].strip() == "---" != cells[0].strip():
+        # The class after - and --, in a row that has nothing else.
         return False
     return all(_RULED.fullmatch(cell.strip()) for cell in cells)
 
@@ -41,8 +34,15 @@ def subheadings(body: list[Line]) -> int:
     """How many lines below the names give units or questions: words over two or more columns of numbers."""
     count = 0
     while count < 2 and len(body) > count + 2:
-        found = votes(body[count][1], body[count + 1 :])
-        if found.row or found.headed_numbers < 2 or any(map(_ROUGH_NUMBER.match, body[count][1])):
+        cells = [cell.strip() for cell in body[count][1]]
+        found = votes(cells, body[count + 1 :])
+        if found.row or found.headed_numbers < 2 or any(map(_ROUGH_NUMBER.match, cells)):
+            break
+        # A row may have words for numbers too: sick, sick, Resit.
+        varied = found.headed_numbers > 2 and len(set(cells)) == len(cells)
+        if not varied and not any(
+            _HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells
+        ):
             break
         count += 1
     return count
@@ -68,9 +68,11 @@ def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool
         suspects = np.flatnonzero(np.strings.startswith(first, "# "))
         stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
         gaps = (np.flatnonzero(np.diff(numbers) > 1) + 1).tolist()
+        # Where every other line is empty, a gap says nothing.
+        gaps = gaps if len(gaps) <= min(MOST_LINES, len(cells) / 3) else []
         end = _end_of_table(cells, gaps)
         stray[end:] = True
-        for row in range(end - 1, max(end - 1 - _MOST_FOOTER_LINES, 1), -1):
+        for row in range(end - 1, max(end - 1 - MOST_LINES, 1), -1):
             if not _is_footer(cells, row, after_gap=row in gaps):
                 break
             stray[row] = True
@@ -80,64 +82,41 @@ def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool
 def _is_footer(cells: Texts, row: int, after_gap: bool) -> bool:
     """A row that only lacks values is none: it may be the very one to predict."""
     text, *others = cells[row].tolist()
-    if not text or is_quantity(text) or np.count_nonzero(cells[:, 0] == text) > 1:
+    if is_no_number(text) or is_quantity(text) or np.count_nonzero(cells[:, 0] == text) > 1:
         return False
-    if fold(text).rstrip(":") in _TOTALS and all(map(is_quantity, filter(None, others))):
+    if is_total(cells, row):
         return True
-    if _FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, cells[:2, 0].tolist())):
-        return after_gap or not any(others)
-    if not others[-1] and all(map(is_quantity, cells[:2, 0].tolist())):
-        return True
-    return not any(others) and (after_gap or text.count(" ") > 1)
+    firsts = cells[:row, 0][:20].tolist()
+    if _FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, firsts[:2])):
+        return not any(others) or (after_gap and not _shares_a_cell(cells, row))
+    if all(map(is_quantity, firsts[:2])) and not others[-1] and not _ROUGH_NUMBER.match(text):
+        # Entropy, 0.92 below a column of numbers.
+        return all(map(is_quantity, filter(None, others))) and (after_gap or not _shares_a_cell(cells, row))
+    sentence = text.count(" ") > max(1, *(first.count(" ") for first in firsts[:2]))
+    return not any(others) and (after_gap or sentence)
+
+
+def _shares_a_cell(cells: Texts, row: int) -> bool:
+    return bool(((cells[:row][-200:] == cells[row]) & (cells[row] != "")).any())
 
 
 def _end_of_table(cells: Texts, gaps: list[int]) -> int:
     """The row at which a sheet's working starts: statistics of the rows above, or a table of another kind."""
-    # Where every other line is empty, a gap says nothing.
-    gaps = gaps if len(gaps) <= min(_MOST_FOOTER_LINES, len(cells) / 3) else []
     ends = [row for row in gaps if row > 2 and _starts_another_table(cells, row)]
     end = min(ends, default=len(cells))
-    last = range(max(end - _MOST_FOOTER_LINES, 2), end)
-    return next((row for row in last if _sums_up(cells[:end], row, after_gap=row in gaps)), end)
+    last = range(max(end - MOST_LINES, 2), end)
+    return next((row for row in last if sums_up(cells[:end], row, after_gap=row in gaps)), end)
 
 
 def _starts_another_table(cells: Texts, row: int) -> bool:
-    """A line of words, below which a column of words goes on with numbers."""
+    """A line of new words, below which a column of words goes on with numbers."""
     above, head, below = cells[:row][-20:].T.tolist(), cells[row].tolist(), cells[row + 1 :][:2].T.tolist()
     return (
         len(below[0]) == 2
         and not any(map(is_quantity, head))
+        and not _shares_a_cell(cells, row)
         and any(
             any(old) and not any(map(is_quantity, old)) and all(map(is_quantity, new))
             for old, new in zip(above, below, strict=True)
         )
     )
-
-
-def _sums_up(cells: Texts, row: int, after_gap: bool) -> bool:
-    """Whether a line's numbers are one statistic of the columns above, and no ordinary row follows it."""
-    line = cells[row].tolist()
-    numbers = {at: number for at, text in enumerate(line) if (number := _number(text)) is not None}
-    labels = [text for at, text in enumerate(line) if text and at not in numbers]
-    named = [_STATISTICS[word] for word in words(" ".join(labels)) if word in _STATISTICS]
-    bare = after_gap and not labels and len(numbers) > 1 and row > 2
-    tried = [_STATISTICS["sum"], _STATISTICS["mean"]] if bare else named
-    if not tried or not numbers or len(labels) > 1 or not _only_summaries(cells, row, labels):
-        return False
-    above = {at: [n for n in map(_number, cells[:row, at].tolist()) if n is not None] for at in numbers}
-    return any(
-        all(above[at] and np.isclose(own, statistic(above[at]), 0.02, 0.05) for at, own in numbers.items())
-        for statistic in tried
-    )
-
-
-def _only_summaries(cells: Texts, row: int, labels: list[str]) -> bool:
-    """Whether no row above has a line's label, and any lines below it are named after statistics too."""
-    if any((cells[:row] == label).any() for label in labels):
-        return False
-    return all(_SUMMARY_WORDS.intersection(words(" ".join(line))) for line in cells[row + 1 :].tolist())
-
-
-def _number(text: str) -> float | None:
-    amount = read_amount(text)
-    return amount and (amount.point or amount.comma or 0.0)

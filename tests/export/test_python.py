@@ -9,10 +9,10 @@ from export.exporting import AWKWARD, LABELS_FILE, awkward_table, staircase
 from oracles.seeded import seeded_case
 from space.tables_at_random import random_trace
 from studies import study_of
-from table_text import values
+from table_text import read, values
 
 from treestep.app.export.python_code import tree_python
-from treestep.app.tables import read_row
+from treestep.app.tables import read_like, read_row
 from treestep.engine import grow_table
 from treestep.engine.table import Column
 
@@ -132,3 +132,24 @@ def test_the_function_takes_initials_and_empty_tick_boxes_as_the_reader_does():
     predict = function_of(study_of("Wind,Done,y\nYes,x,A\nY,,B\nNo,x,C\nN,,C\nYes,X,A").trace)
     rows = [("Y", "X"), ("yes", ""), ("n", "x")]
     assert [predict({"Wind": wind, "Done": done}) for wind, done in rows] == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    ("known", "later", "meant"),
+    [
+        ("Yes|No", "Y|n|TRUE|0|Yes.|Ｎｏ|None|Nope", "Yes|No|Yes|No|Yes|No|None|Nope"),
+        ("Absent|B|Aa", "A|b|ABSENT|aa", "A|b|Absent|aa"),
+        ("Part-time|<=50K|-", "part time|≤ 50K|<=50K.|−", "Part-time|<=50K|<=50K|-"),
+        ("M|F", "m|Female|Mixed", "M|F|Mixed"),
+        ("Null|grün|1|1.1", "NULL|gru\u0308n|1.0|1.10", "|grün|1|1.10"),
+        ("x|", "X||?", "x|(blank)|"),
+    ],
+)
+def test_the_function_and_a_second_file_take_each_spelling_for_the_same_label(known, later, meant):
+    lines = [f"{label},c{at}" for at, label in enumerate(known.split("|"))]
+    source, names = read(" / ".join(["v,y", *lines * 2]), categorical="v"), {}
+    exec(tree_python(grow_table(source.table, {})), names)
+    cells, expected = later.split("|"), [label or None for label in meant.split("|")]
+    second = "\n".join(["v,other", *(f"{cell},1" for cell in cells)]).encode()
+    assert values(read_like(source, second, "more.csv").features[0]) == expected
+    assert [names["category"]({"v": cell}, "v") for cell in cells] == expected

@@ -23,7 +23,6 @@ def column(cells, name="v"):
         ("Smith, Jane / Machine learning, week 4", "Sky,Go"),
         ("Name:,Jane Smith / Class:,10B", "Sky,Go"),
         ("Column1,Column2", "Sky,Go"),
-        ("Smith,Jane", "Sky,Play"),
     ],
 )
 def test_a_title_as_wide_as_the_table_is_no_header(above, names):
@@ -32,8 +31,13 @@ def test_a_title_as_wide_as_the_table_is_no_header(above, names):
     assert noted(source, "above the table")
 
 
-def test_a_title_that_nothing_gives_away_is_pointed_at():
-    assert noted(read(f"Smith,Jane / Sky,Go / {WORDS}"), "header=2")
+@pytest.mark.parametrize("names", ["Sky,Go", "Sky,Play"])
+def test_a_title_that_nothing_gives_away_is_pointed_at(names):
+    assert noted(read(f"Smith,Jane / {names} / {WORDS}"), "header=2")
+
+
+def test_the_name_of_the_classes_above_numbers_gives_a_title_away():
+    assert read("Smith,Jane / Age,Play / 30,No / 41,Yes / 25,No").names == ("Age", "Play")
 
 
 @pytest.mark.parametrize("top", ["Sky, Go / Sun,No", "Sky,Go /  / Fog,No", "Sky, Play / Fog,Maybe"])
@@ -46,7 +50,7 @@ def test_names_that_are_set_off_from_their_rows_stay_names(top):
     ("text", "names"),
     [
         (f"Student,Tests, / ,T1,T2 / {MARKS}", ("Student", "T1", "T2")),
-        ("Features,,Label / Sky,Wind,Go / Sun,Low,No / Rain,Low,Yes / Sun,High,No", ("Sky", "Wind", "Go")),
+        ("Features,,Label / Sky,Wind,Go" + " / Sun,Low,No / Rain,High,Yes" * 2, ("Sky", "Wind", "Go")),
     ],
 )
 def test_a_heading_over_a_group_of_columns_gives_way_to_their_names(text, names):
@@ -200,6 +204,10 @@ def test_rows_that_only_look_like_working_are_kept(text):
 def test_a_table_of_words_that_runs_sideways_is_turned():
     source = read("Day,1,2,3,4,5 / Sky,Sun,Rain,Sun,Rain,Rain / Hot,1,0,0,1,1 / Go,No,Yes,No,Yes,No")
     assert content(source) == {**content(read(f"Sky,Go / {WORDS}")), "Hot": [1, 0, 0, 1, 1]}
+
+
+def test_two_lines_of_numbers_are_turned_if_the_first_is_named_like_a_measure():
+    assert content(read("Hours,1,2,3,5,8 / Pass,0,0,1,1,1"))["Hours"] == [1, 2, 3, 5, 8]
 
 
 def test_the_note_on_a_code_page_shows_a_word_as_it_was_read():
