@@ -8,6 +8,7 @@ from functools import lru_cache
 from treestep.app.explain.text import LONGEST_SENTENCE, Rich, plain
 
 _LONGEST_NAME = 16
+_SHORT_OPENING = 12
 _WORD_START = re.compile(r"(?<=[\s_/-])(?=[^\s_/-])")
 _GAP = re.compile(r"[\s_/,;:-]*\0+")
 
@@ -20,12 +21,21 @@ def _partings(names: Sequence[list[str]]) -> list[set[int]]:
         group, at = alike.pop()
         by_word = defaultdict(list)
         for name in group:
-            by_word["".join(names[name][at : at + 1])].append(name)
+            by_word["".join(names[name][at : at + 1]).rstrip(" _/-")].append(name)
         if len(by_word) > 1:
             for name in group:
                 kept[name].add(min(at, len(names[name]) - 1))
+        if len(group) == 2 and len(by_word[""]) == 1:
+            # Beside "Passed", the telling word of "Passed with distinction" is its last.
+            longer = max(group, key=lambda name: len(names[name]))
+            kept[longer] = (kept[longer] - {0, at}) | {len(names[longer]) - 1}
         alike += [(same, at + 1) for word, same in by_word.items() if word and len(same) > 1]
     return kept
+
+
+def _with_opening(words: list[str], kept: set[int]) -> set[int]:
+    """A short first word says little alone: "Must resit…" is better than "Must…"."""
+    return {0, 1} if kept == {0} and len("".join(words[:2])) <= _SHORT_OPENING else kept
 
 
 @lru_cache(maxsize=32)
@@ -36,7 +46,7 @@ def brief_names(names: tuple[str, ...]) -> tuple[str, ...]:
         _GAP.sub("…", "".join(word if at in kept else "\0" for at, word in enumerate(own)))
         if kept and len(name) > _LONGEST_NAME
         else name
-        for name, own, kept in zip(names, words, _partings(words), strict=True)
+        for name, own, kept in zip(names, words, map(_with_opening, words, _partings(words)), strict=True)
     )
     return brief if len(set(brief)) == len(names) else names
 

@@ -181,3 +181,10 @@ def test_a_long_threshold_is_not_cut_in_candidates(visit, upload, new_page):
         cut = page.locator(".candidates td").first
         expect(cut).to_contain_text("≤ −24.98612")
         assert cut.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
+
+
+def test_the_candidates_bars_give_way_to_a_long_name(visit, upload):
+    rows = "".join(f"{x * x},{'ab'[x > 3]}\n" for x in range(7))
+    page = visit(f"table={upload(f'Flipper Length (millimetres),class{chr(10)}{rows}'.encode())}&step=3")
+    assert page.locator(".candidates bdi.clip").evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    expect(page.locator(".candidates .meter")).to_be_hidden()

@@ -263,3 +263,33 @@ def test_every_pruned_or_raised_tree_ends_with_the_leaves_of_the_summary(visit, 
     leaves = client.get(f"/api/trace?{query}").json()["summary"]["leaves"]
     hidden = [int(more.split()[1]) for more in page.locator(".tree .more").all_text_contents()]
     assert sum(hidden) + page.locator(".tree .leaf").count() == leaves
+
+
+def test_the_root_opens_in_the_middle_of_its_panel(visit):
+    page = visit()
+    root, hint = (
+        each.bounding_box() for each in (nodes(page).first.locator(".box"), page.locator(".tree-welcome"))
+    )
+    assert root["x"] + root["width"] / 2 == pytest.approx(hint["x"] + hint["width"] / 2, abs=1)
+
+
+def test_a_leaf_stands_clear_of_its_neighbours_edges_where_there_is_room(visit):
+    page = visit("table=iris&step=999")
+    reason = page.locator(".tree .reason").first.bounding_box()
+    assert reason["x"] + reason["width"] < page.locator(".condition", has_text="≤ 1.75").bounding_box()["x"]
+
+
+@pytest.mark.parametrize(("other", "ending"), [("age", "…"), ("{} last year", "year")])
+def test_a_long_column_name_keeps_its_end_only_if_that_tells_it_apart(visit, upload, other, ending):
+    start = "Hours of revision in each week of the term"
+    rows = "".join(f"{x * x},{x % 2},{'ab'[x > 3]}\n" for x in range(7))
+    table = upload(f"{start} this year,{other.format(start)},class\n{rows}".encode())
+    title = nodes(visit(f"table={table}&step=99&{HALF}")).first.locator(".title")
+    expect(title).to_have_text(re.compile(f"^Hours of.*{ending}$"))
+
+
+def test_a_condition_with_long_categories_keeps_the_start_of_each(visit, upload):
+    names = ["Business and Management", "Mathematics and Statistics", "Computer Science", "Electronics"]
+    rows = "".join(f"{name},{'ab'[at > 1]}\n" for at, name in enumerate(names)) * 3
+    page = visit(f"table={upload(f'degree,class{chr(10)}{rows}'.encode())}&algorithm=cart&step=99&{HALF}")
+    expect(page.locator(".tree .condition text").first).to_have_text(re.compile("^Bus.*… or Math.*…$"))

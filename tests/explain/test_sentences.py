@@ -169,6 +169,10 @@ def test_one_sentence_is_the_same_as_in_the_whole_list():
             ("admitted…college", "admitted…school", "no"),
         ),
         (("Passed the exam at last", "Passed the exam at last, twice"), ("…last", "…last…")),
+        (
+            ("Must resit in August", "Passed", "Passed with distinction"),
+            ("Must resit…", "Passed", "…distinction"),
+        ),
         (("Iris-setosa", "Iris-versicolor"), ("Iris-setosa", "Iris-versicolor")),
         (("The one and only class here",), ("The one and only class here",)),
     ],
@@ -181,7 +185,7 @@ def test_only_a_sentence_that_is_too_long_shortens_the_names_of_classes():
     names = [f"{kind} penguin, as the field notes of the southern station name it" for kind in "ABC"]
     rows = "".join(f'{x * x},"{names[x // 2]}"\n' for x in range(6))
     first, *rest = said(study_of(f"x,y\n{rows}").trace)
-    assert first.startswith("Start with 6 rows: 2 A…, 2 B… and 2 C… Their entropy")
+    assert first.startswith("Start with 6 rows: 2 A penguin…, 2 B penguin… and 2 C penguin… Their entropy")
     assert names[0] in " ".join(rest)
 
 

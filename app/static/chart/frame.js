@@ -35,7 +35,7 @@ export function chartFrame({ width, height }, across, up) {
     )}
     ${spaced(ticks(x, across, Math.max(2, Math.floor((right - left) / 55))), right - left).map(
       ({ at, label }) => svg`<line x1=${x(at)} x2=${x(at)} y1=${bottom} y2=${bottom + 4} />
-        <text x=${Math.min(x(at), width - (label.length * LETTER) / 2)} y=${bottom + 15}>${label}</text>`,
+        <text x=${Math.min(x(at), width - ((label.length + 1) * LETTER) / 2)} y=${bottom + 15}>${label}</text>`,
     )}
     <text class="title" x=${(left + right) / 2} y=${height - 4}>${shortened(across.title, (right - left) / 8)}</text>
     <text class="title" transform="translate(11 ${middle}) rotate(-90)">${shortened(up.title, height / 7.5)}</text>

@@ -67,7 +67,7 @@ export function scatter(sheet, points) {
 
 /** @param {Omit<Sheet, "frame">} sheet @param {number} width */
 function keys({ projection: { scene, y }, inks }, width) {
-  const names = width < NARROW_LEGEND || scene.ensemble ? scene.brief_classes : scene.classes;
+  const names = width < NARROW_LEGEND * (scene.ensemble ? 1.5 : 1) ? scene.brief_classes : scene.classes;
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
   const key = (name, marker, showlegend = true) => {
     return {

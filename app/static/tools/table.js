@@ -13,7 +13,7 @@ import { openPreview, targetChoice } from "treestep/table/preview";
 
 /** @param {Scene["table"]} table */
 const label = ({ name, rows, target, notes }) =>
-  html`<bdi>${name}</bdi><span class="muted"> · ${plural(rows, "row")} · predict <bdi>${target}</bdi>${
+  html`<bdi>${name}</bdi><span class="muted"> · ${plural(rows, "row")} · predict <bdi class="target-name">${target}</bdi>${
     notes.length ? ` · ${plural(notes.length, "note")}` : nothing
   }</span>`;
 

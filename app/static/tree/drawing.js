@@ -6,6 +6,7 @@ import { briefEdge, COMPACT_FACES, FACES, REASON_FACE } from "treestep/tree/figu
 import { pill } from "treestep/tree/lettering";
 import { describe, nodeFace } from "treestep/tree/node";
 import { MARGIN } from "treestep/tree/scales";
+import { fittedList } from "treestep/tree/text";
 
 /** @import { Bounds, Layout, Spot } from "treestep/tree/layout" */
 /** @import { Status } from "treestep/tree/node" */
@@ -21,7 +22,7 @@ import { MARGIN } from "treestep/tree/scales";
  */
 
 /** The heights of the patches that hold a condition and a reason. */
-const PATCH = { roomy: 17, compact: 13 };
+const PATCH = { roomy: 17, compact: 12 };
 
 /** @param {Scene} scene @param {Spot} spot @param {Look} look @returns {Status} */
 function statusOf(scene, { id, children, folded }, { index, titles }) {
@@ -73,19 +74,21 @@ const foldHandle = svg`<rect class="reach" x="-14" y="-5" width="28" height="18"
 const hiddenBy = ({ folded }) => `+ ${folded < Infinity ? plural(folded, "leaf", "leaves") : "more"}`;
 
 /** What stands above and below a box: its condition, and its reason or what it hides. @param {Layout} layout @param {Spot} spot @param {Status} status @param {boolean} foldable */
-function trimmings({ scene, box }, spot, { role }, foldable) {
+function trimmings({ scene, box, gap }, spot, { role }, foldable) {
   const [middle, room] = [spot.width / 2, spot.width + box.across - 2];
   const [text, face, height] = box.compact
     ? [briefEdge(spot.edge), COMPACT_FACES.edge, PATCH.compact]
     : [spot.edge, FACES.edge, PATCH.roomy];
+  // A condition stands clear of its box where the levels leave room for that.
+  const lift = Math.min(gap - box.down + (box.compact ? 0 : 2), 3);
   /** @param {string} name @param {unknown} content */
   const below = (name, content) =>
     svg`<g class=${name} transform="translate(${middle} ${box.height + 5.2})">${content}</g>`;
   /** @param {string} words */
-  const patch = (words) => pill(words, REASON_FACE, room, PATCH.compact - 1);
+  const patch = (words) => pill(words, REASON_FACE, room, PATCH.compact);
   return [
     spot.parent
-      ? svg`<g class="condition" transform="translate(${middle} ${(box.compact ? 2 : -1) - height / 2})">${pill(text, face, room, height)}</g>`
+      ? svg`<g class="condition" transform="translate(${middle} ${-lift - height / 2})">${pill(fittedList(text, face, room - height), face, room, height)}</g>`
       : nothing,
     {
       leaf: () => below("reason", patch(scene.nodes[spot.id].stop ?? "")),
@@ -115,7 +118,7 @@ function node(layout, spot, look) {
     aria-posinset=${ifItem(siblings.indexOf(spot) + 1)} aria-setsize=${ifItem(siblings.length)}
     aria-selected=${ifItem(look.marks?.current?.has(spot.id) ?? false)}
     aria-expanded=${ifItem(branches ? !spot.folded : nothing)}
-  >${guard([record, status.role, status.title, box, spot.width, spot.folded], contents)}</g>`;
+  >${guard([record, status.role, status.title, box, layout.gap, spot.width, spot.folded], contents)}</g>`;
 }
 
 /** The boxes of some nodes, without their edges. @param {Layout} layout @param {Spot[]} spots @param {Look} look */

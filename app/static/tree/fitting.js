@@ -4,7 +4,7 @@ import { standingAt } from "treestep/standing";
 import { boxesOf } from "treestep/tree/box";
 import { foldToFit } from "treestep/tree/folding";
 import { gapFor, levelsIn, NO_FOLDS, OVERHANG, planned } from "treestep/tree/layout";
-import { planOf, planStep } from "treestep/tree/plan";
+import { MOST_IN_A_PANEL, planOf, planStep } from "treestep/tree/plan";
 import { closest, roomIn, scaleToFit } from "treestep/tree/scales";
 import { sharing, stackedRows } from "treestep/tree/sharing";
 
@@ -12,8 +12,6 @@ import { sharing, stackedRows } from "treestep/tree/sharing";
 /** @import { Layout, Setting } from "treestep/tree/layout" */
 /** @import { Size } from "treestep/tree/scales" */
 
-/** No panel holds more nodes than this, so no plan is made to find out. */
-const MOST_IN_A_PANEL = 200;
 /** The least space between the levels of a tree that is folded. */
 const AIRY = 27;
 
@@ -100,8 +98,10 @@ export function fitTree(scene, index, size, options = {}) {
       { opened, folded: shut },
       liberties,
     );
-    // The view holds still where it can hold the finished tree.
-    const finished = plan && { ...plan, top: 0, bottom: heightOf(levels, box, gap) };
+    // The view holds still where it can hold the finished tree. It opens with the root in the middle.
+    const shift = index ? 0 : middle;
+    const bottom = heightOf(levels, box, gap);
+    const finished = plan && { left: plan.left - shift, right: plan.right - shift, top: 0, bottom };
     if (finished && scaleToFit(finished, size) >= 1) return { ...layout, view: finished };
     return box.compact ? layout : { ...layout, view: layout.bounds };
   }

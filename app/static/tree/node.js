@@ -78,12 +78,27 @@ function classCounts(node, box) {
   )}${more > 0 ? label(`+${more} more`, FACES.small, box.width(0) - PADDING, last, "quiet end") : nothing}`;
 }
 
+/** A column's name loses its end, unless another starts the same way. @param {Scene} scene @param {string} name @param {Face} face @param {number} room */
+function fittedColumn({ features }, name, face, room) {
+  const start = fitted(name, face, room, 0);
+  const shared =
+    start !== name && features.filter((other) => other.name.startsWith(start.slice(0, -1))).length > 1;
+  return shared ? fitted(name, face, room) : start;
+}
+
+/** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Face} face @param {number} room */
+function fittedTitle(scene, node, { role, title }, face, room) {
+  if (role !== "leaf") return fittedColumn(scene, title, face, room);
+  const whole = prediction(scene, node.prediction);
+  return textWidth(whole, face) <= room ? whole : fitted(title, face, room);
+}
+
 /** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Face} face @param {{ x: number, y: number, room: number }} place */
-function heading(scene, node, { role, title }, face, { x, y, room }) {
-  const marked = role === "leaf" && scene.task === "classification";
+function heading(scene, node, status, face, { x, y, room }) {
+  const marked = status.role === "leaf" && scene.task === "classification";
   const indent = marked ? Math.floor(face.size * 1.12) : 0;
   return svg`${marked ? marker(node.prediction, x + face.size * 0.4, y - face.size * 0.36, face.size / 12) : nothing}
-    ${label(fitted(title, face, room - indent), face, x + indent, y, "title")}`;
+    ${label(fittedTitle(scene, node, status, face, room - indent), face, x + indent, y, "title")}`;
 }
 
 /** @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box */

@@ -8,6 +8,14 @@ import { standingAt } from "treestep/standing";
 
 /** Beyond this many branches, the empty ones are drawn as one. As in engine/rules.py. */
 const MOST_VALUES_WITH_EMPTY_BRANCHES = 8;
+/** No panel holds more nodes than this. */
+export const MOST_IN_A_PANEL = 200;
+/** Even a phone has room for a tree of this width. */
+const NARROW_PANEL = 340;
+/** About half the width of a leaf's reason. */
+const REASON_REACH = 20;
+/** From a leaf's middle to that of its neighbour's nearest branch, which must not look like its own. */
+const CLEARANCE = 72;
 
 /** A node's branches as they are drawn, each with its condition. @param {Scene} scene @param {number[]} [branches] */
 export function drawnBranches({ nodes }, branches = []) {
@@ -39,22 +47,41 @@ export function planStep(scene, index) {
 
 /** `left` and `right` are its outermost edges. @typedef {{ step: number, xOf(id: number): number, left: number, right: number, levels: number }} Plan */
 
-/** @param {Scene} scene @param {number} step @param {Box} box @returns {Plan} */
-function arrange(scene, step, box) {
-  const { root, children } = standingAt(scene, step);
-  const below = (/** @type {unknown} */ id) =>
-    drawnBranches(scene, children.get(Number(id))).map((branch) => branch.id);
+/**
+ * @param {import("d3").HierarchyNode<unknown>} root @param {Box} box
+ * @param {(id: number) => number} reachOf How far a node's edges reach to each side. They should not run under a leaf's reason.
+ */
+function tidy(root, box, reachOf) {
   const placed = tree()
     .nodeSize([1, 1])
-    .separation(({ depth }) => box.width(depth) + box.across)(
-    hierarchy(/** @type {unknown} */ (root), below),
-  );
+    .separation((a, b) => {
+      const [leaf, other] = a.children ? [b, a] : [a, b];
+      const apart = box.width(a.depth) + box.across;
+      const reach = leaf.children ? 0 : reachOf(Number(other.data));
+      return reach + REASON_REACH > apart ? reach + CLEARANCE : apart;
+    })(root);
   const across = new Map();
   let [left, right] = [0, 0];
   for (const { data, x, depth } of placed.descendants()) {
     across.set(data, x);
     [left, right] = [Math.min(left, x - box.width(depth) / 2), Math.max(right, x + box.width(depth) / 2)];
   }
+  return { across, left, right };
+}
+
+/** @param {Scene} scene @param {number} step @param {Box} box @returns {Plan} */
+function arrange(scene, step, box) {
+  const { root, children, nodes } = standingAt(scene, step);
+  const below = (/** @type {unknown} */ id) =>
+    drawnBranches(scene, children.get(Number(id))).map((branch) => branch.id);
+  const placed = hierarchy(/** @type {unknown} */ (root), below);
+  const tight = tidy(placed, box, () => 0);
+  /** @param {number} id */
+  const reachOf = (id) =>
+    Math.max(0, ...below(id).map((end) => tight.across.get(end) - tight.across.get(id)));
+  const clear = nodes.length <= MOST_IN_A_PANEL ? tidy(placed, box, reachOf) : tight;
+  const affordable = Math.max(tight.right - tight.left + 1, NARROW_PANEL);
+  const { across, left, right } = clear.right - clear.left < affordable ? clear : tight;
   /** @param {number | null} id @returns {number} */
   const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
   return { step, xOf, left, right, levels: placed.height + 1 };

@@ -2,6 +2,8 @@
 
 const FAMILY = '"Inter Variable", system-ui, sans-serif';
 const KEPT = 20_000;
+const MOST_ITEMS_CUT = 3;
+const JOINT = /, | or /g;
 
 await document.fonts.load(`12px ${FAMILY}`).catch(reportError);
 
@@ -25,15 +27,31 @@ export function textWidth(text, { size, weight }) {
   return width;
 }
 
-/** The text, cut in the middle if it must be: long names often differ only at their ends. @param {string} text @param {Face} face @param {number} room */
-export function fitted(text, face, room) {
+/**
+ * The text, cut if it must be: in the middle, or with `ending` 0 at its end.
+ * @param {string} text @param {Face} face @param {number} room @param {number} ending The share kept from its end.
+ */
+export function fitted(text, face, room, ending = 1 / 3) {
   const width = textWidth(text, face);
   if (width <= room) return text;
   const parts = Array.from(letters.segment(text), ({ segment }) => segment);
   for (let kept = Math.ceil((parts.length * room) / width); kept > 1; kept--) {
-    const tail = Math.floor(kept / 3);
-    const short = [...parts.slice(0, kept - tail), "…", ...parts.slice(parts.length - tail)].join("");
+    const tail = Math.floor(kept * ending);
+    const short = `${parts
+      .slice(0, kept - tail)
+      .join("")
+      .trimEnd()}…${parts.slice(parts.length - tail).join("")}`;
     if (textWidth(short, face) <= room) return short;
   }
   return "…";
+}
+
+/** A short list is cut item by item, so that two names do not read as one. @param {string} text @param {Face} face @param {number} room */
+export function fittedList(text, face, room) {
+  if (textWidth(text, face) <= room) return text;
+  const [list, ending = ""] = text.split(/( or (?:\?|missing)$)/);
+  const [items, joints] = [list.split(JOINT), [...(list.match(JOINT) ?? []), ending]];
+  if (items.length < 2 || items.length > MOST_ITEMS_CUT) return text;
+  const each = (room - textWidth(joints.join(""), face)) / items.length;
+  return items.map((item, at) => fitted(item, face, each, 0) + joints[at]).join("");
 }
