@@ -43,9 +43,10 @@ class Study:
             raise SettingError(f"member={self.member} is past the last tree, {len(self.model.members):,}.")
         tree = self.model.members[self.member - 1]
         if (depth := steppable_depth(tree)) is not None:
+            most = node_limit(len(tree.table.features))
             raise LimitError(
-                f"member={self.member} has {len(tree.grown):,} nodes, and at most "
-                f"{node_limit(len(tree.table.features)):,} can be stepped through. Set max_depth to {depth}."
+                f"Tree {self.member:,} has {len(tree.grown):,} nodes, and at most "
+                f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most)
             )
 
     @property
@@ -92,6 +93,14 @@ def steppable_depth(tree: Trace) -> int | None:
     if len(tree.grown) <= most:
         return None
     return sorted(node.depth for node in tree.nodes)[most] - 1
+
+
+def _remedy(settings: Settings, depth: int, most_nodes: int) -> str:
+    """A setting under which an oversize member is sure to fit."""
+    if settings.ensemble in ("bagging", "forest") and not settings.max_leaves:
+        return f"Set max_depth to {depth}: the levels down to there stay as they are."
+    # Other limits give other residuals, or spend the leaves elsewhere, so no depth is safe.
+    return f"Set max_leaves to {(most_nodes + 1) // 2} or fewer, which grows other trees."
 
 
 def _check_work(table: Table, settings: Settings) -> None:

@@ -1,10 +1,13 @@
 """A member of an ensemble is a tree like any other, and its listing grows that very tree."""
 
+import re
+
 import pytest
 from ensembles.seeded import KINDS, seeded_ensembles
 from oracles.listing_run import engine_nodes, listing_nodes, run
 from studies import study_of
 
+from treestep.app import study
 from treestep.app.explain.solution import solution
 from treestep.app.scene.code_steps import position
 from treestep.engine.textbook.listing import listing_of, rules_of
@@ -52,3 +55,23 @@ def test_a_forests_tree_has_the_same_top_under_a_lower_depth_limit():
         return [(node.samples, node.split.question) for node in tree.nodes if node.split and node.depth < 5]
 
     assert splits(max_depth=5) == splits()
+
+
+@pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ({"ensemble": "forest"}, "max_depth"),
+        ({"ensemble": "forest", "max_leaves": 60}, "max_leaves"),
+        ({"ensemble": "gradient", "max_depth": 9}, "max_leaves"),
+        ({"ensemble": "adaboost", "max_depth": 5, "target": "origin", "branches": "multiway"}, "max_leaves"),
+    ],
+)
+def test_a_member_past_the_node_limit_is_refused_with_a_setting_that_fits(
+    client, monkeypatch, settings, remedy
+):
+    monkeypatch.setattr(study, "MOST_NODES", 20)
+    query = {"table": "auto_mpg", "trees": 2, "member": 2, **settings}
+    refusal = client.get("/api/trace", params=query)
+    assert refusal.status_code == 413
+    value = re.search(rf"Set {remedy} to (\d+)", refusal.json()["detail"])[1]
+    assert len(client.get("/api/trace", params={**query, remedy: value}).json()["nodes"]) <= 20
