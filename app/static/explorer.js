@@ -6,6 +6,7 @@ import { firstTreeOf } from "treestep/ensemble/early";
 import { bindKeys } from "treestep/keys";
 import { mended, onTable } from "treestep/link";
 import { createMessages } from "treestep/messages";
+import { afterPaint } from "treestep/painting";
 import { nextStop } from "treestep/places";
 import { mountPlayer } from "treestep/player";
 import { createReplies } from "treestep/replies";
@@ -199,10 +200,13 @@ export async function createExplorer(root, options) {
   const fixedViews = [mountSentence(frame.told, explorer), mountPlayer(frame.player, explorer)];
   const isCompact = () => root.clientWidth < COMPACT.width || root.clientHeight < COMPACT.height;
   let compact = isCompact();
-  const resized = new ResizeObserver(() => {
+  const resized = new ResizeObserver(async () => {
+    if (compact === isCompact()) return;
+    // Presenting magnifies a frame after a resize, which can give the room back.
+    await afterPaint();
     if (compact === isCompact()) return;
     compact = !compact;
-    requestAnimationFrame(drawSoon);
+    drawSoon();
   });
   resized.observe(root);
   darkness.addEventListener("change", () => update({ systemTheme: systemTheme() }), { signal: life.signal });

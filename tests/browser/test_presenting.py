@@ -37,6 +37,7 @@ def test_presenting_fills_the_screen_with_the_chosen_panels_in_large_type(visit)
 
     texts = {".sentence": 1 / 32, ".node .title": 1 / 48, ".xtick text": 1 / 52}
     visit("table=iris&step=6&present=1")
+    plot = page.query_selector(".space-chart")
     for width, height in ((1024, 768), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
         page.wait_for_function(
@@ -52,6 +53,7 @@ def test_presenting_fills_the_screen_with_the_chosen_panels_in_large_type(visit)
             "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         ) == [width, height]
         expect(button(page, "Next")).to_be_in_viewport(ratio=0.99)
+    assert plot.evaluate("plot => plot.isConnected"), "A resize keeps the panels."
 
 
 def test_the_pointer_lands_where_it_points_in_a_magnified_explorer(visit, new_page):

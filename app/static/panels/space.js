@@ -4,6 +4,7 @@ import { html, render } from "lit-html";
 import { watchSize } from "treestep/chart/size";
 import { ensembleCaption, ensembleCaptionText, paintEnsemble, surfaceOf } from "treestep/ensemble/space";
 import { surfaceRequest } from "treestep/ensemble/surface";
+import { afterPaint } from "treestep/painting";
 import { chooseColumns } from "treestep/space/axes";
 import { caption, describe, standingNotes } from "treestep/space/caption";
 import { createControls } from "treestep/space/controls";
@@ -12,7 +13,6 @@ import { markersOf } from "treestep/space/markers";
 import { createMotion } from "treestep/space/motion";
 import { paintStep } from "treestep/space/picture";
 import { Plot } from "treestep/space/plot";
-import { afterPaint } from "treestep/space/plotly";
 import { listenForPointing } from "treestep/space/pointing";
 import { project } from "treestep/space/projection";
 

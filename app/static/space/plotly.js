@@ -1,9 +1,9 @@
 // The one way to Plotly, and to put a user's text into it.
 
+import { afterPaint } from "treestep/painting";
+
 /** @type {Promise<PlotlyLibrary> | undefined} */
 let loading;
-
-export const afterPaint = () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
 
 /** Plotly is over a megabyte of script, so it waits until the rest of the page has been painted. */
 export function loadPlotly() {
