@@ -57,6 +57,14 @@ def test_ties_and_exclusions_are_marked(visit, client):
     expect(page.locator("tr.out").first).to_contain_text(re.compile("body_mass_g.*average", re.DOTALL))
 
 
+def test_columns_rank_by_their_ratios_until_c45_rules_some_out(visit, client):
+    query = "table=penguins&algorithm=c45"
+    page = visit(f"{query}&step={steps_of(client, query, 'split')[0] - 1}&{PLAIN}")
+    assert [row[3] for row in candidates(page)][3:5] == ["0.561", "0.518"]
+    press(page, "ArrowRight")
+    assert [row[3] for row in candidates(page)][3:5] == ["0.518", "0.561"]
+
+
 def test_choosing_a_loser_shows_it_everywhere_until_the_next_step(visit):
     page = visit(f"{TENNIS}&step=6")
     button(page.locator(".candidates"), "Wind").click()

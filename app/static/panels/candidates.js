@@ -63,9 +63,13 @@ const unusableRow = ({ features }, { column, reason }) =>
 
 /** @param {NodeDetail} detail @param {Explorer} explorer */
 function table(detail, explorer) {
-  const { scene, index, concealed } = explorer.state;
+  const { scene, index, concealed, node } = explorer.state;
   // Those not scored yet stand in the table's order, which gives nothing away.
   const scored = (/** @type {SceneCandidate} */ { step }) => step <= index && !concealed;
+  const ranked = detail.candidates.filter(scored);
+  // C4.5 rules columns out only when it decides, so until then they rank by their scores.
+  if (index < node.decided && ranked.some(({ excluded }) => excluded))
+    ranked.sort((a, b) => b.score - a.score);
   const waiting = detail.candidates
     .filter((candidate) => !scored(candidate))
     .sort((a, b) => a.column - b.column);
@@ -83,7 +87,7 @@ function table(detail, explorer) {
     </tr></thead>
     <tbody>
       ${repeat(
-        [...detail.candidates.filter(scored), ...waiting],
+        [...ranked, ...waiting],
         (candidate) => candidate.column,
         (candidate) => candidateRow(candidate, explorer, scored(candidate)),
       )}
