@@ -120,7 +120,7 @@ class Grown:
         ids = self.ids[:most]
         parents, samples, impurity, targets = self._grove.figures
         own_parents = np.append(-1, ids.searchsorted(parents[ids[1:]]))
-        return Figures(own_parents, samples[ids], impurity[ids], targets.take(ids, 1))
+        return Figures(own_parents, samples[ids], impurity[ids], targets[:, ids])
 
     def _levels(self, most: int | None = None) -> Iterator[_Level]:
         own, grove = self.ids[:most], self._grove

@@ -63,6 +63,7 @@ class Questions(NamedTuple):
         pairs = [
             (position, code, branch)
             for position, question in enumerate(questions)
+            if question.groups
             for branch, group in enumerate(question.groups)
             for code in group
         ]
