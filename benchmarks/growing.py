@@ -67,6 +67,14 @@ def ensemble_row(work: str, kind: str, rows: int, columns: int, classes: int) ->
     return Row(work, ours, "scikit-learn", best_time(lambda: peers[kind](n_estimators=100).fit(X, y)), 1)
 
 
+def forest_predicting(work: str) -> Row:
+    """A member's thresholds are worked out when it first predicts, so this row counts them too."""
+    X, y = table(10_000, 10, 3)
+    ours = best_time(lambda: grow(X, y, ensemble="forest", trees=100).predict(X))
+    theirs = best_time(lambda: ensemble.RandomForestClassifier(100).fit(X, y).predict(X))
+    return Row(work, ours, "scikit-learn", theirs, 1)
+
+
 def rows(wanted: str = "") -> Iterator[Row]:
     def single(work: str, make: Any, target: float, criterion: str, depth: int | None = 6) -> Row:
         return beside_scikit_learn(work, *make(), target, criterion=criterion, max_depth=depth)
@@ -102,6 +110,7 @@ def rows(wanted: str = "") -> Iterator[Row]:
         ):
             work = f"100 trees, {kind}, {count:,} × {columns}, {'3 classes' if classes else 'regression'}"
             jobs[work] = partial(ensemble_row, kind=kind, rows=count, columns=columns, classes=classes)
+    jobs["100 trees, forest, 10,000 × 10, then predicting every row"] = forest_predicting
     for work, job in jobs.items():
         if wanted in work:
             yield job(work)

@@ -66,13 +66,13 @@ def measure(crowd: Crowd, rules: Rules) -> Batch:
 
 def _moments(crowd: Crowd) -> tuple[Floats, Sums, Floats, Floats]:
     """The entries' weighted deviations, then the weight, mean and variance of nodes that all have rows."""
-    starts, owner, weights = crowd.starts, crowd.owner, crowd.weights
-    samples = crowd.sizes if weights is None else np.add.reduceat(weights, starts)
+    starts, sizes, weights = crowd.starts, crowd.sizes, crowd.weights
+    samples = sizes if weights is None else np.add.reduceat(weights, starts)
     # Measured from the smallest value, equal values have exactly that mean and no variance.
     least = np.minimum.reduceat(crowd.target, starts)
-    deviations = crowd.target - least[owner]
+    deviations = crowd.target - least.repeat(sizes)
     shift = np.add.reduceat(deviations if weights is None else deviations * weights, starts) / samples
-    deviations -= shift[owner]
+    deviations -= shift.repeat(sizes)
     squares = deviations * deviations
     if weights is not None:
         squares *= weights

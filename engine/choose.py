@@ -82,8 +82,7 @@ def choose(batch: Batch, scores: Scores) -> Choices:
     ranking = found.score[scores.slots]
     if np.count_nonzero(scores.standing):
         ranking[scores.standing != IN_THE_RUNNING] = -np.inf
-    nodes = np.arange(len(ranking))
-    top = ranking[nodes, ranking.argmax(axis=1)]
+    top = np.maximum.reduce(ranking, 1)
     if found.split_entropy is None or rules.is_c45:
         bar = (top - slack)[:, np.newaxis]
     else:
@@ -91,8 +90,8 @@ def choose(batch: Batch, scores: Scores) -> Choices:
         margin = slack[:, np.newaxis] / found.split_entropy.take(scores.slots).clip(0.01, 1)
         bar = top[:, np.newaxis] - np.nan_to_num(margin)
     tied = ranking >= bar
-    columns = tied.argmax(axis=1)
-    slots = scores.slots[nodes, columns]
+    columns = tied.argmax(1)
+    slots = scores.slots[np.arange(len(columns)), columns]
     no_gain, stops = top <= slack, None
     if settings.min_gain or np.count_nonzero(no_gain):
         stops = np.zeros(len(columns), dtype=np.int8)

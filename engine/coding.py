@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treestep.engine.crowd import Crowd
 from treestep.engine.parallel import map_jobs
 from treestep.engine.table import Floats, Ints, Table
 
@@ -104,15 +105,18 @@ class Coding:
         self.missing_rank = np.array([len(levels) for levels in self.levels], dtype=np.intp)
         self.rank_bits = int(self.missing_rank.max()).bit_length()
 
-    def ranks_of(self, columns: Ints, rows: Ints) -> NDArray[Any]:
-        return self.ranks.take(columns * self.ranks.shape[1] + rows, mode="wrap")
+    def ranks_at(self, columns: Ints, crowd: Crowd) -> NDArray[Any]:
+        """Each entry's rank in its node's column. The nodes run along the last axis of `columns`."""
+        cells = (columns * self.ranks.shape[1]).repeat(crowd.sizes, -1)
+        cells += crowd.rows
+        return self.ranks.take(cells, mode="wrap")
 
     def ranks_in(self, columns: Ints, rows: Ints) -> NDArray[Any]:
         """A row of ranks for each of some rising columns."""
         first, last = columns.item(0), columns.item(-1)
         if last - first == len(columns) - 1:
             return self.ranks[first : last + 1].take(rows, 1, mode="wrap")
-        return self.ranks_of(columns.reshape(-1, 1), rows)
+        return self.ranks.take(columns.reshape(-1, 1) * self.ranks.shape[1] + rows, mode="wrap")
 
     def _rank(self, column: int) -> Floats:
         feature = self._table.features[column]

@@ -13,6 +13,8 @@ STOPS = -1
 SHARED = -2
 # Each entry's branch. Booleans will do where all take one of two.
 Branches = NDArray[Any]
+# With this many entries a node, finding where each starts is quicker than counting them.
+_ENTRIES_TO_BISECT = 300
 
 
 def edges_of(sizes: Ints) -> Ints:
@@ -89,7 +91,7 @@ def pass_on(
     Node n's children are those from `edges[n]` to `edges[n + 1]`. A shared entry goes to every child by
     `shares`: by default the child's part of the other entries' weight.
     """
-    child = edges[owner]
+    child = edges.take(owner)
     child += branches
     if branches.dtype.kind == "b" or not np.count_nonzero(branches < 0):
         return None, child, weights
@@ -119,22 +121,26 @@ def _known_shares(known: NDArray[Any], edges: Ints) -> Floats:
     return shares
 
 
-def by_node(nodes: Ints, count: int) -> Ints:
-    """The order that groups entries by their nodes, and otherwise keeps them as they are."""
+def by_node(nodes: Ints, count: int) -> tuple[Ints, Ints]:
+    """The stable order that groups entries by their nodes, and each node's number of entries."""
     # Sixteen bits or fewer get NumPy's radix sort.
-    return nodes.astype(np.min_scalar_type(count)).argsort(kind="stable")
+    order = nodes.astype(np.min_scalar_type(count)).argsort(kind="stable")
+    if len(nodes) < _ENTRIES_TO_BISECT * count:
+        return order, np.bincount(nodes, minlength=count)
+    return order, np.diff(nodes.searchsorted(np.arange(count + 1), sorter=order))
 
 
 def divide(crowd: Crowd, branches: Branches, widths: Ints, shares: Floats | None = None) -> Crowd:
     """The crowd at the children, of which each node has `widths`. Entries that stop are left behind."""
-    edges = edges_of(widths)
-    entries, child, weights = pass_on(crowd.owner, crowd.weights, branches, edges, shares)
-    children = edges.item(-1)
-    order = by_node(child, children)
-    source = order if entries is None else entries[order]
+    if branches.dtype.kind == "b":
+        entries, child, weights = None, crowd.owner + crowd.owner, crowd.weights
+        child += branches
+        order, sizes = by_node(child, 2 * len(widths))
+    else:
+        edges = edges_of(widths)
+        entries, child, weights = pass_on(crowd.owner, crowd.weights, branches, edges, shares)
+        order, sizes = by_node(child, edges.item(-1))
+    source = order if entries is None else entries.take(order)
     return Crowd(
-        crowd.rows[source],
-        None if weights is None else weights[order],
-        np.bincount(child, minlength=children),
-        crowd.target[source],
+        crowd.rows.take(source), None if weights is None else weights.take(order), sizes, crowd.target[source]
     )

@@ -99,9 +99,9 @@ class _Growth:
         """The children's rows, places and parents."""
         rules, coding, (places, crowd, choices, chosen) = self._rules, self._rules.coding, front
         questions = choices.in_ranks(chosen)
-        widths, columns = questions.widths, questions.columns[crowd.owner]
-        ranks = coding.ranks_of(columns, crowd.rows)
-        is_missing = ranks == coding.missing_rank[columns] if rules.has_missing else None
+        widths, ranks, is_missing = questions.widths, coding.ranks_at(questions.columns, crowd), None
+        if rules.has_missing:
+            is_missing = ranks == coding.missing_rank[questions.columns].repeat(crowd.sizes)
         branches = questions.answer(crowd.owner, ranks, is_missing)
         for position, node in enumerate(places.ids.tolist() if self._by_hand else ()):
             if split := self._by_hand.get(node):
@@ -165,7 +165,9 @@ class _Growth:
     def _settle(self, crowd: Crowd, places: Places) -> None:
         """Note where rows stand, at a level where some may go no further."""
         if self._grower.leaf_of is not None:
-            self._grower.leaf_of[places.trees[crowd.owner], crowd.rows] = places.ids[crowd.owner]
+            leaf_of = self._grower.leaf_of
+            trees = 0 if len(leaf_of) == 1 else places.trees.repeat(crowd.sizes)
+            leaf_of[trees, crowd.rows] = places.ids.repeat(crowd.sizes)
 
     def _overrule(self, claimed: dict[int, Choice], batch: Batch, ids: Ints, choices: Choices) -> Reasons:
         """The scored nodes' stops, once the choices by hand are made."""

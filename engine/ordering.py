@@ -43,10 +43,7 @@ def sort(batch: Batch, columns: Ints, coding: Coding) -> Ordered:
         ((len(batch.sums) if classes_only else entries) - 1).bit_length(),
         coding.rank_bits,
     )
-    if columns.shape[1] == 1:
-        keys = coding.ranks_in(columns, crowd.rows)
-    else:
-        keys = coding.ranks_of(columns.take(crowd.owner, 1), crowd.rows)
+    keys = coding.ranks_in(columns, crowd.rows) if columns.shape[1] == 1 else coding.ranks_at(columns, crowd)
     if (len(crowd.sizes) - 1).bit_length() + rank_bits + cargo_bits > 32:
         keys = keys.astype(np.int64)
     keys <<= cargo_bits

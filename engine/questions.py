@@ -88,7 +88,7 @@ class Questions(NamedTuple):
 
     def answer(self, asking: Ints, values: NDArray[Any], is_missing: Bools | None) -> Branches:
         """Each entry's branch, `STOPS` or `SHARED`, given its question and its value in that column."""
-        branches: Branches = values > self.thresholds[asking]
+        branches: Branches = values > self.thresholds.take(asking)
         if self.listing is None and (is_missing is None or not is_missing.any()):
             return branches
         branches = branches.astype(np.intp)
@@ -114,7 +114,7 @@ class Cells:
 
     def answer(self, asking: Ints, positions: Ints) -> Branches:
         """The branches of the rows at these positions, each for its own question."""
-        values = self._values.take(self._first[asking] + positions)
+        values = self._values.take(self._first.take(asking) + positions)
         return self._questions.answer(asking, values, np.isnan(values))
 
 

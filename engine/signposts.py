@@ -77,7 +77,8 @@ class Signposts:
     @staticmethod
     def of_grown(grown: Grown, rules: Rules) -> "Signposts":
         figures, asked = grown.figures(), grown.questions()
-        in_order = {node: asked[node] for node in dict.fromkeys(figures.parents[1:].tolist())}
+        parents = figures.parents
+        in_order = {node: asked[node] for node in parents[1:][parents[1:] != parents[:-1]].tolist()}
         return Signposts(np.arange(len(grown)), figures.samples, in_order, rules)
 
     @staticmethod
@@ -96,7 +97,7 @@ class Signposts:
         cells, positions = Cells(self.questions, columns, rows), np.arange(len(rows))
         nodes = np.zeros(len(rows), dtype=np.intp)
         while True:
-            asking = self._asks[nodes]
+            asking = self._asks.take(nodes)
             level = Visits(nodes, positions, weights, asking < 0)
             [going] = (asking >= 0).nonzero()
             if not len(going):
@@ -123,11 +124,9 @@ class Signposts:
 
     def gather(self, visits: Visits, rows: Ints, target: Sums) -> Crowd:
         """The visits of these rows, node by node."""
-        order = by_node(visits.nodes, len(self.ids))
+        order, sizes = by_node(visits.nodes, len(self.ids))
         positions, weights = (
             visits.positions[order],
             None if visits.weights is None else visits.weights[order],
         )
-        return Crowd(
-            rows[positions], weights, np.bincount(visits.nodes, minlength=len(self.ids)), target[positions]
-        )
+        return Crowd(rows[positions], weights, sizes, target[positions])

@@ -11,15 +11,16 @@ from treestep.engine.prune.shears import Price, Shears, side
 
 def collapse(shears: Shears) -> None:
     trace, tree = shears.trace, shears.tree
-    below = {leaf: trace.errors(leaf) for leaf in tree.leaves()}
+    errors = list(map(trace.errors, range(len(trace.nodes))))
+    below = errors.copy()
     for node in tree.bottom_up():
-        below[node] = sum(below[child] for child in tree.children[node])
+        below[node] = sum([below[child] for child in tree.children[node]])
 
     def price(node: int) -> Price:
-        return trace.nodes[node].samples, trace.errors(node), trace.errors(node)
+        return trace.nodes[node].samples, errors[node], errors[node]
 
     for node in tree.nodes():
-        if node in tree.children and below[node] >= trace.errors(node) - c45.COLLAPSE_SLACK:
+        if node in tree.children and below[node] >= errors[node] - c45.COLLAPSE_SLACK:
             shears.rule(node, Verdict("collapse", "pruned", *shears.compare(node, price)))
 
 

@@ -20,7 +20,6 @@ class Stands:
     """The training rows at each node of a tree that is being pruned."""
 
     def __init__(self, trace: Trace, tree: Tree) -> None:
-        self._is_shared = trace.rules.is_c45 and trace.rules.has_missing
         # In this order, the rows that end below any node are one stretch. So memory does not grow with depth.
         order, posts, root = tree.nodes(), trace.signposts(tree), trace.root_crowd
         place = np.zeros(len(trace.nodes), dtype=np.intp)
@@ -28,6 +27,8 @@ class Stands:
         ended = posts.endings(trace.table.features, root.rows, root.weights)
         crowd = posts.gather(ended._replace(nodes=place[posts.ids[ended.nodes]]), root.rows, root.target)
         starts, ends = crowd.starts[place].tolist(), (crowd.starts + crowd.sizes)[place].tolist()
+        # The rows that C4.5 shared out among several leaves.
+        self._is_shared = np.bincount(crowd.rows) > 1
         self._stretches: dict[int, tuple[Crowd, slice]] = {}
         for node in tree.bottom_up():
             ends[node] = ends[tree.children[node][-1]]
@@ -39,12 +40,15 @@ class Stands:
     def at(self, node: int) -> Crowd:
         whole, stretch = self._stretches[node]
         crowd = whole.pick(stretch, np.array([stretch.stop - stretch.start]))
-        if not self._is_shared or crowd.weights is None:
+        is_shared = self._is_shared.take(crowd.rows)
+        if crowd.weights is None or not is_shared.any():
             return crowd
         # A row that was shared out below this node is whole again.
-        rows, first, row = np.unique(crowd.rows, return_index=True, return_inverse=True)
-        weights = np.bincount(row, crowd.weights).astype(np.float64, copy=False)
-        return Crowd(rows, weights, np.array([len(rows)]), crowd.target[first])
+        [parts], [others] = is_shared.nonzero(), (~is_shared).nonzero()
+        _, first, row = np.unique(crowd.rows[parts], return_index=True, return_inverse=True)
+        merged = crowd.at_one_node(np.append(others, parts[first]))
+        merged.weights = np.append(crowd.weights[others], np.bincount(row, crowd.weights[parts]))
+        return merged
 
 
 class Raised:
