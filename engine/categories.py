@@ -12,7 +12,7 @@ import numpy as np
 
 from treestep.engine.batch import Batch
 from treestep.engine.crowd import edges_of, ranges
-from treestep.engine.cuts import Cuts, gain_figures, known_gain
+from treestep.engine.cuts import Cuts, gain_of, known_gain
 from treestep.engine.found import Found
 from treestep.engine.groups import Groups
 from treestep.engine.ladders import GroupLadder, ListedLadder, Runs
@@ -25,9 +25,10 @@ _MOST_CELLS = 2**20
 
 def best_categories(batch: Batch, groups: Groups, rules: Rules) -> Found:
     segments, edges = len(groups.nodes), edges_of(groups.lengths)
-    gain, weighted = np.zeros((2, segments))
     cuts, ties = np.zeros((2, segments), dtype=np.intp)
-    found = Found(gain, weighted, cuts, ties, edges[:-1], edges[1:], groups.lengths > 1, ranks=groups.ranks)
+    found = Found(
+        np.zeros(segments), cuts, ties, edges[:-1], edges[1:], groups.lengths > 1, ranks=groups.ranks
+    )
     if rules.by_ratio:
         found.split_entropy = np.zeros(segments)
     (_find_subsets if rules.settings.branches == "binary" else _score_multiway)(found, groups, batch, rules)
@@ -51,9 +52,7 @@ def _score_multiway(found: Found, groups: Groups, batch: Batch, rules: Rules) ->
         allowed = total(large * is_known) > 1
     else:
         impurity = batch.impurity[groups.nodes]
-        found.gain, found.weighted = gain_figures(
-            impurity, samples, rules.tolerance(impurity), total(cost), rules
-        )
+        found.gain = gain_of(total(cost), impurity, samples, rules.tolerance(impurity), rules)
         allowed = (groups.lengths > 1) & np.logical_and.reduceat(large, found.low)
     found.cuts = allowed.astype(np.intp)
     if rules.by_ratio:
@@ -116,7 +115,7 @@ def _keep_better(
     assert found.goes_left is not None
     better = (best.cuts > 0) & ((found.cuts[segments] == 0) | (best.score > found.score[segments] + slack))
     improved = segments[better]
-    for name in ("gain", "weighted", "split_entropy", "ties"):
+    for name in ("gain", "split_entropy", "ties"):
         if (figures := getattr(found, name)) is not None:
             figures[improved] = getattr(best, name)[better]
     found.cuts[segments] += best.cuts

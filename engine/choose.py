@@ -74,11 +74,11 @@ class Choices(NamedTuple):
         return list(map(Split, features, self.questions(nodes), gains, ratios, rivals))
 
 
-def choose(batch: Batch, scores: Scores) -> Choices:
+def choose(scores: Scores) -> Choices:
     rules, found, settings = scores.rules, scores.found, scores.rules.settings
     if rules.is_c45:
         _apply_c45_filters(scores)
-    slack = rules.tolerance(batch.impurity)
+    slack = rules.tolerance(scores.impurity)
     ranking = found.score[scores.slots]
     if np.count_nonzero(scores.standing):
         ranking[scores.standing != IN_THE_RUNNING] = -np.inf

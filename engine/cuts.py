@@ -17,19 +17,11 @@ from treestep.engine.table import Bools, Floats, Ints
 Parting = Callable[[Sums, Sums], tuple[Sums, Sums]]
 
 
-def gain_figures(
-    impurity: Floats, samples: Sums, slack: Floats, cost: Floats, rules: Rules
-) -> tuple[Floats, Floats]:
-    """The gain and the weighted impurity of splits that cost this much, at nodes with these figures."""
-    weighted = cost / samples
-    if rules.classes:
-        gain = impurity - np.maximum(weighted, 0.0)
-    else:
-        gain = -weighted
-        weighted += impurity
-    gain[gain <= slack] = 0.0
-    weighted[weighted <= slack] = 0.0
-    return gain, weighted
+def gain_of(cost: Floats, impurity: Floats, samples: Sums, tolerance: Floats, rules: Rules) -> Floats:
+    """The gain of splits that cost this much, at nodes with these figures."""
+    gain: Floats = impurity - np.maximum(cost / samples, 0.0) if rules.classes else -cost / samples
+    gain[gain <= tolerance] = 0.0
+    return gain
 
 
 def known_gain(samples: Sums, known: Sums, known_cost: Floats, cost: Floats) -> tuple[Floats, Floats]:
@@ -186,10 +178,11 @@ class Cuts:
             gain, weighted = known_gain(samples, left + right, self._known_cost[segments], cost)
             gain -= c45.threshold_penalty(cuts, samples)
         else:
-            gain, weighted = gain_figures(
-                self._impurity[segments], samples, self._tolerance[segments], cost, rules
+            gain, weighted = (
+                gain_of(cost, self._impurity[segments], samples, self._tolerance[segments], rules),
+                None,
             )
-        found = Found(gain, weighted, cuts, ties, *ladder.ranks_around(rungs), None, missing)
+        found = Found(gain, cuts, ties, *ladder.ranks_around(rungs), None, missing, weighted)
         if rules.by_ratio:
             found.split_entropy = split_entropy(rules, samples, left, right, samples - left - right)
         if rules.is_c45 and self._has_missing is not None:

@@ -30,10 +30,10 @@ def scan_drawn(batch: Batch, rules: Rules, keys: Keys, how_many: int) -> Scores:
     lots = derive(~keys[:, np.newaxis], np.arange(len(rules.names)))
     drawn = lots <= np.partition(lots, how_many - 1, axis=1)[:, how_many - 1 : how_many]
     parts = scan(batch, rules, drawn)
-    scores = Scores(rules, len(batch), parts)
+    scores = Scores(rules, batch.impurity, parts)
     stuck = (scores.standing != IN_THE_RUNNING).all(axis=1)[:, np.newaxis]
     if stuck.any():
-        scores = Scores(rules, len(batch), parts + scan(batch, rules, stuck & ~drawn))
+        scores = Scores(rules, batch.impurity, parts + scan(batch, rules, stuck & ~drawn))
         usable = scores.standing == IN_THE_RUNNING
         first = np.where(usable, lots, np.iinfo(np.uint64).max).min(axis=1, keepdims=True)
         scores.standing[stuck & (lots > first)] = NOT_DRAWN

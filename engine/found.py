@@ -23,7 +23,6 @@ NO_MISSING: Final = -1
 @dataclass(slots=True)
 class Found:
     gain: Floats
-    weighted: Floats
     # How many splits were allowed, and how many others tied with this one.
     cuts: Ints
     ties: Ints
@@ -35,10 +34,11 @@ class Found:
     varied: Bools | None = None
     # The branch that missing numbers take, or `NO_MISSING`. None if that holds for all.
     missing: Ints | None = None
+    # In C4.5: the branches' weighted impurity, and the weight of the rows with no value.
+    weighted: Floats | None = None
+    unknown: NDArray[Any] | None = None
     # With gain ratio.
     split_entropy: Floats | None = None
-    # In C4.5: the weight of the rows with no value.
-    unknown: NDArray[Any] | None = None
     # For categories: those present in each segment, and for two subsets which side each is on.
     ranks: Ints | None = None
     goes_left: Bools | None = None
@@ -69,7 +69,6 @@ class Found:
 
         found = Found(
             joined("gain", np.float64),
-            joined("weighted", np.float64),
             joined("cuts", np.int32),
             joined("ties", np.int32),
             joined("low", np.int32),
@@ -77,6 +76,7 @@ class Found:
             varied=joined("varied", np.bool_, True),
             missing=joined("missing", np.int8, NO_MISSING),
             split_entropy=joined("split_entropy", np.float64),
+            weighted=joined("weighted", np.float64),
             unknown=joined("unknown", np.float64, 0),
             ranks=joined("ranks", np.int32),
             goes_left=joined("goes_left", np.bool_),

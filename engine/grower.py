@@ -144,9 +144,9 @@ class _Growth:
             open_nodes = (stops == 0).nonzero()[0]
             batch, places = batch.select(open_nodes), places.pick(open_nodes)
         if places.keys is None:
-            choices = choose(batch, Scores(rules, len(places.ids), scan(batch, rules, None, grower.ladders)))
+            choices = choose(Scores(rules, batch.impurity, scan(batch, rules, None, grower.ladders)))
         else:
-            choices = choose(batch, scan_drawn(batch, rules, places.keys, grower.max_features or 1))
+            choices = choose(scan_drawn(batch, rules, places.keys, grower.max_features or 1))
         self._scored.append(Scored(places.ids, places.trees, choices))
         front = Front(places, batch.crowd, choices, slice(None))
         late = self._overrule(claimed, batch, places.ids, choices) if claimed else choices.stops

@@ -13,7 +13,7 @@ from treestep.engine.crowd import SHARED, STOPS, ranges
 from treestep.engine.found import NO_MISSING, Found
 from treestep.engine.nodes import Candidate, Question, Unusable
 from treestep.engine.questions import Listing, Questions
-from treestep.engine.rules import Rules, midpoint
+from treestep.engine.rules import TIE, Rules, midpoint
 from treestep.engine.table import Floats, Ints
 
 _EXCLUDED: dict[int, Literal["penalty", "below average"]] = {
@@ -41,17 +41,17 @@ def number_question(rules: Rules, column: int, low: int, high: int, missing: int
 class Scores:
     """`standing` and `slots` have a row for each node and a column for each column."""
 
-    __slots__ = ("average", "found", "rules", "slots", "standing")
+    __slots__ = ("average", "found", "impurity", "rules", "slots", "standing")
 
-    def __init__(self, rules: Rules, nodes: int, parts: Sequence[Finding]) -> None:
-        self.rules, shape = rules, (nodes, len(rules.names))
+    def __init__(self, rules: Rules, impurity: Floats, parts: Sequence[Finding]) -> None:
+        self.rules, self.impurity, shape = rules, impurity, (len(impurity), len(rules.names))
         self.found = found = Found.join([found for _, found in parts])
         self.standing = np.zeros(shape, dtype=np.int8)
         # Each cell's place in `found`.
         self.slots: Ints = np.arange(len(found.gain))
         is_drawn = None
         if parts[0][0] is None:
-            self.slots = self.slots.reshape(-1, nodes).T
+            self.slots = self.slots.reshape(shape[::-1]).T
         else:
             slots: NDArray[Any] = np.full(shape, -1, dtype=np.int32)
             slots.put(np.concatenate([cells for cells, _ in parts if cells is not None]), self.slots)
@@ -110,6 +110,13 @@ class Scores:
         right = [codes[rank] for rank, is_left in zip(present, sides, strict=True) if not is_left]
         return Question("subset", column, None, (tuple(left), tuple(right)))
 
+    def _weighted(self, node: int, slot: int) -> float:
+        if self.found.weighted is not None:
+            return self.found.weighted.item(slot)
+        impurity = self.impurity.item(node)
+        left = impurity - self.found.gain.item(slot)
+        return left if left > TIE * impurity else 0.0
+
     def candidate(self, node: int, question: Question) -> Candidate:
         rules, found, column = self.rules, self.found, question.column
         slot, standing = self.slots.item(node, column), self.standing.item(node, column)
@@ -123,7 +130,7 @@ class Scores:
             feature=rules.names[column],
             question=question,
             gain=gain,
-            weighted=found.weighted.item(slot),
+            weighted=self._weighted(node, slot),
             split_entropy=entropy,
             ratio=None if entropy is None else gain / entropy if entropy > 0 else 0.0,
             excluded=_EXCLUDED.get(standing),

@@ -75,7 +75,8 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
     for round_ in range(settings.trees):
         fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
         residuals = truth - fitted
-        if not np.abs(residuals).max() < _RUNAWAY:
+        # At a rate of 1 or less, no round adds to the squared error.
+        if settings.learning_rate > 1 and not np.abs(residuals).max() < _RUNAWAY:
             raise SettingError(
                 f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it."
             )
