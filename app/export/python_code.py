@@ -43,7 +43,7 @@ def tree_python(trace: Trace) -> str:
     writer = _Writer(trace)
     sections = ["\n".join(writer.function()), *writer.helpers(), *writer.tables()]
     kinds = set(map(_kind, writer.columns.values()))
-    imports = "\n".join(line for line, kind in helpers.IMPORTS.items() if kind in kinds)
+    imports = "\n".join(line for line, readers in helpers.IMPORTS.items() if readers & kinds)
     return "\n\n".join(filter(None, [_DOCSTRING, imports])) + "\n\n\n" + "\n\n\n".join(sections) + "\n"
 
 

@@ -1,15 +1,15 @@
 """The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
 
-from treestep.app.tables.labels import LOOK_ALIKES, TRIMMINGS
+from treestep.app.tables.labels import LOOK_ALIKES, MISSING_MARKS, TRIMMINGS
 from treestep.engine.c45 import TOLERANCE
 
-MISSING = 'MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT"}'
+MISSING = f'is_missing = re.compile(r"{MISSING_MARKS.pattern}").fullmatch'
 
-# Each line, and the reader that needs it.
+# Each line, and the readers that need it.
 IMPORTS = {
-    "import re": "category",
-    "from datetime import datetime, timedelta, timezone": "days",
-    "from unicodedata import normalize": "category",
+    "import re": {"number", "days", "category"},
+    "from datetime import datetime, timedelta, timezone": {"days"},
+    "from unicodedata import normalize": {"category"},
 }
 
 READERS = {
@@ -17,14 +17,14 @@ READERS = {
 def number(row, column):
     """A number, or None if it is missing."""
     value = row[column]
-    if value is None or str(value).strip() in MISSING:
+    if value is None or is_missing(str(value).strip()):
         return None
     return float(value)''',
     "days": '''\
 def days(row, column):
     """A date, a datetime or text such as 2024-03-31, as days since 1970. None if it is missing."""
     text = str(row[column]).strip()
-    if row[column] is None or text in MISSING:
+    if row[column] is None or is_missing(text):
         return None
     moment = datetime.fromisoformat(text)
     moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
@@ -42,11 +42,11 @@ def category(row, column):
     """A label as the table spells it, or None if it is missing."""
     value, known = row[column], CATEGORIES[column]
     text = normalize("NFC", " ".join(str(value).split()))
-    if value is None or (text in MISSING and not isinstance(value, str)):
+    if value is None or (is_missing(text) and not isinstance(value, str)):
         text = ""
     if text in known:
         return text
-    if text in MISSING:
+    if is_missing(text):
         return None if text else SPELLINGS[column].get("")
     # 3.0 is 3.
     same = (label for label in known if label.removesuffix(".0") == text.removesuffix(".0"))

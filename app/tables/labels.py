@@ -7,10 +7,10 @@ from itertools import islice
 
 from treestep.app.tables.phrases import quote, quotes
 
-_MISSING = {"", "?", "NA", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT", "\\N"}
-_MISSING_IN_ANY_CASE = re.compile(
-    r"\?+|n/a|n\.a\.?|#(?:n/a|nv|div/0!|value!|wert!|ref!|name\?|num!|null!|spill!|calc!|error!)|err:\d{3}",
-    re.IGNORECASE,
+# The markers that programs write, then those that people and spreadsheets do, in any letter case.
+MISSING_MARKS = re.compile(
+    r"|NA|NaN|nan|NAN|NULL|null|<NA>|NaT|\\N|(?i:\?+|n/a|n\.a\.?|err:\d{3}"
+    r"|#(?:n/a|nv|div/0!|value!|wert!|ref!|name\?|num!|null!|spill!|calc!|error!))"
 )
 # Missing among numbers, though their author may have meant 0.
 MAYBE_ZERO = {"none", "absent", "abs"}
@@ -46,7 +46,7 @@ _GENOTYPE = re.compile(r"(?:(\w)\1+ ?)+")
 
 
 def is_missing(text: str) -> bool:
-    return text in _MISSING or _MISSING_IN_ANY_CASE.fullmatch(text) is not None
+    return MISSING_MARKS.fullmatch(text) is not None
 
 
 def is_no_number(text: str) -> bool:

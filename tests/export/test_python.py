@@ -153,3 +153,11 @@ def test_the_function_and_a_second_file_take_each_spelling_for_the_same_label(kn
     second = "\n".join(["v,other", *(f"{cell},1" for cell in cells)]).encode()
     assert values(read_like(source, second, "more.csv").features[0]) == expected
     assert [names["category"]({"v": cell}, "v") for cell in cells] == expected
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#n/a", "N.A.", "??", "\\N", "Err:502", "NULL"])
+def test_the_function_takes_as_missing_what_the_reader_does(cell):
+    source, names = read("v,x,y / a,1,p / b,1,q / a,2,r / b,2,r"), {}
+    exec(tree_python(grow_table(source.table, {})), names)
+    assert values(read(f"v,y / a,p / b,q / {cell},p").table.features[0])[2] is None
+    assert (names["category"]({"v": cell}, "v"), names["number"]({"x": cell}, "x")) == (None, None)
