@@ -113,6 +113,7 @@ class Cuts:
             return left, self._known_on_right(left)
 
         prices = self._price(part, closed, ladder.spread(smallest - c45.TOLERANCE))
+        # The first to be parted were the sizes; the rest are the classes.
         self._known_cost = rules.criterion.cost_of(known, known_sums[1:])
         return prices
 
@@ -174,14 +175,12 @@ class Cuts:
                 np.where(better, ladder.at(theirs, rungs), own)
                 for theirs, own in ((other.cost, cost), (other.left, left), (other.right, right))
             )
+        weighted = None
         if rules.is_c45:
             gain, weighted = known_gain(samples, left + right, self._known_cost[segments], cost)
             gain -= c45.threshold_penalty(cuts, samples)
         else:
-            gain, weighted = (
-                gain_of(cost, self._impurity[segments], samples, self._tolerance[segments], rules),
-                None,
-            )
+            gain = gain_of(cost, self._impurity[segments], samples, self._tolerance[segments], rules)
         found = Found(gain, cuts, ties, *ladder.ranks_around(rungs), None, missing, weighted)
         if rules.by_ratio:
             found.split_entropy = split_entropy(rules, samples, left, right, samples - left - right)
