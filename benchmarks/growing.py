@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import xgboost
-from peers import HEADER, Row, best_time
+from peers import HEADER, Row, in_turn
 from sklearn import ensemble, tree
 
 from treestep.engine import Trace, grow
@@ -36,16 +36,21 @@ def beside_scikit_learn(work: str, X: Any, y: Any, target: float, **settings: An
         if settings["criterion"] == "squared_error"
         else tree.DecisionTreeClassifier
     )
-    ours = best_time(lambda: grow_in_full(X, y, zero_gain="split", **settings))
-    return Row(work, ours, "scikit-learn", best_time(lambda: kind(**settings).fit(X, y)), target)
+    ours, theirs = in_turn(
+        lambda: grow_in_full(X, y, zero_gain="split", **settings), lambda: kind(**settings).fit(X, y)
+    )
+    return Row(work, ours, "scikit-learn", theirs, target)
 
 
 def beside_xgboost(work: str, classes: int) -> Row:
     X, y = table(100_000, classes=classes)
     # One tree in both cases: with three classes XGBoost would otherwise grow three.
     settings = {"tree_method": "exact", "max_depth": 6, "nthread": 2, "objective": "reg:squarederror"}
-    theirs = best_time(lambda: xgboost.train(settings, xgboost.DMatrix(X, y, nthread=2), 1))
-    return Row(work, best_time(lambda: grow_in_full(X, y, max_depth=6)), "XGBoost exact", theirs, 2)
+    ours, theirs = in_turn(
+        lambda: grow_in_full(X, y, max_depth=6),
+        lambda: xgboost.train(settings, xgboost.DMatrix(X, y, nthread=2), 1),
+    )
+    return Row(work, ours, "XGBoost exact", theirs, 2)
 
 
 def hard_table(kind: str, rows: int) -> tuple[Any, Any]:
@@ -63,15 +68,19 @@ def ensemble_row(work: str, kind: str, rows: int, columns: int, classes: int) ->
         "adaboost": ensemble.AdaBoostClassifier,
         "gradient": ensemble.GradientBoostingClassifier if classes else ensemble.GradientBoostingRegressor,
     }
-    ours = best_time(lambda: grow_in_full(X, y, ensemble=kind, trees=100))
-    return Row(work, ours, "scikit-learn", best_time(lambda: peers[kind](n_estimators=100).fit(X, y)), 1)
+    ours, theirs = in_turn(
+        lambda: grow_in_full(X, y, ensemble=kind, trees=100), lambda: peers[kind](n_estimators=100).fit(X, y)
+    )
+    return Row(work, ours, "scikit-learn", theirs, 1)
 
 
 def forest_predicting(work: str) -> Row:
     """A member's thresholds are worked out when it first predicts, so this row counts them too."""
     X, y = table(10_000, 10, 3)
-    ours = best_time(lambda: grow(X, y, ensemble="forest", trees=100).predict(X))
-    theirs = best_time(lambda: ensemble.RandomForestClassifier(100).fit(X, y).predict(X))
+    ours, theirs = in_turn(
+        lambda: grow(X, y, ensemble="forest", trees=100).predict(X),
+        lambda: ensemble.RandomForestClassifier(100).fit(X, y).predict(X),
+    )
     return Row(work, ours, "scikit-learn", theirs, 1)
 
 

@@ -30,3 +30,12 @@ def best_time(work: Callable[[], object], budget: float = 2.0) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turn(ours: Callable[[], object], theirs: Callable[[], object]) -> tuple[float, float]:
+    """Each one's best time. They take turns, so that a busy spell of the machine falls on both."""
+    turns, start = [], time.perf_counter()
+    while len(turns) < 2 or time.perf_counter() - start < 4:
+        turns.append((best_time(ours, 0.3), best_time(theirs, 0.3)))
+    our_times, their_times = zip(*turns, strict=True)
+    return min(our_times), min(their_times)
