@@ -61,25 +61,25 @@ def count_groups(batch: Batch, columns: Ints, coding: Coding) -> Groups:
 
 def _count_cells(batch: Batch, columns: Ints, first_slot: Ints, coding: Coding) -> tuple[Ints, Ints, Sums]:
     """Each group's node, slot and tally: a row for each class, or one of deviations and one of weights."""
-    crowd, nodes, classes = batch.crowd, len(batch), len(batch.sums)
-    places = crowd.owner if batch.means is not None else crowd.target * np.intp(nodes) + crowd.owner
-    # Narrow numbers make the sums below several times as quick.
-    places = places.astype(np.uint32 if first_slot[-1] * classes * nodes < 2**32 else np.intp)
-    tallies = []
-    for column, width in zip(columns.tolist(), (first_slot[1:] - first_slot[:-1]).tolist(), strict=True):
-        cell = coding.ranks[column].take(crowd.rows, mode="wrap").astype(places.dtype, copy=False)
-        cell *= classes * nodes
-        cell += places
-        tally = np.bincount(cell, crowd.weights, width * classes * nodes)
-        tallies.append(tally if batch.means is None else [np.bincount(cell, batch.scored, len(tally)), tally])
-    grid = np.concatenate(tallies, axis=-1)
+    crowd, slots = batch.crowd, first_slot.item(-1)
+    weights = 1 if crowd.weights is None else crowd.weights
+    places = crowd.owner * slots
+    # `add.at` is quick only if the amounts are of the tally's own type.
+    tallies: list[tuple[Sums, Sums | float]]
     if batch.means is None:
-        grid = grid.reshape(-1, classes, nodes).transpose(1, 2, 0)
+        grid = np.zeros((len(batch.sums), len(batch) * slots), dtype=batch.sums.dtype)
+        places += crowd.target * np.intp(grid.shape[1])
+        tallies = [(grid.ravel(), weights)]
     else:
-        grid = grid.reshape(2, -1, nodes).transpose(0, 2, 1)
-    grid = grid.reshape(len(grid), -1)
+        grid = np.zeros((2, len(batch) * slots))
+        tallies = [(grid[0], batch.scored), (grid[1], 1.0 * weights)]
+    for column, first in zip(columns.tolist(), first_slot.tolist(), strict=False):
+        cell = places + coding.ranks[column].take(crowd.rows, mode="wrap")
+        for tally, amounts in tallies:
+            # Quicker than `bincount`, which first looks for the largest cell.
+            np.add.at(tally[first:], cell, amounts)
     [filled] = ((np.add.reduce(grid) if batch.means is None else grid[1]) > 0).nonzero()
-    node, slot = np.divmod(filled, first_slot[-1])
+    node, slot = np.divmod(filled, slots)
     return node, slot, grid.take(filled, 1)
 
 

@@ -19,6 +19,7 @@ _CELLS_IN_A_JOB = 2**17
 _CELLS_IN_A_SHORTLIST = 2**19
 # Shared among the classes.
 _CELLS_IN_A_COUNT = 2**21
+_COUNTS_IN_A_SORT = 8
 # Below this many entries, sorting is quickest whatever the column.
 _FEWEST_ENTRIES = 2000
 # Counting by value pays with this many entries for each value at each node.
@@ -68,6 +69,14 @@ class Job(NamedTuple):
     columns: Ints
     # One of the piece's methods. None for categories.
     ladder: Method | None
+    # Whether it only fills a grid, which takes a small part of the time of ordering the same cells.
+    only_counts: bool = False
+
+    @property
+    def work(self) -> int:
+        """In cells of a job that sorts."""
+        cells = len(self.piece.batch.crowd.rows) * len(self.columns)
+        return cells // _COUNTS_IN_A_SORT if self.only_counts else cells
 
 
 def is_small(batch: Batch, columns: int) -> bool:
@@ -94,7 +103,7 @@ def drawn_columns(batch: Batch, drawn: Bools, rules: Rules) -> Iterator[Job]:
 
 def _category_jobs(piece: Piece, columns: Ints, rules: Rules) -> Iterator[Job]:
     fits = fit_a_grid(piece.batch, columns, rules.coding)
-    yield from _share_out(piece, columns[fits], None, _CELLS_IN_A_COUNT // max(len(rules.classes), 2))
+    yield from _counting_jobs(piece, columns[fits], None, rules)
     yield from _share_out(piece, columns[~fits], None, _CELLS_IN_A_JOB)
 
 
@@ -104,9 +113,7 @@ def number_jobs(whole: Piece, columns: Ints, rules: Rules, every_cut: bool = Fal
         yield Job(whole, columns[:, np.newaxis], whole.sorted)
         return
     is_coarse = coding.missing_rank[columns] < len(batch.crowd.rows) // (_ENTRIES_PER_VALUE * len(batch))
-    yield from _share_out(
-        whole, columns[is_coarse], whole.counted, _CELLS_IN_A_COUNT // max(len(rules.classes), 2)
-    )
+    yield from _counting_jobs(whole, columns[is_coarse], whole.counted, rules)
     for piece, own in _sift_or_sort(batch, columns[~is_coarse], rules):
         is_short = can_shortlist(piece.batch, own, rules) & (not every_cut)
         yield from _share_out(piece, own[is_short], piece.shortlisted, _CELLS_IN_A_SHORTLIST)
@@ -144,6 +151,11 @@ def _pieces(batch: Batch, nodes: Ints, columns: int, rules: Rules) -> list[Piece
     job = batch.crowd.sizes[nodes].cumsum() // max(_CELLS_IN_A_JOB // columns, 1)
     runs = [nodes] if job[0] == job[-1] else np.split(nodes, np.flatnonzero(np.diff(job)) + 1)
     return [Piece(batch, run, rules) for run in runs]
+
+
+def _counting_jobs(piece: Piece, columns: Ints, ladder: Method | None, rules: Rules) -> Iterator[Job]:
+    for job in _share_out(piece, columns, ladder, _CELLS_IN_A_COUNT // max(len(rules.classes), 2)):
+        yield job._replace(only_counts=True)
 
 
 def _share_out(piece: Piece, columns: Ints, ladder: Method | None, cells: int) -> Iterator[Job]:

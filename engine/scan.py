@@ -54,8 +54,7 @@ def _bands(batch: Batch) -> list[Ints]:
 
 def _planned(batch: Batch, rules: Rules, drawn: Bools | None) -> list[tuple[Ints, Found]]:
     jobs = list(plan.every_column(batch, rules) if drawn is None else plan.drawn_columns(batch, drawn, rules))
-    cells = sum(len(job.piece.batch.crowd.rows) * len(job.columns) for job in jobs)
-    return map_jobs(partial(_best, rules=rules), jobs, cells)
+    return map_jobs(partial(_best, rules=rules), jobs, sum(job.work for job in jobs))
 
 
 def number_cuts(batch: Batch, column: int, rules: Rules) -> Cuts:
