@@ -22,6 +22,8 @@ COMMENT_MARKS = ("#", "//", "%")
 _EVIDENCE = 60
 # What a spreadsheet's import puts above names that it took for a row. Column 1, with a space, is our own.
 _NO_NAME = re.compile(r"(?:column|field)\d+", re.IGNORECASE)
+# As likely in a row as over a column of counts.
+_BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+|\d+ ?\+")
 
 
 class Votes(NamedTuple):
@@ -69,7 +71,9 @@ def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
         column = [text for other in rows if not is_no_number(text := fold(other[position]))]
         if not column or is_no_number(head):
             continue
-        if 2 * sum(map(is_quantity, column[:12])) > len(column[:12]):
+        if _BOUND.fullmatch(head):
+            row += head in column
+        elif 2 * sum(map(is_quantity, column[:12])) > len(column[:12]):
             if not is_quantity(head):
                 names, headed = names + 2, headed + 1
             elif not numbering:
@@ -186,7 +190,8 @@ def _is_preamble(line: Line, below: Sequence[Line], width: int, fullest: int) ->
         return True
     if _is_title(line, below):
         return True
-    if count >= fullest and len(cells) == width and not commented and below[0][0] == number + 1:
+    is_full = count >= fullest and len(cells) == width and not commented
+    if is_full and (below[0][0] == number + 1 or is_answer_word(cells[-1])):
         return False
     # What is left may be a title with commas in it, or names with gaps: see whether better names follow.
     for position, (_, later) in enumerate(below[:20]):

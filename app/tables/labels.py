@@ -15,7 +15,7 @@ MISSING_MARKS = re.compile(
 # Missing among numbers, though their author may have meant 0.
 MAYBE_ZERO = {"none", "absent", "abs"}
 # Among numbers these can only mean "no value". Among categories they are categories.
-_NO_NUMBER = {"-", "--", "–", "—", ".", "..", "na", "nan", "null", "missing", "unknown", *MAYBE_ZERO}
+_NO_NUMBER = {"-", "--", "---", "–", "—", ".", "..", "na", "nan", "null", "missing", "unknown", *MAYBE_ZERO}
 
 LOOK_ALIKES = dict.fromkeys("‐–—−", "-") | {"≤": "<=", "≥": ">=", "’": "'"}
 _PLAIN = str.maketrans(LOOK_ALIKES) | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}

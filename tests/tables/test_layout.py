@@ -178,3 +178,19 @@ def test_names_repeated_inside_a_table_of_words_are_no_row():
     part = "Sky,Wind,Play\nSun,Weak,Yes\nRain,Strong,No\nSun,Strong,Yes\n"
     table = read(part * 2).table
     assert (len(table), table.target.name, table.classes) == (6, "Play", ("No", "Yes"))
+
+
+@pytest.mark.parametrize("gap", ["", "---,---"])
+@pytest.mark.parametrize(
+    ("names", "rows"),
+    [
+        ("rooms,kind", "3+,C / 1,B / 1,B / 3+,B / 2,A"),
+        ("rooms,kind", "3+,C / 3+,B / 1,B / 1,B / 1,B / 1,A"),
+        ("dose,kind", "<5,bird / 6.2,cat / 7.6,dog / 5.8,cat"),
+        ("income,kind", "---,A / 4.3,C / 4.7,B / 2.7,B"),
+        ("Age,Play", "tbd,yes / 1,no / 2,no"),
+    ],
+)
+def test_a_gap_under_the_names_does_not_make_an_odd_first_row_the_names(names, rows, gap):
+    assert content(read(f"{names}\n{gap}\n{rows}")) == content(read(f"{names}\n{rows}"))
+    assert list(content(read(f"{names}\n{gap}\n{rows}"))) == names.split(",")
