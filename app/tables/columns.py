@@ -20,6 +20,7 @@ from treestep.app.tables.labels import (
     scale_of,
     unify,
 )
+from treestep.app.tables.names import is_outline_name
 from treestep.app.tables.numbers import read_amount, write_number
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
@@ -38,6 +39,7 @@ Kind = Literal["numeric", "categorical"]
 _MANY = 20
 # A point, or the number of an option. Among plain numbers it is an amount owed.
 _BRACKETED = re.compile(r"\([\d,]+\)")
+_DOTTED = re.compile(r"\d{1,3}(?:\.\d{1,3})*")
 _OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+|(?:\d+ ?(?:or )?)?more")
 
 
@@ -62,6 +64,8 @@ def read_column(
         if categories is not None and wanted != "numeric":
             return _as_declared(name, cells, categories, style)
         wanted = wanted or "numeric"
+    if wanted != "numeric" and is_outline_name(name) and (outline := _as_outline(name, cells, style)):
+        return outline if wanted is None else replace(outline, notes=())
     if wanted != "categorical" and not dates and (plain := plain_numbers(cells, style)) is not None:
         return Typed(Column(name, plain), style, serial_notes(name, plain), countable=True)
     raw, codes = distinct(cells)
@@ -82,8 +86,12 @@ def read_column(
     ordered = mostly and not strays and objection is None
     column, notes = _as_categories(name, spellings, codes, parsed.values if ordered else None)
     if objection and wanted is None:
-        notes.append(f"{quote(name)} was read as categories, because {objection}.")
+        notes.append(_categories_note(name, objection))
     return Typed(column, parsed.style, tuple(notes), countable=mostly)
+
+
+def _categories_note(name: str, reason: str) -> str:
+    return f"{quote(name)} was read as categories, because {reason}."
 
 
 def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: list[int]) -> str | None:
@@ -166,6 +174,23 @@ def _as_categories(
     position = {label: float(at) for at, label in enumerate(categories)}
     lookup = np.array([position.get(same.get(text, text), np.nan) for text in spellings])
     return Column(name, lookup[codes], categories), notes
+
+
+def _as_outline(name: str, cells: Texts, style: Style) -> Typed | None:
+    """Versions and section numbers, where they would be misread as decimals or as dates."""
+    raw, codes = distinct(cells)
+    spellings = [tidy(text) for text in raw]
+    known = [text for text in spellings if not is_no_number(text)]
+    if not all(map(_DOTTED.fullmatch, known)):
+        return None
+    # Measurements that keep a closing zero all have as many decimals.
+    uneven = len({len(text.partition(".")[2]) for text in known if "." in text}) > 1
+    for text in known:
+        if text.count(".") > 1 or (uneven and re.search(r"\.[1-9]0$", text)):
+            column, _ = _as_categories(name, spellings, codes, None)
+            reason = f"{quote(text)} looks like a version or section number"
+            return Typed(column, style, (_categories_note(name, reason),), countable=True)
+    return None
 
 
 def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: Style) -> Typed:

@@ -24,6 +24,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": 
 _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[ \t|:-]+|(?=.*--\+)[ |+-]+")
+_DASHED_CELLS = re.compile(r"[ |]*+(?:-{3,}+[ |]*+)+")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -207,11 +208,16 @@ def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
 
 
 def _markdown_lines(text: str) -> Iterator[Line]:
+    ruled = False
     for number, line in enumerate(_text_lines(text, "|"), 1):
         row = line.strip()
-        if not _MARKDOWN_RULE.fullmatch(row) or (number > 2 and "---" not in row):
-            cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
-            yield (
-                number,
-                [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells],
-            )
+        # Below the first rule, cells of plain dashes may be labels. The layout drops them if they are not.
+        could_be_row = (ruled and _DASHED_CELLS.fullmatch(row)) or (number > 2 and "---" not in row)
+        if _MARKDOWN_RULE.fullmatch(row) and not could_be_row:
+            ruled = True
+            continue
+        cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
+        yield (
+            number,
+            [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells],
+        )

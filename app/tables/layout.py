@@ -22,7 +22,7 @@ from treestep.app.tables.header import (
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_answer_word, is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.strays import is_blank, is_remark, stray_rows, subheadings
+from treestep.app.tables.strays import is_remark, stray_rows, subheadings, without_blanks
 from treestep.app.tables.summaries import may_sum_up
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
@@ -36,7 +36,7 @@ _DITTO = ("〃", '-"-')
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
-    rest = (line for line in lines if not is_blank(line[1]))
+    rest = without_blanks(iter(lines), _SAMPLE)
     sample = list(islice(rest, _SAMPLE))
     if not sample:
         raise InputError("The file is empty: it has no rows.")

@@ -35,6 +35,7 @@ _MEASURES = {
     *("experience", "distance", "temperature", "income", "price", "rooms"),
 }
 _DATES = {"date", "dob", "born", "birthday", "timestamp", "datum", "fecha"}
+_OUTLINES = {"version", "ver", "firmware", "section", "chapter", "clause", "paragraph"}
 _PROSE = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "text"}
 
 
@@ -59,6 +60,11 @@ def is_answer_word(cell: str) -> bool:
 
 def is_date_name(name: str) -> bool:
     return bool(_DATES.intersection(words(name)))
+
+
+def is_outline_name(name: str) -> bool:
+    """Under such a name, 1.10 comes after 1.9."""
+    return bool(_OUTLINES.intersection(words(name))) and not is_date_name(name)
 
 
 def is_weight_name(name: str) -> bool:

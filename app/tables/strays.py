@@ -1,6 +1,8 @@
 """Lines among the rows that are no rows: units, repeated names, comments, totals and footnotes."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ _RULED = re.compile(r"([-=_.])(?: ?\1){2,}|[…⋮]?")
 _HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
 
 
-def is_blank(cells: list[str]) -> bool:
+def _is_blank(cells: list[str]) -> bool:
     """Empty, or only a ruled line or dots. A row of single minus signs is a row."""
     if (cells and cells[-1][-1:].isalnum()) or "".join(cells).strip("-=_.…⋮ \t").strip():
         return False
@@ -28,6 +30,20 @@ def is_blank(cells: list[str]) -> bool:
         # The class after - and --, in a row that has nothing else.
         return False
     return all(_RULED.fullmatch(cell.strip()) for cell in cells)
+
+
+def without_blanks(lines: Iterator[Line], sample: int) -> Iterator[Line]:
+    """`---` in every cell is a row after all where each column has it in other rows, as +++ and --- do."""
+    first = list(islice(lines, sample))
+    labels = {pair for _, cells in first if not _is_blank(cells) for pair in _placed(cells)}
+    for line in chain(first, lines):
+        cells = line[1]
+        if not _is_blank(cells) or (filled(cells) == len(cells) > 1 and labels.issuperset(_placed(cells))):
+            yield line
+
+
+def _placed(cells: list[str]) -> Iterator[tuple[int, str]]:
+    return enumerate(map(str.strip, cells))
 
 
 def subheadings(body: list[Line]) -> int:
