@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import xgboost
 from peers import HEADER, Row, in_turn
-from sklearn import ensemble, tree
+from sklearn import datasets, ensemble, tree
 
 from treestep.engine import Trace, grow
 
@@ -60,8 +60,14 @@ def hard_table(kind: str, rows: int) -> tuple[Any, Any]:
     return X.round() if kind == "tied values" else X, y
 
 
-def ensemble_row(work: str, kind: str, rows: int, columns: int, classes: int) -> Row:
-    X, y = table(rows, columns, classes)
+def iris(classes: int) -> tuple[Any, Any]:
+    """With no classes, the target is petal width."""
+    X, y = datasets.load_iris(return_X_y=True)
+    return (X, y) if classes else (np.column_stack([X[:, :3], y]), X[:, 3])
+
+
+def ensemble_row(work: str, kind: str, make: Any, classes: int) -> Row:
+    X, y = make(classes)
     peers = {
         "bagging": ensemble.BaggingClassifier,
         "forest": ensemble.RandomForestClassifier,
@@ -109,7 +115,8 @@ def rows(wanted: str = "") -> Iterator[Row]:
     jobs["1,000,000 × 10, gini"] = partial(
         single, make=partial(table, 1_000_000, 10), target=3, criterion="gini"
     )
-    for count, columns in ((150, 4), (10_000, 10)):
+    sources = {"Iris": iris, "150 × 4": partial(table, 150, 4), "10,000 × 10": partial(table, 10_000, 10)}
+    for name, source in sources.items():
         for kind, classes in (
             ("bagging", 3),
             ("forest", 3),
@@ -117,8 +124,8 @@ def rows(wanted: str = "") -> Iterator[Row]:
             ("gradient", 3),
             ("gradient", 0),
         ):
-            work = f"100 trees, {kind}, {count:,} × {columns}, {'3 classes' if classes else 'regression'}"
-            jobs[work] = partial(ensemble_row, kind=kind, rows=count, columns=columns, classes=classes)
+            work = f"100 trees, {kind}, {name}, {'3 classes' if classes else 'regression'}"
+            jobs[work] = partial(ensemble_row, kind=kind, make=source, classes=classes)
     jobs["100 trees, forest, 10,000 × 10, then predicting every row"] = forest_predicting
     for work, job in jobs.items():
         if wanted in work:
