@@ -131,3 +131,16 @@ def test_a_member_past_the_node_limit_opens_down_to_the_depth_that_fits(visit, u
     page.get_by_role("button", name="All trees").click()
     expect(sentence(page)).to_contain_text("Tree 1 grows on")
     assert not {"max_depth", "view.depth"} & address(page).keys()
+
+
+@pytest.mark.parametrize(
+    ("query", "nodes"),
+    [("table=sine&ensemble=gradient", 15), ("table=iris&ensemble=forest&max_depth=3", 9)],
+    ids=["full", "lopsided"],
+)
+def test_a_newest_tree_of_three_levels_is_shown_whole(visit, query, nodes):
+    tree = visit(f"{query}&trees=4&step=4&{PLAIN}").get_by_role("img", name="Tree 4", exact=True)
+    expect(tree.locator("rect.box")).to_have_count(nodes)
+    frame = tree.bounding_box()
+    for box in (node.bounding_box() for node in tree.locator("rect.box").all()):
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]

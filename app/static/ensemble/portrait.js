@@ -21,7 +21,7 @@ function sceneOf(scene, { nodes, residuals }) {
 
 /** @param {Scene} scene @param {Stage} stage @param {import("treestep/tree/scales").Size} room @param {string} label */
 export function portrait(scene, stage, room, label) {
-  const layout = fitTree(sceneOf(scene, stage), 0, room);
+  const layout = fitTree(sceneOf(scene, stage), 0, room, { glance: true });
   for (const spot of layout.spots.values())
     if (!spot.children.length && stage.nodes[spot.id].children.length) spot.folded = Infinity;
   return stillTree(layout, { index: 0 }, label);

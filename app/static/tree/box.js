@@ -30,7 +30,7 @@ const MEASURED = 60;
 
 /**
  * `lines` are those of its counts. `across` and `down` are the least space between two boxes.
- * @typedef {{ compact: boolean, short: boolean, lines: number, height: number, across: number, down: number, width(depth: number): number }} Box
+ * @typedef {{ compact: boolean, terse?: boolean, short: boolean, lines: number, height: number, across: number, down: number, width(depth: number): number }} Box
  */
 
 /** @param {number} rows */
@@ -75,8 +75,8 @@ function roomy(scene) {
   return { compact: false, short, lines, height, across: 14, down: 30, width: () => width };
 }
 
-/** @param {Scene} scene @param {SceneNode[]} level Most rows first. @param {number} lines */
-function compactWidth(scene, level, lines) {
+/** @param {Scene} scene @param {SceneNode[]} level Most rows first. @param {number} lines @param {boolean} terse */
+function compactWidth(scene, level, lines, terse) {
   const nodes = level.slice(0, MEASURED);
   const leaves = nodes.filter((node) => !node.children.length);
   const widestOf = (
@@ -84,38 +84,41 @@ function compactWidth(scene, level, lines) {
     /** @type {(node: SceneNode) => string} */ text,
     face = REASON_FACE,
   ) => widest(some.map(text), face);
+  const marker = scene.task === "regression" ? 0 : MARKER;
   const words = Math.max(
     widest(columnsOf(scene, level), COMPACT_FACES.title),
-    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FACES.title) + MARKER,
+    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FACES.title) + marker,
     widestOf(leaves, (node) => node.stop ?? ""),
     widestOf(nodes, (node) => briefEdge(node.edge), COMPACT_FACES.edge),
   );
-  const figures = nodes.map((node) => narrowest(chipsOf(scene, node), lines));
+  const figures = nodes.map((node) => narrowest(chipsOf(scene, node, terse), lines));
   const inside = Math.ceil(Math.max(Math.min(words, COMPACT.widestWords), ...figures));
   return Math.max(inside + 2 * COMPACT.padding, COMPACT.narrowest);
 }
 
-/** Each level's boxes are as wide as that level needs. @param {Scene} scene @returns {Box[]} */
+/** Each level's boxes are as wide as that level needs. @param {Scene} scene */
 function compacts(scene) {
   const levels = Map.groupBy(scene.nodes, (node) => node.depth);
   const level = (/** @type {number} */ depth) =>
     (levels.get(depth) ?? []).sort((a, b) => b.samples - a.samples);
-  return [1, 2, 3, 4].map((lines) => {
+  /** @param {number} lines @returns {Box} */
+  function box(lines, terse = false) {
     /** @type {number[]} */
     const widths = [];
     const width = (/** @type {number} */ depth) =>
-      (widths[depth] ??= compactWidth(scene, level(depth), lines));
+      (widths[depth] ??= compactWidth(scene, level(depth), lines, terse));
     const height = COMPACT.head + COMPACT.line * lines;
-    return { compact: true, short: true, lines, height, across: 5, down: 21, width };
-  });
+    return { compact: true, terse, short: true, lines, height, across: 5, down: 21, width };
+  }
+  return { compacts: [1, 2, 3, 4].map((lines) => box(lines)), terse: box(1, true) };
 }
 
-/** @type {WeakMap<Scene, { roomy: Box, compacts: Box[] }>} */
+/** @type {WeakMap<Scene, { roomy: Box, compacts: Box[], terse: Box }>} */
 const known = new WeakMap();
 
 /** The compact boxes go from low and wide to tall and narrow. @param {Scene} scene */
 export function boxesOf(scene) {
-  const boxes = known.get(scene) ?? { roomy: roomy(scene), compacts: compacts(scene) };
+  const boxes = known.get(scene) ?? { roomy: roomy(scene), ...compacts(scene) };
   known.set(scene, boxes);
   return boxes;
 }

@@ -64,8 +64,9 @@ function makeChips(scene, node) {
 /** @type {WeakMap<SceneNode, Chip[]>} */
 const known = new WeakMap();
 
-/** @param {Scene} scene @param {SceneNode} node */
-export function chipsOf(scene, node) {
+/** A terse box only counts the rows. @param {Scene} scene @param {SceneNode} node @param {boolean} [terse] */
+export function chipsOf(scene, node, terse) {
+  if (terse && node.samples) return scene.task === "regression" ? [rowsChip(node)] : countChips(node);
   const chips = known.get(node) ?? makeChips(scene, node);
   known.set(node, chips);
   return chips;

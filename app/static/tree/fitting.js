@@ -20,18 +20,19 @@ const AIRY = 27;
 /** @param {number} levels @param {Box} box @param {number} gap */
 const heightOf = (levels, box, gap = box.down) => levels * (box.height + gap) - gap + OVERHANG;
 
-/** @param {Scene} scene @param {number} index @param {Size} room @returns {Style} */
-function chooseStyle(scene, index, room) {
+/** @param {Scene} scene @param {number} index @param {Size} room @param {boolean} glance @returns {Style} */
+function chooseStyle(scene, index, room, glance) {
   const { nodes, children } = standingAt(scene, planStep(scene, index));
   const levels = scene.nodes[nodes[nodes.length - 1]].depth + 1;
-  const { compacts } = boxesOf(scene);
+  const { compacts, terse } = boxesOf(scene);
   /** @param {Box} box */
   function isTidy(box) {
     if (nodes.length > MOST_IN_A_PANEL) return false;
     const { left, right } = planOf(scene, index, box);
     return right - left <= room.width;
   }
-  const whole = compacts.find((box) => heightOf(levels, box) <= room.height && isTidy(box));
+  const boxes = glance ? [...compacts, terse] : compacts;
+  const whole = boxes.find((box) => heightOf(levels, box) <= room.height && isTidy(box));
   /** About how many nodes of a folded tree the room holds. @param {Box} box */
   function capacity(box) {
     const held = Array.from({ length: Math.min(levels, levelsIn(box, room.height)) }, (_, depth) =>
@@ -52,24 +53,25 @@ function chooseStyle(scene, index, room) {
 const styles = new WeakMap();
 
 /** The compact boxes that suit a tree in a panel. @param {Scene} scene @param {number} index @param {Size} size */
-export function styleFor(scene, index, size) {
-  const key = `${planStep(scene, index)} ${size.width} ${size.height}`;
+export function styleFor(scene, index, size, glance = false) {
+  const key = `${planStep(scene, index)} ${size.width} ${size.height} ${glance}`;
   const kept = styles.get(scene);
-  const style = kept?.key === key ? kept.style : chooseStyle(scene, index, roomIn(size));
+  const style = kept?.key === key ? kept.style : chooseStyle(scene, index, roomIn(size), glance);
   styles.set(scene, { key, style });
   return style;
 }
 
 /**
  * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
- * @param {Partial<import("treestep/tree/folding").Wishes> & { standing?: Standing }} [options]
+ * @param {Partial<import("treestep/tree/folding").Wishes> & { standing?: Standing, glance?: boolean }} [options]
+ * A tree that is only for a `glance` gives up its impurities, if it then needs no folding.
  * @returns {Layout}
  */
 export function fitTree(scene, index, size, options = {}) {
   const { standing = standingAt(scene, index), opened = [], folded = NO_FOLDS } = options;
   const { kind } = scene.steps[index];
   const room = roomIn(size);
-  const { tidy, levels, box: compact } = styleFor(scene, index, size);
+  const { tidy, levels, box: compact } = styleFor(scene, index, size, options.glance);
 
   /** @param {Box} box @param {Standing} shown @param {ReadonlySet<number>} shut */
   function lay(box, shown, shut) {
@@ -99,7 +101,7 @@ export function fitTree(scene, index, size, options = {}) {
       liberties,
     );
     // The view holds still where it can hold the finished tree. It opens with the root in the middle.
-    const shift = index ? 0 : middle;
+    const shift = index || kind === "summary" ? 0 : middle;
     const bottom = heightOf(levels, box, gap);
     const finished = plan && { left: plan.left - shift, right: plan.right - shift, top: 0, bottom };
     if (finished && scaleToFit(finished, size) >= 1) return { ...layout, view: finished };

@@ -118,13 +118,13 @@ function roomy(scene, node, status, box) {
 }
 
 /** The impurity stands at the right end of the last line. @param {Scene} scene @param {SceneNode} node @param {Status} status @param {Box} box @param {number} width */
-function compact(scene, node, status, { lines }, width) {
+function compact(scene, node, status, { lines, terse }, width) {
   const { padding, line, head } = COMPACT;
   const room = width - 2 * padding;
-  const chips = chipsOf(scene, node);
+  const chips = chipsOf(scene, node, terse);
   const placed = flowed(chips, narrowest(chips, lines));
   const last = placed[placed.length - 1];
-  if (node.samples) last.x = Math.max(last.line < lines - 1 ? 0 : last.x, room - last.width);
+  if (node.samples && !terse) last.x = Math.max(last.line < lines - 1 ? 0 : last.x, room - last.width);
   last.line = lines - 1;
   return svg`${heading(scene, node, status, COMPACT_FACES.title, { x: padding, y: 12, room })}
     ${bar(scene, node, { x: padding, y: 14.8, width: room, height: 2.5 })}
