@@ -92,7 +92,11 @@ def steppable_depth(tree: Trace) -> int | None:
     most = node_limit(len(tree.table.features))
     if len(tree.grown) <= most:
         return None
-    return sorted(node.depth for node in tree.nodes)[most] - 1
+    # Every step of an ensemble asks this, so it does without the nodes' records.
+    depths = [0]
+    for parent in tree.grown.figures().parents[1:].tolist():
+        depths.append(depths[parent] + 1)
+    return sorted(depths)[most] - 1
 
 
 def _remedy(settings: Settings, depth: int, most_nodes: int) -> str:
