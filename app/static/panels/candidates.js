@@ -6,14 +6,14 @@ import { capital, score } from "treestep/format";
 import { icon } from "treestep/icons";
 import { grows } from "treestep/places";
 import { scrollTo } from "treestep/scrolling";
-import { textWidth } from "treestep/tree/text";
+import { widest } from "treestep/tree/text";
 
 const LABEL_FACE = { size: 14, weight: 400 };
 /** A name wider than this many em is cut beside the bars. */
 const LONG_NAME = 9;
 
-/** In em. @param {string[]} texts */
-const widest = (texts) => Math.max(0, ...texts.map((text) => textWidth(text, LABEL_FACE))) / LABEL_FACE.size;
+/** @param {string[]} texts */
+const widestInEm = (texts) => widest(texts, LABEL_FACE) / LABEL_FACE.size;
 
 /** @param {Scene} scene @param {SceneCandidate} candidate @param {SceneNode} node */
 function share(scene, candidate, node) {
@@ -75,8 +75,8 @@ function table(detail, explorer) {
     .sort((a, b) => a.column - b.column);
   // A threshold is never cut: the columns' names give way.
   const cuts = detail.candidates.filter(({ question }) => question.threshold !== null);
-  const [cut, label] = [cuts, detail.candidates].map((some) => widest(some.map(({ label }) => label)));
-  const wordy = widest(scene.features.map(({ name }) => name)) > LONG_NAME;
+  const [cut, label] = [cuts, detail.candidates].map((some) => widestInEm(some.map(({ label }) => label)));
+  const wordy = widestInEm(scene.features.map(({ name }) => name)) > LONG_NAME;
   return html`<table class="data candidates ${wordy ? "wordy" : ""}" style="--cut: ${cut}em; --label: ${label}em">
     <colgroup><col class="column" /><col class="split" /><col class="weighted" /><col class="score" /></colgroup>
     <thead><tr>

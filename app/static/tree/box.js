@@ -11,7 +11,7 @@ import {
   narrowest,
   REASON_FACE,
 } from "treestep/tree/figures";
-import { textWidth } from "treestep/tree/text";
+import { textWidth, widest } from "treestep/tree/text";
 
 export const PADDING = 9;
 export const LINE = 14;
@@ -35,10 +35,6 @@ const MEASURED = 60;
 
 /** @param {number} rows */
 export const countWidth = (rows) => MARKER + textWidth(count(rows), FACES.small) + SPACE;
-
-/** @param {Iterable<string>} texts @param {import("treestep/tree/text").Face} face */
-const widest = (texts, face) =>
-  [...new Set(texts)].reduce((most, text) => Math.max(most, textWidth(text, face)), 0);
 
 /** @param {Scene} scene @param {SceneNode[]} nodes */
 const columnsOf = ({ features }, nodes) =>

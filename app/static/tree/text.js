@@ -27,6 +27,10 @@ export function textWidth(text, { size, weight }) {
   return width;
 }
 
+/** @param {Iterable<string>} texts @param {Face} face */
+export const widest = (texts, face) =>
+  [...new Set(texts)].reduce((most, text) => Math.max(most, textWidth(text, face)), 0);
+
 /**
  * The text, cut if it must be: in the middle, or with `ending` 0 at its end.
  * @param {string} text @param {Face} face @param {number} room @param {number} ending The share kept from its end.
