@@ -37,3 +37,18 @@ def test_a_refused_second_tree_is_explained_and_the_first_stays(visit):
     page = visit("table=iris&tabs=compare&view.versus=criterion=best")
     expect(page.locator(".compare-start [role=alert]")).to_contain_text("The second tree: criterion must be")
     page.problems.clear()
+
+
+def test_four_branches_that_split_again_all_fit_the_picture(visit, upload):
+    rows = [
+        f"{kind},{size},{'yes' if (size < 30 * (at + 1)) else 'no'}"
+        for at, kind in enumerate("abcd")
+        for size in range(150)
+    ]
+    table = upload("\n".join(["kind,size,class", *rows]).encode())
+    page = visit(f"table={table}&forced=root:best:kind&tabs=compare&view.versus=algorithm=cart")
+    tree = page.get_by_role("region", name="Tree A").locator("svg.tree")
+    expect(tree.locator(".node.split, .node.folded")).to_have_count(5)
+    frame = tree.bounding_box()
+    for box in (node.bounding_box() for node in tree.locator("rect.box").all()):
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]

@@ -8,7 +8,7 @@ import { lineage } from "treestep/tree/layout";
 /** @param {Scene} scene @param {number | undefined} node @param {import("treestep/tree/scales").Size} room @param {string} label */
 export function picture(scene, node, room, label) {
   const index = scene.steps.length - 1;
-  const layout = fitTree(scene, index, room, { opened: node === undefined ? [] : [node] });
+  const layout = fitTree(scene, index, room, { opened: node === undefined ? [] : [node], glance: true });
   const target = layout.spots.get(node ?? -1);
   const marks = {
     current: new Set(target ? [target.id] : []),

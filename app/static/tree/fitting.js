@@ -40,9 +40,17 @@ function chooseStyle(scene, index, room, glance) {
     );
     return held.reduce((sum, abreast) => sum + abreast, 0);
   }
+  /** The width that the widest row of siblings needs, or else the room's. Leaves can be stacked. @param {Box} box */
+  const span = (box) =>
+    [...children.values()].reduce((most, branches) => {
+      const pitch = box.width(scene.nodes[branches[0]].depth) + box.across;
+      return Math.max(most, branches.filter((id) => children.has(id)).length * pitch - box.across);
+    }, room.width);
+  const spans = glance ? compacts.map(span) : null;
+  const usable = spans ? compacts.filter((_, at) => spans[at] === Math.min(...spans)) : compacts;
   // A taller box must be worth its height.
   const box =
-    whole ?? compacts.reduce((best, other) => (capacity(other) > 1.1 * capacity(best) ? other : best));
+    whole ?? usable.reduce((best, other) => (capacity(other) > 1.1 * capacity(best) ? other : best));
   const tidy = isTidy(box);
   // Stacks matter only to a tree that would otherwise spread its few levels over the whole height.
   const spreads = !tidy && levels < levelsIn(box, room.height);
@@ -64,7 +72,7 @@ export function styleFor(scene, index, size, glance = false) {
 /**
  * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
  * @param {Partial<import("treestep/tree/folding").Wishes> & { standing?: Standing, glance?: boolean }} [options]
- * A tree that is only for a `glance` gives up its impurities, if it then needs no folding.
+ * A tree that is only for a `glance` cannot be panned, so it takes narrower boxes or gives up its impurities to fit.
  * @returns {Layout}
  */
 export function fitTree(scene, index, size, options = {}) {
