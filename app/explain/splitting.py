@@ -86,5 +86,5 @@ def _gain(measure: Measure, trial: Trial, name: str, places: int) -> Block:
         unit=measure.unit(_drop(trial)),
         strong=trial.ratio is None,
     )
-    gloss = "Gain is mutual information." if measure.is_entropy else ""
+    gloss = "Some books call this gain mutual information." if measure.is_entropy else ""
     return Block(rich(f"{capital(measure.gain)} of {name}"), (line,), gloss=gloss)
