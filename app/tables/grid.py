@@ -53,6 +53,10 @@ class Grid:
     notes: tuple[str, ...] = ()
     # By column: the categories that the file lists, or None where it declares numbers.
     declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
+    # The columns that the format itself marks: to predict, as the rows' weights, and as no features.
+    target: int | None = None
+    weight: int | None = None
+    ignored: frozenset[int] = frozenset()
     # The columns that the file gave no name.
     unnamed: frozenset[int] = frozenset()
     # Those, and the columns past an empty one: a sheet's side calculations stand there.

@@ -1,0 +1,1 @@
+"""Opens what earlier releases stored. Nothing new is read by this code."""
