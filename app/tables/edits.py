@@ -14,6 +14,7 @@ from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
 from treestep.engine.errors import InputError
+from treestep.engine.table import Ints
 
 # The settings that decide which cells a file has. A patch only fits the cells that it was made for.
 LAYOUT = ("sheet", "header", "separator", "encoding")
@@ -129,6 +130,12 @@ def apply_patches(grid: Grid, patches: Sequence[bytes]) -> Grid:
         raise InputError("A table needs at least one row.")
     # Lines are numbered as the editor shows them.
     return replace(grid, lines=np.arange(1, len(grid.cells) + 1))
+
+
+def kept_rows(rows: Ints, patches: Sequence[bytes]) -> Ints:
+    for patch in map(orjson.loads, patches):
+        rows = np.concatenate([np.delete(rows, patch["delete"]), np.full(len(patch["add"]), -1)])
+    return rows
 
 
 def _widened(grid: Grid, at: int, names: list[str]) -> Grid:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from treestep.app.examples import EXAMPLES
 from treestep.app.tables.download import table_csv
-from treestep.app.tables.edits import Edit, apply_patches, patch_layout, write_patch
+from treestep.app.tables.edits import Edit, apply_patches, kept_rows, patch_layout, write_patch
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import tidy
 from treestep.app.tables.reading import AS_FOUND, Reading
@@ -31,7 +33,9 @@ def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
     if not patches:
         return read_table(data, entries[0].name, reading)
     grid = apply_patches(read_grid(data, patch_layout(patches[0])), patches)
-    return replace(interpret(grid, entries[-1].name, reading), credit=example.credit if example else None)
+    kept = kept_rows(np.arange(len((grid.origin or grid).cells)), patches)
+    read = interpret(grid, entries[-1].name, reading)
+    return replace(read, credit=example.credit if example else None, kept_rows=kept)
 
 
 def table_bytes(table_id: str) -> tuple[bytes, str]:
@@ -65,7 +69,8 @@ def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[s
         read, edits
     ):
         raise InputError("That name would make another column the target. Choose a different one.")
-    return store_table(patch, name, parent=table_id), replace(edited, credit=read.credit)
+    kept = kept_rows(np.arange(len(read.grid.cells)) if read.kept_rows is None else read.kept_rows, [patch])
+    return store_table(patch, name, parent=table_id), replace(edited, credit=read.credit, kept_rows=kept)
 
 
 def _target_names(read: ReadTable, edits: Sequence[Edit]) -> set[str]:

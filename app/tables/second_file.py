@@ -97,6 +97,7 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
         table=joined,
         grid=_joined_grid(first.grid, more.grid),
         rows=np.concatenate([first.rows, rows + len(first.grid.cells)]),
+        kept_rows=None if first.kept_rows is None else np.append(first.kept_rows, [-1] * len(more)),
         notes=(*first.notes, *(f"{name}: {note}" for note in notes)),
     )
 
