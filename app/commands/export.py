@@ -6,6 +6,7 @@ import typer
 from treestep.app.commands import study_command
 from treestep.app.commands.explain import Brief
 from treestep.app.export.formats import FORMAT, FORMATS, Wishes, export, format_of
+from treestep.app.saving import save_files
 from treestep.app.study import Study
 from treestep.app.terminal import note, printable, show
 from treestep.engine.errors import InputError
@@ -51,6 +52,6 @@ def command(
     if out.exists() and any(table.exists() and out.samefile(table) for table in tables):
         raise InputError(f"“{out}” is the table itself. Choose another name for --out.")
     content = export(study, name, Wishes(step, brief))
-    out.write_bytes(content)
+    save_files({out: content})
     holds = " It contains the table, without the columns that were set aside." if name == "explorer" else ""
     note(f"Wrote {printable(str(out))} ({max(len(content) / 1000, 1):,.0f} kB).{holds}")
