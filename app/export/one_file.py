@@ -12,25 +12,46 @@ from treestep.app.export.replies import Budget, packed_scene
 from treestep.app.json_text import to_json
 from treestep.app.pages import TEMPLATES, page_config
 from treestep.app.scene.points import sample_rows
+from treestep.app.scene.replies import OnShow
+from treestep.app.scene.typed_row import parse_cells, row_cells
 from treestep.app.study import Study
+from treestep.engine.options import Option
 
 # Small enough to attach to an e-mail.
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
 # What a copy keeps of the view that it was made from. Other keys may name columns that were set aside.
-_VIEW_KEPT = ("pace", "panels", "tabs", "theme", "speed", "follow", "enlarged", "guess")
+_VIEW_KEPT = (
+    "pace",
+    "panels",
+    "tabs",
+    "theme",
+    "speed",
+    "follow",
+    "enlarged",
+    "guess",
+    "present",
+    "size",
+    "list",
+)
 _AXES = ("x", "y")
 
 
 def one_file(
     study: Study, step: int | None = None, view: Mapping[str, str] = {}, budget: Budget = FILE_BUDGET
 ) -> str:
-    """It opens at `step`, from 1, with the panels and axes of `view`."""
+    """It opens at `step`, from 1, with the panels, axes, tried split and predicted row of `view`."""
     model, assets = study.model, find_assets()
-    features = {column.name for column in model.table.features}
+    features = [column.name for column in model.table.features]
     kept = {
         key: text for key, text in view.items() if key in _VIEW_KEPT or (key in _AXES and text in features)
     }
+    tried = [at for at, name in enumerate(features) if view.get("try", "").endswith(f":{name}")]
+    if tried:
+        kept["try"] = view["try"]
+    row = _row(study, view)
+    if row is not None:
+        kept["cells"] = row
     context = {
         "name": study.source.name,
         "rows": len(sample_rows(model)),
@@ -44,7 +65,18 @@ def one_file(
     template = TEMPLATES.get_template("one_file.html")
     left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
     # Base 64 writes three bytes as four.
-    return template.render(context, scene=b64encode(packed_scene(study, budget, left // 4 * 3)).decode())
+    scene = packed_scene(study, budget, left // 4 * 3, OnShow(step or 1, row, tuple(tried)))
+    return template.render(context, scene=b64encode(scene).decode())
+
+
+def _row(study: Study, view: Mapping[str, str]) -> str | None:
+    """The whole row in Predict. A link gives it as a row of the table, from 1, and the cells that differ."""
+    if "row" not in view and "cells" not in view:
+        return None
+    table = study.model.table
+    number = Option("", "whole", least=1, most=len(table)).parse("view.row", view.get("row", 1))
+    own, typed = row_cells(table.features, number - 1), parse_cells(view.get("cells", "{}"))
+    return to_json({name: typed.get(name, cell) for name, cell in own.items()}).decode()
 
 
 @lru_cache(maxsize=1)

@@ -17,12 +17,13 @@ MOST_THREAD_BYTES = 100_000
 LEAST_TREE_BYTES = 2_000
 
 
-def plan(call: "partial[Answer]", query: Query, *, pure: bool) -> Work:
-    """The work of a call that reads the query's tables."""
+def plan(call: "partial[Answer]", query: Query, *, pure: bool, body: bytes = b"") -> Work:
+    """The work of a call that reads the query's tables, and any file in the request's `body`."""
     key, pickled = _keyed(call)
     # This also refuses a table that was deleted after its answers were remembered.
     size = sum(table_size(table) for table in (query.table, query.test_table) if table is not None)
-    if len(pickled) + max(size, LEAST_TREE_BYTES) * query.trees <= MOST_THREAD_BYTES:
+    small = len(pickled) + max(size + len(body), LEAST_TREE_BYTES) * query.trees <= MOST_THREAD_BYTES
+    if small and not is_workbook(body):
         return Work(key, call, replace(query, member=None), query.table, pure)
     # One visitor's forest must not hold up a class that steps through one tree on the same table.
     return Work(key, pickled, (query.table, query.trees > 1), query.table, pure)

@@ -1,11 +1,12 @@
-"""Using the tree: one row's prediction, and the rules."""
+"""Using the tree: predictions for one row or a file, and the rules."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from treestep.app.scene import predicting
+from treestep.app.scene import predicting, predictions
 from treestep.app.server.asking import Asked
+from treestep.app.server.spec import UPLOAD
 
 router = APIRouter()
 
@@ -20,6 +21,12 @@ async def predict(
 ) -> Response:
     """One row's prediction, and its way down the tree."""
     return await asked.reply(predicting.predict, row=row, step=step)
+
+
+@router.post("/api/predictions", openapi_extra={"requestBody": UPLOAD["requestBody"]})
+async def predict_file(asked: Asked, name: str = "rows.csv") -> Response:
+    """The finished tree's prediction for each row of the file in the body. The file is not stored."""
+    return await asked.reply(predictions.predictions, data=await asked.request.body(), name=name)
 
 
 @router.get("/api/rules")

@@ -1,6 +1,8 @@
 """A row that a user typed, as one value in each column."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import orjson
@@ -14,8 +16,7 @@ from treestep.engine.table import Column
 _MOST_DAYS = 3e6
 
 
-def read_values(study: Study, row: str) -> list[Column]:
-    """Text is read as the table's own cells were. A JSON number in a column of numbers is taken as it is."""
+def parse_cells(row: str) -> dict[str, Any]:
     try:
         cells = orjson.loads(row)
     except orjson.JSONDecodeError:
@@ -24,6 +25,12 @@ def read_values(study: Study, row: str) -> list[Column]:
         raise InputError(
             'row must be a JSON object with a value for each column, such as {"Wind": "Weak", "Age": 30}.'
         )
+    return cells
+
+
+def read_values(study: Study, row: str) -> list[Column]:
+    """Text is read as the table's own cells were. A JSON number in a column of numbers is taken as it is."""
+    cells = parse_cells(row)
     numeric = {column.name for column in study.model.table.features if column.categories is None}
     numbers = {name: cell for name, cell in cells.items() if name in numeric and type(cell) in (int, float)}
     texts = {name: "" if cell is None else str(cell) for name, cell in cells.items() if name not in numbers}
@@ -31,6 +38,18 @@ def read_values(study: Study, row: str) -> list[Column]:
     return [
         _holding(column, numbers[column.name]) if column.name in numbers else column for column in columns
     ]
+
+
+def row_cells(columns: Sequence[Column], row: int) -> dict[str, str | float | None]:
+    """One row as `read_values` takes it."""
+
+    def cell(column: Column) -> str | float | None:
+        value = float(column.values[row])
+        if np.isnan(value):
+            return None
+        return value if column.categories is None else column.categories[int(value)]
+
+    return {column.name: cell(column) for column in columns}
 
 
 def _holding(column: Column, number: float) -> Column:

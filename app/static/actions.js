@@ -2,10 +2,13 @@
 
 import { firstTreeOf } from "treestep/ensemble/early";
 import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/guessing";
-import { changed, onTable, outOfMember, treeQuery } from "treestep/link";
+import { changed, onTable, outOfMember, treeQuery, unrefused } from "treestep/link";
+import { bareLink, choiceIn, rowIn } from "treestep/on-show";
 import { nextStop, samePlace } from "treestep/places";
+import { cellsOf, valuesIn } from "treestep/predict/row";
 import { Refusal } from "treestep/request";
 import { blamed, settle } from "treestep/settings/rules";
+import { choiceByHand, settingText } from "treestep/settings/words";
 
 /** @import { Facts } from "treestep/state" */
 /** @import { createMessages } from "treestep/messages" */
@@ -24,12 +27,16 @@ export const atStep = (link, scene, step) => ({
 const isStepsOwn = ({ step, scene, concealed }, column) =>
   !concealed && column === (step.kind === "split" ? scene.nodes[step.node].column : step.column);
 
+/** @param {string[]} dropped */
+const droppedNote = (dropped) =>
+  `The new tree has no place for ${new Intl.ListFormat("en-GB").format(new Set(dropped))}. The browser’s Back brings the other tree back.`;
+
 /**
  * @param {{
  *   source: Source,
  *   messages: ReturnType<typeof createMessages>,
  *   current: () => State,
- *   update: (facts: Partial<Facts> & { loading?: boolean }) => void,
+ *   update: (facts: Partial<Facts & Pick<State, "row">> & { loading?: boolean }) => void,
  * }} explorer
  * @returns {Actions}
  */
@@ -53,8 +60,8 @@ export function createActions({ source, messages, current, update }) {
   }
 
   /**
-   * The coming tree's scene. An older setting that cannot live with `changes` gives way, with a note.
-   * @param {{ link: Link }} wanted @param {Link["settings"] | undefined} changes @param {Watch} watch
+   * The coming tree's scene. An older setting that cannot live with `changes` gives way, and is listed in `dropped`.
+   * @param {{ link: Link, dropped: string[] }} wanted @param {Link["settings"] | undefined} changes @param {Watch} watch
    * @returns {Promise<Scene>}
    */
   async function fetchScene(wanted, changes, watch) {
@@ -69,17 +76,26 @@ export function createActions({ source, messages, current, update }) {
       }
       const culprit = changes && error instanceof Refusal && blamed(error.message, settings, changes);
       if (!culprit) throw error;
-      wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: [] }) };
-      const scene = await fetchScene(wanted, changes, watch);
-      messages.say(`${culprit}=${settings[culprit].join(", ")} no longer applies, so it was dropped.`);
-      return scene;
+      const kept = unrefused(settings[culprit], error.message);
+      const lost = settings[culprit].filter((value) => !kept.includes(value));
+      wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: kept }) };
+      wanted.dropped.push(
+        culprit === "forced"
+          ? `your choice of ${lost.map(choiceByHand).join(" and ")}`
+          : `“${settingText(culprit, lost)}”`,
+      );
+      return fetchScene(wanted, changes, watch);
     }
   }
 
-  /** @param {Link} link @param {Landing} [landing] @param {Link["settings"]} [changes] */
-  async function open(link, { step = link.step } = {}, changes = undefined) {
+  /**
+   * @param {Link} asked @param {Landing} [landing]
+   * @param {{ changes?: Link["settings"], anew?: boolean }} [how] With `anew`, the row in Predict does not carry over.
+   */
+  async function open(asked, { step = asked.step } = {}, { changes, anew } = {}) {
     coming?.control.abort();
-    const mine = { link, control: new AbortController() };
+    const link = bareLink(asked);
+    const mine = { link, control: new AbortController(), dropped: [] };
     coming = mine;
     update({ loading: true, playing: false });
     const before = current();
@@ -92,12 +108,15 @@ export function createActions({ source, messages, current, update }) {
       const early = !regrows && (await firstTreeOf(source, link, watch));
       if (early && coming === mine && stepIn(early.scene) === 1)
         update({ ...early, ...UNTOUCHED, awaited: link });
-      return fetchScene(mine, changes, watch);
+      const scene = await fetchScene(mine, changes, watch);
+      const landed = atStep(mine.link, scene, stepIn(scene));
+      const tried = landed.step === asked.step ? asked.view.try : undefined;
+      return { scene, step: landed.step, choice: await choiceIn(source, landed, scene, tried, watch) };
     }
-    const scene = await messages.attempt(fetchAll, mine.control);
+    const found = await messages.attempt(fetchAll, mine.control);
     if (coming !== mine) return false;
     coming = null;
-    if (!scene) {
+    if (!found) {
       // A first tree that stood in gives way to what was there, or else becomes the link.
       const restored = current().awaited
         ? { link: { ...before.link }, scene: before.scene, ...UNTOUCHED }
@@ -105,9 +124,19 @@ export function createActions({ source, messages, current, update }) {
       update({ ...restored, loading: false });
       return false;
     }
-    const landed = atStep(mine.link, scene, stepIn(scene));
-    const probe = scene === current().scene ? current().probe : null;
-    update({ link: landed, scene, ...UNTOUCHED, probe, loading: false });
+    const { scene, choice } = found;
+    const row = rowIn(scene, asked.view) ?? (anew ? undefined : current().row);
+    const probe = scene === current().scene && row === current().row ? current().probe : null;
+    update({
+      link: { ...mine.link, step: found.step },
+      scene,
+      ...UNTOUCHED,
+      choice,
+      row,
+      probe,
+      loading: false,
+    });
+    if (mine.dropped.length) messages.say(droppedNote(mine.dropped));
     return true;
   }
 
@@ -121,7 +150,8 @@ export function createActions({ source, messages, current, update }) {
   }
 
   return {
-    open,
+    open: (link, landing) => open(link, landing),
+    restore: (link, landing) => open(link, landing, { anew: true }),
     changeView,
     goTo: (index) => show(index, false),
     goToNode: (node) => show(current().scene.nodes[node].decided, false),
@@ -142,17 +172,20 @@ export function createActions({ source, messages, current, update }) {
       const step = landing?.step ?? ((scene) => samePlace(current(), scene));
       const { link } = coming ?? current();
       const settings = settle(link.settings, changes, current().scene.settings);
+      // Choosing what is already chosen leaves the screen as it is.
+      if (settings === link.settings && !landing) return true;
       const opened = await open(
         { ...("ensemble" in changes ? outOfMember(link) : link), settings },
         { step },
-        changes,
+        { changes },
       );
       if (opened && link.settings.forced && !settings.forced && !changes.forced) {
         messages.say("Your choices by hand belonged to the other tree. The browser’s Back brings it back.");
       }
       return opened;
     },
-    openTable: (table, settings, options) => open(onTable(current().link, table, settings), options),
+    openTable: (table, settings, options) =>
+      open(onTable(current().link, table, settings), options, { anew: true }),
     openPanel(id) {
       const earlier = (current().link.view.tabs?.split(",") ?? []).filter((other) => other !== id);
       changeView({ tabs: [...earlier, id].slice(-TABS_KEPT).join(",") });
@@ -165,7 +198,11 @@ export function createActions({ source, messages, current, update }) {
       const pointed = at && { node: at.node ?? null, points: at.points ?? [] };
       if (pointed || current().pointed) update({ pointed });
     },
-    setProbe: (probe) => update({ probe }),
+    setProbe(probe) {
+      const { scene, row } = current();
+      const typed = probe && valuesIn(scene, row).some((value, column) => value !== probe.values[column]);
+      update({ probe, row: typed ? { ...row, ...cellsOf(scene, probe.values) } : row });
+    },
     say: messages.say,
     attempt: (work) => messages.attempt(work),
   };

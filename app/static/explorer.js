@@ -2,16 +2,19 @@
 
 import { atStep, createActions } from "treestep/actions";
 import { createCards } from "treestep/cards";
+import { guardDoubleClicks } from "treestep/clicks";
 import { firstTreeOf } from "treestep/ensemble/early";
 import { bindKeys } from "treestep/keys";
 import { mended, onTable } from "treestep/link";
 import { createMessages } from "treestep/messages";
+import { bareLink, choiceIn, linkOnShow, rowIn } from "treestep/on-show";
 import { afterPaint } from "treestep/painting";
 import { nextStop } from "treestep/places";
 import { mountPlayer } from "treestep/player";
 import { createReplies } from "treestep/replies";
 import { Refusal } from "treestep/request";
 import { mountSentence } from "treestep/sentence";
+import { inMenuWords } from "treestep/settings/refusals";
 import { deriveState, detailRequest } from "treestep/state";
 import { createToolbar } from "treestep/toolbar";
 
@@ -38,25 +41,33 @@ function buildFrame(root) {
   };
 }
 
+/** Whoever mends a link needs the names that stand in it. A choice by hand is written by the page, so it is put in words. @param {string} refusal */
+const linkRefusal = (refusal) => (refusal.startsWith("forced=") ? inMenuWords(refusal) : refusal);
+
 /**
  * The link's scene. A refused link is mended until it opens, and the refusal is given with it.
  * @param {ExplorerOptions} options @param {Watch} watch @param {string} [refusal]
- * @returns {Promise<{ link: Link, scene: Scene, awaited?: Link, refusal?: string }>}
+ * @returns {Promise<{ link: Link, scene: Scene, choice?: Facts["choice"], awaited?: Link, refusal?: string }>}
  */
 async function firstScene(options, watch, refusal) {
-  const { source, link, fallback } = options;
+  const { source, fallback } = options;
+  const link = bareLink(options.link);
   try {
     const early = link.step === 1 && (await firstTreeOf(source, link, watch));
     if (early) return { ...early, awaited: link, refusal };
     /** @type {Scene} */
     const scene = await source.get(link, "scene", {}, watch);
-    return { link: atStep(link, scene, link.step), scene, refusal };
+    const landed = atStep(link, scene, link.step);
+    const tried = options.link.view.try;
+    const choice = await choiceIn(source, landed, scene, tried, watch);
+    const untried = tried && !choice ? "The split that it tries is not one of this node’s." : undefined;
+    return { link: landed, scene, choice, refusal: refusal ?? untried };
   } catch (error) {
     if (watch.signal?.aborted && fallback)
       return firstScene({ ...options, link: onTable(link, fallback) }, {});
-    const next = error instanceof Refusal && mended(link, error.message, fallback);
+    const next = error instanceof Refusal && mended(options.link, error.message, fallback);
     if (!next) throw error;
-    return firstScene({ ...options, link: next }, watch, refusal ?? error.message);
+    return firstScene({ ...options, link: next }, watch, refusal ?? linkRefusal(error.message));
   }
 }
 
@@ -91,11 +102,12 @@ export async function createExplorer(root, options) {
     onArrival: (needed) => (needed ? update({}) : prepareSoon()),
     onFailure: messages.report,
   });
-  /** @type {Facts} */
+  /** @type {Facts & Pick<State, "row">} */
   let facts = {
     link: first.link,
     scene: first.scene,
-    choice: null,
+    choice: first.choice ?? null,
+    row: rowIn(first.scene, options.link.view),
     pointed: null,
     probe: null,
     concealed: false,
@@ -117,7 +129,7 @@ export async function createExplorer(root, options) {
     return deriveState(facts, replies.need(link, ...detailRequest(scene, link.step - 1)) ?? null);
   }
 
-  /** @param {Partial<Facts> & { loading?: boolean }} changes */
+  /** @param {Partial<typeof facts> & { loading?: boolean }} changes */
   function update({ loading: nowLoading = loading, ...changes }) {
     const before = state;
     loading = nowLoading;
@@ -176,6 +188,7 @@ export async function createExplorer(root, options) {
       return state;
     },
     act: createActions({ source, messages, current: () => state, update }),
+    linkOnShow: () => linkOnShow(facts.awaited ?? facts.link, facts),
     subscribe(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
@@ -215,6 +228,7 @@ export async function createExplorer(root, options) {
     update({});
   });
   bindKeys(keys, explorer, life.signal);
+  guardDoubleClicks(life.signal);
   drawSoon();
   if (first.awaited) void explorer.act.open(first.awaited);
   return explorer;

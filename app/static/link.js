@@ -57,6 +57,16 @@ export function linkQuery(link) {
 export const changed = (record, changes) =>
   Object.fromEntries(Object.entries({ ...record, ...changes }).filter(([, value]) => value.length > 0));
 
+/** A split as `forced` writes it after the node: `best:Wind`, `2.5:Age` or `["Rain"]:Outlook`. @param {string} text */
+export const parseSplit = (text) =>
+  text.match(/^(?<how>\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]|[^:]+):(?<column>.+)$/s)?.groups;
+
+/** The values of a setting that can stay after a refusal of it: the choices by hand that it does not name. @param {string[]} values @param {string} refusal */
+export function unrefused(values, refusal) {
+  const others = values.filter((value) => !refusal.startsWith(`forced=“${value}”`));
+  return others.length < values.length ? others : [];
+}
+
 /** @param {Link} link @returns {Link} */
 export const outOfMember = (link) => ({ ...link, view: changed(link.view, { member: "", from: "" }) });
 
@@ -74,8 +84,15 @@ export function mended(link, refusal, fallback) {
   const words = new Set(refusal.split(/\W+/));
   const given = Object.keys(link.settings);
   if (link.view.member && refusal.startsWith("member")) return outOfMember(link);
-  const culprit = given.findLast((name) => words.has(name));
-  if (culprit) return { ...link, settings: changed(link.settings, { [culprit]: [] }) };
+  const culprit =
+    link.settings.forced && refusal.startsWith("forced")
+      ? "forced"
+      : given.findLast((name) => words.has(name));
+  if (culprit)
+    return {
+      ...link,
+      settings: changed(link.settings, { [culprit]: unrefused(link.settings[culprit], refusal) }),
+    };
   if (given.length || link.view.member) return onTable(link, link.table);
   return fallback && fallback !== link.table ? onTable(link, fallback) : null;
 }

@@ -18,6 +18,6 @@ const explorer = await openPage({
   fallback: firstTable,
 });
 if (explorer) {
-  bindAddress(explorer, firstTable);
+  bindAddress(explorer, firstTable, explorer.linkOnShow);
   carryTo(explorer, "practice");
 }

@@ -3,6 +3,7 @@
 import { html, ifDefined, nothing, render } from "lit-html";
 import { icon } from "treestep/icons";
 import { Refusal, Unreachable } from "treestep/request";
+import { inMenuWords } from "treestep/settings/refusals";
 
 /** A note stays long enough to be read slowly. @param {string} text */
 const readingTime = (text) => 4000 + 70 * text.length;
@@ -58,7 +59,7 @@ export function createMessages(root, source, onReconnect) {
   /** Say why a request failed. Any other error is a fault of ours, and is thrown on. @param {unknown} error */
   function report(error) {
     if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
-    say(error.message, "error");
+    say(inMenuWords(error.message), "error");
     if (offline || error instanceof Refusal) return;
     offline = true;
     void source.reconnect().then(() => {

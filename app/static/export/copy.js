@@ -1,6 +1,6 @@
 // The entry of a one-file copy: the explorer's page, on the replies that the file holds.
 
-import { parseLink } from "treestep/link";
+import { changed, parseLink } from "treestep/link";
 import { openPage } from "treestep/page";
 import { embeddedSource } from "treestep/source";
 
@@ -11,8 +11,13 @@ export async function openCopy(scene) {
   const asked = parseLink(location.search, saved.table);
   const step = new URLSearchParams(location.search).has("step") ? asked.step : saved.step;
   document.querySelector("[data-treestep-opening]")?.remove();
-  await openPage({
-    source: embeddedSource(scene),
-    link: { ...saved, step, view: { ...saved.view, ...asked.view } },
+  // The split being tried belongs to the saved step, and the copy can predict only the saved row.
+  const { cells = "" } = saved.view;
+  const view = changed(saved.view, {
+    ...(step !== saved.step && { try: "" }),
+    ...asked.view,
+    row: "",
+    cells,
   });
+  await openPage({ source: embeddedSource(scene), link: { ...saved, step, view } });
 }

@@ -1,25 +1,36 @@
-// One row's way down the tree so far.
+// One row's way down the tree so far, and the predictions for a file.
 
 import { html, nothing, render } from "lit-html";
 import { voteList } from "treestep/ensemble/votes";
 import { rich } from "treestep/format";
 import { swatch } from "treestep/palette";
-import { fields, isPoint, rowOf, rowPicker, valuesOf } from "treestep/predict/form";
+import { chooseFile } from "treestep/predict/file";
+import { fields, isPoint, rowOf, rowPicker } from "treestep/predict/form";
+import { valuesIn, valuesOf } from "treestep/predict/row";
 
-/** @import { Values } from "treestep/predict/form" */
+/** @import { Values } from "treestep/predict/row" */
 
 /** The columns that the tree asks about at some step. @param {Scene} scene */
 const askedColumns = (scene) =>
   new Set(scene.ensemble ? scene.features.keys() : scene.nodes.flatMap(({ column }) => column ?? []));
 
-/**
- * The request for a step. Steps with the same tree ask the same, so the reply is there already.
- * @param {Scene} scene @param {Set<number>} asked @param {Values} values @param {number} index
- */
-function request(scene, asked, values, index) {
-  const shaped = scene.steps.findLastIndex((step, at) => at <= index && step.reshapes);
-  return { row: rowOf(scene, [...asked], values), step: Math.max(shaped, 0) + 1 };
+/** The columns with those that the tree asks about first. @param {Scene} scene */
+function columnsOf(scene) {
+  const asked = askedColumns(scene);
+  const ordered = [...scene.features.keys()].sort((a, b) => Number(asked.has(b)) - Number(asked.has(a)));
+  return { scene, asked: [...asked], ordered };
 }
+
+/** The latest step that changed the tree, from 1. Steps with the same tree ask the same, so the reply is there already. @param {Scene} scene @param {number} index */
+const shapedAt = ({ steps }, index) =>
+  Math.max(
+    steps.findLastIndex((step, at) => at <= index && step.reshapes),
+    0,
+  ) + 1;
+
+/** @type {number[]} */
+const NO_PATH = [];
+const NOT_HELD = html`<p class="muted">This copy does not hold the row’s prediction at this step. Go to the last step.</p>`;
 
 /** @param {State} state */
 const shownIndex = ({ index, step, concealed }) => (concealed && step.kind === "split" ? index - 1 : index);
@@ -41,45 +52,41 @@ function way(explorer, { prediction, text, turns, path, votes }) {
 
 /** @type {Panel["mount"]} */
 function mount(body, controls, explorer) {
-  const { act } = explorer;
-  /** The row outlives the probe, which a new tree or another tab takes away. */
-  let held = hold(explorer.state.scene);
+  const { act, source } = explorer;
+  let columns = columnsOf(explorer.state.scene);
+  /** Rows of the table can be alike, so the list remembers which was picked. */
+  let picked = 0;
   /** @type {Predicted | undefined} The last reply stays on show until the next arrives. */
   let reply;
-
-  /** A column that the last tree had too keeps its value. @param {Scene} scene @param {{ scene: Scene, values: Values }} [before] */
-  function hold(scene, before) {
-    const kept = new Map(
-      before?.scene.features.map((feature, at) => [JSON.stringify(feature), before.values[at]]),
-    );
-    const values = valuesOf(scene, 0).map((first, column) => {
-      const value = kept.get(JSON.stringify(scene.features[column]));
-      return value === undefined ? first : value;
-    });
-    const asked = askedColumns(scene);
-    const columns = [...scene.features.keys()].sort((a, b) => Number(asked.has(b)) - Number(asked.has(a)));
-    return { scene, asked, columns, values, point: 0 };
-  }
 
   /** @param {Values} values */
   const set = (values) => act.setProbe({ values, path: explorer.state.probe?.path ?? [] });
 
   /** @param {number} point */
   function pick(point) {
-    held.point = point;
-    set(valuesOf(held.scene, point));
+    picked = point;
+    set(valuesOf(explorer.state.scene, point));
   }
+
+  /** @param {State} state @param {number} index */
+  const request = ({ scene, row }, index) => ({
+    row: rowOf(scene, columns.asked, valuesIn(scene, row)),
+    step: shapedAt(scene, index),
+  });
 
   /** Keep the probe's path true of the step. On a phone this goes on while the tree is looked at. @param {State} state */
   function follow(state) {
-    const { scene, probe } = state;
-    if (held.scene !== scene) [held, reply] = [hold(scene, held), undefined];
-    held.values = probe?.values ?? held.values;
-    /** @type {Predicted | undefined} */
-    const arrived = explorer.need("predict", request(scene, held.asked, held.values, shownIndex(state)));
-    reply = arrived ?? reply;
-    const path = arrived?.path ?? probe?.path ?? [];
-    if (probe?.path !== path) act.setProbe({ values: held.values, path });
+    const { scene, link, probe, row } = state;
+    if (columns.scene !== scene) [columns, reply] = [columnsOf(scene), undefined];
+    const asked = request(state, shownIndex(state));
+    /** @type {Predicted | undefined} A copy holds the replies for one row. */
+    const arrived = source.served
+      ? explorer.need("predict", asked)
+      : source.peek(link, "predict", { step: asked.step });
+    if (arrived || !source.served) reply = arrived;
+    body.ariaBusy = String(source.served && !arrived);
+    const path = reply?.path ?? NO_PATH;
+    if (probe?.path !== path) act.setProbe({ values: valuesIn(scene, row), path });
   }
 
   const stop = explorer.subscribe(() =>
@@ -94,20 +101,24 @@ function mount(body, controls, explorer) {
   return {
     draw(state) {
       follow(state);
-      const { scene, values, columns } = held;
-      if (!isPoint(scene, held.point, values))
-        held.point = scene.points.rows.findIndex((_, at) => isPoint(scene, at, values));
-      render(rowPicker(scene, held.point, pick), controls);
+      const { scene, row } = state;
+      const values = valuesIn(scene, row);
+      if (!isPoint(scene, picked, values))
+        picked = scene.points.rows.findIndex((_, at) => isPoint(scene, at, values));
+      const pickers = html`${rowPicker(scene, picked, pick)}
+        <button type="button" class="quiet" aria-label="Predict a file" title="Predict every row of a file" @click=${() => chooseFile(explorer)}>File…</button>`;
+      render(source.served ? pickers : html`<span class="clip">the row that was saved</span>`, controls);
       render(
         html`<div class="predict">
-          <div class="predict-fields" role="group" aria-label="The row's values">${fields(scene, columns, values, set)}</div>
-          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? way(explorer, reply) : nothing}</div>
+          <fieldset class="predict-fields" aria-label="The row's values" ?disabled=${!source.served}>${fields(scene, columns.ordered, values, set)}</fieldset>
+          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? way(explorer, reply) : source.served ? nothing : NOT_HELD}</div>
         </div>`,
         body,
       );
     },
-    prepare: ({ scene }, index) =>
-      explorer.prefetch("predict", request(scene, held.asked, held.values, index)),
+    prepare(state, index) {
+      if (source.served) explorer.prefetch("predict", request(state, index));
+    },
     destroy: stop,
   };
 }
@@ -119,7 +130,7 @@ export default {
   card: "candidates",
   order: 20,
   subject: "any",
-  available: ({ source }) => source.served,
+  available: ({ source, state }) => source.served || Boolean(source.peek(state.link, "predict", { step: 1 })),
   // Its form puts the columns that the finished tree asks about first.
   spoils: true,
   mount,

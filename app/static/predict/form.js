@@ -2,32 +2,21 @@
 
 import { guard, html, live, ref } from "lit-html";
 import { prediction } from "treestep/format";
+import { cellsOf } from "treestep/predict/row";
 
-/** @typedef {(number | null)[]} Values */
+/** @import { Values } from "treestep/predict/row" */
 
 /** The list of rows to pick from ends here, but for a row that was picked in the feature space. */
 const MOST_ROWS_LISTED = 500;
 const MS_A_DAY = 86_400_000;
 const HELD_OUT = ["", " (validation)", " (test)", " (out of bag)"];
 
-/** @param {Scene} scene @param {number} point @returns {Values} */
-export const valuesOf = (scene, point) => scene.points.values.map((values) => values[point]);
-
 /** @param {Scene} scene @param {number} point @param {Values} values */
 export const isPoint = (scene, point, values) =>
   values.every((value, column) => scene.points.values[column][point] === value);
 
-/** The server reads categories by their labels. One past the last stands for a label that it has never seen. @param {Feature} feature @param {number | null} value */
-function cellOf({ categories }, value) {
-  if (!categories || value === null) return value;
-  return categories[value] ?? "a new value";
-}
-
 /** Some columns of a row, as the server takes them. @param {Scene} scene @param {number[]} columns @param {Values} values */
-export const rowOf = ({ features }, columns, values) =>
-  JSON.stringify(
-    Object.fromEntries(columns.map((at) => [features[at].name, cellOf(features[at], values[at])])),
-  );
+export const rowOf = (scene, columns, values) => JSON.stringify(cellsOf(scene, values, columns));
 
 /** @param {string[]} categories @param {number | null} value @param {(value: number | null) => void} set */
 function categoryInput(categories, value, set) {

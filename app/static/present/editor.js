@@ -4,9 +4,10 @@ import { html, live, nothing } from "lit-html";
 import { openDialog } from "treestep/dialog";
 import { count, plural } from "treestep/format";
 import { icon } from "treestep/icons";
-import { linkQuery } from "treestep/link";
+import { linkQuery, parseSplit } from "treestep/link";
 import { savedTalk, saveTalk, slideOf, slidesAt, talkFragment } from "treestep/present/slides";
 import { lastStep, playing, slideLink, startTalk } from "treestep/present/talk";
+import { settingText } from "treestep/settings/words";
 import { addressOf } from "treestep/share/addresses";
 import { copyField } from "treestep/share/copying";
 import { reachNotice } from "treestep/share/reach";
@@ -14,7 +15,7 @@ import { reachNotice } from "treestep/share/reach";
 /** @import { Slide } from "treestep/present/slides" */
 
 /** @param {Explorer} explorer */
-const currentSlide = ({ state }) => slideOf(state.link, state.scene.table.name);
+const currentSlide = ({ state, linkOnShow }) => slideOf(linkOnShow(), state.scene.table.name);
 
 /** @param {Explorer} explorer */
 export function addToTalk(explorer) {
@@ -25,15 +26,28 @@ export function addToTalk(explorer) {
 
 /** @param {Slide} slide */
 function summary({ link: { settings, view } }) {
-  const parts = Object.entries(settings).map(([name, values]) => `${name}=${values.join(", ")}`);
-  return [...parts, ...(view.guess ? ["winner hidden"] : [])].join(" · ");
+  const tried = parseSplit(view.try ?? "");
+  return [
+    ...Object.entries(settings).map(([name, values]) => settingText(name, values)),
+    tried && `Trying ${tried.column}`,
+    view.row && "A row in Predict",
+    view.guess && "Winner hidden",
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
-/** @param {Slide[]} slides @param {number} at @param {(slides: Slide[]) => void} change @param {() => void} play */
-function slideRow(slides, at, change, play) {
+/** Saved at each key, so that no way of closing the dialog loses it. @param {number} at @param {Partial<Slide>} changes */
+const edit = (at, changes) =>
+  saveTalk(savedTalk().map((slide, place) => (place === at ? { ...slide, ...changes } : slide)));
+
+/**
+ * @param {Slide[]} slides @param {number} at
+ * @param {{ change: (slides: Slide[]) => void, remove: (at: number, many: number) => void, play: (at: number) => void }} deeds
+ */
+function slideRow(slides, at, { change, remove, play }) {
   const slide = slides[at];
   const last = lastStep(slides, at);
-  const edit = (/** @type {Partial<Slide>} */ changes) => change(slides.with(at, { ...slide, ...changes }));
   /** The focus goes with the link, so that it can be moved again. @param {number} to @param {string} name */
   function swap(to, name) {
     if (!slides[to]) return;
@@ -44,20 +58,20 @@ function slideRow(slides, at, change, play) {
   }
   /** @param {string} name @param {Parameters<typeof icon>[0]} picture @param {() => unknown} deed */
   const tool = (name, picture, deed, possible = true) =>
-    html`<button type="button" class="quiet" aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${deed}>${icon(picture)}</button>`;
+    html`<button type="button" class="quiet" data-once aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${deed}>${icon(picture)}</button>`;
   /** @typedef {{ target: HTMLInputElement }} Typed */
   return html`<li>
     <input class="slide-title" aria-label="Title of link ${at + 1}" dir="auto" .value=${live(slide.title)}
-      @change=${(/** @type {Typed} */ { target }) => edit({ title: target.value })} />
+      @input=${(/** @type {Typed} */ { target }) => edit(at, { title: target.value })} />
     <label class="slide-steps">step ${count(slide.link.step)} to
       <input type="number" min=${slide.link.step} placeholder=${last === Infinity ? "end" : last} .value=${live(String(slide.until ?? ""))}
-        @change=${(/** @type {Typed} */ { target }) => edit({ until: Math.max(Math.trunc(target.valueAsNumber), slide.link.step) || null })} />
+        @input=${(/** @type {Typed} */ { target }) => edit(at, { until: Math.max(Math.trunc(target.valueAsNumber), slide.link.step) || null })} />
     </label>
     <span class="slide-tools">
-      ${tool("Present from here", "play", play)}
+      ${tool("Present from here", "play", () => play(at))}
       ${tool("Move up", "up", () => swap(at - 1, "Move up"), at > 0)}
       ${tool("Move down", "down", () => swap(at + 1, "Move down"), at < slides.length - 1)}
-      ${tool("Remove", "close", () => change(slides.toSpliced(at, 1)))}
+      ${tool("Remove", "close", () => remove(at, 1))}
     </span>
     <small class="muted clip">${summary(slide)}</small>
   </li>`;
@@ -65,18 +79,31 @@ function slideRow(slides, at, change, play) {
 
 /** @param {Explorer} explorer */
 export function openTalk(explorer) {
-  const dialog = openDialog(explorer.root, { title: "Your talk", width: "42rem" });
-  /** The lists before each removal. @type {Slide[][]} */
-  const earlier = [];
+  const onClose = () => removeEventListener("storage", draw);
+  const dialog = openDialog(explorer.root, { title: "Your talk", width: "42rem", onClose });
+  /** What each removal took, and from where. @type {{ at: number, slides: Slide[] }[]} */
+  const removed = [];
   let refusal = "";
 
   /** @param {Slide[]} slides */
   function change(slides) {
-    if (slides.length < savedTalk().length) earlier.push(savedTalk());
     saveTalk(slides);
     draw();
     // The button that was pressed may have left with its row.
-    if (!dialog.element.contains(document.activeElement)) dialog.body.querySelector("button")?.focus();
+    if (!dialog.element.contains(document.activeElement)) dialog.element.querySelector("button")?.focus();
+  }
+
+  /** @param {number} at @param {number} many */
+  function remove(at, many) {
+    const slides = savedTalk();
+    removed.push({ at, slides: slides.splice(at, many) });
+    change(slides);
+  }
+
+  /** What was edited or added since the removal stays. */
+  function undo() {
+    const last = removed.pop();
+    if (last) change(savedTalk().toSpliced(last.at, 0, ...last.slides));
   }
 
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
@@ -107,12 +134,11 @@ export function openTalk(explorer) {
 
   function draw() {
     const slides = savedTalk();
-    const undo = () => change(earlier.pop() ?? slides);
     dialog.draw(html`<div class="talk">
       <p class="muted">Each link opens a table with its settings and panels. Page Down steps through it, and then goes on to the next. This browser keeps the list.</p>
-      <ol class="slides" ?hidden=${!slides.length}>${slides.map((_, at) => slideRow(slides, at, change, () => play(at)))}</ol>
+      <ol class="slides" ?hidden=${!slides.length} @change=${draw}>${slides.map((_, at) => slideRow(slides, at, { change, remove, play }))}</ol>
       <div class="talk-adding">
-        <button type="button" @click=${() => change([...slides, currentSlide(explorer)])}>${icon("plus")}Add this step</button>
+        <button type="button" data-once @click=${() => change([...slides, currentSlide(explorer)])}>${icon("plus")}Add this step</button>
         <form @submit=${paste}>
           <input name="links" required aria-label="A link to add" placeholder="or paste a link" autocomplete="off" />
           <button>Add</button>
@@ -126,12 +152,14 @@ export function openTalk(explorer) {
           : nothing
       }
       <div class="actions">
-        <button type="button" ?hidden=${!earlier.length} @click=${undo}>Undo removal</button>
-        <button type="button" ?hidden=${!slides.length} @click=${() => change([])}>Remove all</button>
+        <button type="button" data-once ?hidden=${!removed.length} @click=${undo}>Undo removal</button>
+        <button type="button" ?hidden=${!slides.length} @click=${() => remove(0, slides.length)}>Remove all</button>
         <button type="button" class="primary" ?hidden=${!slides.length} @click=${() => play(0)}>Present the talk</button>
       </div>
     </div>`);
   }
 
+  // Another tab may add a step while this one is open.
+  addEventListener("storage", draw);
   draw();
 }

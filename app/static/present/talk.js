@@ -35,7 +35,7 @@ export async function showSlide(explorer, at, atEnd = false) {
   if (!slides[at]) return;
   const before = explorer.state.link;
   const link = slideLink(slides, at, before.view);
-  const opened = await explorer.act.open(link, { step: atEnd ? lastStep(slides, at) : link.step });
+  const opened = await explorer.act.restore(link, { step: atEnd ? lastStep(slides, at) : link.step });
   if (!opened && explorer.state.link === before) explorer.act.changeView({ slide: String(at + 1) });
 }
 

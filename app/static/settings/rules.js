@@ -9,7 +9,7 @@ export const PRESET_RULES = ["criterion", "log_base", "branches", "thresholds", 
 /** These decide only where growing stops and what follows it, so a choice made by hand still names the same node. */
 const KEEPS_PATHS = new Set([
   ...["forced", "max_depth", "min_samples_split", "min_gain", "max_leaves", "zero_gain", "order", "log_base"],
-  ...["prune", "alpha", "confidence", "leaf_penalty"],
+  ...["prune", "alpha", "confidence", "leaf_penalty", "test_table"],
 ]);
 
 /** Whether these suit a table is known only once it is read. */
@@ -23,11 +23,22 @@ const MAY_YIELD = [
 ];
 
 /**
+ * The settings that a change gives another value. One that the link leaves out has its value in force.
+ * @param {Link["settings"]} settings @param {Link["settings"]} changes @param {Scene["settings"]} inForce
+ */
+const altered = (settings, changes, inForce) =>
+  Object.keys(changes).filter((name) => {
+    const unset = changes[name].length ? (inForce[name] ?? "none") : "";
+    return String(changes[name]) !== String(settings[name] ?? unset);
+  });
+
+/**
  * The settings after a change.
  * @param {Link["settings"]} settings @param {Link["settings"]} changes @param {Scene["settings"]} inForce
  */
 export function settle(settings, changes, inForce) {
-  const names = Object.keys(changes).filter((name) => String(changes[name]) !== String(settings[name] ?? []));
+  const names = altered(settings, changes, inForce);
+  if (!names.length) return settings;
   const next = changed(settings, changes);
   const drop = (/** @type {string} */ name) => name in changes || delete next[name];
   const preset = names.includes("algorithm");

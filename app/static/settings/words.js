@@ -1,6 +1,7 @@
 // The settings in a student's words. What each accepts comes from the server.
 
 import { percent, plural } from "treestep/format";
+import { parseSplit } from "treestep/link";
 
 /** `blank` is what an empty number means. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string }>} */
 export const WORDS = {
@@ -58,6 +59,24 @@ export const WORDS = {
   },
 };
 
+/** The corrections to how a file is read. @type {Record<string, string>} */
+const READING = {
+  target: "Target",
+  task: "Task",
+  ignore: "Set aside",
+  categorical: "Categories",
+  numeric: "Numbers",
+  weight: "Row counts",
+  class_counts: "Class counts",
+  parts: "Held-out rows marked by",
+  sheet: "Sheet",
+  header: "Header",
+  separator: "Separator",
+  decimal: "Decimal mark",
+  date_order: "Dates",
+  encoding: "Encoding",
+};
+
 /** @type {Record<string, string>} */
 export const ALGORITHM_NOTES = {
   id3: "As in textbooks: entropy, and a branch per category.",
@@ -67,6 +86,23 @@ export const ALGORITHM_NOTES = {
 
 /** @param {string} name @param {unknown} value */
 export const choiceLabel = (name, value) => WORDS[name]?.choices?.[String(value)] ?? String(value);
+
+/** A value of `forced` in words, such as "a split on Wind". @param {string} value */
+export function choiceByHand(value) {
+  const { column } = parseSplit(value.slice(value.indexOf(":") + 1)) ?? {};
+  return column ? `a split on “${column}”` : "a leaf";
+}
+
+/** A setting as its menu shows it, such as "Depth limit: 3". @param {string} name @param {string[]} values */
+export function settingText(name, values) {
+  if (name === "forced") return `${plural(values.length, "choice")} by hand`;
+  if (name === "test_table") return "A second file of test rows";
+  const [value] = values;
+  if (name === "holdout") return `${WORDS.holdout.label}: ${percent(Number(value))}`;
+  if (!Object.hasOwn(WORDS, name)) return `${READING[name] ?? name}: ${values.join(", ")}`;
+  const { label, blank } = WORDS[name];
+  return `${label}: ${blank && Number.isNaN(Number(value)) ? blank : choiceLabel(name, value)}`;
+}
 
 /** What the settings are called: the ensemble, or else the algorithm. @param {Scene} scene */
 export const title = ({ settings }) =>

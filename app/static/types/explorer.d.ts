@@ -12,6 +12,9 @@ interface Link {
 
 type Params = Record<string, string | number>;
 
+/** Cells by column name: a number, a category's label, or null for a missing value. */
+type Row = Record<string, string | number | null>;
+
 /** How far long work has come. */
 interface Progress {
   phase: string;
@@ -68,6 +71,8 @@ interface State {
   pointed: { node: number | null; points: number[] } | null;
   /** A row being predicted: its value for each feature, and the nodes of its path so far. */
   probe: { values: (number | null)[]; path: number[] } | null;
+  /** The row that the user picked or typed. It outlives the probe, which another tree or tab takes away. */
+  row?: Row;
   /** The winner of this step is hidden until the room has guessed. */
   concealed: boolean;
   playing: boolean;
@@ -88,8 +93,10 @@ interface Actions {
   goToNode(node: number): void;
   play(playing: boolean): void;
   conceal(concealed: boolean): void;
-  /** Show any link. Like the next two, it gives false if it was refused, cancelled or overtaken. */
+  /** Show any link, keeping the row in Predict. Like the next three, it gives false if it was refused, cancelled or overtaken. */
   open(link: Link, options?: Landing): Promise<boolean>;
+  /** Show a link as it was saved, with its own row. */
+  restore(link: Link, options?: Landing): Promise<boolean>;
   /** Regrow, keeping the place. An empty list unsets a setting. A refusal is shown, and the tree stays. */
   changeSettings(changes: Record<string, string[]>, options?: Landing): Promise<boolean>;
   openTable(table: string, settings?: Record<string, string[]>, options?: Landing): Promise<boolean>;
@@ -112,6 +119,8 @@ interface Explorer {
   source: Source;
   readonly state: State;
   act: Actions;
+  /** The link that opens what is on the screen: `state.link`, with the split being tried and the row in Predict. */
+  linkOnShow(): Link;
   /** Calls `listener` after each change; returns what ends that. */
   subscribe(listener: (state: State, before: State) => void): () => void;
   /** A reply for the current tree, or undefined until it arrives, when the views are drawn again. */

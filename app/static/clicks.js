@@ -1,0 +1,27 @@
+// A double click on a button counts once where its second click would do something else: the button has turned
+// into its opposite, or has left and uncovered another control. A button with `data-once` never repeats.
+
+/** @param {Element} button */
+const nameOf = (button) => `${button.ariaLabel} ${button.textContent}`;
+
+/** @param {AbortSignal} signal */
+export function guardDoubleClicks(signal) {
+  /** The button that a run of clicks began on. @type {{ button: Element, name: string } | null} */
+  let first = null;
+
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    if (event.detail === 1) {
+      // Next turns into Reveal and back, and is meant to be clicked quickly.
+      first = button && !button.matches(".player > *") ? { button, name: nameOf(button) } : null;
+    }
+    if (event.detail < 2 || !first) return;
+    if (button === first.button && nameOf(button) === first.name && !button.matches("[data-once]")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  for (const type of /** @type {const} */ (["click", "dblclick"]))
+    addEventListener(type, onClick, { capture: true, signal });
+}
