@@ -135,12 +135,19 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     if len(sizes) > _MOST_BRANCHES_NAMED:
         empty = "" if all(sizes) else "; the other values have no rows here"
         return f"It sends the rows down {sum(map(bool, sizes)):,} branches{empty}."
-    ways = ["left", "right"]
-    if chosen.kind == "categories":
-        column = phrases.column_of(trace, chosen.question)
-        ways = [f"to {names.edge(column, chosen.question, branch)}" for branch in range(len(sizes))]
-    (size, way), *rest = sorted(zip(sizes, ways, strict=True), key=lambda pair: not pair[0])
-    parts = [f"{count(size, 'row')} {way}", *(f"{amount(n) if n else 'none'} {to}" for n, to in rest)]
+    question, column = chosen.question, phrases.column_of(trace, chosen.question)
+    ways = [(size, names.edge(column, question, branch)) for branch, size in enumerate(sizes)]
+    if question.kind == "subset":
+        named = names.named_branch(question)
+        ways = [
+            (
+                sizes[branch],
+                names.edge(column, question, branch) if len(question.groups[branch]) < 3 else many,
+            )
+            for branch, many in ((named, "those"), (1 - named, "the rest"))
+        ]
+    (size, way), *rest = sorted(ways, key=lambda pair: not pair[0])
+    parts = [f"{count(size, 'row')} to {way}", *(f"{amount(n) if n else 'none'} to {to}" for n, to in rest)]
     return f"It sends {series(parts, _MOST_BRANCHES_NAMED)}."
 
 
@@ -148,7 +155,7 @@ def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
     question, notes = chosen.question, []
     own = next((c for c in ranking if c.question == question), None)
     if question.kind == "threshold" and question.missing is not None:
-        notes.append(f"Rows with no value go {('left', 'right')[question.missing]}, where they fit best.")
+        notes.append("Rows with no value go where they fit best.")
     if own and not chosen.by_hand:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")

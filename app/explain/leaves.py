@@ -25,7 +25,7 @@ def leaf(trace: Trace, node: Node) -> Rich:
     return rich(
         f"{subject} {reason(trace, node)}.",
         f"It predicts {said}: {tie}" if tie else predicts,
-        "A later question might still help: to go on, set zero_gain to split." if can_go_on else "",
+        "If it were split anyway, a later question might still help." if can_go_on else "",
         "" if where else phrases.set_aside(trace),
     )
 

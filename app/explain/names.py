@@ -106,6 +106,15 @@ def condition(column: Column, question: Question, branch: int) -> str:
     return f"{column.name}{link}{edge(column, question, branch)}"
 
 
+def named_branch(question: Question) -> int:
+    """The branch that a two-way split is named after: ≤, or the smaller subset."""
+    return int(question.kind == "subset" and len(question.groups[1]) < len(question.groups[0]))
+
+
+def named_group(question: Question) -> Sequence[int]:
+    return question.groups[named_branch(question)]
+
+
 def label(column: Column, question: Question) -> str:
     """A split in a few characters, for a list of candidates."""
     if question.threshold is not None:
@@ -113,7 +122,7 @@ def label(column: Column, question: Question) -> str:
     if question.kind == "missing":
         return "known or missing"
     if question.kind == "subset":
-        return f"{{{series([category(column, code) for code in min(question.groups, key=len)], 3)}}} or not"
+        return f"{{{series([category(column, code) for code in named_group(question)], 3)}}} or not"
     return f"{len(question.groups):,} branches"
 
 
@@ -124,5 +133,5 @@ def split(column: Column, question: Question) -> str:
     if question.kind == "missing":
         return f"whether {column.name} is missing"
     if question.kind == "subset":
-        return f"{column.name} = {categories(column, min(question.groups, key=len), 4)}"
+        return f"{column.name} = {categories(column, named_group(question), 4)}"
     return column.name

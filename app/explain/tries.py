@@ -101,7 +101,7 @@ def _way(trace: Trace, candidate: Candidate) -> str:
     if question.kind == "missing":
         return "Parting the rows that have a value from those that have none"
     if question.kind == "subset":
-        group = bold(names.categories(column, min(question.groups, key=len), 4))
+        group = bold(names.categories(column, names.named_group(question), 4))
         which = "only" if sum(map(len, question.groups)) == 2 else "best"
         return f"Its {which} grouping, {group} against the rest,"
     cut, allowed = bold(names.label(column, question)), "allowed " if trace.settings.min_samples_leaf else ""

@@ -1,6 +1,8 @@
 """`api/node` and `api/sweep`: the arithmetic behind the steps at one node, and every cut of one column."""
 
+from bisect import insort
 from itertools import pairwise
+from math import inf
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,7 +14,7 @@ from treestep.app.explain.steps import sentences
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
 from treestep.engine.errors import InputError
-from treestep.engine.nodes import Candidate
+from treestep.engine.nodes import Candidate, Node
 from treestep.engine.table import Floats, Ints
 from treestep.engine.trace import Trace
 from treestep.engine.trial import sweep as every_cut
@@ -71,8 +73,17 @@ def node_detail(study: Study, node: int) -> dict[str, Any]:
         "texts": dict(zip(untold, sentences(trace, untold), strict=True)),
         "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
         "candidates": [_candidate(bench, each, scored_at[each.question.column]) for each in bench.ranking],
+        "by_hand": _by_hand(bench),
         "unusable": [{"column": column, "reason": phrases.UNUSABLE[reason]} for column, reason in unusable],
     }
+
+
+def _by_hand(bench: Bench) -> dict[str, Any] | None:
+    """The split that was made, if it is no column's best."""
+    split = bench.node.split
+    if not (split and split.by_hand) or any(each.question == split.question for each in bench.ranking):
+        return None
+    return trial_json(bench, bench.trial(split.question), working.of_split(bench, split.question))
 
 
 def _candidate(bench: Bench, candidate: Candidate, step: int) -> dict[str, Any]:
@@ -95,16 +106,24 @@ def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[s
             f"There is no column {column}: this table's run from 0 to {len(trace.table.features) - 1}."
         )
     cuts = every_cut(trace, node, column)
-    if not len(cuts):
-        return {"total": 0, "trials": [], "best": 0, "by": "score"}
-    kept = thinned(cuts.scores, cuts.best, most).tolist()
-    trials = bench.trials([cuts.question(position) for position in kept])
+    questions = [cuts.question(position) for position in thinned(cuts.scores, cuts.best, most).tolist()]
+    split = bench.node.split
+    # A split by hand may lie between two cuts, or be one that the thinning or a limit left out.
+    if split and split.by_hand and split.question.column == column and split.question not in questions:
+        insort(questions, split.question, key=lambda each: inf if each.threshold is None else each.threshold)
+    trials = bench.trials(questions) if questions else []
     return {
-        "total": len(cuts),
+        "total": max(len(cuts), len(trials)),
         "trials": [trial_json(bench, trial, splitting.working(bench, trial)) for trial in trials],
-        "best": kept.index(cuts.best),
+        "best": questions.index(cuts.question(cuts.best)) if len(cuts) else -1,
         "by": "gain" if trace.rules.is_c45 else "score",
     }
+
+
+def swept_columns(node: Node) -> list[int]:
+    """Those whose curve the page can show: the candidates, and that of a split by hand."""
+    by_hand = [node.split.question.column] if node.split and node.split.by_hand else []
+    return sorted({*(candidate.question.column for candidate in node.candidates), *by_hand})
 
 
 def thinned(scores: Floats, best: int, most: int) -> Ints:

@@ -6,6 +6,9 @@ const counts = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const means = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 const large = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
+/** A half that a float holds as 0.4999… still rounds up, as it does on paper. */
+const HALF_UP = 1 + 2e-15;
+
 /** @param {string} text */
 const withMinus = (text) => text.replace(/^-/, "−");
 
@@ -31,13 +34,20 @@ export function score(value) {
   if (size > 0 && (size < 1e-5 || size >= 1e9)) return withMinus(value.toExponential(1));
   const power = size ? Math.floor(Math.log10(size)) : 0;
   const places = power < -2 ? 1 - power : Math.min(Math.max(4 - power, 0), 3);
-  // A half that a float holds as 0.4999… still rounds up, as it does on paper.
-  const [whole, fraction] = (value * (1 + 2e-15)).toFixed(places).split(".");
+  const [whole, fraction] = (value * HALF_UP).toFixed(places).split(".");
   return withMinus(whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : ""));
 }
 
-/** @param {number} share From 0 to 1. */
-export const percent = (share) => `${Number((share * 100).toFixed(1))}%`;
+/** As `percent` in explain/numbers.py prints it in the sentences: never 100% or 0% unless it is so. @param {number} share From 0 to 1. */
+export function percent(share) {
+  const value = 100 * share;
+  const digits = (/** @type {number} */ places) => (value * HALF_UP).toFixed(places);
+  let places = 1;
+  while (places < 8 && share > 1e-12 && share < 1 - 1e-12 && Number(digits(places)) % 100 === 0) places++;
+  const near = Number(digits(places));
+  // Zeros at the end are dropped only where nothing was rounded away.
+  return `${!near || Math.abs(near - value) <= 1e-12 * value ? near : digits(places)}%`;
+}
 
 /** A feature's value in full: its category, date or number. @param {Feature} feature @param {number | null} value */
 export function cell(feature, value) {

@@ -31,6 +31,12 @@ export function heirAt(scene, id, index) {
   return heir ? heirAt(scene, heir.id, index) : id;
 }
 
+/** What a node is after a step (from 0). Every panel goes by this. @param {SceneNode} node @param {number} index */
+export function statusAt({ decided, children }, index) {
+  if (decided > index) return "waiting";
+  return children.length ? "split" : "leaf";
+}
+
 /** @param {Scene} scene @param {number} index @returns {Standing} */
 function walk(scene, index) {
   const root = heirAt(scene, 0, index);
@@ -38,7 +44,7 @@ function walk(scene, index) {
   const children = new Map();
   for (const id of nodes) {
     const node = scene.nodes[id];
-    if (!node.children.length || node.decided > index) continue;
+    if (statusAt(node, index) !== "split") continue;
     const below = node.children.map((child) => heirAt(scene, child, index));
     children.set(id, below);
     for (const child of below) nodes.push(child);
@@ -62,6 +68,22 @@ export function branchOf(standing, id) {
   const nodes = [id];
   for (const node of nodes) nodes.push(...(standing.children.get(node) ?? []));
   return nodes;
+}
+
+/** @type {WeakMap<Standing, Set<number>>} */
+const decisive = new WeakMap();
+
+/** The splits below which the prediction is not the same everywhere. @param {Scene} scene @param {Standing} standing */
+export function decisiveSplits({ nodes }, standing) {
+  const found = decisive.get(standing) ?? new Set();
+  if (decisive.has(standing)) return found;
+  for (const id of standing.nodes.toReversed()) {
+    const below = standing.children.get(id) ?? [];
+    if (below.some((child) => found.has(child) || nodes[child].prediction !== nodes[id].prediction))
+      found.add(id);
+  }
+  decisive.set(standing, found);
+  return found;
 }
 
 /** @type {WeakMap<Standing, Map<number, number>>} */

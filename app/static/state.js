@@ -15,11 +15,28 @@ import { heirAt, standingAt } from "treestep/standing";
 export const detailRequest = (scene, index) =>
   scene.ensemble ? ["stage", { step: index + 1 }] : ["node", { node: scene.steps[index].node }];
 
-/** @param {SceneStep} step @param {SceneNode} node */
-function columnOf(step, node) {
-  if (step.kind === "candidate") return step.column;
-  return step.kind === "split" ? node.column : null;
-}
+/** The split that a node makes, whether the algorithm or the user chose it. @param {NodeDetail | null} detail @returns {SceneTrial | null} */
+export const splitMade = (detail) =>
+  detail?.by_hand ?? detail?.candidates.find(({ chosen }) => chosen) ?? null;
+
+/** @param {SceneTrial | null} a @param {SceneTrial | null} b */
+export const sameSplit = (a, b) =>
+  Boolean(a && b) && JSON.stringify(a?.question) === JSON.stringify(b?.question);
+
+/** The last step that has happened. A split that is still to be guessed has not. @param {Pick<State, "index" | "step" | "concealed">} state */
+export const lastHappened = ({ index, step, concealed }) =>
+  concealed && step.kind === "split" ? index - 1 : index;
+
+/** The last step so far that changed what the tree says: a split, a leaf or a pruning. @param {Scene} scene @param {number} index */
+export const lastDecision = ({ steps }, index) =>
+  Math.max(
+    steps.findLastIndex((step, at) => at <= index && (step.reshapes || step.kind === "leaf")),
+    0,
+  );
+
+/** The split that a step itself shows. @param {SceneStep} step @param {NodeDetail | null} detail */
+export const splitOfStep = (step, detail) =>
+  step.kind === "split" ? splitMade(detail) : bestOf(detail, step.column, false);
 
 /** A column's best split. A guess at a column is not told which of its splits that is. @param {NodeDetail | null} detail @param {number | null} column @param {boolean} concealed */
 function bestOf(detail, column, concealed) {
@@ -34,7 +51,8 @@ export function deriveState({ choice, revealed, systemTheme, ...facts }, detail)
   const index = link.step - 1;
   const step = scene.steps[index];
   const node = scene.nodes[heirAt(scene, step.node, index)];
-  const column = choice?.column ?? (concealed ? null : columnOf(step, node));
+  const column = choice?.column ?? (concealed ? null : step.column);
+  const own = concealed ? null : splitOfStep(step, detail);
   const { theme } = link.view;
   return {
     ...facts,
@@ -42,10 +60,10 @@ export function deriveState({ choice, revealed, systemTheme, ...facts }, detail)
     index,
     step,
     node,
-    standing: standingAt(scene, concealed && step.kind === "split" ? index - 1 : index),
+    standing: standingAt(scene, lastHappened({ index, step, concealed })),
     detail,
     column,
-    trial: choice?.trial ?? bestOf(detail, column, concealed),
+    trial: choice ? (choice.trial ?? bestOf(detail, column, concealed)) : own,
     trying: choice !== null,
     theme: theme === "light" || theme === "dark" ? theme : systemTheme,
   };

@@ -61,7 +61,7 @@ def test_the_ten_students_read_as_a_story():
         ("ten_points", {"max_leaves": 3}, "leaf", "the limit of 3 leaves"),
         ("ten_points", {"max_leaves": 3}, "split", "share of rows × gain (0.190)"),
         (XOR, {}, "leaf", "no gain. It predicts n"),
-        (XOR, {}, "leaf", "to go on, set zero_gain to split"),
+        (XOR, {}, "leaf", "If it were split anyway, a later question"),
         (
             XOR,
             {"zero_gain": "split"},
@@ -75,7 +75,12 @@ def test_the_ten_students_read_as_a_story():
             "split",
             "whether x is missing: it gains 0.444",
         ),
-        ("x,y\n1,A\n2,A\n5,B\n7,B\n?,A\n", {}, "split", "Rows with no value go left"),
+        (
+            "x,y\n1,A\n2,A\n5,B\n7,B\n?,A\n",
+            {},
+            "split",
+            "to ≤ 3.5 or missing and 2 to > 3.5. Rows with no value go where",
+        ),
         (DATES, {}, "split", "day ≤ 2024-01-04"),
         ("x,y\na,1\nb,2\nb,5\n", {}, "node", "1 of class 1, 1 of class 2 and 1 of class 5"),
         ("play_tennis", {"forced": "root:best:Wind"}, "split", "by hand: it gains 0.048 bits, against 0.247"),

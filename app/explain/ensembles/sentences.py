@@ -80,12 +80,23 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
     way = "" if member else " at random, with replacement"
     choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
     joint = f"The {'vote' if ensemble.classes else 'mean'} of {member + 1:,} trees" if member else "Alone, it"
+    part = fairest(together)
+    scored = f"{joint} {_scored(ensemble, together, [part])}."
     return rich(
         f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
         f"{bold(count(draw.distinct, 'distinct row'))}, which leaves {left}.",
         "" if member else choice,
-        f"{joint} {_scored(ensemble, together, [fairest(together)])}.",
+        _out_of_bag_score(ensemble, together[part]) if member and part == Part.OUT_OF_BAG else scored,
     )
+
+
+def _out_of_bag_score(ensemble: Ensemble, result: Result) -> str:
+    """Its rows are not one tree's rows out of bag, so they are never called that."""
+    judged = f"Of the {count(result.rows, 'row')} that any tree has missed, each judged by those trees alone,"
+    if not ensemble.classes:
+        return f"{judged} the R² is {bold(figure(result.score))}: the out-of-bag score."
+    right = f"{amount(result.rows * result.score)} come out right"
+    return f"{judged} {right}: an out-of-bag score of {bold(percent(result.score))}."
 
 
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:
@@ -157,12 +168,17 @@ def stop_reason(ensemble: Ensemble) -> str:
 def _summary(ensemble: Ensemble) -> Rich:
     trees, rounds, asked = len(ensemble.members), ensemble.shares[-1].round + 1, ensemble.settings.trees
     size = bold(count(trees, "tree")) + (f" in {count(rounds, 'round')}" if rounds < trees else "")
-    parts = [Part.TRAIN, Part.OUT_OF_BAG, Part.VALIDATION, Part.TEST]
+    parts, together = [Part.TRAIN, Part.VALIDATION, Part.TEST], ensemble.history[-1].together
+    unseen = ""
+    if result := together.get(Part.OUT_OF_BAG):
+        score = bold((percent if ensemble.classes else figure)(result.score))
+        unseen = f"With each row judged only by the trees that missed it, the out-of-bag score is {score}."
     subject = "Together they" if trees > 1 else "It"
     return rich(
         f"Done: {size}{f', of the {asked:,} asked for' if rounds < asked else ''}.",
         stop_reason(ensemble),
-        f"{subject} {_scored(ensemble, ensemble.history[-1].together, parts, many=trees > 1)}.",
+        f"{subject} {_scored(ensemble, together, parts, many=trees > 1)}.",
+        unseen,
     )
 
 

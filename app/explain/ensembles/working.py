@@ -65,9 +65,8 @@ def _columns(ensemble: Ensemble) -> Working:
 
 def _score(ensemble: Ensemble, part: Part, result: Result) -> Block:
     rows = bold(count(result.rows, f"{phrases.PARTS[part]} row"))
-    gloss = _OUT_OF_BAG if part == Part.OUT_OF_BAG else ""
-    if ensemble.classes:
-        line = accuracy_line(result.rows, result.score)
-        return Block(rich(f"Accuracy of the trees together, on {rows}"), (line,), gloss=gloss)
-    line = r_squared_line(result)
-    return Block(rich(f"R² of the trees together, on {rows}"), (line,), gloss=gloss)
+    line = accuracy_line(result.rows, result.score) if ensemble.classes else r_squared_line(result)
+    if part == Part.OUT_OF_BAG:
+        title = f"Out-of-bag score, on the {bold(count(result.rows, 'row'))} that any tree has missed"
+        return Block(rich(title), (line,), gloss=_OUT_OF_BAG)
+    return Block(rich(f"{line.name.text} of the trees together, on {rows}"), (line,))

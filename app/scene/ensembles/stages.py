@@ -35,10 +35,11 @@ def stage(study: Study, step: int) -> dict[str, Any]:
     if totals is None:
         totals = totals_after(ensemble, member, ensemble.table.features, "table")
     predicted = ensemble.decide(totals, member + 1)
-    unseen = out_of_bag_after(ensemble, member) if ensemble.is_bagged else None
+    unseen, missed_by = out_of_bag_after(ensemble, member) if ensemble.is_bagged else (None, None)
     return {
         "working": {step - 1: working_json(working.of_step(ensemble, step - 1))},
         "candidates": [],
+        "by_hand": None,
         "unusable": [],
         "nodes": [node_json(trace, node, answers[node.id]) for node in trace.top_nodes(MOST_NODES_SHOWN)],
         "columns": columns_at(trace, 0),
@@ -47,6 +48,7 @@ def stage(study: Study, step: int) -> dict[str, Any]:
         "fitted": None if ensemble.start is None else predict(trace, ensemble.table.features, rows=rows),
         "predicted": predicted[rows],
         "out_of_bag": None if unseen is None else unseen[rows],
+        "missed_by": None if missed_by is None else missed_by[rows],
         "steppable_depth": steppable_depth(trace),
         "cells": _confusions(ensemble, predicted, unseen) if ensemble.classes else [],
         "drops": _drops_after(ensemble, member),

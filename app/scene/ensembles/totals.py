@@ -9,7 +9,7 @@ from treestep.app.cache import Cache
 from treestep.app.study import Study, check_step
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import SettingError
-from treestep.engine.table import Column, Floats, Part
+from treestep.engine.table import Column, Floats, Ints, Part
 
 _KEPT_EVERY = 10
 
@@ -52,8 +52,8 @@ def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], nam
     return _running(ensemble, member, name, ensemble.starting_totals(len(columns[0].values)), add)
 
 
-def out_of_bag_after(ensemble: Ensemble, member: int) -> Floats:
-    """Each row's prediction by the members that did not draw it. NaN where there is none yet."""
+def out_of_bag_after(ensemble: Ensemble, member: int) -> tuple[Floats, Ints]:
+    """Each row's prediction by the members that did not draw it (NaN if none has), and their number."""
     table = ensemble.table
 
     def add(totals: Floats, following: int) -> None:
@@ -68,4 +68,4 @@ def out_of_bag_after(ensemble: Ensemble, member: int) -> Floats:
     start = np.column_stack([ensemble.starting_totals(len(table)), np.zeros(len(table))])
     totals = _running(ensemble, member, "out of bag", start, add)
     voters = totals[:, -1].astype(np.intp)
-    return np.where(voters, ensemble.decide(totals[:, :-1], np.maximum(voters, 1)), np.nan)
+    return np.where(voters, ensemble.decide(totals[:, :-1], np.maximum(voters, 1)), np.nan), voters

@@ -4,8 +4,12 @@ import { PARTS, scoreName, scoreText } from "treestep/accuracy/stages";
 import { chartFrame, polyline } from "treestep/chart/frame";
 import { pixelIn } from "treestep/chart/size";
 import { percent, plural } from "treestep/format";
+import { choiceLabel } from "treestep/settings/words";
 
 const MOST_DOTS = 30;
+
+/** Such as "depth first". The curve follows the steps, so its tree of three leaves depends on this. @param {Scene} scene */
+export const orderOf = ({ settings }) => choiceLabel("order", settings.order).toLowerCase();
 
 /** @param {Scene} scene @param {Accuracy} reply @param {{ width: number, height: number }} size */
 export function layGrowth(scene, reply, size) {
@@ -15,7 +19,11 @@ export function layGrowth(scene, reply, size) {
   const lowest = Math.min(0.9, ...scores.filter((value) => value !== null));
   const frame = chartFrame(
     size,
-    { title: "leaves", span: [1, Math.max(...stages.map((stage) => stage.leaves))], whole: true },
+    {
+      title: `leaves, as the tree grows ${orderOf(scene)}`,
+      span: [1, Math.max(...stages.map((stage) => stage.leaves))],
+      whole: true,
+    },
     {
       title: scoreName(scene),
       span: [lowest - (1 - lowest) / 10, 1],

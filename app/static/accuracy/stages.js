@@ -1,6 +1,7 @@
 // The accuracy reply at one step.
 import { OUT_OF_BAG } from "treestep/ensemble/members";
 import { percent, score } from "treestep/format";
+import { lastHappened } from "treestep/state";
 
 /** By `Points.parts`. */
 export const PARTS = ["training", "validation", "test", "out-of-bag"];
@@ -11,9 +12,9 @@ export const scoreName = ({ task }) => (task === "regression" ? "R²" : "accurac
 /** @param {Scene} scene @param {number} value */
 export const scoreText = ({ task }, value) => (task === "regression" ? score(value) : percent(value));
 
-/** The position of the stage on show. A concealed split has not happened yet. @param {Accuracy} reply @param {State} state */
-export function stageAt({ stages }, { index, concealed, step }) {
-  const shown = concealed && step.kind === "split" ? index - 1 : index;
+/** The position of the stage on show. @param {Accuracy} reply @param {State} state */
+export function stageAt({ stages }, state) {
+  const shown = lastHappened(state);
   return Math.max(
     0,
     stages.findLastIndex((stage) => stage.step <= shown),

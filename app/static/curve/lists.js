@@ -2,6 +2,7 @@
 import { html, nothing } from "lit-html";
 import { amount, briefPrediction, capital, count, percent, plural, prediction, score } from "treestep/format";
 import { classColour, swatch, targetColour } from "treestep/palette";
+import { sameSplit } from "treestep/state";
 
 const MOST_CLASSES_IN_FIGURES = 4;
 
@@ -11,8 +12,9 @@ const MOST_CLASSES_IN_FIGURES = 4;
 export const measureOf = ({ words }, { by }) =>
   by === "gain" ? "gain" : words.score.replace("information ", "");
 
-/** @param {SceneTrial} a @param {SceneTrial} b */
-const same = (a, b) => JSON.stringify(a.question) === JSON.stringify(b.question);
+/** A two-way split's branches, the one that its label names first. A subset's label names its smaller group. @param {SceneTrial} trial */
+const yesThenNo = ({ question: { groups }, branches }) =>
+  groups[1]?.length < groups[0]?.length ? branches.toReversed() : branches;
 
 /**
  * Each class's count beside its marker, or the mean.
@@ -42,18 +44,25 @@ export function trialList(scene, sweep, shown, choose) {
   const row = (
     trial,
     position,
-  ) => html`<tr class=${same(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
-    <td><button class="clip" aria-pressed=${same(trial, shown)} title=${trial.label}>${trial.label}</button></td>
-    ${binary ? trial.branches.map((branch) => html`<td>${figures(scene, branch)}</td>`) : nothing}
-    <td class="number">${score(trial.weighted)}</td>
+  ) => html`<tr class=${sameSplit(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
+    <td><button class="clip" aria-pressed=${sameSplit(trial, shown)} title=${trial.label}>${trial.label}</button></td>
+    ${binary ? yesThenNo(trial).map((branch) => html`<td class="curve-side">${figures(scene, branch)}</td>`) : nothing}
+    <td class="number weighted">${score(trial.weighted)}</td>
     <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
   </tr>`;
   return html`<table class="data curve-trials">
-    <thead><tr><th>Split</th>${binary ? html`<th>Left</th><th>Right</th>` : nothing}
-      <th class="number" title="Weighted ${scene.words.impurity}">Weighted</th>
+    <thead><tr><th>Split</th>${binary ? html`<th>Yes</th><th>No</th>` : nothing}
+      <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
       <th class="number">${capital(measureOf(scene, sweep))}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>
   </table>`;
+}
+
+/** A split's branches. C4.5 scores it without the rows that have no value, which the tree's nodes do count. @param {Scene} scene @param {SceneNode} node @param {SceneTrial} trial */
+export function branchList(scene, node, { question, branches }) {
+  const unknown = branches.reduce((rest, { samples }) => rest - samples, node.samples);
+  const note = html`<p class="muted small curve-note">Not counted here: ${plural(unknown, "row")} with no value, shared among the branches.</p>`;
+  return html`${groupList(scene, scene.features[question.column].name, branches)}${unknown > 1e-9 * node.samples ? note : nothing}`;
 }
 
 /**

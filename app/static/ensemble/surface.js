@@ -22,7 +22,9 @@ export function surfaceRequest({ source, state }, { scene, x, y }, index) {
     step: treesAt(scene, index),
     x: x.column,
     ...(y.column === TARGET ? {} : { y: y.column }),
-    ...(state.probe && others.length ? { row: rowOf(scene, others, state.probe.values) } : {}),
+    ...(source.served && state.probe && others.length
+      ? { row: rowOf(scene, others, state.probe.values) }
+      : {}),
   };
 }
 

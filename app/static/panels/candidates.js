@@ -6,6 +6,8 @@ import { capital, score } from "treestep/format";
 import { icon } from "treestep/icons";
 import { grows } from "treestep/places";
 import { scrollTo } from "treestep/scrolling";
+import { statusAt } from "treestep/standing";
+import { sameSplit, splitOfStep } from "treestep/state";
 import { widest } from "treestep/tree/text";
 
 const LABEL_FACE = { size: 14, weight: 400 };
@@ -15,43 +17,60 @@ const LONG_NAME = 9;
 /** @param {string[]} texts */
 const widestInEm = (texts) => widest(texts, LABEL_FACE) / LABEL_FACE.size;
 
-/** @param {Scene} scene @param {SceneCandidate} candidate @param {SceneNode} node */
-function share(scene, candidate, node) {
+/** A row of the table: a column's best split, or another that the user made or is trying. @typedef {SceneTrial & Partial<SceneCandidate> & { badge?: string }} Entry */
+
+/** @param {Scene} scene @param {SceneTrial} trial @param {SceneNode} node */
+function share(scene, trial, node) {
   const most = scene.settings.criterion === "gain_ratio" ? 1 : node.impurity;
-  return Math.min(Math.max(candidate.score / most || 0, 0), 1);
+  return Math.min(Math.max(trial.score / most || 0, 0), 1);
 }
 
-/** What the ranking did with a candidate, once the node is decided. @param {SceneCandidate} candidate */
+/** What the ranking did with a candidate, once the node is decided. @param {Entry} entry */
 function verdict({ chosen, tied, excluded }) {
   return html`${chosen ? html`<span class="won" role="img" aria-label="chosen" title="Chosen">${icon("check")}</span>` : nothing}
     ${tied ? html`<span class="badge warn">tie</span>` : nothing}
     ${excluded ? html`<span class="badge" title=${excluded}>out<span class="visually-hidden">: ${excluded}</span></span>` : nothing}`;
 }
 
-/** @param {SceneCandidate} candidate @param {Explorer} explorer @param {boolean} scored */
-function candidateRow(candidate, { state, act }, scored) {
-  const { scene, index, concealed } = state;
-  const node = scene.nodes[state.step.node];
-  const { name } = scene.features[candidate.column];
-  const open = candidate.column === state.column;
-  const decided = index >= node.decided && !concealed;
-  const choose = () => act.trySplit(open && state.trying ? null : candidate.column);
+/** @param {State} state */
+const isDecided = ({ scene, step, index, concealed }) =>
+  !concealed && statusAt(scene.nodes[step.node], index) !== "waiting";
+
+/** A second click on a split that is being tried returns to the step. @param {Entry} entry @param {Explorer} explorer */
+function choose(entry, { state, act }) {
+  const { column } = entry.question;
+  if (state.concealed) return act.trySplit(column === state.column ? null : column);
+  if (sameSplit(entry, state.trial) || sameSplit(entry, splitOfStep(state.step, state.detail)))
+    return act.trySplit(null);
+  act.trySplit(column, state.detail?.by_hand?.question.column === column ? entry : undefined);
+}
+
+/** @param {Entry} entry @param {Explorer} explorer @param {boolean} scored */
+function entryRow(entry, explorer, scored) {
+  const { scene, step, concealed, trial, column } = explorer.state;
+  const { name } = scene.features[entry.question.column];
+  const open = concealed ? entry.column === column : sameSplit(entry, trial);
+  const decided = isDecided(explorer.state);
   const figures = () =>
-    html`<td class="clip muted" title=${candidate.label}><bdi>${candidate.label}</bdi></td>
-      <td class="number muted">${score(candidate.weighted)}</td>
-      <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, candidate, node)}"></span><span class="figure">${score(candidate.score)}</span></span></td>`;
-  const classes = [
-    open && "chosen",
-    decided && candidate.chosen && "winner",
-    decided && candidate.excluded && "out",
-  ];
-  return html`<tr class=${classes.filter(Boolean).join(" ")} @click=${choose}>
+    html`<td class="clip muted" title=${entry.label}><bdi>${entry.label}</bdi></td>
+      <td class="number muted">${score(entry.weighted)}</td>
+      <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, entry, scene.nodes[step.node])}"></span><span class="figure">${score(entry.score)}</span></span></td>`;
+  const classes = [open && "chosen", decided && entry.chosen && "winner", decided && entry.excluded && "out"];
+  return html`<tr class=${classes.filter(Boolean).join(" ")} @click=${() => choose(entry, explorer)}>
     <th scope="row"><span class="name">
       <button type="button" aria-pressed=${open} title=${name}><bdi class="clip">${name}</bdi></button>
-      ${decided ? verdict(candidate) : nothing}
+      ${decided ? verdict(entry) : nothing}${entry.badge ? html`<span class="badge">${entry.badge}</span>` : nothing}
     </span></th>
     ${scored ? figures() : html`<td colspan="3" class="muted unscored">${concealed ? "hidden until you guess" : "not scored yet"}</td>`}
   </tr>`;
+}
+
+/** The splits on show that are no column's best. @param {State} state @param {NodeDetail} detail @returns {Entry[]} */
+function usersOwn(state, { by_hand: made, candidates }) {
+  const { trial, concealed } = state;
+  const own = made && isDecided(state) ? [{ ...made, chosen: true, badge: "by hand" }] : [];
+  const listed = [...own, ...candidates].some((entry) => sameSplit(entry, trial));
+  return trial && !listed && !concealed ? [{ ...trial, badge: "trying" }, ...own] : own;
 }
 
 /** @param {Scene} scene @param {NodeDetail["unusable"][number]} unusable */
@@ -63,19 +82,24 @@ const unusableRow = ({ features }, { column, reason }) =>
 
 /** @param {NodeDetail} detail @param {Explorer} explorer */
 function table(detail, explorer) {
-  const { scene, index, concealed, node } = explorer.state;
+  const { scene, index, concealed } = explorer.state;
   // Those not scored yet stand in the table's order, which gives nothing away.
-  const scored = (/** @type {SceneCandidate} */ { step }) => step <= index && !concealed;
+  const scored = (/** @type {Entry} */ { step = index }) => step <= index && !concealed;
   const ranked = detail.candidates.filter(scored);
   // C4.5 rules columns out only when it decides, so until then they rank by their scores.
-  if (index < node.decided && ranked.some(({ excluded }) => excluded))
+  if (!isDecided(explorer.state) && ranked.some(({ excluded }) => excluded))
     ranked.sort((a, b) => b.score - a.score);
   const waiting = detail.candidates
     .filter((candidate) => !scored(candidate))
     .sort((a, b) => a.column - b.column);
+  /** @type {Entry[]} */
+  const entries = [...ranked, ...waiting];
+  // Each stands under its column's best, to be compared with it.
+  for (const own of usersOwn(explorer.state, detail))
+    entries.splice(entries.findIndex(({ column }) => column === own.question.column) + 1, 0, own);
   // A threshold is never cut: the columns' names give way.
-  const cuts = detail.candidates.filter(({ question }) => question.threshold !== null);
-  const [cut, label] = [cuts, detail.candidates].map((some) => widestInEm(some.map(({ label }) => label)));
+  const cuts = entries.filter(({ question }) => question.threshold !== null);
+  const [cut, label] = [cuts, entries].map((some) => widestInEm(some.map(({ label }) => label)));
   const wordy = widestInEm(scene.features.map(({ name }) => name)) > LONG_NAME;
   return html`<table class="data candidates ${wordy ? "wordy" : ""}" style="--cut: ${cut}em; --label: ${label}em">
     <colgroup><col class="column" /><col class="split" /><col class="weighted" /><col class="score" /></colgroup>
@@ -87,9 +111,9 @@ function table(detail, explorer) {
     </tr></thead>
     <tbody>
       ${repeat(
-        [...ranked, ...waiting],
-        (candidate) => candidate.column,
-        (candidate) => candidateRow(candidate, explorer, scored(candidate)),
+        entries,
+        (entry) => entry.badge ?? entry.column,
+        (entry) => entryRow(entry, explorer, scored(entry)),
       )}
       ${detail.unusable.map((unusable) => unusableRow(scene, unusable))}
     </tbody>
@@ -98,11 +122,18 @@ function table(detail, explorer) {
 
 /** @param {NodeDetail} detail @param {Explorer} explorer */
 function content(detail, explorer) {
-  const { node, step } = explorer.state;
-  if (detail.candidates.length || detail.unusable.length) return table(detail, explorer);
-  if (step.kind === "prune")
-    return html`<p class="empty">Pruning scores no columns. It compares a branch with a leaf.</p>`;
-  return html`<p class="empty"><span>No column needed scoring here.<br />This node is a leaf: <b>${node.stop}</b>.</span></p>`;
+  const { state } = explorer;
+  if (detail.candidates.length || detail.unusable.length || detail.by_hand) return table(detail, explorer);
+  return html`<p class="empty"><span>${whyUnscored(state)}</span></p>`;
+}
+
+/** @param {State} state */
+function whyUnscored({ scene, node, step, index }) {
+  if (step.kind === "prune") return "Pruning scores no columns. It compares a branch with a leaf.";
+  if (statusAt(node, index) === "split")
+    return html`Pruning raised the split on <b><bdi>${scene.features[Number(node.column)].name}</bdi></b> to the root.<br />It was scored lower down, as the tree grew.`;
+  if (node.stop === "pruned") return "Pruning made the root a leaf.";
+  return html`No column needed scoring here.<br />This node is a leaf: <b>${node.stop}</b>.`;
 }
 
 /** @param {Explorer} explorer */
@@ -115,7 +146,7 @@ function byHand(explorer) {
   if (isForced(state)) {
     return html`<button type="button" class="quiet" @click=${() => force(explorer, null)}>Undo my choice</button>`;
   }
-  if (!state.node.children.length && state.index >= state.node.decided) return nothing;
+  if (statusAt(state.node, state.index) === "leaf") return nothing;
   return html`<button type="button" class="quiet" @click=${() => forceLeaf(explorer)}>Make this a leaf</button>`;
 }
 
@@ -132,12 +163,12 @@ export default {
       return content(detail, explorer);
     }
     return {
-      draw({ detail, index, column, trying, concealed }) {
+      draw({ detail, index, column, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         render(byHand(explorer), controls);
         if (detail)
           render(
-            guard([detail, index, column, trying, concealed], () => fresh(detail)),
+            guard([detail, index, column, trial, trying, concealed], () => fresh(detail)),
             body,
           );
       },

@@ -3,7 +3,7 @@ import { guard, html, nothing, render } from "lit-html";
 import { histogram } from "treestep/chart/histogram";
 import { watchSize } from "treestep/chart/size";
 import { guessList } from "treestep/curve/guess";
-import { classMix, groupList, trialList } from "treestep/curve/lists";
+import { branchList, classMix, groupList, trialList } from "treestep/curve/lists";
 import { cutsIn, layCurve, thresholdCurve } from "treestep/curve/thresholds";
 import { amount, briefPrediction, count, plural, prediction, score } from "treestep/format";
 import { targetColour, targetRange } from "treestep/palette";
@@ -25,19 +25,15 @@ function mount(body, controls, explorer) {
   const watched = watchSize(stage, () => draw(explorer.state));
   /** @type {import("treestep/curve/thresholds").Curve | null} */
   let curve = null;
-  let listing = false;
   /** @param {SceneTrial} trial */
   const choose = (trial) => explorer.act.trySplit(trial.question.column, trial);
 
   /** @param {State} state @param {SceneTrial} trial @param {Sweep} sweep */
-  function splits({ scene }, trial, sweep) {
-    const feature = scene.features[trial.question.column];
+  function splits({ scene, node, link }, trial, sweep) {
+    const listing = Boolean(link.view.list);
     const curved = cutsIn(sweep).length > 0;
     const listable = sweep.trials.length <= MOST_LISTED && (curved || sweep.trials.length > 1);
-    const toggle = () => {
-      listing = !listing;
-      draw(explorer.state);
-    };
+    const toggle = () => explorer.act.changeView({ list: listing ? "" : "1" });
     const thinned = sweep.total > sweep.trials.length;
     const hint = thinned
       ? `${count(sweep.trials.length)} of ${count(sweep.total)} shown`
@@ -50,7 +46,7 @@ function mount(body, controls, explorer) {
         : nothing
     }`;
     if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
-    if (!curved) return [bar, groupList(scene, feature.name, trial.branches)];
+    if (!curved) return [bar, branchList(scene, node, trial)];
     if (curve?.sweep !== sweep || curve.size !== watched.size) curve = layCurve(scene, sweep, watched.size);
     return [bar, thresholdCurve(curve, trial, choose)];
   }
@@ -66,9 +62,9 @@ function mount(body, controls, explorer) {
     if (trial) {
       const { column } = trial.question;
       /** @type {Sweep | undefined} */
-      const sweep = explorer.need("sweep", { node: node.id, column });
+      const sweep = explorer.need("sweep", { node: state.step.node, column });
       if (sweep) return splits(state, trial, sweep);
-      return [nothing, groupList(scene, scene.features[column].name, trial.branches)];
+      return [nothing, branchList(scene, node, trial)];
     }
     if (state.step.kind === "summary") return leaves(scene, standing);
     const impurity = html`<span class="muted clip">${scene.words.impurity} ${score(node.impurity)}</span>`;
@@ -89,9 +85,8 @@ function mount(body, controls, explorer) {
   return {
     draw,
     prepare({ scene }, index) {
-      const { kind, node, column } = scene.steps[index];
-      const swept = kind === "split" ? scene.nodes[node].column : column;
-      if (swept !== null) explorer.prefetch("sweep", { node, column: swept });
+      const { node, column } = scene.steps[index];
+      if (column !== null) explorer.prefetch("sweep", { node, column });
     },
     destroy: watched.stop,
   };

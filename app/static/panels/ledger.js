@@ -1,8 +1,8 @@
 // The table's rows in an ensemble: what the newest tree was given, what it says, and what all the trees say.
 
 import { guard, html, nothing, render } from "lit-html";
-import { PARTS } from "treestep/accuracy/stages";
-import { isBagged, OUT_OF_BAG, stageOf, treesAt } from "treestep/ensemble/members";
+import { PARTS, scoreText } from "treestep/accuracy/stages";
+import { isBagged, newest, OUT_OF_BAG, stageOf, treesAt } from "treestep/ensemble/members";
 import { amount, count } from "treestep/format";
 import { swatch } from "treestep/palette";
 
@@ -48,7 +48,34 @@ function columnsOf(scene, stage, trees) {
     outcomes(residuals ? { ...scene, classes: [] } : scene, own, answers),
     ...grown("Next weight", stage.next_weights),
     outcomes(scene, "Together", stage.predicted),
+    ...outOfBag(scene, stage),
   ];
+}
+
+/** What the out-of-bag score is made of: how many trees missed each row, and what those trees say. @param {Scene} scene @param {Stage} stage @returns {Column[]} */
+function outOfBag(scene, { missed_by: missedBy, out_of_bag: answers }) {
+  if (!missedBy || !answers) return [];
+  const said = outcomes(scene, "They say", answers.map(Number));
+  return [
+    {
+      title: "Missed by",
+      number: true,
+      cell: (point) => (scene.points.parts?.[point] ? "" : count(missedBy[point])),
+    },
+    { ...said, cell: (point) => (missedBy[point] ? said.cell(point) : "") },
+  ];
+}
+
+/** @param {State} state */
+function caption(state) {
+  const { scene } = state;
+  const [{ rows, total }, unseen] = [scene.points, newest(state).scores[OUT_OF_BAG]];
+  const notes = [
+    ...(unseen === null ? [] : [`out-of-bag score ${scoreText(scene, unseen)}`]),
+    ...(rows.length < total ? [`a sample of ${count(rows.length)}`] : []),
+  ];
+  const about = unseen === null ? nothing : "The score of the column “They say”, on the rows that have one";
+  return html`<span class="clip" title=${about}>${notes.join(" · ")}</span>`;
 }
 
 /** @param {State} state @param {Stage} stage @param {number} most @param {() => void} listMore */
@@ -84,11 +111,7 @@ function mount(body, controls, explorer) {
     const stage = stageOf(state);
     body.ariaBusy = String(!stage);
     if (!stage) return;
-    const { rows, total } = state.scene.points;
-    render(
-      rows.length < total ? html`<span class="clip">a sample of ${count(rows.length)}</span>` : nothing,
-      controls,
-    );
+    render(caption(state), controls);
     render(
       guard([stage, most], () => table(state, stage, most, listMore)),
       body,

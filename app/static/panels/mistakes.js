@@ -28,7 +28,7 @@ function mount(body, _controls, explorer) {
     const width = (watched.size.width - GUTTER) / (watched.size.width < TWO_COLUMNS ? 1 : 2);
     /** @param {number} part @param {Figures} figures */
     const block = (part, figures) =>
-      html`<div class="accuracy-heading"><b>${scene.classes.length ? "Confusion matrix" : "Residuals"}</b><span class="muted">${PARTS[part]} rows</span></div>
+      html`<div class="accuracy-heading"><b>${scene.classes.length ? "Confusion matrix" : "Residuals"}</b><span class="muted clip">${part === OUT_OF_BAG ? "out-of-bag answers" : `${PARTS[part]} rows`}</span></div>
         ${scene.classes.length ? confusion(scene, figures, part, width, explorer.act) : residuals(scene, figures, part, { width, height: RESIDUALS_HEIGHT }, explorer.act)(pointed?.points ?? [])}`;
     const parts = [...new Set(scene.points.parts ?? [0])].sort((a, b) => b - a);
     const blocks = parts.map((part) => block(part, all));

@@ -6,7 +6,7 @@ import { ensembleCaption, ensembleCaptionText, paintEnsemble, surfaceOf } from "
 import { surfaceRequest } from "treestep/ensemble/surface";
 import { afterPaint } from "treestep/painting";
 import { chooseColumns } from "treestep/space/axes";
-import { caption, describe, standingNotes } from "treestep/space/caption";
+import { caption, describe, leftOut, standingNotes } from "treestep/space/caption";
 import { createControls } from "treestep/space/controls";
 import { Editor } from "treestep/space/editing";
 import { markersOf } from "treestep/space/markers";
@@ -66,7 +66,10 @@ class SpaceView {
     if (this.editor.on) render(this.editor.toolbar(projection), foot);
     else if (!ensemble) render(caption(projection, state, this.explorer), foot);
     else if (surface !== undefined || !foot.querySelector(".space-key"))
-      render(ensembleCaption(projection, state, surface, standingNotes(projection)), foot);
+      render(
+        ensembleCaption(projection, state, surface, `${leftOut(state)} ${standingNotes(projection)}`.trim()),
+        foot,
+      );
     stage.ariaLabel = ensemble
       ? ensembleCaptionText(projection, state, surface)
       : describe(projection, state);

@@ -3,10 +3,11 @@
 import { html, nothing } from "lit-html";
 import { isBagged } from "treestep/ensemble/members";
 import { count, plural, prediction } from "treestep/format";
+import { growOnAll } from "treestep/leaving-out";
 import { TARGET } from "treestep/space/axes";
 import { growOnAxes } from "treestep/space/controls";
 import { sideOf } from "treestep/space/projection";
-import { hasStripes } from "treestep/space/regions";
+import { stripedColumns } from "treestep/space/regions";
 
 const MOST_REGIONS_READ_OUT = 8;
 
@@ -43,15 +44,23 @@ function offAxisColumn(projection, { trial }) {
  */
 function stepNote(projection, state) {
   const { features } = projection.scene;
-  if (features.length <= 2) return "";
+  if (features.length <= 2) return leftOut(state);
   const column = offAxisColumn(projection, state);
   if (column !== null) return `Not on these axes: the split on ${features[column].name}.`;
   if (state.step.kind !== "summary" && !projection.boxes[state.node.id].exact) {
     return "Another column sent the box’s faint points elsewhere.";
   }
-  return hasStripes(projection, state.standing)
-    ? `Stripes: ${plural(features.length - 2, "more column")} can change the answer.`
-    : `Showing 2 of the ${features.length} columns that the tree can use.`;
+  const striped = stripedColumns(projection, state.standing);
+  if (!striped.length) return `Showing 2 of the ${features.length} columns that the tree can use.`;
+  const others = striped.length === 1 ? features[striped[0]].name : plural(striped.length, "more column");
+  return `Stripes: ${others} can change the answer.`;
+}
+
+/** A picture of two columns looks like the whole table, so it names those that the user left out. @param {State} state */
+export function leftOut({ link, scene }) {
+  const { ignore = [] } = link.settings;
+  if (!ignore.length || scene.features.length > 2) return "";
+  return `${plural(ignore.length, "column")} left out: ${ignore.join(", ")}.`;
 }
 
 /** @param {Projection} projection @param {State} state */
@@ -74,10 +83,16 @@ export function caption(projection, state, explorer) {
 
 /** The way to see what the projection hides. @param {Projection} projection @param {State} state @param {Explorer} explorer */
 function remedy(projection, state, explorer) {
+  if (leftOut(state) && explorer.source.live)
+    return html`<button class="quiet" @click=${() => growOnAll(explorer)}>Grow on every column</button>`;
   if (offAxisColumn(projection, state) !== null) {
     return html`<button class="quiet" @click=${() => explorer.act.changeView({ follow: "1" })}>Follow the split</button>`;
   }
-  if (state.step.kind !== "summary" || !explorer.source.live || !hasStripes(projection, state.standing))
+  if (
+    state.step.kind !== "summary" ||
+    !explorer.source.live ||
+    !stripedColumns(projection, state.standing).length
+  )
     return nothing;
   return html`<button class="quiet" @click=${() => growOnAxes(projection, explorer)}>Grow on these two</button>`;
 }

@@ -1,5 +1,6 @@
 // The feature space's end of the title bar: the two axes, and the switch for editing points.
 import { html, nothing, render } from "lit-html";
+import { growOnAll, leaveOut } from "treestep/leaving-out";
 import { createMenu } from "treestep/menu";
 
 /**
@@ -64,8 +65,8 @@ function actions(projection, explorer) {
     items.push(item("Grow on these two only", "Then the picture shows all that is predicted.", grow));
   }
   if (!others.length && ignored.length && source.live) {
-    const restore = () => act.changeSettings({ ignore: [] });
-    items.push(item("Grow on every column", "Bring back those that are ignored.", restore));
+    const restore = () => growOnAll(explorer);
+    items.push(item("Grow on every column", "Bring back those that are left out.", restore));
   }
   return items.length ? html`${items}<hr />` : nothing;
 }
@@ -85,13 +86,8 @@ function otherColumns({ scene, x, y }) {
   return scene.features.map(({ name }) => name).filter((name) => name !== x.name && name !== y.name);
 }
 
-/** Ignore every column that is not on an axis. @param {Projection} projection @param {Explorer} explorer */
-export function growOnAxes(projection, { state, act }) {
-  const { ignore = [], categorical = [], numeric = [] } = state.link.settings;
-  const others = otherColumns(projection);
-  // Naming a column's type brings it back, so the others lose theirs.
-  const kept = (/** @type {string} */ name) => !others.includes(name);
-  const types = { categorical: categorical.filter(kept), numeric: numeric.filter(kept) };
-  act.changeView({ x: projection.x.name, y: projection.y.name, follow: "" });
-  act.changeSettings({ ...types, ignore: [...ignore, ...others] });
+/** Leave out every column that is not on an axis. @param {Projection} projection @param {Explorer} explorer */
+export function growOnAxes(projection, explorer) {
+  explorer.act.changeView({ x: projection.x.name, y: projection.y.name, follow: "" });
+  leaveOut(explorer, otherColumns(projection));
 }

@@ -11,6 +11,7 @@ import { TARGET, valueAt } from "treestep/space/axes";
 import { conditions } from "treestep/space/caption";
 import { inside, pixelOf } from "treestep/space/plot";
 import { nodeAt } from "treestep/space/projection";
+import { statusAt } from "treestep/standing";
 
 const MOST_CONDITIONS_IN_TIP = 4;
 
@@ -52,7 +53,7 @@ export function listenForPointing(stage, plot, explorer, busy) {
   };
   /** @param {Spot} spot */
   const show = (spot) => {
-    const { scene, standing } = explorer.state;
+    const { standing } = explorer.state;
     const node = regionAt(spot, standing);
     if (spot.point === null && node === standing.root) return hide();
     const target = spot.point === null ? { node } : { points: [spot.point] };
@@ -60,7 +61,7 @@ export function listenForPointing(stage, plot, explorer, busy) {
       shown = JSON.stringify(target);
       render(
         spot.point === null
-          ? regionTip(scene, node)
+          ? regionTip(explorer.state, node)
           : pointTip(spot.sheet.projection, spot.point, explorer.state),
         tip,
       );
@@ -137,12 +138,13 @@ function pointTip({ scene, x, y }, point, state) {
     ${axes.map((axis) => html`<div><bdi class="muted">${axis.name}</bdi> ${cell(axis, axis.values[point])}</div>`)}`;
 }
 
-/** @param {Scene} scene @param {number} id */
-function regionTip(scene, id) {
+/** @param {State} state @param {number} id */
+function regionTip({ scene, index }, id) {
   const node = scene.nodes[id];
   const lines = conditions(scene, node);
   if (lines.length > MOST_CONDITIONS_IN_TIP) lines.splice(0, lines.length - MOST_CONDITIONS_IN_TIP, "…");
-  const lead = scene.task === "regression" ? "mean" : node.stop ? "predicts" : "mostly";
+  const lead =
+    scene.task === "regression" ? "mean" : statusAt(node, index) === "leaf" ? "predicts" : "mostly";
   return html`<div>${plural(node.samples, "row")}, ${lead} ${outcome(scene, node.prediction)}</div>
     ${lines.map((line) => html`<div class="muted">${line}</div>`)}`;
 }

@@ -4,7 +4,7 @@ import { targetColour } from "treestep/palette";
 import { TARGET } from "treestep/space/axes";
 import { addRectangles, strokeLines } from "treestep/space/pen";
 import { cutLines, rectangles, sideOf } from "treestep/space/projection";
-import { branchOf } from "treestep/standing";
+import { decisiveSplits } from "treestep/standing";
 
 const TINT = { classification: 0.19, regression: 0.4, neutral: 0.2 };
 /** In a larger tree, cuts that hold for only some rows are drawn on the current path alone. */
@@ -44,14 +44,14 @@ export function drawBorder(pen, { frame, inks }) {
 export const isCurve = ({ scene, y }) => y.column === TARGET && scene.task === "regression";
 
 /**
- * Whether some part of the plot is decided by a column that is not on an axis.
+ * The columns that are on neither axis and can change a prediction. They are why an area is striped.
  * @param {Projection} projection
  * @param {Standing} standing
  */
-export function hasStripes(projection, standing) {
-  return standing.nodes.some(
-    (node) => projection.boxes[node].exact && isUnsettled(projection, standing, node),
-  );
+export function stripedColumns(projection, standing) {
+  const { scene } = projection;
+  const columns = Array.from(decisiveSplits(scene, standing), (id) => Number(scene.nodes[id].column));
+  return [...new Set(columns)].filter((column) => !sideOf(projection, column));
 }
 
 /**
@@ -61,9 +61,8 @@ export function hasStripes(projection, standing) {
  * @param {number} id
  */
 function isUnsettled(projection, standing, id) {
-  const { nodes } = projection.scene;
-  if (!standing.children.has(id) || sideOf(projection, nodes[id].column)) return false;
-  return branchOf(standing, id).some((below) => nodes[below].prediction !== nodes[id].prediction);
+  const { scene } = projection;
+  return decisiveSplits(scene, standing).has(id) && !sideOf(projection, scene.nodes[id].column);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { guard, html, nothing, repeat, svg } from "lit-html";
 import { briefPrediction, condition, plural } from "treestep/format";
+import { statusAt } from "treestep/standing";
 import { briefEdge, COMPACT_FACES, FACES, REASON_FACE } from "treestep/tree/figures";
 import { pill } from "treestep/tree/lettering";
 import { describe, nodeFace } from "treestep/tree/node";
@@ -29,8 +30,7 @@ function statusOf(scene, { id, children, folded }, { index, titles }) {
   const node = scene.nodes[id];
   if (folded || children.length)
     return { role: folded ? "folded" : "split", title: scene.features[node.column ?? 0].name };
-  if (node.children.length || node.decided > index)
-    return { role: "waiting", title: titles?.get(id) ?? "waiting" };
+  if (statusAt(node, index) !== "leaf") return { role: "waiting", title: titles?.get(id) ?? "waiting" };
   return { role: "leaf", title: briefPrediction(scene, node.prediction) };
 }
 

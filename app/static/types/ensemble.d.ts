@@ -57,6 +57,8 @@ interface Stage extends NodeDetail {
   predicted: number[];
   /** Bagging and forests: by those of them that did not draw the row, if any. */
   out_of_bag: (number | null)[] | null;
+  /** How many trees those are. */
+  missed_by: number[] | null;
   /** If the newest tree is oversize, the depth down to which it is not. */
   steppable_depth: number | null;
   /** As in `Figures`. */

@@ -11,6 +11,8 @@ interface Scene {
     rows: number;
     target: string;
     notes: string[];
+    /** The features that are the target in other words, if there are any. */
+    leaks?: string[];
     about?: string;
     credit?: string;
   };
@@ -110,6 +112,8 @@ interface NodeDetail {
   working: Record<number, Working>;
   /** Best first. */
   candidates: SceneCandidate[];
+  /** The split that was made, if it was chosen by hand and is no column's best. */
+  by_hand: SceneTrial | null;
   /** Columns that offer no split here, and why. */
   unusable: { column: number; reason: string }[];
 }
@@ -146,9 +150,9 @@ interface SceneTrial {
 interface Sweep {
   /** How many ways there are. More than `trials` holds when the curve was thinned. */
   total: number;
-  /** By rising threshold. */
+  /** By rising threshold. A split by hand is among them. */
   trials: SceneTrial[];
-  /** The position in `trials` of the column's candidate. */
+  /** The position in `trials` of the column's candidate; -1 if it has none. */
   best: number;
   /** The field of a trial that chooses among the cuts. C4.5 goes by gain here, and by ratio among columns. */
   by: "score" | "gain";
