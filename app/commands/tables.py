@@ -9,6 +9,8 @@ from treestep.app.tables.store import delete_tables, list_tables, quota, store_p
 from treestep.app.terminal import note, show, show_json
 from treestep.engine.errors import InputError
 
+_LISTED = ("id", "name", "stored", "parent", "size")
+
 command = typer.Typer(help="List or delete the uploads and edits that are kept for links.")
 
 
@@ -23,7 +25,7 @@ def list_stored(as_json: Annotated[bool, typer.Option("--json", help="Print JSON
     """List the stored tables, oldest first."""
     entries = list_tables()
     if as_json:
-        show_json([entry._asdict() for entry in entries])
+        show_json([{key: getattr(entry, key) for key in _LISTED} for entry in entries])
     elif entries:
         rows = [
             [entry.id, entry.stored[:16].replace("T", " "), f"{entry.size / 1024:,.1f} kB", entry.name]

@@ -11,15 +11,19 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
+from treestep.app.examples import EXAMPLES
 from treestep.app.tables.limits import MEGABYTE, check_bytes
 from treestep.app.tables.phrases import quote, shorten
 from treestep.engine.errors import InputError, LimitError
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_QUOTA_MB = 1000
 # What a row costs beside its content, so that many tiny edits also meet the quota.
 _OVERHEAD = 256
-_SCHEMA = """
+# A table is in format 2 if it has a row here. As a column, this would lie behind megabytes of content.
+_SCHEMAS = "schemas (id TEXT PRIMARY KEY, schema BLOB)"
+_UPGRADE = f"""
+BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS tables (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
@@ -27,13 +31,18 @@ CREATE TABLE IF NOT EXISTS tables (
     parent TEXT,  -- NULL for a file; else `content` is a patch to that table or example
     size INTEGER NOT NULL,
     content BLOB NOT NULL
-)"""
-_LINEAGE = """
-WITH RECURSIVE line(id, parent, depth) AS (
-    SELECT id, parent, 0 FROM tables WHERE id = ?
-    UNION ALL SELECT tables.id, tables.parent, depth + 1 FROM tables JOIN line ON tables.id = line.parent
-)
-SELECT id, name, stored, tables.parent, size FROM line JOIN tables USING (id) ORDER BY depth DESC"""
+);
+CREATE INDEX IF NOT EXISTS family ON tables (parent, size);
+CREATE TABLE IF NOT EXISTS {_SCHEMAS};
+PRAGMA user_version = {FORMAT};
+COMMIT"""
+_ENTRIES = """
+SELECT id, name, stored, parent, size, 1 + (schemas.id IS NOT NULL), CAST(schema AS BLOB)
+FROM tables LEFT JOIN schemas USING (id)"""
+_LINEAGE = f"""
+WITH RECURSIVE line(id, depth) AS (
+    SELECT ?, 0 UNION ALL SELECT parent, depth + 1 FROM tables JOIN line USING (id)
+) {_ENTRIES} JOIN line USING (id) ORDER BY depth DESC"""
 _DESCENDANTS = """
 WITH RECURSIVE family(id) AS (
     SELECT id FROM tables WHERE id = ?
@@ -58,6 +67,9 @@ class Entry(NamedTuple):
     stored: str
     parent: str | None
     size: int
+    format: int
+    # How the table was read when it was stored, as JSON.
+    schema: bytes | None
 
 
 def store_path() -> Path:
@@ -74,7 +86,7 @@ def quota() -> int:
 
 
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def _database(upgrade: bool = False) -> Iterator[sqlite3.Connection]:
     """One transaction. SQLite's default journal has it on the disk when the commit returns."""
     path = store_path()
     try:
@@ -83,19 +95,21 @@ def _database() -> Iterator[sqlite3.Connection]:
             path.touch(mode=0o600)
         with closing(sqlite3.connect(path, timeout=30)) as database, database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version == 0:
-                database.execute("PRAGMA auto_vacuum = FULL")
-                database.execute(_SCHEMA)
-                database.execute("CREATE INDEX IF NOT EXISTS family ON tables (parent, size)")
-                database.execute(f"PRAGMA user_version = {FORMAT}")
-            elif version > FORMAT:
-                raise InputError("The store of tables was written by a newer treestep. Upgrade treestep.")
+            if version > FORMAT:
+                raise InputError(f"The store {path} was written by a newer treestep. Upgrade treestep.")
+            if version == 0 or (upgrade and version < FORMAT):
+                database.executescript(f"PRAGMA auto_vacuum = FULL; {_UPGRADE}")
+            elif version < FORMAT:
+                # Only storing upgrades the file, so that an old store opens on a full or read-only disk.
+                database.executescript(f"PRAGMA temp_store = MEMORY; CREATE TEMP TABLE {_SCHEMAS}")
             database.execute("PRAGMA secure_delete = ON")
             yield database
     except (sqlite3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(
-            f"The store of tables cannot be used ({cause}). TREESTEP_HOME chooses another folder for it."
+            f"The store {path} cannot be used ({cause}). If its disk is full, free some space: even deleting "
+            "a table needs room for a copy of it. Removing the file deletes every stored table, and "
+            "TREESTEP_HOME chooses another folder."
         ) from None
 
 
@@ -104,28 +118,45 @@ def file_name(name: str) -> str:
     return shorten(PureWindowsPath(name.encode(errors="replace").decode()).name.strip(), 120) or "table"
 
 
-def store_table(data: bytes, name: str, parent: str | None = None) -> str:
-    """Keep a file, or a patch to `parent`, and give its id. The same content and name give the same id."""
-    check_bytes(len(data))
-    name = file_name(name)
+def _hash(entry: Entry, content: bytes) -> str:
+    schema = entry.schema or b""
+    digest = hashlib.sha256(b"%d\0%d\0%b" % (entry.format, len(schema), schema) if entry.format > 1 else b"")
     # The name is hashed too, so that nobody learns what another visitor called the same file.
-    digest = hashlib.sha256(f"{parent or ''}\0{name}\0".encode())
-    digest.update(data)
-    table_id, size = digest.hexdigest()[:32], len(data) + _OVERHEAD
-    with _database() as database:
+    digest.update(f"{entry.parent or ''}\0{entry.name}\0".encode())
+    digest.update(content)
+    return digest.hexdigest()[:32]
+
+
+def _content(database: sqlite3.Connection, entry: Entry) -> bytes | None:
+    """The entry's bytes, unless they are gone or no longer match its id."""
+    row = database.execute("SELECT CAST(content AS BLOB) FROM tables WHERE id = ?", (entry.id,)).fetchone()
+    return row[0] if row and _hash(entry, row[0]) == entry.id else None
+
+
+def _damaged(entry: Entry) -> InputError:
+    remedy = "Open the file again, and repeat the edit." if entry.parent else "Open the file again."
+    return InputError(f"{quote(entry.name)} is damaged in the store {store_path()}. {remedy}")
+
+
+def store_table(data: bytes, name: str, parent: str | None = None, schema: bytes | None = None) -> str:
+    """Keep a file, or a patch to `parent`, and give its id. Storing it again mends a damaged copy."""
+    check_bytes(len(data))
+    stored, size = datetime.now(UTC).isoformat(timespec="seconds"), len(data) + len(schema or b"") + _OVERHEAD
+    entry = Entry("", file_name(name), stored, parent, size, FORMAT, schema)
+    entry = entry._replace(id=_hash(entry, data))
+    with _database(upgrade=True) as database:
         database.execute("BEGIN IMMEDIATE")
-        if database.execute("SELECT 1 FROM tables WHERE id = ?", (table_id,)).fetchone():
-            return table_id
-        if database.execute("SELECT total(size) FROM tables").fetchone()[0] + size > quota():
+        kept = database.execute(f"{_ENTRIES} WHERE id = ?", (entry.id,)).fetchone()
+        if kept and _content(database, Entry(*kept)) is not None:
+            return entry.id
+        if not kept and database.execute("SELECT total(size) FROM tables").fetchone()[0] + size > quota():
             raise LimitError(
-                f"The store of tables is full: its quota is {quota() // MEGABYTE:,} MB. To free space, run "
-                "“treestep tables list” and “treestep tables delete ID” where treestep is running."
+                f"The store {store_path()} is full: its quota is {quota() // MEGABYTE:,} MB. To free space, "
+                "run “treestep tables list” and “treestep tables delete ID” where treestep is running."
             )
-        stored = datetime.now(UTC).isoformat(timespec="seconds")
-        database.execute(
-            "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", (table_id, name, stored, parent, size, data)
-        )
-    return table_id
+        database.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?)", (*entry[:5], data))
+        database.execute("REPLACE INTO schemas VALUES (?, ?)", (entry.id, schema))
+    return entry.id
 
 
 def lineage(table_id: str) -> list[Entry]:
@@ -134,26 +165,23 @@ def lineage(table_id: str) -> list[Entry]:
         entries = [Entry(*row) for row in database.execute(_LINEAGE, (shorten(table_id),))]
     if not entries:
         raise UnknownTableError.of(table_id)
+    if entries[0].parent not in (None, *EXAMPLES):
+        raise _damaged(entries[0])
     return entries
 
 
 def contents(entries: list[Entry]) -> list[bytes]:
     with _database() as database:
-        rows = [
-            database.execute("SELECT content FROM tables WHERE id = ?", (entry.id,)).fetchone()
-            for entry in entries
-        ]
-    if None in rows:
-        raise UnknownTableError.of(entries[-1].id)
-    return [row[0] for row in rows]
+        found = [_content(database, entry) for entry in entries]
+    if None in found:
+        lineage(entries[-1].id)  # It may have been deleted a moment ago.
+        raise _damaged(entries[found.index(None)])
+    return [content for content in found if content is not None]
 
 
 def list_tables() -> list[Entry]:
     with _database() as database:
-        return [
-            Entry(*row)
-            for row in database.execute("SELECT id, name, stored, parent, size FROM tables ORDER BY rowid")
-        ]
+        return [Entry(*row) for row in database.execute(f"{_ENTRIES} ORDER BY tables.rowid")]
 
 
 def delete_tables(table_ids: list[str]) -> int:
@@ -165,4 +193,6 @@ def delete_tables(table_ids: list[str]) -> int:
                 raise UnknownTableError(f"There is no stored table {quote(table_id)}. Nothing was deleted.")
         for table_id in table_ids:
             database.execute(f"{_DESCENDANTS} DELETE FROM tables WHERE id IN family", (table_id,))
-        return database.total_changes
+        deleted = database.total_changes
+        database.execute("DELETE FROM schemas WHERE id NOT IN (SELECT id FROM tables)")
+        return deleted

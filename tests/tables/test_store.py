@@ -51,7 +51,7 @@ def test_a_full_store_refuses_names_the_command_and_drops_nothing(monkeypatch):
 def test_a_store_from_a_later_version_is_left_alone():
     store_table(SMALL, "a.csv")
     with closing(sqlite3.connect(store_path())) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer treestep"):
         store_table(SMALL, "b.csv")
 
