@@ -33,8 +33,14 @@ class Asking:
         query = Query(self.query.table, self.query.reading, test_table=self.query.test_table)
         return await self._run(partial(about_table, reply, query, params), query)
 
-    async def _run(self, call: "partial[Answer]", query: Query) -> Response:
-        work = await run_in_threadpool(plan, call, query, pure=self.request.method == "GET")
+    async def file_reply(self, reply: Reply, /, **params: Any) -> Response:
+        """Answer with `reply(study, data=body, **params)`."""
+        data = await self.request.body()
+        call = partial(about_study, reply, self.query, {**params, "data": data})
+        return await self._run(call, self.query, data)
+
+    async def _run(self, call: "partial[Answer]", query: Query, body: bytes = b"") -> Response:
+        work = await run_in_threadpool(plan, call, query, pure=self.request.method == "GET", body=body)
         return await respond(self.request, work)
 
 

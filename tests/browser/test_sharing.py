@@ -37,7 +37,7 @@ def course_site(tmp_path):
 def test_a_class_gets_the_students_address_with_no_clipboard_api(page):
     page.add_init_script("delete Navigator.prototype.clipboard")
     with serving("--public-url", STUDENTS) as running:
-        page.goto(f"{running.url}?table=iris&criterion=gini&step=7&{PLAIN}&present=tree")
+        page.goto(f"{running.url}?table=iris&criterion=gini&step=7&{PLAIN}&present=1")
         dialog = open_dialog(page, "Copy a link")
         link = f"{STUDENTS}?table=iris&criterion=gini&step=7&{PLAIN}"
         code = dialog.get_by_role("img", name="QR code")

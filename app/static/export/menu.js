@@ -14,7 +14,7 @@ function saveExport(explorer, format, wishes) {
 }
 
 /** @param {Explorer} explorer */
-export function saveExplorer(explorer, { step, view } = explorer.state.link) {
+export function saveExplorer(explorer, { step, view } = explorer.linkOnShow()) {
   return saveExport(explorer, "explorer", { step: String(step), view: String(new URLSearchParams(view)) });
 }
 

@@ -23,7 +23,7 @@ const WISHES = {
 
 /** @param {Explorer} explorer @param {Wishes} wishes */
 function sharedLink(explorer, { panels, fixed, guess }) {
-  const { link } = explorer.state;
+  const link = explorer.linkOnShow();
   const open = explorer.offered().flatMap(({ panel }) => (explorer.showing(panel.id) ? panel.id : []));
   const narrowed = panels ? { panels: open.join(), tabs: "", enlarged: "" } : null;
   const flags = { fixed: fixed ? "1" : "", guess: guess ? "1" : "" };
@@ -69,8 +69,9 @@ export function openShare(explorer, embedding) {
   const pictured = !local && !embedding;
   const title = embedding ? "Embed in a course page" : `Link to step ${link.step}`;
   const dialog = openDialog(explorer.root, { title, width: pictured ? "calc(100dvh + 16rem)" : "36rem" });
+  const presentsPanels = Boolean(link.view.present) && link.view.present !== "1";
   /** @type {Wishes} */
-  const wishes = { panels: false, fixed: embedding, guess: Boolean(link.view.guess) };
+  const wishes = { panels: presentsPanels, fixed: embedding, guess: Boolean(link.view.guess) };
   const uploaded = !config.examples.some(({ id }) => id === link.table);
 
   /** @param {keyof Wishes} name */

@@ -5,7 +5,9 @@ const KEPT = 20_000;
 const MOST_ITEMS_CUT = 3;
 const JOINT = /, | or /g;
 
-await document.fonts.load(`12px ${FAMILY}`).catch(reportError);
+/** Widths are remembered, so nothing may be measured before this settles. */
+export const fontLoaded = document.fonts.load(`12px ${FAMILY}`).catch(reportError);
+await fontLoaded;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 const letters = new Intl.Segmenter();
