@@ -7,8 +7,10 @@ import { plural, rich } from "treestep/format";
 import { tells } from "treestep/guessing";
 import { icon } from "treestep/icons";
 
-/** The box has a fixed height, so a long sentence is set smaller. Past the last size, the box scrolls. */
+/** A long sentence is set smaller, so that the cards keep their size. Past the last size, its box grows. */
 const SIZES = ["1em", "0.88em", "0.78em"];
+/** The share of the explorer's height past which the box scrolls instead. Only very long names reach it. */
+const MOST_HEIGHT = 0.5;
 
 /** @param {State} state @returns {Rich} */
 function concealedText({ scene, node, column, trial }) {
@@ -51,17 +53,28 @@ export function mountSentence(host, explorer) {
   const place = Object.assign(document.createElement("div"), { className: "told-place" });
   host.append(place, box, actions);
 
+  const { root } = explorer;
+  /** @type {unknown[]} What the box's height was found for. */
+  let fitted = [];
+
+  /** A box that has grown stays so for this tree and window, or the cards would jump at each step. */
   function fit() {
+    const layout = [explorer.state.scene, root.clientWidth, root.clientHeight, root.matches(".compact")];
+    if (layout.some((part, at) => part !== fitted[at])) host.style.minHeight = "";
+    fitted = layout;
+    const lacking = () => line.offsetHeight - box.clientHeight;
     const fits = SIZES.some((size) => {
       line.style.fontSize = size;
-      return line.offsetHeight <= box.clientHeight;
+      return lacking() <= 0;
     });
-    if (fits) box.removeAttribute("tabindex");
-    else box.tabIndex = 0;
+    if (!fits)
+      host.style.minHeight = `${Math.min(host.offsetHeight + lacking() + 1, MOST_HEIGHT * root.clientHeight)}px`;
+    if (lacking() > 0) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
   }
   const resized = new ResizeObserver(fit);
-  resized.observe(box);
-  let said = "";
+  resized.observe(root);
+  let [said, drawn] = ["", ""];
 
   return {
     draw(state) {
@@ -70,9 +83,13 @@ export function mountSentence(host, explorer) {
       render(wayOut(explorer), place);
       render(offers(explorer), actions);
       line.ariaBusy = String(!text);
-      if (!text || text.join("\n") === said) return;
-      said = text.join("\n");
-      render(rich(text), line);
+      if (text && text.join("\n") !== said) {
+        said = text.join("\n");
+        render(rich(text), line);
+      }
+      const drawing = [host.textContent, host.className, root.className, state.link.view.present].join();
+      if (drawing === drawn) return;
+      drawn = drawing;
       // Measured once, after every other view has made its changes.
       return Promise.resolve().then(fit);
     },

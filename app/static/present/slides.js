@@ -43,7 +43,7 @@ export const talkIn = (fragment) =>
 
 /** The slides of a pasted address: one, or a whole talk's. Null if it is not this explorer's. @param {string} text */
 export function slidesAt(text) {
-  const url = URL.parse(text);
+  const url = URL.canParse(text) && new URL(text);
   if (!url || !isOwnAddress(url)) return null;
   const talk = talkIn(url.hash);
   return talk.length ? talk : [parseSlide(url.search)];
