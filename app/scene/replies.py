@@ -18,7 +18,7 @@ from treestep.engine.ensembles import Ensemble
 MOST_MEMBER_STEPS = 1_500
 _MOST_MEMBER_CUTS = 10
 # Each prediction lists a path or every vote so far, so a longer run holds only a few.
-MOST_PREDICTIONS = 200
+MOST_PREDICTIONS = 300
 
 
 class OnShow(NamedTuple):
@@ -61,16 +61,17 @@ def all_replies(
     for node in nodes:
         # Pruning may have put another node in the step's place.
         may_show = node == stepped or trace.nodes[node].replaces is not None
-        for candidate in trace.nodes[node].candidates:
-            column = candidate.question.column
+        for column in details.swept_columns(trace.nodes[node]):
             most = MOST_CUTS if may_show and column in on_show.tried else most_cuts
             yield reply_key("sweep", node=node, column=column), details.sweep(study, node, column, most)
 
 
 def _predicted_steps(study: Study, shown: int) -> list[int]:
-    """The first step, and those that change the tree. The page asks about no others."""
+    """The first step, and those that change the tree or make a leaf. The page asks about no others."""
     outline = bare_scene(study)["steps"]
-    steps = [number for number, step in enumerate(outline, 1) if step["reshapes"] or number == 1]
+    steps = [
+        at for at, step in enumerate(outline, 1) if at == 1 or step["reshapes"] or step["kind"] == "leaf"
+    ]
     if len(steps) <= MOST_PREDICTIONS:
         return steps
     return sorted({1, max(step for step in steps if step <= max(shown, 1)), steps[-1]})

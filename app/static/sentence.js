@@ -6,6 +6,8 @@ import { canForce, force } from "treestep/forced";
 import { plural, rich } from "treestep/format";
 import { tells } from "treestep/guessing";
 import { icon } from "treestep/icons";
+import { leakOffer } from "treestep/leaving-out";
+import { sameSplit, splitMade } from "treestep/state";
 
 /** A long sentence is set smaller, so that the cards keep their size. Past the last size, its box grows. */
 const SIZES = ["1em", "0.88em", "0.78em"];
@@ -31,13 +33,13 @@ function offers(explorer) {
   const { state, act } = explorer;
   const { trial, step, node, scene } = state;
   if (state.trying) {
-    const made = state.detail?.candidates.find((candidate) => candidate.chosen);
-    const differs =
-      trial && canForce(explorer) && (trial.forced !== made?.forced || state.index < node.decided);
+    const made = splitMade(state.detail);
+    const differs = trial && canForce(explorer) && (!sameSplit(trial, made) || state.index < node.decided);
     return html`${differs ? html`<button type="button" class="offer" @click=${() => force(explorer, trial.forced)}>Split here instead</button>` : nothing}
       <button type="button" class="quiet" aria-label="Back to the step" title="Back to the step (Esc)"
         @click=${() => act.trySplit(null)}>${icon("close")}</button>`;
   }
+  if (step.kind === "summary") return leakOffer(explorer);
   const stuck = step.kind === "leaf" && node.stop === "no gain" && scene.settings.algorithm !== "c45";
   if (!stuck || !canForce(explorer)) return nothing;
   return html`<button type="button" class="offer" title="Go on splitting where the best gain is zero"

@@ -7,6 +7,7 @@ import { swatch } from "treestep/palette";
 import { chooseFile } from "treestep/predict/file";
 import { fields, isPoint, rowOf, rowPicker } from "treestep/predict/form";
 import { valuesIn, valuesOf } from "treestep/predict/row";
+import { lastDecision, lastHappened } from "treestep/state";
 
 /** @import { Values } from "treestep/predict/row" */
 
@@ -21,19 +22,9 @@ function columnsOf(scene) {
   return { scene, asked: [...asked], ordered };
 }
 
-/** The latest step that changed the tree, from 1. Steps with the same tree ask the same, so the reply is there already. @param {Scene} scene @param {number} index */
-const shapedAt = ({ steps }, index) =>
-  Math.max(
-    steps.findLastIndex((step, at) => at <= index && step.reshapes),
-    0,
-  ) + 1;
-
 /** @type {number[]} */
 const NO_PATH = [];
 const NOT_HELD = html`<p class="muted">This copy does not hold the row’s prediction at this step. Go to the last step.</p>`;
-
-/** @param {State} state */
-const shownIndex = ({ index, step, concealed }) => (concealed && step.kind === "split" ? index - 1 : index);
 
 /** @param {Explorer} explorer @param {Predicted} reply */
 function way(explorer, { prediction, text, turns, path, votes }) {
@@ -68,17 +59,17 @@ function mount(body, controls, explorer) {
     set(valuesOf(explorer.state.scene, point));
   }
 
-  /** @param {State} state @param {number} index */
+  /** Steps with the same tree ask the same, so the reply is there already. @param {State} state @param {number} index */
   const request = ({ scene, row }, index) => ({
     row: rowOf(scene, columns.asked, valuesIn(scene, row)),
-    step: shapedAt(scene, index),
+    step: lastDecision(scene, index) + 1,
   });
 
   /** Keep the probe's path true of the step. On a phone this goes on while the tree is looked at. @param {State} state */
   function follow(state) {
     const { scene, link, probe, row } = state;
     if (columns.scene !== scene) [columns, reply] = [columnsOf(scene), undefined];
-    const asked = request(state, shownIndex(state));
+    const asked = request(state, lastHappened(state));
     /** @type {Predicted | undefined} A copy holds the replies for one row. */
     const arrived = source.served
       ? explorer.need("predict", asked)

@@ -59,7 +59,7 @@ function place(explorer) {
   return html`<div class="talk-place" role="group" aria-label="Talk">
     <button type="button" class="quiet" aria-label="Previous link" aria-disabled=${at === 0} @click=${() => showSlide(explorer, at - 1)}>${icon("back")}</button>
     <button type="button" class="quiet" aria-label="Next link" aria-disabled=${at === slides.length - 1} @click=${() => showSlide(explorer, at + 1)}>${icon("next")}</button>
-    <p class="clip" aria-live="polite"><span class="muted">${at + 1} of ${slides.length}</span> <b dir="auto">${slides[at].title}</b></p>
+    <p aria-live="polite"><span class="muted">${at + 1} of ${slides.length}</span> <b dir="auto">${slides[at].title}</b></p>
     <button type="button" class="quiet" aria-label="End the talk" title="End the talk" @click=${() => endTalk(explorer)}>${icon("close")}</button>
   </div>`;
 }

@@ -63,7 +63,7 @@ export const WORDS = {
 const READING = {
   target: "Target",
   task: "Task",
-  ignore: "Set aside",
+  ignore: "Left out",
   categorical: "Categories",
   numeric: "Numbers",
   weight: "Row counts",
@@ -121,6 +121,7 @@ export function summary({ scene: { settings }, link }) {
     settings.max_depth !== null && `depth ≤ ${settings.max_depth}`,
     settings.prune !== "none" && "pruned",
     Number(settings.holdout) > 0 && `${percent(Number(settings.holdout))} held out`,
+    link.settings.ignore && `${plural(link.settings.ignore.length, "column")} left out`,
     byHand && `${plural(byHand, "choice")} by hand`,
   ].filter(Boolean);
 }

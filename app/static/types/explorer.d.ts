@@ -63,7 +63,7 @@ interface State {
   detail: NodeDetail | null;
   /** The column on show in the lower panels: the user's choice, else the step's. */
   column: number | null;
-  /** The split on show: the one that the user is trying, else the step's. */
+  /** The split on show: the one that the user is trying, else the step's. At a split, that is the one that was made, even by hand. */
   trial: SceneTrial | null;
   /** Whether the user chose `trial`. A new step forgets it. */
   trying: boolean;
