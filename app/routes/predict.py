@@ -26,7 +26,7 @@ async def predict(
 @router.post("/api/predictions", openapi_extra={"requestBody": UPLOAD["requestBody"]})
 async def predict_file(asked: Asked, name: str = "rows.csv") -> Response:
     """The finished tree's prediction for each row of the file in the body. The file is not stored."""
-    return await asked.reply(predictions.predictions, data=await asked.request.body(), name=name)
+    return await asked.file_reply(predictions.predictions, name=name)
 
 
 @router.get("/api/rules")

@@ -17,6 +17,7 @@ import { mountSentence } from "treestep/sentence";
 import { inMenuWords } from "treestep/settings/refusals";
 import { deriveState, detailRequest } from "treestep/state";
 import { createToolbar } from "treestep/toolbar";
+import { fontLoaded } from "treestep/tree/text";
 
 /** @import { Facts } from "treestep/state" */
 
@@ -93,7 +94,7 @@ export async function createExplorer(root, options) {
     reconnected.addEventListener("back", () => location.reload());
     return null;
   }
-  const [panels, tools = []] = await Promise.all([options.panels, options.tools]);
+  const [panels, tools = []] = await Promise.all([options.panels, options.tools, fontLoaded]);
   if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
 
   const darkness = matchMedia("(prefers-color-scheme: dark)");

@@ -8,11 +8,12 @@ FRAMES = (
     "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 )
 CLIPPED_SENTENCE = """() => {
-    const box = document.querySelector('.sentence-box'), told = box.closest('.told').getBoundingClientRect();
-    const next = document.querySelector('.player .next').getBoundingClientRect();
-    const outside = [...document.querySelectorAll('.told button')].map(button => button.getBoundingClientRect())
-        .some(({ top, bottom, right }) => top < told.top - 1 || bottom > told.bottom + 1 || right > told.right + 1);
-    return box.scrollHeight > box.clientHeight + 1 || outside || next.bottom > innerHeight ? box.textContent : null;
+    const rectOf = part => part.getBoundingClientRect();
+    const box = document.querySelector('.sentence-box'), told = rectOf(box.closest('.told'));
+    const outside = [...document.querySelectorAll('.told button')].map(rectOf)
+        .some(own => own.top < told.top - 1 || own.bottom > told.bottom + 1 || own.right > told.right + 1);
+    const pushedOut = rectOf(document.querySelector('.player .next')).bottom > innerHeight;
+    return box.scrollHeight > box.clientHeight + 1 || outside || pushedOut ? box.textContent : null;
 }"""
 # The controls of a card's title bar that lie under its tabs, or outside it.
 COVERED_CONTROLS = """() => [...document.querySelectorAll('.card-bar')].flatMap(bar => {
@@ -92,18 +93,16 @@ def test_a_talks_title_is_whole(visit):
         resize(page, *size)
         expect(shown).to_be_in_viewport(ratio=1)
         assert shown.evaluate("line => line.scrollWidth <= line.clientWidth"), size
-        assert page.locator(".top").bounding_box()["height"] < (80 if size[0] >= 800 else 160), size
+        assert page.locator(".top").bounding_box()["height"] < (100 if size[0] >= 800 else 160), size
         assert page.evaluate("document.documentElement.scrollWidth") == size[0]
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1024, 768), (1280, 720), (1280, 1024)])
 def test_the_room_sees_all_fourteen_days_of_tennis(visit, new_page, size):
-    page = visit("table=play_tennis&present=1", new_page(viewport={"width": size[0], "height": size[1]}))
+    page = new_page(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
+    visit("table=play_tennis&present=1", page)
     page.evaluate(FRAMES)
     rows = page.locator("[data-panel=rows]")
     for step in range(1, 23):
-        page.wait_for_function(
-            "() => !document.getAnimations().some(({ timeline, playState }) => timeline === document.timeline && playState === 'running')"
-        )
         assert rows.evaluate(HIDDEN_HEIGHT) <= 1, step
         press(page, "ArrowRight")

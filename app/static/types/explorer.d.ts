@@ -214,5 +214,5 @@ interface Config {
   examples: { id: string; title: string; about: string; credit: string; settings: Record<string, string> }[];
   firstExample: string;
   mostBytes: number;
-  hosting: { local: boolean; address: string | null };
+  hosting: { local: boolean; addresses: { url: string; adapter: string }[] };
 }
