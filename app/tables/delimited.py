@@ -3,14 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from treestep.app.tables.grid import Form, Grid, Line
+from treestep.app.tables.header import compare
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
-from treestep.app.tables.lists import plain_rows
+from treestep.app.tables.orange import is_orange, read_orange
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.reading import Reading
 from treestep.engine.errors import InputError, SettingError
@@ -18,7 +20,7 @@ from treestep.engine.errors import InputError, SettingError
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "gb18030", "big5", "cp949"),
+    *("cp932", "gb18030", "big5", "cp949", "mac-roman"),
 )
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SAMPLE = 16_000
@@ -27,22 +29,28 @@ _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[ \t|:-]+|(?=.
 _DASHED_CELLS = re.compile(r"[ |]*+(?:-{3,}+[ |]*+)+")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
+_QUOTED = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"')
+_COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
+# (0, 1, +) and the like: a bracket that opens before the first comma closes only after it.
+_BRACKETED = re.compile(
+    r'[^,;|\t"(\[{]*+[(\[{]++[^,()\[\]{}]*+,[^;|\t)\]}]*+[)\]}][^;|\t]*+;?|<[^,<>]+,[^<>]+>'
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # Decoding removes this, so a cell that does has swallowed the end of the file.
 _END = "\x00"
 
 
-def _likeliest_encoding(data: bytes) -> str | None:
+def _likeliest_encoding(data: bytes, among: tuple[str, ...]) -> str | None:
     # Imported late: with its models it takes some 75 ms, and the examples do without.
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, compat_names=False)
     return found["encoding"]
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None, among: tuple[str, ...] = ENCODINGS) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    chosen = encoding or _likeliest_encoding(data)
+    chosen = encoding or _likeliest_encoding(data, among)
     try:
         text = data.decode(chosen) if chosen else _END
         text.encode()
@@ -58,67 +66,64 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if chosen is None or len(_CONTROL.findall(start)) > len(start) / 20:
         raise InputError(
             "The file is not a table: it holds binary data, or text in another encoding. "
-            "treestep reads CSV and other delimited text, xlsx, xls, ods and ARFF."
+            "treestep reads CSV and other delimited text, xlsx, xls, ods, ARFF and LaTeX."
         )
     return text.replace(_END, "").lstrip("\ufeff").rstrip("\x1a"), chosen
 
 
 def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
-    text = plain_rows(text) if reading.separator in (None, ",", "comma", " ", "space") else text
-    _refuse_other_formats(text)
-    if re.search("^ *│|─[┼┬]─", text[:_SAMPLE], re.MULTILINE):
-        text = text.translate(_BOX)
-    sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
-    if reading.separator in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
-        return lay_out(_markdown_lines(text), Form("Markdown", encoding, "|"), reading.header)
-    declared = _SEP_LINE.match(text)
-    if declared:
-        text = text[declared.end() :]
-    if reading.separator is not None:
-        separator = _chosen_separator(reading.separator)
-    else:
-        separator = (
-            declared[1] if declared else _find_separator(sample[:-1] if len(text) > _SAMPLE else sample)
-        )
-    form = Form("text", encoding, separator)
-    if separator == " " and _is_aligned(sample):
-        text, separator = _GAP.sub("\t", text), "\t"
-    elif separator == "\t" and _is_tabbed_into_line(sample):
-        text = re.sub("\t+", "\t", text)
+    _refuse_other_formats(text, reading)
     long_lines: list[int] = []
-    grid = lay_out(_lines(text, separator, long_lines), form, reading.header)
+    lines, form = split_text(text, encoding, reading.separator, find_separator, long_lines)
+    top = list(islice(lines, 3))
+    if reading.header in ("auto", 1) and is_orange(top):
+        return read_orange(top, lines, form)
+    grid = lay_out(chain(top, lines), form, reading.header)
     if not long_lines:
         return grid
     note = f"A quoted cell runs over several lines, from {on_lines(long_lines)}. It was read as one cell."
     return replace(grid, notes=(*grid.notes, note))
 
 
-def split_lone_column(grid: Grid) -> Grid:
-    """A spreadsheet that expected another separator keeps each whole line of a CSV in one cell."""
-    if len(grid.names) > 1 or grid.form.header is None:
-        return grid
-    mark = next((mark for mark in ";," if mark in grid.names[0] and mark in grid.cells[0, 0]), None)
-    if mark is None:
-        return grid
-    lines = dict(zip(grid.lines.tolist(), grid.cells[:, 0].tolist(), strict=True))
-    lines[grid.form.header] = grid.names[0]
-    text = "\n".join(lines.get(number + 1, "") for number in range(max(lines)))
-    split = lay_out(_lines(text, mark, []), replace(grid.form, header=None, decimal=None), "auto")
-    note = f"Each line was one cell, so it was split at {quote(mark)}."
-    return replace(split, notes=(*grid.notes, note, *split.notes))
+def split_text(
+    text: str, encoding: str, given: str | None, find: Callable[[list[str]], str], long_lines: list[int]
+) -> tuple[Iterator[Line], Form]:
+    """The lines' cells. Lines in which a quoted cell runs on are added to `long_lines` as they are read."""
+    if re.search("^ *│|─[┼┬]─", text[:_SAMPLE], re.MULTILINE):
+        text = text.translate(_BOX)
+    sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
+    if given in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
+        return _markdown_lines(text), Form("Markdown", encoding, "|")
+    if declared := _SEP_LINE.match(text):
+        text = text[declared.end() :]
+    if given is not None:
+        separator = _chosen_separator(given)
+    else:
+        separator = declared[1] if declared else find(sample[:-1] if len(text) > _SAMPLE else sample)
+    form = Form("text", encoding, separator)
+    if separator == " " and _is_aligned(sample):
+        text, separator = _GAP.sub("\t", text), "\t"
+    elif separator == "\t" and _is_tabbed_into_line(sample):
+        text = re.sub("\t+", "\t", text)
+    return _lines(text, separator, long_lines), form
 
 
-def _refuse_other_formats(text: str) -> None:
+def _refuse_other_formats(text: str, reading: Reading) -> None:
     formats = {
         "a web page or XML": r"<(?:!doctype|html|\?xml|table)",
         "JSON": r'\[\s*[\[{]|\{\s*"',
         "a PDF": r"%PDF-",
         "rich text": r"\{\\rtf",
-        "LaTeX source": r"\\(?:begin|documentclass)\b",
+        "LaTeX source with no tabular": r"\\(?:begin|documentclass)\b",
     }
     for name, start in formats.items():
         if re.match(start, text[:200].lstrip(), re.IGNORECASE):
             raise InputError(f"The file is {name}, not a table. Save the table as CSV, or copy and paste it.")
+    lines = [line for line in text[:_SAMPLE].splitlines() if line.strip()]
+    if reading.separator is None and 2 * sum(bool(_BRACKETED.fullmatch(line)) for line in lines) > len(lines):
+        raise InputError(
+            "The rows stand in brackets. Delete the brackets, and put each row on a line of its own."
+        )
 
 
 def _chosen_separator(given: str) -> str:
@@ -128,23 +133,30 @@ def _chosen_separator(given: str) -> str:
     return separator
 
 
-def _find_separator(sample: list[str]) -> str:
-    lines = [line for line in sample if line.strip() and not line.startswith("# ")]
-    everywhere = [mark for mark in "\t;|," if all(mark in line for line in lines)]
-    # The marks that only some lines have lie inside cells. A comma before a space may be a title's.
-    if len(everywhere) == 1 and (everywhere != [","] or ", " not in lines[0]):
-        return everywhere[0]
-    # A separator is on most lines. The last ones are the least likely to be titles.
-    lines = lines[len(lines) // 4 :] if len(lines) > 40 else lines
-    marks = [mark for mark in "\t;|,，" if 2 * sum(mark in line for line in lines) >= max(len(lines), 1)]
-    if len(marks) < 2:
-        spaced = 2 * sum(" " in line.strip() for line in lines) > len(lines)
-        return marks[0] if marks else " " if spaced else ","
-    # Imported late: it takes a tenth of a second, and few files leave a doubt.
-    import clevercsv
+def find_separator(sample: list[str]) -> str:
+    """The mark that makes the lines a rectangle or, failing that, gives the most cells in even rows."""
+    lines = _QUOTED.sub("x", "\n".join(line for line in sample if not line.startswith("# "))).split("\n")
+    lines = [line for line in lines if line.strip()]
 
-    dialect = clevercsv.Detector().detect("\n".join(lines[:100]), delimiters=marks)
-    return str(dialect.delimiter) if dialect and dialect.delimiter else marks[0]
+    def fit(mark: str) -> tuple[bool, int]:
+        # The last lines may be footnotes, and a comma before a space may be a title's.
+        rectangle = len({line.count(mark) for line in lines[: max(3, len(lines) - 2)]}) == 1
+        counts = Counter(_COMMA_IN_NUMBER.sub("", line).count(mark) for line in lines)
+        cells = max(count * times**2 for count, times in counts.items())
+        return rectangle and (mark != "," or ", " not in lines[0]), cells
+
+    common = [
+        mark
+        for mark in "\t;|,， "
+        if 2 * sum(mark in line.strip(" ") for line in lines) >= max(len(lines), 1)
+    ]
+    best = max((mark for mark in common if mark != " "), key=fit, default=None)
+    # A space may lie in any cell, so it counts only if no other mark does: 50,000 has none.
+    if " " not in common or (best and any(fit(best))):
+        return best or ","
+    # One word above "New York" and "San Diego" is the name of one column, not a title.
+    words = [(number, line.split()) for number, line in enumerate(lines)]
+    return " " if len(words[0][1]) > 1 or compare(words[1][1], words[2:]).shows_names else best or ","
 
 
 def _is_aligned(sample: list[str]) -> bool:

@@ -3,41 +3,48 @@
 import re
 from dataclasses import replace
 
-from treestep.app.tables.delimited import decode, read_delimited, split_lone_column
-from treestep.app.tables.grid import Grid
+from treestep.app.tables.archives import GZIP, ZIP, unpacked
+from treestep.app.tables.delimited import decode, read_delimited
+from treestep.app.tables.grid import Form, Grid
+from treestep.app.tables.latex import TABULAR, tabular_lines
+from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import check_bytes
 from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
+from treestep.app.tables.weka import ARFF, read_arff
 from treestep.engine.errors import InputError, SettingError
 
-_ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return is_packed(data)
+
+
+def is_packed(data: bytes) -> bool:
+    """A workbook or an archive, whose size says little about the table's."""
+    return data.startswith((ZIP, GZIP, _OLD_EXCEL))
 
 
 def read_grid(data: bytes, reading: Reading) -> Grid:
-    """A format's libraries are imported only once a file needs them."""
     check_bytes(len(data))
+    data = unpacked(data)
     if not data.strip():
         raise InputError("The file is empty: it has no rows.")
-    if is_workbook(data):
+    if is_packed(data):
+        # Imported late, with its libraries: few files need them.
         from treestep.app.tables.workbook import read_workbook
 
-        return split_lone_column(read_workbook(data, reading, zipped=data.startswith(_ZIP)))
+        return read_workbook(data, reading, lay_out)
     if reading.sheet:
         raise SettingError("sheet: the file is not a workbook, so it has no sheets.")
     text, encoding = decode(data, reading.encoding)
-    if _ARFF.search(text, 0, 100_000):
-        from treestep.app.tables.weka import read_arff
-
+    if ARFF.search(text, 0, 100_000):
         grid = read_arff(text, encoding)
+    elif TABULAR.search(text, 0, 100_000):
+        grid = lay_out(tabular_lines(text), Form("LaTeX", encoding), reading.header)
     else:
         grid = read_delimited(text, encoding, reading)
-    grid = grid if reading.separator else split_lone_column(grid)
     if reading.encoding or encoding.startswith("utf") or text.isascii():
         return grid
     word = next(word for word in re.finditer(r"[^\x00-@]+", text) if not word[0].isascii())[0]

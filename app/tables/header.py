@@ -1,4 +1,4 @@
-"""Where a table starts: below any titles and comments, with or without a line of names."""
+"""Where a table starts, and whether it has names. Its first line holds them, short of strong evidence."""
 
 import re
 from collections import Counter
@@ -8,31 +8,33 @@ from typing import NamedTuple
 from treestep.app.tables.dates import read_date
 from treestep.app.tables.grid import Line, fold, tidy
 from treestep.app.tables.labels import is_no_number
-from treestep.app.tables.names import (
-    is_answer_word,
-    is_identifier_name,
-    is_measure_name,
-    is_target_name,
-    is_thing_name,
-)
+from treestep.app.tables.names import is_answer_word, is_identifier_name, is_thing_name
 from treestep.app.tables.numbers import read_amount
 
 COMMENT_MARKS = ("#", "//", "%")
-# How many lines below a possible header it is compared with.
-_EVIDENCE = 60
-# What a spreadsheet's import puts above names that it took for a row. Column 1, with a space, is our own.
-_NO_NAME = re.compile(r"(?:column|field)\d+", re.IGNORECASE)
-# As likely in a row as over a column of counts.
-_BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+|\d+ ?\+")
+# How many rows a line is compared with.
+_ROWS = 60
+_MOST_TITLE_LINES = 20
+# <5 and 3+ are as likely in a row as over a column of counts.
+_ROUGH_NUMBER = re.compile(r"\W*\d")
 
 
-class Votes(NamedTuple):
-    """How much a line looks like names, and like one more row."""
+class Evidence(NamedTuple):
+    """How a line's cells compare with the columns of some rows. Each figure counts columns."""
 
-    names: float
-    row: float
-    # The columns of numbers that it heads with text.
-    headed_numbers: int
+    # Against its being one more row: a word among numbers, and a number among words;
+    words_over_numbers: int = 0
+    numbers_over_words: int = 0
+    # a new word in a column whose labels repeat, and a name such as Class or ID.
+    new_labels: int = 0
+    usual_names: int = 0
+    # For it: a number among numbers, and a label that its column has again.
+    numbers: int = 0
+    labels: int = 0
+
+    @property
+    def shows_names(self) -> bool:
+        return not (self.numbers or self.labels) and bool(self.words_over_numbers or self.usual_names)
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -50,82 +52,59 @@ def usual_width(lines: Sequence[Line]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=len(lines[-1][1]))
 
 
-def are_names(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Whether a repeated line is no row: words above numbers, or words that no column has elsewhere."""
-    if any(map(is_quantity, cells)):
-        return False
-    above_numbers = any(is_quantity(cell) for row in rows[:3] for cell in row)
-    strangers = len(rows) > 3 and not any(a == b for row in rows for a, b in zip(cells, row, strict=True))
-    return above_numbers or (strangers and (len(cells) > 2 or any(map(is_target_name, cells))))
-
-
-def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
-    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
-    others = [row for row in rows if row != cells]
-    if others and are_names(cells, others):
-        # Files joined end to end repeat their names.
-        rows = others
-    numbering = _is_numbering(cells)
-    names, row, headed = 0.0, 0.0, 0
-    for position, head in enumerate(map(fold, cells)):
-        column = [text for other in rows if not is_no_number(text := fold(other[position]))]
-        if not column or is_no_number(head):
+def compare(cells: Sequence[str], lines: Sequence[Line]) -> Evidence:
+    rows = [row for _, row in lines[:_ROWS] if len(row) == len(cells)]
+    found = Counter[str]()
+    for position, cell in enumerate(map(_label, cells)):
+        column = [text for row in rows if not is_no_number(text := _label(row[position]))]
+        if not column or is_no_number(cell):
             continue
-        if _BOUND.fullmatch(head):
-            row += head in column
-        elif 2 * sum(map(is_quantity, column[:12])) > len(column[:12]):
-            if not is_quantity(head):
-                names, headed = names + 2, headed + 1
-            elif not numbering:
-                row += 2
-        # The column B may hold a, b and c.
-        elif head in column and (
-            len(head) > 1 or any(tidy(other[position]) == tidy(cells[position]) for other in rows)
-        ):
-            row += 1
-        elif is_answer_word(head) or (position == 0 and is_identifier_name(head)):
-            names += 3
+        if 2 * sum(map(is_quantity, column[:12])) > len(column[:12]):
+            found["numbers"] += is_quantity(cell) or cell in column
+            found["words_over_numbers"] += not (is_quantity(cell) or _ROUGH_NUMBER.match(cell))
+        elif cell in column:
+            found["labels"] += 1
+            continue
         else:
-            names += 1 if len(set(column)) < len(column) else 0.5
-    return Votes(names, row, headed)
+            found["numbers_over_words"] += is_quantity(cell)
+            found["new_labels"] += len(set(column)) < len(column)
+        names_rows = position == 0 and (is_identifier_name(cell) or is_thing_name(cell))
+        found["usual_names"] += names_rows or is_answer_word(cell)
+    return Evidence(**found)
 
 
-def _is_numbering(cells: Sequence[str]) -> bool:
-    """0, 1, 2, as pandas names columns, or a run of years."""
+def _label(cell: str) -> str:
+    """Capitals count only in a single letter: the column B may hold a, b and c."""
+    return text if len(text := tidy(cell)) == 1 else fold(text)
+
+
+def is_row(cells: Sequence[str], below: Sequence[Line]) -> bool:
+    """Whether a table's first line is a row. One label that is also a name, as Smoker is, shows nothing."""
+    found = compare(cells, below)
+    # Files joined end to end repeat their names.
+    if (alone := compare(cells, [line for line in below if line[1] != cells])).shows_names:
+        found = alone
+    against = 2 * (found.words_over_numbers + found.usual_names) + found.new_labels
+    if found.numbers and not _numbers_are_names(cells, found):
+        return 2 * found.numbers + found.labels > against
+    twice = len({cell.strip() for cell in cells if cell.strip()}) < filled(cells)
+    return 2 * found.labels > filled(cells) and found.labels > against * (1 if twice else 4)
+
+
+def _numbers_are_names(cells: Sequence[str], found: Evidence) -> bool:
+    """0, 1, 2, as pandas names columns; questions 1, 2, 3 beside Student; or years."""
     heads = [cell.strip() for cell in cells if is_quantity(cell)]
-    if len(heads) < 2 or not (heads[0].isdecimal() and len(heads[0]) < 5):
+    if len(heads) < 2 or not all(head.isdecimal() and len(head) < 5 for head in heads):
         return False
-    first = int(heads[0])
-    if heads != [str(first + step) for step in range(len(heads))]:
-        return False
-    from_zero = first == 0 and len(heads) >= len(cells) - 1
-    return 1900 < first < 2100 or (from_zero and (len(heads) > 2 or any(map(is_target_name, cells))))
+    first, *_, last = numbers = list(map(int, heads))
+    if first > 1900 and last < 2100:
+        return numbers == sorted(set(numbers))
+    named = found.usual_names > 0 or (first == 0 and len(heads) == len(cells) > 2)
+    return named and first < 2 and numbers == list(range(first, last + 1))
 
 
-def runs_sideways(lines: Sequence[Line]) -> bool:
-    """As books print a short sample: a name and its values on each line, and the classes last."""
-    rows = [[fold(cell) for cell in cells] for _, cells in lines[:_EVIDENCE]]
-    width = len(rows[0])
-    if not 2 <= len(rows) < width or width < 5 or any(not filled(row) == len(row) == width for row in rows):
-        return False
-    names = {row[0] for row in rows if not is_quantity(row[0]) and row[0] not in row[1:]}
-    first, *others, classes = (set(row[1:]) for row in rows)
-    if (
-        len(names) < len(rows)
-        or 2 * len(classes) >= width
-        or len(classes) < 2
-        or any(map(is_no_number, classes))
-    ):
-        return False
-    # Country, 2019, 2020 over two rows has this shape too, so the names must tell.
-    telling = is_measure_name(rows[0][0]) or is_answer_word(rows[-1][0]) or rows[-1][0] == "y"
-    if telling and len(rows) <= 3 and all(map(is_quantity, first)) and len(first) > len(classes):
-        return True
-    # Only such a table has a last line whose few values no other line shares.
-    no_names = len(first) < width - 1 or all(map(is_quantity, first))
-    numbered = is_answer_word(rows[-1][0]) and all(cell[-1].isdigit() for cell in first)
-    own = not any(map(is_quantity, classes)) and classes.isdisjoint(first.union(*others))
-    return (no_names or numbered) and own
+def is_comment(cells: Sequence[str]) -> bool:
+    return cells[0].lstrip().startswith(COMMENT_MARKS)
 
 
 def table_start(lines: Sequence[Line]) -> int:
@@ -133,70 +112,43 @@ def table_start(lines: Sequence[Line]) -> int:
     width = usual_width(lines)
     fills = sorted(filled(cells) for _, cells in lines)
     fullest = fills[len(fills) * 3 // 4] if len(fills) > 20 else fills[-1]
-    for position in range(len(lines) - 1):
-        if not _is_preamble(lines[position], lines[position + 1 :], width, fullest):
-            return position
-    return 0
+
+    def is_text(at: int) -> bool:
+        cells = lines[at][1]
+        if filled(cells) == 1 < fullest:
+            # ",y" heads two columns, and "1.5," is a row with a gap.
+            return len(cells) != width or not (any(map(is_quantity, cells)) or cells[:-1] == [""])
+        return is_comment(cells) and cells[0] != "#" and (len(cells) != width or is_comment(lines[at + 1][1]))
+
+    start = first = next((at for at in range(len(lines) - 1) if not is_text(at)), 0)
+    # A line of several cells is a title only if it is unlike a row, and names follow it.
+    for at in range(first + 1, min(first + _MOST_TITLE_LINES, len(lines) - 1)):
+        (number, upper), (next_number, cells), below = lines[at - 1], lines[at], lines[at + 1 :]
+        found = compare(cells, below)
+        # pandas gives its first column no name.
+        whole = len(upper) == width and filled(upper[1:]) >= fullest - 1
+        marked = _is_marked_as_title(upper, below[len(below) // 2][1])
+        if whole:
+            evident = marked or (found.words_over_numbers and found.usual_names)
+            if not evident or len(below) < 2 or any(map(is_answer_word, upper)):
+                break
+        if len(cells) == width and filled(under_groups(upper, cells)[1:]) >= fullest - 1:
+            new = len(below) > 2 and found.new_labels == filled(cells)
+            set_off = not whole and (marked or next_number - number > below[0][0] - next_number)
+            if found.shows_names or new or (set_off and not (found.numbers or found.labels)):
+                start = at
+    return start
 
 
-def stands_apart(cells: Sequence[str], below: Sequence[Line]) -> bool:
-    """Whether a line is words that no row below has, though those repeat their own or hold numbers."""
-    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
-    found = votes(cells, below)
-    # In a column whose labels seldom repeat, a new word is no surprise.
-    repeats = len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
-    named = is_answer_word(cells[-1]) or is_thing_name(cells[0].strip())
-    return filled(cells) > 1 and not found.row and (repeats or named or found.headed_numbers > 0)
+def _is_marked_as_title(cells: list[str], row: list[str]) -> bool:
+    """By a comment mark, by a space after its comma that the rows lack, or as in "Name:,Jane"."""
+    first, last = cells[0].rstrip(), cells[-1].rstrip()
+    spaced = last.startswith(" ") and not row[-1].startswith(" ")
+    return spaced or first.startswith("# ") or (first.endswith(":") and not last.endswith(":"))
 
 
-def _is_title(line: Line, below: Sequence[Line]) -> bool:
-    """A title may have as many commas as a row. Names follow it, and one of the two shows what it is."""
-    (number, cells), (next_number, names) = line, below[0]
-    if len(below) < 3 or filled(names) < len(cells) or any(map(is_answer_word, cells)):
-        return False
-    last = below[:_EVIDENCE][-1][1]
-    shows = (
-        (any(map(is_answer_word, names)) and votes(names, below[1:]).headed_numbers > 0)
-        or all(_NO_NAME.fullmatch(cell.strip()) for cell in cells)
-        # "Teacher:" and then a name. A form ends every question with a colon.
-        or (cells[0].rstrip().endswith(":") and not cells[-1].rstrip().endswith(":"))
-        or (next_number > number + 1 and below[1][0] == next_number + 1)
-        or (cells[-1].startswith(" ") and not last[-1].startswith(" "))
-    )
-    return shows and stands_apart(names, below[1:])
-
-
-def joined_names(upper: list[str], below: Sequence[Line]) -> list[str] | None:
-    """The names, where the upper line spans groups of columns and the next names each."""
-    if len(below) < 3 or not len(upper) == len(lower := below[0][1]) == len(last := below[-1][1]):
-        return None
-    spanned = [at for at in range(1, len(upper)) if filled(upper[at - 1 : at]) > filled(upper[at : at + 1])]
-    if not any(filled([lower[at - 1], lower[at], last[at]]) == 3 for at in spanned):
-        return None
-    if any(map(is_quantity, upper)) or not stands_apart(lower, below[1:]):
-        return None
-    return [own if own.strip() else group for own, group in zip(lower, upper, strict=True)]
-
-
-def _is_preamble(line: Line, below: Sequence[Line], width: int, fullest: int) -> bool:
-    number, cells = line
-    count = filled(cells)
-    if count == 1 and fullest > 1:
-        # ",y" heads two columns, and "1.5," is a row with a gap.
-        text = next(cell for cell in cells if cell.strip())
-        return not (len(cells) == width and (is_quantity(text) or (width == 2 and not cells[0].strip())))
-    commented = cells[0].lstrip().startswith(COMMENT_MARKS) and len(cells[0].strip()) > 1
-    if commented and (len(cells) != width or below[0][1][0].lstrip().startswith(COMMENT_MARKS)):
-        return True
-    if _is_title(line, below):
-        return True
-    is_full = count >= fullest and len(cells) == width and not commented
-    if is_full and (below[0][0] == number + 1 or is_answer_word(cells[-1])):
-        return False
-    # What is left may be a title with commas in it, or names with gaps: see whether better names follow.
-    for position, (_, later) in enumerate(below[:20]):
-        if len(later) == width and filled(later) >= min(count + 1, fullest):
-            found = votes(later, below[position + 1 :])
-            far_fuller = filled(later) > count + 1 or len(cells) != width
-            return found.row == 0 and (found.headed_numbers > 0 or (far_fuller and found.names >= count))
-    return False
+def under_groups(upper: list[str], names: list[str]) -> list[str]:
+    """Under headings that span groups of columns, a column that is in no group has its name above."""
+    if len(upper) != len(names) or filled(upper) < 2:
+        return names
+    return [own if own.strip() else above for own, above in zip(names, upper, strict=True)]

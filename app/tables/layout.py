@@ -1,6 +1,6 @@
 """From the lines of a file or sheet to a grid: the names, the rows, and a note for all that is left out."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -8,97 +8,110 @@ from itertools import chain, islice
 import numpy as np
 
 from treestep.app.explain.numbers import count
-from treestep.app.tables.grid import Form, Grid, Line, Texts, cell_block, distinct_names, fold, texts
+from treestep.app.tables.grid import Form, Grid, Line, Texts, cell_block, distinct_names
 from treestep.app.tables.header import (
-    COMMENT_MARKS,
+    compare,
     filled,
+    is_comment,
     is_quantity,
-    joined_names,
-    runs_sideways,
+    is_row,
     table_start,
+    under_groups,
     usual_width,
-    votes,
 )
 from treestep.app.tables.limits import check_cells, check_shape
-from treestep.app.tables.names import is_answer_word, is_measure_name
+from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.strays import is_remark, stray_rows, subheadings, without_blanks
-from treestep.app.tables.summaries import may_sum_up
+from treestep.app.tables.strays import is_remark, is_subheading, is_summary_name, stray_rows, without_blanks
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
 # The layout is judged on this many lines.
-_SAMPLE = 200
+SAMPLE = 200
 # Python's strings take several times the room of the array, and its collector slows as lists pile up.
 _CELLS_AT_ONCE = 5_000
-# A lone " is left as it is: it also stands for inches and seconds.
-_DITTO = ("〃", '-"-')
+# A bullet in front of a row, or a semicolon behind it.
+_LIST_MARK = re.compile(r"^[-*•](?= )|;$")
+
+
+class NamesError(InputError):
+    """The rows agree on a number of cells, and the names have another."""
+
+    names: Line
+    rows: list[Line]
+    separator: str | None
 
 
 def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
-    rest = without_blanks(iter(lines), _SAMPLE)
-    sample = list(islice(rest, _SAMPLE))
-    if not sample:
-        raise InputError("The file is empty: it has no rows.")
-    check_shape(0, min(filled(cells) for _, cells in sample[-3:]))
-    start = _chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
-    notes = [_skipped_note(sample[:start], "above the table")] if start else []
-    if header == "auto" and runs_sideways(sample[start:]):
-        sample[start:] = enumerate(
-            map(list, zip(*(cells for _, cells in sample[start:]), strict=True)), sample[start][0]
-        )
-        notes.append("The table runs sideways, so each line became a column. If it does not, set header.")
-    if header == "auto" and (joined := joined_names(sample[start][1], sample[start + 1 :])):
-        notes.append(_skipped_note([sample[start]], "as headings over groups of columns"))
-        start += 1
-        sample[start] = sample[start][0], joined
-    number, names = sample[start]
-    body = sample[start + 1 :]
-    names = _fitted_names(names, body)
-    has_header = bool(header) if header != "auto" else _judge_header((number, names), body, notes)
-    if has_header:
+    rest = without_blanks(iter(lines), SAMPLE)
+    sample = first_lines(rest)
+    start = chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
+    notes = [skipped_note(sample[:start], "above the table")] if start else []
+    (number, names), body = sample[start], sample[start + 1 :]
+    names = fitted_names(under_groups(sample[start - 1][1], names) if start else names, body)
+    if _judge_header((number, names), body, notes) if header == "auto" else header:
         form = replace(form, header=number)
-        if header == "auto" and (extra := subheadings(body)):
-            notes.append(_skipped_note(body[:extra], "as more headings"))
-            body = body[extra:]
+        if len({len(row) for _, row in body}) == 1 and filled(body[0][1]) > 1 < len(body):
+            _check_names((number, names), body, form)
+        extra = 0
+        while extra < min(2, len(body) - 2) and is_subheading(body[extra][1], body[extra + 1 :]):
+            extra += 1
+        notes += [skipped_note(body[:extra], "as more headings")] if extra else []
+        body = body[extra:]
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
-    cells, numbers = _gather(chain(body, rest), names, notes)
+    cells, numbers, remarks = gather(chain(body, rest), names)
+    if (stray := stray_rows(cells, numbers, names)).any():
+        remarks += zip(numbers[stray].tolist(), cells[stray].tolist(), strict=True)
+        cells, numbers = cells[~stray], numbers[~stray]
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
-    seen = {cell.strip() for _, row in body[1:] for cell in row}
-    if seen.intersection(_DITTO):
-        cells = _dittos_filled(cells)
-    if seen & {'"', "”"}:
-        notes.append("A cell that holds only a quote mark was kept so. If it means the cell above, write 〃.")
-    return _without_empty_columns(*_stacked(names, cells, numbers, notes), form, notes)
+    notes += [skipped_note(sorted(remarks), "as no part of the table")] if remarks else []
+    return without_empty_columns(names, cells, numbers, form, [*notes, *_doubts(cells, numbers)])
 
 
-def _dittos_filled(cells: Texts) -> Texts:
-    own = np.where(np.isin(cells, texts(_DITTO)), 0, np.arange(len(cells))[:, None])
-    return np.take_along_axis(cells, np.maximum.accumulate(own), axis=0)
+def first_lines(lines: Iterator[Line]) -> list[Line]:
+    sample = list(islice(lines, SAMPLE))
+    if not sample:
+        raise InputError("The file is empty: it has no rows.")
+    check_shape(0, min(filled(cells) for _, cells in sample[-3:]))
+    return sample
 
 
-def _stacked(names: list[str], cells: Texts, lines: Ints, notes: list[str]) -> tuple[list[str], Texts, Ints]:
-    """To save paper, a narrow table is printed in blocks side by side, each under the same names."""
-    used = [index for index, name in enumerate(names) if name.strip()]
-    own = list(dict.fromkeys(named := [names[index].strip() for index in used]))
-    if not 1 < len(own) < len(named) or named != own * (len(named) // len(own)):
-        return names, cells, lines
-    if (np.delete(cells, used, axis=1) != "").any():
-        return names, cells, lines
-    blocks = np.hsplit(cells[:, used], len(named) // len(own))
-    # Team, Goals, Team, Goals is one match. Blocks have a gap between them, a short end or a class each.
-    if used[-1] - used[0] < len(used) and (blocks[-1][-1] != "").any() and not is_answer_word(own[-1]):
-        return names, cells, lines
-    notes.append(f"The table stands in {len(blocks)} blocks side by side. They were read one after another.")
-    rows = np.concatenate(blocks)
-    kept = (rows != "").any(axis=1)
-    return own, rows[kept], np.tile(lines, len(blocks))[kept]
+def _check_names(line: Line, rows: list[Line], form: Form) -> None:
+    (number, names), width = line, len(rows[0][1])
+    if len(names) > width:
+        fix = (
+            "Put quotes around each name of several words"
+            if form.separator == " "
+            else "Delete the names that are too many"
+        )
+    elif all(filled(cells[len(names) :]) for _, cells in rows):
+        fix = "Add the missing names, or put quotes around each cell that holds the separator"
+    else:
+        return
+    error = NamesError(
+        f"Line {number} has {count(len(names), 'name')} ({quote(' | '.join(names))}), but the rows below it "
+        f"have {count(width, 'cell')}. {fix}. If the line is a title, delete it."
+    )
+    error.names, error.rows, error.separator = line, rows, form.separator
+    raise error
 
 
-def _without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
+def _doubts(cells: Texts, lines: Ints) -> Iterator[str]:
+    """What was kept as it stands, though it may be no part of the table."""
+    label = cells[-1, 0]
+    if is_summary_name(label) and label not in cells[:-1, 0] and all(map(is_quantity, cells[-1, 1:])):
+        yield f"Line {lines[-1]} ({quote(label)}) was kept as a row. If it sums up the others, delete it."
+    marks = {
+        mark and mark[0] for mark in (_LIST_MARK.search(",".join(row)) for row in cells[:SAMPLE].tolist())
+    }
+    if len(marks) == 1 and (shared := marks.pop()):
+        yield f"Every line has {quote(shared)}, which was read as part of a cell. If it is not, delete it."
+
+
+def without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
     used = [index for index, name in enumerate(names) if name.strip() or (cells[:, index] != "").any()]
     check_shape(len(cells), len(used))
     own_names, renamed = distinct_names([names[index] for index in used])
@@ -109,20 +122,16 @@ def _without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Fo
     return Grid(own_names, cells, lines, form, (*notes, *renamed), unnamed=unnamed, apart=unnamed | past_gap)
 
 
-def _chosen_start(sample: list[Line], header: int) -> int:
+def chosen_start(sample: list[Line], header: int) -> int:
     for position, (number, _) in enumerate(sample):
         if number == header:
             return position
-    raise SettingError(f"header: line {header} is empty, or not among the first {_SAMPLE} lines of the file.")
+    raise SettingError(f"header: line {header} is empty, or not among the first {SAMPLE} lines of the file.")
 
 
-def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
+def fitted_names(names: list[str], body: list[Line]) -> list[str]:
     """The names, one for each cell of a row."""
     width = usual_width(body) if body else len(names)
-    counts = names[0].lower().startswith("# of ") or any("#" in name for name in names[1:])
-    if names[0].startswith("# ") and not counts:
-        # NumPy writes its header as a comment. Elsewhere # means "number of".
-        names = [names[0][2:], *names[1:]]
     if len(names) == width - 1 and len(body) > 1 and all(len(row) == width for _, row in body):
         if not any(row[-1].strip() for _, row in body):
             return names
@@ -137,31 +146,34 @@ def _fitted_names(names: list[str], body: list[Line]) -> list[str]:
 
 def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
     number, cells = line
-    found = votes(cells, body)
-    if found.row > found.names or (not body and any(map(is_quantity, cells))):
+    if is_row(cells, body) or (not body and any(map(is_quantity, cells))):
         notes.append(
             f"Line {number} looks like a row, not like names, so the columns were numbered. "
             f"If it holds the names, set header={number}."
         )
         return False
-    mixed = found.row >= 2 * found.headed_numbers and (found.row or any(map(is_quantity, cells)))
-    if mixed or (len(cells) > 1 and found.names <= len(cells) / 2 and not any(map(is_measure_name, cells))):
+    found = compare(cells, body)
+    plain = (
+        found.words_over_numbers or found.new_labels or found.usual_names or any(map(is_measure_name, cells))
+    )
+    if len(cells) > 1 and (
+        not plain or found.numbers > found.words_over_numbers or 2 * found.labels > len(cells)
+    ):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
-    if len(body) > 4 and not any(map(is_answer_word, cells)) and _may_be_names(body):
-        notes.append(
-            f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
-        )
+    if len(body) > 2 and not found.usual_names:
+        second = compare(body[0][1], body[1:])
+        unlike = len(body) > 4 and second.new_labels + second.words_over_numbers == len(cells) > 1
+        if (unlike or (second.shows_names and second.words_over_numbers > 1)) and not is_subheading(
+            body[0][1], body[1:]
+        ):
+            notes.append(
+                f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
+            )
     return True
 
 
-def _may_be_names(body: list[Line]) -> bool:
-    """Whether the first row has a class to itself, where no other row has."""
-    classes = Counter(fold(cells[-1]) for _, cells in body[1:])
-    alone = (min(classes.values()) > 1 or is_answer_word(body[0][1][-1])) and not subheadings(body)
-    return alone and filled(body[0][1]) == len(body[0][1]) and not votes(body[0][1], body[1:]).row
-
-
-def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[Texts, Ints]:
+def gather(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[Line]]:
+    """The cells and numbers of the lines that are as wide as the names, and the remarks among them."""
     width = len(names)
     blocks: list[Texts] = []
     numbers: list[int] = []
@@ -180,19 +192,9 @@ def _gather(lines: Iterator[Line], names: list[str], notes: list[str]) -> tuple[
         check_cells(len(numbers) * width)
         blocks.append(cell_block(rows, width))
     for number, cells in remarks:
-        if not cells[0].lstrip().startswith(COMMENT_MARKS) and numbers and number < numbers[-1]:
+        if not is_comment(cells) and numbers and number < numbers[-1]:
             raise _ragged((number, cells), names)
-    table, kept = np.concatenate(blocks or [cell_block([], width)]), np.array(numbers, dtype=np.intp)
-    if (stray := stray_rows(table, kept, names)).any():
-        remarks += zip(kept[stray].tolist(), table[stray].tolist(), strict=True)
-        table, kept = table[~stray], kept[~stray]
-    if remarks:
-        notes.append(_skipped_note(sorted(remarks), "as no part of the table"))
-    if may_sum_up(table):
-        notes.append(
-            f"Line {kept[-1]} ({quote(table[-1, 0])}) was kept as a row. If it sums up the others, delete it."
-        )
-    return table, kept
+    return np.concatenate(blocks or [cell_block([], width)]), np.array(numbers, dtype=np.intp), remarks
 
 
 def _fitted_row(line: Line, names: list[str]) -> list[str]:
@@ -216,6 +218,6 @@ def _ragged(line: Line, names: list[str]) -> InputError:
     )
 
 
-def _skipped_note(lines: list[Line], where: str) -> str:
+def skipped_note(lines: list[Line], where: str) -> str:
     text = quote(" ".join(cell.strip() for cell in lines[0][1] if cell.strip()))
     return f"Skipped {on_lines([number for number, _ in lines])} {where} ({text})."

@@ -1,25 +1,30 @@
-"""Lines among the rows that are no rows: units, repeated names, comments, totals and footnotes."""
+"""Lines that are no rows: ruled lines, units, repeated names, comments, totals and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treestep.app.tables.grid import Line, Texts, texts
-from treestep.app.tables.header import COMMENT_MARKS, are_names, filled, is_quantity, votes
-from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.header import compare, filled, is_comment, is_quantity
 from treestep.app.tables.numbers import read_amount
-from treestep.app.tables.summaries import MOST_LINES, is_total, sums_up
 from treestep.engine.table import Ints
 
+# How many lines below a table may be working or footnotes.
+_MOST_LINES = 20
 _FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
-# <5 and 20ish stand in a row, not in a heading.
-_ROUGH_NUMBER = re.compile(r"\W*\d")
 _RULED = re.compile(r"([-=_.])(?: ?\1){2,}|[…⋮]?")
 # A unit in brackets, a question, or a survey's code for one.
 _HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
+_SUMMARY = re.compile(
+    r"(?:grand |class |overall )?(?:(?P<sum>totals?|sum|summe|gesamt|合計|合计)"
+    r"|(?P<mean>average|avg|mean|mittelwert|durchschnitt|moyenne|promedio)"
+    r"|median|mode|max(?:imum)?|min(?:imum)?|sd|std\.? ?(?:dev)?|standard deviation|variance|count):?",
+    re.IGNORECASE,
+)
 
 
 def _is_blank(cells: list[str]) -> bool:
@@ -46,93 +51,93 @@ def _placed(cells: list[str]) -> Iterator[tuple[int, str]]:
     return enumerate(map(str.strip, cells))
 
 
-def subheadings(body: list[Line]) -> int:
-    """How many lines below the names give units or questions: words over two or more columns of numbers."""
-    count = 0
-    while count < 2 and len(body) > count + 2:
-        cells = [cell.strip() for cell in body[count][1]]
-        found = votes(cells, body[count + 1 :])
-        if found.row or found.headed_numbers < 2 or any(map(_ROUGH_NUMBER.match, cells)):
-            break
-        # A row may have words for numbers too: sick, sick, Resit.
-        varied = found.headed_numbers > 2 and len(set(cells)) == len(cells)
-        if not varied and not any(
-            _HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells
-        ):
-            break
-        count += 1
-    return count
+def is_subheading(cells: list[str], below: Sequence[Line]) -> bool:
+    """Whether a line under the names gives units or questions. A row may have words for numbers too."""
+    found, cells = compare(cells, below), [cell.strip() for cell in cells]
+    signs = sum(bool(_HEADING.fullmatch(cell) or read_amount(f"1 {cell}")) for cell in filter(None, cells))
+    return found.shows_names and signs + (not cells[-1]) > 1
 
 
 def is_remark(cells: list[str]) -> bool:
     """Whether a line of the wrong width is a comment, or may prove to be a footnote."""
-    first = cells[0].lstrip()
-    lone = len(cells) == 1 and not is_quantity(first)
-    return lone or first.startswith(COMMENT_MARKS) or _FOOTNOTE.match(first) is not None
+    lone = len(cells) == 1 and not is_quantity(cells[0])
+    return lone or is_comment(cells) or _FOOTNOTE.match(cells[0].lstrip()) is not None
+
+
+def is_summary_name(cell: str) -> bool:
+    return _SUMMARY.fullmatch(cell) is not None
 
 
 def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
     """Which lines are as wide as a row, but are none."""
     stray = np.zeros(len(cells), dtype=bool)
-    first = cells[:, 0]
-    if filled(names):
-        suspects = np.flatnonzero(first == names[0].strip())
-        stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
-        if stray.any() and not are_names(names, cells[np.flatnonzero(~stray)[:100]].tolist()):
-            stray[:] = False
-    if len(names) > 1:
-        suspects = np.flatnonzero(np.strings.startswith(first, "# "))
-        stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
-        gaps = (np.flatnonzero(np.diff(numbers) > 1) + 1).tolist()
-        # Where every other line is empty, a gap says nothing.
-        gaps = gaps if len(gaps) <= min(MOST_LINES, len(cells) / 3) else []
-        end = _end_of_table(cells, gaps)
-        stray[end:] = True
-        for row in range(end - 1, max(end - 1 - MOST_LINES, 1), -1):
-            if not _is_footer(cells, row, after_gap=row in gaps):
-                break
-            stray[row] = True
+    if len(names) < 2:
+        return stray
+    suspects = np.flatnonzero(cells[:, 0] == names[0].strip())
+    stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
+    rows = list(enumerate(cells[np.flatnonzero(~stray)[:60]].tolist()))
+    found = compare(names, rows)
+    stray &= found.shows_names or found.new_labels == len(names) > 2
+    suspects = np.flatnonzero(np.strings.startswith(cells[:, 0], "# "))
+    stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
+    gaps = (np.flatnonzero(np.diff(numbers) > 1) + 1).tolist()
+    # Where every other line is empty, a gap says nothing.
+    gaps = gaps if 3 * len(gaps) <= len(cells) else []
+    for row in range(max(len(cells) - _MOST_LINES, 2), len(cells)):
+        if (row in gaps or _is_footer(cells, row)) and all(
+            _is_unlike(line, cells[:row], rows[:row]) for line in cells[row:].tolist()
+        ):
+            stray[row:] = True
+            break
     return stray
 
 
-def _is_footer(cells: Texts, row: int, after_gap: bool) -> bool:
-    """A row that only lacks values is none: it may be the very one to predict."""
-    text, *others = cells[row].tolist()
-    if is_no_number(text) or is_quantity(text) or np.count_nonzero(cells[:, 0] == text) > 1:
+def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
+    """A row that only lacks values is like the others: it may be the very one to predict."""
+    found = compare(line, rows)
+    if found.labels or (line[0] and not is_quantity(line[0]) and (above[:, 0] == line[0]).any()):
         return False
-    if is_total(cells, row):
-        return True
-    firsts = cells[:row, 0][:20].tolist()
-    if _FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, firsts[:2])):
-        return not any(others) or (after_gap and not _shares_a_cell(cells, row))
-    if all(map(is_quantity, firsts[:2])) and not others[-1] and not _ROUGH_NUMBER.match(text):
-        # Entropy, 0.92 below a column of numbers.
-        return all(map(is_quantity, filter(None, others))) and (after_gap or not _shares_a_cell(cells, row))
-    sentence = text.count(" ") > max(1, *(first.count(" ") for first in firsts[:2]))
-    return not any(others) and (after_gap or sentence)
-
-
-def _shares_a_cell(cells: Texts, row: int) -> bool:
-    return bool(((cells[:row][-200:] == cells[row]) & (cells[row] != "")).any())
-
-
-def _end_of_table(cells: Texts, gaps: list[int]) -> int:
-    """The row at which a sheet's working starts: statistics of the rows above, or a table of another kind."""
-    ends = [row for row in gaps if row > 2 and _starts_another_table(cells, row)]
-    end = min(ends, default=len(cells))
-    last = range(max(end - MOST_LINES, 2), end)
-    return next((row for row in last if sums_up(cells[:end], row, after_gap=row in gaps)), end)
-
-
-def _starts_another_table(cells: Texts, row: int) -> bool:
-    """A line of new words, below which a column of words goes on with numbers."""
-    above, head, below = cells[:row][-20:].T.tolist(), cells[row].tolist(), cells[row + 1 :][:2].T.tolist()
-    return (
-        len(below[0]) == 2
-        and not any(map(is_quantity, head))
-        and not _shares_a_cell(cells, row)
-        and any(
-            any(old) and not any(map(is_quantity, old)) and all(map(is_quantity, new))
-            for old, new in zip(above, below, strict=True)
-        )
+    lone = filled(line) == 1 and not found.numbers
+    figures = found.numbers > 0 and all(map(is_quantity, filter(None, line[1:])))
+    text = is_summary_name(line[0]) or (
+        not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0]))
     )
+    other_table = found.numbers_over_words or (found.words_over_numbers > 1 and not found.numbers)
+    return bool(lone or text or other_table or (figures and not line[0] and _sums_up(line, above)))
+
+
+def _is_footer(cells: Texts, row: int) -> bool:
+    """With no empty line above. Average is also a level and Total a brand, so these need proof."""
+    label, *others = line = cells[row].tolist()
+    if not any(others):
+        return label.count(" ") > max(1, *np.strings.count(cells[:2, 0], " ")) or bool(_FOOTNOTE.match(label))
+    if not is_summary_name(label) or not all(map(is_quantity, filter(None, others))):
+        return False
+    counts = any(
+        is_quantity(own) and not any(map(is_quantity, cells[:row, at][:12])) for at, own in enumerate(line)
+    )
+    # More statistics below it are some proof already.
+    return not others[-1] or counts or _sums_up(line, cells[:row], proof=row + 1 < len(cells))
+
+
+def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
+    """Whether the line's numbers are the columns' sums or means, as far as their digits go."""
+    named = _SUMMARY.fullmatch(line[0])
+    if named and not named.lastgroup:
+        return False
+    statistic = fmean if named and named["mean"] else sum
+    for at, own in enumerate(map(_number, line)):
+        if own is None or not (column := [n for n in map(_number, above[:, at].tolist()) if n is not None]):
+            continue
+        places = next((places for places in range(6) if round(own, places) == own), 6)
+        if abs(own - statistic(column)) > 0.501 * 10.0**-places:
+            return False
+        # One whole number may be a mean by chance.
+        finer = places and all(round(number, places - 1) == number for number in column)
+        proof += (own not in column) * (2 if finer or statistic is sum else 1)
+    return proof > 1
+
+
+def _number(text: str) -> float | None:
+    amount = read_amount(text)
+    return amount and (amount.point or amount.comma or 0.0)

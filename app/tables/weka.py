@@ -1,74 +1,141 @@
 """ARFF, Weka's format, which declares each column's type and categories."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import lru_cache, partial
 
-import arff
-import numpy as np
-
-from treestep.app.tables.grid import Form, Grid, distinct_names, texts, tidy
+from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
+from treestep.app.tables.layout import gather
 from treestep.app.tables.limits import check_shape
 from treestep.app.tables.numbers import write_number
-from treestep.app.tables.phrases import shorten
+from treestep.app.tables.phrases import quote
 from treestep.engine.errors import InputError
 
-_DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
-# Declarations that Weka takes, each with what the library needs in its place.
-_REWRITES = [
-    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
-    for pattern, replacement in (
-        (r"^[ \t]*(@\w+)[ \t]+", r"\1 "),
-        (r"^(@attribute .*(?:\}|numeric|real|integer|string))[ \t]*%[^'\"}\n]*$", r"\1"),
-        (r"^(@attribute [^{\n]*[^\s{])\{", r"\1 {"),
-        (r"^(@attribute .*\S)[ \t]+date(?:[ \t]+[\"'y].*)?[ \t]*$", r"\1 string"),
-        # The library would round these down.
-        (r"^(@attribute .*\S)[ \t]+integer[ \t]*$", r"\1 numeric"),
-    )
-]
+ARFF = re.compile(r"(?:^|\r)[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
+# As in Weka, commas and white space separate alike. Beyond it, an empty cell between commas is missing.
+_TOKEN = re.compile(
+    r"""[^ \t,{}%'"]++|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}]|(?<![^,])(?=[ \t]*+,)"""
+)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+# Java's patterns for dates, as strptime's.
+_DATE_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"},
+    **{"HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p"},
+    **{"EEE": "%a", "EEEE": "%A", "Z": "%z", "X": "%z", "XXX": "%z"},
+}
 
 
 def read_arff(text: str, encoding: str) -> Grid:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    data = _DATA.search(text)
-    if data is None:
+    lines = _lines(text)
+    attributes: list[Line] = []
+    for number, tokens in lines:
+        if tokens[0].lower() == "@data":
+            break
+        if tokens[0].lower() == "@attribute":
+            attributes.append((number, [token for token in tokens[1:] if token]))
+            check_shape(0, len(attributes))
+    else:
         raise InputError("The ARFF file has no @data line.")
-    head, body = text[: data.end()], text[data.end() :]
-    for pattern, replacement in _REWRITES:
-        head = pattern.sub(replacement, head)
-    lines = [
-        number
-        for number, line in enumerate(body.split("\n"), head.count("\n") + 1)
-        if line.strip() and not line.lstrip().startswith("%")
-    ]
-    if not lines:
-        raise InputError("The ARFF file has no rows below @data.")
-    check_shape(len(lines), head.lower().count("\n@attribute "))
-    try:
-        file = arff.loads(head + body, return_type=arff.DENSE_GEN)
-        cells = texts([[_text(value) for value in row] for row in file["data"]])
-    except (arff.ArffException, ValueError, IndexError, TypeError, OverflowError) as error:
-        raise InputError(f"The ARFF file cannot be read: {_cause(error)}") from None
-    if cells.shape != (len(lines), len(file["attributes"])):
-        raise InputError("The ARFF file cannot be read: its rows do not match its @attribute lines.")
-    names, notes = distinct_names([name for name, _ in file["attributes"]])
-    grid = Grid(names, cells, np.array(lines), Form("ARFF", encoding, decimal="."), tuple(notes))
+    if not attributes:
+        raise InputError("The ARFF file has no @attribute lines.")
+    readers = [lru_cache(1000)(_reader(*attribute)) for attribute in attributes]
     declared = {
-        index: tuple(dict.fromkeys(tidy(label) for label in kind if label))
-        if isinstance(kind, list)
-        else None
-        for index, (_, kind) in enumerate(file["attributes"])
-        if kind != "STRING"
+        index: _categories(tokens) if tokens[1] == "{" else None
+        for index, (_, tokens) in enumerate(attributes)
+        if tokens[1].lower() not in ("string", "date")
     }
-    return replace(grid, declared=declared)
+    # A sparse row leaves out zeros, and first categories.
+    zeros = [
+        "?" if at not in declared else "0" if declared[at] is None else tokens[2]
+        for at, (_, tokens) in enumerate(attributes)
+    ]
+    given = [*(_unquoted(tokens[0]) for _, tokens in attributes), "weight"]
+    cells, numbers, _ = gather(
+        ((number, _row(number, tokens, readers, zeros)) for number, tokens in lines), given
+    )
+    if not len(cells):
+        raise InputError("The ARFF file has no rows below @data.")
+    weight = len(attributes) if (cells[:, -1] != "1").any() else None
+    names, notes = distinct_names(given if weight else given[:-1])
+    form = Form("ARFF", encoding, decimal=".")
+    return Grid(names, cells[:, : len(names)], numbers, form, tuple(notes), declared, weight=weight)
 
 
-def _text(value: str | float | None) -> str:
-    return "?" if value is None else value if isinstance(value, str) else write_number(value)
+def _lines(text: str) -> Iterator[Line]:
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        tokens = _TOKEN.findall(line)
+        if tokens and tokens[-1].startswith("%"):
+            tokens.pop()
+        if tokens:
+            yield number, tokens
 
 
-def _cause(error: Exception) -> str:
-    # The library formats its messages with %, which a % in the file's own text can break.
-    try:
-        return shorten(str(error).replace(" at line -1", "").replace(" in line -1", ""), 200)
-    except (TypeError, ValueError):
-        return "a row does not match its @attribute lines."
+def _unquoted(token: str) -> str:
+    if not token.startswith(("'", '"')):
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
+
+
+def _categories(tokens: list[str]) -> tuple[str, ...]:
+    labels = (tidy(_unquoted(token)) for token in tokens[2 : tokens.index("}")] if token != "?")
+    return tuple(dict.fromkeys(filter(None, labels)))
+
+
+def _refusal(number: int, cause: str) -> InputError:
+    return InputError(f"The ARFF file cannot be read: line {number} {cause}.")
+
+
+def _reader(number: int, tokens: list[str]) -> Callable[[str], str]:
+    """What turns a value of this attribute into its cell, or raises a ValueError."""
+    kind = tokens[1].lower() if len(tokens) > 1 else ""
+    if kind == "{" and "}" in tokens:
+        return partial(_category, {"", *_categories(tokens)})
+    if kind in ("numeric", "real", "integer"):
+        return _number
+    if kind == "date":
+        pattern = _unquoted(tokens[2]) if tokens[2:3] not in ([], ["{"]) else "yyyy-MM-dd'T'HH:mm:ss"
+        return partial(
+            _date, re.sub(r"'(.*?)'|(\w)\2*", lambda m: m[1] or _DATE_FIELDS.get(m[0], m[0]), pattern)
+        )
+    if kind == "string":
+        return str
+    raise _refusal(number, "needs a name and a type: numeric, string, date, or categories in { }")
+
+
+def _number(text: str) -> str:
+    return write_number(float(text))
+
+
+def _category(labels: set[str], text: str) -> str:
+    if tidy(text) not in labels:
+        raise ValueError
+    return text
+
+
+def _date(pattern: str, text: str) -> str:
+    return str(datetime.strptime(text, pattern)).removesuffix(" 00:00:00")
+
+
+def _row(number: int, tokens: list[str], readers: list[Callable[[str], str]], zeros: list[str]) -> list[str]:
+    """The cells, and last the row's weight."""
+    weight = "1"
+    if len(tokens) > 3 and tokens[-3] == "{":
+        weight, tokens = tokens[-2], tokens[:-3]
+    if tokens[0] == "{" and tokens[-1] == "}":
+        sparse = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=False))
+        tokens = [sparse.pop(str(index), zero) for index, zero in enumerate(zeros)]
+        if sparse:
+            raise _refusal(number, f"names the attribute {quote(min(sparse))}, which is not declared")
+    elif len(tokens) != len(readers):
+        # Weka passes over a doubled comma. Other programs leave the last cell empty.
+        tokens = [*tokens, ""] if "" in tokens and len(tokens) < len(readers) else list(filter(None, tokens))
+    if len(tokens) != len(readers):
+        raise _refusal(number, f"has {len(tokens)} values for {len(readers)} attributes")
+    cells = []
+    for token, read in zip([*tokens, weight], [*readers, _number], strict=True):
+        try:
+            cells.append("?" if token in ("?", "") else read(_unquoted(token)))
+        except (ValueError, re.error):
+            raise _refusal(number, f"has {quote(token)}, which its @attribute line does not allow") from None
+    return cells

@@ -5,7 +5,7 @@ import struct
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -21,9 +21,9 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from treestep.app.tables.archives import ZIP
 from treestep.app.tables.grid import Form, Grid, Line, fold
 from treestep.app.tables.header import filled
-from treestep.app.tables.layout import lay_out
 from treestep.app.tables.old_excel import check_xls
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.reading import Reading
@@ -31,9 +31,11 @@ from treestep.app.tables.unpacking import check_unpacked
 from treestep.engine.errors import InputError, SettingError
 
 
-def read_workbook(data: bytes, reading: Reading, *, zipped: bool) -> Grid:
+def read_workbook(
+    data: bytes, reading: Reading, lay_out: Callable[[Iterator[Line], Form, int | str | None], Grid]
+) -> Grid:
     try:
-        if zipped:
+        if data.startswith(ZIP):
             check_unpacked(data)
         else:
             check_xls(data)
@@ -58,8 +60,8 @@ def read_workbook(data: bytes, reading: Reading, *, zipped: bool) -> Grid:
         struct.error,
     ):
         raise InputError(
-            "The file is not a workbook that can be read: it is damaged, or another kind of document or "
-            "archive. Save the table as xlsx or CSV."
+            "The file is not a workbook that can be read: it is damaged, or another kind of document. "
+            "Save the table as xlsx or CSV."
         ) from None
     if len(form.sheets) > 1 and not reading.sheet:
         others = [name for name in form.sheets if name != sheet.name]

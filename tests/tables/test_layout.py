@@ -31,7 +31,6 @@ def test_names_and_labels_stay_as_typed():
     [
         f"sep=, / size,kind,y / {BODY}",
         f"# made in May, by hand, twice / # units: cm / size,kind,y / {BODY}",
-        f"# size,kind,y / {BODY}",
         f"Survey, March 2024 / size,kind,y / {BODY}",
         f"Author:,Lab 3, / Date:,2024-01-02, / ,, / size,kind,y / {BODY}",
         f"size,kind,y, / {BODY}",
@@ -135,7 +134,7 @@ def test_duplicate_and_empty_names_become_distinct():
         ("a,b,y / 1,2,p / 3,q / 6,7,p", "Line 3 has 2 cells"),
         ("a,b,y / 1,2 / 3,4,q / 6,7,p", "Line 2 has 2 cells"),
         ("a,b,y / 1,2,p / 3,4,q / 6", "Line 4 has 1 cell"),
-        ("a,y / 1,5,p / 2,5,q / 4,5,p", "Line 2 has 3 cells"),
+        ("a,y / 1,5,p / 2,5,q / 4,5,p", "Line 1 has 2 names .* 3 cells"),
         ('a,y / 1,p / 2,"q / 3,p', "Line 3 opens a quote"),
         ("y / a / b", "Only one column"),
         ('[{"a": 1}]', "JSON"),

@@ -80,14 +80,6 @@ def sums_up(cells: Texts, row: int, after_gap: bool) -> bool:
     return statistic not in (max, min) and (varied > 1 or any(figure.is_finer() for figure in figures))
 
 
-def may_sum_up(cells: Texts) -> bool:
-    """Whether the last row reads like a summary, though nothing proves it one."""
-    row = len(cells) - 1
-    statistic = _named_statistic(cells, row) if row > 1 else None
-    figures = _figures(cells, row) if statistic else []
-    return statistic is not None and bool(figures) and (statistic is sum or _all_are(figures, statistic))
-
-
 def _named_statistic(cells: Texts, row: int) -> Statistic | None:
     """What a line's one label names, if it stands before the figures and no row above has it."""
     label, *others = [text for text in cells[row].tolist() if text] or [""]

@@ -1,0 +1,66 @@
+"""Orange's files, whose second and third lines give each column's type and role."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
+from treestep.app.tables.layout import gather
+from treestep.engine.errors import InputError
+
+_NUMBERS, _CATEGORIES = {"c", "continuous", "n", "numeric"}, {"d", "discrete", "categorical"}
+_TEXT, _TIMES = {"s", "string", "text"}, {"t", "time"}
+_TYPES = _NUMBERS | _CATEGORIES | _TEXT | _TIMES
+_ROLE = re.compile(r"c|class|i|ignore|m|meta|w|weight|\w+=.*")
+
+
+def _words(cell: str) -> list[str]:
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell.strip()) if word]
+
+
+def is_orange(top: list[Line]) -> bool:
+    """Rows may hold c and d too, so one of the two lines must have a word in full, or the third be empty."""
+    if len(top) < 3 or not len(top[0][1]) == len(top[1][1]) >= max(len(top[2][1]), 2):
+        return False
+    types = [cell.strip() for cell in top[1][1] if len(_words(cell)) < 2]
+    roles = [word for cell in top[2][1] for word in _words(cell)]
+    if not _TYPES.issuperset(filter(None, types)) or not all(map(_ROLE.fullmatch, roles)):
+        return False
+    in_full = "class" in roles or any(len(word) > 1 for word in types)
+    if not types:
+        # Every column lists its categories.
+        return roles == ["class"] and len(top[1][1]) > 2
+    return any(types) and (in_full or (all(types) and not roles))
+
+
+def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
+    (_, given), (_, types), (_, roles) = top
+    # Orange takes the cells that a line lacks at its end for missing.
+    rows = ((number, cells + [""] * (len(given) - len(cells))) for number, cells in lines if any(cells))
+    cells, numbers, _ = gather(rows, given)
+    if not len(cells):
+        raise InputError("The table has no rows below its three lines of headings.")
+
+    def marked(*flags: str) -> list[int]:
+        return [index for index, cell in enumerate(roles) if set(flags).intersection(_words(cell))]
+
+    declared: dict[int, tuple[str, ...] | None] = {}
+    for index, kind in enumerate(map(str.strip, types)):
+        if kind in _NUMBERS:
+            declared[index] = None
+        elif kind in _CATEGORIES or kind not in {"", *_TYPES}:
+            declared[index] = () if kind in _CATEGORIES else tuple(dict.fromkeys(map(tidy, _words(kind))))
+    target, *more_targets = marked("c", "class") or [None]
+    text = [index for index, kind in enumerate(types) if kind.strip() in _TEXT and index != target]
+    names, notes = distinct_names(given)
+    return Grid(
+        names,
+        cells,
+        numbers,
+        replace(form, kind="Orange", header=1),
+        tuple(notes),
+        declared,
+        target=target,
+        weight=next(iter(marked("w", "weight")), None),
+        ignored=frozenset([*marked("i", "ignore", "m", "meta"), *text, *filter(None, more_targets)]),
+    )
