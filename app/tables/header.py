@@ -133,11 +133,17 @@ def table_start(lines: Sequence[Line]) -> int:
             if not evident or len(below) < 2 or any(map(is_answer_word, upper)):
                 break
         if len(cells) == width and filled(under_groups(upper, cells)[1:]) >= fullest - 1:
-            new = len(below) > 2 and found.new_labels == filled(cells)
+            new = found.new_labels == filled(cells) and _are_repetitive(below, width)
             set_off = not whole and (marked or next_number - number > below[0][0] - next_number)
             if found.shows_names or new or (set_off and not (found.numbers or found.labels)):
                 start = at
     return start
+
+
+def _are_repetitive(lines: Sequence[Line], width: int) -> bool:
+    """Where labels seldom repeat, a line of new ones is no surprise."""
+    rows = [cells for _, cells in lines[:_ROWS] if len(cells) == width]
+    return len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
 
 
 def _is_marked_as_title(cells: list[str], row: list[str]) -> bool:

@@ -50,8 +50,8 @@ def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
             declared[index] = None
         elif kind in _CATEGORIES or kind not in {"", *_TYPES}:
             declared[index] = () if kind in _CATEGORIES else tuple(dict.fromkeys(map(tidy, _words(kind))))
-    target, *more_targets = marked("c", "class") or [None]
-    text = [index for index, kind in enumerate(types) if kind.strip() in _TEXT and index != target]
+    targets = marked("c", "class")
+    text = [index for index, kind in enumerate(types) if kind.strip() in _TEXT and index not in targets]
     names, notes = distinct_names(given)
     return Grid(
         names,
@@ -60,7 +60,7 @@ def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
         replace(form, kind="Orange", header=1),
         tuple(notes),
         declared,
-        target=target,
+        target=next(iter(targets), None),
         weight=next(iter(marked("w", "weight")), None),
-        ignored=frozenset([*marked("i", "ignore", "m", "meta"), *text, *filter(None, more_targets)]),
+        ignored=frozenset([*marked("i", "ignore", "m", "meta"), *text, *targets[1:]]),
     )

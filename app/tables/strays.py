@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from treestep.app.tables.grid import Line, Texts, texts
+from treestep.app.tables.grid import Line, Texts, distinct, texts
 from treestep.app.tables.header import compare, filled, is_comment, is_quantity
 from treestep.app.tables.numbers import read_amount
 from treestep.engine.table import Ints
@@ -127,7 +127,7 @@ def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
         return False
     statistic = fmean if named and named["mean"] else sum
     for at, own in enumerate(map(_number, line)):
-        if own is None or not (column := [n for n in map(_number, above[:, at].tolist()) if n is not None]):
+        if own is None or not (column := _numbers(above[:, at])):
             continue
         places = next((places for places in range(6) if round(own, places) == own), 6)
         if abs(own - statistic(column)) > 0.501 * 10.0**-places:
@@ -136,6 +136,13 @@ def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
         finer = places and all(round(number, places - 1) == number for number in column)
         proof += (own not in column) * (2 if finer or statistic is sum else 1)
     return proof > 1
+
+
+def _numbers(cells: Texts) -> list[float]:
+    """Each different cell is read once."""
+    spellings, codes = distinct(cells)
+    values = np.array(list(map(_number, spellings)), dtype=float)[codes]
+    return list(values[~np.isnan(values)].tolist())
 
 
 def _number(text: str) -> float | None:

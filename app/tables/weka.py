@@ -39,7 +39,7 @@ def read_arff(text: str, encoding: str) -> Grid:
         raise InputError("The ARFF file has no @data line.")
     if not attributes:
         raise InputError("The ARFF file has no @attribute lines.")
-    readers = [lru_cache(1000)(_reader(*attribute)) for attribute in attributes]
+    readers: list[Callable[[str], str]] = [lru_cache(1000)(_reader(*attribute)) for attribute in attributes]
     declared = {
         index: _categories(tokens) if tokens[1] == "{" else None
         for index, (_, tokens) in enumerate(attributes)
