@@ -9,7 +9,7 @@ from treestep.app.jobs.answers import Answer
 from treestep.app.jobs.runner import Work
 from treestep.app.query import Query
 from treestep.app.tables import table_size
-from treestep.app.tables.files import is_workbook
+from treestep.app.tables.files import is_packed
 
 # Past this, counted as the table's bytes for each tree, a job would hold up other visitors' requests.
 MOST_THREAD_BYTES = 100_000
@@ -23,7 +23,7 @@ def plan(call: "partial[Answer]", query: Query, *, pure: bool, body: bytes = b""
     # This also refuses a table that was deleted after its answers were remembered.
     size = sum(table_size(table) for table in (query.table, query.test_table) if table is not None)
     small = len(pickled) + max(size + len(body), LEAST_TREE_BYTES) * query.trees <= MOST_THREAD_BYTES
-    if small and not is_workbook(body):
+    if small and not is_packed(body):
         return Work(key, call, replace(query, member=None), query.table, pure)
     # One visitor's forest must not hold up a class that steps through one tree on the same table.
     return Work(key, pickled, (query.table, query.trees > 1), query.table, pure)
@@ -32,8 +32,8 @@ def plan(call: "partial[Answer]", query: Query, *, pure: bool, body: bytes = b""
 def plan_upload(call: "partial[Answer]", data: bytes) -> Work:
     """The work of a call that reads a file of unknown content."""
     key, pickled = _keyed(call)
-    # A small workbook can unpack to a large one, and its reader is native code that a bad file can crash.
-    small = len(data) <= MOST_THREAD_BYTES and not is_workbook(data)
+    # A small workbook or archive can unpack to a large one, and its reader is native code that a bad file can crash.
+    small = len(data) <= MOST_THREAD_BYTES and not is_packed(data)
     return Work(key, call if small else pickled, key, table=None, pure=False)
 
 

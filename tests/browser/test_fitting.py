@@ -24,6 +24,12 @@ COVERED_CONTROLS = """() => [...document.querySelectorAll('.card-bar')].flatMap(
         return width > 0 && (underTabs || left < all.left - 1 || right > all.right + 1);
     }).map(control => control.ariaLabel ?? control.textContent.trim());
 })"""
+# The header's links and buttons that cannot be pressed at both their ends.
+COVERED_IN_HEADER = """() => [...document.querySelectorAll('.top :is(a, button)')].filter(control => {
+    const { left, right, top, width, height } = control.getBoundingClientRect();
+    const hits = x => control.contains(document.elementFromPoint(x, top + height / 2));
+    return width > 0 && !(hits(left + 3) && hits(right - 3));
+}).map(control => control.textContent.trim())"""
 HIDDEN_HEIGHT = "part => part.scrollHeight - part.clientHeight"
 
 
@@ -82,6 +88,14 @@ def test_no_tab_covers_a_control(visit, query):
             if controls := page.evaluate(COVERED_CONTROLS):
                 covered[size, tab.text_content()] = controls
     assert covered == {}
+
+
+@pytest.mark.parametrize("view", ["", "present=1", "fixed=1"])
+def test_nothing_in_the_header_covers_its_neighbour(visit, view):
+    page = visit(f"table=penguins&algorithm=c45&holdout=0.3&panels=candidates&{view}")
+    for width in (320, 390, 620, 760, 820, 920, 1024):
+        resize(page, width, 720)
+        assert page.evaluate(COVERED_IN_HEADER) == [], width
 
 
 def test_a_talks_title_is_whole(visit):

@@ -48,3 +48,40 @@ def test_the_rules_are_those_of_the_step_and_lead_to_their_nodes(visit):
     expect(page.locator(".rule.lit")).to_contain_text("75% right")
     rules.nth(1).click()
     expect(page.locator("body")).to_have_attribute("data-step", "9")
+
+
+def predict_file(page, data):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Predict a file").click()
+    chooser.value.set_files({"name": "new days.csv", "mimeType": "text/csv", "buffer": data.encode()})
+
+
+def test_a_file_without_answers_is_predicted_saved_and_explained(visit):
+    page = visit("table=play_tennis&panels=predict")
+    names = "Wind,Outlook,Humidity,Temperature,note"
+    predict_file(
+        page, f"{names}\nWeak,Sunny,High,Hot,=1+1\nStrong,Foggy,,Mild,<b>é</b>\nStrong,Rain,High,Cool,\n"
+    )
+    dialog = page.get_by_role("dialog", name="Predictions for new days.csv")
+    expect(dialog.get_by_role("rowheader")).to_have_text(["No", "Yes", "No"])
+    expect(dialog.get_by_role("listitem")).to_have_text(["No 2", "Yes 1"])
+    expect(dialog.locator(".notice")).to_contain_text("Foggy")
+    expect(dialog.get_by_role("cell", name="<b>é</b>")).to_have_count(1)
+    with page.expect_download() as download:
+        dialog.get_by_role("button", name="Download as CSV").click()
+    assert download.value.suggested_filename == "new days_predictions.csv"
+    assert download.value.path().read_text("utf-8").splitlines() == [
+        f"\ufeff{names},prediction",
+        "Weak,Sunny,High,Hot,'=1+1,No",
+        "Strong,Foggy,,Mild,<b>é</b>,Yes",
+        "Strong,Rain,High,Cool,,No",
+    ]
+    dialog.get_by_role("button", name="Why? Row 3").click()
+    expect(page.locator(".predict-way li")).to_contain_text(["It is Rain", "It is Strong", "says No"])
+
+
+def test_a_file_that_lacks_a_column_is_refused_by_its_name(visit):
+    page = visit("table=play_tennis&panels=predict")
+    predict_file(page, "Wind,Outlook,Temperature\nWeak,Sunny,Hot\nWeak,Rain,Hot\n")
+    expect(page.locator(".toast.error")).to_contain_text("new days.csv: There is no column “Humidity”")
+    page.problems[:] = [problem for problem in page.problems if "status of 4" not in problem]

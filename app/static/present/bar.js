@@ -7,10 +7,21 @@ import { presented } from "treestep/present/choice";
 import { fillScreen, SIZES, sizeOf } from "treestep/present/screen";
 import { endTalk, playing, showSlide } from "treestep/present/talk";
 
+/** The panels that were last presented, for the next time. @type {WeakMap<Explorer, string>} */
+const lastPresented = new WeakMap();
+
 /** @param {Explorer} explorer */
-export function present({ act }) {
+export function present(explorer) {
   fillScreen();
-  act.changeView({ present: "1" });
+  explorer.act.changeView({
+    present: explorer.state.link.view.present ?? lastPresented.get(explorer) ?? "1",
+  });
+}
+
+/** @param {Explorer} explorer */
+export function stopPresenting(explorer) {
+  lastPresented.set(explorer, explorer.state.link.view.present);
+  explorer.act.changeView({ present: "" });
 }
 
 /** @param {Explorer} explorer */
@@ -76,5 +87,5 @@ export function bar(explorer, menu) {
       ${menu}
       <button type="button" ?hidden=${!windowed} aria-label="Full screen" title="Full screen" @click=${fillScreen}>${icon("enlarge")}</button>`;
   return html`${on ? controls() : nothing}
-    <button type="button" class="present" @click=${() => (on ? act.changeView({ present: "" }) : present(explorer))}>${on ? "Leave" : "Present"}</button>`;
+    <button type="button" class="present" @click=${() => (on ? stopPresenting : present)(explorer)}>${on ? "Leave" : "Present"}</button>`;
 }

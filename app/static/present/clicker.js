@@ -1,5 +1,6 @@
 // The keys that a presenter's clicker sends.
 
+import { stopPresenting } from "treestep/present/bar";
 import { fillScreen } from "treestep/present/screen";
 import { turn } from "treestep/present/talk";
 
@@ -18,7 +19,7 @@ export function bindClicker(explorer, signal) {
     const leaves = key === "Escape" && !trying && !enlarged && !document.querySelector(":popover-open");
     if (key === "PageDown" || key === "PageUp") void turn(explorer, key === "PageDown" ? 1 : -1);
     else if (present && key === "F5") fillScreen();
-    else if (present && leaves) explorer.act.changeView({ present: "" });
+    else if (present && leaves) stopPresenting(explorer);
     else return;
     event.preventDefault();
     event.stopPropagation();

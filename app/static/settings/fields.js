@@ -76,7 +76,7 @@ export function field(name, state, set) {
   const [other, values] = config.appliesWith[name] ?? [];
   if (other && !values.includes(String(state.scene.settings[other]))) return nothing;
   const lock = lockOf(name, state);
-  return html`<label class="field" title=${lock ?? config.options.growing[name].help} data-setting=${name}>
+  return html`<label class="field" title=${lock ?? WORDS[name].help ?? config.options.growing[name].help} data-setting=${name}>
     <span>${WORDS[name].label}</span>
     ${control(name, state, lock !== null, (value) => set(name, value))}
   </label>`;

@@ -3,7 +3,7 @@
 import { percent, plural } from "treestep/format";
 import { parseSplit } from "treestep/link";
 
-/** `blank` is what an empty number means. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string }>} */
+/** `blank` is what an empty number means; `help` replaces a tip that is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
 export const WORDS = {
   algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
   criterion: {
@@ -40,7 +40,11 @@ export const WORDS = {
       penalty: "Penalty per leaf",
     },
   },
-  alpha: { label: "Price of a leaf, α", blank: "cross-validated" },
+  alpha: {
+    label: "Price of a leaf, α",
+    blank: "cross-validated",
+    help: "What each leaf costs. Left empty, it is found by cross-validation.",
+  },
   confidence: { label: "Confidence" },
   leaf_penalty: { label: "Penalty per leaf" },
   holdout: { label: "Rows held out" },
