@@ -16,6 +16,7 @@ from treestep.app.export.formats import Wishes, export, format_of
 from treestep.app.export.one_file import one_file
 from treestep.app.export.replies import Budget
 from treestep.app.query import SETTINGS, Query
+from treestep.app.saving import save_files
 from treestep.app.study import Study, check_step, grow_study
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
@@ -48,7 +49,7 @@ class Explorer:
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
-        Path(path).write_bytes(export(self.study, format_of(fsdecode(path)), Wishes(step, brief)))
+        save_files({Path(path): export(self.study, format_of(fsdecode(path)), Wishes(step, brief))})
 
     def __repr__(self) -> str:
         trace = self.trace

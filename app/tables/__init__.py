@@ -1,7 +1,7 @@
 """From a file's bytes to a typed table, and the store of uploads. See docs/tables.md."""
 
 from treestep.app.tables.limits import MOST_BYTES
-from treestep.app.tables.opening import open_table, read_table, table_bytes, table_size
+from treestep.app.tables.opening import keep_table, open_table, read_table, table_bytes, table_size
 from treestep.app.tables.reading import READING, Reading
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.second_file import MoreRows, read_like, read_row, with_test_rows
@@ -14,6 +14,7 @@ __all__ = [
     "ReadTable",
     "Reading",
     "UnknownTableError",
+    "keep_table",
     "open_table",
     "read_like",
     "read_row",

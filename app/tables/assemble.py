@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from treestep.app.explain.numbers import count
 from treestep.app.tables.columns import take
 from treestep.app.tables.grid import Grid, distinct_names
+from treestep.app.tables.identifiers import PART_WORDS
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.roles import PART_WORDS, Job, Role
+from treestep.app.tables.roles import Job, Role
 from treestep.app.tables.weights import LARGEST, row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.table import Column, Floats, Ints, Table, sorted_labels

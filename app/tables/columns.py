@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -20,8 +20,8 @@ from treestep.app.tables.labels import (
     scale_of,
     unify,
 )
-from treestep.app.tables.names import is_outline_name
-from treestep.app.tables.numbers import read_amount, write_number
+from treestep.app.tables.names import is_code_name, is_outline_name, words
+from treestep.app.tables.numbers import CLOCK, read_amount, write_number
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
     DIGIT_CODE,
@@ -31,15 +31,19 @@ from treestep.app.tables.quantities import (
     parse_dates,
     parse_numbers,
     plain_numbers,
-    serial_notes,
 )
-from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Floats, Ints, sorted_labels
+from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Ints, sorted_labels
 
 Kind = Literal["numeric", "categorical"]
 _MANY = 20
 # A point, or the number of an option. Among plain numbers it is an amount owed.
 _BRACKETED = re.compile(r"\([\d,]+\)")
 _DOTTED = re.compile(r"\d{1,3}(?:\.\d{1,3})*")
+_INFINITE = re.compile(r"[+−-]?(?:inf|infinity|∞)", re.IGNORECASE)
+_PADDED = re.compile(r"0\d+")
+# Beside these, or in capitals under such a name, NA is North America or Namibia.
+_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
+_PLACE_WORDS = {"region", "continent", "country"}
 _OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+|(?:\d+ ?(?:or )?)?more")
 
 
@@ -54,52 +58,77 @@ class Typed:
     countable: bool = False
 
 
-def read_column(
-    grid: Grid, index: int, style: Style, wanted: Kind | None = None, dates: bool | None = None
-) -> Typed:
-    """The column as `wanted`, or as what its cells look like."""
+def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None) -> Typed:
+    """The column as `wanted`, else as the style's type, else as what its cells look like."""
     name, cells = grid.names[index], grid.cells[:, index]
     if index in grid.declared:
         categories = grid.declared[index]
-        if categories is not None and wanted != "numeric":
-            return _as_declared(name, cells, categories, style)
-        wanted = wanted or "numeric"
-    if wanted != "numeric" and is_outline_name(name) and (outline := _as_outline(name, cells, style)):
-        return outline if wanted is None else replace(outline, notes=())
-    if wanted != "categorical" and not dates and (plain := plain_numbers(cells, style)) is not None:
-        return Typed(Column(name, plain), style, serial_notes(name, plain), countable=True)
+        if categories and wanted != "numeric":
+            return _as_declared(name, cells, categories, style._replace(type="categorical"))
+        wanted = wanted or ("numeric" if categories is None else "categorical")
+    kind = wanted or ("numeric" if style.type == "dates" else style.type)
+    outline = kind != "numeric" and is_outline_name(name) and _outline_objection(cells)
+    quick = kind != "categorical" and style.type != "dates" and not style.unit and not outline
+    if quick and (plain := plain_numbers(cells, style)) is not None:
+        return Typed(Column(name, plain), style._replace(type="numeric", unit="", scale=1), countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
-    if mostly_dates(spellings) if dates is None else dates:
+    if style.type == "dates" or (style.type != "numeric" and not outline and mostly_dates(spellings)):
         parsed = parse_dates(name, spellings, style)
     else:
         parsed = parse_numbers(name, spellings, style, fractions=wanted == "numeric")
-    counts = np.bincount(codes)
-    strays = [int(at) for at in np.flatnonzero(np.isnan(parsed.values)) if not is_no_number(spellings[at])]
-    known = ~np.isnan(parsed.values)
+    counts, known = np.bincount(codes), ~np.isnan(parsed.values)
+    unread = [int(at) for at in np.flatnonzero(~known) if not is_no_number(spellings[at])]
+    strays = [at for at in unread if not _INFINITE.fullmatch(spellings[at])]
     mostly = bool(counts[known].sum() > counts[strays].sum())
-    objection = _objection(spellings, parsed, counts, strays) if mostly else None
-    if wanted == "numeric" or (wanted is None and mostly and objection is None):
-        notes = parsed.notes + _stray_notes(grid, index, [raw[at] for at in strays], parsed.dates)
+    objection = outline or (_objection(name, spellings, parsed, counts, strays) if mostly else None)
+    if kind == "numeric" or (kind is None and mostly and not objection):
+        notes = parsed.notes + _stray_notes(grid, index, [raw[at] for at in unread], parsed.dates)
+        if not wanted and (padded := next(filter(_PADDED.fullmatch, spellings), None)):
+            notes.append(
+                f"In {quote(name)}, {quote(padded)} was read as a number. If it is a code, set categorical."
+            )
         column = Column(name, parsed.values[codes], dates=parsed.dates)
-        return Typed(column, parsed.style, tuple(notes), countable=True)
-    ordered = mostly and not strays and objection is None
-    column, notes = _as_categories(name, spellings, codes, parsed.values if ordered else None)
+        style = parsed.style._replace(type="dates" if parsed.dates else "numeric")
+        return Typed(column, style, tuple(notes), countable=True)
+    if all(map(is_missing, spellings)) and not style.labels:
+        # An empty column gets its type from the edit that fills it.
+        return Typed(Column(name, np.full(len(cells), np.nan), ()), style)
+    numbers = (
+        dict(zip(spellings, parsed.values.tolist(), strict=True))
+        if mostly and not strays and not objection
+        else {}
+    )
+    labels = style.labels
+    if labels is None:
+        labels = _guess_labels(name, dict(zip(raw, counts.tolist(), strict=True)), numbers)
+    column = _as_categories(name, spellings, codes, labels, numbers)
+    notes = _label_notes(name, {text: labels[text] for text in spellings if text in labels})
+    if (
+        "NA" in spellings
+        and "NA" not in labels
+        and all(len(c) == 2 and c.isupper() for c in column.categories or "")
+    ):
+        notes.append(
+            f"In {quote(name)}, “NA” counts as missing. If it is a code like the others, respell it."
+        )
     if objection and wanted is None:
-        notes.append(_categories_note(name, objection))
-    return Typed(column, parsed.style, tuple(notes), countable=mostly)
+        notes.append(f"{quote(name)} was read as categories, because {objection}.")
+    style = parsed.style._replace(type="categorical", labels=labels)
+    return Typed(column, style, tuple(notes), countable=mostly or bool(outline))
 
 
-def _categories_note(name: str, reason: str) -> str:
-    return f"{quote(name)} was read as categories, because {reason}."
-
-
-def _objection(spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: list[int]) -> str | None:
+def _objection(
+    name: str, spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: list[int]
+) -> str | None:
     """Why a column of mostly numbers holds categories all the same."""
     known = ~np.isnan(parsed.values)
     numbers = parsed.values[known]
     whole = bool(np.all(numbers == np.floor(numbers)))
-    if whole and (code := next(filter(DIGIT_CODE.fullmatch, spellings), None)):
+    # Amounts padded to a width take many values, or 0. Codes make a short list, or say so in their name.
+    amounts = (len(numbers) > MOST_WHOLE_NUMBER_CLASSES or "0" in spellings) and not is_code_name(name)
+    amounts = amounts and len(set(numbers)) == len(numbers) and numbers.max() < 1e15
+    if whole and not amounts and (code := next(filter(DIGIT_CODE.fullmatch, spellings), None)):
         return f"{quote(code)} looks like a code, which would lose digits as a number"
     if len(parsed.units) > 1:
         return f"it mixes the units {quotes(sorted(parsed.units))}"
@@ -145,51 +174,58 @@ def _stray_notes(grid: Grid, index: int, strays: list[str], dates: bool) -> list
     return [f"In {quote(grid.names[index])}, {subject} {verdict} as missing."]
 
 
-def _as_categories(
-    name: str, spellings: Sequence[str], codes: Ints, numbers: Floats | None
-) -> tuple[Column, list[str]]:
-    """`numbers` holds the value of each spelling, where all are numbers."""
-    counts = Counter[str]()
-    for text, count in zip(spellings, np.bincount(codes).tolist(), strict=True):
-        if not is_missing(text):
-            counts[text] += count
-    same, notes = unify(counts, name)
-    if "" in spellings and are_ticks(counts):
-        same[""] = UNTICKED
-        counts[UNTICKED] += 1
-        notes.append(f"{quote(name)} holds only ticks, so an empty cell is the category {quote(UNTICKED)}.")
-    value = {} if numbers is None else dict(zip(spellings, numbers.tolist(), strict=True))
+def _guess_labels(name: str, cells: Mapping[str, int], numbers: Mapping[str, float]) -> dict[str, str]:
+    """From how often each cell occurs. `numbers` holds the value of each, where all are numbers."""
+    every = Counter[str]()
+    for text, count in cells.items():
+        every[tidy(text)] += count
+    counts = {text: count for text, count in every.items() if not is_missing(text)}
+    labels = unify(counts)
+    if "" in every and are_ticks(counts):
+        labels[""] = UNTICKED
+    places = _REGIONS.intersection(counts) or _PLACE_WORDS.intersection(words(name))
+    if "NA" in every and places and all(map(str.isupper, counts)):
+        labels["NA"] = "NA"
     # 1 and 1.0 are one label, but 1.1 and 1.10 may be two.
-    usual: dict[float, str] = {}
-    for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)) if value else ():
-        if value[text].is_integer() and usual.setdefault(value[text], text) != text:
-            same[text] = usual[value[text]]
-    categories = sorted_labels({same.get(text, text) for text in counts})
-    if "NA" in spellings and categories and all(len(label) == 2 and label.isupper() for label in categories):
-        notes.append(
-            f"In {quote(name)}, “NA” counts as missing. If it is a code like the others, respell it."
+    shortest: dict[float, str] = {}
+    for text in sorted(numbers, key=lambda text: (len(text), text)):
+        if numbers[text].is_integer() and shortest.setdefault(numbers[text], text) != text:
+            labels[text] = shortest[numbers[text]]
+    return labels
+
+
+def _as_categories(
+    name: str, spellings: Sequence[str], codes: Ints, labels: Mapping[str, str], numbers: Mapping[str, float]
+) -> Column:
+    cells = [labels.get(text) or ("" if is_missing(text) else text) for text in spellings]
+    categories = sorted_labels(set(cells) - {""})
+    if numbers:
+        categories = tuple(
+            sorted(categories, key=lambda text: np.nan_to_num(numbers.get(text, 0), nan=np.inf))
         )
-    if value:
-        categories = tuple(sorted(categories, key=lambda text: np.nan_to_num(value[text], nan=np.inf)))
     position = {label: float(at) for at, label in enumerate(categories)}
-    lookup = np.array([position.get(same.get(text, text), np.nan) for text in spellings])
-    return Column(name, lookup[codes], categories), notes
+    return Column(name, np.array([position.get(label, np.nan) for label in cells])[codes], categories)
 
 
-def _as_outline(name: str, cells: Texts, style: Style) -> Typed | None:
-    """Versions and section numbers, where they would be misread as decimals or as dates."""
-    raw, codes = distinct(cells)
-    spellings = [tidy(text) for text in raw]
-    known = [text for text in spellings if not is_no_number(text)]
-    if not all(map(_DOTTED.fullmatch, known)):
-        return None
+def _label_notes(name: str, labels: dict[str, str]) -> list[str]:
+    notes = []
+    if labels.pop("", None):
+        notes.append(f"{quote(name)} holds only ticks, so an empty cell is the category {quote(UNTICKED)}.")
+    if labels.pop("NA", None):
+        notes.append(f"In {quote(name)}, “NA” was read as a place. If it means missing, empty those cells.")
+    if merged := [f"{quote(text)} as {quote(label)}" for text, label in labels.items()]:
+        notes.append(f"In {quote(name)}, spellings were evened out: {series(merged, 4)}.")
+    return notes
+
+
+def _outline_objection(cells: Texts) -> str | None:
+    """Versions and section numbers would be misread as decimals or as dates."""
+    known = [text for text in map(tidy, distinct(cells)[0]) if not is_no_number(text)]
     # Measurements that keep a closing zero all have as many decimals.
     uneven = len({len(text.partition(".")[2]) for text in known if "." in text}) > 1
-    for text in known:
+    for text in known if all(map(_DOTTED.fullmatch, known)) else ():
         if text.count(".") > 1 or (uneven and re.search(r"\.[1-9]0$", text)):
-            column, _ = _as_categories(name, spellings, codes, None)
-            reason = f"{quote(text)} looks like a version or section number"
-            return Typed(column, style, (_categories_note(name, reason),), countable=True)
+            return f"{quote(text)} looks like a version or section number"
     return None
 
 
@@ -206,7 +242,12 @@ def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: St
 
 def write_value(typed: Typed, value: float) -> str:
     """A number of this column, as text that reads back the same."""
-    return write_date(value) if typed.column.dates else write_number(value, typed.style.mark)
+    if typed.column.dates:
+        return write_date(value)
+    number, unit = write_number(value, typed.style.mark), typed.style.unit
+    if not unit or unit == CLOCK or typed.column.categories is not None:
+        return number
+    return unit + number if read_amount(unit + number) else number + unit
 
 
 def take(column: Column, rows: Ints) -> Column:

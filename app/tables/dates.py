@@ -1,8 +1,7 @@
 """Dates as people write them, as days since 1970-01-01."""
 
-import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -23,14 +22,13 @@ _FORMS = [
         rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?P<name>[a-z]{{3,9}})[.,]?[- /]?{_YEAR}",
         r"(?P<name>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
         # A month stands for its first day.
-        r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)(?P<day>)",
+        r"(?P<year>(?:1[5-9]|20)\d\d)-(?P<month>\d\d)(?P<day>)",
         r"(?P<name>[a-z]{3,9})[- ](?P<year>\d{4})(?P<day>)",
     )
 ]
-_SERIAL = re.compile(r"[1-9]\d{4}(?:[.,]\d+)?", re.ASCII)
+# From 1954 to 2064.
+_SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?", re.ASCII)
 SERIAL_OF_EPOCH = 25569
-# Ten years.
-_NEAR = 3653
 ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 
 
@@ -69,16 +67,10 @@ def is_season(text: str) -> bool:
     return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
 
 
-def read_dates(cells: Sequence[str]) -> list[Date | None]:
-    """A spreadsheet's count of days, such as 45306, is a date if it falls near the column's other dates."""
-    dates = [read_date(text) for text in cells]
-    days = [date.dmy or date.mdy or 0 for date in dates if date]
-    first, last = min(days, default=-math.inf) - _NEAR, max(days, default=math.inf) + _NEAR
-    for at, text in enumerate(cells):
-        day = float(text.replace(",", ".")) - SERIAL_OF_EPOCH if _SERIAL.fullmatch(text) else math.nan
-        if first < day < last:
-            dates[at] = Date(day, day)
-    return dates
+def read_date_or_serial(text: str) -> Date | None:
+    """Among dates, 45306 is a spreadsheet's count of days."""
+    day = float(text.replace(",", ".")) - SERIAL_OF_EPOCH if _SERIAL.fullmatch(text) else None
+    return read_date(text) if day is None else Date(day, day)
 
 
 def _days(parts: dict[str, str], month: int, day: int) -> float | None:

@@ -1,23 +1,20 @@
-"""An edit is stored as a patch to the cells of another table, which never changes."""
+"""The changes that a user asks for, written as a patch and as the schema that follows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import orjson
 
 from treestep.app.tables.columns import write_value
-from treestep.app.tables.grid import Grid, texts, tidy
-from treestep.app.tables.limits import check_shape
+from treestep.app.tables.grid import tidy
+from treestep.app.tables.labels import respelt
 from treestep.app.tables.phrases import quote
-from treestep.app.tables.reading import Reading
+from treestep.app.tables.quantities import file_style
 from treestep.app.tables.result import ReadTable
+from treestep.app.tables.schema import ColumnSchema, Schema
 from treestep.engine.errors import InputError
-from treestep.engine.table import Ints
-
-# The settings that decide which cells a file has. A patch only fits the cells that it was made for.
-LAYOUT = ("sheet", "header", "separator", "encoding")
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,8 @@ class Edit:
     name: str = ""
 
 
-def write_patch(read: ReadTable, edits: Sequence[Edit]) -> bytes:
-    """The patch for edits whose rows all refer to `read` as it is now."""
+def write_patch(read: ReadTable, edits: Sequence[Edit]) -> tuple[bytes, Schema]:
+    """The patch for edits whose rows all refer to `read` as it is now, and the schema after it."""
     if not edits:
         raise InputError("The edit changes nothing.")
     changed: list[tuple[int, int, str]] = []
@@ -50,32 +47,40 @@ def write_patch(read: ReadTable, edits: Sequence[Edit]) -> bytes:
         elif edit.op == "delete":
             deleted.add(_file_row(read, edit))
         elif edit.op == "rename":
-            index = _free_column(read, edit.column)
+            index = read.grid.find(edit.column, "edit")
             names[index] = _unused_name(edit.name, [*names[:index], *names[index + 1 :], *new_names])
         elif edit.op == "add_column":
             new_names.append(_unused_name(edit.name, [*names, *new_names]))
         else:
             changed += [(_file_row(read, edit), index, text) for index, text in cells.items()]
-    layout = {name: getattr(read.reading, name) for name in LAYOUT}
-    patch = {"layout": layout, "set": changed, "add": added, "delete": sorted(deleted)}
+    layout = read.schema.given_layout or read.reading.layout
+    written = [(index, text) for _, index, text in changed] + [
+        cell for row in added for cell in enumerate(row)
+    ]
+    columns = _with_spellings(read, written)
+    patch: dict[str, Any] = {"layout": layout, "set": changed, "add": added, "delete": sorted(deleted)}
     if new_names or tuple(names) != read.names:
         # In front of the target, so that the last column stays the one to predict.
         at = next((index for index, role in enumerate(read.roles) if role.job == "target"), 0) or len(names)
         patch["columns"] = {"names": names, "at": at, "new_names": new_names}
+        columns[at:at] = [ColumnSchema(file_style(read.grid))] * len(new_names)
     try:
-        return orjson.dumps(patch)
+        return orjson.dumps(patch), replace(read.schema, columns=tuple(columns))
     except orjson.JSONEncodeError:
         raise InputError("A cell holds something that is not text.") from None
 
 
-def _free_column(read: ReadTable, name: str) -> int:
-    """Settings go by name, and must fit the table before an edit as well as after it."""
-    index, reading = read.grid.find(name, "edit"), read.reading
-    lists = (*reading.ignore, *reading.categorical, *reading.numeric, *reading.class_counts)
-    named = (reading.target, reading.weight, reading.parts, *lists)
-    if index in map(read.grid.locate, filter(None, named)):
-        raise InputError(f"A setting names {quote(name)}. Clear that setting before renaming the column.")
-    return index
+def _with_spellings(read: ReadTable, written: Sequence[tuple[int, str]]) -> list[ColumnSchema]:
+    """A typed cell takes the spelling of the label that the column has, never the other way round."""
+    columns = list(read.schema.columns)
+    for index in {index for index, _ in written}:
+        style, known = columns[index].style, read.roles[index].typed.column.categories
+        if style.labels is not None and known:
+            cells = [tidy(text) for at, text in written if at == index and text]
+            new = {text: label for text, label in zip(cells, respelt(cells, known), strict=True) if label}
+            labels = {text: label for text, label in new.items() if label != text} | style.labels
+            columns[index] = replace(columns[index], style=style._replace(labels=labels))
+    return columns
 
 
 def _unused_name(given: str, taken: Sequence[str]) -> str:
@@ -106,52 +111,3 @@ def _file_row(read: ReadTable, edit: Edit) -> int:
     if row is None or not 0 <= row < count:
         raise InputError(f"An edit must name a row from 0 to {count - 1:,}.")
     return row if edit.row is None else int(read.rows[row])
-
-
-def patch_layout(patch: bytes) -> Reading:
-    return Reading(**orjson.loads(patch)["layout"])
-
-
-def apply_patches(grid: Grid, patches: Sequence[bytes]) -> Grid:
-    grid = replace(grid, cells=grid.cells.copy(), notes=(), origin=grid.origin or grid)
-    for patch in map(orjson.loads, patches):
-        cells = grid.cells
-        for row, index, text in patch["set"]:
-            cells[row, index] = text.strip()
-        if patch["delete"]:
-            cells = np.delete(cells, patch["delete"], axis=0)
-        if patch["add"]:
-            check_shape(len(cells) + len(patch["add"]), len(grid.names))
-            cells = np.concatenate([cells, texts(patch["add"])])
-        grid = replace(grid, cells=cells)
-        if columns := patch.get("columns"):
-            grid = _widened(replace(grid, names=tuple(columns["names"])), columns["at"], columns["new_names"])
-    if not len(grid.cells):
-        raise InputError("A table needs at least one row.")
-    # Lines are numbered as the editor shows them.
-    return replace(grid, lines=np.arange(1, len(grid.cells) + 1))
-
-
-def kept_rows(rows: Ints, patches: Sequence[bytes]) -> Ints:
-    for patch in map(orjson.loads, patches):
-        rows = np.concatenate([np.delete(rows, patch["delete"]), np.full(len(patch["add"]), -1)])
-    return rows
-
-
-def _widened(grid: Grid, at: int, names: list[str]) -> Grid:
-    """With empty columns of these names in front of column `at`."""
-    check_shape(len(grid.cells), len(grid.names) + len(names))
-
-    def moved(index: int) -> int:
-        return index + len(names) * (index >= at)
-
-    empty = np.zeros((len(grid.cells), len(names)), dtype=grid.cells.dtype)
-    return replace(
-        grid,
-        names=(*grid.names[:at], *names, *grid.names[at:]),
-        cells=np.hstack([grid.cells[:, :at], empty, grid.cells[:, at:]]),
-        declared={moved(index): labels for index, labels in grid.declared.items()},
-        unnamed=frozenset(map(moved, grid.unnamed)),
-        apart=frozenset(map(moved, grid.apart)),
-        origin=grid.origin and _widened(grid.origin, at, names),
-    )

@@ -6,23 +6,39 @@ import numpy as np
 
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.names import is_identifier_name, is_measure_name, is_prose_name, is_thing_name
-from treestep.engine.table import Column, Floats
+from treestep.engine.table import Column, Floats, Part
 
 COUNTER = "it only numbers the rows"
 IDENTIFIER = "it is an identifier, which names rows instead of describing them"
 FREE_TEXT = "it is free text"
 EMPTY = "it is empty"
 BESIDE = "it is mostly empty, and stands beside the table"
+MARKS_PARTS = "it marks rows for training and testing. To use it for that, set it as parts"
+PART_WORDS = {
+    **dict.fromkeys(("train", "training"), Part.TRAIN),
+    **dict.fromkeys(("validation", "validate", "valid", "val", "dev"), Part.VALIDATION),
+    **dict.fromkeys(("test", "testing"), Part.TEST),
+}
+
+
+def marks_parts(column: Column) -> bool:
+    parts = {PART_WORDS.get(label.lower()) for label in (column.categories or ())[:10]}
+    return None not in parts and Part.TRAIN in parts and len(parts) > 1
 
 
 def reason_to_set_aside(grid: Grid, index: int, column: Column, counted: bool) -> str | None:
     """`counted` says that each line stands for many rows, so that it may well have a label of its own."""
     known = column.values[~np.isnan(column.values)]
-    if not len(known):
-        return EMPTY
+    if index in grid.ignored:
+        return "the file marks it as no feature"
+    if marks_parts(column):
+        return MARKS_PARTS
+    # ARFF declares every column, and has no way to mark a counter.
+    if not len(known) or column.declared or (index in grid.declared and grid.form.kind != "ARFF"):
+        return None
     if index in grid.apart and 2 * len(known) < len(column.values):
         return BESIDE
-    if column.dates or column.declared:
+    if column.dates:
         return None
     first = index == 0
     # Further right, No is the answer and not "number".
@@ -61,7 +77,8 @@ def _numbers_reason(name: str, known: Floats, first: bool, labelled: bool) -> st
         different = len(np.unique(known))
         # Shuffled, or with a few rows taken out, 1 to n is still a count.
         dense = different == len(known) and known.min() >= known.max() - 1.1 * len(known)
-        if dense and (labelled or first or in_order):
+        rising = first and bool(np.all(known[1:] > known[:-1])) and known[-1] - known[0] < 1.5 * len(known)
+        if rising or (dense and (labelled or first or in_order)):
             return COUNTER
         mostly_different = different == len(known) or (different > 20 and different > len(known) / 3)
         return IDENTIFIER if labelled and mostly_different else None

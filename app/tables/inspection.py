@@ -8,7 +8,7 @@ import numpy as np
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.roles import Role
-from treestep.engine.table import Column, holds_classes
+from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column
 
 if TYPE_CHECKING:
     from treestep.app.tables.result import ReadTable
@@ -21,17 +21,25 @@ def inspect(read: "ReadTable") -> dict[str, Any]:
     table = read.table
     used = np.zeros(len(read.grid.cells), dtype=bool)
     used[read.rows] = True
-    numbers = [role.typed.style.mark for role in read.roles if role.typed.style.basis != "guess"]
+    numbers = [
+        role.typed.style.mark for role in read.roles if role.typed.style.basis not in ("guess", "doubt")
+    ]
     return {
         "name": read.name,
         "rows": int(used.sum()),
         "target": table.target.name,
+        "targets": list(read.targets),
+        "target_evident": read.target_evident,
+        "target_note": read.target_note,
+        "leaks": list(read.leaks),
+        "leak_notes": read.leak_notes,
+        "parts_columns": list(read.parts_columns),
         "task": table.task,
         "classes": _classes(read),
         "notes": list(read.notes),
         "columns": [_describe(role) for role in read.roles],
         "form": asdict(read.grid.form) | {"decimal": max(numbers, key=numbers.count, default=None)},
-        "edited": read.grid.origin is not None,
+        "edited": read.history is not None,
         "first_rows": read.grid.cells[:FIRST_ROWS].tolist(),
     }
 
@@ -63,9 +71,13 @@ def _describe(role: Role) -> dict[str, Any]:
         "distinct": len(values),
         "countable": role.typed.countable,
         # Both readings are likely, as with a rating from 1 to 5.
-        "either": role.typed.countable and not column.dates and holds_classes(values),
+        "either": role.typed.countable and not column.dates and _few_whole(values),
         "histogram": _histogram(column, values, counts),
     }
+
+
+def _few_whole(values: Any) -> bool:
+    return len(values) <= MOST_WHOLE_NUMBER_CLASSES and bool(np.all(values == np.floor(values)))
 
 
 def _histogram(column: Column, values: Any, counts: Any) -> list[dict[str, Any]]:
@@ -74,7 +86,7 @@ def _histogram(column: Column, values: Any, counts: Any) -> list[dict[str, Any]]
     if column.categories is not None:
         top = np.sort(np.argsort(-counts, kind="stable")[:_BARS])
         bars = [(column.categories[int(values[at])], counts[at]) for at in top]
-    elif len(values) <= _BARS and (not len(values) or holds_classes(values)):
+    elif _few_whole(values):
         bars = [(write(value), count) for value, count in zip(values, counts, strict=True)]
     else:
         shares = np.linspace(0, 1, _BARS + 1)

@@ -1,11 +1,9 @@
 """Which cells are missing, and which spellings are one label."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
-
-from treestep.app.tables.phrases import quote, quotes
 
 # The markers that programs write, then those that people and spreadsheets do, in any letter case.
 MISSING_MARKS = re.compile(
@@ -41,6 +39,7 @@ _SCALES = [
 UNTICKED = "(blank)"
 _SHORT_WORDS = {"no", "ja", "si", "sí", "ok", "up", "on", "да", "hi", "lo"}
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"j", "n"}, {"p", "f"})
+_DECIMAL = re.compile(r"-?\d+[.,]\d+")
 # AaBb and Aaa: letters in pairs, or one letter throughout.
 _GENOTYPE = re.compile(r"(?:(\w)\1+ ?)+")
 
@@ -91,54 +90,42 @@ def scale_of(keys: Set[str]) -> dict[str, str] | None:
     return None
 
 
-def _initials_notes(labels: Sequence[str], column: str) -> list[str]:
-    """Where each single letter begins one of the words, it may or may not stand for it."""
-    letters = [label for label in labels if len(label) == 1 and label.isalpha()]
-    words = {
-        label[0].casefold(): label for label in labels if letters and label[1:].islower() and len(label) > 2
-    }
-    if not letters or any(letter.casefold() not in words for letter in letters):
-        return []
-    pair = quotes([letters[0], words[letters[0].casefold()]])
-    return [f"In {quote(column)}, {pair} were kept apart. If they are one label, spell them alike."]
-
-
-def unify(counts: Mapping[str, int], column: str) -> tuple[dict[str, str], list[str]]:
-    """The label that each other spelling stands for, given how often each occurs; and notes on that."""
+def unify(counts: Mapping[str, int]) -> dict[str, str]:
+    """The label that each other spelling stands for, given how often each occurs."""
     keys = meanings(counts)
-    if len(set(map(str.casefold, keys.values()))) == len(counts):
-        return {}, _initials_notes(list(counts), column)
-    groups, by_letters = defaultdict(list), defaultdict(list)
-    for label, key in keys.items():
-        groups[key].append(label)
+    if len(set(keys.values())) == len(counts):
+        return {}
     styles = Counter[tuple[bool, bool]]()
     for label, count in counts.items():
         styles[_style(label)] += count
-    same, merged = dict[str, str](), []
-    for key, spellings in groups.items():
-        by_letters[key.casefold()].append(spellings[0])
-        if len(spellings) == 1:
-            continue
-        # A word comes before its initial. Row order plays no part in which spelling is kept.
-        spellings.sort(
-            key=lambda label: (
-                len(label) > 1,
-                counts[label],
-                *_plainness(label),
-                styles[_style(label)],
-                label,
-            ),
-            reverse=True,
-        )
-        same.update(dict.fromkeys(spellings[1:], spellings[0]))
-        merged.append(f"{quotes(spellings[1:])} as {quote(spellings[0])}")
-    notes = _initials_notes([spellings[0] for spellings in groups.values()], column)
-    if merged:
-        more = f"; and {len(merged) - 3:,} more" if len(merged) > 3 else ""
-        notes.append(f"In {quote(column)}, spellings were evened out: {'; '.join(merged[:3])}{more}.")
-    if apart := next((codes for codes in by_letters.values() if len(codes) > 1), None):
-        notes.append(f"In {quote(column)}, {quotes(apart)} look like codes, so they were kept apart.")
-    return same, notes
+
+    def rank(label: str) -> tuple[object, ...]:
+        """A word comes before its initial. Row order plays no part in which spelling is kept."""
+        plain = (not label.endswith("."), label.isascii())
+        return len(label) > 1, counts[label], plain, styles[_style(label)], label
+
+    kept = {keys[label]: label for label in sorted(counts, key=rank)}
+    return {label: kept[key] for label, key in keys.items() if kept[key] != label}
+
+
+def respelt(cells: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Each cell as the known labels spell it, whatever the other cells hold. A missing one is empty."""
+    exact, spellings = set(known), other_spellings(known)
+    numbers = {_plain_number(label): label for label in reversed(known)}
+
+    def label_of(text: str) -> str:
+        if text in exact:
+            return text
+        if text and is_missing(text):
+            return ""
+        return spellings.get(plain_spelling(text)) or numbers.get(_plain_number(text), text)
+
+    return list(map(label_of, cells))
+
+
+def _plain_number(label: str) -> str:
+    """1 and 1.0 are one label, and so are 2,5 and 2.5; but not 7 and 007, nor 1.1 and 1.10."""
+    return re.sub(r"\.00?$", "", label.replace(",", ".")) if _DECIMAL.fullmatch(label) else label
 
 
 def are_ticks(labels: Iterable[str]) -> bool:
@@ -146,10 +133,6 @@ def are_ticks(labels: Iterable[str]) -> bool:
     keys = set(map(plain_spelling, islice(labels, len(_TICKS))))
     # Beside a check mark, x means no.
     return keys == {"x"} or (bool(keys) and keys <= _TICKS - {"x"})
-
-
-def _plainness(label: str) -> tuple[bool, bool]:
-    return not label.endswith("."), label.isascii()
 
 
 def _style(label: str) -> tuple[bool, bool]:

@@ -5,7 +5,6 @@ import re
 TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
 WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
 
-# These only earn a note: the default target goes by TARGET_NAMES alone.
 _ANSWERS = TARGET_NAMES | {"classification", "decision", "result", "diagnosis", "survived", "churn", "play"}
 CLASS_PAIRS = (
     {"yes", "no"},
@@ -14,6 +13,7 @@ CLASS_PAIRS = (
     {"+", "−"},
     {"positive", "negative"},
     {"pos", "neg"},
+    {"good", "bad"},
 )
 
 _ID_WORDS = {"id", "uuid", "guid"}
@@ -36,6 +36,7 @@ _MEASURES = {
 }
 _DATES = {"date", "dob", "born", "birthday", "timestamp", "datum", "fecha"}
 _OUTLINES = {"version", "ver", "firmware", "section", "chapter", "clause", "paragraph"}
+_CODES = {"zip", "zipcode", "postcode", "postal", "plz", "code", "phone", "tel", "isbn", "pin"}
 _PROSE = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "text"}
 
 
@@ -48,23 +49,14 @@ def is_target_name(name: str) -> bool:
     return name.lower() in TARGET_NAMES
 
 
-def is_answer_name(name: str, first: bool) -> bool:
-    """y is an answer only in front: after x it is a coordinate."""
-    return bool(_ANSWERS.intersection(words(name))) or (first and name.lower() == "y")
-
-
 def is_answer_word(cell: str) -> bool:
     """A word that heads the classes, and is hardly ever one of them."""
     return cell.strip().rstrip("?").lower() in _ANSWERS
 
 
-def is_date_name(name: str) -> bool:
-    return bool(_DATES.intersection(words(name)))
-
-
 def is_outline_name(name: str) -> bool:
     """Under such a name, 1.10 comes after 1.9."""
-    return bool(_OUTLINES.intersection(words(name))) and not is_date_name(name)
+    return bool(_OUTLINES.intersection(words(name))) and not _DATES.intersection(words(name))
 
 
 def is_weight_name(name: str) -> bool:
@@ -77,6 +69,10 @@ def is_identifier_name(name: str) -> bool:
         return False
     numbered_thing = len(parts) > 1 and parts[0] in _THINGS and parts[-1] in _NUMBERING
     return numbered_thing or " ".join(parts) in _COUNTERS or bool({parts[0], parts[-1]} & _ID_WORDS)
+
+
+def is_code_name(name: str) -> bool:
+    return is_identifier_name(name) or is_thing_name(name) or bool(_CODES.intersection(words(name)))
 
 
 def is_thing_name(name: str) -> bool:

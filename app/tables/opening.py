@@ -1,41 +1,90 @@
 """Tables by their bytes, or by their id: an example's name or a stored table's hash."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from treestep.app.examples import EXAMPLES
-from treestep.app.tables.download import table_csv
-from treestep.app.tables.edits import Edit, apply_patches, kept_rows, patch_layout, write_patch
+from treestep.app.tables.download import read_flags, table_csv, write_csv
+from treestep.app.tables.edits import Edit, write_patch
 from treestep.app.tables.files import read_grid
-from treestep.app.tables.grid import tidy
-from treestep.app.tables.reading import AS_FOUND, Reading
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.patches import History, apply_patches, patch_layout
+from treestep.app.tables.reading import AS_FOUND, LAYOUT, Reading
 from treestep.app.tables.result import ReadTable, interpret
-from treestep.app.tables.store import contents, file_name, lineage, store_table
+from treestep.app.tables.schema import Schema
+from treestep.app.tables.store import Entry, contents, file_name, lineage, store_table
 from treestep.engine.errors import InputError
 
 _EDITED = " (edited)"
 
 
 def read_table(data: bytes, name: str, reading: Reading = AS_FOUND) -> ReadTable:
-    return interpret(read_grid(data, reading), file_name(name), reading)
+    return _with_layout(interpret(read_flags(read_grid(data, reading)), file_name(name), reading), reading)
 
 
 def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
     if example := EXAMPLES.get(table_id):
-        grid = read_grid(example.data, replace(reading, encoding=reading.encoding or "utf-8"))
-        read = interpret(grid, example.title, reading)
-        return replace(read, about=example.about, credit=example.credit)
+        read = read_table(example.data, example.title, replace(reading, encoding=reading.encoding or "utf-8"))
+        return replace(read, name=example.title, reading=reading, about=example.about, credit=example.credit)
     entries = lineage(table_id)
+    grid, history, layout, schema = _stored(entries, reading)
+    if schema is None and entries[-1].format == 1:
+        from treestep.app.migrations.format1.schema import schema_of
+
+        schema = schema_of(grid, history.original if history else grid)
+    read = _with_layout(interpret(grid, entries[-1].name, reading, schema, history), layout)
+    example = EXAMPLES.get(entries[0].parent or "")
+    return replace(read, credit=example.credit if example else None)
+
+
+def _with_layout(read: ReadTable, given: Reading) -> ReadTable:
+    found = {name: getattr(read.grid.form, name) for name in LAYOUT}
+    return replace(read, schema=replace(read.schema, given_layout=given.layout, found_layout=found))
+
+
+def _stored(entries: list[Entry], reading: Reading) -> tuple[Grid, History | None, Reading, Schema | None]:
+    """The cells, their edits, the settings that laid them out, and the stored schema if it is theirs."""
     example = EXAMPLES.get(entries[0].parent or "")
     data, *patches = [example.data, *contents(entries)] if example else contents(entries)
-    if not patches:
-        return read_table(data, entries[0].name, reading)
-    grid = apply_patches(read_grid(data, patch_layout(patches[0])), patches)
-    kept = kept_rows(np.arange(len((grid.origin or grid).cells)), patches)
-    read = interpret(grid, entries[-1].name, reading)
-    return replace(read, credit=example.credit if example else None, kept_rows=kept)
+    layout = patch_layout(patches[0]) if patches else reading
+    schema = Schema.from_json(entries[-1].schema) if entries[-1].schema else None
+    if schema and schema.given_layout != layout.layout:
+        schema = None
+    if entries[0].format == 1 and not example:
+        grid = _format1_grid(data, layout)
+    else:
+        grid = read_flags(_grid_as_found(data, layout, schema) if schema else read_grid(data, layout))
+    edited, history = apply_patches(grid, None, patches) if patches else (grid, None)
+    return edited, history, layout, schema
+
+
+def _format1_grid(data: bytes, layout: Reading) -> Grid:
+    from treestep.app.migrations import format1
+
+    return format1.read_grid(data, layout)
+
+
+def _grid_as_found(data: bytes, given: Reading, schema: Schema) -> Grid:
+    """A guess comes with its notes, so it is kept as long as it finds the layout that was stored."""
+    with suppress(InputError):
+        grid = read_grid(data, given)
+        if {name: getattr(grid.form, name) for name in LAYOUT} == schema.found_layout:
+            return grid
+    return read_grid(data, Reading(**schema.found_layout or {}))
+
+
+def keep_table(data: bytes, read: ReadTable) -> str:
+    """Store the file that `read` came from, with its schema, and give its id."""
+    return store_table(data, read.name, schema=read.schema.to_json())
+
+
+def pin_table(table_id: str, read: ReadTable) -> str:
+    """An id whose stored schema is that of `read`. A corrected layout needs a new one."""
+    entry = None if table_id in EXAMPLES else lineage(table_id)[-1]
+    if entry is None or entry.parent or entry.format == 1 or entry.schema == read.schema.to_json():
+        return table_id
+    return keep_table(contents([entry])[0], read)
 
 
 def table_bytes(table_id: str) -> tuple[bytes, str]:
@@ -43,7 +92,12 @@ def table_bytes(table_id: str) -> tuple[bytes, str]:
     if example := EXAMPLES.get(table_id):
         return example.data, example.title
     entry = lineage(table_id)[-1]
-    return table_csv(open_table(table_id)) if entry.parent else contents([entry])[0], entry.name
+    data = table_csv(open_table(table_id)) if entry.parent else contents([entry])[0]
+    if entry.format == 1 and not entry.parent:
+        with suppress(InputError):
+            grid = _format1_grid(data, AS_FOUND)
+            data = write_csv([grid.names, *grid.cells.tolist()]).encode() if grid.form.has_names else data
+    return data, entry.name
 
 
 def parent_of(table_id: str) -> str:
@@ -51,6 +105,18 @@ def parent_of(table_id: str) -> str:
     if parent is None:
         raise InputError("This table was not made by editing another.")
     return parent
+
+
+def former_names(table_id: str) -> dict[str, str | None]:
+    """For each column that the table's last edit renamed, its name in the parent; None if it added it."""
+    history = None if table_id in EXAMPLES else _stored(lineage(table_id), AS_FOUND)[1]
+    return {now: before or None for *_, before, now in history.names if before != now} if history else {}
+
+
+def reading_before(table_id: str, reading: Reading) -> Reading:
+    """The settings, with the names that the columns have in the table's parent."""
+    former = former_names(table_id)
+    return reading.renamed(lambda name: former.get(name, name) or "")
 
 
 def table_size(table_id: str) -> int:
@@ -62,21 +128,8 @@ def table_size(table_id: str) -> int:
 
 def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[str, ReadTable]:
     """The id and content of `read` after the edits. Nothing is stored unless the result can be read."""
-    patch = write_patch(read, edits)
+    patch, schema = write_patch(read, edits)
     name = read.name.removesuffix(_EDITED) + _EDITED
-    edited = interpret(apply_patches(read.grid, [patch]), name, read.reading)
-    if any(edit.op == "rename" for edit in edits) and edited.table.target.name not in _target_names(
-        read, edits
-    ):
-        raise InputError("That name would make another column the target. Choose a different one.")
-    kept = kept_rows(np.arange(len(read.grid.cells)) if read.kept_rows is None else read.kept_rows, [patch])
-    return store_table(patch, name, parent=table_id), replace(edited, credit=read.credit, kept_rows=kept)
-
-
-def _target_names(read: ReadTable, edits: Sequence[Edit]) -> set[str]:
-    """What the target may be called after the edits."""
-    own = read.grid.locate(read.table.target.name)
-    renamed = {
-        tidy(edit.name) for edit in edits if edit.op == "rename" and read.grid.locate(edit.column) == own
-    }
-    return renamed or {read.table.target.name}
+    grid, history = apply_patches(read.grid, read.history, [patch])
+    edited = replace(interpret(grid, name, read.reading, schema, history), credit=read.credit)
+    return store_table(patch, name, table_id, edited.schema.to_json()), edited

@@ -1,9 +1,13 @@
 """The settings that say how a file becomes a table."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from treestep.engine.options import Option, options_of, parse_options, setting
+
+# The settings that decide which cells a file has.
+LAYOUT = ("sheet", "header", "separator", "encoding")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,19 @@ class Reading:
     def parse(cls, given: Mapping[str, object]) -> "Reading":
         """From Python values, text, or lists of text."""
         return cls(**parse_options(READING, given))
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in LAYOUT}
+
+    def renamed(self, new_name: Callable[[str], str]) -> "Reading":
+        """With each column that it names under its new name. An empty name drops the column."""
+        changes: dict[str, Any] = {}
+        for name in ("target", "weight", "parts"):
+            changes[name] = (getattr(self, name) and new_name(getattr(self, name))) or None
+        for name in ("ignore", "categorical", "numeric", "class_counts"):
+            changes[name] = tuple(filter(None, map(new_name, getattr(self, name))))
+        return replace(self, **changes)
 
 
 READING = options_of(Reading)

@@ -7,10 +7,15 @@ from typing import Any
 import numpy as np
 
 from treestep.app.tables.assemble import assemble
+from treestep.app.tables.columns import read_column
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.inspection import inspect
+from treestep.app.tables.patches import History
+from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.roles import Role, assign_roles
+from treestep.app.tables.schema import Schema, guess_schema
+from treestep.app.tables.targets import is_leak
 from treestep.engine.errors import InputError
 from treestep.engine.table import Ints, Table
 
@@ -26,31 +31,57 @@ class ReadTable:
     rows: Ints
     notes: tuple[str, ...]
     reading: Reading
+    # The guesses, without the corrections in `reading`.
+    schema: Schema
+    # None unless the table was edited.
+    history: History | None
+    # The likely columns to predict, best first, and the note that names them if the first is in doubt.
+    targets: tuple[str, ...]
+    target_note: str | None
+    # The features that are the target in other words.
+    leaks: tuple[str, ...]
     about: str | None = None
     credit: str | None = None
-    # After edits: the unedited grid's row for each row of the grid, or -1 for an added one.
-    kept_rows: Ints | None = None
+
+    @property
+    def target_evident(self) -> bool:
+        return self.target_note is None
+
+    @property
+    def leak_notes(self) -> list[str]:
+        return _leak_notes(self.leaks, self.table)
+
+    @property
+    def parts_columns(self) -> tuple[str, ...]:
+        """The columns of train and test that could be set as `parts`."""
+        return tuple(role.typed.column.name for role in self.roles if role.offer == "parts")
+
+    def reread(self, reading: Reading) -> "ReadTable":
+        """The same cells and schema, with other corrections."""
+        return interpret(self.grid, self.name, reading, self.schema, self.history)
 
     @cached_property
     def original(self) -> "ReadTable | None":
         """The table before any edit, under the same settings. None if there was no edit."""
-        if self.grid.origin is None:
+        if self.history is None:
             return None
         try:
-            return interpret(replace(self.grid.origin, names=self.names), self.name, self.reading)
+            return interpret(self.history.original, self.name, self.reading, self.schema)
         except InputError:
             # The settings need cells that only the edits gave, such as a new target.
             return None
 
     @cached_property
     def original_rows(self) -> Ints | None:
-        """For each row of `table`, its row in `original.table`, or -1 if it has none."""
-        if self.original is None or self.kept_rows is None:
+        """For each row of `table`, its row in `original.table`, or a negative number if it has none."""
+        if self.original is None or self.history is None:
             return None
         before = self.original._row_keys(self.original.rows)
-        now = self._row_keys(self.kept_rows[self.rows])
+        # A test file's rows come after the edited ones.
+        lines = np.append(self.history.rows, -1)[np.minimum(self.rows, len(self.history.rows))]
+        now = self._row_keys(lines)
         at = np.minimum(np.searchsorted(before, now), len(before) - 1)
-        return np.where(before[at] == now, at, -1)
+        return np.where(before[at] == now, at, np.minimum(lines, -1))
 
     def _row_keys(self, lines: Ints) -> Ints:
         """With class counts, a line gives one row for each class."""
@@ -72,7 +103,46 @@ class ReadTable:
         return inspect(self)
 
 
-def interpret(grid: Grid, name: str, reading: Reading) -> ReadTable:
-    roles, role_notes = assign_roles(grid, reading)
-    table, rows, row_notes = assemble(grid, roles)
-    return ReadTable(name, table, grid, tuple(roles), rows, (*grid.notes, *role_notes, *row_notes), reading)
+def interpret(
+    grid: Grid, name: str, reading: Reading, schema: Schema | None = None, history: History | None = None
+) -> ReadTable:
+    """Without a schema, one is guessed."""
+    if schema is None:
+        schema, typed = guess_schema(grid)
+    elif len(schema.columns) != len(grid.names):
+        raise InputError("The stored table's schema does not fit its cells. Open the file again.")
+    else:
+        typed = [read_column(grid, index, own.style) for index, own in enumerate(schema.columns)]
+        # What the new cells decide, such as the type of a column that was empty, stays decided.
+        decided = (replace(own, style=read.style) for own, read in zip(schema.columns, typed, strict=True))
+        schema = replace(schema, columns=tuple(decided))
+    if history:
+        reading = reading.renamed(history.present_name)
+    roles = assign_roles(grid, history.original if history else grid, schema, typed, reading)
+    table, rows, row_notes = assemble(grid, roles.columns)
+    # A lone feature cannot be left out, and the lines of a table of counts are no sample.
+    rivals = table.features if len(table.features) > 1 and not reading.class_counts else ()
+    leaks = tuple(feature.name for feature in rivals if is_leak(feature, table.target))
+    notes = (*grid.notes, *roles.notes, *row_notes, *_leak_notes(leaks, table))
+    return ReadTable(
+        name,
+        table,
+        grid,
+        tuple(roles.columns),
+        rows,
+        notes,
+        reading,
+        schema,
+        history,
+        roles.targets,
+        roles.target_note,
+        leaks,
+    )
+
+
+def _leak_notes(leaks: tuple[str, ...], table: Table) -> list[str]:
+    return [
+        f"{quote(name)} is {quote(table.target.name)} in other words, so the tree needs no other column. "
+        "If it would not be known beforehand, leave it out with ignore."
+        for name in leaks
+    ]

@@ -1,5 +1,6 @@
 """Each column's type and job: the target, the features, the weights, and what is set aside."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -7,27 +8,17 @@ import numpy as np
 
 from treestep.app.tables.columns import Kind, Typed, read_column
 from treestep.app.tables.grid import Grid
-from treestep.app.tables.identifiers import BESIDE, EMPTY, reason_to_set_aside
-from treestep.app.tables.names import (
-    CLASS_PAIRS,
-    is_answer_name,
-    is_prose_name,
-    is_target_name,
-    is_weight_name,
-)
+from treestep.app.tables.identifiers import EMPTY, marks_parts
+from treestep.app.tables.names import CLASS_PAIRS, is_weight_name
 from treestep.app.tables.phrases import quote, quotes
-from treestep.app.tables.quantities import file_style
+from treestep.app.tables.quantities import Style
 from treestep.app.tables.reading import Reading
+from treestep.app.tables.schema import Schema
+from treestep.app.tables.targets import is_classes, rank_targets
 from treestep.engine.errors import InputError, SettingError
-from treestep.engine.table import Column, Part, holds_classes
 
 Job = Literal["feature", "target", "ignored", "weight", "class_counts", "parts"]
-PART_WORDS = {
-    **dict.fromkeys(("train", "training"), Part.TRAIN),
-    **dict.fromkeys(("validation", "validate", "valid", "val", "dev"), Part.VALIDATION),
-    **dict.fromkeys(("test", "testing"), Part.TEST),
-}
-_MARKS_PARTS = "it marks rows for training and testing. To use it for that, set it as parts"
+_MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,47 +31,74 @@ class Role:
     offer: Literal["weight", "parts"] | None = None
 
 
-def assign_roles(grid: Grid, reading: Reading) -> tuple[list[Role], list[str]]:
-    """A role for each column, and the notes on the choices made."""
+@dataclass(frozen=True, eq=False)
+class Roles:
+    # One for each column.
+    columns: list[Role]
+    # The likely targets, best first, and the note that names them if the first is in doubt.
+    targets: tuple[str, ...]
+    target_note: str | None
+    notes: list[str]
+
+
+def assign_roles(
+    grid: Grid, original: Grid, schema: Schema, columns: Sequence[Typed], reading: Reading
+) -> Roles:
+    """The schema with the user's corrections. `columns` were read by the schema alone."""
     jobs, kinds = _chosen_jobs(grid, reading), _chosen_kinds(grid, reading)
-    style = file_style(grid, reading)
-    kinds |= {index: "numeric" for index, job in jobs.items() if job in ("weight", "class_counts")}
-    typed = [read_column(grid, index, style, kinds.get(index)) for index in range(len(grid.names))]
-    counted = bool(reading.weight or reading.class_counts)
-    totals = np.nansum([typed[at].column.values for at, job in jobs.items() if job == "class_counts"], axis=0)
+    if grid.weight is not None and grid.weight not in kinds and not (reading.weight or reading.class_counts):
+        jobs.setdefault(grid.weight, "weight")
+    counts = [index for index, job in jobs.items() if job in ("weight", "class_counts")]
+    kinds |= dict.fromkeys(counts, "numeric")
+    typed = [_corrected(grid, original, at, own, kinds.get(at), reading) for at, own in enumerate(columns)]
+    totals = np.nansum([typed[at].column.values for at in counts if reading.class_counts], axis=0)
     roles = []
-    for index, own in enumerate(typed):
-        if kinds.get(index) == "numeric" and np.isnan(own.column.values).all():
+    for index, (own, stored) in enumerate(zip(typed, schema.columns, strict=True)):
+        empty = np.isnan(own.column.values).all()
+        if kinds.get(index) == "numeric" and empty and stored.classes is not None:
             raise SettingError(
                 f"{quote(grid.names[index])} holds no numbers, so it cannot be read as numeric."
             )
-        reason, offer = None, None if index in jobs else _offer(own, reading)
-        if index not in jobs and index not in kinds:
-            if offer == "parts":
-                reason = _MARKS_PARTS
-            elif own.column.categories is None and np.array_equal(own.column.values, totals):
-                reason = "it only adds up the counts"
-            else:
-                reason = reason_to_set_aside(grid, index, _before_edits(grid, index, own), counted)
+        reason = EMPTY if empty else stored.aside_if_counted if counts else stored.aside
+        if own.column.categories is None and np.array_equal(own.column.values, totals):
+            reason = "it only adds up the counts"
+        reason = None if index in jobs or index in kinds else reason
+        offer = None if index in jobs else _offer(own, bool(counts))
         roles.append(Role(own, jobs.get(index, "ignored" if reason else "feature"), reason, offer))
-    notes: list[str] = []
+    free = {
+        at: own.scores
+        for at, own in enumerate(schema.columns)
+        if own.scores and jobs.get(at) in (None, "target")
+    }
+    ranked, evident = rank_targets(free) if free and not reading.class_counts else ([], True)
+    names, notes = tuple(grid.names[at] for at in ranked), list[str]()
     if not reading.class_counts:
-        target = grid.find(reading.target, "target") if reading.target else _default_target(roles, notes)
-        roles[target] = Role(_read_target(grid, target, typed[target], kinds.get(target), reading), "target")
-        notes += [] if reading.target else _doubts_about_target(roles, target)
+        if not reading.target and not ranked:
+            raise InputError("No column is left to predict: all are empty or ignored.")
+        target = grid.find(reading.target, "target") if reading.target else ranked[0]
+        kind = _target_kind(grid, target, typed[target], kinds.get(target), schema, reading)
+        roles[target] = Role(_read_target(grid, target, typed[target], kind), "target")
+        notes = [] if reading.target else _doubts_about_target(roles, names[: 1 if evident else None])
     _keep_a_feature(grid, roles)
-    return roles, notes + [note for role in roles for note in _notes(role)]
+    return Roles(
+        roles, names, min(notes, default=None), notes + [note for role in roles for note in _notes(role)]
+    )
 
 
-def _before_edits(grid: Grid, index: int, typed: Typed) -> Column:
-    """An edit must not turn a row counter into a feature, or classes into numbers."""
-    column = read_column(grid.origin, index, typed.style).column if grid.origin else typed.column
-    return typed.column if np.isnan(column.values).all() else column
-
-
-def _target_kind(column: Column) -> Kind:
-    classes = column.categories is not None or holds_classes(column.values[~np.isnan(column.values)])
-    return "categorical" if classes else "numeric"
+def _corrected(
+    grid: Grid, original: Grid, index: int, typed: Typed, kind: Kind | None, reading: Reading
+) -> Typed:
+    style = typed.style
+    if reading.decimal is not None:
+        if reading.decimal.lower() not in _MARKS:
+            raise SettingError(f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.")
+        style = style._replace(mark=_MARKS[reading.decimal.lower()], basis="chosen")
+    if reading.date_order != "auto" and (style.type == "dates" or style.order != "auto"):
+        style = style._replace(order=reading.date_order, order_in_doubt=False)
+    if style.mark != typed.style.mark or style.order != typed.style.order:
+        # The type was guessed from other numbers. The unedited cells decide it again.
+        style = read_column(original, index, Style(*style[:3], labels=style.labels)).style
+    return typed if style == typed.style and kind is None else read_column(grid, index, style, kind)
 
 
 def _chosen_jobs(grid: Grid, reading: Reading) -> dict[int, Job]:
@@ -114,69 +132,45 @@ def _chosen_kinds(grid: Grid, reading: Reading) -> dict[int, Kind]:
     return kinds
 
 
-def _offer(typed: Typed, reading: Reading) -> Literal["weight", "parts"] | None:
+def _offer(typed: Typed, counted: bool) -> Literal["weight", "parts"] | None:
     column = typed.column
     if column.categories is not None:
-        parts = {PART_WORDS.get(label.lower()) for label in column.categories[:10]}
-        return "parts" if None not in parts and Part.TRAIN in parts and len(parts) > 1 else None
-    free = not (reading.weight or reading.class_counts)
-    return "weight" if free and is_weight_name(column.name) and not np.any(column.values < 0) else None
+        return "parts" if marks_parts(column) else None
+    return "weight" if not counted and is_weight_name(column.name) and not np.any(column.values < 0) else None
 
 
-def _default_target(roles: list[Role], notes: list[str]) -> int:
-    free = [
-        index
-        for index, role in enumerate(roles)
-        if (role.job == "feature" or role.reason) and role.reason not in (EMPTY, BESIDE)
-    ]
-    named = [index for index in free if is_target_name(roles[index].typed.column.name)]
-    plain = [index for index in free if not roles[index].offer and not roles[index].typed.column.dates]
-    usable = [
-        index
-        for index in plain
-        if roles[index].job == "feature" and not is_prose_name(roles[index].typed.column.name)
-    ]
-    if named or len(usable) > 1:
-        return (named or usable)[-1]
-    if not free:
-        raise InputError("No column is left to predict: all are empty or ignored.")
-    # With nothing else to learn from, even a column of all different values is the one to predict.
-    target = (plain if len(plain) > 1 else free)[-1]
-    if roles[target].offer == "weight":
-        name = quote(roles[target].typed.column.name)
-        notes.append(
-            f"{name} is the target because no other column can be. If it counts rows, set it as weight."
-        )
-    return target
-
-
-def _doubts_about_target(roles: list[Role], target: int) -> list[str]:
-    """Where the names suggest that the default is not what the table's author meant."""
-    columns = {at: role.typed.column for at, role in enumerate(roles) if role.job in ("feature", "target")}
-    start = f"{quote(columns[target].name)} was taken as the target."
-    numeric = [column.name for at, column in columns.items() if roles[at].typed.countable]
+def _doubts_about_target(roles: list[Role], likely: Sequence[str]) -> list[str]:
+    start = f"{quote(likely[0])} was taken as the target."
+    numeric = [role.typed.column.name for role in roles if role.typed.countable and role.job != "ignored"]
     for pair in CLASS_PAIRS:
         if len(names := [name for name in numeric if name.lower() in pair]) == 2:
             return [f"{start} If {quotes(names)} count the rows of each class, set them as class_counts."]
-    first = min(columns)
-    answers = [at for at, column in columns.items() if is_answer_name(column.name, at == first)]
-    if answers and target not in answers and columns[target].name.lower() != "y":
-        return [f"{start} To predict {quote(columns[answers[-1]].name)}, set it as target."]
-    return []
+    others = " or ".join(map(quote, likely[1:]))
+    return [f"{start} To predict {others}, set it as target."] if others else []
 
 
-def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind | None, reading: Reading) -> Typed:
-    name, column = quote(grid.names[index]), typed.column
-    asked: Kind | None = (
-        None if reading.task == "auto" else "numeric" if reading.task == "regression" else "categorical"
-    )
-    if kind and asked and kind != asked:
-        raise SettingError(f"{name} is set to {kind}, which does not go with task={reading.task}.")
-    wanted = asked or kind or _target_kind(_before_edits(grid, index, typed))
-    if (wanted == "numeric") != (column.categories is None):
-        typed = read_column(grid, index, typed.style, wanted)
+def _target_kind(
+    grid: Grid, index: int, typed: Typed, kind: Kind | None, schema: Schema, reading: Reading
+) -> Kind:
+    if reading.task != "auto":
+        asked: Kind = "numeric" if reading.task == "regression" else "categorical"
+        if kind and kind != asked:
+            name = quote(grid.names[index])
+            raise SettingError(f"{name} is set to {kind}, which does not go with task={reading.task}.")
+        return asked
+    stored = schema.columns[index]
+    fits = stored.classes is not None and stored.style.mark == typed.style.mark
+    classes = stored.classes if fits else is_classes(grid, index, typed.column)
+    return kind or ("categorical" if classes else "numeric")
+
+
+def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind) -> Typed:
+    if (kind == "numeric") != (typed.column.categories is None):
+        typed = read_column(grid, index, typed.style, kind)
     if np.isnan(typed.column.values).all():
-        raise InputError(f"The target {name} has no {'numbers' if wanted == 'numeric' else 'values'}.")
+        raise InputError(
+            f"The target {quote(grid.names[index])} has no {'numbers' if kind == 'numeric' else 'values'}."
+        )
     return typed
 
 
@@ -186,6 +180,11 @@ def _keep_a_feature(grid: Grid, roles: list[Role]) -> None:
     aside = [index for index, role in enumerate(roles) if role.reason not in (None, EMPTY)]
     if aside:
         roles[aside[-1]] = replace(roles[aside[-1]], job="feature", reason=None)
+    elif len(roles) == 1 and {",", ";"}.intersection(grid.names[0]):
+        raise InputError(
+            f"Only one column was found: each line is one cell ({quote(grid.names[0])}). Remove the quotes "
+            "around the lines, or in a spreadsheet use Data > Text to Columns."
+        )
     elif len(roles) == 1:
         raise InputError(
             f"Only one column was found ({quote(grid.names[0])}), but a tree needs a column to predict "

@@ -1,17 +1,17 @@
 """More rows for a table that has been read: to predict, or to test on."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from treestep.app.explain.numbers import count
-from treestep.app.tables.columns import Typed, read_column
+from treestep.app.tables.columns import read_column
+from treestep.app.tables.download import read_flags
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
 from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import is_missing, is_no_number, meanings, other_spellings, plain_spelling
+from treestep.app.tables.labels import is_no_number, meanings, respelt
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import Style, file_style
@@ -21,8 +21,6 @@ from treestep.app.tables.store import file_name
 from treestep.app.tables.weights import row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.table import Column, Floats, Ints, Part, Table
-
-_NUMBER = re.compile(r"-?\d+[.,]\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +95,6 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
         table=joined,
         grid=_joined_grid(first.grid, more.grid),
         rows=np.concatenate([first.rows, rows + len(first.grid.cells)]),
-        kept_rows=None if first.kept_rows is None else np.append(first.kept_rows, [-1] * len(more)),
         notes=(*first.notes, *(f"{name}: {note}" for note in notes)),
     )
 
@@ -109,7 +106,7 @@ def _second_grid(first: ReadTable, data: bytes) -> Grid:
     grids, errors = [], []
     for reading in (Reading(), replace(alike, header=1), Reading(header=None), replace(alike, header=None)):
         try:
-            grids.append(read_grid(data, reading))
+            grids.append(read_flags(read_grid(data, reading)))
         except LimitError:
             raise
         except InputError as error:
@@ -147,19 +144,20 @@ def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
 def _is_value_of(column: Column, text: str) -> bool:
     if column.categories is None:
         return is_quantity(text) or is_no_number(text)
-    return _respelt([text], column.categories)[0] in ("", *column.categories)
+    return respelt([text], column.categories)[0] in ("", *column.categories)
 
 
 def _match(first: ReadTable, grid: Grid) -> MoreRows:
-    own_style, notes = file_style(grid, Reading()), list(grid.notes)
+    own_style, notes = file_style(grid), list(grid.notes)
     typed = {role.typed.column.name: role.typed for role in first.roles}
 
     def read(like: Column) -> Column:
         index = grid.find(like.name, "column")
         if like.categories is not None:
             return _labels_like(like, grid, index, notes)
-        style = _style_like(typed[like.name], own_style)
-        numbers = read_column(grid, index, style, "numeric", like.dates)
+        numbers = read_column(grid, index, _style_like(typed[like.name].style, own_style, grid), "numeric")
+        if numbers.column.dates != like.dates:
+            numbers = read_column(grid, index, numbers.style._replace(type="numeric"))
         notes.extend(numbers.notes)
         return replace(numbers.column, name=like.name)
 
@@ -169,17 +167,20 @@ def _match(first: ReadTable, grid: Grid) -> MoreRows:
     return MoreRows(grid, features, read(target) if has_target else None, tuple(notes))
 
 
-def _style_like(typed: Typed, own: Style) -> Style:
+def _style_like(first: Style, own: Style, grid: Grid) -> Style:
     """The first file's habits settle what the second leaves unclear."""
-    if own.basis != "guess" or typed.style.basis in ("guess", "format"):
-        return own._replace(order=typed.style.order)
-    return typed.style._replace(basis="shown")
+    if own.basis == "guess" and first.basis not in ("guess", "doubt", "format"):
+        own = Style(first.mark, "shown")
+    # A typed row is in the unit that the tree shows.
+    if first.scale not in (None, 1) and grid.form.kind != "typed":
+        own = own._replace(unit=first.unit, scale=first.scale)
+    return own._replace(order=first.order, type="dates" if first.type == "dates" else None)
 
 
 def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
     known = like.categories or ()
     raw, codes = distinct(grid.cells[:, index])
-    labels = _respelt([tidy(text) for text in raw], known)
+    labels = respelt([tidy(text) for text in raw], known)
     position = {label: at for at, label in enumerate(known)}
     keys = meanings(label for label in labels if label and label not in position)
     firsts: dict[str, str] = {}
@@ -192,29 +193,9 @@ def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Colu
     return replace(like, values=lookup[codes], categories=(*known, *unseen))
 
 
-def _respelt(cells: list[str], known: tuple[str, ...]) -> list[str]:
-    """Each cell as the first table spells it, whatever the other cells hold. A missing one is empty."""
-    exact, spellings = set(known), other_spellings(known)
-    numbers = {_plain_number(label): label for label in reversed(known)}
-
-    def respelt(text: str) -> str:
-        if text in exact:
-            return text
-        if text and is_missing(text):
-            return ""
-        return spellings.get(plain_spelling(text)) or numbers.get(_plain_number(text), text)
-
-    return list(map(respelt, cells))
-
-
-def _plain_number(label: str) -> str:
-    """1 and 1.0 are one label, and so are 2,5 and 2.5; but not 7 and 007, nor 1.1 and 1.10."""
-    return re.sub(r"\.00?$", "", label.replace(",", ".")) if _NUMBER.fullmatch(label) else label
-
-
 def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Column, Floats]:
     """The rows that can be scored, with their targets and weights."""
-    grid, style = more.grid, file_style(more.grid, Reading())
+    grid, style = more.grid, file_style(more.grid)
 
     def numbers(column: str) -> Column:
         return read_column(grid, grid.find(column, name), style, "numeric").column
@@ -225,7 +206,7 @@ def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Co
     if more.target is None or np.isnan(more.target.values).all():
         raise InputError(f"{name} has no {quote(first.table.target.name)} to score the predictions against.")
     rows = np.flatnonzero(~np.isnan(more.target.values))
-    weight = first.reading.weight
+    weight = next((role.typed.column.name for role in first.roles if role.job == "weight"), None)
     weighted = weight is not None and grid.locate(weight) is not None
     weights = row_weights(grid, numbers(weight or ""), rows) if weighted else np.ones(len(rows))
     return rows, replace(more.target, values=more.target.values[rows]), weights

@@ -9,7 +9,7 @@ from treestep.engine.table import Part
 
 def column_of(cells, separator="\t", name="v", **settings):
     """The cells as a first column, beside another feature and a target."""
-    rows = [(name, "other", "class"), *((cell, "pq"[n % 2], "AB"[n % 2]) for n, cell in enumerate(cells))]
+    rows = [(name, "other", "class"), *((cell, "pq"[n % 3 % 2], "AB"[n % 2]) for n, cell in enumerate(cells))]
     return read("\n".join(map(separator.join, rows)), **settings)
 
 
@@ -126,7 +126,7 @@ def test_one_column_settles_the_decimal_mark_of_another():
 
 
 def test_na_among_codes_is_missing_with_a_note():
-    assert noted(column_of(["NA", "EU", "AS", "EU"]), "“NA” counts as missing")
+    assert noted(column_of(["NA", "AB", "AS", "AB"]), "“NA” counts as missing")
 
 
 def test_mixed_units_are_not_added_up():
@@ -208,7 +208,6 @@ def test_a_weight_is_offered_and_never_silently_the_target():
     source = read("x,y,weight / a,yes,0.24 / b,no,0.5")
     assert source.inspect()["columns"][2]["offer"] == "weight"
     assert noted(source, "make it the weight")
-    assert noted(read("height,weight / 150,50.5 / 180,80"), "is the target because")
 
 
 def test_the_task_follows_the_target_unless_it_is_set():

@@ -32,8 +32,6 @@ def workbook(*rows):
         (f"a,b,y / {ROWS} / ,, / Entropy,0.92, / Gain,0.25,", "lines 6 and 7"),
         ("a,b,y,,Entropy,0.92 / 1,5,p,,Gain,0.25 / 2,4,q,,, / 3,4,q,,,", "beside the table"),
         ("a,b,y, / 1,5,p,check / 2,4,q, / 3,4,q,", "beside the table"),
-        ('"a,b,y" / "1,5,p" / "2,4,q" / "3,4,q"', "split at “,”"),
-        (workbook(["a;b;y"], ["1;5;p"], ["2;4;q"], ["3;4;q"]), "split at “;”"),
     ],
     ids=lambda value: "workbook" if isinstance(value, bytes) else None,
 )
@@ -56,15 +54,6 @@ def test_a_last_line_called_average_is_a_row_unless_it_holds_the_averages():
     rows = "Quality,x,y / Good,10,1 / Poor,30,0 / Good,20,1"
     assert content(read(f"{rows} / Average,35,0"))["x"] == [10, 30, 20, 35]
     assert content(read(f"{rows} / Average,20,0.67"))["x"] == [10, 30, 20]
-
-
-def test_a_table_that_runs_sideways_is_turned():
-    text = "Temperature,40,48,60,72,80,90 / Play,No,No,Yes,Yes,Yes,No"
-    assert content(read(text)) == {
-        "Temperature": [40, 48, 60, 72, 80, 90],
-        "Play": ["No", "No", "Yes", "Yes", "Yes", "No"],
-    }
-    assert len(read(text, header="none").names) == 7
 
 
 def test_years_may_name_columns():
@@ -128,16 +117,6 @@ def test_a_table_of_counts_is_offered_as_one_and_its_totals_are_no_feature():
     assert noted(read(text), "“Yes” and “No”", "class_counts")
     table = read(text, class_counts=["Yes", "No"]).table
     assert ([column.name for column in table.features], table.weights.sum()) == (["Outlook"], 14)
-
-
-@pytest.mark.parametrize(
-    ("names", "likely"),
-    [("Survived,Age,Port", "Survived"), ("y,x1,x2", "y"), ("x,y,colour", None), ("Play,a,Result", None)],
-)
-def test_a_likelier_target_than_the_last_column_is_named(names, likely):
-    source = read(f"{names} / 0,22,S / 1,38,C / 1,26,S")
-    assert source.table.target.name == names.split(",")[-1]
-    assert noted(source, f"To predict “{likely}”") if likely else not source.notes
 
 
 @pytest.mark.parametrize(

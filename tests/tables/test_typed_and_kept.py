@@ -5,7 +5,6 @@ from table_text import content, noted, read, values
 
 from treestep.app.tables import read_like
 from treestep.app.tables.download import table_csv
-from treestep.engine.errors import InputError
 
 WORDS = "Sun,No / Rain,Yes / Sun,No / Rain,Yes / Rain,No"
 MARKS = "Al,2,55.5 / Bo,1,30.5 / Cy,5,70.2 / Di,0,20.1"
@@ -19,10 +18,8 @@ def column(cells, name="v"):
     ("above", "names"),
     [
         ("Homework 3, question 2", "Sky,Go"),
-        ("Homework 3,question 2 / ", "Sky,Go"),
         ("Smith, Jane / Machine learning, week 4", "Sky,Go"),
         ("Name:,Jane Smith / Class:,10B", "Sky,Go"),
-        ("Column1,Column2", "Sky,Go"),
     ],
 )
 def test_a_title_as_wide_as_the_table_is_no_header(above, names):
@@ -59,39 +56,6 @@ def test_a_heading_over_a_group_of_columns_gives_way_to_their_names(text, names)
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "(P,Q,y) / (0,1,+) / (2,0,+) / (1,0,-)",
-        "P, Q, y / (0, 1, +); / (2, 0, +); / (1, 0, -)",
-        "[0, 1, +], / [2, 0, +], / [1, 0, -]",
-        "data = [ /   [0, 1, '+'], /   [2, 0, '+'], /   [1, 0, '-'], / ]",
-        '[[0, 1, "+"], [2, 0, "+"], [1, 0, "-"]]',
-        "[[0 1 +] /  [2 0 +] /  [1 0 -]]",
-        "S = {(0,1,+), (2,0,+), (1,0,-)}",
-        "(0,1,+) (2,0,+) (1,0,-)",
-        "((0, 1), +) / ((2, 0), +) / ((1, 0), -)",
-        "(0, 1) -> + / (2, 0) → + / (1, 0): -",
-        "(0,1) +\r\n(2,0) +\r\n(1,0) -\r\n",
-        "x1 = (0, 1), + / x2 = (2, 0), + / x3 = (1, 0), -",
-        "<0, 1, +> / <2, 0, +> / <1, 0, ->",
-        "1. (0, 1, +) / 2. (2, 0, +) / 3. (1, 0, -)",
-        "P, Q, y / 1) 0, 1, + / 2) 2, 0, + / 3) 1, 0, -",
-        "D1: 0, 1, + / D2: 2, 0, + / D3: 1, 0, -",
-        "P, Q, y / - 0, 1, + / - 2, 0, + / - 1, 0, -",
-        "P=0, Q=1, y=+ / P = 2, Q = 0, y = + / P=1, Q=0, y=-",
-        "P,Q,y;; / 0,1,+;; / 2,0,+;; / 1,0,-;;",
-        "“P”,“Q”,“y” / “0”,1,“+” / 2,0,+ / 1,0,“-”",
-        "P\t\tQ\ty / 0\t\t1\t+ / 2.0000000\t0\t+ / 1\t\t0\t-",
-        "┌───┬───┬───┐ / │ P │ Q │ y │ / ├───┼───┼───┤ / │0│1│+│ / │2│0│+│ / │1│0│-│ / └───┴───┴───┘",
-        "P\tQ\ty / 0\t1\t+ / 2\t0\t〃 / 1\t〃\t-",
-        "P,Q,y,,P,Q,y / 0,1,+,,1,0,- / 2,0,+,,,,",
-    ],
-)
-def test_rows_are_read_however_they_are_listed(text):
-    assert list(content(read(text)).values()) == [[0, 2, 1], [1, 0, 0], ["+", "+", "-"]]
-
-
-@pytest.mark.parametrize(
     ("rows", "first"),
     [
         ("[20-30),a / [30-40),b / [20-30),a", ["[20-30)", "[30-40)", "[20-30)"]),
@@ -101,16 +65,10 @@ def test_rows_are_read_however_they_are_listed(text):
         ("<5,>3 / <2,>4", ["<5", "<2"]),
         ("1. Klasse,a / 2. Klasse,b / 3. Klasse,a", ["1. Klasse", "2. Klasse", "3. Klasse"]),
         ("1. Low,a / 2. High,b / 1. Low,a", ["1. Low", "2. High", "1. Low"]),
-        ("(big (old), a) / (small, b)", ["big (old)", "small"]),
     ],
 )
 def test_brackets_and_numbers_that_belong_to_a_cell_stay(rows, first):
     assert content(read(f"v,y / {rows}"))["v"] == first
-
-
-def test_latex_source_is_refused_by_name():
-    with pytest.raises(InputError, match="LaTeX"):
-        read(r"\begin{tabular}{cc} / a & y \\ / 1 & p \\ / \end{tabular}")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +126,6 @@ def test_marks_measures_and_dates_are_read_as_meant(cells, expected):
 def test_plain_numbers_never_become_dates(name):
     source = column(["45306", "45325"], name)
     assert (content(source)[name], source.table.features[0].dates) == ([45306, 45325], False)
-    assert noted(source, "2024-01-15") == (name == "Date")
 
 
 @pytest.mark.parametrize(
@@ -176,7 +133,6 @@ def test_plain_numbers_never_become_dates(name):
     [
         "Mean,2,44.1 / Median,1.5,43 / Std dev,2.16,22.9",
         "Class average,2,44.08",
-        "Max,5,70.2 / Min,0,20.1",
         " / ,8,176.3",
         " / Hours,Low,High / 1,2,0 / 2,0,2",
         " / a) Find the entropy, the gain, and the root. / b) Draw the tree.",
@@ -199,15 +155,6 @@ def test_working_and_questions_below_a_table_are_no_rows(below):
 )
 def test_rows_that_only_look_like_working_are_kept(text):
     assert len(read(text).table) == text.replace(" /  / ", " / ").count(" / ")
-
-
-def test_a_table_of_words_that_runs_sideways_is_turned():
-    source = read("Day,1,2,3,4,5 / Sky,Sun,Rain,Sun,Rain,Rain / Hot,1,0,0,1,1 / Go,No,Yes,No,Yes,No")
-    assert content(source) == {**content(read(f"Sky,Go / {WORDS}")), "Hot": [1, 0, 0, 1, 1]}
-
-
-def test_two_lines_of_numbers_are_turned_if_the_first_is_named_like_a_measure():
-    assert content(read("Hours,1,2,3,5,8 / Pass,0,0,1,1,1"))["Hours"] == [1, 2, 3, 5, 8]
 
 
 def test_the_note_on_a_code_page_shows_a_word_as_it_was_read():

@@ -1,0 +1,34 @@
+"""The schema of a table that was stored without one. Its links keep their target and their task."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.names import is_prose_name, is_target_name, is_weight_name
+from treestep.app.tables.schema import Schema, guess_schema
+from treestep.app.tables.targets import DECLARED, LAST, Scores
+
+
+def schema_of(grid: Grid, original: Grid) -> Schema:
+    """Types went by the edited cells; roles and the task by the original's, where it had any."""
+    now = guess_schema(grid)
+    before = now if original is grid else guess_schema(original)
+    columns = []
+    for index, name in enumerate(grid.names):
+        schema, typed = now if before[0].columns[index].classes is None else before
+        own, column = schema.columns[index], typed[index].column
+        known = np.unique(column.values[~np.isnan(column.values)])
+        classes = column.categories is not None or (len(known) <= 10 and bool(np.all(known % 1 == 0)))
+        counts = column.categories is None and is_weight_name(name)
+        if own.scores is None:
+            scores = None
+        elif is_target_name(name):
+            scores = Scores(DECLARED, DECLARED)
+        elif counts or is_prose_name(name):
+            scores = Scores(-1, LAST if len(grid.names) == 2 else None)
+        else:
+            scores = Scores(min(own.scores.anywhere, 0), LAST if own.scores.as_last else None)
+        style = now[0].columns[index].style
+        columns.append(replace(own, style=style, classes=classes if len(known) else None, scores=scores))
+    return Schema(tuple(columns))

@@ -1,0 +1,125 @@
+"""Which column to predict: the last, unless names and values speak strongly for another."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.app.tables.grid import Grid
+from treestep.app.tables.identifiers import BESIDE, MARKS_PARTS
+from treestep.app.tables.labels import plain_spelling
+from treestep.app.tables.names import is_prose_name, is_weight_name, words
+from treestep.engine.table import Column, holds_classes
+
+# The evidence for a column, in points. A name alone can beat the last place; a hint alone cannot.
+DECLARED, ANSWER_NAME, CLASS_NAME, LAST, HINT, TWO_CLASSES = 100, 10, 7, 6, 4, 2
+_TARGET_NAMES = {"target", "label", "outcome"}
+# These name a target only above classes. Class is weaker, since passengers and pupils have one too.
+_ANSWER_NAMES = {
+    *("species", "classification", "decision", "result", "diagnosis", "survived", "churn", "play"),
+    *("default", "defaulted"),
+}
+_AMOUNT_WORDS = {"price", "score", "salary", "grade", "mark", "marks", "sales", "cost", "result", "quality"}
+_VERDICTS = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"pass", "fail"}, {"passed", "failed"}, {"+", "-"})
+# So many measurements behind the only column of classes describe that column.
+_MANY_MEASUREMENTS = 10
+
+
+class Scores(NamedTuple):
+    """A column's points as a target."""
+
+    anywhere: int
+    # As the last column that has no other job. None if it is passed over there, as a date or a count is.
+    as_last: int | None
+
+
+def is_classes(grid: Grid, index: int, column: Column) -> bool:
+    """Whether the column, as the target, holds classes rather than a quantity."""
+    if column.categories is not None or index in grid.declared:
+        return column.categories is not None
+    known = column.values[~np.isnan(column.values)]
+    # Under such a name, numbers need not repeat to be labels.
+    labels = column.name.lower() in ("class", "label")
+    return holds_classes(known.repeat(2) if labels else known)
+
+
+def target_scores(
+    grid: Grid, columns: Sequence[Column], aside: Sequence[str | None], classes: Sequence[bool | None]
+) -> list[Scores | None]:
+    """None for a column that is never the default."""
+    kept = [at for at, reason in enumerate(aside) if not reason and classes[at] is not None]
+    sizes = {at: _distinct(columns[at]) for at in kept if classes[at]}
+    verdicts = [at for at in sizes if {*map(plain_spelling, (columns[at].categories or ())[:3])} in _VERDICTS]
+    labels = [at for at in sizes if columns[at].categories] or list(sizes)
+
+    def scores(at: int, column: Column) -> Scores | None:
+        if at == grid.target:
+            return Scores(DECLARED, DECLARED)
+        if classes[at] is None or aside[at] in (BESIDE, MARKS_PARTS) or at in {grid.weight, *grid.ignored}:
+            return None
+        if aside[at]:
+            # With nothing else to learn from, even a column of all different values is the one to predict.
+            return Scores(-1, LAST if len(kept) < 2 and at > 0 else None)
+        points = _name_points(column.name, at in sizes, at in (kept[0], kept[-1]))
+        if labels == [at] == kept[:1] and 1 < sizes[at] <= len(column.values) / 2:
+            points = max(points, CLASS_NAME if len(kept) > _MANY_MEASUREMENTS else HINT)
+        two = TWO_CLASSES * (sizes.get(at) == 2)
+        answer = verdicts == [at] or bool(_AMOUNT_WORDS.intersection(words(column.name)))
+        before = kept[kept.index(at) - 1]
+        if column.dates or (is_prose_name(column.name) and not 1 < sizes.get(at, 0) <= len(grid.cells) / 2):
+            return Scores(-1, None)
+        if len(kept) > 2 and before in sizes and _counts_rows(column):
+            return Scores(0, None)
+        return Scores(points and points + two, points + two + LAST + HINT * answer)
+
+    return [scores(at, column) for at, column in enumerate(columns)]
+
+
+def _distinct(column: Column) -> int:
+    return len(column.categories or np.unique(column.values[~np.isnan(column.values)]))
+
+
+def _name_points(name: str, classes: bool, at_an_end: bool) -> int:
+    """Between other columns, y is a coordinate."""
+    parts = words(name)
+    whole = " ".join(parts)
+    if whole in _TARGET_NAMES or (whole == "y" and at_an_end) or (classes and whole in _ANSWER_NAMES):
+        return ANSWER_NAME
+    if classes and whole == "class":
+        return CLASS_NAME
+    return HINT * bool({"class", *_TARGET_NAMES, *_ANSWER_NAMES}.intersection(parts))
+
+
+def _counts_rows(column: Column) -> bool:
+    """Behind a column of classes. Weights of rows are small, unlike those of people and parcels."""
+    if column.categories is not None or not is_weight_name(column.name):
+        return False
+    return column.name.lower() != "weight" or bool(np.nanmin(column.values) <= 2)
+
+
+def rank_targets(free: Mapping[int, Scores]) -> tuple[list[int], bool]:
+    """The likely targets among the columns that have no other job, and whether the first has no rival."""
+    points = {at: scores.anywhere for at, scores in free.items()}
+    last = max((at for at, scores in free.items() if scores.as_last is not None), default=None)
+    if last is not None:
+        points[last] = free[last].as_last or 0
+    best, *others = sorted(points, key=lambda at: (points[at], at), reverse=True)
+    likely = [at for at in others if points[at] >= HINT][:3]
+    clear = not likely or (best == last and points[best] - points[likely[0]] >= LAST)
+    return [best, *likely], clear or points[best] == DECLARED
+
+
+def is_leak(feature: Column, target: Column) -> bool:
+    """Whether the feature is the target in other words: renamed labels, or numbers in another unit."""
+    known = ~np.isnan(feature.values)
+    x, y = feature.values[known], target.values[known]
+    # Over a few rows, columns agree by chance.
+    if 2 * len(x) < len(known) or len(x) < len(target.categories or "xy") + 4:
+        return False
+    if target.categories is None:
+        with np.errstate(all="ignore"):
+            return feature.categories is None and bool(abs(np.corrcoef(x, y)[0, 1]) > 0.99999)
+    codes, by_class = y.astype(np.intp), np.full(len(target.categories), np.nan)
+    by_class[codes] = x
+    seen = by_class[~np.isnan(by_class)]
+    return bool(np.array_equal(by_class[codes], x)) and 1 < len(seen) == len(np.unique(seen))
