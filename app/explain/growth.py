@@ -137,7 +137,9 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
         return f"It sends the rows down {sum(map(bool, sizes)):,} branches{empty}."
     question, column = chosen.question, phrases.column_of(trace, chosen.question)
     ways = [(size, names.edge(column, question, branch)) for branch, size in enumerate(sizes)]
-    if question.kind == "subset":
+    if question.kind == "threshold":
+        ways = [(size, f"the {sign} branch") for size, sign in zip(sizes, "≤>", strict=True)]
+    elif question.kind == "subset":
         named = names.named_branch(question)
         ways = [
             (
@@ -155,7 +157,7 @@ def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
     question, notes = chosen.question, []
     own = next((c for c in ranking if c.question == question), None)
     if question.kind == "threshold" and question.missing is not None:
-        notes.append("Rows with no value go where they fit best.")
+        notes.append(f"Rows with no value take the {'≤>'[question.missing]} branch, where they fit best.")
     if own and not chosen.by_hand:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")

@@ -79,7 +79,7 @@ def test_the_ten_students_read_as_a_story():
             "x,y\n1,A\n2,A\n5,B\n7,B\n?,A\n",
             {},
             "split",
-            "to ≤ 3.5 or missing and 2 to > 3.5. Rows with no value go where",
+            "Rows with no value take the ≤ branch",
         ),
         (DATES, {}, "split", "day ≤ 2024-01-04"),
         ("x,y\na,1\nb,2\nb,5\n", {}, "node", "1 of class 1, 1 of class 2 and 1 of class 5"),

@@ -92,11 +92,11 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
 
 def _out_of_bag_score(ensemble: Ensemble, result: Result) -> str:
     """Its rows are not one tree's rows out of bag, so they are never called that."""
-    judged = f"Of the {count(result.rows, 'row')} that any tree has missed, each judged by those trees alone,"
+    judged = f"For the {count(result.rows, 'row')} missed so far, asking only the trees that missed each"
     if not ensemble.classes:
-        return f"{judged} the R² is {bold(figure(result.score))}: the out-of-bag score."
-    right = f"{amount(result.rows * result.score)} come out right"
-    return f"{judged} {right}: an out-of-bag score of {bold(percent(result.score))}."
+        return f"{judged} gives the out-of-bag score, an R² of {bold(figure(result.score))}."
+    right = amount(result.rows * result.score)
+    return f"{judged} gets {right} right: an out-of-bag score of {bold(percent(result.score))}."
 
 
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:

@@ -9,7 +9,7 @@ import { choiceLabel } from "treestep/settings/words";
 const MOST_DOTS = 30;
 
 /** Such as "depth first". The curve follows the steps, so its tree of three leaves depends on this. @param {Scene} scene */
-export const orderOf = ({ settings }) => choiceLabel("order", settings.order).toLowerCase();
+const orderOf = ({ settings }) => choiceLabel("order", settings.order).toLowerCase();
 
 /** @param {Scene} scene @param {Accuracy} reply @param {{ width: number, height: number }} size */
 export function layGrowth(scene, reply, size) {

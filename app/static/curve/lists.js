@@ -40,6 +40,11 @@ export function figures(scene, group) {
 export function trialList(scene, sweep, shown, choose) {
   const { trials, best, by } = sweep;
   const binary = trials.every(({ branches }) => branches.length === 2);
+  // Where every class is counted, a narrow card shows their markers once, in the heading.
+  const keyed = scene.classes.length <= MOST_CLASSES_IN_FIGURES;
+  /** @param {string} answer */
+  const side = (answer) =>
+    html`<th>${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
   /** @type {(trial: SceneTrial, position: number) => unknown} */
   const row = (
     trial,
@@ -50,8 +55,8 @@ export function trialList(scene, sweep, shown, choose) {
     <td class="number weighted">${score(trial.weighted)}</td>
     <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
   </tr>`;
-  return html`<table class="data curve-trials">
-    <thead><tr><th>Split</th>${binary ? html`<th>Yes</th><th>No</th>` : nothing}
+  return html`<table class="data curve-trials ${keyed ? "keyed" : ""}">
+    <thead><tr><th>Split</th>${binary ? [side("Yes"), side("No")] : nothing}
       <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
       <th class="number">${capital(measureOf(scene, sweep))}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>

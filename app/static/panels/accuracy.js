@@ -1,6 +1,6 @@
 // How well the tree does as it stands at this step, on its own rows and on those held out.
 import { guard, html, nothing, render } from "lit-html";
-import { growthChart, layGrowth, orderOf, readings } from "treestep/accuracy/growth";
+import { growthChart, layGrowth, readings } from "treestep/accuracy/growth";
 import { importance } from "treestep/accuracy/importance";
 import { confusion, residuals } from "treestep/accuracy/mistakes";
 import { alphaSlider, holdOutMenu } from "treestep/accuracy/settings";
@@ -69,7 +69,7 @@ function mount(body, controls, explorer) {
     const { scene } = explorer.state;
     if (scene.settings.order === "best" || stages.length < 4) return nothing;
     const regrow = () => act.changeSettings({ order: ["best"] }, { step: Infinity });
-    return html`<span class="muted">Grown ${orderOf(scene)}, so other trees of each size may score more.</span>${explorer.source.live ? html`<button class="quiet" @click=${regrow}>Grow best first</button>` : nothing}`;
+    return html`<span class="muted">The order shapes this curve.</span>${explorer.source.live ? html`<button class="quiet" @click=${regrow}>Grow best first</button>` : nothing}`;
   }
 
   /** @param {Accuracy} reply */

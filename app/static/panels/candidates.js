@@ -17,7 +17,7 @@ const LONG_NAME = 9;
 /** @param {string[]} texts */
 const widestInEm = (texts) => widest(texts, LABEL_FACE) / LABEL_FACE.size;
 
-/** A row of the table: a column's best split, or another that the user made or is trying. @typedef {SceneTrial & Partial<SceneCandidate> & { badge?: string }} Entry */
+/** A row of the table: a column's best split, or another that the user made or is trying. @typedef {SceneTrial & Partial<SceneCandidate> & { note?: string }} Entry */
 
 /** @param {Scene} scene @param {SceneTrial} trial @param {SceneNode} node */
 function share(scene, trial, node) {
@@ -55,11 +55,14 @@ function entryRow(entry, explorer, scored) {
     html`<td class="clip muted" title=${entry.label}><bdi>${entry.label}</bdi></td>
       <td class="number muted">${score(entry.weighted)}</td>
       <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, entry, scene.nodes[step.node])}"></span><span class="figure">${score(entry.score)}</span></span></td>`;
+  const title = entry.note
+    ? html`<span class="visually-hidden">${name}, </span><span class="clip own">${entry.note}</span>`
+    : html`<bdi class="clip">${name}</bdi>`;
   const classes = [open && "chosen", decided && entry.chosen && "winner", decided && entry.excluded && "out"];
   return html`<tr class=${classes.filter(Boolean).join(" ")} @click=${() => choose(entry, explorer)}>
     <th scope="row"><span class="name">
-      <button type="button" aria-pressed=${open} title=${name}><bdi class="clip">${name}</bdi></button>
-      ${decided ? verdict(entry) : nothing}${entry.badge ? html`<span class="badge">${entry.badge}</span>` : nothing}
+      <button type="button" aria-pressed=${open} title=${name}>${title}</button>
+      ${decided ? verdict(entry) : nothing}
     </span></th>
     ${scored ? figures() : html`<td colspan="3" class="muted unscored">${concealed ? "hidden until you guess" : "not scored yet"}</td>`}
   </tr>`;
@@ -68,9 +71,9 @@ function entryRow(entry, explorer, scored) {
 /** The splits on show that are no column's best. @param {State} state @param {NodeDetail} detail @returns {Entry[]} */
 function usersOwn(state, { by_hand: made, candidates }) {
   const { trial, concealed } = state;
-  const own = made && isDecided(state) ? [{ ...made, chosen: true, badge: "by hand" }] : [];
+  const own = made && isDecided(state) ? [{ ...made, chosen: true, note: "by hand" }] : [];
   const listed = [...own, ...candidates].some((entry) => sameSplit(entry, trial));
-  return trial && !listed && !concealed ? [{ ...trial, badge: "trying" }, ...own] : own;
+  return trial && !listed && !concealed ? [{ ...trial, note: "being tried" }, ...own] : own;
 }
 
 /** @param {Scene} scene @param {NodeDetail["unusable"][number]} unusable */
@@ -95,8 +98,11 @@ function table(detail, explorer) {
   /** @type {Entry[]} */
   const entries = [...ranked, ...waiting];
   // Each stands under its column's best, to be compared with it.
-  for (const own of usersOwn(explorer.state, detail))
-    entries.splice(entries.findIndex(({ column }) => column === own.question.column) + 1, 0, own);
+  for (const own of usersOwn(explorer.state, detail)) {
+    const above = entries.findIndex(({ column }) => column === own.question.column);
+    const note = above < 0 ? `${scene.features[own.question.column].name}, ${own.note}` : own.note;
+    entries.splice(above + 1, 0, { ...own, note });
+  }
   // A threshold is never cut: the columns' names give way.
   const cuts = entries.filter(({ question }) => question.threshold !== null);
   const [cut, label] = [cuts, entries].map((some) => widestInEm(some.map(({ label }) => label)));
@@ -112,7 +118,7 @@ function table(detail, explorer) {
     <tbody>
       ${repeat(
         entries,
-        (entry) => entry.badge ?? entry.column,
+        (entry) => entry.note ?? entry.column,
         (entry) => entryRow(entry, explorer, scored(entry)),
       )}
       ${detail.unusable.map((unusable) => unusableRow(scene, unusable))}

@@ -7,6 +7,7 @@ import { branchList, classMix, groupList, trialList } from "treestep/curve/lists
 import { cutsIn, layCurve, thresholdCurve } from "treestep/curve/thresholds";
 import { amount, briefPrediction, count, plural, prediction, score } from "treestep/format";
 import { targetColour, targetRange } from "treestep/palette";
+import { inView, scrollTo } from "treestep/scrolling";
 
 const MOST_LISTED = 64;
 const MOST_LEAVES = 24;
@@ -25,6 +26,8 @@ function mount(body, controls, explorer) {
   const watched = watchSize(stage, () => draw(explorer.state));
   /** @type {import("treestep/curve/thresholds").Curve | null} */
   let curve = null;
+  /** The split that the list was last scrolled to. @type {SceneTrial | null} */
+  let revealed = null;
   /** @param {SceneTrial} trial */
   const choose = (trial) => explorer.act.trySplit(trial.question.column, trial);
 
@@ -78,6 +81,10 @@ function mount(body, controls, explorer) {
     const [bar, content] = parts(state);
     render(bar, controls);
     render(content, stage);
+    const chosen = stage.querySelector("tr.chosen");
+    if (chosen && state.trial !== revealed)
+      queueMicrotask(() => inView(stage, chosen) || scrollTo(stage, chosen));
+    revealed = chosen && state.trial;
     // A list that scrolls must be reachable by keyboard; the curve is its own stop.
     stage.tabIndex = stage.querySelector("table:not(:has(button))") ? 0 : -1;
   }
