@@ -1,5 +1,6 @@
 """The closing summary: the finished tree's size and scores."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from treestep.app.explain import phrases
@@ -51,6 +52,13 @@ def summary(trace: Trace) -> Rich:
         parts = [f"{bold(figure(score.value))} on {score.named_rows}" for score in scores]
         result = f"Its R² (the share of the variance that it explains) is {series(parts)}."
     return rich(f"Done: the tree has {size}.", result)
+
+
+def giveaways(columns: Sequence[str], target: str) -> Rich:
+    """For columns that are the target in other words."""
+    verb, gives = ("is", "it gives") if len(columns) == 1 else ("are", "they give")
+    named = series([bold(column) for column in columns], 3)
+    return rich(f"But {named} {verb} {target} in other words, so {gives} the answer away.")
 
 
 def working(trace: Trace) -> Working:

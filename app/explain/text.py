@@ -31,6 +31,10 @@ def rich(*sentences: str, asides: Sequence[str] = ()) -> Rich:
     return text.split(_MARK)
 
 
+def followed_by(text: Rich, more: Rich) -> Rich:
+    return [*text[:-1], f"{text[-1]} {more[0]}", *more[1:]]
+
+
 def plain(text: Rich) -> str:
     return "".join(text)
 

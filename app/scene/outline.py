@@ -1,12 +1,14 @@
 """`api/scene`: what the tree, the feature space and the player need at every step."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from treestep.app.explain.brevity import brief_names
+from treestep.app.explain.closing import giveaways
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import Rich, joined
+from treestep.app.explain.text import Rich, followed_by, rich
 from treestep.app.scene.details import carried_replies, shown_nodes, told_in_scene
 from treestep.app.scene.ensembles import outline as ensembles
 from treestep.app.scene.ensembles import stages
@@ -28,6 +30,10 @@ def bare_scene(study: Study) -> dict[str, Any]:
     """The scene without the replies that it carries along."""
     model = study.shown
     rows, measure = sample_rows(model), Measure.of(model.settings)
+    timeline = ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)
+    if leaks := _leaks(study):
+        summary = timeline["steps"][-1]
+        summary["text"] = followed_by(summary["text"], giveaways(leaks, model.table.target.name))
     return {
         "table": _table(study),
         "settings": asdict(model.settings),
@@ -42,7 +48,7 @@ def bare_scene(study: Study) -> dict[str, Any]:
         },
         "features": features_json(model.table),
         "points": points(model, rows),
-        **(ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)),
+        **timeline,
         "replies": {},
     }
 
@@ -52,8 +58,7 @@ def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
     told = [index for index in range(len(trace.steps)) if told_in_scene(trace, index)]
     texts = dict(zip(told, sentences(trace, told), strict=True))
     if membership:
-        summary = texts[told[-1]]
-        texts[told[-1]] = [*summary[:-1], joined(summary[-1], membership["member"]["about"])]
+        texts[told[-1]] = followed_by(texts[told[-1]], rich(membership["member"]["about"]))
     return {
         "nodes": _nodes(trace, rows),
         "bounds": bounds(trace)[: shown_nodes(trace)],
@@ -62,9 +67,14 @@ def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
     }
 
 
+def _leaks(study: Study) -> Sequence[str]:
+    """An ensemble's summary points them out, and not each of its trees'."""
+    return study.source.leaks if study.member is None else ()
+
+
 def _table(study: Study) -> dict[str, Any]:
     source, table = study.source, study.shown.table
-    described = {"about": source.about, "credit": source.credit}
+    described = {"about": source.about, "credit": source.credit, "leaks": _leaks(study)}
     return {
         "id": study.id,
         "name": source.name,

@@ -13,7 +13,10 @@ RAIN = 'table=play_tennis&algorithm=cart&forced=root:["Rain"]:Outlook&step=6'
 
 def test_a_threshold_by_hand_stands_beside_its_columns_best(visit):
     page = visit("table=ten_points&forced=root:6.0:y&step=4&tabs=rows")
-    slider, lines = page.get_by_role("slider", name="Threshold on y"), page.locator("table.candidates tbody tr")
+    slider, lines = (
+        page.get_by_role("slider", name="Threshold on y"),
+        page.locator("table.candidates tbody tr"),
+    )
     expect(slider).to_have_attribute("aria-valuetext", "≤ 6, scoring 0.035")
     expect(page.locator("table.rows .title")).to_have_text(["y ≤ 6", "y > 6"])
     expect(lines).to_contain_text(["≤ 6.5", "≤ 3.5", "by hand"])
@@ -61,7 +64,9 @@ def test_the_rows_of_a_forest_add_up_to_its_out_of_bag_score(visit):
     judged = [(line[1].strip(), line[-1].strip()) for line in lines if line[-2] != "0"]
     right = sum(truth == said for truth, said in judged)
     expect(sentence(page)).to_contain_text(f"For the {len(judged)} rows missed so far")
-    expect(sentence(page)).to_contain_text(f"{right} right: an out-of-bag score of {percent(right / len(judged))}")
+    expect(sentence(page)).to_contain_text(
+        f"{right} right: an out-of-bag score of {percent(right / len(judged))}"
+    )
 
 
 def test_the_accuracy_curve_names_its_order_of_growth(visit):
@@ -78,3 +83,15 @@ def test_the_list_of_splits_keeps_its_gain_in_view(visit, new_page, width):
     for query in ("table=iris&step=6", RAIN, "table=auto_mpg&step=5"):
         visit(f"{query}&tabs=curve&panels=tree,candidates,curve,working&view.list=1", page)
         expect(page.locator(".curve-trials tr.chosen td").last).to_be_in_viewport(ratio=0.95)
+
+
+@pytest.mark.parametrize("grown", ["algorithm=id3", "ensemble=forest"])
+def test_the_summary_offers_to_leave_out_the_target_in_other_words(visit, upload, grown):
+    lines = [f"{20 + row * 7 % 31},{'yes' if row % 3 else 'no'},{int(row % 3 > 0)}" for row in range(60)]
+    table = upload("\n".join(["age,alive,survived", *lines]).encode())
+    page = visit(f"table={table}&{grown}&panels=tree,trees&{END}")
+    expect(sentence(page)).to_contain_text("But alive is survived in other words")
+    button(page, "Leave it out").click()
+    expect(sentence(page)).not_to_contain_text("alive")
+    expect(sentence(page)).to_contain_text("Done")
+    assert address(page)["ignore"] == ["alive"]

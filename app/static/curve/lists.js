@@ -44,7 +44,7 @@ export function trialList(scene, sweep, shown, choose) {
   const keyed = scene.classes.length <= MOST_CLASSES_IN_FIGURES;
   /** @param {string} answer */
   const side = (answer) =>
-    html`<th>${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
+    html`<th class="curve-side">${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
   /** @type {(trial: SceneTrial, position: number) => unknown} */
   const row = (
     trial,
@@ -58,7 +58,7 @@ export function trialList(scene, sweep, shown, choose) {
   return html`<table class="data curve-trials ${keyed ? "keyed" : ""}">
     <thead><tr><th>Split</th>${binary ? [side("Yes"), side("No")] : nothing}
       <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
-      <th class="number">${capital(measureOf(scene, sweep))}</th></tr></thead>
+      <th class="number" title=${capital(measureOf(scene, sweep))}>${by === "score" && scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>
   </table>`;
 }
