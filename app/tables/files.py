@@ -17,10 +17,6 @@ from treestep.engine.errors import InputError, SettingError
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def is_workbook(data: bytes) -> bool:
-    return is_packed(data)
-
-
 def is_packed(data: bytes) -> bool:
     """A workbook or an archive, whose size says little about the table's."""
     return data.startswith((ZIP, GZIP, _OLD_EXCEL))

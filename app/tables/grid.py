@@ -61,8 +61,6 @@ class Grid:
     unnamed: frozenset[int] = frozenset()
     # Those, and the columns past an empty one: a sheet's side calculations stand there.
     apart: frozenset[int] = frozenset()
-    # The grid that this one was edited from. Its columns keep the roles that they had there.
-    origin: "Grid | None" = None
 
     def locate(self, name: str) -> int | None:
         """The column of that name, or the only one that differs in case or in how words are joined."""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from treestep.app.tables.grid import Line
-from treestep.app.tables.limits import MOST_SEPARATORS
+from treestep.app.tables.limits import MOST_COLUMNS, check_shape
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 TABULAR = re.compile(
@@ -40,13 +40,14 @@ def tabular_lines(text: str) -> Iterator[Line]:
     spanning: dict[int, tuple[int, str]] = {}
     for number, row in enumerate(_ROW_END.split(_DECORATION.sub("", body)), 1):
         cells: list[str] = []
-        for source in re.split(r"(?<!\\)&", row, maxsplit=MOST_SEPARATORS) if row.strip() else ():
+        for source in re.split(r"(?<!\\)&", row, maxsplit=MOST_COLUMNS) if row.strip() else ():
             span, cell = _SPAN.search(source), _plain(_SPAN.sub("", source))
             if span and span[1] == "row":
                 spanning[len(cells)] = number + int(span[2]), cell
             end, above = spanning.get(len(cells), (0, ""))
             cells.append(cell or (above if number < end else ""))
             cells += [""] * (int(span[2]) - 1 if span and span[1] == "column" else 0)
+            check_shape(0, len(cells))
         yield number, cells
 
 

@@ -13,9 +13,10 @@ from treestep.app.tables.phrases import quote
 from treestep.engine.errors import InputError
 
 ARFF = re.compile(r"(?:^|\r)[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
-# As in Weka, commas and white space separate alike. Beyond it, an empty cell between commas is missing.
+# As in Weka, commas and white space separate alike. Other programs also write O'Neil, 5% and empty cells.
 _TOKEN = re.compile(
-    r"""[^ \t,{}%'"]++|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}]|(?<![^,])(?=[ \t]*+,)"""
+    r"""[^ \t,{}%'"](?:[^ \t,{}%]++|%(?=[,}]|$))*+|'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|%.*|[{}]"""
+    r"|(?<![^,])(?=[ \t]*+,)|(?<=,)(?=[ \t]*+$)"
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 # Java's patterns for dates, as strptime's.
@@ -46,10 +47,7 @@ def read_arff(text: str, encoding: str) -> Grid:
         if tokens[1].lower() not in ("string", "date")
     }
     # A sparse row leaves out zeros, and first categories.
-    zeros = [
-        "?" if at not in declared else "0" if declared[at] is None else tokens[2]
-        for at, (_, tokens) in enumerate(attributes)
-    ]
+    zeros = [{"{": [*tokens, ""][2], "date": "?"}.get(tokens[1].lower(), "0") for _, tokens in attributes]
     given = [*(_unquoted(tokens[0]) for _, tokens in attributes), "weight"]
     cells, numbers, _ = gather(
         ((number, _row(number, tokens, readers, zeros)) for number, tokens in lines), given
@@ -74,7 +72,7 @@ def _lines(text: str) -> Iterator[Line]:
 def _unquoted(token: str) -> str:
     if not token.startswith(("'", '"')):
         return token
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:].removesuffix(token[0]))
 
 
 def _categories(tokens: list[str]) -> tuple[str, ...]:
@@ -128,8 +126,8 @@ def _row(number: int, tokens: list[str], readers: list[Callable[[str], str]], ze
         if sparse:
             raise _refusal(number, f"names the attribute {quote(min(sparse))}, which is not declared")
     elif len(tokens) != len(readers):
-        # Weka passes over a doubled comma. Other programs leave the last cell empty.
-        tokens = [*tokens, ""] if "" in tokens and len(tokens) < len(readers) else list(filter(None, tokens))
+        # Weka passes over a comma too many.
+        tokens = list(filter(None, tokens))
     if len(tokens) != len(readers):
         raise _refusal(number, f"has {len(tokens)} values for {len(readers)} attributes")
     cells = []

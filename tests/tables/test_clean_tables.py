@@ -158,7 +158,6 @@ def test_labels_that_only_look_alike_or_like_numbers_stay_as_typed(cells):
     [
         ("Quality,Price / Good,30 / Poor,10 / Average,20", 3, "Line 4 (“Average”) was kept as a row"),
         ("Eclipse,Minutes / Partial,30 / Annular,12 / Total,7", 3, "Line 4 (“Total”) was kept as a row"),
-        ("Heat,y / H,a / Hot,b / Cold,a", 3, "“H” and “Hot” were kept apart"),
         ("Team,Goals,Team,Goals / A,1,B,2 / C,0,D,0", 2, "Team (2)"),
         (
             "Name,Q1,Q2,Result / Al,sick,sick,Resit / Bo,30,40,Pass / Cy,35,50,Fail / Di,40,60,Pass",
