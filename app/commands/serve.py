@@ -21,6 +21,7 @@ from treestep.app.jobs.planning import MOST_THREAD_BYTES
 from treestep.app.jobs.processes import Processes
 from treestep.app.query import SETTINGS, Query
 from treestep.app.server.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
+from treestep.app.server.system import loop_setting, raise_open_files_limit
 from treestep.app.study import keep_source
 from treestep.app.tables import open_table, read_table, store_table, with_test_rows
 from treestep.app.terminal import note, printable, show
@@ -45,6 +46,7 @@ def command(
 ) -> None:
     """Open the explorer in a browser. `treestep FILE` is short for this."""
     public_url = public_url and checked_public_url(public_url)
+    raise_open_files_limit()
     opening = (file or FIRST_EXAMPLE, given, test_table)
     # One worker can inherit the process that has read a large file, so that it is read only once.
     processes = Processes() if workers == 1 and file and _is_large(Path(file)) else None
@@ -104,8 +106,9 @@ def _link(file: str, given: Given, test_table: Path | None) -> tuple[str, list[s
 def announce(hosting: Hosting, link: str) -> None:
     show(f"treestep is at {hosting.own_address}{link}")
     addresses = hosting.addresses()
-    for position, address in enumerate(addresses):
-        show(f"{'           or' if position else 'Students open'} {address}{link}")
+    for position, (url, adapter) in enumerate(addresses):
+        which = f"  ({printable(adapter)})" if len(addresses) > 1 else ""
+        show(f"{'           or' if position else 'Students open'} {url}{link}{which}")
     if not addresses and not is_loopback(hosting.host):
         note("This computer is on no network, so nobody else can reach it yet.")
     note("Press Ctrl+C to stop.")
@@ -122,6 +125,7 @@ def _run(hosting: Hosting, listener: socket.socket, workers: int, processes: Pro
         partial(create_app, hosting, processes, warm=True),
         factory=True,
         workers=workers,
+        loop=loop_setting(workers),
         log_level="warning",
         ws="none",
         server_header=False,

@@ -67,7 +67,7 @@ def create_app(
     app.router.default = api
     # A redirect would lose a proxy's path prefix.
     app.router.redirect_slashes = False
-    app.state.addresses = hosting.addresses()
+    app.state.hosting = hosting
     app.state.api = loading
     # The guard refuses a declared length. This counts the bytes of a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)

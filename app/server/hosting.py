@@ -4,6 +4,7 @@ import errno
 import socket
 from dataclasses import dataclass
 from ipaddress import ip_address
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -12,6 +13,14 @@ from treestep.engine.errors import InputError
 
 USUAL_PORT = 8733
 PORTS_TO_TRY = 20
+# Reserved for documentation (RFC 5737), so only the default route leads to it. Nothing is sent there.
+_FAR_AWAY = "203.0.113.1"
+
+
+class Address(NamedTuple):
+    url: str
+    # The name of the network adapter that has it, where the server listens on all of them.
+    adapter: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,14 +35,15 @@ class Hosting:
         """Where a browser on this machine finds it."""
         return self._url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host))
 
-    def addresses(self) -> list[str]:
-        """Where others find it, the likeliest first. Empty when only this machine can."""
+    def addresses(self) -> list[Address]:
+        """Where others find it now, the likeliest first. Empty when only this machine can."""
         if self.public_url:
-            return [self.public_url]
+            return [Address(self.public_url)]
         if is_loopback(self.host):
             return []
-        hosts = _network_addresses() if self.host in ("0.0.0.0", "::") else [self.host]
-        return [self._url(host) for host in hosts]
+        if self.host not in ("0.0.0.0", "::"):
+            return [Address(self._url(self.host))]
+        return [Address(self._url(host), adapter) for host, adapter in _network_addresses()]
 
     def answers_to(self, host_header: str) -> bool:
         """On loopback, any other name means that a foreign site has pointed its own at this machine."""
@@ -90,9 +100,24 @@ def _host_name(url: str) -> str:
         return ""
 
 
-def _network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, read from its adapters with no traffic."""
-    found = [ip_address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    # Containers' and virtual machines' private networks mostly start with 172.
-    return sorted(usable, key=lambda address: address.startswith("172."))
+def _network_addresses() -> list[tuple[str, str]]:
+    """This machine's IPv4 addresses, each with its adapter's name."""
+    adapters = {
+        ip.ip: adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not (is_loopback(ip.ip) or ip_address(ip.ip).is_link_local)
+    }
+    default = _default_route_address()
+    # Of the rest, containers' and virtual machines' private networks mostly start with 172.
+    return sorted(adapters.items(), key=lambda item: (item[0] != default, item[0].startswith("172.")))
+
+
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket sends no packet: the system only chooses the address to send from."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect((_FAR_AWAY, 9))
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None

@@ -8,6 +8,7 @@ from starlette.responses import HTMLResponse
 from treestep.app.assets import is_library, static_url
 from treestep.app.pages import TEMPLATES, page_config
 from treestep.app.server.bundles import MODULES, SHEETS, front_end
+from treestep.app.server.hosting import Hosting, is_loopback
 
 NAVIGATION = {"": "Explore", "learn": "Learn", "practice": "Practice"}
 
@@ -18,7 +19,6 @@ async def explorer_page(request: Request) -> HTMLResponse:
 
 
 def render_page(request: Request, template: str, **context: Any) -> HTMLResponse:
-    state = request.app.state
     path = request.scope["path"]
     # Every address in a page is relative, so that a proxy can serve it under any prefix.
     root = "../" * (path.count("/") - 1) or "./"
@@ -29,7 +29,7 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
     config = {
         **page_config(files.assets),
         "root": root,
-        "hosting": {"local": not state.addresses, "address": next(iter(state.addresses), None)},
+        "hosting": _hosting_config(request),
     }
     html = TEMPLATES.get_template(template).render(
         root=root,
@@ -43,3 +43,14 @@ def render_page(request: Request, template: str, **context: Any) -> HTMLResponse
         **context,
     )
     return HTMLResponse(html)
+
+
+def _hosting_config(request: Request) -> dict[str, Any]:
+    """The adapters are read for each page, since a laptop changes network while the server runs."""
+    hosting: Hosting = request.app.state.hosting
+    on_this_machine = request.client is not None and is_loopback(request.client.host)
+    if not on_this_machine and not is_loopback(hosting.host):
+        # A visitor has an address that works, and need not learn this machine's other networks.
+        return {"local": False, "addresses": []}
+    addresses = hosting.addresses()
+    return {"local": not addresses, "addresses": [address._asdict() for address in addresses]}

@@ -1,3 +1,4 @@
+import json
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -46,6 +47,34 @@ def test_a_class_gets_the_students_address_with_no_clipboard_api(page):
         assert code.bounding_box()["height"] > 0.8 * page.viewport_size["height"]
         expect(dialog).not_to_contain_text("cannot open")
         assert pasted(page) == link
+
+
+def test_the_teacher_picks_the_network_that_links_are_for(visit, page):
+    hotspot, virtual = "http://192.0.2.7:8733/", "http://198.51.100.1:8733/"
+    addresses = [{"url": hotspot, "adapter": "Wi-Fi"}, {"url": virtual, "adapter": "<b>VirtualBox"}]
+
+    def with_networks(route):
+        response = route.fetch()
+        hosting = json.dumps({"local": False, "addresses": addresses})
+        route.fulfill(
+            response=response, body=response.text().replace('{"local":true,"addresses":[]}', hosting)
+        )
+
+    def link_after_loading():
+        visit("table=xor")
+        return open_dialog(page, "Copy a link").get_by_role("textbox", name="Link")
+
+    page.route(lambda url: urlsplit(url).path == "/", with_networks)
+    link = link_after_loading()
+    expect(link).to_have_value(f"{hotspot}?table=xor&step=1")
+    page.get_by_role("combobox", name="Network").select_option(label="198.51.100.1 (<b>VirtualBox)")
+    expect(link).to_have_value(f"{virtual}?table=xor&step=1")
+    assert "198.51.100.1" in page.get_by_role("img", name="QR code").get_attribute("src")
+    expect(link_after_loading()).to_have_value(f"{virtual}?table=xor&step=1")
+    expect(page.get_by_role("combobox", name="Network")).to_have_value(virtual)
+    addresses.pop()
+    expect(link_after_loading()).to_have_value(f"{hotspot}?table=xor&step=1")
+    expect(page.get_by_role("combobox", name="Network")).to_have_count(0)
 
 
 def test_on_loopback_the_dialog_says_so_and_offers_what_works(visit):

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -5,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import MagicMock, Mock
 
 import httpx2
 import pytest
@@ -48,22 +50,76 @@ def test_on_loopback_a_foreign_host_or_origin_is_refused(client, headers, status
 def test_behind_a_proxy_its_name_is_the_only_other_one():
     app = create_app(Hosting(public_url="https://cs.example/trees/"))
     with TestClient(app, base_url="http://cs.example") as client:
-        assert '"hosting":{"local":false,"address":"https://cs.example/trees/"}' in client.get("/").text
+        assert hosting_config(client) == {
+            "local": False,
+            "addresses": [{"url": "https://cs.example/trees/", "adapter": ""}],
+        }
         assert client.get("/", headers={"Origin": "https://cs.example"}).is_success
         assert client.get("/", headers={"Origin": "https://cs.example.other"}).status_code == 403
         assert client.get("/", headers={"Host": "other.example"}).status_code == 403
 
 
+def hosting_config(client):
+    return json.loads(re.search("data-treestep-config>(.*?)</script>", client.get("/").text)[1])["hosting"]
+
+
+def mock_adapters(monkeypatch, default_route, **ips):
+    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in ips.items()]
+    monkeypatch.setattr(hosting.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(hosting, "_default_route_address", lambda: default_route)
+
+
+@pytest.mark.parametrize(
+    ("default_route", "order"),
+    [
+        ("172.20.10.2", ["hotspot", "vbox", "docker"]),
+        (None, ["vbox", "docker", "hotspot"]),
+    ],
+)
+def test_the_default_routes_adapter_comes_first(monkeypatch, default_route, order):
+    mock_adapters(monkeypatch, default_route, docker="172.17.0.1", vbox="192.168.56.1", hotspot="172.20.10.2")
+    assert [address.adapter for address in Hosting("0.0.0.0").addresses()] == order
+
+
+def test_the_default_route_is_asked_of_a_socket_that_sends_nothing(monkeypatch):
+    probe = MagicMock()
+    probe.__enter__.return_value = probe
+    probe.getsockname.return_value = ("172.20.10.2", 50_000)
+    sockets = SimpleNamespace(socket=Mock(return_value=probe), AF_INET="IPv4", SOCK_DGRAM="UDP")
+    monkeypatch.setattr(hosting, "socket", sockets)
+    assert hosting._default_route_address() == "172.20.10.2"
+    sockets.socket.assert_called_once_with("IPv4", "UDP")
+    assert [call[0] for call in probe.method_calls] == ["connect", "getsockname"]
+    probe.connect.side_effect = OSError("Network is unreachable")
+    assert hosting._default_route_address() is None
+
+
+def test_the_teachers_page_lists_the_networks_of_the_moment_and_a_students_none(monkeypatch):
+    app = create_app(Hosting("0.0.0.0"))
+    teacher, student = (TestClient(app, client=(host, 50_000)) for host in ("127.0.0.1", "192.0.2.8"))
+    mock_adapters(monkeypatch, None, lo="127.0.0.1")
+    assert hosting_config(teacher) == {"local": True, "addresses": []}
+    mock_adapters(monkeypatch, "192.0.2.7", wifi="192.0.2.7")
+    assert hosting_config(teacher)["addresses"] == [{"url": "http://192.0.2.7:8733/", "adapter": "wifi"}]
+    assert hosting_config(student) == {"local": False, "addresses": []}
+
+
 def test_lan_listens_everywhere_and_prints_the_students_address(cli, monkeypatch):
-    ips = [SimpleNamespace(ip=ip) for ip in ("127.0.0.1", "172.17.0.1", "169.254.0.9", "192.0.2.7", ("::1",))]
-    monkeypatch.setattr(hosting.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    ips = {
+        "lo": "127.0.0.1",
+        "docker": "172.17.0.1",
+        "idle": "169.254.0.9",
+        "wifi": "192.0.2.7",
+        "v6": ("::1",),
+    }
+    mock_adapters(monkeypatch, "192.0.2.7", **ips)
     asked = []
     monkeypatch.setattr(serve, "listen", lambda host, _: asked.append(host) or listen("127.0.0.1", 0))
     monkeypatch.setattr(serve, "_run", lambda *_: None)
     printed = cli("iris", "--lan", "--no-open").out
     assert asked == ["0.0.0.0"]
     assert re.findall(r"//([\d.]+):\d+/\?table=iris", printed) == ["127.0.0.1", "192.0.2.7", "172.17.0.1"]
-    assert "Students open http://192.0.2.7:" in printed
+    assert re.search(r"Students open http://192.0.2.7:\S+  \(wifi\)", printed)
     assert Hosting("0.0.0.0").answers_to("teachers-laptop:8733")
     assert Hosting().addresses() == []
 

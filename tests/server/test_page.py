@@ -68,7 +68,7 @@ def test_the_page_is_told_its_panels_and_settings(client):
     assert "treestep/panels/tree" in config["panels"]
     assert list(config["options"]["growing"]) == list(GROWING)
     assert config["options"]["growing"]["max_depth"]["default"] == 5
-    assert config["hosting"] == {"local": True, "address": None}
+    assert config["hosting"] == {"local": True, "addresses": []}
 
 
 def test_an_edited_file_gets_a_new_address(client, tmp_path, monkeypatch):

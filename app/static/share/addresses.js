@@ -2,14 +2,24 @@
 
 import { config } from "treestep/config";
 import { linkQuery } from "treestep/link";
+import { load, save } from "treestep/table/memory";
 
+const PICKED = "treestep.address";
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ownRoot = () => new URL(config.root, location.href);
 
-/** A tab that is not on loopback has come by an address that works. */
-const sharedRoot = () =>
-  config.hosting.address && LOOPBACK.test(location.hostname) ? new URL(config.hosting.address) : ownRoot();
+/** The addresses that others might use, the likeliest first. A tab that is not on loopback has come by one that works. */
+export const addressChoices = () => (LOOPBACK.test(location.hostname) ? config.hosting.addresses : []);
+
+/** @param {string} url */
+export const pickAddress = (url) => save(PICKED, [url]);
+
+/** A pick lapses when the computer no longer has that address. */
+function sharedRoot() {
+  const [choices, [picked]] = [addressChoices(), load(PICKED)];
+  return new URL((choices.find(({ url }) => url === picked) ?? choices[0])?.url ?? ownRoot());
+}
 
 /** @param {Link} [link] */
 export const addressOf = (link) => `${sharedRoot()}${link ? `?${linkQuery(link)}` : ""}`;
@@ -17,5 +27,6 @@ export const addressOf = (link) => `${sharedRoot()}${link ? `?${linkQuery(link)}
 /** Whether an address is this explorer's. On loopback, the port may have changed since it was copied. @param {URL} url */
 export function isOwnAddress(url) {
   const earlierRun = url.protocol === "http:" && LOOPBACK.test(url.hostname) && url.pathname === "/";
-  return earlierRun || [ownRoot().href, sharedRoot().href].includes(url.origin + url.pathname);
+  const roots = [ownRoot(), ...addressChoices().map((choice) => new URL(choice.url))];
+  return earlierRun || roots.some(({ href }) => href === url.origin + url.pathname);
 }

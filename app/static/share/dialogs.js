@@ -7,7 +7,7 @@ import { saveExplorer } from "treestep/export/menu";
 import { changed } from "treestep/link";
 import { addressOf } from "treestep/share/addresses";
 import { copyField, copyFrom } from "treestep/share/copying";
-import { otherWays, reachNotice } from "treestep/share/reach";
+import { networkPicker, otherWays, reachNotice } from "treestep/share/reach";
 
 /** As in app/routes/qr.py. */
 const LONGEST_QR = 1000;
@@ -95,6 +95,7 @@ export function openShare(explorer, embedding) {
       <div>
         ${reachNotice()}
         ${pictured ? html`<p class="share-address">${spoken()}</p>` : nothing}
+        ${networkPicker(draw)}
         ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
         <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
         ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}

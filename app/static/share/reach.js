@@ -2,11 +2,30 @@
 
 import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
+import { addressChoices, addressOf, pickAddress } from "treestep/share/addresses";
 
 export const reachNotice = () =>
   config.hosting.local
     ? html`<p class="notice warn"><b>Others cannot open this link.</b> treestep is serving this computer only.</p>`
     : nothing;
+
+/** On a computer with several networks, the one that links are for. @param {() => void} onPick */
+export function networkPicker(onPick) {
+  const choices = addressChoices();
+  if (choices.length < 2) return nothing;
+  const pick = (/** @type {{ currentTarget: HTMLSelectElement }} */ { currentTarget }) => {
+    pickAddress(currentTarget.value);
+    onPick();
+  };
+  return html`<div class="share-network">
+    <label>Network
+      <select @change=${pick}>
+        ${choices.map(({ url, adapter }) => html`<option value=${url} ?selected=${new URL(url).href === addressOf()}>${new URL(url).hostname} (${adapter})</option>`)}
+      </select>
+    </label>
+    <p class="muted small">If students cannot open the link, try another network.</p>
+  </div>`;
+}
 
 /** The ways to reach others from loopback. @param {() => void} saveCopy @param {boolean} embedding */
 export function otherWays(saveCopy, embedding) {
