@@ -1,6 +1,6 @@
 """The two ends of a worked solution: the table and the conventions, then the tree and how well it does."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -19,6 +19,14 @@ from treestep.engine.trace import Trace
 # A table or a confusion matrix is printed up to this size.
 MOST_ROWS, MOST_COLUMNS = 30, 12
 
+_LIMITS: dict[str, Callable[[float], str]] = {
+    "max_depth": lambda limit: f"a depth of at most {exact(limit)}",
+    "min_samples_leaf": lambda limit: f"at least {count(limit, 'row')} in a branch",
+    "min_samples_split": lambda limit: f"at least {count(limit, 'row')} to split",
+    "min_gain": lambda limit: f"a gain of at least {exact(limit)}",
+    "max_leaves": lambda limit: f"at most {count(limit, 'leaf', 'leaves')}",
+}
+
 
 def opening(model: Model) -> Iterator[Part]:
     table = model.table
@@ -36,9 +44,7 @@ def _conventions(model: Model) -> list[str]:
     branches = "one branch for each" if settings.branches == "multiway" else "two groups"
     algorithm = phrases.ALGORITHMS[settings.algorithm]
     limits = [
-        f"{name} = {exact(limit)}"
-        for name in ("max_depth", "min_samples_leaf", "min_samples_split", "min_gain", "max_leaves")
-        if (limit := getattr(settings, name)) is not None
+        words(limit) for name, words in _LIMITS.items() if (limit := getattr(settings, name)) is not None
     ]
     return [
         f"{algorithm} takes the split with the largest {measure.score}{logarithm}.",

@@ -99,13 +99,14 @@ def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
     ratio = trace.rules.by_ratio and not trace.rules.is_c45
 
     def row(trial: Trial) -> list[str]:
+        yes = names.named_branch(trial.question)
         return [
             names.label(trace.table.features[column], trial.question),
-            *(phrases.tally(trace, branch) for branch in trial.branches),
+            *(phrases.tally(trace, trial.branches[at]) for at in (yes, 1 - yes)),
             *_figures(trial.weighted, trial.gain + trial.penalty),
             *(_figures(trial.split_entropy, trial.ratio) if ratio else ()),
             "best" if trial.question == candidate.question else "",
         ]
 
     trials = bench.trials([cuts.question(position) for position in range(len(cuts))])
-    yield Grid(["Split", "Left", "Right", *_header(bench, ratio=ratio), ""], list(map(row, trials)))
+    yield Grid(["Split", "Yes", "No", *_header(bench, ratio=ratio), ""], list(map(row, trials)))

@@ -44,10 +44,10 @@ class Format(NamedTuple):
 def _solution(study: Study, wishes: Wishes) -> Iterator[Part]:
     steps = sum(not wishes.brief or step.kind != "candidate" for step in study.shown.steps)
     if steps > MOST_SOLUTION_STEPS:
-        shorter = "" if wishes.brief else ", or work out only the splits that are made (--brief)"
+        shorter = "" if wishes.brief else ", or ask for the short solution (--brief)"
         raise LimitError(
             f"This worked solution would have {steps:,} steps, and the limit is {MOST_SOLUTION_STEPS:,}. "
-            f"Lower max_depth{shorter}."
+            f"Lower the depth limit{shorter}."
         )
     return of_study(study, brief=wishes.brief)
 

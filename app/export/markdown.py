@@ -1,4 +1,4 @@
-"""A document as GitHub's Markdown, with maths between $$ signs."""
+"""A document as GitHub's Markdown, with maths in fenced `math` blocks."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,8 @@ def _part(part: Part) -> str:
         case Paragraph(text):
             return _line(text)
         case Block(title, equations, note):
-            maths = (f"$$\n{equation.tex}\n$$" for equation in equations)
+            # Between $$ signs, GitHub would take \, and \\ for Markdown's escapes.
+            maths = (f"```math\n{equation.tex}\n```" for equation in equations)
             return "\n\n".join(filter(None, [_line(title), *maths, _line([note])]))
         case Grid(header, rows):
             rule = " | ".join("--:" if numeric else "---" for numeric in numeric_columns(part))

@@ -20,9 +20,8 @@ def exported(study: Study, name: str, wishes: Wishes) -> Document:
     stem = _TABLE_EXTENSION.sub("", study.source.name)
     # Python can import the file under this name, which cannot shadow a library's.
     stem = re.sub(r"\W+", "_", stem).strip("_")[:80] or "table"
-    return Document(
-        export(study, name, wishes), FORMATS[name].media_type, f"{stem}_tree{FORMATS[name].extension}"
-    )
+    file_name = f"{stem}_tree{'_short' if wishes.brief else ''}{FORMATS[name].extension}"
+    return Document(export(study, name, wishes), FORMATS[name].media_type, file_name)
 
 
 @router.get("/api/export")

@@ -9,8 +9,9 @@ from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, stairc
 from markdown_it import MarkdownIt
 from studies import study_of
 
+from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph
-from treestep.app.explain.solution import solution
+from treestep.app.explain.solution import of_study, solution
 from treestep.app.export.latex import as_latex
 from treestep.app.export.markdown import as_markdown
 from treestep.app.export.printable import as_html
@@ -72,10 +73,14 @@ def test_markdown_shows_every_text_as_typed():
     assert page.tags <= {*DOCUMENT_TAGS, "strong"}
 
 
-def test_markdown_has_no_bare_dollar_but_around_its_maths():
-    markdown = written(study_of(LABELS_FILE), "markdown")
-    formulas = re.findall(r"^\$\$\n(.*)\n\$\$$", markdown, re.MULTILINE)
-    assert len(re.findall(r"(?<!\\)\$", markdown)) == 4 * len(formulas) > 0
+def test_markdown_passes_its_maths_on_unchanged_and_has_no_bare_dollar():
+    study = study_of(LABELS_FILE)
+    markdown = written(study, "markdown")
+    fences = [token for token in MarkdownIt("commonmark").parse(markdown) if token.type == "fence"]
+    formulas = [line.tex for part in of_study(study) if isinstance(part, Block) for line in part.equations]
+    assert [(fence.info, fence.content) for fence in fences] == [("math", f"{tex}\n") for tex in formulas]
+    assert any("\\," in tex or "\\\\" in tex for tex in formulas)
+    assert not re.search(r"(?<!\\)\$", markdown)
 
 
 def test_the_printable_page_shows_every_text_as_typed():

@@ -38,10 +38,18 @@ const line = (title, formats) =>
 
 /** @param {Explorer} explorer */
 function serverExports(explorer) {
-  const as = (/** @type {string} */ format) => () => saveExport(explorer, format);
+  /** @param {string} format @param {Record<string, string>} [wishes] */
+  const as = (format, wishes) => () => saveExport(explorer, format, wishes);
+  /** @param {Record<string, string>} [wishes] */
+  const solution = (wishes) => ({
+    "Page to print": as("print", wishes),
+    Markdown: as("markdown", wishes),
+    LaTeX: as("latex", wishes),
+  });
   const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
   return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}
-    ${line("Worked solution", { "Page to print": as("print"), Markdown: as("markdown"), LaTeX: as("latex") })}
+    ${line("Worked solution", solution())}
+    ${line("Short solution", solution({ brief: "true" }))}
     ${line("Every step, as data", { JSON: as("json") })}`;
 }
 
