@@ -20,9 +20,9 @@ class Running:
 
 
 @contextmanager
-def serving(*arguments, port=0, **popen_options):
+def serving(*arguments, port=0, program=TREESTEP, **popen_options):
     ports = [] if port is None else ["--port", str(port)]
-    command = [*TREESTEP, *map(str, arguments), "--no-open", *ports]
+    command = [*program, *map(str, arguments), "--no-open", *ports]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen_options) as process:
         try:
             line = process.stdout.readline()

@@ -7,7 +7,6 @@ const JOINT = /, | or /g;
 
 /** Widths are remembered, so nothing may be measured before this settles. */
 export const fontLoaded = document.fonts.load(`12px ${FAMILY}`).catch(reportError);
-await fontLoaded;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 const letters = new Intl.Segmenter();
