@@ -11,7 +11,7 @@ from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, wit
 from treestep.engine import Trace
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.work import planned_trees
-from treestep.engine.errors import InputError, LimitError, SettingError
+from treestep.engine.errors import InputError, LimitError, NodeLimitError, SettingError
 from treestep.engine.growing import grow_model
 from treestep.engine.settings import Settings
 from treestep.engine.table import Table
@@ -125,6 +125,13 @@ def _check_work(table: Table, settings: Settings) -> None:
             )
 
 
+def with_original(source: ReadTable) -> Table:
+    """The table, with the one that it was edited from, so that each row stays in its part and its fold."""
+    if source.original is None or source.original_rows is None:
+        return source.table
+    return replace(source.table, original=source.original.table, original_rows=source.original_rows)
+
+
 def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) -> Study:
     table, features = source.table, len(source.table.features)
     settings, phase, most = Settings.resolve(growing, table.task), "Growing the tree", node_limit(features)
@@ -132,8 +139,23 @@ def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) 
         _check_work(table, settings)
         phase = "Growing the trees"
         most = min(MOST_ENSEMBLE_NODES, MOST_ENSEMBLE_CANDIDATES // max(features, 1))
+    if settings.holdout or settings.prune in ("reduced_error", "cost_complexity"):
+        table = with_original(source)
     report(phase)
-    return Study(table_id, source, grow_model(table, growing, most, partial(report, phase)))
+    grow = partial(grow_model, table, node_limit=most, progress=partial(report, phase))
+    try:
+        return Study(table_id, source, grow(growing))
+    except NodeLimitError as error:
+        # A size that the user asked for is theirs to change.
+        if settings.ensemble != "none" or settings.max_leaves or "max_depth" in growing:
+            raise
+        depth = error.depth
+    model = grow({**growing, "max_depth": depth})
+    model.notes.append(
+        f"The tree stops at depth {depth}, because one more level would pass the limit of {most:,} nodes. "
+        "To go deeper, ask for more rows in each branch, or set aside columns with many categories."
+    )
+    return Study(table_id, source, model)
 
 
 def _source_bytes(source: ReadTable) -> int:

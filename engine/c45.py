@@ -40,10 +40,10 @@ def observed_threshold(levels: Floats, midpoint: float) -> float:
     return float(levels[levels.searchsorted(midpoint + TOLERANCE, side="right") - 1])
 
 
-def averaged_columns(values: Ints, classes: int, rows: float) -> Bools:
+def averaged_columns(values: Ints, rows: float) -> Bools:
     """`values` counts each column's categories, and is 0 for numbers."""
-    many = np.append(values, classes) >= MANY_VALUES * rows - TOLERANCE
-    return ~many[:-1] | many.all()
+    many = values >= MANY_VALUES * rows - TOLERANCE
+    return ~many | many.all()
 
 
 @lru_cache(maxsize=16)

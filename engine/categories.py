@@ -61,11 +61,11 @@ def _score_multiway(found: Found, groups: Groups, batch: Batch, rules: Rules) ->
 
 def _find_subsets(found: Found, groups: Groups, batch: Batch, rules: Rules) -> None:
     found.goes_left = np.zeros(len(groups.ranks), dtype=np.bool_)
-    if len(rules.classes) <= 2:
-        _try_order(found, groups, np.arange(len(groups.nodes)), -1, batch, rules)
+    if len(rules.subset_orders) == 1:
+        _try_order(found, groups, np.arange(len(groups.nodes)), rules.subset_orders[0], batch, rules)
     else:
         [long] = (groups.lengths > MOST_CATEGORIES_TRIED_IN_FULL).nonzero()
-        for label in range(len(rules.classes) if len(long) else 0):
+        for label in rules.subset_orders if len(long) else ():
             _try_order(found, groups, long, label, batch, rules)
         for length in set(groups.lengths.tolist()) & set(range(2, MOST_CATEGORIES_TRIED_IN_FULL + 1)):
             [segments] = (groups.lengths == length).nonzero()

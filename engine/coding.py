@@ -122,9 +122,9 @@ class Coding:
         feature = self._table.features[column]
         values = feature.values
         if self._keeps_declared and feature.declared and feature.categories is not None:
-            self.ranks[column] = np.fmin(values, len(feature.categories))
+            self.ranks[column] = np.fmin(values, len(feature.own_categories))
             self.has_missing[column] = np.isnan(values[self.training]).any()
-            return np.arange(len(feature.categories), dtype=np.float64)
+            return np.arange(len(feature.own_categories), dtype=np.float64)
         is_part = len(self.training) < len(values)
         # NaN would compare unequal to itself; tables hold no infinity of their own.
         values = np.fmin(values[self.training] if is_part else values, np.inf)

@@ -105,7 +105,7 @@ class Cuts:
             close = c45.too_close(values, np.roll(values, -1)).reshape(closed.shape)
             closed = closed | (close & ladder.spread(columns == column))
         known = ladder.at(ladder.size, self._last_known)
-        smallest = c45.smallest_side(known, len(rules.classes), rules.settings.min_samples_leaf or 0)
+        smallest = c45.smallest_side(known, rules.class_count, rules.settings.min_samples_leaf or 0)
         known_sums = []
 
         def part(left: Sums, _total: Sums) -> tuple[Sums, Sums]:

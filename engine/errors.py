@@ -11,3 +11,9 @@ class SettingError(InputError):
 
 class LimitError(InputError):
     """Input past a stated limit."""
+
+
+class NodeLimitError(LimitError):
+    """A tree with too many nodes. Grown level by level, it fitted down to `depth`."""
+
+    depth = 0

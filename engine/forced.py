@@ -79,7 +79,7 @@ class Choice:
             text, path, match["how"], names.index(match["column"]) if match["column"] in names else None
         )
         if choice.how and choice.column is None:
-            raise choice.refusal(f"“{match['column']}” is not one of the features")
+            raise choice.refusal(f"“{match['column']}” is not one of the columns to split on")
         return choice
 
     def refusal(self, cause: str) -> SettingError:
@@ -146,7 +146,7 @@ class HandMade:
         self._unused: dict[Path, Choice] = {}
         for choice in (Choice.parse(text, names) for text in texts):
             if self._unused.setdefault(choice.path, choice) != choice:
-                raise choice.refusal("another choice names the same node")
+                raise choice.refusal("that node already has another choice")
         self._deepest = max(map(len, self._unused), default=0)
         self._paths: dict[int, Path] = {}
 
@@ -170,4 +170,4 @@ class HandMade:
     def check_all_used(self) -> None:
         if self._unused:
             choice = next(iter(self._unused.values()))
-            raise choice.refusal(f"this tree has no node {write_path(choice.path)}")
+            raise choice.refusal("this tree has no such node")

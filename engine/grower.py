@@ -9,7 +9,7 @@ from treestep.engine.batch import Batch, measure
 from treestep.engine.choose import CODE, Choices, Reasons, choose, early_stops
 from treestep.engine.crowd import SHARED, Crowd, divide, ranges
 from treestep.engine.draws import Keys, derive, scan_drawn
-from treestep.engine.errors import LimitError
+from treestep.engine.errors import NodeLimitError
 from treestep.engine.forced import Choice, HandMade
 from treestep.engine.front import Front, Places, Queue
 from treestep.engine.grove import Figures, Grove, Grown, Scored
@@ -113,18 +113,22 @@ class _Growth:
         parents, keys = places.ids.repeat(widths), places.keys
         if keys is not None:
             keys = derive(keys.repeat(widths), ranges(np.zeros_like(widths), widths))
-        children = Places(self._number(len(parents)), places.trees.repeat(widths), places.depth + 1, keys)
+        ids = self._number(len(parents), places.depth)
+        children = Places(ids, places.trees.repeat(widths), places.depth + 1, keys)
         return divide(crowd, branches, widths), children, parents
 
-    def _number(self, nodes: int) -> Ints:
+    def _number(self, nodes: int, parents_depth: int) -> Ints:
         grower, first = self._grower, self._made
         self._made += nodes
         if grower.node_limit is not None and grower.nodes_made + self._made > grower.node_limit:
             what, fewer = ("tree", "") if self._rules.settings.ensemble == "none" else ("trees", " or trees")
-            raise LimitError(
+            size = "max_leaves" if self._queue else "max_depth"
+            error = NodeLimitError(
                 f"The {what} would pass the limit of {grower.node_limit:,} nodes. "
-                f"Lower max_depth{fewer}, raise min_samples_leaf, or set aside columns with many categories."
+                f"Lower {size}{fewer}, raise min_samples_leaf, or set aside columns with many categories."
             )
+            error.depth = parents_depth
+            raise error
         return np.arange(first, self._made)
 
     def _decide(self, batch: Batch, places: Places, parents: Ints) -> Front | None:

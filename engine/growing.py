@@ -1,5 +1,6 @@
 """From a table and settings to a trace."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from treestep.engine.ensembles.boosting import adaboost, gradient
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.forced import HandMade
 from treestep.engine.grower import Grower
-from treestep.engine.parts import assign_parts, training_rows
+from treestep.engine.parts import are_counts, assign_parts, training_rows
 from treestep.engine.prune import prune
 from treestep.engine.rules import Rules
 from treestep.engine.settings import TASK, Settings
@@ -54,8 +55,9 @@ def grow_model(
     """Grow what the settings ask for. Their values may be text, as a link gives them."""
     resolved = Settings.resolve(settings or {}, table.task)
     _check(table)
-    parts, notes = assign_parts(table, resolved)
+    table, parts, notes = assign_parts(table, resolved)
     rules = Rules(table, resolved, training_rows(table, parts))
+    _check_row_limits(rules)
     grower = Grower(rules, node_limit=node_limit, progress=progress)
     if resolved.ensemble != "none":
         ensemble = Ensemble(rules, parts, notes=notes)
@@ -81,6 +83,20 @@ def grow_table(
     trace = grow_model(table, settings, node_limit, progress)
     assert isinstance(trace, Trace)
     return trace
+
+
+def _check_row_limits(rules: Rules) -> None:
+    """scikit-learn reads a limit below 1 as a share of the rows. Among whole rows, it would do nothing."""
+    if rules.settings.ensemble == "adaboost" or (rules.is_c45 and rules.has_missing):
+        return
+    for name in ("min_samples_leaf", "min_samples_split"):
+        if 0 < (least := getattr(rules.settings, name) or 0) < 1 and are_counts(rules.table, rules.training):
+            weights = rules.root_crowd.weights
+            total = len(rules.training) if weights is None else int(weights.sum())
+            raise SettingError(
+                f"{name} counts rows, so {least:g} would change nothing. For {100 * least:g}% of "
+                f"the {total:,} training rows, use {math.ceil(round(least * total, 9)) or 1}."
+            )
 
 
 def _check(table: Table) -> None:

@@ -45,6 +45,12 @@ class Rules:
         self.by_ratio = settings.criterion == "gain_ratio"
         # Gradient boosting fits numbers even where the table holds classes.
         self.classes = () if settings.criterion == "squared_error" else table.classes
+        # The classes that training rows have. One that only held-out rows have must change nothing.
+        labels = self.coding.labels
+        self.seen_classes = np.flatnonzero(() if labels is None else np.bincount(labels[training]))
+        # C4.5 also counts those that the file declares.
+        declared = self.is_c45 and table.target.declared
+        self.class_count = len(table.target.own_categories if declared else self.seen_classes)
         # A variance up to this is only rounding in the target itself, and counts as none.
         self.noise = 0.0
         self.is_categorical: Bools = np.array(
@@ -110,6 +116,12 @@ class Rules:
         return (*((values[rank],) for rank in present), ())
 
     @cached_property
+    def subset_orders(self) -> list[int]:
+        """The classes by whose share categories are put in order. One order is exact, as the mean's is."""
+        seen: list[int] = self.seen_classes.tolist() if self.classes else [0]
+        return seen if len(seen) > 2 else seen[-1:]
+
+    @cached_property
     def tie_order(self) -> Ints:
         """The classes in the order that settles a tied leaf."""
         if self.is_c45 or not self.table.target.declared:
@@ -126,7 +138,7 @@ class Rules:
         """The columns whose gain counts towards C4.5's average."""
         weights = self.table.weights
         rows = len(self.training) if weights is None else float(weights[self.training].sum())
-        return c45.averaged_columns(self.branch_counts, len(self.classes), rows)
+        return c45.averaged_columns(self.branch_counts, rows)
 
     @cached_property
     def has_close_values(self) -> Bools:

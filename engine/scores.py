@@ -135,7 +135,7 @@ class Scores:
             ratio=None if entropy is None else gain / entropy if entropy > 0 else 0.0,
             excluded=_EXCLUDED.get(standing),
             heuristic=question.kind == "subset"
-            and len(rules.classes) > 2
+            and len(rules.subset_orders) > 1
             and sum(map(len, question.groups)) > MOST_CATEGORIES_TRIED_IN_FULL,
             cuts=found.cuts.item(slot),
             tied_cuts=found.ties.item(slot),

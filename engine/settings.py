@@ -144,7 +144,7 @@ def _defaults(chosen: Mapping[str, Any], task: Task) -> dict[str, Any]:
     if task == "regression":
         defaults["criterion"] = "squared_error"
     if chosen.get("max_leaves") is not None:
-        defaults["order"] = "best"
+        defaults |= {"order": "best", "max_depth": None}
     return defaults
 
 

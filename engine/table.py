@@ -38,6 +38,13 @@ class Column:
     declared: bool = False
     # The numbers are days since 1970-01-01.
     dates: bool = False
+    # How many of the last categories only a test file has.
+    test_only: int = 0
+
+    @property
+    def own_categories(self) -> tuple[str, ...]:
+        """Those that the training file has or declares."""
+        return (self.categories or ())[: -self.test_only or None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +57,18 @@ class Table:
     weights: Floats | None = None
     # A `Part` for each row; None leaves it to `holdout`.
     parts: NDArray[np.int8] | None = None
+    # The table before it was edited, and each row's row in it. Each added row has a negative number.
+    original: "Table | None" = None
+    original_rows: Ints | None = None
+    # Where a count was divided among the parts: for each row, the line that it comes from.
+    lines: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.target.values)
+
+    def line_of(self, rows: Ints) -> Ints:
+        """The numbers, from 0, by which the user knows these rows."""
+        return rows if self.lines is None else self.lines[rows]
 
     @property
     def task(self) -> Task:
@@ -65,7 +81,12 @@ class Table:
 
 def holds_classes(numbers: Floats) -> bool:
     """Whether `task=auto` reads a target of these known numbers as classes."""
-    return bool(np.all(numbers == np.floor(numbers))) and len(np.unique(numbers)) <= MOST_WHOLE_NUMBER_CLASSES
+    different = len(np.unique(numbers))
+    if different > MOST_WHOLE_NUMBER_CLASSES or not np.all(numbers == np.floor(numbers)):
+        return False
+    # Prices and marks hardly repeat. A few small numbers, such as 1, 2 and 5, are labels even so.
+    spread = float(numbers.max()) - float(numbers.min()) if different else 0.0
+    return different <= 2 or spread <= 4 or different <= len(numbers) * (0.5 if spread > 10 else 0.75)
 
 
 def sorted_labels(labels: set[str]) -> tuple[str, ...]:

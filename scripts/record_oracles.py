@@ -1,6 +1,7 @@
 """Record what Weka's J48 and R's rpart answer on seeded tables, for tests/oracles.
 
     python scripts/record_oracles.py                   record again
+    python scripts/record_oracles.py --only j48        record one of j48 and rpart
     python scripts/record_oracles.py --weka-examples   compare with J48 on Weka's own tables
 
 Needs Debian's weka and r-cran-rpart packages.
@@ -16,10 +17,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 TESTS = Path(__file__).parents[1] / "tests"
+ORACLES = ("j48", "rpart")
 WEKA = ("java", "-cp", "/usr/share/java/weka.jar")
 WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
 J48_OPTIONS = ((), ("-U",))
 OTHER_J48_OPTIONS = (("-M", "1"), ("-C", "0.1"), ("-M", "5", "-C", "0.5"), ("-U", "-M", "1"))
+ORDINARY_TABLES, MANY_VALUED_TABLES = 40, 20
 
 # Prints a line for each node and column: the node's rows, the column, and the drop in impurity.
 RPART = """
@@ -74,7 +77,12 @@ def class_names(signals: Sequence[float], classes: int) -> list[str]:
 def seeded_arff(seed: int) -> str:
     draw = random.Random(seed)
     sizes = [draw.choice((0, 0, 0, 2, 3, 4, 10)) for _ in range(draw.randint(2, 5))]
-    rows = seeded_rows(draw, sizes, draw.choice((14, 30, 60, 120)))
+    count = draw.choice((14, 30, 60, 120))
+    if seed >= ORDINARY_TABLES:
+        # All columns, or all but one, have 0.3 values or more for each row.
+        count = draw.choice((10, 13, 20))
+        sizes = [draw.randint(-(-3 * count // 10), 7) for _ in sizes] + draw.choice(([], [], [0], [2]))
+    rows = seeded_rows(draw, sizes, count)
     classes, missing = draw.choice((2, 2, 3, 4)), draw.choice((0, 0.1, 0.25))
     lines = [f"@relation seed{seed}"]
     for position, size in enumerate(sizes):
@@ -121,23 +129,17 @@ def record_rpart(folder: Path, seed: int) -> dict[str, object]:
     return {"seed": seed, "criterion": criterion, "csv": text, "gains": gains}
 
 
-def record() -> None:
+def record(oracle: str) -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        answers = {
-            "j48": (
-                f"Weka {run(*WEKA, 'weka.core.Version').split()[0]}",
-                [record_j48(folder, n) for n in range(40)],
-            ),
-            "rpart": (
-                run("Rscript", "-e", "cat('rpart', format(packageVersion('rpart')))"),
-                [record_rpart(folder, n) for n in range(18)],
-            ),
-        }
-    for oracle, (version, tables) in answers.items():
-        path = TESTS / "oracles" / "recorded" / f"{oracle}.json"
-        path.write_text(json.dumps({"recorded_with": version, "tables": tables}, indent=1) + "\n")
-        print(f"{version}: {len(tables)} tables in {path.name}")
+        if oracle == "j48":
+            version = f"Weka {run(*WEKA, 'weka.core.Version').split()[0]}"
+            tables = [record_j48(Path(name), n) for n in range(ORDINARY_TABLES + MANY_VALUED_TABLES)]
+        else:
+            version = run("Rscript", "-e", "cat('rpart', format(packageVersion('rpart')))")
+            tables = [record_rpart(Path(name), n) for n in range(18)]
+    path = TESTS / "oracles" / "recorded" / f"{oracle}.json"
+    path.write_text(json.dumps({"recorded_with": version, "tables": tables}, indent=1) + "\n")
+    print(f"{version}: {len(tables)} tables in {path.name}")
 
 
 def compare_weka_examples() -> bool:
@@ -172,6 +174,9 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--weka-examples", action="store_true")
-    if parser.parse_args().weka_examples:
+    parser.add_argument("--only", choices=ORACLES)
+    arguments = parser.parse_args()
+    if arguments.weka_examples:
         sys.exit(not compare_weka_examples())
-    record()
+    for oracle in [arguments.only] if arguments.only else ORACLES:
+        record(oracle)

@@ -2,7 +2,7 @@
 
 from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, apart, count, exact, figure
+from treestep.app.explain.numbers import amount, apart, count, exact
 from treestep.app.explain.text import Rich, bold, rich
 from treestep.engine.c45 import PRUNING_SLACK
 from treestep.engine.nodes import Node, Step, Verdict
@@ -33,7 +33,7 @@ def prune(trace: Trace, step: Step) -> Rich:
 def _alpha_chosen(trace: Trace, step: Step) -> str:
     if not (trace.pruning and trace.pruning.validation and is_first_link(trace, step)):
         return ""
-    return f"Cross-validation chose α = {figure(trace.pruning.alpha)}."
+    return f"Cross-validation chose α = {exact(trace.pruning.alpha)}."
 
 
 def is_first_link(trace: Trace, step: Step) -> bool:
@@ -81,7 +81,7 @@ def _validated(trace: Trace, verdict: Verdict) -> str:
 
 def _weakest_link(trace: Trace, verdict: Verdict) -> str:
     assert trace.pruning
-    own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)
+    own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)[0], exact(trace.pruning.alpha)
     impurity = Measure.of(trace.settings).impurity
     weakest = f"it is the weakest link. Each extra leaf lowers the tree's {impurity} by {bold(own)}"
     if verdict.outcome == "pruned":

@@ -14,11 +14,11 @@ from treestep.app.explain.arithmetic import (
 )
 from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, count, figure, places_to_subtract
+from treestep.app.explain.numbers import WORKING_PLACES, count, exact, figure, places_to_subtract
 from treestep.app.explain.text import bold, joined, rich, series
 from treestep.engine.c45 import PRUNING_SLACK
 from treestep.engine.nodes import Side, Step, Verdict
-from treestep.engine.prune.cost_complexity import Validation
+from treestep.engine.prune.cost_complexity import Validation, short_alphas
 from treestep.engine.trace import Trace
 
 # The `shared` name of the block that every pessimistic step starts with.
@@ -91,7 +91,7 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
         value=verdict.alpha or 0.0,
         strong=True,
     )
-    limit = f"α = {figure(price, WORKING_PLACES)}"
+    limit = f"α = {exact(price)}"
     outcome = f"That is not above {limit}, so the subtree becomes a leaf."
     if verdict.outcome == "kept":
         outcome = (
@@ -109,13 +109,16 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
 
 
 def _cross_validation(trace: Trace, validation: Validation, chosen: float) -> Block:
-    pairs = list(zip(validation.alphas, validation.errors, strict=True))
-    first = max(min(validation.alphas.index(chosen) - _MOST_ALPHAS // 2, len(pairs) - _MOST_ALPHAS), 0)
+    assert trace.pruning
+    short = short_alphas(trace.pruning.path)
+    alphas = [alpha and short[alpha] for alpha in validation.alphas]
+    pairs = list(zip(alphas, validation.errors, strict=True))
+    first = max(min(alphas.index(chosen) - _MOST_ALPHAS // 2, len(pairs) - _MOST_ALPHAS), 0)
     errors = [
-        f"{figure(error, WORKING_PLACES)} at α = {figure(alpha, WORKING_PLACES)}"
+        f"{figure(error, WORKING_PLACES)} at α = {exact(alpha)}"
         for alpha, error in pairs[first : first + _MOST_ALPHAS]
     ]
-    title = f"{validation.folds}-fold cross-validation chose {bold(f'α = {figure(chosen, WORKING_PLACES)}')}"
+    title = f"{validation.folds}-fold cross-validation chose {bold(f'α = {exact(chosen)}')}"
     note = joined(
         "Trees are grown without one fold of the training rows, pruned, and scored on that fold.",
         f"The {'error rate' if trace.classes else 'mean squared error'} is {series(errors, _MOST_ALPHAS)}.",

@@ -12,12 +12,12 @@ from treestep.engine.ensembles.ensemble import Ensemble, Share
 from treestep.engine.errors import SettingError
 from treestep.engine.grove import Grown
 from treestep.engine.grower import Grower
+from treestep.engine.parts import are_counts
 from treestep.engine.rules import Rules
 from treestep.engine.table import Floats, Part
 from treestep.engine.trace import Trace
 
 _ENTRIES_AT_ONCE = 2**19
-_MOST_DRAWS = 2**31 - 1
 
 
 def columns_drawn(rules: Rules) -> int | None:
@@ -47,7 +47,7 @@ def _bootstrap(rules: Rules, member: int) -> Floats:
         return drawn
     weights = rules.table.weights[rows]
     total = float(weights.sum())
-    draws = int(total) if (weights % 1 == 0).all() and total <= _MOST_DRAWS else len(rows)
+    draws = int(total) if are_counts(rules.table, rows) else len(rows)
     drawn[rows] = random.multinomial(draws, weights / total) * (total / draws)
     return drawn
 

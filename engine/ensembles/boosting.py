@@ -13,7 +13,7 @@ from treestep.engine.errors import SettingError
 from treestep.engine.grove import Grove, Grown
 from treestep.engine.grower import Grower
 from treestep.engine.rules import TIE
-from treestep.engine.table import Column, Floats, Ints, Table
+from treestep.engine.table import Column, Floats, Ints
 from treestep.engine.trace import Trace
 
 # A row's weight never falls below this share of the average, so that it stays a row.
@@ -33,7 +33,7 @@ def adaboost(ensemble: Ensemble, grower: Grower) -> None:
     """The weights add up to the number of rows, so that a node's weight still reads as rows."""
     rules, table, settings, rows = ensemble.rules, ensemble.table, ensemble.settings, ensemble.rules.training
     weights = np.ones(len(table)) if table.weights is None else table.weights
-    classes = len(np.unique(table.target.values[rows]))
+    classes = len(rules.seen_classes)
     for round_ in range(settings.trees):
         member_rules = rules.for_member(replace(table, weights=weights), rows)
         grower.stage = (round_ / settings.trees, 1 / settings.trees)
@@ -41,7 +41,8 @@ def adaboost(ensemble: Ensemble, grower: Grower) -> None:
         wrong = route.predict(member, table.features, None, rows) != table.target.values[rows]
         error = float(np.average(wrong, weights=weights[rows]))
         if error == 0:
-            ensemble.stop, say = "perfect", 1.0
+            # The formula's say is infinite. Any that outweighs all the others gives the same answers.
+            ensemble.stop, say = "perfect", 1 + sum(share.say for share in ensemble.shares)
         elif error >= (1 - 1 / classes) * (1 - TIE):
             ensemble.stop, say = "useless", 0.0
         else:
@@ -56,13 +57,13 @@ def adaboost(ensemble: Ensemble, grower: Grower) -> None:
 
 def gradient(ensemble: Ensemble, grower: Grower) -> None:
     rules, table, settings, rows = ensemble.rules, ensemble.table, ensemble.settings, ensemble.rules.training
-    classes = len(table.classes)
+    classes = len(rules.seen_classes)
     if classes == 1:
-        raise SettingError("ensemble=gradient needs two or more classes, but the target has one.")
+        raise SettingError("ensemble=gradient needs two or more classes, but the training rows have one.")
     # A row for each total: the number itself, or whether the row is of that class.
     truth = table.target.values[np.newaxis]
     if classes:
-        truth = (truth == np.arange(classes == 2, classes)[:, np.newaxis]).astype(np.float64)
+        truth = (truth == rules.seen_classes[int(classes == 2) :, np.newaxis]).astype(np.float64)
     # Residuals that are equal on paper may differ in their last bits.
     rules.noise = (8 * _EPSILON * float(np.abs(truth.take(rows, 1)).max())) ** 2
     root = rules.root_crowd
@@ -75,13 +76,13 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
     for round_ in range(settings.trees):
         fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
         residuals = truth - fitted
+        roots.target = residuals.take(rows, 1).ravel()
         # At a rate of 1 or less, no round adds to the squared error.
-        if settings.learning_rate > 1 and not np.abs(residuals).max() < _RUNAWAY:
+        if settings.learning_rate > 1 and not np.abs(roots.target).max() < _RUNAWAY:
             raise SettingError(
                 f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it."
             )
         grower.stage = (round_ / settings.trees, 1 / settings.trees)
-        roots.target = residuals.take(rows, 1).ravel()
         grove = grower.grow(roots)
         values, curvature = grove.values, None
         if classes:
@@ -90,7 +91,7 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
             curvature = _node_sums(grove, leaf_of.take(rows, 1).ravel(), bend)
             values = _newton_steps(grove, curvature, classes)
         for column, residual in enumerate(residuals):
-            own = Table(table.features, Column("residual", residual), table.weights, table.parts)
+            own = replace(table, target=Column("residual", residual))
             member = Trace(rules.for_member(own, rows), ensemble.parts, Grown(grove, column))
             ids = member.grown.ids if len(truth) > 1 else slice(None)
             if len(held_out):
@@ -109,7 +110,7 @@ def _start(average: Floats, classes: int) -> Floats:
     """The mean, or the log odds of the classes' shares."""
     if not classes:
         return average
-    # Keeps the log odds of a class with no rows finite.
+    # Keeps the log odds of a class with next to no weight finite.
     shares = average.clip(_EPSILON, 1 - _EPSILON)
     return np.asarray(
         np.log(shares / (1 - shares)) if classes == 2 else np.log(shares) - np.log(shares).mean()

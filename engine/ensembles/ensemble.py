@@ -1,7 +1,7 @@
 """The record of an ensemble. Each member adds to every row's *totals*, which decide its prediction.
 
 The totals are votes in bagging and forests (or the sum of the members' numbers), says in AdaBoost, and in
-gradient boosting the running prediction or log odds.
+gradient boosting the running prediction, or the log odds of the classes that the training rows have.
 """
 
 from collections.abc import Iterator, Sequence
@@ -86,7 +86,8 @@ class Ensemble(Model):
 
     def fitted_code(self, member: int) -> int:
         """The class whose log odds a tree of gradient boosting adds to. Of two, it is the second."""
-        return 1 if len(self.classes) == 2 else self.shares[member].column
+        seen = self.rules.seen_classes
+        return int(seen[1 if len(seen) == 2 else self.shares[member].column])
 
     def starting_totals(self, rows: int) -> Floats:
         start = np.zeros(len(self.classes) or 1) if self.start is None else self.start
@@ -114,14 +115,17 @@ class Ensemble(Model):
         if self.start is None and not self.shares[0].say:
             # A useless first learner has no say, which leaves the commonest class.
             return np.full(len(totals), self.members[0].node_values[0])
-        if self.start is not None and len(self.classes) == 2:
-            return (totals[:, 0] >= 0).astype(np.float64)
+        if self.start is not None:
+            best = (totals[:, 0] >= 0).astype(np.intp) if len(self.start) == 1 else totals.argmax(axis=1)
+            return self.rules.seen_classes[best].astype(np.float64)
         return np.asarray(totals.argmax(axis=1), dtype=np.float64)
 
     def class_shares(self, totals: Floats) -> Floats:
         """Each class's share of the vote or, in gradient boosting, its probability."""
         if self.start is not None:
-            return probabilities(totals)
+            chances = np.zeros((len(totals), len(self.classes)))
+            chances[:, self.rules.seen_classes] = probabilities(totals)
+            return chances
         whole = totals.sum(axis=1, keepdims=True)
         return np.asarray(
             np.divide(totals, whole, out=np.full_like(totals, 1 / totals.shape[1]), where=whole > 0)

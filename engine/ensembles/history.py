@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from treestep.engine.accuracy import Result, measure
-from treestep.engine.table import Floats, Ints, Part, Table
+from treestep.engine.table import Floats, Ints, Part
 
 if TYPE_CHECKING:
     from treestep.engine.ensembles.ensemble import Ensemble
+
+# A class that no training row has gets a probability of 0. As in scikit-learn, its loss is kept finite.
+_UNSEEN_LOSS = -float(np.log(np.finfo(np.float64).eps))
 
 
 class Moment(NamedTuple):
@@ -31,15 +34,18 @@ def results(ensemble: "Ensemble", totals: Floats, voters: int) -> dict[Part, Res
         if len(rows := ensemble.part_rows(part)):
             found[part] = measure(table, rows, predicted[rows])
             if ensemble.start is not None and table.classes:
-                found[part] = found[part]._replace(loss=_log_loss(table, rows, totals[rows]))
+                found[part] = found[part]._replace(loss=_log_loss(ensemble, rows, totals[rows]))
     return found
 
 
-def _log_loss(table: Table, rows: Ints, log_odds: Floats) -> float:
+def _log_loss(ensemble: "Ensemble", rows: Ints, log_odds: Floats) -> float:
+    table, seen = ensemble.table, ensemble.rules.seen_classes
     if log_odds.shape[1] == 1:
         log_odds = np.column_stack([np.zeros(len(rows)), log_odds])
-    own = log_odds[np.arange(len(rows)), table.target.values[rows].astype(np.intp)]
-    losses = np.logaddexp.reduce(log_odds, axis=1) - own
+    truth = table.target.values[rows]
+    place = seen.searchsorted(truth).clip(max=len(seen) - 1)
+    losses = np.logaddexp.reduce(log_odds, axis=1) - log_odds[np.arange(len(rows)), place]
+    losses[seen[place] != truth] = _UNSEEN_LOSS
     return float(np.average(losses, weights=None if table.weights is None else table.weights[rows]))
 
 

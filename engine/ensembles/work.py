@@ -5,8 +5,9 @@ from treestep.engine.table import Table
 
 
 def trees_a_round(table: Table, settings: Settings) -> int:
-    """Gradient boosting of three or more classes grows a tree for each."""
-    return len(table.classes) if settings.ensemble == "gradient" and len(table.classes) > 2 else 1
+    """At most. Gradient boosting of three or more classes grows a tree for each."""
+    classes = len(table.target.own_categories)
+    return classes if settings.ensemble == "gradient" and classes > 2 else 1
 
 
 def planned_trees(table: Table, settings: Settings) -> int:

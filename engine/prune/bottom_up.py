@@ -19,10 +19,10 @@ class Losses(NamedTuple):
     loss: Floats
 
 
-def held_out_losses(trace: Trace, tree: Tree, rows: Ints) -> tuple[Losses, Losses]:
-    """On the rows that reach each node, and on those that end at it."""
+def held_out_losses(trace: Trace, tree: Tree, rows: Ints, weights: Floats | None) -> tuple[Losses, Losses]:
+    """On the rows that reach each node, and on those that end at it. `weights` are by the table's rows."""
     table, posts = trace.table, trace.signposts(tree)
-    visits = posts.visits(table.features, rows, None if table.weights is None else table.weights[rows])
+    visits = posts.visits(table.features, rows, None if weights is None else weights[rows])
     nodes, count = posts.ids[visits.nodes], len(trace.nodes)
     miss = table.target.values[rows[visits.positions]] - trace.node_values[nodes]
     weight = np.ones(len(miss)) if visits.weights is None else visits.weights
@@ -41,7 +41,7 @@ def _judge(verdict: Verdict) -> Verdict:
 
 def reduced_error(shears: Shears) -> None:
     trace, tree = shears.trace, shears.tree
-    reaching, ending = held_out_losses(trace, tree, trace.part_rows(Part.VALIDATION))
+    reaching, ending = held_out_losses(trace, tree, trace.part_rows(Part.VALIDATION), trace.table.weights)
 
     def price(node: int, losses: Losses) -> Price:
         while node >= len(losses.loss):

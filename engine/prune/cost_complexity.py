@@ -1,6 +1,10 @@
 """Cost-complexity pruning: cut the weakest link again and again, and choose α by cross-validation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from decimal import ROUND_CEILING, Context
+from itertools import count, pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +13,7 @@ from treestep.engine.crowd import Crowd
 from treestep.engine.grove import Grown
 from treestep.engine.grower import Grower
 from treestep.engine.nodes import Node, Verdict
-from treestep.engine.parts import stratified_order
+from treestep.engine.parts import fold_weights
 from treestep.engine.prune.bottom_up import held_out_losses
 from treestep.engine.prune.pessimistic import collapse
 from treestep.engine.prune.shears import Price, Shears
@@ -17,8 +21,6 @@ from treestep.engine.rules import TIE
 from treestep.engine.table import Floats
 from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree
-
-FOLDS = 5
 
 
 class Link(NamedTuple):
@@ -39,7 +41,7 @@ class Validation(NamedTuple):
 
 
 class Pruning(NamedTuple):
-    # In force: as given, or as chosen.
+    # In force: as given, or a short one that gives the chosen tree.
     alpha: float
     # The tree before any cut, then every link down to the root, whether it was cut or not.
     leaves: int
@@ -97,6 +99,19 @@ def weakest_links(trace: Trace, tree: Tree) -> Iterator[Link]:
         yield Link(node, floor, int(leaves.below[tree.root]), float(risk.below[tree.root]))
 
 
+def short_alphas(path: list[Link]) -> dict[float, float]:
+    """For each α of the path, a positive one with few digits that gives the same tree when it is typed."""
+
+    def shortest(low: float, high: float) -> float:
+        # A link's α that is 0.05 on paper may be a little above it.
+        least = low * (1 - TIE / 2) if low else min(high / 4, 1e-3)
+        rounded = (float(Context(digits, ROUND_CEILING).create_decimal(repr(least))) for digits in count(2))
+        return next(alpha for alpha in rounded if alpha <= (low + high) / 2)
+
+    alphas = dict.fromkeys(link.alpha for link in path)
+    return {low: shortest(low, high) for low, high in pairwise([*alphas, inf])}
+
+
 def prune(shears: Shears) -> None:
     trace, tree = shears.trace, shears.tree
     path = list(weakest_links(trace, tree))
@@ -105,9 +120,10 @@ def prune(shears: Shears) -> None:
         validation = _cross_validate(trace, path)
         lowest = min(validation.errors) * (1 + TIE)
         # Of equally good trees, the smallest.
-        alpha = max(
+        best = max(
             a for a, error in zip(validation.alphas, validation.errors, strict=True) if error <= lowest
         )
+        alpha = best and short_alphas(path)[best]
     leaves = tree.leaves()
     trace.pruning = Pruning(alpha, len(leaves), sum(_risk(trace, leaf) for leaf in leaves), path, validation)
 
@@ -128,26 +144,23 @@ def prune(shears: Shears) -> None:
 def _cross_validate(trace: Trace, path: list[Link]) -> Validation:
     """Grow a tree without each fold, and score it on that fold in the middle of each α's range."""
     alphas = np.unique([0.0, *(link.alpha for link in path)])
-    root = trace.root_crowd
-    folds = min(FOLDS, len(root.rows))
-    if not path or folds < 2:
-        return Validation(folds, [0.0], [0.0])
+    table, rows = trace.table, trace.rules.training
+    folds = fold_weights(table, rows, trace.settings)
+    if not path or len(folds) < 2:
+        return Validation(len(folds), [0.0], [0.0])
     middles = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.inf)
-    fold_of = np.empty(len(trace.table), dtype=np.intp)
-    fold_of[stratified_order(trace.table, root.rows, trace.settings.seed, 2)] = (
-        np.arange(len(root.rows)) % folds
-    )
-    kept = [np.flatnonzero(fold_of[root.rows] != fold) for fold in range(folds)]
-    crowds = [root.at_one_node(entries) for entries in kept]
+    members = []
+    for held in folds:
+        left = (1 if table.weights is None else table.weights) - held
+        own = table if table.weights is None else replace(table, weights=left)
+        members.append(trace.rules.for_member(own, rows[left[rows] > 0]))
     loss = np.zeros(len(alphas))
-    grove = Grower(trace.rules).grow(Crowd.join(crowds))
-    for fold, crowd in enumerate(crowds):
-        shears = Shears(
-            Trace(trace.rules.for_member(trace.table, crowd.rows), trace.parts, Grown(grove, fold))
-        )
+    grove = Grower(trace.rules).grow(Crowd.join([member.root_crowd for member in members]))
+    for fold, (member, held) in enumerate(zip(members, folds, strict=True)):
+        shears = Shears(Trace(member, trace.parts, Grown(grove, fold)))
         if trace.rules.is_c45:
             collapse(shears)
-        reaching, ending = held_out_losses(shears.trace, shears.tree, root.rows[fold_of[root.rows] == fold])
+        reaching, ending = held_out_losses(shears.trace, shears.tree, np.flatnonzero(held), held)
         losses = _Subtrees(shears.trace.nodes, shears.tree, reaching.loss, ending.loss)
         cut_at, after = [], [losses.below[shears.tree.root]]
         for link in weakest_links(shears.trace, shears.tree):
@@ -155,4 +168,4 @@ def _cross_validate(trace: Trace, path: list[Link]) -> Validation:
             cut_at.append(link.alpha)
             after.append(losses.below[shears.tree.root])
         loss += np.array(after)[np.searchsorted(cut_at, middles, side="right") * (middles > 0)]
-    return Validation(folds, alphas.tolist(), (np.maximum(loss, 0) / trace.nodes[0].samples).tolist())
+    return Validation(len(folds), alphas.tolist(), (np.maximum(loss, 0) / trace.nodes[0].samples).tolist())

@@ -53,7 +53,7 @@ def rules_of(trace: Trace) -> Rules:
         many_values=settings.algorithm != "c45"
         and settings.branches == "multiway"
         and any(len(values) > 8 for values in _values(trace).values()),
-        many_classes=len(table.classes) > 2,
+        many_classes=len(trace.rules.subset_orders) > 1,
         regression=table.task == "regression",
         weights=table.weights is not None,
         short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
@@ -112,7 +112,9 @@ def _values(trace: Trace) -> dict[str, list[str | float | None]]:
         if column.categories is not None:
             seen = [value_of(column, code) for code in np.unique(column.values[rows]).tolist()]
             known = (
-                [*column.categories] if column.declared else [label for label in seen if label is not None]
+                [*column.own_categories]
+                if column.declared
+                else [label for label in seen if label is not None]
             )
             values[column.name] = [*known] if is_c45 else seen
     return values
@@ -139,16 +141,14 @@ def _split(trace: Trace, question: Question) -> Call:
 
 
 def _constants(trace: Trace, rules: Rules) -> dict[str, object]:
-    settings = trace.settings
+    settings, target = trace.settings, trace.table.target
+    seen = [trace.classes[code] for code in trace.rules.seen_classes] if trace.classes else []
+    declared = target.own_categories if rules.c45 else sorted_labels(set(seen))
     return {
         "COLUMNS": [column.name for column in trace.table.features],
         "VALUES": _values(trace),
-        "CLASSES": list(
-            trace.classes
-            if rules.c45 or not trace.table.target.declared
-            else sorted_labels(set(trace.classes))
-        ),
-        "ORDER_BY": list(trace.classes if rules.many_classes else trace.classes[-1:]),
+        "CLASSES": list(declared) if target.declared else seen,
+        "ORDER_BY": [trace.classes[code] for code in trace.rules.subset_orders] if seen else [],
         "MAX_DEPTH": settings.max_depth,
         "MAX_LEAVES": settings.max_leaves,
         "MIN_LEAF": settings.min_samples_leaf or 0,

@@ -116,8 +116,8 @@ def test_a_choice_overrules_the_depth_limit_and_takes_any_column_name():
     ("choice", "cause"),
     [
         ("top:leaf", "is not a choice"),
-        ("root:best:Rain", "“Rain” is not one of the features"),
-        ("root.7:leaf", "no node root.7"),
+        ("root:best:Rain", "“Rain” is not one of the columns to split on"),
+        ("root.7:leaf", "no such node"),
         ("root:2:outlook", "holds categories"),
         ('root:["foggy"]:outlook', "no category “foggy”"),
         ("root:nan:humidity", "needs a threshold"),

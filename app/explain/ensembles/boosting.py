@@ -45,14 +45,18 @@ def _given(setting: float) -> Term:
 def adaboost(ensemble: Ensemble, member: int) -> Working:
     say, error = ensemble.shares[member].say, ensemble.shares[member].error or 0.0
     weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
-    classes = len(np.unique(ensemble.table.target.values[ensemble.rules.training]))
+    classes = len(ensemble.rules.seen_classes)
     stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
     wrong = Block(
         rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}"),
         (equation(_ERROR, *stages, value=error),),
     )
     if not error:
-        note = "With ε = 0 the formula has no finite answer, so the tree is given a say of 1."
+        note = "With ε = 0 the formula gives an infinite say, so this tree decides alone. " + (
+            "Here it gets 1 more than all the earlier says together, which gives the same answers."
+            if member
+            else "Here it gets a say of 1."
+        )
         return [wrong, Block(rich("Its say"), (equation(_SAY, value=say, strong=True),), note)]
     if not say:
         note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."
@@ -121,12 +125,9 @@ def _start(ensemble: Ensemble, member: int) -> Block:
     if not table.classes:
         stages = (symbol(r"\bar y", "ȳ"), number(start * whole) / number(whole))
         return Block(rich("The start: every row is given the mean"), (equation(name, *stages, value=start),))
-    counts = np.bincount(table.target.values[rows].astype(np.intp), weights, len(table.classes)).tolist()
+    totals = np.bincount(table.target.values[rows].astype(np.intp), weights)
+    counts = totals[ensemble.rules.seen_classes].tolist()
     title = rich(f"The start: the log odds of {bold(str(fitted_class(ensemble, member)))}")
-    if not all(counts):
-        return Block(
-            title, (equation(name, value=start),), "A class with no training rows is given a tiny share."
-        )
     if len(counts) == 2:
         return Block(title, (equation(name, log("e", number(counts[1]) / number(counts[0])), value=start),))
     own = counts[ensemble.shares[member].column]
@@ -147,7 +148,7 @@ def _residual(ensemble: Ensemble, member: int, leaf: Node) -> Block:
         truth = float(ensemble.classes[int(truth)] == label)
         odds = (
             "1 / (1 + exp(−F))"
-            if len(ensemble.classes) == 2
+            if len(ensemble.rules.seen_classes) == 2
             else "exp(F) over the sum of every class's exp(F)"
         )
         gloss = f"y is 1 in the tree's class, else 0. Its probability p is {odds}, from the log odds F."
@@ -170,7 +171,7 @@ def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
 
 
 def _answer(ensemble: Ensemble, member: int, leaf: Node, answer: float) -> Equation:
-    curvature, classes = ensemble.shares[member].curvature, len(ensemble.classes)
+    curvature, classes = ensemble.shares[member].curvature, len(ensemble.rules.seen_classes)
     summed, total = symbol(r"\sum r", "Σ r", 3), number(float(leaf.prediction) * leaf.samples)
     if curvature is None:
         return equation(word("Answer"), summed / symbol("n"), total / number(leaf.samples), value=answer)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from math import log2
 
 from treestep.engine.textbook.rules.constants import (
-    CLASSES,
     COLUMNS,
     NUMBERS,
     TIE,
@@ -73,8 +72,7 @@ def is_averaged(column: str, all_rows: Rows) -> bool:
     many = 0.3 * size(all_rows) - TIE
     if len(VALUES.get(column, [])) < many:
         return True
-    lists = [VALUES.get(c, []) for c in COLUMNS]
-    return min(map(len, [*lists, CLASSES])) >= many
+    return all(len(VALUES.get(c, [])) >= many for c in COLUMNS)
 
 
 def move_down(split: Split, all_rows: Rows) -> Split:
