@@ -32,7 +32,7 @@ def plan(call: "partial[Answer]", query: Query, *, pure: bool, body: bytes = b""
 def plan_upload(call: "partial[Answer]", data: bytes) -> Work:
     """The work of a call that reads a file of unknown content."""
     key, pickled = _keyed(call)
-    # A small workbook or archive can unpack to a large one, and its reader is native code that a bad file can crash.
+    # A small workbook or archive can unpack to a large one, and a bad one can crash its native reader.
     small = len(data) <= MOST_THREAD_BYTES and not is_packed(data)
     return Work(key, call if small else pickled, key, table=None, pure=False)
 
