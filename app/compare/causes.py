@@ -1,7 +1,8 @@
 """Why two trees decide differently on the same rows. Each cause is named with the figures that show it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -13,17 +14,18 @@ from treestep.engine import c45
 from treestep.engine.rules import Rules
 from treestep.engine.trial import candidate_of, work_out
 
+# Where each tree offers a cause, the earlier one here is named: a rule that bars a split before a preference.
 Cause = Literal[
-    "criterion",
-    "tie",
-    "threshold rule",
-    "binary or multiway",
-    "zero gain",
-    "missing values",
+    "chosen by hand",
     "stopping",
+    "binary or multiway",
+    "missing values",
+    "zero gain",
+    "criterion",
+    "threshold rule",
+    "tie",
     "pruning",
     "different rows",
-    "chosen by hand",
 ]
 
 
@@ -33,12 +35,18 @@ class Finding(NamedTuple):
     evidence: str
 
 
+def foremost(findings: Iterable[Finding | None]) -> Finding | None:
+    """The cause to name, which must not depend on which tree is A."""
+    return min(filter(None, findings), key=lambda found: get_args(Cause).index(found.cause), default=None)
+
+
 def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
     """For two nodes as they were grown."""
-    for side in (a, b):
-        if side.node.by_hand:
-            what = f"split on {side.split}" if side.node.split else "leaf"
-            return Finding("chosen by hand", f"In {side.name}, this {what} was chosen by hand.")
+    if chosen := [side for side in (a, b) if side.node.by_hand]:
+        what = [(side.name, f"split on {side.split}" if side.node.split else "leaf") for side in chosen]
+        return Finding(
+            "chosen by hand", " ".join("In {}, this {} was chosen by hand.".format(*w) for w in what)
+        )
     if a.node.split and b.node.split:
         return _threshold_rule(a, b) if same_groups else _two_splits(a, b)
     if a.node.split or b.node.split:
@@ -118,15 +126,17 @@ def _two_splits(a: Side, b: Side) -> Finding:
         (side, other, side.trial(side.question).score, side.trial(other.question).score)
         for side, other in ((a, b), (b, a))
     ]
-    for side, other, own, theirs in scores:
-        if theirs > own + side.slack:
-            return _not_allowed(side, other)
-    for side, other, own, theirs in scores:
-        if theirs >= own - side.slack:
-            return _too_few_rows(side, other) or _other_branches(side, other) or _tie(side, other, own)
-    for side, other in ((a, b), (b, a)):
-        if side.is_c45 and not other.is_c45 and (corrected := _turned_by_corrections(side, other)):
-            return corrected
+    barred = foremost(
+        _not_allowed(side, other) if theirs > own + side.slack else _barred(side, other)
+        for side, other, own, theirs in scores
+        if theirs >= own - side.slack
+    )
+    ties = (_tie(side, other, own) for side, other, own, theirs in scores if theirs >= own - side.slack)
+    corrected = (
+        _turned_by_corrections(side, other) for side, other, *_ in scores if side.is_c45 and not other.is_c45
+    )
+    if found := barred or foremost(ties) or foremost(corrected):
+        return found
     told = [
         "By {}, {} leads {}, {} to {}.".format(side.measure, side.split, other.split, *apart(own, theirs))
         for side, other, own, theirs in scores
@@ -149,10 +159,15 @@ def _tie(side: Side, other: Side, score: float) -> Finding:
     return Finding("tie", f"{tie} {verdict}" if own > theirs + other.slack else tie)
 
 
+def _barred(side: Side, other: Side) -> Finding | None:
+    """A limit or a branching rule that keeps `side` from the other's split."""
+    return _other_branches(side, other) or _too_few_rows(side, other)
+
+
 def _not_allowed(side: Side, other: Side) -> Finding:
     """Which of `side`'s rules keeps it from the other's split."""
     column = other.question.column
-    found = _other_branches(side, other) or _too_few_rows(side, other) or _penalised(side, other)
+    found = _barred(side, other) or _penalised(side, other)
     if found:
         return found
     candidate = candidate_of(side.trace, side.node.id, column)
@@ -202,7 +217,7 @@ def _other_branches(side: Side, other: Side) -> Finding | None:
         values = sum(map(len, other.question.groups))
         shape, made, limit = "subset", f"parts {other.split} from the rest", "never groups categories"
     score = side.trial(other.question).score
-    if other.question.kind != shape or values <= 2 or score <= side.slack:
+    if other.question.kind != shape or values <= 2 or (score <= side.slack and not side.node.split):
         return None
     instead = f"takes {side.split}" if side.node.split else "stops"
     return Finding(
@@ -226,7 +241,7 @@ def _too_few_rows(side: Side, other: Side) -> Finding | None:
     if len(sizes) < 2:
         return None
     if side.is_c45 and other.question.kind == "threshold":
-        least = float(c45.smallest_side(np.array(trial.known.samples), len(side.trace.classes), least))
+        least = float(c45.smallest_side(np.array(trial.known.samples), side.trace.rules.class_count, least))
     # C4.5 asks it of only two branches.
     smallest = sizes[-2] if side.is_c45 else sizes[0]
     if smallest >= side.trace.rules.least(least):

@@ -1,22 +1,22 @@
 """Where two trees on one table part, and why."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
-from treestep.app.compare.causes import Cause, Finding, diagnose
+from treestep.app.compare.causes import Cause, Finding, diagnose, foremost
 from treestep.app.compare.parting import Meeting, meetings
 from treestep.app.compare.sides import Side
 from treestep.app.explain import phrases
-from treestep.app.explain.numbers import count
+from treestep.app.explain.numbers import amount, count
 from treestep.app.explain.text import Rich, plain, rich
 from treestep.engine import grow_table
 from treestep.engine.errors import InputError
 from treestep.engine.forced import node_path
 from treestep.engine.nodes import Node
-from treestep.engine.table import Part, Table
+from treestep.engine.table import Floats, Part, Table
 from treestep.engine.trace import Trace
 from treestep.engine.tree import grown_tree
 
@@ -67,24 +67,43 @@ def compare(first: Trace, second: Trace, most: int = MOST_DIFFERENCES) -> list[D
     return found
 
 
+def _lines(table: Table) -> int:
+    """The table's length before any count was divided among the parts."""
+    return int(table.line_of(np.arange(len(table))).max()) + 1
+
+
+def _training_weights(trace: Trace) -> Floats:
+    rows, weights = trace.part_rows(Part.TRAIN), trace.table.weights
+    return np.bincount(rows, None if weights is None else weights[rows], _lines(trace.table)).astype(
+        np.float64
+    )
+
+
 def _same_table(one: Table, other: Table) -> bool:
     columns, others = (*one.features, one.target), (*other.features, other.target)
+    own, theirs = _lines(one), _lines(other)
     return len(columns) == len(others) and all(
-        a.categories == b.categories and np.array_equal(a.values, b.values, equal_nan=True)
+        a.categories == b.categories and np.array_equal(a.values[:own], b.values[:theirs], equal_nan=True)
         for a, b in zip(columns, others, strict=True)
     )
 
 
-def _grown_meetings(first: Trace, second: Trace) -> dict[int, Meeting]:
-    trees = grown_tree(first.nodes), grown_tree(second.nodes)
-    return {meeting.first.id: meeting for meeting in meetings(first, second, trees)}
+def _grown_meetings(first: Trace, second: Trace) -> list[Meeting]:
+    return list(meetings(first, second, (grown_tree(first.nodes), grown_tree(second.nodes))))
 
 
-def _forerunners(trace: Trace, node: Node) -> Iterator[Node]:
-    """The node, and then each that it replaced."""
-    yield node
-    if node.replaces is not None:
-        yield from _forerunners(trace, trace.nodes[node.replaces])
+def _on_rows_of(rows: Trace, way: Trace) -> Trace:
+    """One tree's way of growing, on another's rows."""
+    settings = {name: getattr(way.settings, name) for name in _GROWTH}
+    return grow_table(replace(rows.table, parts=rows.parts), {**settings, "prune": "none"})
+
+
+def _grown_in_place(trace: Trace, node: Node) -> int | None:
+    """The grown node that a finished one stands for, unless pruning has moved it."""
+    original = node
+    while original.replaces is not None:
+        original = trace.nodes[original.replaces]
+    return original.id if node_path(trace, original.id) == node_path(trace, node.id) else None
 
 
 def _step_of(trace: Trace, node: Node) -> int:
@@ -97,45 +116,40 @@ def _step_of(trace: Trace, node: Node) -> int:
 
 
 class _Inquiry:
+    """Asks every question of both trees, so that swapping them names the same cause."""
+
     def __init__(self, first: Trace, second: Trace) -> None:
         self.first, self.second = first, second
-        rows = first.part_rows(Part.TRAIN), second.part_rows(Part.TRAIN)
-        self.own_rows = [len(np.setdiff1d(a, b, assume_unique=True)) for a, b in (rows, rows[::-1])]
+        self.weights = _training_weights(first), _training_weights(second)
+        self.same_rows = np.array_equal(*self.weights)
 
     @cached_property
-    def grown(self) -> dict[int, Meeting]:
-        return _grown_meetings(self.first, self.second)
+    def grown(self) -> dict[tuple[int | None, int | None], Meeting]:
+        return {(met.first.id, met.second.id): met for met in _grown_meetings(self.first, self.second)}
 
     @cached_property
-    def control(self) -> Trace:
-        """B's way of growing, on A's rows."""
-        settings = {name: getattr(self.second.settings, name) for name in _GROWTH}
-        return grow_table(replace(self.first.table, parts=self.first.parts), {**settings, "prune": "none"})
-
-    @cached_property
-    def controlled(self) -> dict[int, Meeting]:
-        return _grown_meetings(self.first, self.control)
+    def controls(self) -> list[tuple[Trace, dict[int, Meeting]]]:
+        """For A and for B: the other's way of growing on its rows, and where that meets each of its nodes."""
+        pairs = [(own, _on_rows_of(own, other)) for own, other in permutations((self.first, self.second))]
+        return [
+            (control, {met.first.id: met for met in _grown_meetings(own, control)}) for own, control in pairs
+        ]
 
     def difference(self, finished: Meeting) -> Difference:
         first, second = self.first, self.second
-        *_, original = _forerunners(first, finished.first)
-        grown = self.grown.get(original.id)
-        in_place = node_path(first, original.id) == node_path(first, finished.first.id)
-        pruned = [
-            Side(name, trace, node)
-            for name, trace, node in (("A", first, finished.first), ("B", second, finished.second))
-            if node.replaces is not None
-        ]
+        sides = Side("A", first, finished.first), Side("B", second, finished.second)
+        grown = self.grown.get(
+            (_grown_in_place(first, finished.first), _grown_in_place(second, finished.second))
+        )
+        pruned = [side for side in sides if side.node.replaces is not None]
         both_leaves = not (finished.first.split or finished.second.split)
         shown = finished
-        if both_leaves and not any(self.own_rows):
-            finding = diagnose(
-                Side("A", first, finished.first), Side("B", second, finished.second), same_groups=False
-            )
-        elif pruned and not both_leaves and (not grown or not in_place or grown.agree or grown.same_groups):
-            finding = self._pruning(pruned[0], grew_alike=bool(grown and in_place and grown.agree))
+        if both_leaves and self.same_rows:
+            finding = diagnose(*sides, same_groups=False)
+        elif pruned and not both_leaves and (not grown or grown.agree or grown.same_groups):
+            finding = self._pruning(pruned, grew_alike=bool(grown and grown.agree))
         else:
-            shown = grown if grown and in_place and not both_leaves else finished
+            shown = grown if grown and not both_leaves else finished
             finding = self._growth(shown)
             later = " and ".join(side.name for side in pruned if not both_leaves)
             finding = finding._replace(
@@ -147,30 +161,33 @@ class _Inquiry:
             path, finding.cause, rich(finding.evidence), (finished.first.id, finished.second.id), steps
         )
 
-    def _pruning(self, side: Side, *, grew_alike: bool) -> Finding:
-        verdict = side.trace.steps[_step_of(side.trace, side.node)].verdict
-        assert verdict
-        alike = "Both grew the same split here. " if grew_alike else ""
-        deed = (
-            "made it a leaf" if verdict.outcome == "pruned" else "raised a branch from below into its place"
-        )
-        rows = " They also grew on different rows." if any(self.own_rows) else ""
+    def _pruning(self, pruned: list[Side], *, grew_alike: bool) -> Finding:
+        told = ["Both grew the same split here."] if grew_alike else []
+        for side in pruned:
+            verdict = side.trace.steps[_step_of(side.trace, side.node)].verdict
+            assert verdict
+            deed = "raised a branch from below into its place"
+            if verdict.outcome == "pruned":
+                deed = "made it a leaf"
+            told.append(f"In {side.name}, {_METHODS[verdict.method]} {deed}.")
         return Finding(
-            "pruning",
-            f"{alike}In {side.name}, {_METHODS[verdict.method]} {deed}.{rows}",
+            "pruning", " ".join(told if self.same_rows else [*told, "They also grew on different rows."])
         )
 
     def _growth(self, meeting: Meeting) -> Finding:
         a, b = Side("A", self.first, meeting.first), Side("B", self.second, meeting.second)
-        if a.node.by_hand or b.node.by_hand or not any(self.own_rows):
+        if a.node.by_hand or b.node.by_hand or self.same_rows:
             return diagnose(a, b, same_groups=meeting.same_groups)
-        sizes = [len(trace.part_rows(Part.TRAIN)) for trace in (self.first, self.second)]
-        shared = sizes[0] - self.own_rows[0]
-        rows = f"A grows on {count(sizes[0], 'row')} and B on {sizes[1]:,}, with {shared:,} in common."
-        control = self.controlled.get(meeting.first.id)
-        if control is None:
-            return Finding("different rows", rows)
-        if control.agree:
-            return Finding("different rows", f"{rows} Given A's rows, B's settings decide as A does here.")
-        found = diagnose(a, Side("B", self.control, control.second), same_groups=control.same_groups)
-        return found._replace(evidence=f"{rows} But they would part here on A's rows too. {found.evidence}")
+        own, theirs, shared = (float(each.sum()) for each in (*self.weights, np.minimum(*self.weights)))
+        rows = f"A grows on {count(own, 'row')} and B on {amount(theirs)}, with {amount(shared)} in common."
+        findings, alike = [], []
+        for (side, other), (control, met) in zip(permutations((a, b)), self.controls, strict=True):
+            if (here := met.get(side.node.id)) and here.agree:
+                alike.append(
+                    f"Given {side.name}'s rows, {other.name}'s settings decide as {side.name} does here."
+                )
+            elif here:
+                found = diagnose(side, Side(other.name, control, here.second), same_groups=here.same_groups)
+                told = f"{rows} But they would part here on {side.name}'s rows too. {found.evidence}"
+                findings.append(found._replace(evidence=told))
+        return foremost(findings) or Finding("different rows", " ".join([rows, *alike[:1]]))

@@ -63,7 +63,7 @@ def comparison(study: Study, settings: Texts) -> dict[str, Any]:
     return {
         "settings": settings,
         "trees": [
-            {"label": _label(trace, other), "summary": _summary(trace)}
+            {"label": _label(trace, other), "apart": _apart(trace, other), "summary": _summary(trace)}
             for trace, other in (traces, traces[::-1])
         ],
         "differences": [_difference_json(traces, found) for found in compare(*traces)],
@@ -112,8 +112,8 @@ def _working(trace: Trace, index: int) -> Working:
     return working.of_step(Bench(trace, step.node), step)
 
 
-def _label(trace: Trace, other: Trace) -> str:
-    """The algorithm, and the settings that set this tree apart other than through its preset."""
+def _apart(trace: Trace, other: Trace) -> Texts:
+    """The settings that set this tree apart, other than through its preset."""
     own, theirs = trace.settings, other.settings
     preset = Settings.resolve({"algorithm": own.algorithm}, trace.table.task)
     baselines = [theirs] if own.algorithm == theirs.algorithm else [theirs, preset]
@@ -122,9 +122,16 @@ def _label(trace: Trace, other: Trace) -> str:
         for name in GROWING
         if name != "forced" and all(getattr(own, name) != getattr(baseline, name) for baseline in baselines)
     ]
-    by_hand = [f"{count(len(own.forced), 'choice')} by hand"] if own.forced else []
-    algorithm = phrases.ALGORITHMS[own.algorithm]
-    return ", ".join([algorithm, *(f"{name}={_written(getattr(own, name))}" for name in names), *by_hand])
+    by_hand = {"forced": list(own.forced)} if own.forced else {}
+    return {name: [_written(getattr(own, name))] for name in names} | by_hand
+
+
+def _label(trace: Trace, other: Trace) -> str:
+    told = [
+        f"{count(len(values), 'choice')} by hand" if name == "forced" else f"{name}={values[0]}"
+        for name, values in _apart(trace, other).items()
+    ]
+    return ", ".join([phrases.ALGORITHMS[trace.settings.algorithm], *told])
 
 
 def _summary(trace: Trace) -> str:

@@ -4,14 +4,16 @@ import random
 
 import numpy as np
 import pytest
-from oracles.seeded import seeded_case, seeded_settings
+from oracles.seeded import seeded_case, seeded_settings, seeded_table
 
 from treestep.app.compare import compare
 from treestep.app.tables import Reading, open_table
 from treestep.engine import grow, grow_table
 from treestep.engine.errors import InputError, SettingError
+from treestep.engine.forced import node_path
 from treestep.engine.table import Part
 
+SEEDS = 200
 CART, J48 = {"algorithm": "cart"}, {"algorithm": "c45"}
 RAW_J48 = {**J48, "prune": "none", "min_samples_leaf": 1}
 STEP = [[n] for n in range(10)], "NNNNNYYYYY"
@@ -41,6 +43,7 @@ def differences(table, first, second):
         (STEP, {}, {"thresholds": "observed"}, "threshold rule", "≤ 4.5"),
         (STEP, {}, J48, "threshold rule", "not above the midpoint"),
         ("play_tennis", {}, CART, "binary or multiway", "Both choose Outlook"),
+        ("loan_default", {}, {"min_samples_leaf": 3}, "stopping", "and B needs 3"),
         (XOR, {}, CART, "zero gain", "A stops; B splits anyway"),
         (GAPS, {}, RAW_J48, "missing values", "missing in 1 row"),
         ("iris", {}, {"max_depth": 1}, "stopping", "depth limit of 1"),
@@ -109,3 +112,67 @@ def test_every_difference_names_two_nodes_at_one_depth_and_a_step_that_decides_e
                 assert trace.nodes[node].depth == len(one.path)
                 assert trace.steps[step].kind in ("split", "leaf", "prune")
     assert len(causes) >= 8
+
+
+def causes_by_node(first, second, side):
+    trace = (first, second)[side]
+    return {node_path(trace, one.nodes[side]): one.cause for one in compare(first, second, most=1000)}
+
+
+def test_swapping_the_trees_never_changes_a_cause():
+    for seed in range(SEEDS):
+        table, settings = seeded_case(seed)
+        try:
+            other = grow_table(table, seeded_settings(random.Random(seed + 0.5), table.task == "regression"))
+        except SettingError:
+            continue
+        one = grow_table(table, settings)
+        causes = causes_by_node(one, other, 0), causes_by_node(other, one, 1)
+        # A threshold rule is told once, at the first node in A's order.
+        moving = [
+            {path: cause for path, cause in each.items() if cause != "threshold rule"} for each in causes
+        ]
+        assert moving[0] == moving[1], f"seed {seed}"
+        assert len(causes[0]) == len(causes[1]), f"seed {seed}"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"min_samples_leaf": 3}, "stopping"), ({"branches": "binary"}, "binary or multiway")],
+)
+def test_where_only_a_limit_or_the_branching_differs_that_is_the_cause(change, cause):
+    for seed in range(SEEDS):
+        draw = random.Random(seed)
+        table = seeded_table(draw)
+        settings = {
+            "criterion": draw.choice(("entropy", "gini", "error")),
+            "zero_gain": draw.choice(("stop", "split")),
+        }
+        for found in compare(grow_table(table, settings), grow_table(table, settings | change)):
+            assert found.cause == cause, f"seed {seed}: {found}"
+
+
+def test_both_trees_are_named_where_both_were_pruned():
+    told = set()
+    for seed in range(SEEDS):
+        table = seeded_table(random.Random(seed))
+        traces = (
+            grow_table(table, {"prune": "pessimistic"}),
+            grow_table(table, {"prune": "penalty", "leaf_penalty": 2}),
+        )
+        for found in compare(*traces):
+            if all(
+                trace.nodes[node].replaces is not None
+                for trace, node in zip(traces, found.nodes, strict=True)
+            ):
+                assert all(f"In {name}, " in str(found) for name in "AB"), f"seed {seed}"
+                told.add(found.cause)
+    assert told == {"pruning"}
+
+
+def test_counted_lines_that_are_held_out_differently_are_still_one_table():
+    X, y, counts = [[0], [1], [2], [3]], list("abab"), [9, 10, 10, 9]
+    stump = {"sample_weight": counts, "max_depth": 0}
+    others = [grow(X, y, holdout=0.5, seed=seed, **stump) for seed in range(6)]
+    causes = {one.cause for other in others for one in compare(grow(X, y, **stump), other)}
+    assert causes == {"different rows"}

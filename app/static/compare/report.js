@@ -4,6 +4,7 @@ import { guard, html, nothing } from "lit-html";
 import { picture } from "treestep/compare/picture";
 import { capital, rich } from "treestep/format";
 import { workingTemplate } from "treestep/panels/working";
+import { settingText, title } from "treestep/settings/words";
 
 /**
  * @typedef {object} Report
@@ -31,7 +32,9 @@ function finding({ comparison: { differences }, at, turnTo }) {
 /** @param {Report} report @param {number} side */
 function column({ comparison, scenes, at, room, goTo }, side) {
   const name = "AB"[side];
-  const { label, summary } = comparison.trees[side];
+  const { apart, summary } = comparison.trees[side];
+  const settings = Object.entries(apart).map(([setting, values]) => settingText(setting, values));
+  const label = [title(scenes[side]), ...settings].join(" · ");
   const shown = comparison.differences[at]?.sides[side];
   const drawn = [scenes[side], shown?.node, room.width, room.height];
   return html`<section aria-label="Tree ${name}">

@@ -6,6 +6,7 @@ import { reportTemplate } from "treestep/compare/report";
 import { treeQuery } from "treestep/link";
 import { createMenu } from "treestep/menu";
 import { field } from "treestep/settings/fields";
+import { inMenuWords } from "treestep/settings/refusals";
 import { settle } from "treestep/settings/rules";
 import { WORDS } from "treestep/settings/words";
 
@@ -51,7 +52,7 @@ class CompareView {
       const other = secondLink(link, comparison);
       asked.second = { comparison, link: other, scene: await source.get(other, "scene") };
     } catch (error) {
-      asked.error = /** @type {Error} */ (error).message;
+      asked.error = inMenuWords(/** @type {Error} */ (error).message);
     }
     if (asked === this.#asked) this.#paint();
   }

@@ -2,7 +2,8 @@
 interface Comparison {
   /** B's growth settings, as a link gives them. */
   settings: Record<string, string[]>;
-  trees: { label: string; summary: string }[];
+  /** `apart` holds the settings that set a tree apart; `label` says them as a command would. */
+  trees: { label: string; apart: Record<string, string[]>; summary: string }[];
   /** Nearest the root first. Empty if the trees are the same. */
   differences: Difference[];
 }
