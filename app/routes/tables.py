@@ -13,10 +13,10 @@ from treestep.app.query import Query
 from treestep.app.server.asking import Asked, upload_reply
 from treestep.app.server.spec import UPLOAD
 from treestep.app.study import Study, keep_source, open_study
-from treestep.app.tables import Reading, ReadTable, read_table, store_table
+from treestep.app.tables import Reading, ReadTable, keep_table, read_table
 from treestep.app.tables.download import download_name, table_csv
 from treestep.app.tables.edits import Edit
-from treestep.app.tables.opening import parent_of, store_edit
+from treestep.app.tables.opening import parent_of, pin_table, reading_before, store_edit
 from treestep.app.tables.outline import outline
 
 router = APIRouter()
@@ -33,7 +33,7 @@ async def upload(request: Request, name: str = "table.csv") -> Response:
 
 @router.post("/api/outline", openapi_extra=UPLOAD)
 async def outline_file(request: Request) -> Response:
-    """As much as can be made out of a file that was refused, to help correct it. Nothing is stored."""
+    """A file's text, and as much as can be made out of it if it is refused. Nothing is stored."""
     return await upload_reply(request, outline)
 
 
@@ -41,6 +41,12 @@ async def outline_file(request: Request) -> Response:
 async def inspect(asked: Asked) -> Response:
     """How a table is read with these settings."""
     return await asked.table_reply(inspection)
+
+
+@router.post("/api/pin")
+async def pin(asked: Asked) -> Response:
+    """Store the table with what is guessed under a corrected layout. Gives the `id` for links."""
+    return await asked.table_reply(pinned, table_id=asked.query.table)
 
 
 @router.get("/api/cells")
@@ -62,6 +68,12 @@ async def edit(asked: Asked, edits: Annotated[list[Edit], Body(max_length=MOST_E
     return await alone.table_reply(edited, table_id=asked.query.table, edits=edits)
 
 
+@router.get("/api/parent")
+async def parent(asked: Asked) -> Response:
+    """The `table` that this one was edited from, or null, and the `names` that it has for changed columns."""
+    return await asked.table_reply(parent_and_names, table_id=asked.query.table)
+
+
 @router.get("/api/change")
 async def change(asked: Asked) -> Response:
     """Which decision first differs from the tree of the table that this one was edited from."""
@@ -70,13 +82,17 @@ async def change(asked: Asked) -> Response:
 
 def accept(data: bytes, reading: Reading, name: str) -> dict[str, Any]:
     source = read_table(data, name, reading)
-    table_id = store_table(data, name)
+    table_id = keep_table(data, source)
     keep_source(table_id, reading, source)
     return {"id": table_id, **source.inspect()}
 
 
 def inspection(source: ReadTable) -> dict[str, Any]:
     return source.inspect()
+
+
+def pinned(source: ReadTable, table_id: str) -> dict[str, Any]:
+    return {"id": pin_table(table_id, source)}
 
 
 def page_of_cells(source: ReadTable, start: int) -> dict[str, Any]:
@@ -94,11 +110,24 @@ def edited(source: ReadTable, table_id: str, edits: list[Edit]) -> dict[str, Any
     new_id, new_source = store_edit(table_id, source, edits)
     keep_source(new_id, source.reading, new_source)
     # An edit that puts a word among numbers must not pass in silence.
-    return {"id": new_id, "notes": [note for note in new_source.notes if note not in source.notes]}
+    notes = [note for note in new_source.notes if note not in source.notes]
+    renamed = {before: now for now, before in _former_names(new_source).items() if before}
+    return {"id": new_id, "notes": notes, "renamed": renamed}
+
+
+def parent_and_names(source: ReadTable, table_id: str) -> dict[str, Any]:
+    return {"table": parent_of(table_id) if source.history else None, "names": _former_names(source)}
+
+
+def _former_names(source: ReadTable) -> dict[str, str | None]:
+    """What the parent calls each column that the last edit renamed; None for one that it added."""
+    names = source.history.names if source.history else ()
+    return {now: before or None for *_, before, now in names if before != now}
 
 
 def first_change(study: Study, query: Query) -> dict[str, Any]:
-    earlier = open_study(replace(query, table=parent_of(query.table)))
+    reading = reading_before(query.table, query.reading)
+    earlier = open_study(replace(query, table=parent_of(query.table), reading=reading))
     if earlier.whole and study.whole:
         return {"text": effect_of_edit(earlier.whole, study.whole), "node": None}
     before = earlier.trace

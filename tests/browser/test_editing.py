@@ -1,17 +1,5 @@
+from browser.tabling import MENU, open_editor, type_in
 from playwright.sync_api import expect
-
-MENU = "[data-tool=table] .menu-button"
-
-
-def open_editor(page):
-    page.click(MENU)
-    page.get_by_role("button", name="Edit the table").click()
-    return page.get_by_role("dialog", name="Edit the table")
-
-
-def type_in(editor, cell, text):
-    editor.get_by_label(cell, exact=True).fill(text)
-    editor.get_by_label(cell, exact=True).press("Enter")
 
 
 def test_a_changed_cell_regrows_the_tree_as_a_new_table_and_undo_returns(visit):

@@ -1,31 +1,6 @@
-from urllib.parse import parse_qs, urlsplit
-
+from browser.tabling import MENU, SEND, choose, grow
 from folders import DATA
 from playwright.sync_api import expect
-
-MENU = "[data-tool=table] .menu-button"
-SEND = """([kind, text]) => {
-  const data = new DataTransfer();
-  if (kind === "paste") data.setData("text/plain", text);
-  else data.items.add(new File([text], "dropped.csv"));
-  const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-  document.body.dispatchEvent(new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options));
-}"""
-
-
-def choose(page, text, name="mine.csv"):
-    page.set_input_files(
-        "[data-tool=open] input", {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    )
-
-
-def grow(page, label):
-    """Leaves the preview, and gives the address's parameters once the table is on show."""
-    expect(page.locator("dialog[aria-busy]")).to_have_count(0)
-    page.get_by_role("button", name="Grow the tree").click()
-    expect(page.locator(MENU)).to_contain_text(label)
-    page.wait_for_selector("body[data-step]", state="attached")
-    return parse_qs(urlsplit(page.url).query)
 
 
 def test_a_chosen_file_is_previewed_grown_with_one_click_and_remembered(visit):
@@ -114,4 +89,5 @@ def test_the_menu_switches_example_and_target_and_downloads(visit):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as CSV").click()
     assert download.value.suggested_filename == "Loan default.csv"
-    assert download.value.path().read_text("utf-8-sig") == (DATA / "loan_default.csv").read_text()
+    flagged = (DATA / "loan_default.csv").read_text().replace("Home Owner", "c#Home Owner")
+    assert download.value.path().read_text("utf-8-sig") == flagged

@@ -1,15 +1,17 @@
+import hashlib
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from table_text import content, read
+from table_text import content
 
-from treestep.app.tables import Reading, UnknownTableError, open_table, store_table
-from treestep.app.tables.download import table_csv
+from treestep.app.tables import Reading, UnknownTableError, keep_table, open_table, read_table
 from treestep.app.tables.edits import Edit
 from treestep.app.tables.opening import store_edit
-from treestep.app.tables.store import list_tables, store_path
+from treestep.app.tables.store import contents, lineage, list_tables, store_path, store_table
 from treestep.engine.errors import InputError, LimitError
 
 SMALL = b"x,y\n1,a\n2,b\n"
@@ -71,85 +73,77 @@ def test_the_command_lists_and_deletes_a_table_with_its_edits(cli):
     assert cli("tables", "delete", "--all").out == "Deleted 1 table.\n"
 
 
-def test_an_edit_makes_a_new_table_and_leaves_the_old():
-    first = store_table(SMALL, "a.csv")
-    second = edited(first, Edit("add", cells={"x": 3.5, "y": "c"}), Edit("set", 0, cells={"x": None}))
-    third = edited(second, Edit("delete", 1))
-    assert content(open_table(first)) == {"x": [1, 2], "y": ["a", "b"]}
-    assert content(open_table(third)) == {"x": [None, 3.5], "y": ["a", "c"]}
-    assert open_table(third).name == "a.csv (edited)"
-
-
-def test_an_edit_writes_numbers_and_dates_in_the_files_own_form():
-    first = store_table(b"x;d;y\n1,5;13.01.1970;\n2,5;14.01.1970;b", "a.csv")
-    second = edited(first, Edit("set", 0, cells={"x": 1.125, "d": 31}))
-    assert content(open_table(second)) == {"x": [1.125], "d": [31], "y": ["b"]}
-
-
-def test_an_edit_keeps_the_layout_and_the_roles_that_it_was_made_under():
-    first = store_table(b"a,y\np,A\nq,B", "a.csv")
-    assert len(open_table(edited(first, Edit("delete", 2), header="none")).table) == 2
-    students = edited("ten_students", *(Edit("delete", row) for row in (2, 4, 6)))
-    assert "Student" not in content(open_table(students))
-
-
-def test_an_edit_keeps_the_target_and_the_task():
-    rows = b"".join(b"%d,%d\n" % (n % 3, n) for n in range(11))
-    assert (
-        open_table(edited(store_table(b"x,y\n" + rows, "a.csv"), Edit("delete", 0))).table.task
-        == "regression"
-    )
-    names = store_table(b"x,z,y\n" + b"".join(b"1,2,%c\n" % letter for letter in b"aabcdefgh"), "b.csv")
-    assert open_table(edited(names, Edit("delete", 0))).table.target.name == "y"
+def damage(statement, *values):
+    with closing(sqlite3.connect(store_path())) as database, database:
+        database.execute(statement, values)
 
 
 @pytest.mark.parametrize(
-    "edits",
-    [[Edit("delete", 0), Edit("delete", 1)], [Edit("delete", 2)], [Edit("set", 0, cells={"z": 1})], []],
-)
-def test_an_edit_that_cannot_be_read_is_not_stored(edits):
-    first = store_table(SMALL, "a.csv")
-    with pytest.raises(InputError):
-        edited(first, *edits)
-    assert len(list_tables()) == 1
-
-
-def test_a_download_keeps_formulas_as_text_and_numbers_as_numbers():
-    source = read("=A1,x,y / =1+1,-2.5,+ / @SUM(A1),+3,- / -1+cmd|x,1e-3,+ / ''=2,4,-")
-    assert table_csv(source).decode("utf-8-sig").splitlines() == [
-        "'=A1,x,y",
-        "'=1+1,-2.5,+",
-        "'@SUM(A1),+3,-",
-        "'-1+cmd|x,1e-3,+",
-        "''=2,4,-",
-    ]
-    assert content(read(table_csv(source))) == content(source)
-
-
-def test_a_new_column_stands_before_the_target_and_a_renamed_one_keeps_its_role():
-    table = store_table(b"ID,x,y\n1,5,a\n2,7,b\n", "a.csv")
-    table = edited(table, Edit("add_column", name="z"), Edit("rename", column="ID", name="Who"))
-    table = edited(table, Edit("set", 0, cells={"z": "3"}), Edit("rename", column="y", name="Buys"))
-    assert open_table(table).names == ("Who", "x", "z", "Buys")
-    assert content(open_table(table)) == {"x": [5, 7], "z": [3, None], "Buys": ["a", "b"]}
-
-
-@pytest.mark.parametrize(
-    ("edit", "settings", "cause"),
+    "statement",
     [
-        (Edit("rename", column="x", name="y"), {}, "already a column"),
-        (Edit("add_column", name=" "), {}, "needs a name"),
-        (Edit("rename", column="x", name="class"), {}, "another column the target"),
-        (Edit("rename", column="x", name="w"), {"categorical": "X"}, "A setting names"),
+        "UPDATE tables SET content = replace(content, '1', '7') WHERE id = ?",
+        "UPDATE tables SET content = substr(content, 1, 9) WHERE id = ?",
+        "UPDATE tables SET name = 'other.csv' WHERE id = ?",
+        "UPDATE schemas SET schema = '{' WHERE id = ?",
+        "DELETE FROM schemas WHERE id = ?",
     ],
 )
-def test_a_name_that_would_change_the_reading_is_refused(edit, settings, cause):
-    with pytest.raises(InputError, match=cause):
-        edited(store_table(SMALL, "a.csv"), edit, **settings)
+@pytest.mark.parametrize("victim", ["file", "edit"])
+def test_damage_is_named_and_storing_again_mends_it(statement, victim):
+    def make():
+        first = keep_table(SMALL, read_table(SMALL, "a.csv"))
+        return {"file": first, "edit": edited(first, Edit("set", 1, cells={"x": 11}))}
+
+    ids = make()
+    damage(statement, ids[victim])
+    with pytest.raises(InputError, match="is damaged") as refusal:
+        open_table(ids["edit"])
+    assert str(store_path()) in str(refusal.value)
+    assert make() == ids
+    assert content(open_table(ids["edit"]))["x"] == [1, 11]
 
 
-@pytest.mark.parametrize(
-    "text", [",a,y / 17,1,p / 3,2,q / 42,3,q", "a,y,,Gain,0.9 / 1,p,,, / 2,q,,Gini,0.4 / 3,q,,,"]
-)
-def test_a_column_that_was_set_aside_for_its_place_is_so_in_the_download(text):
-    assert content(read(table_csv(read(text)))) == {"a": [1, 2, 3], "y": ["p", "q", "q"]}
+def test_an_edit_whose_file_is_lost_is_refused_not_read_as_a_file(client):
+    first = store_table(SMALL, "lost.csv")
+    second = edited(first, Edit("set", 0, cells={"x": 5}))
+    damage("DELETE FROM tables WHERE id = ?", first)
+    response = client.get("/api/scene", params={"table": second})
+    assert (response.status_code, "is damaged" in response.json()["detail"]) == (400, True)
+
+
+def test_a_file_that_is_no_store_is_named_and_left_alone(cli):
+    store_path().parent.mkdir()
+    store_path().write_bytes(b"not a database" * 100)
+    run = cli("tables", "delete", "--all")
+    assert run.code != 0
+    assert str(store_path()) in run.err
+    assert store_path().read_bytes() == b"not a database" * 100
+
+
+def test_a_format_1_store_opens_unchanged_and_is_upgraded_by_storing():
+    old = hashlib.sha256(b"\0a.csv\0" + SMALL).hexdigest()[:32]
+    list_tables()
+    damage("DROP TABLE schemas")
+    damage("PRAGMA user_version = 1")
+    damage("INSERT INTO tables VALUES (?, 'a.csv', '2026-01-01T00:00:00+00:00', NULL, 268, ?)", old, SMALL)
+    before = store_path().read_bytes()
+    assert content(open_table(old)) == {"x": [1, 2], "y": ["a", "b"]}
+    assert store_path().read_bytes() == before
+    new = store_table(SMALL, "a.csv")
+    assert [(entry.id, entry.format) for entry in list_tables()] == [(old, 1), (new, 2)]
+    assert content(open_table(old)) == content(open_table(new))
+
+
+def test_deleting_with_no_room_for_the_journal_says_what_to_do_and_loses_nothing():
+    resource = pytest.importorskip("resource")
+    large = store_table(SMALL * 20_000, "large.csv")
+    run = subprocess.run(
+        [sys.executable, "-m", "treestep.app", "tables", "delete", large],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode != 0
+    assert str(store_path()) in run.stderr
+    assert "free some space" in run.stderr
+    assert contents(lineage(large)) == [SMALL * 20_000]

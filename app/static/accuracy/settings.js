@@ -10,20 +10,29 @@ const LAST = { step: Infinity };
 /** What the menu's button says, and its items. @param {Explorer} explorer */
 export function holdOutMenu(explorer) {
   const { state, act } = explorer;
-  const { parts, test_table: file } = state.link.settings;
+  const { parts, test_table: file, ignore = [] } = state.link.settings;
   const share = Number(state.scene.settings.holdout);
   /** @type {(title: string, changes: Link["settings"], current?: boolean) => unknown} */
   const item = (title, changes, current = false) =>
     html`<button class="menu-item" aria-current=${current} @click=${() => act.changeSettings(changes, LAST)}>${title}</button>`;
-  const marking = state.scene.features.filter(({ categories }) =>
+  /** @type {Inspection | undefined} */
+  const found = explorer.source.live ? explorer.need("inspect") : undefined;
+  const features = state.scene.features.filter(({ categories }) =>
     categories?.some((label) => /^train/i.test(label)),
   );
+  const marking = new Set([
+    ...(parts ?? []),
+    ...(found?.parts_columns ?? []),
+    ...features.map(({ name }) => name),
+  ]);
+  /** @param {string} name */
+  const markedIn = (name) => ({ ...NONE, parts: [name], ignore: ignore.filter((other) => other !== name) });
   const content = html`<p class="menu-heading">Test on rows that the tree never saw</p>
     ${item("None", NONE, !share && !parts && !file)}
     ${SHARES.map((each) => item(`${percent(each)} of the rows, at random`, { ...NONE, holdout: [`${each}`] }, each === share))}
     ${share ? item("Draw them again", { seed: [`${Number(state.scene.settings.seed) + 1}`] }) : nothing}
     <hr />
-    ${[...(parts ?? []), ...marking.map(({ name }) => name)].map((name) => item(`As marked in ${name}`, { ...NONE, parts: [name] }, name === parts?.[0]))}
+    ${[...marking].map((name) => item(`As marked in ${name}`, markedIn(name), name === parts?.[0]))}
     <button class="menu-item" aria-current=${Boolean(file)} @click=${() => chooseTestFile(act)}>From a second file…
       <small>Or add a column that says train or test.</small></button>`;
   const label = share ? `${percent(share)} held out` : parts || file ? "Rows held out" : "Hold rows out";

@@ -29,11 +29,15 @@ export const outline = (file, settings, watch) =>
 /** @param {string} table @param {Corrections} settings @param {Watch} watch @returns {Promise<Inspection>} */
 export const inspect = (table, settings, watch) => request(address("inspect", { table }, settings), watch);
 
+/** @param {string} table @param {Corrections} settings @param {Watch} watch @returns {Promise<{ id: string }>} */
+export const pin = (table, settings, watch) =>
+  request(address("pin", { table }, settings), watch, { method: "POST" });
+
 /** @param {Link} link @param {number} start @param {Watch} watch @returns {Promise<CellPage>} */
 export const cellPage = ({ table, settings }, start, watch) =>
   request(address("cells", { table, start: String(start) }, settings), watch);
 
-/** @param {Link} link @param {TableEdit[]} edits @param {Watch} watch @returns {Promise<{ id: string, notes: string[] }>} */
+/** @param {Pick<Link, "table" | "settings">} link @param {TableEdit[]} edits @param {Watch} watch @returns {Promise<Edited>} */
 export const sendEdits = ({ table, settings }, edits, watch) =>
   request(address("edits", { table }, settings), watch, {
     method: "POST",

@@ -2,9 +2,10 @@
 
 import { html, live, nothing } from "lit-html";
 import { capital, count } from "treestep/format";
+import { nameBox } from "treestep/table/cells";
 import { withJob, withType } from "treestep/table/corrections";
 
-/** @typedef {{ found: Inspection, settings: Corrections, correct: (settings: Corrections) => void }} Context */
+/** @typedef {{ found: Inspection, settings: Corrections, correct: (settings: Corrections) => void, rename: (column: string, input: HTMLInputElement) => void }} Context */
 
 const JOBS = {
   feature: "Feature",
@@ -100,7 +101,7 @@ export function columnTable(context) {
   return html`<div class="sheet" tabindex="0" role="region" aria-label="Columns and first rows">
     <table>
       <thead>
-        <tr>${columns.map(({ name, job }) => html`<th scope="col" class=${job}><div class="clip" dir="auto" title=${name}>${name}</div></th>`)}</tr>
+        <tr>${columns.map(({ name, job }, at) => html`<th scope="col" class=${job} title="Click to rename">${nameBox(name, at, (input) => context.rename(name, input))}</th>`)}</tr>
         ${across((column) => html`<div class="role">${role(context, column)}</div>`)} ${across((column) => type(context, column))} ${across(spread)}
       </thead>
       <tbody>${firstRows(first_rows, (at) => columns[at].job)}</tbody>

@@ -1,8 +1,12 @@
 // How each choice in the preview changes the reading settings.
 
-import { changed } from "treestep/link";
+import { changed, parseSplit } from "treestep/link";
 import { sifted } from "treestep/table/api";
 
+/** What columns are called in another version of the table; null for one that it lacks. @typedef {Record<string, string | null>} NewNames */
+
+/** The settings that decide which cells a file has. */
+export const LAYOUT_SETTINGS = ["sheet", "header", "separator", "encoding"];
 const JOB_SETTINGS = ["target", "weight", "class_counts", "parts", "ignore"];
 const TYPE_SETTINGS = ["numeric", "categorical"];
 
@@ -59,12 +63,31 @@ function partner({ columns }, column) {
 
 /** A change of layout gives other columns, so what was said about the old ones goes. @param {Corrections} settings @param {string} name @param {string} value */
 export function withForm(settings, name, value) {
-  const keepsNames = name === "decimal" || name === "date_order";
-  const dropped = keepsNames ? [] : [...JOB_SETTINGS, ...TYPE_SETTINGS, "task"];
+  const dropped = LAYOUT_SETTINGS.includes(name) ? [...JOB_SETTINGS, ...TYPE_SETTINGS, "task"] : [];
   return changed(settings, {
     ...Object.fromEntries(dropped.map((other) => [other, []])),
     [name]: value ? [value] : [],
   });
+}
+
+/** The link with its columns under their new names. @template {Pick<Link, "settings" | "view">} T @param {T} link @param {NewNames} names @returns {T} */
+export function renamedLink(link, names) {
+  const { settings, view } = link;
+  const rename = (/** @type {string} */ name) => (Object.hasOwn(names, name) ? (names[name] ?? "") : name);
+  /** @param {string} choice */
+  function renameChoice(choice) {
+    const split = parseSplit(choice.slice(choice.indexOf(":") + 1));
+    if (!split || split.how === "leaf") return choice;
+    return rename(split.column) && choice.slice(0, -split.column.length) + rename(split.column);
+  }
+  /** @type {(key: string, change: (value: string) => string) => [string, string[]]} */
+  const entry = (key, change) => [key, (settings[key] ?? []).map(change).filter(Boolean)];
+  const lists = [...JOB_SETTINGS, ...TYPE_SETTINGS].map((key) => entry(key, rename));
+  return {
+    ...link,
+    settings: changed(settings, Object.fromEntries([...lists, entry("forced", renameChoice)])),
+    view: changed(view, { x: rename(view.x ?? ""), y: rename(view.y ?? "") }),
+  };
 }
 
 /** Regrow the table on show with these in place of its reading settings. @param {Explorer} explorer @param {Corrections} settings */

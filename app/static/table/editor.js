@@ -2,11 +2,11 @@
 
 import { html, nothing } from "lit-html";
 import { openDialog } from "treestep/dialog";
-import { count } from "treestep/format";
+import { count, plural } from "treestep/format";
 import { icon } from "treestep/icons";
 import { cellPage } from "treestep/table/api";
-import { cellBox, cellGrid, focusLastRow } from "treestep/table/cells";
-import { applyEdit, canUndo, undo } from "treestep/table/edits";
+import { bindHistory, cellGrid, focusLastRow, NAMES_ROW } from "treestep/table/cells";
+import { applyEdit, canUndo, redo, undo } from "treestep/table/edits";
 
 const BUSY = "Regrowing the tree…";
 const HINT =
@@ -19,8 +19,8 @@ export async function openEditor(explorer) {
   let page = first;
   let message = { text: HINT, kind: "hint" };
   let loads = 0;
-  const unsubscribe = explorer.subscribe(
-    ({ link }, before) => link.table !== before.link.table && load(page.start),
+  const unsubscribe = explorer.subscribe(({ link }, before) =>
+    link.table === before.link.table ? draw() : load(page.start),
   );
   const dialog = openDialog(explorer.root, {
     title: "Edit the table",
@@ -44,23 +44,39 @@ export async function openEditor(explorer) {
     draw();
   }
 
-  /** @param {TableEdit} edit */
-  async function make(edit) {
+  /** @param {TableEdit[]} edits */
+  async function make(...edits) {
     tell(BUSY);
-    const made = await applyEdit(explorer, [edit], tell);
+    const made = await applyEdit(explorer, edits, tell);
     if (!made && message.text === BUSY) tell("Not changed.", "error");
     return made;
   }
 
+  /** Write a block of cells as one edit, with new rows where it runs past the end. @param {number} top @param {number} left @param {string[][]} block */
+  async function write(top, left, block) {
+    const names = page.names.slice(left);
+    const wider = Math.max(...block.map((texts) => texts.length)) - names.length;
+    if (wider > 0) {
+      tell(
+        `Not changed. The block runs ${plural(wider, "column")} past the table. Add columns first, or paste further left.`,
+        "error",
+      );
+      return false;
+    }
+    /** @type {(texts: string[], down: number) => TableEdit[]} */
+    const editsOf = (texts, down) => {
+      const row = top + down;
+      if (row === NAMES_ROW) return texts.map((name, at) => ({ op: "rename", column: names[at], name }));
+      const cells = Object.fromEntries(texts.map((text, at) => [names[at], text]));
+      return [row < page.total ? { op: "set", file_row: row, cells } : { op: "add", cells }];
+    };
+    return make(...block.flatMap(editsOf));
+  }
+
   /** @param {number} row @param {number} column @param {HTMLInputElement} input */
   async function change(row, column, input) {
-    const before = page.rows[row - page.start][column];
-    const edit = /** @type {TableEdit} */ ({
-      op: "set",
-      file_row: row,
-      cells: { [page.names[column]]: input.value },
-    });
-    if (!(await make(edit))) input.value = before;
+    const before = (row === NAMES_ROW ? page.names : page.rows[row - page.start])[column];
+    if (!(await write(row, column, [[input.value]]))) input.value = before;
   }
 
   async function addRow() {
@@ -69,12 +85,6 @@ export async function openEditor(explorer) {
     tell("Fill in the new row. It joins the tree once it has a target.");
     focusLastRow(dialog.body);
   }
-
-  /** @param {string} name @param {number} column */
-  const heading = (name, column) =>
-    cellBox(`Name of column ${column + 1}`, name, async (input) => {
-      if (!(await make({ op: "rename", column: name, name: input.value }))) input.value = name;
-    });
 
   async function addColumn() {
     let number = page.names.length;
@@ -104,7 +114,7 @@ export async function openEditor(explorer) {
     const remove = (/** @type {number} */ row) => make({ op: "delete", file_row: row });
     dialog.draw(html`
       <p role="status" class="notice ${message.kind === "error" ? "bad" : message.kind}">${message.text}</p>
-      ${cellGrid({ ...page, heading, change, remove })}
+      ${cellGrid({ ...page, change, paste: write, remove })}
       <div class="actions">
         ${pages()}
         <button type="button" aria-label="Add a row" @click=${addRow}>${icon("plus")} Row</button>
@@ -115,5 +125,6 @@ export async function openEditor(explorer) {
     `);
   }
 
+  bindHistory(dialog.element, { undo: () => undo(explorer, tell), redo: () => redo(explorer, tell) });
   draw();
 }

@@ -3,9 +3,7 @@
 /** @typedef {{ table: string, name: string, rows: number, settings: Corrections }} Recent */
 
 const RECENT = "treestep.recent";
-const PARENTS = "treestep.parents";
 const RECENT_KEPT = 5;
-const PARENTS_KEPT = 300;
 
 /** A page inside another site's frame may be denied storage. Then it remembers until it is closed. @type {Map<string, any[]>} */
 const unsaved = new Map();
@@ -31,19 +29,10 @@ export function save(key, items) {
 /** Newest first. @returns {Recent[]} */
 export const recentTables = () => load(RECENT);
 
-/** @param {Recent} recent */
-export function rememberTable(recent) {
-  const others = recentTables().filter(
-    ({ table, name }) => table !== recent.table && !(parentOf(table) && name === recent.name),
-  );
+/** @param {Recent} recent @param {string} [replaced] A table whose place it takes. */
+export function rememberTable(recent, replaced) {
+  const others = recentTables().filter(({ table }) => table !== recent.table && table !== replaced);
   save(RECENT, [recent, ...others].slice(0, RECENT_KEPT));
 }
 
 export const forgetTables = () => save(RECENT, []);
-
-/** The table that an edit made in this browser started from. @param {string} table @returns {string | undefined} */
-export const parentOf = (table) => new Map(load(PARENTS)).get(table);
-
-/** @param {string} table @param {string} parent */
-export const rememberParent = (table, parent) =>
-  save(PARENTS, [[table, parent], ...load(PARENTS)].slice(0, PARENTS_KEPT));

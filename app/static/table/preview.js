@@ -1,25 +1,26 @@
 // The dialog that shows how a table was read, and lets the user correct it before growing.
 
-import { html, live, nothing } from "lit-html";
+import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
 import { openDialog } from "treestep/dialog";
 import { count, plural } from "treestep/format";
+import { changed } from "treestep/link";
 import { swatch } from "treestep/palette";
 import { Refusal, Unreachable } from "treestep/request";
-import { inspect, outline, sifted, upload } from "treestep/table/api";
+import { inspect, outline, pin, sendEdits, sifted, upload } from "treestep/table/api";
+import { MOST_CELLS, openBlank } from "treestep/table/blank";
+import { parseBlock } from "treestep/table/cells";
 import { columnTable, firstRows } from "treestep/table/columns";
-import { readAnew, withTarget } from "treestep/table/corrections";
+import { LAYOUT_SETTINGS, readAnew, renamedLink, withJob, withTarget } from "treestep/table/corrections";
 import { formControls } from "treestep/table/form";
 import { rememberTable } from "treestep/table/memory";
+import { targetChoice, targetQuestion } from "treestep/table/target";
+import { draftOf, namesFault, textEditor, textOf } from "treestep/table/text";
 
 const CLASSES_SHOWN = 8;
 
-/** @param {string[]} names @param {string} target @param {(name: string) => void} choose */
-export const targetChoice = (names, target, choose) =>
-  html`<select @change=${(/** @type {any} */ event) => choose(event.target.value)}>
-    ${names.includes(target) ? nothing : html`<option .selected=${live(true)} disabled>${target}</option>`}
-    ${names.map((name) => html`<option value=${name} .selected=${live(name === target)}>${name}</option>`)}
-  </select>`;
+/** @param {Corrections} settings */
+const layoutOf = (settings) => JSON.stringify(LAYOUT_SETTINGS.map((name) => settings[name]));
 
 /** @param {Inspection} found */
 function summary({ rows, columns, classes }) {
@@ -47,6 +48,33 @@ function refusedContent({ names, first_rows, lines }) {
   return html`<div class="sheet" tabindex="0" role="region" aria-label="The start of the file"><table>${table}</table></div>`;
 }
 
+/** @param {Inspection} found @param {Corrections} settings @param {(settings: Corrections) => void} correct */
+const leaks = (found, settings, correct) =>
+  found.columns
+    .filter(({ name }) => found.leaks.includes(name))
+    .map(
+      (column) => html`<p class="notice warn remedy">
+        <span>${found.leak_notes[found.leaks.indexOf(column.name)]}</span>
+        <button type="button" @click=${() => correct(withJob(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
+      </p>`,
+    );
+
+/** Those that no control above already says. @param {Inspection} found */
+function notes({ notes, leak_notes, target_note }) {
+  const rest = notes.filter((note) => note !== target_note && !leak_notes.includes(note));
+  return rest.length
+    ? html`<ul class="notes" aria-label="Notes">${rest.map((note) => html`<li>${note}</li>`)}</ul>`
+    : nothing;
+}
+
+/** A lone column with an empty one beside it, for "Type a table". @param {Outline | undefined} refused */
+function withEmptyTarget(refused) {
+  if (refused?.names.length !== 1 || refused.text === null) return undefined;
+  const lines = parseBlock(refused.text).slice(refused.form?.header ?? 0);
+  const rows = lines.map((cells) => [cells.join(" ").trim(), ""]).filter(([text]) => text);
+  return rows.length * 2 > MOST_CELLS ? undefined : { names: [refused.names[0], "class"], rows };
+}
+
 /** Preview a new file, or with none the table on show. @param {Explorer} explorer @param {File} [file] */
 export function openPreview(explorer, file) {
   // Checked here too, so that a huge file is never sent.
@@ -58,65 +86,161 @@ export function openPreview(explorer, file) {
     );
     return;
   }
-  let table = file ? "" : explorer.state.link.table;
-  let settings = file ? {} : sifted(explorer.state.link.settings, true);
+  const shown = explorer.state.link;
+  let table = file ? "" : shown.table;
+  let settings = file ? {} : sifted(shown.settings, true);
+  /** The layout that `table` was stored under. */
+  let storedLayout = layoutOf(settings);
+  /** The link on show, with any columns that were renamed here. */
+  let link = shown;
   /** @type {Inspection | undefined} */
   let found;
   /** @type {Outline | undefined} */
   let refused;
+  /** @type {import("treestep/table/text").TextDraft | undefined} */
+  let draft;
+  /** The columns that the question offers. It stays once it is answered, so that the answer can be changed. @type {string[]} */
+  let likely = [];
   let problem = "";
   let phase = "";
   let control = new AbortController();
+  let pending = Promise.resolve(true);
   const title = file?.name ?? explorer.state.scene.table.name;
   const dialog = openDialog(explorer.root, { title, width: "76rem", onClose: () => control.abort() });
   dialog.element.classList.add("table-preview");
 
-  /** @param {Corrections} next @param {Watch} watch */
-  async function read(next, watch) {
-    if (table || !file) return inspect(table, next, watch);
-    const stored = await upload(file, next, watch);
-    table = stored.id;
-    return stored;
-  }
+  /** @param {string} selector */
+  const focus = (selector) =>
+    /** @type {HTMLElement | null} */ (dialog.body.querySelector(selector))?.focus({ preventScroll: true });
 
-  /** A correction that is refused leaves the last good reading in force. @param {Corrections} next */
-  async function correct(next) {
+  /** Do the work in place of any that is under way, and show its refusal. Gives whether it was done. @param {(watch: Watch) => Promise<unknown>} work */
+  function attempt(work) {
     control.abort();
     control = new AbortController();
     const { signal } = control;
-    const first = !found;
     /** @param {Progress} progress */
     const onProgress = (progress) => {
       phase = progress.phase;
       draw();
     };
+    /** @param {string} refusal */
+    const finish = (refusal) => {
+      [problem, phase, dialog.element.ariaBusy] = [refusal, "", null];
+      draw();
+      return !refusal;
+    };
     dialog.element.ariaBusy = "true";
-    if (first) onProgress({ phase: "Reading the table", fraction: null });
-    try {
-      found = await read(next, { signal, onProgress });
-      [settings, problem, refused] = [next, "", undefined];
-    } catch (error) {
-      if (signal.aborted) return;
-      if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
-      problem = error.message;
-      if (first && file)
-        [settings, refused] = [next, await outline(file, next, { signal }).catch(() => undefined)];
-    }
-    [phase, dialog.element.ariaBusy] = ["", null];
-    draw();
-    if (first && found)
-      /** @type {HTMLElement} */ (dialog.body.querySelector(".primary")).focus({ preventScroll: true });
+    if (!found) onProgress({ phase: "Reading the table", fraction: null });
+    pending = work({ signal, onProgress }).then(
+      () => finish(""),
+      (error) => {
+        if (signal.aborted) return false;
+        if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
+        return finish(error.message);
+      },
+    );
+    return pending;
   }
 
-  function grow() {
-    if (!found || dialog.element.ariaBusy) return;
-    dialog.close();
-    if (!file) return readAnew(explorer, settings);
-    rememberTable({ table, name: found.name, rows: found.rows, settings });
-    void explorer.act.openTable(table, settings);
+  /** @param {File} source @param {Corrections} next @param {Watch} watch */
+  async function store(source, next, watch) {
+    [file, table, found, likely] = [source, "", undefined, []];
+    try {
+      const stored = await upload(source, next, watch);
+      [table, storedLayout, refused, draft] = [stored.id, layoutOf(next), undefined, undefined];
+      return stored;
+    } catch (error) {
+      if (error instanceof Refusal) {
+        refused = await outline(source, next, watch);
+        [settings, draft] = [next, draftOf(refused)];
+      }
+      throw error;
+    }
   }
+
+  /** A correction that is refused leaves the last good reading in force. @param {Corrections} next @param {File} [source] A file to read afresh. */
+  async function correct(next, source = table ? undefined : file) {
+    const first = !found || source;
+    await attempt(async (watch) => {
+      found = await (source ? store(source, next, watch) : inspect(table, next, watch));
+      if (!found.target_evident) likely = found.targets;
+      else if (layoutOf(next) !== layoutOf(settings)) likely = [];
+      settings = next;
+    });
+    if (first && found) focus(likely.length ? ".target-question [aria-pressed=true]" : ".primary");
+  }
+
+  /** A correction to a refused file applies to its text as it now stands. @param {Corrections} next */
+  function correctForm(next) {
+    const typed = draft && !draft.misfit && draft.text !== refused?.text;
+    return typed && draft ? correct(next, new File([draft.text], title)) : correct(next);
+  }
+
+  /** @param {string} column @param {HTMLInputElement} input */
+  async function rename(column, input) {
+    const name = input.value;
+    await pending;
+    const done = await attempt(async (watch) => {
+      const { id, renamed } = await sendEdits({ table, settings }, [{ op: "rename", column, name }], watch);
+      const next = renamedLink({ settings, view: {} }, renamed).settings;
+      found = await inspect(id, next, watch);
+      [table, settings, storedLayout, link] = [id, next, layoutOf(next), renamedLink(link, renamed)];
+      likely = likely.map((other) => (other === column ? (Object.values(renamed)[0] ?? other) : other));
+    });
+    if (!done) input.value = column;
+  }
+
+  async function editText() {
+    const source = file;
+    if (draft) draft = { ...draft, text: namesFault(draft) ? draft.text : textOf(draft), misfit: null };
+    else if (source) {
+      await attempt(async (watch) => {
+        draft = draftOf({ ...(await outline(source, settings, watch)), misfit: null });
+        if (!draft)
+          throw new Refusal(
+            "The text is too long to edit here. Change it in a spreadsheet, or with “Edit the table” once the tree is grown.",
+          );
+      });
+    }
+    draw();
+    focus("textarea");
+  }
+
+  function readText() {
+    if (!draft) return;
+    problem = namesFault(draft);
+    if (problem) return draw();
+    // The text may now have other columns, and a browser saves it as UTF-8.
+    const layout = { header: settings.header ?? [], separator: settings.separator ?? [] };
+    void correct(changed({}, layout), new File([textOf(draft)], title));
+  }
+
+  async function grow() {
+    // A name that was being typed is entered by this very click.
+    if (dialog.element.ariaBusy && !(await pending)) return;
+    if (!found || dialog.element.ariaBusy || !dialog.element.open) return;
+    if (!found.target_evident) settings = withTarget(settings, found.target);
+    /** A link must hold what was guessed under the new layout. @param {Watch} watch */
+    const pinLayout = async (watch) => ({ id: table } = await pin(table, settings, watch));
+    if (layoutOf(settings) !== storedLayout && !(await attempt(pinLayout))) return;
+    dialog.close();
+    if (table === shown.table && !file) return readAnew(explorer, settings);
+    rememberTable({ table, name: found.name, rows: found.rows, settings });
+    if (file) return void explorer.act.openTable(table, settings);
+    const others = sifted(link.settings, false);
+    const same = JSON.stringify(settings) === JSON.stringify(sifted(link.settings, true));
+    void explorer.act.open({
+      ...link,
+      table,
+      settings: changed({ ...others, ...settings }, same ? {} : { forced: [] }),
+    });
+  }
+
+  /** @param {string} name */
+  const predict = (name) => correctForm(withTarget(settings, name));
 
   function controls() {
+    if (found && draft) return nothing;
     if (!found && !refused?.names.length && !refused?.lines.length && !Object.keys(settings).length)
       return nothing;
     const names = found?.columns.map(({ name }) => name) ?? refused?.names ?? [];
@@ -124,21 +248,54 @@ export function openPreview(explorer, file) {
     const dates = Boolean(found?.columns.some((column) => column.dates));
     const form = found?.form ?? refused?.form ?? null;
     return html`<div class="corrections">
-      ${names.length ? html`<label class="predict">Predict ${targetChoice(names, target, (name) => correct(withTarget(settings, name)))}</label>` : nothing}
-      ${formControls({ form, dates, edited: Boolean(found?.edited) }, settings, correct)}
+      ${names.length > 1 && !likely.length ? html`<label class="predict">Predict ${targetChoice(names, target, predict, found?.targets)}</label>` : nothing}
+      ${formControls({ form, dates, edited: Boolean(found?.edited) }, settings, correctForm)}
     </div>`;
+  }
+
+  function content() {
+    if (draft) {
+      const hint = draft.misfit
+        ? "Put the right name above each column."
+        : "Change the text here, then read it again.";
+      return html`${controls()}<p class="muted hint">${hint} Your own file stays as it is.</p>${textEditor(draft, draw, readText)}`;
+    }
+    if (!found) return html`${controls()} ${refused ? refusedContent(refused) : nothing}`;
+    return html`${likely.length ? targetQuestion(found, likely, predict) : nothing}
+      ${summary(found)} ${leaks(found, settings, correct)} ${controls()}
+      ${columnTable({ found, settings, correct, rename })} ${notes(found)}`;
+  }
+
+  function buttons() {
+    /** @type {(text: string, click: () => unknown, kind?: string) => unknown} */
+    const button = (text, click, kind) =>
+      html`<button type="button" class=${kind ?? nothing} @click=${click}>${text}</button>`;
+    const hasText = draft ? draft.misfit : file && found && !found.edited && found.form.kind !== "workbook";
+    const typed = withEmptyTarget(refused);
+    function backToColumns() {
+      draft = undefined;
+      draw();
+    }
+    return [
+      hasText && button("Edit the text", editText),
+      found && draft
+        ? button("Back", backToColumns)
+        : button(problem && !found ? "Close" : "Cancel", dialog.close),
+      draft &&
+        button(draft.misfit ? "Use these names" : "Read it again", readText, typed ? undefined : "primary"),
+      typed &&
+        button("Add a column to predict", () => [dialog.close(), openBlank(explorer, typed)], "primary"),
+      found && !draft && button("Grow the tree", grow, "primary"),
+    ].map((part) => part || nothing);
   }
 
   function draw() {
     dialog.draw(html`
       <div role="alert">${problem ? html`<p class="notice bad">${problem}</p>` : nothing}</div>
-      ${found ? summary(found) : nothing} ${controls()}
-      ${found ? columnTable({ found, settings, correct }) : refused ? refusedContent(refused) : nothing}
-      ${found?.notes.length ? html`<ul class="notes" aria-label="Notes">${found.notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      ${content()}
       <div class="actions">
         <span role="status" class="muted">${phase ? html`<progress aria-label=${phase}></progress> ${phase}…` : nothing}</span>
-        <button type="button" @click=${dialog.close}>${problem && !found ? "Close" : "Cancel"}</button>
-        ${found ? html`<button type="button" class="primary" @click=${grow}>Grow the tree</button>` : nothing}
+        ${buttons()}
       </div>
     `);
   }

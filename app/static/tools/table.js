@@ -5,11 +5,13 @@ import { config } from "treestep/config";
 import { plural } from "treestep/format";
 import { createMenu } from "treestep/menu";
 import { address, sifted } from "treestep/table/api";
+import { historyKey } from "treestep/table/cells";
 import { readAnew, withTarget } from "treestep/table/corrections";
 import { openEditor } from "treestep/table/editor";
-import { canUndo, undo } from "treestep/table/edits";
-import { forgetTables, recentTables } from "treestep/table/memory";
-import { openPreview, targetChoice } from "treestep/table/preview";
+import { canUndo, redo, undo } from "treestep/table/edits";
+import { forgetTables, recentTables, rememberTable } from "treestep/table/memory";
+import { openPreview } from "treestep/table/preview";
+import { targetChoice } from "treestep/table/target";
 
 /** @param {Scene["table"]} table */
 const label = ({ name, rows, target, notes }) =>
@@ -23,8 +25,10 @@ const description = ({ name, about, credit, notes }) =>
     ${about ? html`<p>${about}</p>` : nothing} ${credit ? html`<p class="muted small">${credit}</p>` : nothing}
     ${notes.length ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
 
-/** @param {Explorer} explorer @param {Inspection | undefined} found @param {() => void} close */
-function actions(explorer, found, close) {
+/** @param {Explorer} explorer @param {boolean} open @param {() => void} close */
+function actions(explorer, open, close) {
+  /** @type {Inspection | undefined} */
+  const found = open ? explorer.need("inspect") : undefined;
   const { link, scene } = explorer.state;
   const { target } = scene.member ?? scene.table;
   const names = found?.columns.map(({ name }) => name) ?? [target];
@@ -33,14 +37,14 @@ function actions(explorer, found, close) {
     close();
     readAnew(explorer, withTarget(sifted(link.settings, true), name));
   }
-  return html`<label class="field">Predict ${targetChoice(names, target, choose)}</label>
+  return html`<label class="field">Predict ${targetChoice(names, target, choose, found?.targets)}</label>
     <button type="button" class="menu-item" @click=${() => openPreview(explorer)}>
       Preview the columns<small>Types, roles and how the file was read</small>
     </button>
     <button type="button" class="menu-item" @click=${() => openEditor(explorer)}>
       Edit the table<small>Change cells, and add or delete rows</small>
     </button>
-    ${canUndo(explorer) ? html`<button type="button" class="menu-item" @click=${() => undo(explorer)}>Undo the last edit</button>` : nothing}
+    ${open && canUndo(explorer) ? html`<button type="button" class="menu-item" @click=${() => undo(explorer)}>Undo the last edit</button>` : nothing}
     <a class="menu-item" download href=${address("csv", { table: link.table }, link.settings)}>Download as CSV</a>`;
 }
 
@@ -50,7 +54,7 @@ function otherTables({ state, act }, redraw) {
   /** @param {string} table @param {Corrections} settings @param {string} title @param {string} about @param {string} [credit] */
   const item = (table, settings, title, about, credit) =>
     html`<button type="button" class="menu-item" aria-current=${table === state.link.table} title=${credit ?? nothing}
-      @click=${() => act.openTable(table, settings)}><bdi>${title}</bdi><small>${about}</small></button>`;
+      @click=${() => table === state.link.table || act.openTable(table, settings)}><bdi>${title}</bdi><small>${about}</small></button>`;
   const asLists = (/** @type {Record<string, string>} */ settings) =>
     Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, [value]]));
   return html`${
@@ -69,13 +73,21 @@ function otherTables({ state, act }, redraw) {
 function bindUndo(explorer, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const { key, ctrlKey, metaKey, shiftKey, target } = event;
-    const typing = target instanceof Element && target.closest("input, textarea, [contenteditable]");
-    if (key !== "z" || !(ctrlKey || metaKey) || shiftKey || typing || !canUndo(explorer)) return;
+    const move = historyKey(event);
+    const { target } = event;
+    if (!move || (target instanceof Element && target.closest("dialog, input, textarea, [contenteditable]")))
+      return;
     event.preventDefault();
-    void undo(explorer);
+    void { undo, redo }[move](explorer);
   }
   explorer.root.ownerDocument.addEventListener("keydown", onKey, { signal });
+}
+
+/** A table in the recent list reopens with its latest corrections. @param {State} state @param {State} before */
+function keepCorrections({ link }, before) {
+  if (link.table !== before.link.table || link.settings === before.link.settings) return;
+  const recent = recentTables().find(({ table }) => table === link.table);
+  if (recent) rememberTable({ ...recent, settings: sifted(link.settings, true) });
 }
 
 /** @type {Tool} */
@@ -88,7 +100,10 @@ export default {
     const menu = createMenu(host, { name: "Table", onOpen: () => draw(true) });
     menu.popover.classList.add("table-menu");
     menu.popover.classList.toggle("wide", live);
-    if (live) bindUndo(explorer, life.signal);
+    if (live) {
+      bindUndo(explorer, life.signal);
+      life.signal.addEventListener("abort", explorer.subscribe(keepCorrections));
+    }
     /** @type {Scene | undefined} */
     let drawn;
 
@@ -96,10 +111,9 @@ export default {
       const { scene } = explorer.state;
       if (!open && scene === drawn) return;
       drawn = scene;
-      const found = open && live ? explorer.need("inspect") : undefined;
       menu.draw(
         label(scene.table),
-        html`<section class="current">${description(scene.table)} ${live ? actions(explorer, found, menu.close) : nothing}</section>
+        html`<section class="current">${description(scene.table)} ${live ? actions(explorer, open, menu.close) : nothing}</section>
           ${live ? html`<section class="others">${otherTables(explorer, draw)}</section>` : nothing}`,
       );
     }

@@ -43,14 +43,49 @@ interface Inspection {
   form: FileForm;
   edited: boolean;
   first_rows: string[][];
+  /** The likely columns to predict, best first, and whether the choice is beyond doubt. */
+  targets: string[];
+  target_evident: boolean;
+  /** The one of `notes` that names the runners-up. */
+  target_note: string | null;
+  /** Features that are the target in other words, and the one of `notes` about each. */
+  leaks: string[];
+  leak_notes: string[];
+  /** Set-aside columns that mark rows train or test. */
+  parts_columns: string[];
 }
 
-/** `POST api/outline`: what can be made out of a refused file. */
+/** A line of names that has another number of cells than the rows, which have `width`. */
+interface Misfit {
+  line: number;
+  names: string[];
+  width: number;
+  separator: string;
+  first_rows: string[][];
+}
+
+/** `POST api/outline`: what can be made out of a file, even a refused one. */
 interface Outline {
   names: string[];
   first_rows: string[][];
   form: FileForm | null;
   lines: string[];
+  /** Null if the file is not text, or too long to edit. */
+  text: string | null;
+  misfit: Misfit | null;
+}
+
+/** `POST api/edits`. `renamed` has each renamed column's new name. */
+interface Edited {
+  id: string;
+  notes: string[];
+  renamed: Record<string, string>;
+}
+
+/** `GET api/parent`: the table that this one was edited from, and what it calls columns that differ; null if it lacks one. */
+interface Parent {
+  table: string | null;
+  names: Record<string, string | null>;
 }
 
 /** `GET api/cells`. */
