@@ -94,24 +94,11 @@ def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None
     if all(map(is_missing, spellings)) and not style.labels:
         # An empty column gets its type from the edit that fills it.
         return Typed(Column(name, np.full(len(cells), np.nan), ()), style)
-    numbers = (
-        dict(zip(spellings, parsed.values.tolist(), strict=True))
-        if mostly and not strays and not objection
-        else {}
-    )
-    labels = style.labels
-    if labels is None:
-        labels = _guess_labels(name, dict(zip(raw, counts.tolist(), strict=True)), numbers)
+    ordered = mostly and not strays and not objection
+    numbers = dict(zip(spellings, parsed.values.tolist(), strict=True)) if ordered else {}
+    labels = _guess_labels(name, spellings, counts, numbers) if style.labels is None else style.labels
     column = _as_categories(name, spellings, codes, labels, numbers)
-    notes = _label_notes(name, {text: labels[text] for text in spellings if text in labels})
-    if (
-        "NA" in spellings
-        and "NA" not in labels
-        and all(len(c) == 2 and c.isupper() for c in column.categories or "")
-    ):
-        notes.append(
-            f"In {quote(name)}, “NA” counts as missing. If it is a code like the others, respell it."
-        )
+    notes = _label_notes(column, spellings, labels)
     if objection and wanted is None:
         notes.append(f"{quote(name)} was read as categories, because {objection}.")
     style = parsed.style._replace(type="categorical", labels=labels)
@@ -174,11 +161,11 @@ def _stray_notes(grid: Grid, index: int, strays: list[str], dates: bool) -> list
     return [f"In {quote(grid.names[index])}, {subject} {verdict} as missing."]
 
 
-def _guess_labels(name: str, cells: Mapping[str, int], numbers: Mapping[str, float]) -> dict[str, str]:
-    """From how often each cell occurs. `numbers` holds the value of each, where all are numbers."""
+def _guess_labels(name: str, spellings: list[str], rows: Ints, numbers: dict[str, float]) -> dict[str, str]:
+    """From how many rows have each spelling. `numbers` holds the value of each, where all are numbers."""
     every = Counter[str]()
-    for text, count in cells.items():
-        every[tidy(text)] += count
+    for text, count in zip(spellings, rows.tolist(), strict=True):
+        every[text] += count
     counts = {text: count for text, count in every.items() if not is_missing(text)}
     labels = unify(counts)
     if "" in every and are_ticks(counts):
@@ -207,14 +194,17 @@ def _as_categories(
     return Column(name, np.array([position.get(label, np.nan) for label in cells])[codes], categories)
 
 
-def _label_notes(name: str, labels: dict[str, str]) -> list[str]:
-    notes = []
-    if labels.pop("", None):
-        notes.append(f"{quote(name)} holds only ticks, so an empty cell is the category {quote(UNTICKED)}.")
-    if labels.pop("NA", None):
-        notes.append(f"In {quote(name)}, “NA” was read as a place. If it means missing, empty those cells.")
-    if merged := [f"{quote(text)} as {quote(label)}" for text, label in labels.items()]:
-        notes.append(f"In {quote(name)}, spellings were evened out: {series(merged, 4)}.")
+def _label_notes(column: Column, spellings: Sequence[str], labels: Mapping[str, str]) -> list[str]:
+    name, notes = quote(column.name), []
+    used = {text: labels[text] for text in spellings if text in labels}
+    if used.pop("", None):
+        notes.append(f"{name} holds only ticks, so an empty cell is the category {quote(UNTICKED)}.")
+    if used.pop("NA", None):
+        notes.append(f"In {name}, “NA” was read as a place. If it means missing, empty those cells.")
+    elif "NA" in spellings and all(len(text) == 2 and text.isupper() for text in column.categories or ()):
+        notes.append(f"In {name}, “NA” counts as missing. If it is a code like the others, respell it.")
+    if merged := [f"{quote(text)} as {quote(label)}" for text, label in used.items()]:
+        notes.append(f"In {name}, spellings were evened out: {series(merged, 4)}.")
     return notes
 
 

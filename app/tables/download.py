@@ -4,17 +4,18 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from treestep.app.tables.columns import read_column
 from treestep.app.tables.dates import write_date
-from treestep.app.tables.grid import FORMULA, Form, Grid, distinct_names, texts, tidy
+from treestep.app.tables.files import read_grid
+from treestep.app.tables.grid import FORMULA, Grid, distinct_names, tidy
 from treestep.app.tables.numbers import write_number
-from treestep.app.tables.result import ReadTable
-from treestep.app.tables.schema import guess_schema
-from treestep.app.tables.targets import rank_targets
+from treestep.app.tables.reading import AS_FOUND, Reading
+from treestep.app.tables.result import ReadTable, interpret
+from treestep.engine.errors import InputError
 from treestep.engine.table import Column, sorted_labels
 
 # Orange's flags in front of a name: class, ignore, meta or weight; continuous or discrete.
@@ -39,19 +40,21 @@ def table_csv(read: ReadTable) -> bytes:
     """Every row and column of the file. The byte order mark tells Excel that it is UTF-8."""
     columns = [_written(read, index) for index in range(len(read.names))]
     # Under a made-up name, R's and pandas' row numbers would come back as a feature.
-    unnamed = frozenset(
-        at for at in read.grid.unnamed if read.names[at] == f"Column {at + 1}" and read.roles[at].reason
-    )
-    cells = texts(columns).T
-    guarded = np.strings.startswith(cells, "'")
-    cells[guarded] = list(map(safe_cell, cells[guarded].tolist()))
-    grid = Grid(read.names, cells, read.grid.lines, Form("text"), unnamed=unnamed, apart=unnamed)
-    names = ["" if index in unnamed else name for index, name in enumerate(read.names)]
-    for index, flags in _flags(read, grid).items():
+    names = [
+        "" if at in read.grid.unnamed and name == f"Column {at + 1}" and read.roles[at].reason else name
+        for at, name in enumerate(read.names)
+    ]
+
+    def file() -> bytes:
+        return write_csv([names, *zip(*columns, strict=True)]).encode("utf-8-sig")
+
+    plain = file()
+    flagged = _flags(read, _reopened(read, plain))
+    for index, flags in flagged.items():
         names[index] = f"{flags}#{read.names[index]}"
         if flags[-1] in "CD":
             columns[index] = _values(read.roles[index].typed.column)
-    return write_csv([names, *zip(*columns, strict=True)]).encode("utf-8-sig")
+    return file() if flagged else plain
 
 
 def download_name(read: ReadTable) -> str:
@@ -80,23 +83,33 @@ def _values(column: Column) -> list[str]:
     ]
 
 
-def _flags(read: ReadTable, grid: Grid) -> dict[int, str]:
-    """For the columns that would be guessed otherwise when `grid`, the download, is opened."""
-    schema, typed = guess_schema(grid)
-    counted, flags = read.table.weights is not None, {}
-    for index, (role, own, again) in enumerate(zip(read.roles, schema.columns, typed, strict=True)):
-        aside, column = own.aside_if_counted if counted else own.aside, role.typed.column
-        if role.job in ("ignored", "parts"):
-            flags[index] = "" if aside or own.classes is None else "i"
-            continue
-        if role.job == "target" and own.classes:
-            again = read_column(grid, index, again.style, "categorical")
-        alike = _alike(column, again.column) and (role.job == "target" or not aside)
-        kind = "" if alike and not _FLAGGED.match(column.name) else "C" if column.categories is None else "D"
-        flags[index] = "w" * (role.job == "weight") + kind
-    free = {at: own.scores for at, own in enumerate(schema.columns) if own.scores}
+def _reopened(read: ReadTable, plain: bytes) -> ReadTable | None:
+    """The download with the same target, if it opens and has the same names."""
+    with suppress(InputError):
+        again, target = (
+            interpret(read_flags(read_grid(plain, AS_FOUND)), read.name, AS_FOUND),
+            read.table.target,
+        )
+        if read.reading.class_counts:
+            again = again.reread(Reading(class_counts=read.reading.class_counts))
+        elif again.table.target.name != target.name:
+            again = again.reread(Reading(target=target.name))
+        return again if again.names == read.names else None
+    return None
+
+
+def _flags(read: ReadTable, again: ReadTable | None) -> dict[int, str]:
+    """For each column that the plain download, `again`, does not bring back as it is."""
+    flags = {}
     for index, role in enumerate(read.roles):
-        if role.job == "target" and (any(flags.values()) or not free or rank_targets(free)[0][0] != index):
+        other, column = again and again.roles[index], role.typed.column
+        if role.job in ("ignored", "parts"):
+            flags[index] = "" if other and other.reason else "i"
+        else:
+            alike = other and not other.reason and _alike(column, other.typed.column)
+            flags[index] = "w" * (role.job == "weight") + ("" if alike else "D" if column.categories else "C")
+    for index, role in enumerate(read.roles):
+        if role.job == "target" and (not again or again.reading.target or any(flags.values())):
             flags[index] = "c" + flags[index]
     return {index: own for index, own in flags.items() if own}
 
@@ -111,7 +124,8 @@ def _alike(column: Column, again: Column) -> bool:
 def read_flags(grid: Grid) -> Grid:
     """The grid with the flags taken off its names, and declared."""
     flagged = {at: match for at, name in enumerate(grid.names) if (match := _FLAGGED.fullmatch(name))}
-    if not flagged:
+    # On their own, C#4 and D#4 are musical notes.
+    if not any(match["job"] or match["name"][0].isalpha() for match in flagged.values()):
         return grid
     names = [flagged[at]["name"] if at in flagged else name for at, name in enumerate(grid.names)]
     jobs = {match["job"]: at for at, match in flagged.items()}

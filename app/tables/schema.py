@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
 import orjson
 
 from treestep.app.tables.columns import Typed, read_column
@@ -58,7 +59,7 @@ def guess_schema(grid: Grid) -> tuple[Schema, list[Typed]]:
     for index, own in enumerate(typed):
         aside = reason_to_set_aside(grid, index, own.column, counted=False)
         if_counted = aside and reason_to_set_aside(grid, index, own.column, counted=True)
-        classes = None if own.style.type is None else is_classes(grid, index, own.column)
+        classes = None if np.isnan(own.column.values).all() else is_classes(grid, index, own.column)
         columns.append(ColumnSchema(own.style, aside, if_counted, classes))
     scores = target_scores(
         grid, [own.column for own in typed], [own.aside for own in columns], [own.classes for own in columns]

@@ -213,7 +213,11 @@ def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Co
 
 
 def _joined(old: Column, new: Column, values: Floats) -> Column:
-    return replace(old, values=np.concatenate([old.values, values]), categories=new.categories)
+    joined, extra = (
+        np.concatenate([old.values, values]),
+        len(new.categories or ()) - len(old.categories or ()),
+    )
+    return replace(old, values=joined, categories=new.categories, test_only=extra)
 
 
 def _joined_grid(first: Grid, second: Grid) -> Grid:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from treestep.app.tables.grid import Grid
-from treestep.app.tables.identifiers import BESIDE, MARKS_PARTS
+from treestep.app.tables.identifiers import BESIDE, IDENTIFIER, MARKS_PARTS
 from treestep.app.tables.labels import plain_spelling
-from treestep.app.tables.names import is_prose_name, is_weight_name, words
-from treestep.engine.table import Column, holds_classes
+from treestep.app.tables.names import is_identifier_name, is_prose_name, is_weight_name, words
+from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, holds_classes
 
 # The evidence for a column, in points. A name alone can beat the last place; a hint alone cannot.
 DECLARED, ANSWER_NAME, CLASS_NAME, LAST, HINT, TWO_CLASSES = 100, 10, 7, 6, 4, 2
@@ -40,7 +40,9 @@ def is_classes(grid: Grid, index: int, column: Column) -> bool:
     known = column.values[~np.isnan(column.values)]
     # Under such a name, numbers need not repeat to be labels.
     labels = column.name.lower() in ("class", "label")
-    return holds_classes(known.repeat(2) if labels else known)
+    # The first rows rule most quantities out, without sorting the column.
+    few = len(np.unique(known[:100])) <= MOST_WHOLE_NUMBER_CLASSES
+    return few and holds_classes(known.repeat(2) if labels else known)
 
 
 def target_scores(
@@ -58,18 +60,18 @@ def target_scores(
         if classes[at] is None or aside[at] in (BESIDE, MARKS_PARTS) or at in {grid.weight, *grid.ignored}:
             return None
         if aside[at]:
-            # With nothing else to learn from, even a column of all different values is the one to predict.
-            return Scores(-1, LAST if len(kept) < 2 and at > 0 else None)
+            # A label for each row is predicted if nothing else can be, or as in a game of twenty questions.
+            game = at == len(columns) - 1 and aside[at] == IDENTIFIER and not is_identifier_name(column.name)
+            return Scores(HINT if game and classes[at] else -1, LAST if len(kept) < 2 and at > 0 else None)
+        if column.dates or _is_remark(column):
+            return Scores(-1, None)
+        if len(kept) > 2 and at == kept[-1] and kept[-2] in sizes and _counts_rows(column):
+            return Scores(HINT, None)
         points = _name_points(column.name, at in sizes, at in (kept[0], kept[-1]))
         if labels == [at] == kept[:1] and 1 < sizes[at] <= len(column.values) / 2:
             points = max(points, CLASS_NAME if len(kept) > _MANY_MEASUREMENTS else HINT)
         two = TWO_CLASSES * (sizes.get(at) == 2)
         answer = verdicts == [at] or bool(_AMOUNT_WORDS.intersection(words(column.name)))
-        before = kept[kept.index(at) - 1]
-        if column.dates or (is_prose_name(column.name) and not 1 < sizes.get(at, 0) <= len(grid.cells) / 2):
-            return Scores(-1, None)
-        if len(kept) > 2 and before in sizes and _counts_rows(column):
-            return Scores(0, None)
         return Scores(points and points + two, points + two + LAST + HINT * answer)
 
     return [scores(at, column) for at, column in enumerate(columns)]
@@ -88,6 +90,14 @@ def _name_points(name: str, classes: bool, at_an_end: bool) -> int:
     if classes and whole == "class":
         return CLASS_NAME
     return HINT * bool({"class", *_TARGET_NAMES, *_ANSWER_NAMES}.intersection(parts))
+
+
+def _is_remark(column: Column) -> bool:
+    """Under Remarks, labels that fill the column and repeat are classes all the same."""
+    if column.categories is None or not is_prose_name(column.name):
+        return False
+    known = int(np.isfinite(column.values).sum())
+    return not 1 < len(column.categories) < known or 2 * known < len(column.values)
 
 
 def _counts_rows(column: Column) -> bool:
