@@ -141,7 +141,10 @@ def find_separator(sample: list[str]) -> str:
     def fit(mark: str) -> tuple[bool, int]:
         # The last lines may be footnotes, and a comma before a space may be a title's.
         rectangle = len({line.count(mark) for line in lines[: max(3, len(lines) - 2)]}) == 1
-        counts = Counter(_COMMA_IN_NUMBER.sub("", line).rstrip(mark).count(mark) for line in lines)
+        # A comma between digits counts if some line, such as the names, has as many outside numbers.
+        sure = {line.count(mark) for line in lines if not (_COMMA_IN_NUMBER.search(line) or ", " in line)}
+        plain = [line if line.count(mark) in sure else _COMMA_IN_NUMBER.sub("", line) for line in lines]
+        counts = Counter(line.rstrip(mark).count(mark) for line in plain)
         cells = max(count * times**2 for count, times in counts.items())
         return rectangle and (mark != "," or ", " not in lines[0]), cells
 

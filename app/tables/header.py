@@ -127,7 +127,7 @@ def table_start(lines: Sequence[Line]) -> int:
         found = compare(cells, below)
         # pandas gives its first column no name.
         whole = len(upper) == width and filled(upper[1:]) >= fullest - 1
-        marked = _is_marked_as_title(upper, below[len(below) // 2][1])
+        marked = is_marked_as_title(upper, below[len(below) // 2][1])
         if whole:
             evident = marked or (found.words_over_numbers and found.usual_names)
             if not evident or len(below) < 2 or any(map(is_answer_word, upper)):
@@ -146,7 +146,7 @@ def _are_repetitive(lines: Sequence[Line], width: int) -> bool:
     return len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
 
 
-def _is_marked_as_title(cells: list[str], row: list[str]) -> bool:
+def is_marked_as_title(cells: list[str], row: list[str]) -> bool:
     """By a comment mark, by a space after its comma that the rows lack, or as in "Name:,Jane"."""
     first, last = cells[0].rstrip(), cells[-1].rstrip()
     spaced = last.startswith(" ") and not row[-1].startswith(" ")

@@ -13,6 +13,7 @@ from treestep.app.tables.header import (
     compare,
     filled,
     is_comment,
+    is_marked_as_title,
     is_quantity,
     is_row,
     table_start,
@@ -153,23 +154,23 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
         )
         return False
     found = compare(cells, body)
-    plain = (
-        found.words_over_numbers or found.new_labels or found.usual_names or any(map(is_measure_name, cells))
-    )
-    if len(cells) > 1 and (
-        not plain or found.numbers > found.words_over_numbers or 2 * found.labels > len(cells)
-    ):
+    evident = found.words_over_numbers or found.new_labels or found.usual_names
+    rowlike = found.numbers > found.words_over_numbers or 2 * found.labels > len(cells)
+    if len(cells) > 1 and (rowlike or not (evident or any(map(is_measure_name, cells)))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
-    if len(body) > 2 and not found.usual_names:
-        second = compare(body[0][1], body[1:])
-        unlike = len(body) > 4 and second.new_labels + second.words_over_numbers == len(cells) > 1
-        if (unlike or (second.shows_names and second.words_over_numbers > 1)) and not is_subheading(
-            body[0][1], body[1:]
-        ):
-            notes.append(
-                f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
-            )
+    if len(body) > 2 and not found.usual_names and _may_be_names(body[0][1], cells, body[1:]):
+        notes.append(
+            f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
+        )
     return True
+
+
+def _may_be_names(cells: list[str], above: list[str], below: list[Line]) -> bool:
+    found = compare(cells, below)
+    if found.labels or found.numbers or is_subheading(cells, below):
+        return False
+    all_new = len(below) > 3 and found.new_labels + found.words_over_numbers == len(cells) > 1
+    return all_new or found.words_over_numbers > 1 or is_marked_as_title(above, below[-1][1])
 
 
 def gather(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[Line]]:

@@ -27,10 +27,7 @@ def is_orange(top: list[Line]) -> bool:
     if not _TYPES.issuperset(filter(None, types)) or not all(map(_ROLE.fullmatch, roles)):
         return False
     in_full = "class" in roles or any(len(word) > 1 for word in types)
-    if not types:
-        # Every column lists its categories.
-        return roles == ["class"] and len(top[1][1]) > 2
-    return any(types) and (in_full or (all(types) and not roles))
+    return (any(types) or not types) and (in_full or (any(types) and all(types) and not roles))
 
 
 def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:

@@ -97,13 +97,14 @@ def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
     found = compare(line, rows)
     if found.labels or (line[0] and not is_quantity(line[0]) and (above[:, 0] == line[0]).any()):
         return False
-    lone = filled(line) == 1 and not found.numbers
-    figures = found.numbers > 0 and all(map(is_quantity, filter(None, line[1:])))
-    text = is_summary_name(line[0]) or (
-        not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0]))
-    )
-    other_table = found.numbers_over_words or (found.words_over_numbers > 1 and not found.numbers)
-    return bool(lone or text or other_table or (figures and not line[0] and _sums_up(line, above)))
+    figures = all(map(is_quantity, filter(None, line[1:])))
+    if figures and (is_summary_name(line[0]) or (not line[0] and _sums_up(line, above))):
+        return True
+    if not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0])):
+        return True
+    # A remark, or a line of another table.
+    wordy = filled(line) == 1 or found.words_over_numbers > 1
+    return found.numbers_over_words > 0 or (wordy and not found.numbers)
 
 
 def _is_footer(cells: Texts, row: int) -> bool:

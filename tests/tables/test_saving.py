@@ -153,6 +153,14 @@ def test_a_file_has_its_names_and_rows(name, rows, top):
     assert "|".join(map(",".join, found)).startswith(top)
 
 
+def test_a_semicolon_inside_cells_is_no_separator_below_a_title():
+    assert lines("My survey / Note,x,y / c;d,4,74 / a;b,8,65")[:2] == [["Note", "x", "y"], ["c;d", "4", "74"]]
+
+
+def test_what_may_be_a_title_as_wide_as_the_table_is_pointed_at():
+    assert noted(read("Survey, March / Sky,Mark / Fog,B / Sun,B / Sun,A"), "header=2")
+
+
 def test_a_comma_inside_pasted_numbers_is_no_separator():
     assert content(read(case("pasted_thousands.txt")))["Income"] == [50000, 62000, 80000, 21000, 95000, 34000]
 
@@ -181,6 +189,7 @@ def test_what_is_no_table_is_refused_with_its_cause(data, cause):
 @pytest.mark.parametrize(
     ("typed", "note"),
     [
+        ("Cover,Passed,Quality / None,0,Poor / Partial,0,Fair /  / Total,1,Good", None),
         ("# rooms,y / 1,p / 2,q", None),
         ("Task,y / - wash,p / - dry,q / - wash,p", "Every line has “-”"),
         ("a,b,y; / 1,4,p; / 2,3,q;", "Every line has “;”"),
@@ -191,7 +200,7 @@ def test_what_is_no_table_is_refused_with_its_cause(data, cause):
     ],
 )
 def test_a_rectangle_is_read_as_it_stands(typed, note):
-    assert lines(typed) == [line.split(",") for line in typed.split(" / ")]
+    assert lines(typed) == [line.split(",") for line in typed.split(" / ") if line]
     assert note is None or noted(read(typed), note)
 
 
