@@ -65,7 +65,7 @@ FORMATS = {
     "svg": Format(".svg", "image/svg+xml", lambda s, w: tree_svg(s.trace, w.step), ("step",)),
     "dot": Format(".dot", "text/vnd.graphviz", lambda s, w: tree_dot(s.trace, w.step), ("step",)),
     "json": Format(".json", "application/json", lambda s, _: to_json(trace_json(s)).decode() + "\n"),
-    "python": Format(".py", "text/x-python", lambda s, _: tree_python(s.trace)),
+    "python": Format(".py", "text/x-python", lambda s, _: tree_python(s.trace, s.source)),
 }
 FORMAT = Option("What to write.", choices=tuple(FORMATS))
 

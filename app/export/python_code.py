@@ -10,7 +10,11 @@ from typing import Any, NamedTuple
 from treestep.app.explain import names, phrases
 from treestep.app.explain.numbers import count
 from treestep.app.export import python_helpers as helpers
-from treestep.app.tables.labels import other_spellings
+from treestep.app.export.python_source import excerpt
+from treestep.app.tables import ReadTable
+from treestep.app.tables.labels import other_spellings, plain_spelling
+from treestep.app.tables.numbers import OTHER_MARK
+from treestep.app.tables.quantities import Style
 from treestep.app.terminal import printable
 from treestep.engine.nodes import MISSING, Node, Question
 from treestep.engine.route import class_shares, larger_child
@@ -26,7 +30,7 @@ _DOCSTRING = '''\
 """A decision tree, written out by treestep.
 
 Call predict(row) with a dict, or a pandas row, that has a value for each column that the tree asks about.
-None, NaN and empty text stand for a missing value.
+A value may be written as in the table. None, NaN and empty text stand for a missing value.
 """'''
 
 
@@ -39,19 +43,27 @@ class _Way(NamedTuple):
     remark: str = ""
 
 
-def tree_python(trace: Trace) -> str:
-    writer = _Writer(trace)
+def tree_python(trace: Trace, source: ReadTable | None = None) -> str:
+    """`source` is the file that the tree grew on, which says how each column is written."""
+    writer = _Writer(
+        trace, {role.typed.column.name: role.typed.style for role in source.roles} if source else {}
+    )
+    imports, copied = excerpt(name for kind in writer.kinds for name in helpers.USES[kind])
     sections = ["\n".join(writer.function()), *writer.helpers(), *writer.tables()]
-    kinds = set(map(_kind, writer.columns.values()))
-    imports = "\n".join(line for line, readers in helpers.IMPORTS.items() if readers & kinds)
-    return "\n\n".join(filter(None, [_DOCSTRING, imports])) + "\n\n\n" + "\n\n\n".join(sections) + "\n"
+    if not copied:
+        return "\n\n\n".join([_DOCSTRING, *sections]) + "\n"
+    # The copied code's annotations would otherwise need Python 3.10.
+    opening = f"{_DOCSTRING}\n\nfrom __future__ import annotations\n\n{imports}"
+    return "\n\n\n".join([opening, *sections, f"{helpers.COPIED_COMMENT}\n\n{copied}"]) + "\n"
 
 
 class _Writer:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, styles: Mapping[str, Style]) -> None:
         self.trace, self.tree = trace, trace.tree
         asked = sorted({self._question(node).column for node in self.tree.children})
         self.columns = {at: trace.table.features[at] for at in asked}
+        self.kinds = set(map(_kind, self.columns.values()))
+        self.styles = {c.name: styles.get(c.name, Style(".", "guess")) for c in self.columns.values()}
         self.variables = dict(zip(asked, _identifiers([c.name for c in self.columns.values()]), strict=True))
         self.shares_rows = trace.rules.is_c45 and bool(asked)
         widest = max(map(len, self.tree.children.values()), default=0)
@@ -69,7 +81,7 @@ class _Writer:
         yield "def predict(row):"
         yield f"{_INDENT}# Predicts {printable(self.trace.table.target.name)}."
         for at, column in self.columns.items():
-            yield f"{_INDENT}{self.variables[at]} = {_reading(column)}"
+            yield f"{_INDENT}{self.variables[at]} = {_reading(column, self.styles[column.name])}"
         if self.shares_rows:
             yield f"{_INDENT}values = [{', '.join(self.variables.values())}]"
             yield f"{_INDENT}if None in values:"
@@ -132,18 +144,16 @@ class _Writer:
         return [*ways, _Way(rest, other, "a value that no training row had here")]
 
     def helpers(self) -> Iterator[str]:
-        kinds = {_kind(column) for column in self.columns.values()}
-        yield from (text for kind, text in helpers.READERS.items() if kind in kinds)
+        yield from (text for kind, text in helpers.READERS.items() if kind in self.kinds)
+        if self.kinds - {"category"}:
+            yield helpers.UNREADABLE
         if self.shares_rows:
             yield helpers.VOTE
 
     def tables(self) -> Iterator[str]:
-        if not self.columns:
-            return
-        yield helpers.MISSING
         if labels := {c.name: list(c.categories) for c in self.columns.values() if c.categories is not None}:
             yield _dictionary("CATEGORIES", labels)
-            spellings = {name: other_spellings(known) for name, known in labels.items()}
+            spellings = {name: _spellings(known, self.styles[name]) for name, known in labels.items()}
             yield f"{helpers.SPELLINGS_COMMENT}\n{_dictionary('SPELLINGS', spellings)}"
         if self.shares_rows:
             yield f"CLASSES = {list(self.trace.classes)!r}\nROOT = {self.tree.root}"
@@ -174,8 +184,23 @@ def _kind(column: Column) -> str:
     return "category" if column.categories is not None else "days" if column.dates else "number"
 
 
-def _reading(column: Column) -> str:
-    return f"{_kind(column)}(row, {column.name!r})"
+def _reading(column: Column, style: Style) -> str:
+    """The call that reads a column, with whichever of its habits are not the usual ones."""
+    kind, habits = _kind(column), dict[str, object]()
+    if kind == "number":
+        marks = style.mark if style.basis == "chosen" else style.mark + OTHER_MARK[style.mark]
+        given = {"marks": (marks, ".,"), "unit": (style.unit or "", ""), "scale": (style.scale or 1, 1)}
+        habits = {name: value for name, (value, usual) in given.items() if value != usual}
+    elif kind == "days" and style.order != "auto":
+        habits = {"order": style.order}
+    arguments = ["row", repr(column.name), *(f"{name}={value!r}" for name, value in habits.items())]
+    return f"{kind}({', '.join(arguments)})"
+
+
+def _spellings(known: list[str], style: Style) -> dict[str, str]:
+    """Those that any later row may use, and those that the table itself did."""
+    own = {text: label for text, label in (style.labels or {}).items() if label in known and text != label}
+    return {plain_spelling(text): label for text, label in own.items()} | other_spellings(known)
 
 
 def _labels(column: Column, codes: tuple[int, ...]) -> list[str | None]:

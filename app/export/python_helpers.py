@@ -1,57 +1,94 @@
 """The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
 
-from treestep.app.tables.labels import LOOK_ALIKES, MISSING_MARKS, TRIMMINGS
+from treestep.app.export.python_source import Import
 from treestep.engine.c45 import TOLERANCE
-
-MISSING = f'is_missing = re.compile(r"{MISSING_MARKS.pattern}").fullmatch'
-
-# Each line, and the readers that need it.
-IMPORTS = {
-    "import re": {"number", "days", "category"},
-    "from datetime import datetime, timedelta, timezone": {"days"},
-    "from unicodedata import normalize": {"category"},
-}
 
 READERS = {
     "number": '''\
-def number(row, column):
-    """A number, or None if it is missing."""
-    value = row[column]
-    if value is None or is_missing(str(value).strip()):
+def number(row, column, marks=".,", unit="", scale=1):
+    """A number, or text such as $55,000 or 21%, as a float. None if it is missing.
+
+    `marks` are the decimal marks to try, in order. Text without the column's `unit` is divided by `scale`.
+    """
+    value, text = row[column], tidy(str(row[column]))
+    if value is None or is_no_number(text):
         return None
-    return float(value)''',
+    exact = _ROUGHLY.sub("", text)
+    amount = isinstance(value, str) and (read_amount(exact) or read_fraction(exact))
+    if not amount:
+        try:
+            return float(value) if math.isfinite(float(value)) else unreadable(text, column)
+        except ValueError:
+            return unreadable(text, column)
+    if not amount.unit:
+        divisor = scale
+    else:
+        divisor = 0.001 if amount.unit in ("k", "K") and not unit else 1
+    for mark in marks:
+        if amount.value(mark) is not None:
+            # In decimal, so that 0.07 is exactly 7%.
+            return float(Decimal(repr(amount.value(mark))) / Decimal(repr(divisor)))
+    return unreadable(text, column)''',
     "days": '''\
-def days(row, column):
-    """A date, a datetime or text such as 2024-03-31, as days since 1970. None if it is missing."""
-    text = str(row[column]).strip()
-    if row[column] is None or is_missing(text):
+def days(row, column, order=None):
+    """A date, a datetime or text such as 2024-03-31, as days since 1970. None if it is missing.
+
+    `order` says whether the table puts the day first ("dmy") or the month ("mdy").
+    """
+    text = tidy(str(row[column]))
+    if row[column] is None or is_no_number(text):
         return None
-    moment = datetime.fromisoformat(text)
-    moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
-    return (moment - datetime(1970, 1, 1, tzinfo=timezone.utc)) / timedelta(days=1)''',
-    "category": f'''\
-def plain(label):
-    """Without capitals, a closing full stop, or a choice of dash and spacing."""
-    alike = str.maketrans({LOOK_ALIKES!r})
-    alike.update((wide, wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F))
-    trimmings = r"{TRIMMINGS.pattern}"
-    return re.sub(trimmings, "", label.translate(alike).casefold())
-
-
+    date = read_date_or_serial(text)
+    if date is None:
+        try:
+            date = read_date_or_serial(datetime.fromisoformat(text).isoformat())
+        except ValueError:
+            return unreadable(text, column)
+    if order is None and date.ambiguous:
+        raise ValueError(f"In {column!r}, {text!r} may start with the day or the month. Put the year first.")
+    day = date.value(order or ("mdy" if date.dmy is None else "dmy"))
+    return unreadable(text, column) if day is None else day''',
+    "category": '''\
 def category(row, column):
     """A label as the table spells it, or None if it is missing."""
     value, known = row[column], CATEGORIES[column]
-    text = normalize("NFC", " ".join(str(value).split()))
+    text = tidy(str(value))
     if value is None or (is_missing(text) and not isinstance(value, str)):
         text = ""
     if text in known:
         return text
     if is_missing(text):
         return None if text else SPELLINGS[column].get("")
-    # 3.0 is 3.
-    same = (label for label in known if label.removesuffix(".0") == text.removesuffix(".0"))
-    return SPELLINGS[column].get(plain(text)) or next(same, text)''',
+    same = (label for label in known if _plain_number(label) == _plain_number(text))
+    return SPELLINGS[column].get(plain_spelling(text)) or next(same, text)''',
 }
+
+UNREADABLE = """\
+def unreadable(text, column):
+    warn(f"In {column!r}, {text!r} could not be read, so it counts as missing.", stacklevel=4)"""
+
+
+def _imports(module: str, *names: str) -> list[Import]:
+    return [Import(module, name) for name in names]
+
+
+_TIDY = Import("treestep.app.tables.grid", "tidy")
+_QUANTITY = [_TIDY, Import("warnings", "warn"), Import("treestep.app.tables.labels", "is_no_number")]
+# What each reader uses. The definitions of treestep's own names are copied into the file.
+USES = {
+    "number": [
+        *_QUANTITY,
+        Import("math", ""),
+        Import("decimal", "Decimal"),
+        *_imports("treestep.app.tables.quantities", "_ROUGHLY", "read_amount", "read_fraction"),
+    ],
+    "days": [*_QUANTITY, *_imports("treestep.app.tables.dates", "datetime", "read_date_or_serial")],
+    "category": [
+        _TIDY,
+        *_imports("treestep.app.tables.labels", "is_missing", "plain_spelling", "_plain_number"),
+    ],
+}
+COPIED_COMMENT = "# The rest is treestep's own code for reading cells as people write them."
 
 VOTE = f'''\
 def vote(values):
@@ -78,9 +115,7 @@ def vote(values):
     votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
     return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
 
-SPELLINGS_COMMENT = (
-    "# Other ways to write a label, as plain() gives them: YES and Y are Yes, but AA is not Aa."
-)
+SPELLINGS_COMMENT = "# Other ways to write a label, by plain_spelling(): YES and Y are Yes, but AA is not Aa."
 NODES_COMMENT = """\
 # The same tree as a table, for vote(). Each node has its prediction and each class's share. A split also has
 # its column's position in `values`, its threshold or groups of labels, and each branch's node and share."""

@@ -1,5 +1,7 @@
 import ast
 import random
+import subprocess
+import sys
 from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
@@ -11,6 +13,7 @@ from space.tables_at_random import random_trace
 from studies import study_of
 from table_text import read, values
 
+from treestep.app.export.formats import Wishes, export
 from treestep.app.export.python_code import tree_python
 from treestep.app.tables import read_like, read_row
 from treestep.engine import grow_table
@@ -161,3 +164,77 @@ def test_the_function_takes_as_missing_what_the_reader_does(cell):
     exec(tree_python(grow_table(source.table, {})), names)
     assert values(read(f"v,y / a,p / b,q / {cell},p").table.features[0])[2] is None
     assert (names["category"]({"v": cell}, "v"), names["number"]({"x": cell}, "x")) == (None, None)
+
+
+def readers_of(cells, **reading):
+    """The table of these cells, and the names in the file of a tree that tells them all apart."""
+    lines = [f"{cell}\tc{at}" for at, cell in enumerate(cells)]
+    table = "\n".join(["v\ty", *lines * 2]).encode()
+    study = study_of(table, target="y", separator="tab", max_depth="none", **reading)
+    names = {}
+    exec(export(study, "python", Wishes()), names)
+    return study, names
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "$55,000|$1,250,000.50|$900|($3.50)|-$20|$ 7",
+        "21%|5 %|0.5%|100%",
+        "45%|0.07|60%|0.5",
+        "85K|900|1.2K|120K",
+        "1.234,5|2,5|1.500|7",
+        "1 234|1'500|12,34,567|3.50-|−4|１２",
+        "7:30|9:15 pm|12:00 am|1:02:03",
+        "7/10|4/10|9/10",
+        "5'11\"|6 ft 1|5'2",
+        "7½|1 1/4|3|about 6|~8",
+        "12 kg|3kg|4.5 kg|-|unknown",
+        "1|2|3|4.5|5|6|7|8|oops|inf",
+        "25/12/2024|01/02/2024|3 Mar 2024|45306",
+        "12/25/2024|01/02/2024|March 5, 2024 1:30 PM|2024-04",
+        "01/02/2024|03/04/2024|02/03/2024",
+        "Yes|YES|y|No|n.|“No”|Y\u200bes",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*could not be read")
+def test_the_function_reads_the_cells_of_its_own_table(cells):
+    cells = cells.split("|")
+    study, names = readers_of(cells)
+    [column] = study.trace.table.features
+    assert (column.categories is None) == ("Yes" not in cells)
+    predicted = [names["predict"]({"v": cell}) for cell in cells * 2]
+    assert predicted == list(study.trace.predict([column]))
+    call = ast.parse(export(study, "python", Wishes())).body
+    [reading] = [node.body[0].value for node in call if getattr(node, "name", "") == "predict"]
+    read_as = [eval(ast.unparse(reading), names, {"row": {"v": cell}}) for cell in cells * 2]
+    assert read_as == (column.values.tolist() if column.dates else values(column))
+
+
+def test_numbers_are_taken_as_they_are_whatever_the_tables_decimal_mark():
+    _, names = readers_of(["1,5", "2.000", "3.000,5"])
+    given = [1.234, np.float32(1.25), "1.234", "1,234", 3000]
+    assert [names["predict"]({"v": value}) for value in given] == ["c0", "c0", "c1", "c0", "c2"]
+
+
+def test_a_cell_that_cannot_be_read_is_missing_with_a_warning_and_an_unclear_date_is_refused():
+    _, names = readers_of(["1", "2", "3"])
+    with pytest.warns(UserWarning, match="In 'v', 'lots' could not be read"):
+        assert names["predict"]({"v": "lots"}) == names["predict"]({"v": None})
+    _, names = readers_of(["2024-01-01", "2024-06-01"])
+    assert [names["predict"]({"v": text}) for text in ("12/25/2024", "25/01/2024")] == ["c1", "c0"]
+    with pytest.raises(ValueError, match="day or the month"):
+        names["predict"]({"v": "01/06/2024"})
+
+
+def test_the_file_needs_only_the_standard_library_and_defines_each_name_once():
+    table = "n,when,kind,y / $1,2024-01-01,a,p / $2,2024-01-01,a,q / $1,2024-02-01,a,r / $1,2024-01-01,b,s"
+    code = export(study_of(table, target="y"), "python", Wishes()).decode()
+    top = ast.parse(code).body
+    defined = [node.name for node in top if hasattr(node, "name")]
+    defined += [node.targets[0].id for node in top if isinstance(node, ast.Assign)]
+    assert {"number", "days", "category"} <= set(defined)
+    assert len(set(defined)) == len(defined)
+    call = "print(predict({'n': '$2', 'when': '1 Jan 2024', 'kind': 'a'}))"
+    alone = [sys.executable, "-I", "-S", "-"]
+    assert subprocess.check_output(alone, input=code + call, encoding="utf-8") == "q\n"
