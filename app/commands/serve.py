@@ -23,7 +23,7 @@ from treestep.app.query import SETTINGS, Query
 from treestep.app.server.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
 from treestep.app.server.system import loop_setting, raise_open_files_limit
 from treestep.app.study import keep_source
-from treestep.app.tables import open_table, read_table, store_table, with_test_rows
+from treestep.app.tables import keep_table, open_table, read_table, store_table, with_test_rows
 from treestep.app.terminal import note, printable, show
 from treestep.engine.settings import Settings
 
@@ -98,7 +98,7 @@ def _link(file: str, given: Given, test_table: Path | None) -> tuple[str, list[s
         second = read_file(test_table)
         with_test_rows(source, *second)
         tables["test_table"] = store_table(*second)
-    table = store_table(*upload) if upload else file
+    table = keep_table(upload[0], source) if upload else file
     keep_source(table, query.reading, source)
     return "?" + urlencode({"table": table, **tables, **given}, doseq=True), list(source.notes)
 

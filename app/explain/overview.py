@@ -58,7 +58,7 @@ def _conventions(model: Model) -> list[str]:
 
 def _rows(model: Model) -> Grid:
     table = model.table
-    listed = [("Row", [str(row + 1) for row in range(len(table))])]
+    listed = [("Row", [str(line + 1) for line in table.line_of(np.arange(len(table))).tolist()])]
     for column in (*table.features, table.target):
         listed.append((column.name, [names.value(column, value) for value in column.values.tolist()]))
     if table.weights is not None:

@@ -91,6 +91,16 @@ def test_on_loopback_the_dialog_says_so_and_offers_what_works(visit):
     expect(button(page, "Share")).to_be_focused()
 
 
+def test_the_menu_saves_a_short_worked_solution(visit, cli):
+    page = visit("table=play_tennis")
+    button(page, "Share").click()
+    with page.expect_download() as saving:
+        button(page.get_by_role("group", name="Short solution"), "Markdown").click()
+    assert saving.value.suggested_filename.endswith("_tree_short.md")
+    brief = cli("export", "play_tennis", "--format", "markdown", "--brief").out
+    assert saving.value.path().read_text(encoding="utf-8") == brief
+
+
 def test_the_frame_steps_in_another_sites_page_with_its_settings_hidden(visit, upload, course_site, tmp_path):
     name = '"><b>marks.csv'
     table = upload(b"x,class\n1,a\n2,a\n3,b\n4,b\n", name)

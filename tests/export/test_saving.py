@@ -33,8 +33,8 @@ def run_out_of_space(command, folder):
 
 @pytest.mark.parametrize(
     "command",
-    [[*TREESTEP, "export", "iris", "--out", "key.md"]],
-    ids=["export"],
+    [[*TREESTEP, "export", "iris", "--out", "key.md"], [sys.executable, "-c", NOTEBOOK]],
+    ids=["command", "notebook"],
 )
 def test_an_export_that_fails_halfway_leaves_the_old_file(command, tmp_path):
     (tmp_path / "key.md").write_text("last week's key")
@@ -73,7 +73,7 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
 
 def test_a_pipe_is_written_to():
     reading, writing = os.pipe()
-    with open(reading, "rb") as source:
-        with open(writing, "wb"):
+    with os.fdopen(reading, "rb") as source:
+        with os.fdopen(writing, "wb"):
             save_files({Path(f"/dev/fd/{writing}"): b"new"})
         assert source.read() == b"new"

@@ -28,7 +28,9 @@ def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Pa
     """`brief` leaves out each member's tree and rows."""
     yield Heading(1, f"Worked solution: {name}")
     method = _METHODS[ensemble.settings.ensemble]
-    yield Paragraph(rich(method, "For the splits of one tree worked out, ask for it with member."))
+    yield Paragraph(
+        rich(method, "For the splits of one tree worked out, open that tree in the page, or add --member N.")
+    )
     yield from overview.opening(ensemble)
     said = Said(lasting={"columns"})
     for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):
@@ -54,7 +56,7 @@ def _rows(ensemble: Ensemble, member: int) -> Grid:
     votes = ensemble.classes and ensemble.start is None
     answers = [ensemble.classes[int(code)] for code in found.answers] if votes else _figures(found.answers)
     listed = [
-        ("Row", [str(row + 1) for row in rows.tolist()]),
+        ("Row", [str(line + 1) for line in ensemble.table.line_of(rows).tolist()]),
         (target.name, [names.value(target, value) for value in target.values[rows].tolist()]),
     ]
     for title, values in (
