@@ -58,7 +58,9 @@ def table_csv(read: ReadTable) -> bytes:
 
 
 def download_name(read: ReadTable) -> str:
-    stem = re.sub(r"\.(?:csv|tsv|txt|data|xlsx?|ods|arff|md)\b", "", read.name, flags=re.IGNORECASE)
+    stem = re.sub(
+        r"\.(?:csv|tsv|txt|data|xlsx?|ods|arff|md|tab|tex|zip|gz)\b", "", read.name, flags=re.IGNORECASE
+    )
     return f"{stem}.csv"
 
 

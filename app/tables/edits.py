@@ -54,9 +54,9 @@ def write_patch(read: ReadTable, edits: Sequence[Edit]) -> tuple[bytes, Schema]:
         else:
             changed += [(_file_row(read, edit), index, text) for index, text in cells.items()]
     layout = read.schema.given_layout or read.reading.layout
-    written = [(index, text) for _, index, text in changed] + [
-        cell for row in added for cell in enumerate(row)
-    ]
+    written = [[row[index] for row in added] for index in range(len(names))]
+    for _, index, text in changed:
+        written[index].append(text)
     columns = _with_spellings(read, written)
     patch: dict[str, Any] = {"layout": layout, "set": changed, "add": added, "delete": sorted(deleted)}
     if new_names or tuple(names) != read.names:
@@ -70,16 +70,16 @@ def write_patch(read: ReadTable, edits: Sequence[Edit]) -> tuple[bytes, Schema]:
         raise InputError("A cell holds something that is not text.") from None
 
 
-def _with_spellings(read: ReadTable, written: Sequence[tuple[int, str]]) -> list[ColumnSchema]:
+def _with_spellings(read: ReadTable, written: Sequence[list[str]]) -> list[ColumnSchema]:
     """A typed cell takes the spelling of the label that the column has, never the other way round."""
-    columns = list(read.schema.columns)
-    for index in {index for index, _ in written}:
-        style, known = columns[index].style, read.roles[index].typed.column.categories
-        if style.labels is not None and known:
-            cells = [tidy(text) for at, text in written if at == index and text]
-            new = {text: label for text, label in zip(cells, respelt(cells, known), strict=True) if label}
-            labels = {text: label for text, label in new.items() if label != text} | style.labels
-            columns[index] = replace(columns[index], style=style._replace(labels=labels))
+    columns = []
+    for index, (own, role) in enumerate(zip(read.schema.columns, read.roles, strict=True)):
+        # Numbers that are read as classes have labels too.
+        labels, known = role.typed.style.labels, role.typed.column.categories
+        if labels is not None and known and (cells := [tidy(text) for text in written[index] if text]):
+            spelt = zip(cells, respelt(cells, known), strict=True)
+            labels = {text: label for text, label in spelt if label not in ("", text)} | labels
+        columns.append(replace(own, style=own.style._replace(labels=labels)))
     return columns
 
 

@@ -76,7 +76,13 @@ def assign_roles(
         if not reading.target and not ranked:
             raise InputError("No column is left to predict: all are empty or ignored.")
         target = grid.find(reading.target, "target") if reading.target else ranked[0]
-        kind = _target_kind(grid, target, typed[target], kinds.get(target), schema, reading)
+        stored, style = schema.columns[target], typed[target].style
+        classes = stored.classes
+        if classes is None:
+            classes = is_classes(grid, target, typed[target].column)
+        elif style.mark != stored.style.mark:
+            classes = is_classes(original, target, read_column(original, target, style).column)
+        kind = _target_kind(grid.names[target], kinds.get(target), classes, reading)
         roles[target] = Role(_read_target(grid, target, typed[target], kind), "target")
         notes = [] if reading.target else _doubts_about_target(roles, names[: 1 if evident else None])
     _keep_a_feature(grid, roles)
@@ -149,19 +155,13 @@ def _doubts_about_target(roles: list[Role], likely: Sequence[str]) -> list[str]:
     return [f"{start} To predict {others}, set it as target."] if others else []
 
 
-def _target_kind(
-    grid: Grid, index: int, typed: Typed, kind: Kind | None, schema: Schema, reading: Reading
-) -> Kind:
-    if reading.task != "auto":
-        asked: Kind = "numeric" if reading.task == "regression" else "categorical"
-        if kind and kind != asked:
-            name = quote(grid.names[index])
-            raise SettingError(f"{name} is set to {kind}, which does not go with task={reading.task}.")
-        return asked
-    stored = schema.columns[index]
-    fits = stored.classes is not None and stored.style.mark == typed.style.mark
-    classes = stored.classes if fits else is_classes(grid, index, typed.column)
-    return kind or ("categorical" if classes else "numeric")
+def _target_kind(name: str, chosen: Kind | None, classes: bool, reading: Reading) -> Kind:
+    if reading.task == "auto":
+        return chosen or ("categorical" if classes else "numeric")
+    asked: Kind = "numeric" if reading.task == "regression" else "categorical"
+    if chosen and chosen != asked:
+        raise SettingError(f"{quote(name)} is set to {chosen}, which does not go with task={reading.task}.")
+    return asked
 
 
 def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind) -> Typed:

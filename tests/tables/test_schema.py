@@ -90,6 +90,11 @@ def test_an_edit_changes_only_the_cells_that_it_names(cells, edit, expected):
     assert content(read(table_csv(source))) == content(source)
 
 
+def test_numbers_that_are_classes_keep_their_labels_through_edits():
+    table = edited(kept("x,y / 1,1 / 2,1.0 / 4,2 / 7,2"), Edit("delete", 0))
+    assert content(open_table(table))["y"] == ["1", "2", "2"]
+
+
 def test_a_corrected_date_order_or_mark_holds_through_edits():
     table = kept("d;x;y / 01/02/1970;1.250;a / 01/03/1970;2.500;b")
     settings = {"date_order": "mdy", "decimal": "comma"}
