@@ -5,6 +5,7 @@ import typer
 
 from treestep.app.practice.bundle import files
 from treestep.app.practice.exercises import OPTIONS
+from treestep.app.saving import save_files
 from treestep.app.terminal import printable, show
 from treestep.engine.errors import InputError
 from treestep.engine.options import parse_options
@@ -34,9 +35,10 @@ def command(
         for path, content in made.items():
             if not force and path.exists() and path.read_bytes() != content:
                 raise InputError(f"“{path}” is already there. Choose another folder, or add --force.")
-        for path, content in made.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        for folder in {path.parent for path in made}:
+            folder.mkdir(parents=True, exist_ok=True)
+        save_files(made)
+        for path in made:
             show(printable(str(path)))
     except OSError as error:
         raise InputError(f"Cannot write “{error.filename or out}”: {error.strerror}.") from None

@@ -1,5 +1,6 @@
 """“I got 0.198”: finds the convention or the slip that gives a student's number, or their root."""
 
+import math
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,11 +9,12 @@ from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.numbers import WORKING_PLACES, figure
-from treestep.app.explain.text import bold, rich
+from treestep.app.explain.text import bold, capital, rich
 from treestep.app.practice.conventions import Convention, conventions
-from treestep.app.practice.formulas import EXACT, Method, slips_of
+from treestep.app.practice.formulas import Method, slips_of
 from treestep.app.practice.guessing import is_best
-from treestep.app.practice.marking import is_honest, miscount_behind
+from treestep.app.practice.marking import miscount_behind
+from treestep.app.practice.retracing import is_far, is_honest, is_within_one
 from treestep.app.practice.slips import LOGARITHMS, Slip
 from treestep.app.practice.typed import Typed, readings
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
@@ -27,6 +29,7 @@ MOST_NODES, MOST_COLUMNS, MOST_CUTS, MOST_BRANCHES = 12, 20, 20, 30
 MOST_FINDINGS = 4
 # Each thing that a finding supposes makes it likelier to be chance. Past this, it is called doubtful.
 _DOUBTFUL = 2.5
+_ROUGH = "Rounding could turn that into your number, but so could a mistake. Work to more decimal places to see."
 # These slips are conventions too, and are reported as such, with the offer to switch.
 _SWITCHABLE = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
 
@@ -41,10 +44,25 @@ class Finding(NamedTuple):
     trial: Trial
     convention: Convention | None = None
     slip: Slip | None = None
+    # It gives the number only through rounding that moves the figure a long way.
+    rough: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "slip" if self.slip else "convention" if self.convention else "rough" if self.rough else "agrees"
 
     @property
     def working(self) -> Working:
         return splitting.working(self.bench, self.trial)
+
+
+class _Way(NamedTuple):
+    """How a cell comes out as the student's number."""
+
+    cost: float
+    remark: str
+    slip: Slip | None = None
+    rough: bool = False
 
 
 def diagnose_number(study: Study, given: Mapping[str, object], got: str, column: str) -> dict[str, Any]:
@@ -80,14 +98,16 @@ def _figures(
         sheet = worksheet(bench, trial)
         for cell, aside in _cells(sheet):
             cost = far + aside + (0 if best or cell is sheet.node.impurity else 1)
-            for extra, slip, remark in _ways(bench, sheet, cell, numbers, slips=best and not convention):
+            for extra, remark, slip, rough in _ways(bench, sheet, cell, numbers, slips=best and not convention):
                 subject = _subject(bench, trial, sheet, cell)
                 value = figure(cell.exact, WORKING_PLACES)
                 if slip:
                     text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
+                elif rough:
+                    text = f"{capital(subject)}{under} is {value}. {remark}"
                 else:
                     text = f"That is {subject}{under}: {value}. {remark}"
-                yield Finding(cost + extra, f"{subject} {value}", text, bench, trial, convention, slip)
+                yield Finding(cost + extra, f"{subject} {value}", text, bench, trial, convention, slip, rough)
 
 
 def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
@@ -97,29 +117,33 @@ def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
     yield from ((line.impurity, 0.5) for line in sheet.branches)
 
 
-def _ways(
-    bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, slips: bool
-) -> Iterator[tuple[float, Slip | None, str]]:
-    """The simplest way in which a cell comes out as the number: its cost, its slip and a remark."""
-
-    def gives(method: Method) -> bool:
-        value = cell.exact if method is EXACT else cell.retrace({}, method)
-        return any(typed.stands_for(value) for typed in numbers)
-
-    if gives(EXACT):
+def _ways(bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, slips: bool) -> Iterator[_Way]:
+    """The simplest way in which a cell comes out as the number."""
+    near = [typed for typed in numbers if not is_far(typed, cell.exact)]
+    if any(typed.stands_for(cell.exact) for typed in near):
         left = "If you gave it as the gain, take it away from the impurity before the split."
-        yield 0, None, left if cell.kind == "weighted" else ""
+        yield _Way(0, left if cell.kind == "weighted" else "")
     elif not slips:
         return
-    elif any(is_honest(cell, typed) for typed in numbers):
-        yield 0.5, None, "Rounding along the way can make it come out as yours."
-    else:
-        # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
-        tried = (s for s in slips_of(bench.measure) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
-        if slip := next((slip for slip in tried if gives(Method(slip))), None):
-            yield 1.25, slip, slip.hint
-        elif recounted := miscount_behind(cell, numbers[0], {}, sheet):
-            yield 2.25, Slip.MISCOUNT, recounted
+    elif any(is_within_one(typed, cell.exact) and is_honest(cell, typed, {}) for typed in near):
+        yield _Way(0.5, "Rounding along the way can make it come out as yours.")
+    elif slip := _slip_giving(bench, cell, numbers):
+        yield _Way(1.25, slip.hint, slip)
+    elif any(is_honest(cell, typed, {}) for typed in numbers):
+        yield _Way(1.5, _ROUGH, rough=True)
+    elif recounted := miscount_behind(cell, numbers[0], {}, sheet):
+        yield _Way(2.25, recounted, Slip.MISCOUNT)
+
+
+def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
+    # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
+    tried = (s for s in slips_of(bench.measure) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
+    for slip in tried:
+        value = cell.retrace({}, Method(slip))
+        # A slip that changes nothing here, as equal weights do an unweighted average, explains nothing.
+        if not math.isclose(value, cell.exact) and any(typed.stands_for(value) for typed in numbers):
+            return slip
+    return None
 
 
 def _subject(bench: Bench, trial: Trial, sheet: Worksheet, cell: Cell) -> str:
@@ -186,7 +210,7 @@ def _report(findings: list[Finding]) -> dict[str, Any]:
     return {
         "findings": [
             {
-                "kind": "slip" if each.slip else "convention" if each.convention else "agrees",
+                "kind": each.kind,
                 "text": rich(each.text.strip()),
                 "doubtful": each.cost > _DOUBTFUL,
                 "switch": each.convention and each.convention.settings,

@@ -24,7 +24,8 @@ class Method(NamedTuple):
 
     slip: Slip | None = None
     # What is shortened before it is used: an impurity's "shares", "logs" and "terms", the "weights" and
-    # "products" of a weighted sum, every earlier cell's "results", or only the "inputs" of the cell in hand.
+    # "products" of a weighted sum, the earlier "impurities" and other "results", or only the "inputs" of the
+    # cell in hand.
     shortened: tuple[str, ...] = ()
     places: int = 0
     truncates: bool = False
@@ -32,7 +33,10 @@ class Method(NamedTuple):
     adds_branches: bool = False
 
     def keep(self, what: str, number: float) -> float:
-        if what not in self.shortened or not math.isfinite(number):
+        return self.shorten(number) if what in self.shortened else number
+
+    def shorten(self, number: float) -> float:
+        if not math.isfinite(number):
             return number
         if self.truncates:
             return float(math.trunc(round(number * 10**self.places, 6)) / 10**self.places)
@@ -41,14 +45,14 @@ class Method(NamedTuple):
 
 EXACT = Method()
 _STEPS = ("weights", "shares", "products", "terms", "logs")
-_ALL = ("results", *_STEPS)
+_CELLS = ("impurities", "results")
 _ANY = [
     (*cells, *steps)
-    for cells in (("results",), ("inputs",), ())
+    for cells in (_CELLS, ("inputs",), (), ("impurities",), ("results",))
     for count in range(len(_STEPS) + 1)
     for steps in combinations(_STEPS, count)
 ]
-_WRITTEN_DOWN = [("inputs",), ("results",), ("results", "products", "terms")]
+_WRITTEN_DOWN = [("inputs",), _CELLS, (*_CELLS, "products", "terms")]
 # People write 9/14 as 0.64 and still give the answer to more places. A worksheet has no cell to show that.
 _SHARES = [("shares",), ("shares", "weights")]
 
@@ -58,16 +62,21 @@ def honest_ways(places: int) -> list[Method]:
     """The roundings along the way that may stand behind a figure with that many decimal places."""
     places = max(places, 2)
     return [
-        *(Method(None, way, places) for way in _ANY),
+        *(Method(None, way, kept) for kept in (places, places + 1) for way in _ANY),
         *(Method(None, way, places, truncates=True) for way in _WRITTEN_DOWN),
-        *(Method(None, way, finer) for finer in (places + 1, places + 2) for way in (*_WRITTEN_DOWN, _ALL)),
+        *(Method(None, way, places + 2) for way in (*_WRITTEN_DOWN, (*_CELLS, *_STEPS))),
         *(Method(None, way, coarser) for coarser in range(2, min(places, 5)) for way in _SHARES),
     ]
 
 
 def coarse_ways(places: int) -> list[Method]:
-    """Those that keep one place too few. Together they hit too many numbers to show that one is right."""
-    return [Method(None, way, places - 1) for way in _ANY] if places > 2 else []
+    """Also those that keep a place too few. Together they hit too many numbers to show that one is right."""
+    return [*honest_ways(places), *(Method(None, way, places - 1) for way in _ANY if places > 2)]
+
+
+def plain_ways(places: int) -> list[Method]:
+    """The likeliest few. Once a slip is supposed, every way of rounding would match almost any number."""
+    return [Method(None, way, places) for way in (_CELLS, ("inputs",))] if places > 1 else []
 
 
 def slips_of(measure: Measure) -> list[Slip]:

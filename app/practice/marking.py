@@ -1,13 +1,14 @@
 """Marks a worksheet cell by cell, following the student's own figures through."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, permutations
+from collections.abc import Iterator, Mapping
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain.text import series
-from treestep.app.practice.formulas import Method, coarse_ways, honest_ways, slips_of
+from treestep.app.practice.formulas import EXACT, Method, coarse_ways, plain_ways, slips_of
+from treestep.app.practice.retracing import Entries, Entry, as_written, is_far, is_honest, methods_giving
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import Typed, nearest_reading
 from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
@@ -34,9 +35,7 @@ _IMPURITY_HINTS = {
     "variance": "Square each row's distance from this line's mean, and average the squares.",
 }
 _NEGATIVE_GAIN = "A gain is never negative."
-_COARSE = "That is close, but its last digits are off. Keep as many places in each step as in the answer."
-# No rounding moves a figure further than this, so the ways need not be tried.
-_FURTHEST = 0.15
+_COARSE = "That is close, but its last digits are off. Keep more decimal places in each step."
 # A miscount is guessed from an impurity only among this few classes, where a chance match is unlikely.
 _MOST_CLASSES_RECOUNTED = 3
 
@@ -57,9 +56,7 @@ def hint(cell: Cell, measure: Measure) -> str:
 def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -> dict[Cell, Mark]:
     """A mark for each cell that is filled in. Empty ones are taken to have been done in the head."""
     marks: dict[Cell, Mark] = {}
-    given: dict[Cell, float] = {}
-    # A student may write a rounded figure down, and yet go on from the calculator's full one.
-    carried: dict[Cell, float] = {}
+    entries: dict[Cell, Entry] = {}
     for cell in sheet.cells:
         if not (text := answers.get(cell.id, "").strip()):
             continue
@@ -67,86 +64,71 @@ def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -
         if typed is None:
             marks[cell] = Mark("unreadable", "Type one number, such as 0.971, 0,971 or 5/14.")
             continue
-        sources = cell.sources()
-        doubts = [each for each, mark in marks.items() if each in sources and _misleads(mark)]
-        marks[cell] = _mark(cell, typed, (given, carried), doubts, sheet, measure)
-        given[cell], carried[cell] = typed.value, _in_full(cell, typed, carried, marks[cell].slip)
+        marks[cell] = _mark(cell, typed, entries, marks, sheet, measure)
+        entries[cell] = Entry(typed, marks[cell].slip)
     return marks
 
 
-def _in_full(cell: Cell, typed: Typed, carried: Given, slip: Slip | None) -> float:
-    """What the calculator showed, where that can be told."""
-    methods = [Method(slip, adds_branches=adds) for adds in (False, True)]
-    shown = (cell.retrace(start, method) for start in (carried, {}) for method in methods)
-    return next((value for value in (cell.exact, *shown) if typed.stands_for(value)), typed.value)
-
-
-def _misleads(mark: Mark) -> bool:
-    return mark.status in ("wrong", "rough")
-
-
 def _mark(
-    cell: Cell, typed: Typed, starts: Sequence[Given], doubts: list[Cell], sheet: Worksheet, measure: Measure
+    cell: Cell, typed: Typed, entries: Entries, marks: Mapping[Cell, Mark], sheet: Worksheet, measure: Measure
 ) -> Mark:
-    """`starts` holds the earlier figures: as they were written, then as they may have been carried."""
-    if typed.stands_for(cell.exact):
+    """`entries` and `marks` are those of the cells above."""
+    if typed.stands_for(cell.exact, truncated=False):
         return Mark("right")
+    sound = {each: entry for each, entry in entries.items() if marks[each].status == "right"}
+    if is_honest(cell, typed, sound):
+        return _rounded(cell, typed, sound, measure)
     if cell.kind == "count":
         return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
-    follows = any(_reached(cell, typed, start, honest_ways) for start in starts)
-    if (follows and not doubts) or is_honest(cell, typed):
-        in_full = figure(cell.exact, WORKING_PLACES)
-        return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
-    if follows:
+    sources = cell.sources()
+    doubts = [each for each in entries if each in sources and marks[each].status in ("wrong", "rough")]
+    if doubts and is_honest(cell, typed, entries):
         return Mark("follows", _following(cell, typed, doubts[0], sheet))
     if typed.roughly(cell.exact):
         return Mark("rough", "That is right as far as it goes. Give at least two decimal places.")
-    for start in (*starts, {}):
+    for start in (entries, {}):
         if slip := _slip_behind(cell, typed, start, measure):
             return Mark("wrong", slip.hint, slip)
-    if not doubts and _reached(cell, typed, starts[0], coarse_ways):
+    if not doubts and any(methods_giving(cell, typed, entries, coarse_ways)):
         return Mark("rough", _COARSE)
-    if recounted := miscount_behind(cell, typed, starts[0], sheet):
+    if recounted := miscount_behind(cell, typed, as_written(entries), sheet):
         return Mark("wrong", recounted, Slip.MISCOUNT)
     if cell.kind == "gain" and typed.value < 0:
         return Mark("wrong", f"{_NEGATIVE_GAIN} Check that the branches' counts add up to those before it.")
     return Mark("wrong", hint(cell, measure))
 
 
-def is_honest(cell: Cell, typed: Typed) -> bool:
-    """Whether a number is the cell's, allowing for rounding along the way."""
-    return typed.stands_for(cell.exact) or _reached(cell, typed, {}, honest_ways)
+def _rounded(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Mark:
+    """The mark for a figure that honest rounding can give."""
+    if slip := _as_likely_slip(cell, typed, entries, measure):
+        return Mark(
+            "rough",
+            f"Rounding can give this, but so does a slip: {slip.title}. "
+            "Work to one more decimal place, which will tell them apart.",
+        )
+    if typed.stands_for(cell.exact):
+        return Mark("right")
+    in_full = figure(cell.exact, WORKING_PLACES)
+    return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
 
 
-def _reached(
-    cell: Cell, typed: Typed, given: Given, ways: Callable[[int], list[Method]], slip: Slip | None = None
-) -> bool:
-    """Whether one of those ways of rounding leads from the given values to this one."""
-    # A fraction such as 0.247/1.577 does not show how many places were kept.
-    places = (2, 3, 4) if typed.places is None else (typed.places,)
-    for adds in (False, True) if any(each.kind == "count" for each in given) else (False,):
-        in_full = cell.retrace(given, Method(slip, adds_branches=adds))
-        if typed.stands_for(in_full):
-            return True
-        if not abs(typed.value - in_full) <= _FURTHEST * max(abs(in_full), 1):
-            continue
-        for way in chain.from_iterable(map(ways, places)):
-            value = cell.retrace(given, way._replace(slip=slip, adds_branches=adds))
-            if typed.stands_for(value, truncated=way.truncates):
-                return True
-    return False
+def _as_likely_slip(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Slip | None:
+    """A slip that gives the figure outright, where rounding has to move it a long way."""
+    written = as_written(entries)
+    if not (is_far(typed, cell.exact) and is_far(typed, cell.retrace(written, EXACT))):
+        return None
+    # The student's own cells rule a slip out, unless the figure drops digits that they show.
+    shown = (entries[each].typed.places or 0 for each in cell.inputs if each in entries)
+    start = {} if max(shown, default=0) > (typed.places or 0) else written
+    slipped = ((slip, cell.retrace(start, Method(slip))) for slip in slips_of(measure))
+    return next((slip for slip, value in slipped if typed.stands_for(value, truncated=False)), None)
 
 
-def _plain_ways(places: int) -> list[Method]:
-    """Once a slip is supposed, every way of rounding would match almost any number."""
-    return [Method(None, (what,), places) for what in ("results", "inputs")] if places > 1 else []
-
-
-def _slip_behind(cell: Cell, typed: Typed, given: Given, measure: Measure) -> Slip | None:
+def _slip_behind(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Slip | None:
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
-    slips = slips_of(measure)
-    exact = (slip for slip in slips if typed.stands_for(cell.retrace(given, Method(slip))))
-    rounded = (slip for slip in slips if _reached(cell, typed, given, _plain_ways, slip))
+    slips, written = slips_of(measure), as_written(entries)
+    exact = (slip for slip in slips if typed.stands_for(cell.retrace(written, Method(slip))))
+    rounded = (slip for slip in slips if any(methods_giving(cell, typed, entries, plain_ways, slip)))
     return next(exact, None) or next(rounded, None)
 
 

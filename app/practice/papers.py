@@ -13,6 +13,12 @@ from treestep.app.practice.properties import with_gini
 from treestep.app.practice.tasks import Task, tasks
 from treestep.engine import grow_table
 
+# Grown leaves are pure, so only a leaf that pruning tries can have a tie.
+_CLASS_TIE = (
+    "If a node's training rows tie between the classes, it takes its parent's class; at the root, "
+    "the class that comes first in the alphabet."
+)
+
 
 def rules_of(exercise: Exercise) -> str:
     """The conventions under which the exercise has one answer."""
@@ -21,7 +27,9 @@ def rules_of(exercise: Exercise) -> str:
         "Grow on the training rows." if wanted.held_out else "",
         "Use log₂, and give each category its own branch.",
         "Cut a number halfway between two neighbouring values." if wanted.measured else "",
-        "Stop where a node is pure. Work to three decimal places.",
+        "Stop where a node is pure.",
+        _CLASS_TIE if wanted.held_out else "",
+        "Work to three decimal places.",
     )
 
 

@@ -8,8 +8,8 @@ from treestep.app.explain.measure import Measure
 from treestep.app.explain.numbers import WORKING_PLACES, exact, figure, percent
 from treestep.app.explain.text import capital, series
 from treestep.app.practice.exercises import Exercise
-from treestep.app.practice.marking import is_honest
 from treestep.app.practice.properties import root_of, with_gini
+from treestep.app.practice.retracing import is_honest
 from treestep.app.practice.typed import readings
 from treestep.app.practice.worksheet import Cell, worksheet
 from treestep.engine import Trace
@@ -37,7 +37,7 @@ class Task(NamedTuple):
             return given == self.answer
         typed = readings(given)
         if isinstance(self.answer, Cell):
-            return any(is_honest(self.answer, each) for each in typed)
+            return any(is_honest(self.answer, each, {}) for each in typed)
         return any(each.equals(self.answer) for each in typed)
 
 

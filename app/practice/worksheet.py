@@ -16,7 +16,7 @@ Kind = Literal[
     "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
 ]
 # The name under which a `Method` may shorten a cell, where that is not "results".
-_KEPT_AS = {"rows": "", "weight": "weights"}
+_KEPT_AS = {"count": "", "rows": "", "weight": "weights", "impurity": "impurities"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,14 @@ class Cell:
                 waiting += cell.inputs
         return found
 
+    def kept(self, value: float, method: Method) -> float:
+        """A value of this cell, as the method passes it on to the next."""
+        return method.keep(_KEPT_AS.get(self.kind, "results"), value)
+
     def retrace(self, given: Mapping["Cell", float], method: Method) -> float:
         """What the method makes of this cell, starting from the values given for earlier ones."""
+        if not self.formula:
+            return self.exact
         known = dict(given)
 
         def work(cell: Cell) -> float:
@@ -56,7 +62,7 @@ class Cell:
         def use(cell: Cell) -> float:
             if cell.kind == "count":
                 return cell.exact
-            known[cell] = value = method.keep(_KEPT_AS.get(cell.kind, "results"), work(cell))
+            known[cell] = value = cell.kept(work(cell), method)
             return value
 
         for cell in self.inputs:
