@@ -1,64 +1,137 @@
 """A hand-made tree beside the greedy one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import apart, count, figure, percent
-from treestep.app.explain.text import bold, rich
+from treestep.app.explain.numbers import apart, count, exact, figure, percent
+from treestep.app.explain.text import bold, joined, rich
 from treestep.app.practice.guessing import is_best
 from treestep.app.study import Study, grow_study
+from treestep.engine.forced import write_choice
 from treestep.engine.nodes import Node, Summary
 from treestep.engine.trace import Trace
+from treestep.engine.tree import grown_tree
 
 MOST_DEPARTURES = 8
+
+# Grows the same table under the same settings, with these choices by hand.
+Regrow = Callable[[list[str]], Trace]
 
 
 def against_greedy(study: Study, given: Mapping[str, object]) -> dict[str, Any]:
     """`given` holds the growing settings, with the choices made by hand."""
-    yours = study.trace
-    greedy = grow_study(study.id, study.source, {**given, "forced": ()}).trace
-    departures = [text for node in yours.nodes if (text := _departure(yours, node))]
+
+    def regrow(forced: list[str]) -> Trace:
+        return grow_study(study.id, study.source, {**given, "forced": tuple(forced)}).trace
+
+    yours, greedy = study.trace, regrow([])
+    departures = list(islice(_departures(yours, greedy, regrow), MOST_DEPARTURES))
+    pruned = any(_grown_leaves(trace) != trace.summary.leaves for trace in (yours, greedy))
+    mine, theirs = _figures(yours, pruned=pruned), _figures(greedy, pruned=pruned)
     return {
-        "text": rich(_verdict(yours, greedy, departed=bool(departures))),
-        "figures": [
-            {"name": name, "yours": mine, "greedy": other}
-            for (name, mine), other in zip(_figures(yours).items(), _figures(greedy).values(), strict=True)
-        ],
-        "departures": [rich(text) for text in departures[:MOST_DEPARTURES]],
+        "text": rich(_verdict(yours, greedy, departed=bool(departures)), _pruning(yours, greedy) * pruned),
+        "figures": [{"name": name, "yours": mine[name], "greedy": theirs[name]} for name in mine],
+        "departures": [rich(text) for text in departures],
     }
 
 
-def _figures(trace: Trace) -> dict[str, str]:
+def _grown_leaves(trace: Trace) -> int:
+    return len(grown_tree(trace.nodes).leaves())
+
+
+def _figures(trace: Trace, *, pruned: bool) -> dict[str, str]:
     summary = trace.summary
     name, write = ("Accuracy", percent) if trace.classes else ("R²", figure)
     scores = (summary.train_score, summary.validation_score, summary.test_score)
     parts = zip(("training", "validation", "test"), scores, strict=True)
     return {
+        **({"Leaves before pruning": f"{_grown_leaves(trace):,}"} if pruned else {}),
         "Leaves": f"{summary.leaves:,}",
         "Depth": str(summary.depth),
         **{f"{name} on the {part} rows": write(score) for part, score in parts if score is not None},
     }
 
 
-def _departure(trace: Trace, node: Node) -> str:
-    """A choice by hand that the algorithm would not have made, ties aside."""
-    if not node.by_hand or node.replaces is not None or not node.candidates:
-        return ""
-    bench = Bench(trace, node.id)
-    best = bench.ranking[0]
-    place = f"Under {phrases.condition(trace, node)}" if node.parent is not None else "At the root"
-    rival = bold(phrases.split_name(trace, best.question))
+def _pruning(yours: Trace, greedy: Trace) -> str:
+    mine, theirs = (_grown_leaves(trace) - trace.summary.leaves for trace in (yours, greedy))
+    own = count(mine, "leaf", "leaves") if mine else "no leaves"
+    return f"Pruning took {own} from your tree and {theirs or 'none'} from the greedy one."
+
+
+def _departures(yours: Trace, greedy: Trace, regrow: Regrow) -> Iterator[str]:
+    """The choices by hand that the algorithm would not have made, given the splits above them."""
+    grown = [greedy]
+    kept = {_as_grown(yours, node) for node in yours.tree.children}
+    for node in yours.nodes:
+        if not node.by_hand or node.replaces is not None:
+            continue
+        above = yours.lineage(node.id)[:-1]
+        # A limit can stop any node, so the engine itself is asked what it does there.
+        if not any(_counterpart(trace, above, node) for trace in grown):
+            grown.append(regrow([write_choice(yours, at.id, at.split and at.split.question) for at in above]))
+        other = next(filter(None, (_counterpart(trace, above, node) for trace in grown)), None)
+        if other and (text := _departure(yours, node, other)):
+            yield joined(
+                text, "Pruning then removed your split." if node.split and node.id not in kept else ""
+            )
+
+
+def _as_grown(trace: Trace, node: int) -> int:
+    while (earlier := trace.nodes[node].replaces) is not None:
+        node = earlier
+    return node
+
+
+def _counterpart(trace: Trace, above: list[Node], node: Node) -> Node | None:
+    """The node of another tree that the same questions lead to."""
+    other = trace.nodes[0]
+    for parent, child in zip(above, [*above, node][1:], strict=True):
+        if not (parent.split and other.split) or other.split.question != parent.split.question:
+            return None
+        other = trace.nodes[other.children[child.branch]]
+    return other
+
+
+def _departure(trace: Trace, node: Node, other: Node) -> str:
+    """How a choice by hand differs from the algorithm's, `other`. A tie is no difference."""
+    place = (
+        f"Under {' and '.join(phrases.way_to(trace, node.id))}" if node.parent is not None else "At the root"
+    )
+    if not other.split:
+        if not node.split:
+            return ""
+        own = bold(phrases.split_name(trace, node.split.question))
+        return f"{place} you split on {own}, where the algorithm stops: {_why_stopped(trace, other)}."
+    rival = bold(phrases.split_name(trace, other.split.question))
     if not node.split:
-        return f"{place} you stopped, where {rival} would gain {figure(best.gain)}."
+        return f"{place} you stopped, where {rival} would gain {figure(other.split.gain)}."
+    bench = Bench(trace, node.id)
     trial, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
-    if best.gain <= 0 and trace.settings.zero_gain == "stop":
-        return f"{place} you split on {own}, where no split gains anything and the algorithm stops."
     if is_best(bench, trial):
         return ""
-    mine, theirs = apart(trial.score, best.score)
+    mine, theirs = apart(trial.score, bench.ranking[0].score)
     return f"{place} you took {own} ({mine}), where the algorithm takes {rival} ({theirs})."
+
+
+def _why_stopped(trace: Trace, leaf: Node) -> str:
+    settings = trace.settings
+    match leaf.stop:
+        case "gain too small":
+            best = figure(phrases.ranked(leaf)[0].gain)
+            return f"the best split gains {best}, and the minimum gain is {exact(settings.min_gain or 0)}"
+        case "leaf limit":
+            return f"it may have only {count(settings.max_leaves or 0, 'leaf', 'leaves')}"
+        case "depth limit":
+            return f"the depth limit is {settings.max_depth}"
+        case "too few rows":
+            return "the node has too few rows to split"
+        case "pure":
+            return "the node is pure"
+        case _:
+            return "no split gains anything"
 
 
 def _score(summary: Summary) -> tuple[float, str]:

@@ -10,7 +10,6 @@ import numpy as np
 from treestep.app.explain.text import series
 from treestep.app.study import Study
 from treestep.app.tables.identifiers import COUNTER, IDENTIFIER
-from treestep.app.tables.result import interpret
 from treestep.engine import Trace, grow_table
 from treestep.engine.settings import Settings
 from treestep.engine.table import Column, Table
@@ -101,7 +100,7 @@ def _readings(study: Study) -> Iterator[tuple[tuple[Change, ...], Table]]:
             numeric = tuple(name for name in source.reading.numeric if name not in names)
             reading = replace(source.reading, categorical=categorical, numeric=numeric)
             change = Change(words, {"categorical": list(categorical), "numeric": list(numeric)})
-            yield (change,), interpret(source.grid, source.name, reading).table
+            yield (change,), source.reread(reading).table
 
 
 def _has_few_values(column: Column) -> bool:

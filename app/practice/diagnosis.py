@@ -29,7 +29,9 @@ MOST_NODES, MOST_COLUMNS, MOST_CUTS, MOST_BRANCHES = 12, 20, 20, 30
 MOST_FINDINGS = 4
 # Each thing that a finding supposes makes it likelier to be chance. Past this, it is called doubtful.
 _DOUBTFUL = 2.5
-_ROUGH = "Rounding could turn that into your number, but so could a mistake. Work to more decimal places to see."
+_ROUGH = (
+    "Rounding could turn that into your number, but so could a mistake. Work to more decimal places to see."
+)
 # These slips are conventions too, and are reported as such, with the offer to switch.
 _SWITCHABLE = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
 
@@ -41,7 +43,8 @@ class Finding(NamedTuple):
     subject: str
     text: str
     bench: Bench
-    trial: Trial
+    # None for the impurity of a table that has no split.
+    trial: Trial | None
     convention: Convention | None = None
     slip: Slip | None = None
     # It gives the number only through rounding that moves the figure a long way.
@@ -49,11 +52,13 @@ class Finding(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return "slip" if self.slip else "convention" if self.convention else "rough" if self.rough else "agrees"
+        return (
+            "slip" if self.slip else "convention" if self.convention else "rough" if self.rough else "agrees"
+        )
 
     @property
     def working(self) -> Working:
-        return splitting.working(self.bench, self.trial)
+        return splitting.working(self.bench, self.trial) if self.trial else [self.bench.impurity()]
 
 
 class _Way(NamedTuple):
@@ -70,12 +75,16 @@ def diagnose_number(study: Study, given: Mapping[str, object], got: str, column:
     if not (numbers := readings(got)):
         raise InputError("Type one number, such as 0.198, 0,198 or 5/14.")
     findings: list[Finding] = []
-    scored = (node for node in study.trace.nodes if node.candidates and node.replaces is None)
+    scored = (
+        node for node in study.trace.nodes if (node.candidates or not node.id) and node.replaces is None
+    )
     for node in islice(scored, MOST_NODES):
         findings += _figures(Bench(study.trace, node.id), numbers, column, None)
     for convention in conventions(study, given):
         findings += _figures(Bench(convention.trace, 0), numbers, column, convention)
-    return _report(findings)
+    # One digit, as in 0.02, matches many figures.
+    vague = all(typed.places is not None and abs(typed.value) * 10.0**typed.places < 10 for typed in numbers)
+    return _report(findings, doubtful=0 if vague else _DOUBTFUL)
 
 
 def _splits(bench: Bench, column: str) -> Iterator[tuple[Trial, bool]]:
@@ -94,11 +103,21 @@ def _figures(
 ) -> Iterator[Finding]:
     far = (len(convention.changes) if convention else 0) + (0.75 if bench.node.parent is not None else 0)
     under = f", with {bold(convention.words)}" if convention else ""
+    if not bench.node.candidates and any(_gives(typed, bench.node.impurity) for typed in numbers):
+        subject, value = (
+            f"the {bench.measure.impurity} of {bold('the whole table')}",
+            figure(bench.node.impurity, WORKING_PLACES),
+        )
+        yield Finding(
+            far, f"{subject} {value}", f"That is {subject}{under}: {value}.", bench, None, convention
+        )
     for trial, best in _splits(bench, column):
         sheet = worksheet(bench, trial)
         for cell, aside in _cells(sheet):
             cost = far + aside + (0 if best or cell is sheet.node.impurity else 1)
-            for extra, remark, slip, rough in _ways(bench, sheet, cell, numbers, slips=best and not convention):
+            for extra, remark, slip, rough in _ways(
+                bench, sheet, cell, numbers, slips=best and not convention
+            ):
                 subject = _subject(bench, trial, sheet, cell)
                 value = figure(cell.exact, WORKING_PLACES)
                 if slip:
@@ -120,7 +139,7 @@ def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
 def _ways(bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, slips: bool) -> Iterator[_Way]:
     """The simplest way in which a cell comes out as the number."""
     near = [typed for typed in numbers if not is_far(typed, cell.exact)]
-    if any(typed.stands_for(cell.exact) for typed in near):
+    if any(_gives(typed, cell.exact) for typed in numbers):
         left = "If you gave it as the gain, take it away from the impurity before the split."
         yield _Way(0, left if cell.kind == "weighted" else "")
     elif not slips:
@@ -133,6 +152,10 @@ def _ways(bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, s
         yield _Way(1.5, _ROUGH, rough=True)
     elif recounted := miscount_behind(cell, numbers[0], {}, sheet):
         yield _Way(2.25, recounted, Slip.MISCOUNT)
+
+
+def _gives(typed: Typed, number: float) -> bool:
+    return typed.stands_for(number) and not is_far(typed, number)
 
 
 def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
@@ -201,7 +224,7 @@ def _root_slips(trace: Trace, root: str) -> Iterator[Finding]:
             yield Finding(1.25, slip.title, text, bench, trials[root], slip=slip)
 
 
-def _report(findings: list[Finding]) -> dict[str, Any]:
+def _report(findings: list[Finding], doubtful: float = _DOUBTFUL) -> dict[str, Any]:
     """The simplest explanation of each figure, as long as it is nearly as simple as the best."""
     simplest: dict[str, Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.cost):
@@ -212,7 +235,7 @@ def _report(findings: list[Finding]) -> dict[str, Any]:
             {
                 "kind": each.kind,
                 "text": rich(each.text.strip()),
-                "doubtful": each.cost > _DOUBTFUL,
+                "doubtful": each.cost > doubtful,
                 "switch": each.convention and each.convention.settings,
                 "working": working_json(each.working),
             }

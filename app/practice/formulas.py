@@ -46,12 +46,9 @@ class Method(NamedTuple):
 EXACT = Method()
 _STEPS = ("weights", "shares", "products", "terms", "logs")
 _CELLS = ("impurities", "results")
-_ANY = [
-    (*cells, *steps)
-    for cells in (_CELLS, ("inputs",), (), ("impurities",), ("results",))
-    for count in range(len(_STEPS) + 1)
-    for steps in combinations(_STEPS, count)
-]
+_SOME_STEPS = [steps for count in range(len(_STEPS) + 1) for steps in combinations(_STEPS, count)]
+_USUAL = [(*cells, *steps) for cells in (_CELLS, ("inputs",), ()) for steps in _SOME_STEPS]
+_ANY = [*_USUAL, *((cells, *steps) for cells in _CELLS for steps in _SOME_STEPS)]
 _WRITTEN_DOWN = [("inputs",), _CELLS, (*_CELLS, "products", "terms")]
 # People write 9/14 as 0.64 and still give the answer to more places. A worksheet has no cell to show that.
 _SHARES = [("shares",), ("shares", "weights")]
@@ -71,7 +68,7 @@ def honest_ways(places: int) -> list[Method]:
 
 def coarse_ways(places: int) -> list[Method]:
     """Also those that keep a place too few. Together they hit too many numbers to show that one is right."""
-    return [*honest_ways(places), *(Method(None, way, places - 1) for way in _ANY if places > 2)]
+    return [*honest_ways(places), *(Method(None, way, places - 1) for way in _USUAL if places > 2)]
 
 
 def plain_ways(places: int) -> list[Method]:

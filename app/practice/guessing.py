@@ -15,7 +15,7 @@ from treestep.app.practice.typed import nearest_reading
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.trials import trial_json
 from treestep.app.study import Study
-from treestep.engine.errors import InputError
+from treestep.engine.errors import InputError, SettingError
 from treestep.engine.forced import Choice
 from treestep.engine.nodes import Question
 from treestep.engine.trace import Trace
@@ -40,7 +40,11 @@ def question_of(bench: Bench, column: int, cut: str) -> Question:
     how = cut if feature.categories else repr(_threshold(bench, column, cut))
     # The engine reads it as it would a choice made by hand, so both treat missing values alike.
     choice, node = Choice(f"{how}:{feature.name}", (), how, column), bench.node
-    return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.rules).question
+    try:
+        return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.rules).question
+    except SettingError as error:
+        # The student set no `forced`, so only the cause concerns them.
+        raise InputError(f"That cut cannot apply: {str(error).partition('” cannot apply: ')[2]}") from None
 
 
 def _threshold(bench: Bench, column: int, cut: str) -> float:

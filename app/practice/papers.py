@@ -13,6 +13,10 @@ from treestep.app.practice.properties import with_gini
 from treestep.app.practice.tasks import Task, tasks
 from treestep.engine import grow_table
 
+_CUTS = (
+    "Cut a number halfway between two neighbouring values of the node's rows. A value equal to the cut "
+    "goes with the smaller ones, and a number may be cut again lower down."
+)
 # Grown leaves are pure, so only a leaf that pruning tries can have a tie.
 _CLASS_TIE = (
     "If a node's training rows tie between the classes, it takes its parent's class; at the root, "
@@ -26,7 +30,7 @@ def rules_of(exercise: Exercise) -> str:
     return joined(
         "Grow on the training rows." if wanted.held_out else "",
         "Use log₂, and give each category its own branch.",
-        "Cut a number halfway between two neighbouring values." if wanted.measured else "",
+        _CUTS if wanted.measured else "",
         "Stop where a node is pure.",
         _CLASS_TIE if wanted.held_out else "",
         "Work to three decimal places.",

@@ -16,6 +16,7 @@ from treestep.app.tables.phrases import quote
 from treestep.engine import grow_table
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.nodes import Question
+from treestep.engine.settings import Settings
 from treestep.engine.table import Column, Floats, Table
 
 CRITERIA = ("entropy", "gain_ratio", "gini", "error")
@@ -63,12 +64,15 @@ def quick_check(text: str, log_base: str) -> dict[str, Any]:
 
 
 def _criterion(table: Table, question: Question, criterion: str, log_base: str) -> dict[str, Any]:
-    base = {"log_base": log_base} if criterion in CRITERIA[:2] else {}
-    bench = Bench(grow_table(table, {"criterion": criterion, "max_depth": 0, **base}), 0)
+    scoring = {"criterion": criterion, **({"log_base": log_base} if criterion in CRITERIA[:2] else {})}
+    bench = Bench(grow_table(table, {**scoring, "max_depth": 0}), 0)
     trial = bench.trial(question)
     figures = {"before": trial.known.impurity, "after": trial.weighted, "score": trial.score}
     return {
+        "id": criterion,
         "name": "Gain ratio" if bench.trace.rules.by_ratio else capital(bench.measure.impurity),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
         "working": working_json(splitting.working(bench, trial)),
+        # What the table needs, to be scored in the same way. As in a link, a default is left out.
+        "settings": {name: [value] for name, value in scoring.items() if value != getattr(Settings, name)},
     }

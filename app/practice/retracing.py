@@ -40,7 +40,9 @@ def is_honest(cell: Cell, typed: Typed, entries: Entries) -> bool:
     """Whether a figure follows from the earlier entries, allowing for rounding in the steps not shown."""
     # Rounding that moves more than the last digit would show in the other cells too, so it has to fit them.
     close = is_within_one(typed, cell.retrace(as_written(entries), EXACT))
-    return any(close or _fits(method, entries) for method in methods_giving(cell, typed, entries, honest_ways))
+    return any(
+        close or _fits(method, entries) for method in methods_giving(cell, typed, entries, honest_ways)
+    )
 
 
 def is_within_one(typed: Typed, number: float) -> bool:

@@ -1,7 +1,13 @@
 // One request to the server, with its progress.
 
 /** The server understood and said no. The message is written for the user. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {number} [status] The HTTP status. From 500, the request itself may be sound. */
+  constructor(message, status = 400) {
+    super(message);
+    this.status = status;
+  }
+}
 
 export class Unreachable extends Error {
   message =
@@ -47,11 +53,11 @@ async function outcome(response, watch) {
 export async function request(url, watch = {}, init = {}) {
   const headers = { Accept: "application/x-ndjson, application/json", ...init.headers };
   const answer = await fetch(url, { ...init, headers, signal: watch.signal })
-    .then((response) => outcome(response, watch))
+    .then(async (response) => ({ status: response.status, ...(await outcome(response, watch)) }))
     .catch(() => {
       watch.signal?.throwIfAborted();
       throw new Unreachable();
     });
   if ("reply" in answer) return answer.reply;
-  throw new Refusal(answer.detail);
+  throw new Refusal(answer.detail, answer.status);
 }

@@ -67,6 +67,62 @@ def test_a_hand_made_tree_can_beat_the_greedy_one(ask, upload):
     assert "better than" in said(ask("greedy", table=table, forced=["root:best:a"]))
 
 
+@pytest.mark.parametrize(
+    ("settings", "forced", "departures"),
+    [
+        (
+            {"max_leaves": 3},
+            ["root:best:Outlook", "root.1:leaf", "root.2:best:Humidity"],
+            [
+                "Under Outlook = Sunny you split on Humidity, where the algorithm stops: "
+                "it may have only 3 leaves."
+            ],
+        ),
+        ({"max_leaves": 3}, ["root:best:Outlook", "root.1:leaf", "root.2:leaf"], []),
+        (
+            {"min_gain": 0.3},
+            ["root:best:Outlook"],
+            [
+                "At the root you split on Outlook, where the algorithm stops: "
+                "the best split gains 0.247, and the minimum gain is 0.3."
+            ],
+        ),
+        ({"min_gain": 0.3}, ["root:leaf"], []),
+        (
+            {"max_depth": 1},
+            ["root:best:Wind", "root.1:best:Outlook"],
+            [
+                "At the root you took Wind (0.048), where the algorithm takes Outlook (0.247).",
+                "Under Wind = Weak you split on Outlook, where the algorithm stops: the depth limit is 1.",
+            ],
+        ),
+    ],
+)
+def test_a_choice_is_a_departure_only_if_the_algorithm_under_its_limits_differs(
+    ask, settings, forced, departures
+):
+    compared = ask("greedy", table="play_tennis", forced=forced, **settings)
+    assert ["".join(text) for text in compared["departures"]] == departures
+    assert ("You built a greedy tree" in said(compared)) == (not departures)
+
+
+def test_the_comparison_says_what_pruning_did(ask):
+    compared = ask("greedy", table="play_tennis", forced=["root:best:Wind"], prune="penalty", leaf_penalty=2)
+    assert said(compared).endswith("Pruning took 9 leaves from your tree and 4 from the greedy one.")
+    assert compared["figures"][0] == {"name": "Leaves before pruning", "yours": "10", "greedy": "5"}
+    assert "".join(compared["departures"][0]).endswith("Pruning then removed your split.")
+
+
+def test_a_number_is_explained_from_a_grid_of_one_branch(ask, upload):
+    checked = ask("counts", counts="9 5")
+    where = {"table": upload(checked["csv"].encode()), **checked["settings"]}
+    assert (
+        said(ask("number", got="0.940", **where)["findings"][0])
+        == "That is the entropy of the whole table: 0.9403."
+    )
+    assert ask("number", got="0.459", **where)["findings"][0]["switch"]["criterion"] == ["gini"]
+
+
 def test_a_quick_check_works_out_every_criterion(ask):
     criteria = ask("counts", counts="2 3; 4 0; 3 2")["criteria"]
     scores = {"Entropy": "0.2467", "Gain ratio": "0.1564", "Gini impurity": "0.1163", "Error rate": "0.0714"}
@@ -171,7 +227,10 @@ def test_a_root_is_traced_to_what_gives_it(ask, client, table, got, words):
         ("practice/guess?table=iris&node=0&column=-1", "offers no split"),
         ("practice/guess?table=iris&node=0&column=0&cut=99", "runs from 4.3 to 7.9"),
         ("practice/guess?table=iris&node=0&column=0&cut=abc", "one number"),
-        ("practice/guess?table=play_tennis&node=0&column=0&cut=3", "holds categories"),
+        (
+            "practice/guess?table=play_tennis&node=0&column=0&cut=3",
+            "That cut cannot apply: Outlook holds categories",
+        ),
         (
             f"practice/check?table=iris&node=0&column=0&answers={json.dumps({'gain': 1})}",
             "JSON object of texts",

@@ -8,6 +8,7 @@ import pytest
 from practice.seeded import entropy, gini
 
 from treestep.app.practice.exercises import class_set, exercise
+from treestep.app.practice.papers import rules_of
 from treestep.app.practice.properties import PROPERTIES
 from treestep.app.practice.tasks import tasks
 from treestep.engine import grow_table
@@ -74,6 +75,50 @@ def test_pruning_does_help_on_the_test_rows():
         full, pruned = grow_table(made.source.table).summary, made.trace.summary
         assert pruned.test_score > full.test_score
         assert 2 <= pruned.leaves < full.leaves
+
+
+def pruned_by_the_sheet(made):
+    """The leaves left, and whether a majority was tied, from the table's text and the sheet's rules alone."""
+    rows = rows_of(made)
+    _, *columns, target = rows[0]
+    tied = []
+
+    def left_by(column, train):
+        groups = [
+            [row[target] for row in train if row[column] == value] for value in {r[column] for r in train}
+        ]
+        return sum(len(group) * entropy(list(Counter(group).values())) for group in groups)
+
+    def prune(train, validation, above):
+        (label, most), *others = Counter(sorted(row[target] for row in train)).most_common()
+        if others and others[0][1] == most:
+            tied.append(True)
+            label = above or label
+        as_leaf = sum(row[target] != label for row in validation)
+        if not others:
+            return 1, as_leaf
+        column = min(columns, key=lambda column: left_by(column, train))
+        below = [
+            prune(*([row for row in part if row[column] == value] for part in (train, validation)), label)
+            for value in {row[column] for row in rows}
+        ]
+        leaves, errors = map(sum, zip(*below, strict=True))
+        return (1, as_leaf) if as_leaf <= errors else (leaves, errors)
+
+    parts = ([row for row in rows if row["Set"] == part] for part in ("train", "validation"))
+    return prune(*parts, None)[0], bool(tied)
+
+
+def test_a_pruning_sheet_states_the_rule_that_its_key_needs():
+    sheets = [exercise(11, "pruning", 22), *(exercise(seed, "pruning") for seed in SEEDS)]
+    assert pruned_by_the_sheet(sheets[0])[1]
+    for made in sheets:
+        assert pruned_by_the_sheet(made)[0] == made.trace.summary.leaves
+        assert "it takes its parent's class; at the root, the class that comes first" in rules_of(made)
+
+
+def test_a_threshold_sheet_says_where_a_value_equal_to_the_cut_goes():
+    assert "equal to the cut goes with the smaller" in rules_of(exercise(0, "threshold"))
 
 
 def test_a_seed_always_gives_the_same_table():

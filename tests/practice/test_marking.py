@@ -107,7 +107,7 @@ def test_what_any_line_of_the_printed_working_adds_up_to_is_right(criterion):
 @pytest.mark.parametrize("places", [2, 3, 4])
 def test_a_gain_from_two_rounded_figures_is_right(places):
     for seed in SEEDS:
-        bench, trial = split(seed)
+        trial = split(seed)[1]
         gain = round(trial.known.impurity, places) - round(trial.weighted, places)
         assert passes_alone(seed, f"{gain:.{places}f}"), seed
 

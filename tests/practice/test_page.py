@@ -7,37 +7,9 @@ import pytest
 from browser.auditing import needs_axe, violations
 from browser.stepping import PLAIN, address
 from playwright.sync_api import expect
+from practice.coaching import click, fill, go_to, says
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True}
-
-
-@pytest.fixture
-def practise(server, request):
-    def practise(query, page=None):
-        page = page or request.getfixturevalue("page")
-        page.goto(f"{server}practice?{query}")
-        page.wait_for_selector("body[data-ready] .coach .card")
-        return page
-
-    return practise
-
-
-def says(page, text, where=".coach"):
-    expect(page.locator(where)).to_contain_text(text)
-
-
-def click(page, *names):
-    for name in names:
-        page.locator(".coach").get_by_role("button", name=name, exact=True).click()
-
-
-def fill(page, cells):
-    for name, text in cells.items():
-        page.get_by_label(name, exact=True).fill(text)
-
-
-def go_to(page, kind):
-    page.get_by_role("link", name=kind).click()
 
 
 def test_the_table_and_settings_travel_between_the_explorer_and_practice(visit):

@@ -70,9 +70,10 @@ export async function embedExplorer(figure, section) {
 
   /** @param {State} state */
   function follow(state) {
-    const view = changed(state.link.view, { enlarged: "", tabs: panels.split(/[ /+]+/).join() });
+    const shown = /** @type {Explorer} */ (explorer).linkOnShow();
+    const view = changed(shown.view, { enlarged: "", tabs: panels.split(/[ /+]+/).join() });
     const way = /** @type {HTMLAnchorElement} */ (figure.querySelector("figcaption a"));
-    way.href = `${config.root}?${linkQuery({ ...state.link, view })}`;
+    way.href = `${config.root}?${linkQuery({ ...shown, view })}`;
     for (const cue of /** @type {NodeListOf<HTMLAnchorElement>} */ (section.querySelectorAll("a.cue"))) {
       cue.ariaCurrent = isAt(state, cue) ? "true" : null;
     }

@@ -4,6 +4,7 @@ import { html, nothing } from "lit-html";
 import { config } from "treestep/config";
 import { changed } from "treestep/link";
 import { Refusal, request, Unreachable } from "treestep/request";
+import { inMenuWords } from "treestep/settings/refusals";
 import { upload } from "treestep/table/api";
 
 /** @type {PracticeConfig} */
@@ -12,12 +13,22 @@ export const offered = JSON.parse(document.querySelector("[data-treestep-practic
 /** The address of a route that needs no table. @param {string} route @param {Record<string, string>} params */
 export const routeTo = (route, params) => `${config.root}api/${route}?${new URLSearchParams(params)}`;
 
+/** @param {string} route @param {Record<string, string>} params */
+export const fetchRoute = (route, params) => request(routeTo(route, params));
+
+/**
+ * @typedef {object} Asking
+ * @property {() => unknown} again What Try again does, if the server could not answer.
+ * @property {boolean} [keep] The question is about what is on show, which therefore outlasts a failure.
+ */
+
 /** @template T */
 export class Asker {
   /** @type {T | null} */
   reply = null;
-  problem = "";
   busy = false;
+  /** @type {{ text: string, again: Asking["again"] | null } | null} */
+  #problem = null;
   #turn = 0;
   #redraw;
 
@@ -26,40 +37,43 @@ export class Asker {
     this.#redraw = redraw;
   }
 
-  /** The reply, or null if it was refused or overtaken. @param {Promise<T>} coming */
-  async ask(coming) {
+  /** The reply, or null if the request failed or was overtaken. @param {Promise<T>} coming @param {Asking} asking */
+  async ask(coming, { again, keep = false }) {
     const turn = ++this.#turn;
     this.busy = true;
     this.#redraw();
     const [reply, problem] = await coming.then(
-      (reply) => /** @type {const} */ ([reply, ""]),
-      (error) => /** @type {const} */ ([null, explain(error)]),
+      (reply) => /** @type {const} */ ([reply, null]),
+      (error) =>
+        /** @type {const} */ ([null, { text: explain(error), again: mayPass(error) ? again : null }]),
     );
     if (turn !== this.#turn) return null;
-    Object.assign(this, { reply, problem, busy: false });
+    if (!(problem && keep)) this.reply = reply;
+    [this.#problem, this.busy] = [problem, false];
     this.#redraw();
     return reply;
   }
 
-  /** @param {string} route @param {Record<string, string>} params */
-  fetch(route, params) {
-    return this.ask(request(routeTo(route, params)));
-  }
-
   forget() {
     this.#turn += 1;
-    Object.assign(this, { reply: null, problem: "", busy: false });
+    [this.reply, this.#problem, this.busy] = [null, null, false];
   }
 
   get notice() {
-    return this.problem ? html`<p class="notice bad" role="alert">${this.problem}</p>` : nothing;
+    if (!this.#problem) return nothing;
+    const { text, again } = this.#problem;
+    const retry = html`<button type="button" data-once aria-disabled=${this.busy} @click=${() => this.busy || again?.()}>Try again</button>`;
+    return html`<p class="notice bad failure" role="alert"><span>${text}</span>${again ? retry : nothing}</p>`;
   }
 }
 
+/** Whether the same request could be answered later. @param {unknown} error */
+const mayPass = (error) => !(error instanceof Refusal) || error.status >= 500;
+
 /** @param {unknown} error */
 function explain(error) {
-  if (error instanceof Unreachable) return "The server is not answering. Try again in a moment.";
-  if (error instanceof Refusal) return error.message;
+  if (error instanceof Unreachable) return "The server is not answering. Nothing that you typed is lost.";
+  if (error instanceof Refusal) return inMenuWords(error.message);
   throw error;
 }
 
@@ -67,9 +81,12 @@ function explain(error) {
  * Store a table that the server made, and start a kind of practice on it.
  * @param {Explorer} explorer @param {string} name @param {{ csv: string, settings: Link["settings"] }} made @param {string} mode
  */
-export async function practiseOn({ state, act }, name, { csv, settings }, mode) {
+export async function practiseOn({ source, state, act }, name, { csv, settings }, mode) {
   const { id } = await upload(new File([csv], name), settings, {});
   // The exercise or the counts stay in the link, so that the student can come back to them.
-  const view = changed(state.link.view, { mode, x: "", y: "", auto: "" });
-  return act.open({ table: id, settings, step: 1, view });
+  const view = changed(state.link.view, { mode, x: "", y: "", auto: "", split: "" });
+  const link = { table: id, settings, step: 1, view };
+  // The explorer is hidden, and its messages with it, so a failure has to reach the coach.
+  await source.get(link, "scene");
+  return act.open(link);
 }

@@ -75,7 +75,9 @@ class Building {
 
   async #preview() {
     const { source, state, act } = this.explorer;
-    const tried = await this.asker.ask(source.get(state.link, "practice/guess", this.picker.params));
+    const tried = await this.asker.ask(source.get(state.link, "practice/guess", this.picker.params), {
+      again: () => this.#preview(),
+    });
     if (!this.asker.busy) act.trySplit(tried?.trial.question.column ?? null, tried?.trial);
     return tried?.trial;
   }
@@ -115,8 +117,8 @@ class Building {
   /** @param {Link} link */
   #history(link) {
     const untouched = !plan.undone(link);
-    return html`<button type="button" aria-disabled=${untouched && !this.#earlier.length} @click=${() => this.#undo()}>Undo</button>
-      <button type="button" aria-disabled=${untouched} @click=${() => untouched || this.#decide(plan.reopened(link, "root"))}>Start again</button>`;
+    return html`<button type="button" data-once aria-disabled=${untouched && !this.#earlier.length} @click=${() => this.#undo()}>Undo</button>
+      <button type="button" data-once aria-disabled=${untouched} @click=${() => untouched || this.#decide(plan.reopened(link, "root"))}>Start again</button>`;
   }
 
   /** @type {SceneTrial | null} */
@@ -134,17 +136,17 @@ class Building {
       <div class="coach-body">
         <p class="eyebrow"><bdi>${placeOf(scene, node)}</bdi></p>
         <h2>Split these ${plural(node.samples, "row")}, or stop here?</h2>
-        ${index < frontier ? html`<p class="notice">This node is decided. A new choice replaces all that lies below it. <button type="button" class="plain" @click=${goOn}>Leave it as it is</button></p>` : nothing}
+        ${index < frontier ? html`<p class="notice">This node is decided. A new choice replaces all that lies below it. <button type="button" class="plain" data-once @click=${goOn}>Leave it as it is</button></p>` : nothing}
         ${this.picker.view("Split on")}${this.asker.notice}
         <p role="status" class="muted">${trial ? html`${capital(scene.words.score)}: <b>${score(trial.score)}</b> (<bdi>${trial.label}</bdi>)` : "Pick a column to see what it would do."}</p>
         <div class="chips">
-          <button class="primary" aria-disabled=${!trial}>Split here</button>
-          <button type="button" @click=${decide(plan.decided(link, path, `${path}:leaf`))}>Make a leaf</button>
+          <button class="primary" data-once aria-disabled=${!trial}>Split here</button>
+          <button type="button" data-once @click=${decide(plan.decided(link, path, `${path}:leaf`))}>Make a leaf</button>
         </div>
         <h3>Or let the algorithm finish</h3>
         <div class="chips">
-          ${node.parent === null ? nothing : html`<button type="button" @click=${decide(plan.handedOver(link, path))}>This branch</button>`}
-          <button type="button" @click=${decide(node.parent === null ? plan.handedOver(link, path) : plan.completed(link))}>The whole tree</button>
+          ${node.parent === null ? nothing : html`<button type="button" data-once @click=${decide(plan.handedOver(link, path))}>This branch</button>`}
+          <button type="button" data-once @click=${decide(node.parent === null ? plan.handedOver(link, path) : plan.completed(link))}>The whole tree</button>
         </div>
       </div>
       <div class="coach-foot">${this.#history(link)}</div>

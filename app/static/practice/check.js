@@ -2,10 +2,10 @@
 
 import { html, keyed, nothing } from "lit-html";
 import { plural } from "treestep/format";
-import { treeQuery } from "treestep/link";
+import { parseSplit, treeQuery } from "treestep/link";
 import { Asker } from "treestep/practice/asking";
 import { remark } from "treestep/practice/marks";
-import { placeOf, scoredNodes } from "treestep/practice/nodes";
+import { pathName, placeOf, scoredNodes } from "treestep/practice/nodes";
 import { marksHost } from "treestep/practice/panels";
 import { Picker, typedIn } from "treestep/practice/picker";
 import { draftOf, keepDraft, record, resultOf } from "treestep/practice/progress";
@@ -25,6 +25,21 @@ function tally(cells, solved) {
     : "";
   const tone = right === marked.length ? "right" : "wrong";
   return html`<p class="verdict ${tone}"><b>${right} of ${marked.length} right</b>${credit}.${tone === "right" ? " Go on to the rest." : ""}</p>`;
+}
+
+/**
+ * The column and cut that a link names, if they are this node's; or else its first column.
+ * @param {Scene} scene @param {SceneNode} node @param {string} [named] Such as `root.1:2.5:Age`.
+ * @returns {[column: number, cut: string]}
+ */
+function startingSplit(scene, node, named = "") {
+  const scored = scene.steps.filter((step) => step.kind === "candidate" && step.node === node.id);
+  const columns = scored.map(({ column }) => column ?? 0);
+  const start = `${pathName(scene, node)}:`;
+  const split = named.startsWith(start) ? parseSplit(named.slice(start.length)) : null;
+  const column = columns.find((at) => scene.features[at].name === split?.column);
+  if (!split || column === undefined) return [columns[0], ""];
+  return [column, split.how === "best" ? "" : split.how];
 }
 
 /** @implements {Coach} */
@@ -62,8 +77,7 @@ class Checking {
     this.#typed = draftOf(this.#subject);
     this.sheet.forget();
     this.choice.forget();
-    const first = node && scene.steps.find((step) => step.kind === "candidate" && step.node === node.id);
-    if (first) this.picker.pick(first.column ?? 0);
+    if (node) this.picker.pick(...startingSplit(scene, node, link.view.split));
   }
 
   /** @param {number} column @param {string} cut */
@@ -95,28 +109,31 @@ class Checking {
     return cells.every((cell, at) => right(cell) || (!this.#paper.read(cell) && at < cells.length - 1));
   }
 
-  /** @param {Record<string, string>} answers */
-  #ask(answers) {
+  /** @param {Record<string, string>} answers @param {import("treestep/practice/asking").Asking} asking */
+  #ask(answers, asking) {
     const { source, state } = this.explorer;
     const params = { ...this.picker.params, answers: JSON.stringify(answers) };
-    return this.sheet.ask(source.get(state.link, "practice/check", params));
+    return this.sheet.ask(source.get(state.link, "practice/check", params), asking);
   }
 
   async #open() {
     const { act } = this.explorer;
     [this.#marked, this.#hinted] = [null, ""];
     act.conceal(true);
-    const sheet = await this.#ask({});
-    if (!this.sheet.busy) act.trySplit(sheet?.trial.question.column ?? null, sheet?.trial);
+    const { column, cut } = this.picker.params;
+    const sheet = await this.#ask({}, { again: () => this.#open() });
+    if (this.sheet.busy) return;
+    const { scene, node } = this.explorer.state;
+    if (sheet) act.changeView({ split: `${pathName(scene, node)}:${cut}:${scene.features[column].name}` });
+    act.trySplit(sheet?.trial.question.column ?? null, sheet?.trial);
   }
 
-  /** @param {Event} event */
-  async #check(event) {
-    event.preventDefault();
-    if (this.sheet.busy || !this.sheet.reply) return;
+  async #check() {
+    if (this.sheet.busy) return;
+    if (!this.sheet.reply) return this.#open();
     const filled = this.#cells.map((cell) => [cell.id, this.#paper.read(cell)]).filter(([, text]) => text);
     const answers = Object.fromEntries(filled);
-    if (!(await this.#ask(answers))) return;
+    if (!(await this.#ask(answers, { again: () => this.#check(), keep: true }))) return;
     [this.#marked, this.#hinted] = [answers, ""];
     if (this.#solved) record("check", `${this.#subject} ${this.picker.column}`);
     this.#showMarks();
@@ -157,7 +174,7 @@ class Checking {
       state.detail?.candidates.map((each) => [each.column, this.#typed[`${each.forced} ${last}`]]) ?? [];
     const params = { node: state.step.node, column, scores: JSON.stringify(Object.fromEntries(own)) };
     this.#chosen = column;
-    this.choice.ask(source.get(state.link, "practice/choice", params));
+    this.choice.ask(source.get(state.link, "practice/choice", params), { again: () => this.#choose(column) });
   }
 
   /** @param {State} state */
@@ -168,19 +185,24 @@ class Checking {
       return html`<section class="card"><div class="coach-body"><h2>Nothing to work out</h2>
         <p>This tree is a single leaf. Choose another table, or loosen the settings.</p></div></section>`;
     const done = (/** @type {number} */ column) => Boolean(resultOf("check", `${this.#subject} ${column}`));
-    return html`<form class="card" @submit=${(/** @type {Event} */ event) => this.#check(event)}>
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#check();
+    };
+    return html`<form class="card" @submit=${submit}>
       <div class="coach-body">
         <div class="titled"><h2>Work out a split</h2>${this.#nodeList(scene)}</div>
-        ${this.picker.view("Column", done)}${this.sheet.notice}
+        ${this.picker.view("Column", done)}${sheet ? nothing : this.sheet.notice}
         ${sheet ? sheetForm(sheet, scene, this.#paper) : nothing}
         <p class="muted small">Fill in as many cells as you like. Fractions, decimal commas and rounding are fine.
           <button type="button" class="plain" @click=${() => this.#fillCounts()}>Count the rows for me</button></p>
         ${this.#choosing(state)}
       </div>
       <div class="coach-foot">
-        <button type="button" @click=${() => this.#hint()}>Hint</button>
-        <button type="button" aria-pressed=${!concealed} @click=${() => this.#toggleWorking()}>Full working</button>
-        <button class="primary">Check</button>
+        ${sheet ? this.sheet.notice : nothing}
+        <button type="button" data-once @click=${() => this.#hint()}>Hint</button>
+        <button type="button" data-once aria-pressed=${!concealed} @click=${() => this.#toggleWorking()}>Full working</button>
+        <button class="primary" data-once>Check</button>
       </div>
     </form>`;
   }
@@ -221,6 +243,7 @@ class Checking {
 export default {
   id: "check",
   title: "Check my working",
+  followsWork: true,
   // The tree's nodes show their counts and impurity, which are the answers.
   panels: ({ concealed }) => ["space", "rows", "marks", ...(concealed ? [] : ["working"])],
   start: (explorer, redraw) => new Checking(explorer, redraw),

@@ -1,7 +1,7 @@
 // Exercises: a seeded table to solve on the screen, or a sheet and a key for each student of a class.
 
 import { html, keyed, live, nothing } from "lit-html";
-import { Asker, offered, practiseOn, routeTo } from "treestep/practice/asking";
+import { Asker, fetchRoute, offered, practiseOn, routeTo } from "treestep/practice/asking";
 import { STATUSES } from "treestep/practice/marks";
 import { typedIn } from "treestep/practice/picker";
 import { draftOf, keepDraft, record, resultOf } from "treestep/practice/progress";
@@ -50,14 +50,32 @@ class Exercising {
     if (seed === this.#order.seed && property === this.#order.property) return;
     this.#order = { seed, property };
     [this.#typed, this.#marked] = [draftOf(this.#subject), {}];
-    this.asker.fetch("exercise", this.#order);
+    this.#open();
   }
 
-  /** @param {Event} event */
-  async #check(event) {
-    event.preventDefault();
+  #open() {
+    this.leaving.forget();
+    this.asker.ask(fetchRoute("exercise", this.#order), { again: () => this.#open() });
+  }
+
+  get started() {
+    return Boolean(this.asker.reply) && Object.values(this.#typed).some(Boolean);
+  }
+
+  /** @param {string} mode */
+  carryTo(mode) {
+    const exercise = this.asker.reply;
+    if (!exercise) return;
+    const opening = practiseOn(this.explorer, `${exercise.title} ${this.#order.seed}`, exercise, mode);
+    this.leaving.ask(opening, { again: () => this.carryTo(mode) });
+  }
+
+  async #check() {
+    // Until a new exercise has come, the one on show is another seed's.
+    if (this.asker.busy) return;
     const answers = { ...this.#typed };
-    const marked = await this.asker.fetch("exercise", { ...this.#order, answers: JSON.stringify(answers) });
+    const marking = fetchRoute("exercise", { ...this.#order, answers: JSON.stringify(answers) });
+    const marked = await this.asker.ask(marking, { again: () => this.#check(), keep: true });
     if (!marked) return;
     this.#marked = answers;
     if (marked.tasks.every(({ right }) => right)) record("exercise", this.#subject);
@@ -86,18 +104,15 @@ class Exercising {
   /** @param {Exercise} exercise */
   #sheet(exercise) {
     const { title, story, table, tasks } = exercise;
-    const work = () => {
-      this.leaving.ask(practiseOn(this.explorer, `${title} ${this.#order.seed}`, exercise, "check"));
-    };
     return html`<div class="coach-body">
         <h2>${title} ${resultOf("exercise", this.#subject) ? html`<span class="badge good">Solved</span>` : nothing}</h2>
         <p class="muted">${story}</p>
         <div class="exercise">${rowsOf(table)}${keyed(this.#subject, html`<ol>${tasks.map((task, at) => this.#task(task, at))}</ol>`)}</div>
-        ${this.leaving.notice}
       </div>
       <div class="coach-foot">
-        <button type="button" title="Open this table in Check my working" @click=${work}>Work on it, with hints</button>
-        <button class="primary">Check</button>
+        ${this.asker.notice}${this.leaving.notice}
+        <button type="button" data-once title="Open this table in Check my working" @click=${() => this.carryTo("check")}>Work on it, with hints</button>
+        <button class="primary" data-once>Check</button>
       </div>`;
   }
 
@@ -126,17 +141,21 @@ class Exercising {
     const choice = (/** @type {string} */ property) =>
       html`<button type="button" class="menu-item" aria-pressed=${property === this.#order.property}
         @click=${() => act.changeView({ property })}>${offered.properties[property].title}<small>${offered.properties[property].about}</small></button>`;
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#check();
+    };
     return html`<section class="card"><div class="coach-body">
         <h2>What should the table show?</h2>
         <div class="properties">${Object.keys(offered.properties).map(choice)}</div>
         <div class="sentence-form">
           <label>Seed <input inputmode="numeric" autocomplete="off" .value=${this.#order.seed}
             @change=${(/** @type {Event} */ event) => act.changeView({ seed: typedIn(event).trim() })} /></label>
-          <button type="button" @click=${() => act.changeView({ seed: anySeed() })}>New table</button>
+          <button type="button" data-once @click=${() => act.changeView({ seed: anySeed() })}>New table</button>
         </div>
-        ${notice}${reply ? this.#forClass() : nothing}
+        ${reply ? this.#forClass() : notice}
       </div></section>
-      <form class="card wide" @submit=${(/** @type {Event} */ event) => this.#check(event)}>${reply && this.#sheet(reply)}</form>`;
+      <form class="card wide" @submit=${submit}>${reply && this.#sheet(reply)}</form>`;
   }
 }
 

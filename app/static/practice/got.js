@@ -10,6 +10,7 @@ import { typedIn } from "treestep/practice/picker";
 const KINDS = {
   agrees: ["We agree", "good"],
   convention: ["Another convention", "accent"],
+  rough: ["Too far off to tell", "warn"],
   slip: ["A slip", "bad"],
 };
 
@@ -52,7 +53,8 @@ class Diagnosing {
     const got = this.#about === "root" ? this.#column : this.#number;
     /** @type {Params} */
     const params = this.#about === "root" ? { got } : { got, column: this.#column };
-    if (got) this.asker.ask(source.get(state.link, `practice/${this.#about}`, params));
+    if (got)
+      this.asker.ask(source.get(state.link, `practice/${this.#about}`, params), { again: () => this.#ask() });
   }
 
   /** @param {Finding} finding */
@@ -62,7 +64,7 @@ class Diagnosing {
     return html`<li>
       <p><span class="badge ${tone}">${name}</span> ${doubtful ? html`<span class="badge warn">May be chance</span>` : nothing}</p>
       <p>${rich(text)}</p>
-      ${changes ? html`<p><button type="button" class="offer" @click=${change}>Switch to this</button></p>` : nothing}
+      ${changes ? html`<p><button type="button" class="offer" data-once @click=${change}>Switch to this</button></p>` : nothing}
       <details><summary>${kind === "slip" ? "Show the right working" : "Show the working"}</summary>
         <div class="in-order sideways" tabindex="0" role="group" aria-label="Working">${workingTemplate(working)}</div>
       </details>
@@ -116,7 +118,7 @@ class Diagnosing {
       <button class="primary">Explain</button>`;
     return html`<form class="card" @submit=${submit}><div class="coach-body">
       <h2>Did you get something else?</h2>
-      <p class="muted">We try other books’ conventions, and the usual slips, to see which gives your answer.</p>
+      <p class="muted">We try other books’ conventions, and the usual slips, to see which gives your answer on <b><bdi>${scene.table.name}</bdi></b>.</p>
       <div class="segmented" role="group" aria-label="What differs">${this.#tab("number", "A number")}${this.#tab("root", "The root")}</div>
       <div class="sentence-form">${this.#about === "number" ? number : html`<label>My root is ${this.#columns(scene)}</label>`}</div>
       ${notice}
@@ -129,6 +131,7 @@ class Diagnosing {
 export default {
   id: "got",
   title: "“I got 0.198”",
+  followsWork: true,
   panels: () => ["tree", "space", "rows", "candidates", "working"],
   start: (explorer, redraw) => new Diagnosing(explorer, redraw),
 };

@@ -8,7 +8,7 @@ import { treeQuery } from "treestep/link";
 import { Asker } from "treestep/practice/asking";
 import { byHand, pathName, placeOf, scoredNodes } from "treestep/practice/nodes";
 import { Picker } from "treestep/practice/picker";
-import { record } from "treestep/practice/progress";
+import { keepRun, record, runOf } from "treestep/practice/progress";
 
 /** The splits that the algorithm made, in turn. @param {State} state */
 function roundsOf({ scene, link }) {
@@ -40,8 +40,6 @@ class Guessing {
   #scene = null;
   /** @type {SceneNode | undefined} */
   #node;
-  /** Whether each node was guessed, in this run. @type {Map<SceneNode, boolean>} */
-  #results = new Map();
 
   /** @param {Explorer} explorer @param {() => void} redraw */
   constructor(explorer, redraw) {
@@ -56,10 +54,10 @@ class Guessing {
     const { scene, index } = state;
     const { act } = this.explorer;
     const fresh = scene !== this.#scene;
-    if (fresh) [this.#scene, this.#rounds, this.#results] = [scene, roundsOf(state), new Map()];
+    if (fresh) [this.#scene, this.#rounds] = [scene, roundsOf(state)];
     const node = this.#rounds.find(({ decided }) => decided === index);
     const last = scene.steps.length - 1;
-    const wanted = node?.decided ?? (fresh ? this.#rounds[0]?.decided : undefined) ?? last;
+    const wanted = node?.decided ?? (fresh ? this.#resume(index === last)?.decided : undefined) ?? last;
     if (wanted !== index) return act.goTo(wanted);
     if (node !== this.#node || fresh) {
       this.#node = node;
@@ -69,17 +67,36 @@ class Guessing {
     }
   }
 
+  /** Whether each node was guessed at the first try, in this run through the tree. */
+  get #run() {
+    return runOf(treeQuery(this.explorer.state.link));
+  }
+
+  set #run(run) {
+    keepRun(treeQuery(this.explorer.state.link), run);
+  }
+
+  /** The split that the run goes on with. A finished run starts again, unless its result was on show. @param {boolean} atEnd */
+  #resume(atEnd) {
+    const run = this.#run;
+    const next = this.#rounds.find(({ id }) => !(id in run));
+    if (atEnd && Object.keys(run).length) return undefined;
+    if (!next) this.#run = {};
+    return next ?? this.#rounds[0];
+  }
+
   /** @param {number} column @param {string} cut */
   drawCut = (column, cut) => this.explorer.state.concealed && this.picker.pick(column, cut);
 
-  #ask() {
+  /** @param {() => unknown} again */
+  #ask(again) {
     const { source, state } = this.explorer;
-    return this.asker.ask(source.get(state.link, "practice/guess", this.picker.params));
+    return this.asker.ask(source.get(state.link, "practice/guess", this.picker.params), { again });
   }
 
   /** Show how the rows would part, unless that would give the column's best cut away. */
   async #preview() {
-    const guessed = await this.#ask();
+    const guessed = await this.#ask(() => this.#preview());
     const { state, act } = this.explorer;
     if (!state.concealed || this.asker.busy) return;
     const question = guessed?.trial.question;
@@ -87,22 +104,14 @@ class Guessing {
     act.trySplit(question && (only || this.picker.cut) ? question.column : null, guessed?.trial);
   }
 
-  /** @param {Event} event */
-  async #reveal(event) {
-    event.preventDefault();
+  async #reveal() {
     const { state, act } = this.explorer;
-    const guessed = this.picker.column !== null && (await this.#ask());
+    const guessed = this.picker.column !== null && (await this.#ask(() => this.#reveal()));
     if (!guessed || !this.#node) return;
-    if (!this.#results.has(this.#node)) this.#results.set(this.#node, guessed.right);
+    this.#run = { [this.#node.id]: guessed.right, ...this.#run };
     record("guess", `${treeQuery(state.link)} ${this.#node.id}`, guessed.right);
     act.conceal(false);
     act.trySplit(null);
-  }
-
-  /** @param {Event} event @param {SceneNode | undefined} next */
-  #goOn(event, next) {
-    event.preventDefault();
-    this.explorer.act.goTo(next?.decided ?? Infinity);
   }
 
   /** @param {State} state */
@@ -113,8 +122,11 @@ class Guessing {
     const at = this.#rounds.indexOf(node);
     const next = this.#rounds[at + 1];
     const guessed = concealed ? null : this.asker.reply;
-    const submit = (/** @type {Event} */ event) =>
-      concealed ? this.#reveal(event) : this.#goOn(event, next);
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (concealed) this.#reveal();
+      else this.explorer.act.goTo(next?.decided ?? Infinity);
+    };
     return html`<form class="card" @submit=${submit}>
       <div class="coach-body" tabindex=${concealed ? nothing : 0} role="group" aria-label="This split">
         <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${placeOf(scene, node)}</bdi></p>
@@ -124,7 +136,7 @@ class Guessing {
         ${guessed ? html`<p class="muted">Every column’s score is under <b>Candidates</b>, and the arithmetic under <b>Working</b>.</p>` : nothing}
       </div>
       <div class="coach-foot">
-        <button class="primary" aria-disabled=${concealed && this.picker.column === null}>
+        <button class="primary" data-once aria-disabled=${concealed && this.picker.column === null}>
           ${concealed ? "Reveal" : html`${next ? "Next split" : "Finish"}${icon("next")}`}
         </button>
       </div>
@@ -147,25 +159,25 @@ class Guessing {
   /** @param {State} state */
   #ending({ link, scene }) {
     const { act } = this.explorer;
-    const right = [...this.#results.values()].filter(Boolean).length;
+    const results = Object.values(this.#run);
     const again = () => {
-      this.#results.clear();
+      this.#run = {};
       act.goTo(this.#rounds[0].decided);
     };
     const greedy = () => act.changeSettings({ forced: [] });
     const offer = link.settings.forced
-      ? html`<p>Every split of this tree was chosen by hand.</p><button type="button" @click=${greedy}>Guess the greedy tree</button>`
+      ? html`<p>Every split of this tree was chosen by hand.</p><button type="button" data-once @click=${greedy}>Guess the greedy tree</button>`
       : html`<p>This tree is a single leaf. Choose another table, or loosen the settings.</p>`;
     if (!this.#rounds.length)
       return html`<section class="card"><div class="coach-body"><h2>Nothing to guess</h2>${offer}</div></section>`;
     return html`<section class="card">
       <div class="coach-body" tabindex="0" role="group" aria-label="Result">
         <p class="eyebrow">The tree is finished</p>
-        <h2>You found ${right} of ${plural(this.#results.size, "split")}</h2>
+        <h2>You found ${results.filter(Boolean).length} of ${plural(results.length, "split")}</h2>
         <p>${rich(scene.steps[scene.steps.length - 1].text ?? [])}</p>
         <p class="muted">For a new round, choose another table or criterion above.</p>
       </div>
-      <div class="coach-foot"><button type="button" class="primary" @click=${again}>Guess again</button></div>
+      <div class="coach-foot"><button type="button" class="primary" data-once @click=${again}>Guess again</button></div>
     </section>`;
   }
 }

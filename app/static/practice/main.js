@@ -13,7 +13,7 @@ import got from "treestep/practice/got";
 import guess from "treestep/practice/guess";
 import { oneTree } from "treestep/practice/one-tree";
 import { marksHost, practicePanels, startingTab } from "treestep/practice/panels";
-import { mountProgress } from "treestep/practice/progress";
+import { changes, mountProgress } from "treestep/practice/progress";
 import quick from "treestep/practice/quick";
 import { liveSource } from "treestep/source";
 import open from "treestep/tools/open";
@@ -55,6 +55,7 @@ function kindLink({ state, act }, each) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (each === kind) return;
+    if (each.followsWork && coach?.started) return coach.carryTo?.(each.id);
     history.pushState(null, "");
     act.changeView({ mode: each.id });
   }
@@ -113,5 +114,6 @@ if (explorer) {
   follow(explorer);
   bindAddress(explorer, config.firstExample);
   carryTo(explorer, "");
+  changes.addEventListener("change", redraw);
   mountProgress(part(".practice-progress"));
 }

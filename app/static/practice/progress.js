@@ -1,6 +1,6 @@
 // What the student has done, kept in this browser and nowhere else.
 
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { count } from "treestep/format";
 import { icon } from "treestep/icons";
 import { createMenu } from "treestep/menu";
@@ -10,8 +10,10 @@ import { load, save } from "treestep/table/memory";
 
 const RESULTS = "treestep.practice.results";
 const DRAFTS = "treestep.practice.drafts";
+const RUNS = "treestep.practice.runs";
+const KEYS = [RESULTS, DRAFTS, RUNS];
 const RESULTS_KEPT = 2000;
-const DRAFTS_KEPT = 60;
+const SUBJECTS_KEPT = 60;
 const DEEDS = {
   lesson: "Lessons finished",
   answer: "Lesson questions answered",
@@ -36,19 +38,45 @@ export function record(deed, subject, right = true) {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** @returns {[subject: string, typed: Record<string, string>][]} */
-const drafts = () => load(DRAFTS);
+/** @param {string} key @param {string} subject */
+const keptFor = (key, subject) => load(key).find(([other]) => other === subject)?.[1] ?? {};
 
-/** What was typed into a worksheet or an exercise. @param {string} subject */
-export const draftOf = (subject) => drafts().find(([other]) => other === subject)?.[1] ?? {};
+/** @param {string} key @param {string} subject @param {object} value */
+const keep = (key, subject, value) =>
+  save(key, [...load(key).filter(([other]) => other !== subject), [subject, value]].slice(-SUBJECTS_KEPT));
+
+/** What was typed into a worksheet or an exercise. @param {string} subject @returns {Record<string, string>} */
+export const draftOf = (subject) => keptFor(DRAFTS, subject);
 
 /** @param {string} subject @param {Record<string, string>} typed */
-export const keepDraft = (subject, typed) =>
-  save(DRAFTS, [...drafts().filter(([other]) => other !== subject), [subject, typed]].slice(-DRAFTS_KEPT));
+export const keepDraft = (subject, typed) => keep(DRAFTS, subject, typed);
+
+/** Whether each node was guessed, in the latest run through a tree. @param {string} tree @returns {Record<number, boolean>} */
+export const runOf = (tree) => keptFor(RUNS, tree);
+
+/** @param {string} tree @param {Record<number, boolean>} run */
+export const keepRun = (tree, run) => keep(RUNS, tree, run);
+
+/** What was cleared, by key. It is not stored, so that leaving a shared computer leaves nothing. @type {Map<string, any[]>} */
+const cleared = new Map();
+
+/** What was cleared under a key, then what is there now. Of two entries for one subject, the later counts. @param {string} key */
+function withCleared(key) {
+  const entries = [...(cleared.get(key) ?? []), ...load(key)];
+  return [...new Map(entries.map((entry) => [JSON.stringify(entry.slice(0, -1)), entry])).values()];
+}
 
 function clear() {
-  save(RESULTS, []);
-  save(DRAFTS, []);
+  for (const key of KEYS) {
+    cleared.set(key, withCleared(key));
+    save(key, []);
+  }
+  changes.dispatchEvent(new Event("change"));
+}
+
+function restore() {
+  for (const key of KEYS) save(key, withCleared(key));
+  cleared.clear();
   changes.dispatchEvent(new Event("change"));
 }
 
@@ -62,12 +90,22 @@ function line(deed, title) {
 /** @param {HTMLElement} host */
 export function mountProgress(host) {
   const menu = createMenu(host, { name: "Your progress", quiet: true });
+  /** The menu stays open, to show what happened and the way back. @param {() => void} action */
+  const staying = (action) => (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    action();
+  };
+  const undo = () => {
+    restore();
+    menu.popover.querySelector("button")?.focus();
+  };
   const draw = () =>
     menu.draw(
       html`${icon("check")} <span class="word">Progress</span>`,
       html`<dl class="tallies">${Object.entries(DEEDS).map(([deed, title]) => line(deed, title))}</dl>
         <hr />
-        <button type="button" class="menu-item" @click=${clear}>Clear my progress<small>It is kept only in this browser</small></button>`,
+        <button type="button" class="menu-item" @click=${staying(clear)}>Clear my progress<small>It is kept only in this browser</small></button>
+        ${cleared.size ? html`<button type="button" class="menu-item" @click=${staying(undo)}>Undo clearing<small>You can until you leave this page</small></button>` : nothing}`,
     );
   changes.addEventListener("change", draw);
   draw();

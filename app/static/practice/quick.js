@@ -4,7 +4,7 @@ import { html, live, nothing } from "lit-html";
 import { icon } from "treestep/icons";
 import { swatch } from "treestep/palette";
 import { workingTemplate } from "treestep/panels/working";
-import { Asker, offered, practiseOn } from "treestep/practice/asking";
+import { Asker, fetchRoute, offered, practiseOn } from "treestep/practice/asking";
 import { typedIn } from "treestep/practice/picker";
 
 const EXAMPLE = "2 3;4 0;3 2";
@@ -23,14 +23,12 @@ function gridOf(text) {
 
 /** @implements {Coach} */
 class Quick {
-  #criterion = 0;
   #timer = 0;
 
   /** @param {Explorer} explorer @param {() => void} redraw */
   constructor(explorer, redraw) {
     const { view } = explorer.state.link;
     this.explorer = explorer;
-    this.redraw = redraw;
     this.grid = gridOf(view.counts ?? EXAMPLE);
     this.base = Object.hasOwn(BASES, view.base) ? view.base : "2";
     /** @type {Asker<QuickCheck>} */
@@ -44,8 +42,34 @@ class Quick {
     return this.grid.map((line) => line.map((text) => text.replace(/[\s;]/g, "") || "0").join(" ")).join(";");
   }
 
+  /** @returns {Promise<QuickCheck>} */
+  #fetch() {
+    return fetchRoute("practice/counts", { counts: this.#counts, log_base: this.base });
+  }
+
   #ask() {
-    this.asker.fetch("practice/counts", { counts: this.#counts, log_base: this.base });
+    this.leaving.forget();
+    this.asker.ask(this.#fetch(), { again: () => this.#ask() });
+  }
+
+  /** The criterion whose working is on show. @param {QuickCheck} checked */
+  #chosen({ criteria }) {
+    return criteria.find(({ id }) => id === this.explorer.state.link.view.criterion) ?? criteria[0];
+  }
+
+  get started() {
+    const { counts, criterion } = this.explorer.state.link.view;
+    return Boolean(counts || criterion);
+  }
+
+  /** The grid is worked out afresh, since the reply on show may be from before the last key. @param {string} mode */
+  carryTo(mode) {
+    clearTimeout(this.#timer);
+    const opening = this.#fetch().then((checked) => {
+      const settings = { ...checked.settings, ...this.#chosen(checked).settings };
+      return practiseOn(this.explorer, "Counts", { csv: checked.csv, settings }, mode);
+    });
+    this.leaving.ask(opening, { again: () => this.carryTo(mode) });
   }
 
   /** @param {() => void} change */
@@ -87,33 +111,27 @@ class Quick {
   }
 
   /** @param {QuickCheck} checked */
-  #results({ criteria }) {
-    /** @param {QuickCheck["criteria"][number]} criterion @param {number} at */
-    const line = ({ name, before, after, score }, at) =>
-      html`<tr class=${at === this.#criterion ? "chosen" : ""}>
-        <th scope="row"><button type="button" class="plain" aria-pressed=${at === this.#criterion} @click=${() => this.#show(at)}>${name}</button></th>
+  #results(checked) {
+    const chosen = this.#chosen(checked).id;
+    /** @param {QuickCheck["criteria"][number]} criterion */
+    const line = ({ id, name, before, after, score }) =>
+      html`<tr class=${id === chosen ? "chosen" : ""}>
+        <th scope="row"><button type="button" class="plain" aria-pressed=${id === chosen} @click=${() => this.explorer.act.changeView({ criterion: id })}>${name}</button></th>
         <td class="number">${before}</td><td class="number">${after}</td><td class="number"><b>${score}</b></td>
       </tr>`;
     const heads = ["Before", "Weighted", "Gain or ratio"].map(
       (text) => html`<th scope="col" class="number">${text}</th>`,
     );
     return html`<div class="sideways"><table class="data criteria">
-      <thead><tr><th scope="col">Criterion</th>${heads}</tr></thead><tbody>${criteria.map(line)}</tbody>
+      <thead><tr><th scope="col">Criterion</th>${heads}</tr></thead><tbody>${checked.criteria.map(line)}</tbody>
     </table></div>`;
-  }
-
-  /** @param {number} criterion */
-  #show(criterion) {
-    this.#criterion = criterion;
-    this.redraw();
   }
 
   view() {
     const [branches, classes, checked] = [this.grid.length, this.grid[0].length, this.asker.reply];
     const base = (/** @type {string} */ id) =>
       html`<button type="button" aria-pressed=${id === this.base} @click=${() => this.#edit(() => (this.base = id))}>${BASES[id]}</button>`;
-    const shown = checked?.criteria[this.#criterion];
-    const mark = () => checked && this.leaving.ask(practiseOn(this.explorer, "Counts", checked, "check"));
+    const shown = checked && this.#chosen(checked);
     return html`<section class="card"><div class="coach-body">
         <h2>How many rows of each class go down each branch?</h2>
         ${this.#table()}
@@ -124,7 +142,7 @@ class Quick {
         ${this.asker.notice}${checked ? this.#results(checked) : nothing}
         <div class="titled">
           <div class="segmented" role="group" aria-label="Logarithm">${["2", "e", "10"].map(base)}</div>
-          ${checked && branches > 1 ? html`<button type="button" @click=${mark}>Mark my working</button>` : nothing}
+          ${checked && branches > 1 ? html`<button type="button" data-once @click=${() => this.carryTo("check")}>Mark my working</button>` : nothing}
         </div>
         ${this.leaving.notice}
       </div></section>

@@ -6,6 +6,8 @@ interface PracticeKind {
   title: string;
   /** The ids of the panels on show. With none, the coach has the page to itself. */
   panels(state: State): string[];
+  /** It is about figures that the student has worked out, so a table that they started on comes along. */
+  followsWork?: boolean;
   /** `redraw` asks for `view` to be shown again. */
   start(explorer: Explorer, redraw: () => void): Coach;
 }
@@ -16,6 +18,10 @@ interface Coach {
   marks?(): unknown;
   /** Called at the start and whenever the link changes, to move to a step that suits the practice. */
   settle?(state: State): void;
+  /** Whether the student has begun work on a table that is the coach's own, and not the link's. */
+  started?: boolean;
+  /** Start another kind of practice on that table. */
+  carryTo?(mode: string): void;
   /** A node was clicked, in the tree or in the feature space. */
   pickNode?(node: number): void;
   /** A cut was drawn in the feature space. It is empty on an axis of categories. */
@@ -67,13 +73,21 @@ interface Worksheet {
 
 interface QuickCheck {
   totals: string[];
-  criteria: { name: string; before: string; after: string; score: string; working: Working }[];
+  criteria: {
+    id: string;
+    name: string;
+    before: string;
+    after: string;
+    score: string;
+    working: Working;
+    settings: Link["settings"];
+  }[];
   csv: string;
   settings: Link["settings"];
 }
 
 interface Finding {
-  kind: "agrees" | "convention" | "slip";
+  kind: "agrees" | "convention" | "rough" | "slip";
   text: Rich;
   doubtful: boolean;
   switch: Link["settings"] | null;
