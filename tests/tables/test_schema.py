@@ -9,6 +9,7 @@ from datetime import date, timedelta
 import pytest
 from table_text import content, noted, read, values
 
+from treestep.app.migrations.format1.schema import schema_of
 from treestep.app.tables import (
     Reading,
     keep_table,
@@ -23,6 +24,7 @@ from treestep.app.tables import schema as guessing
 from treestep.app.tables.download import table_csv
 from treestep.app.tables.edits import Edit
 from treestep.app.tables.opening import former_names, pin_table, reading_before, store_edit
+from treestep.app.tables.result import interpret
 from treestep.engine.errors import InputError
 
 
@@ -123,6 +125,20 @@ def test_a_stored_table_is_not_guessed_again(monkeypatch):
     assert open_table(table).inspect() == found
     monkeypatch.setattr(opening, "read_grid", other_guess)
     assert content(open_table(table)) == {"Age": [22.5, 38, 26], "Port": list("SCS"), "Survived": list("011")}
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "task"),
+    [
+        ("Class,Age,Survived / a,1,Yes / b,4,No", "Class", "classification"),
+        ("Age,Height,Weight / 9,130.5,30 / 12,150,41", "Height", "regression"),
+        ("Size,Price / 50,150 / 70,210 / 90,260", "Price", "classification"),
+    ],
+)
+def test_a_table_stored_without_a_schema_keeps_its_target_and_task(text, target, task):
+    grid = read(text).grid
+    table = interpret(grid, "old.csv", Reading(), schema_of(grid, grid)).table
+    assert (table.target.name, table.task) == (target, task)
 
 
 def test_a_corrected_layout_is_pinned_under_a_new_id():

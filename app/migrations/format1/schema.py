@@ -25,7 +25,7 @@ def schema_of(grid: Grid, original: Grid) -> Schema:
             scores = None
         elif is_target_name(name):
             scores = Scores(DECLARED, DECLARED)
-        elif counts or is_prose_name(name):
+        elif counts or column.dates or is_prose_name(name):
             scores = Scores(-1, LAST if len(grid.names) == 2 else None)
         else:
             scores = Scores(min(own.scores.anywhere, 0), LAST if own.scores.as_last else None)
