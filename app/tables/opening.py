@@ -107,15 +107,10 @@ def parent_of(table_id: str) -> str:
     return parent
 
 
-def former_names(table_id: str) -> dict[str, str | None]:
-    """For each column that the table's last edit renamed, its name in the parent; None if it added it."""
-    history = None if table_id in EXAMPLES else _stored(lineage(table_id), AS_FOUND)[1]
-    return {now: before or None for *_, before, now in history.names if before != now} if history else {}
-
-
 def reading_before(table_id: str, reading: Reading) -> Reading:
     """The settings, with the names that the columns have in the table's parent."""
-    former = former_names(table_id)
+    history = _stored(lineage(table_id), AS_FOUND)[1]
+    former = history.former_names if history else {}
     return reading.renamed(lambda name: former.get(name, name) or "")
 
 

@@ -27,6 +27,11 @@ class History:
     # For each column, its name before each edit, and then now. It is empty before the column was added.
     names: tuple[tuple[str, ...], ...]
 
+    @property
+    def former_names(self) -> dict[str, str | None]:
+        """For each column that the last edit renamed, its name before; None for one that it added."""
+        return {now: before or None for *_, before, now in self.names if before != now}
+
     def present_name(self, name: str) -> str:
         """A setting may still call a column by a name that it had before."""
         if self.original.locate(name) is None:

@@ -23,7 +23,7 @@ from treestep.app.tables import (
 from treestep.app.tables import schema as guessing
 from treestep.app.tables.download import table_csv
 from treestep.app.tables.edits import Edit
-from treestep.app.tables.opening import former_names, pin_table, reading_before, store_edit
+from treestep.app.tables.opening import pin_table, reading_before, store_edit
 from treestep.app.tables.result import interpret
 from treestep.engine.errors import InputError
 
@@ -157,7 +157,10 @@ def test_the_target_can_be_renamed_and_the_settings_fit_before_and_after(setting
         first, Edit("rename", column="Result", name="Grade"), Edit("add_column", name="z"), **settings
     )
     source = open_table(table, Reading.parse(settings))
-    assert (source.table.target.name, former_names(table)) == ("Grade", {"Grade": "Result", "z": None})
+    assert (source.table.target.name, source.history.former_names) == (
+        "Grade",
+        {"Grade": "Result", "z": None},
+    )
     before = reading_before(table, replace(source.reading, ignore=("z",)))
     assert open_table(first, before).table.target.name == "Result"
 
