@@ -7,6 +7,7 @@ import { bareLink, choiceIn, rowIn } from "treestep/on-show";
 import { nextStop, samePlace } from "treestep/places";
 import { cellsOf, valuesIn } from "treestep/predict/row";
 import { Refusal } from "treestep/request";
+import { inMenuWords } from "treestep/settings/refusals";
 import { blamed, settle } from "treestep/settings/rules";
 import { choiceByHand, settingText } from "treestep/settings/words";
 
@@ -26,6 +27,12 @@ export const atStep = (link, scene, step) => ({
 /** Whether a step shows the same thing with that choice made. @param {State} state @param {number} column */
 const isStepsOwn = ({ step, scene, concealed }, column) =>
   !concealed && column === (step.kind === "split" ? scene.nodes[step.node].column : step.column);
+
+/** Other notes wait in the table's menu. This one says that the tree is not the one that was asked for. @param {Scene} scene */
+export function depthNote({ table }) {
+  const note = table.notes.find((text) => text.startsWith("The tree stops at depth"));
+  return note && inMenuWords(note);
+}
 
 /** @param {string[]} dropped */
 const droppedNote = (dropped) =>
@@ -136,7 +143,8 @@ export function createActions({ source, messages, current, update }) {
       probe,
       loading: false,
     });
-    if (mine.dropped.length) messages.say(droppedNote(mine.dropped));
+    const note = mine.dropped.length ? droppedNote(mine.dropped) : scene !== before.scene && depthNote(scene);
+    if (note) messages.say(note);
     return true;
   }
 
@@ -201,6 +209,8 @@ export function createActions({ source, messages, current, update }) {
     setProbe(probe) {
       const { scene, row } = current();
       const typed = probe && valuesIn(scene, row).some((value, column) => value !== probe.values[column]);
+      // A copy can predict only the row that it was saved with.
+      if (typed && !source.served) return;
       update({ probe, row: typed ? { ...row, ...cellsOf(scene, probe.values) } : row });
     },
     say: messages.say,

@@ -1,6 +1,6 @@
 // One explorer: it holds the state and draws its views. It never touches the page's address.
 
-import { atStep, createActions } from "treestep/actions";
+import { atStep, createActions, depthNote } from "treestep/actions";
 import { createCards } from "treestep/cards";
 import { guardDoubleClicks } from "treestep/clicks";
 import { firstTreeOf } from "treestep/ensemble/early";
@@ -95,6 +95,8 @@ export async function createExplorer(root, options) {
     return null;
   }
   const [panels, tools = []] = await Promise.all([options.panels, options.tools, fontLoaded]);
+  const note = depthNote(first.scene);
+  if (note) messages.say(note);
   if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
 
   const darkness = matchMedia("(prefers-color-scheme: dark)");

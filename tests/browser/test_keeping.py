@@ -129,6 +129,15 @@ def test_a_link_and_a_copy_open_the_row_in_predict(visit, new_page, tmp_path, se
         expect(other.locator(".toast")).to_have_count(0)
 
 
+def test_a_click_in_a_copys_plot_leaves_the_row_that_its_prediction_is_for(new_page, tmp_path):
+    html = one_file(study_of("ten_points"), 4, {"cells": '{"x": 9}', "panels": "space,predict"})
+    (tmp_path / "copy.html").write_text(html, encoding="utf-8")
+    page = opened(new_page, (tmp_path / "copy.html").as_uri())
+    page.locator("[data-panel=space]").click()
+    expect(field(page, "x")).to_have_value("9")
+    expect(page.locator(".predict-answer")).to_have_text("Predicts B")
+
+
 def test_a_damaged_row_in_a_link_gives_the_first_row(visit):
     page = visit('table=ten_points&panels=predict&view.row=99&view.cells={"x":')
     expect(page.get_by_label("Row to predict")).to_have_value("0")
@@ -272,3 +281,17 @@ def test_a_refusal_names_settings_as_the_menu_does(visit):
         "async texts => texts.map((await import('treestep/settings/refusals')).inMenuWords)", list(refusals)
     )
     assert worded == list(refusals.values())
+
+
+def test_a_tree_that_stopped_short_of_the_node_limit_says_so(visit):
+    note = "The tree stops at depth 2, because one more level would pass the limit."
+
+    def with_note(route):
+        scene = route.fetch(headers={"Accept": "application/json"}).json()
+        scene["table"]["notes"].append(note)
+        route.fulfill(json=scene)
+
+    page = visit(f"table=ten_points&{PLAIN}")
+    page.route("**/api/scene?*", with_note)
+    button(open_settings(page), "CART").click()
+    expect(page.locator(".toast")).to_contain_text(note)

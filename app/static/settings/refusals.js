@@ -15,8 +15,7 @@ const NAMED = /“[^”]*”|\b([a-z_]+)(?:=([\w+-]+(?:\.[\w+-]+)*))?/g;
 /** @param {string} refusal */
 export function inMenuWords(refusal) {
   const [, value, cause] = refusal.match(/^forced=“(.*)” cannot apply: (.*)$/s) ?? [];
-  if (value)
-    return `The choice of ${choiceByHand(value)} cannot apply: ${cause.replace(/no node root.*/, "no such node.")}`;
+  if (value) return `The choice of ${choiceByHand(value)} cannot apply: ${cause}`;
   return refusal.replace(NAMED, (whole, name, given, at) => {
     if (Object.hasOwn(ELSEWHERE, whole)) return ELSEWHERE[whole];
     if (!Object.hasOwn(WORDS, name)) return whole;
