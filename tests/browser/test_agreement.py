@@ -5,9 +5,8 @@ import re
 
 import numpy as np
 import pytest
-from browser.stepping import at_step, button, sentence, settled
+from browser.stepping import at_step
 from browser.walking import READ, SETTINGS, random_case
-from playwright.sync_api import expect
 
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
@@ -133,7 +132,7 @@ def check_candidates(seen, now):
 
 def check_curve(seen, now):
     if not now.question:
-        assert not (seen["slider"] or seen["listed"])
+        assert (seen["slider"], seen["listed"]) == (None, None)
         return
     ranked_by = now.trial.gain if now.trace.rules.is_c45 else now.trial.score
     if seen["slider"]:

@@ -33,7 +33,7 @@ class Case(NamedTuple):
 
 
 def _table(chance, numeric_target):
-    """Few enough rows that the Rows panel lists them all, and mostly numbers, so that it keeps to its own card."""
+    """Few rows, so that Rows lists them all. Mostly numbers, so that it keeps to its own card."""
     gaps, lines = chance.choice([0, 0.12]), ["length,width,age,colour,shape,outcome"]
     classes = ["ash", "elm", "oak"][: chance.choice([2, 3])]
     for _ in range(chance.randint(18, 28)):
@@ -104,8 +104,11 @@ READ = """() => {
     return {
         sentence: words(one(".sentence")),
         offers: words(one(".sentence-offers")) ?? "",
-        nodes: all("[data-panel=tree] .node[role=treeitem]").map((node) =>
-            ({ id: Number(node.dataset.node), kinds: [...node.classList], says: words(node.querySelector("title")) })),
+        nodes: all("[data-panel=tree] .node[role=treeitem]").map((node) => ({
+            id: Number(node.dataset.node),
+            kinds: [...node.classList],
+            says: words(node.querySelector("title")),
+        })),
         plot: one(".space-stage")?.ariaLabel,
         caption: words(one(".space-caption")),
         axes: all(".space-controls .space-axis-name").map(words),
