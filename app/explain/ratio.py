@@ -72,7 +72,7 @@ def threshold_rules(trace: Trace, values: Floats, trial: Trial) -> Working:
         return []
     low, high = float(values[values <= cut].max()), float(values[values > cut].min())
     least = smallest_side(
-        np.array(trial.known.samples), len(trace.classes), trace.settings.min_samples_leaf or 0
+        np.array(trial.known.samples), trace.rules.class_count, trace.settings.min_samples_leaf or 0
     )
     note = (
         f"Only cuts with at least {count(float(least), 'row')} on each side were tried. "

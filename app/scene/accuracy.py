@@ -1,8 +1,5 @@
 """The Accuracy panel's figures for every step, and those of the finished tree for scripts."""
 
-from decimal import ROUND_CEILING, Context
-from itertools import count, pairwise
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,7 +7,7 @@ import numpy as np
 from treestep.app.scene.points import sample_rows
 from treestep.app.study import Study
 from treestep.engine.accuracy import Stage, confusion, importance, stages
-from treestep.engine.prune.cost_complexity import Pruning
+from treestep.engine.prune.cost_complexity import Pruning, short_alphas
 from treestep.engine.table import Floats, Part
 from treestep.engine.trace import Trace
 
@@ -63,8 +60,8 @@ def _path(trace: Trace, pruning: Pruning) -> dict[str, Any]:
     leaves_from = {link.alpha: link.leaves for link in pruning.path}
     trees = [{"alpha": "0", "leaves": pruning.leaves}]
     trees += [
-        {"alpha": _shortest(low, high), "leaves": leaves_from[low]}
-        for low, high in pairwise([*leaves_from, inf])
+        {"alpha": repr(short), "leaves": leaves_from[low]}
+        for low, short in short_alphas(pruning.path).items()
     ]
     validated = []
     if pruning.validation and pruning.path:
@@ -72,13 +69,6 @@ def _path(trace: Trace, pruning: Pruning) -> dict[str, Any]:
         for alpha, error in zip(pruning.validation.alphas, pruning.validation.errors, strict=True):
             validated.append([leaves_from[alpha] if alpha else pruning.leaves, 1 - error / worst])
     return {"alpha": pruning.alpha, "trees": trees, "validated": validated}
-
-
-def _shortest(low: float, high: float) -> str:
-    """A positive number with few digits, at least `low` and well below `high`."""
-    low = low or min(high / 4, 1e-3)
-    rounded = (float(Context(digits, ROUND_CEILING).create_decimal(repr(low))) for digits in count(2))
-    return repr(next(alpha for alpha in rounded if alpha <= (low + high) / 2))
 
 
 def accuracy_json(trace: Trace) -> dict[str, Any]:

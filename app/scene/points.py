@@ -32,7 +32,7 @@ def points(model: Model, rows: Ints) -> dict[str, Any]:
     table = model.table
     return {
         "total": len(table),
-        "rows": rows,
+        "rows": table.line_of(rows),
         "values": [_cells(column.values[rows]) for column in table.features],
         "target": _cells(table.target.values[rows]),
         "weights": None if table.weights is None else table.weights[rows],

@@ -15,6 +15,8 @@ from treestep.engine import route
 from treestep.engine.table import Part
 from treestep.engine.trial import sweep
 
+# One for each kind of tree, and a second for C4.5, with gaps in its table.
+SEEDS = [*range(len(SETTINGS)), 9]
 MOST_STEPS = 9
 # The two sets of tabs between them show every panel that follows the step.
 TABS = ["tabs=tree,space,candidates,rows", "tabs=accuracy,mosaic,predict,working&view.list=1"]
@@ -233,7 +235,7 @@ def try_another(page, now, chance):
     return next(q for q in questions if q.column == column and names.label(feature, q) == label)
 
 
-@pytest.mark.parametrize("seed", range(len(SETTINGS)))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_every_panel_agrees_with_the_trace(seed, visit, upload):
     case, chance = random_case(seed), random.Random(seed)
     query = case.query(upload(case.text.encode()))

@@ -9,7 +9,6 @@ from treestep.engine.accuracy import Result
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_drawn
 from treestep.engine.ensembles.history import results
-from treestep.engine.ensembles.work import trees_a_round
 from treestep.engine.table import Part
 
 
@@ -108,7 +107,8 @@ def _adaboost(ensemble: Ensemble, member: int) -> Rich:
         asks = f"{verb} {bold(phrases.split_name(trace, split.question))}"
     opening = f"Tree {member + 1:,} {asks} and"
     if not share.error:
-        return rich(f"{opening} gets {bold('no row wrong')}.", stop_reason(ensemble))
+        decides = "Its say outweighs all the others together, so it decides alone." if member else ""
+        return rich(f"{opening} gets {bold('no row wrong')}.", decides, stop_reason(ensemble))
     error = bold(percent(share.error))
     wrong = f"{opening} gets {count(moment.mistakes, 'row')} wrong, with {error} of the weight."
     if not share.say:
@@ -132,7 +132,7 @@ def _gradient(ensemble: Ensemble, member: int) -> Rich:
     residuals, total = f"{bold('residuals')} (true − predicted)", "prediction"
     if label is not None:
         residuals, total = f"{bold('residuals')} of {bold(label)} (1 or 0, less its probability)", "log odds"
-    is_round = trees_a_round(ensemble.table, ensemble.settings) > 1
+    is_round = len(ensemble.rules.seen_classes) > 2
     return rich(
         "" if member else _start(ensemble),
         f"Round {ensemble.shares[member].round + 1:,}: tree" if is_round else "Tree",

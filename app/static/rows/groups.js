@@ -21,9 +21,9 @@ function branchFor({ kind, threshold, groups, missing }, value) {
   return value === null ? (missing ?? -1) : Number(value > (threshold ?? 0));
 }
 
-/** @param {Scene} scene @param {number[]} points */
+/** In the table's order: a node lists the rows that C4.5 shared out last. @param {Scene} scene @param {number[]} points */
 const growing = ({ points: { parts } }, points) =>
-  parts ? points.filter((point) => parts[point] === 0) : points;
+  points.filter((point) => !parts?.[point]).sort((a, b) => a - b);
 
 /** @param {State} state @param {SceneTrial} trial @returns {Group[]} */
 function branchGroups({ scene, node, standing, trying, step }, { question, branches }) {
