@@ -51,8 +51,8 @@ def test_names_of_two_words_are_joined_in_the_preview(visit):
     page = visit("table=play_tennis")
     page.evaluate(SEND, ["paste", TWO_WORD_NAMES])
     page.get_by_role("button", name="Join Marital and Status").click()
-    page.get_by_role("button", name="Use these names").click()
     expect(page.locator("dialog [role=alert]")).to_contain_text("6 names for 5 columns")
+    expect(page.get_by_role("button", name="Use these names")).to_be_disabled()
     page.get_by_role("button", name="Join Taxable and Income").click()
     page.get_by_role("button", name="Use these names").click()
     expect(page.locator("dialog .summary")).to_contain_text("5 rows, 5 columns")
@@ -102,8 +102,23 @@ def test_text_is_mended_in_place_whether_refused_accepted_or_packed(visit):
 def test_a_name_typed_in_the_preview_counts_when_grow_is_clicked_at_once(visit):
     page = visit("table=play_tennis")
     choose(page, "1,5,a\n2,3,b\n4,1,a\n3,3,b\n")
+    expect(page.locator("dialog .notes")).to_contain_text("set Header to “line 1”")
+    page.get_by_label("Name of column 1").fill("Width")
+    page.get_by_label("Name of column 2").fill("Height")
     page.get_by_label("Name of column 3").fill("Kind")
     grow(page, "4 rows · predict Kind")
+    expect(page.locator(".explorer")).to_contain_text("Width")
+    expect(page.locator(".explorer")).to_contain_text("Height")
+
+
+def test_a_corrected_layout_is_stored_under_an_id_of_its_own(visit, upload):
+    text = "a,b,y\np,u,A\nq,v,B\nq,u,B\n"
+    page = visit("table=play_tennis")
+    choose(page, text)
+    page.get_by_label("Header").select_option("none")
+    link = grow(page, "4 rows · predict Column 3")
+    assert link["header"] == ["none"]
+    assert link["table"] != [upload(text.encode(), "mine.csv")]
 
 
 def test_an_unclear_target_is_asked_for_and_the_answer_is_kept(visit):
@@ -204,11 +219,23 @@ def test_a_typed_table_takes_a_block_undoes_and_predicts_its_last_column(visit):
     grow(page, "Typed table · 3 rows · predict Size")
 
 
+def test_a_typed_table_may_be_narrower_than_its_grid(visit):
+    page = visit("table=play_tennis")
+    open_blank(page)
+    page.get_by_label("x, row 2").evaluate(PASTE, "p\tA\nq\tB")
+    page.get_by_role("button", name="Grow the tree").click()
+    page.get_by_role("button", name="Drop the empty columns").click()
+    page.keyboard.press("Control+z")
+    expect_names(page, "x", "y", "class")
+    page.keyboard.press("Control+y")
+    grow(page, "2 rows · predict y")
+
+
 def test_a_train_or_test_column_that_was_set_aside_is_offered(visit, upload):
     rows = "".join(f"{'test' if n > 7 else 'train'},{n % 5},{'ab'[n % 5 > 2]}\n" for n in range(12))
     table = upload(f"Set,x,y\n{rows}".encode())
     page = visit(f"table={table}&tabs=accuracy")
-    page.get_by_text("Hold rows out").click()
+    page.get_by_role("button", name="Hold rows out").click()
     page.get_by_role("button", name="As marked in Set").click()
     expect(page.get_by_role("button", name="Rows held out", exact=True)).to_be_visible()
     assert link_of(page)["parts"] == ["Set"]

@@ -1,6 +1,6 @@
 // The settings that belong beside the scores: which rows are held out, and α.
 import { html, nothing } from "lit-html";
-import { amount, percent, plural } from "treestep/format";
+import { percent, plural } from "treestep/format";
 import { upload } from "treestep/table/api";
 
 const SHARES = [0.2, 0.3, 0.5];
@@ -57,7 +57,7 @@ export function alphaSlider({ state, source, act }, { alpha, trees }, leaves) {
     0,
     trees.findIndex((tree) => tree.leaves <= leaves),
   );
-  const reading = html`<span class="accuracy-alpha-value">α = <b>${amount(alpha)}</b></span>`;
+  const reading = html`<span class="accuracy-alpha-value">α = <b>${alpha}</b></span>`;
   if (!source.live) return reading;
   /** @param {{ target: HTMLInputElement }} event */
   const slide = ({ target }) => act.changeSettings({ alpha: [trees[target.valueAsNumber].alpha] }, LAST);
@@ -66,7 +66,7 @@ export function alphaSlider({ state, source, act }, { alpha, trees }, leaves) {
   const automatic = scene.settings.alpha === "cv";
   return html`${reading}
     <input type="range" aria-label="α, the price of a leaf" max=${trees.length - 1} .value=${`${at}`} @input=${slide} @keydown=${keepKeys}
-      aria-valuetext="${amount(alpha)}: ${plural(leaves, "leaf", "leaves")}" ?disabled=${trees.length < 2} />
+      aria-valuetext="${alpha}: ${plural(leaves, "leaf", "leaves")}" ?disabled=${trees.length < 2} />
     <button class="quiet" aria-pressed=${automatic}
       @click=${() => act.changeSettings({ alpha: automatic ? [trees[at].alpha] : ["cv"] }, LAST)}>Choose by cross-validation</button>`;
 }

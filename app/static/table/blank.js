@@ -7,6 +7,7 @@ import { icon } from "treestep/icons";
 import { Refusal, Unreachable } from "treestep/request";
 import { upload } from "treestep/table/api";
 import { bindHistory, cellGrid, focusLastRow, NAMES_ROW, quotedLine } from "treestep/table/cells";
+import { inPreviewWords } from "treestep/table/form";
 import { rememberTable } from "treestep/table/memory";
 
 /** @typedef {{ names: string[], rows: string[][] }} Draft */
@@ -76,17 +77,17 @@ export function openBlank(explorer, start) {
   let offersNames = false;
 
   /** @param {number} at */
-  function show(at, offer = false) {
-    if (at in history.versions) [history.at, problem, offersNames] = [at, "", offer];
+  function show(at, pasted = false) {
+    if (at in history.versions) [history.at, problem, offersNames] = [at, "", pasted];
     draw();
   }
 
   /** @param {(draft: Draft) => unknown} work */
-  function edit(work, offer = false) {
+  function edit(work, pasted = false) {
     const draft = structuredClone(current());
     work(draft);
     history.versions.splice(history.at + 1, Infinity, draft);
-    show(history.at + 1, offer);
+    show(history.at + 1, pasted);
   }
 
   /** @param {number} row @param {number} column @param {HTMLInputElement} input */
@@ -130,12 +131,29 @@ export function openBlank(explorer, start) {
       rememberTable({ table: id, name, rows, settings });
       histories.delete(explorer);
       dialog.close();
-      if ((await explorer.act.openTable(id, settings)) && notes.length) explorer.act.say(notes.join(" "));
+      if ((await explorer.act.openTable(id, settings)) && notes.length)
+        explorer.act.say(inPreviewWords(notes.join(" ")));
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
       [problem, dialog.element.ariaBusy] = [error.message, null];
       draw();
     }
+  }
+
+  /** @param {string} question @param {string} answer @param {(draft: Draft) => void} work */
+  const offer = (question, answer, work) =>
+    html`<p class="notice remedy"><span>${question}</span><button type="button" @click=${() => edit(work)}>${answer}</button></p>`;
+
+  /** The empty columns at the end may be ones that the table does not need. */
+  function offerEarlierTarget() {
+    const draft = current();
+    const last = draft.names.findLastIndex((_, column) => isFilled(draft, column));
+    if (last < 1 || last === draft.names.length - 1) return nothing;
+    return offer(
+      `Or is “${draft.names[last]}” the last column?`,
+      "Drop the empty columns",
+      dropLastEmptyColumns,
+    );
   }
 
   function draw() {
@@ -144,7 +162,7 @@ export function openBlank(explorer, start) {
       <p class="muted">Name the columns in the top line. The last is the one to predict. Type the cells, or paste them from a spreadsheet. Empty rows and columns are dropped.</p>
       ${cellGrid({ ...current(), change, paste, remove })}
       <div role="alert">${problem ? html`<p class="notice bad">${problem}</p>` : nothing}</div>
-      ${offersNames ? html`<p class="notice remedy"><span>Does row 1 hold the columns’ names?</span><button type="button" @click=${() => edit(takeNames)}>Use row 1 as the names</button></p>` : nothing}
+      ${offersNames ? offer("Does row 1 hold the columns’ names?", "Use row 1 as the names", takeNames) : problem ? offerEarlierTarget() : nothing}
       <div class="actions">
         <button type="button" @click=${() => [edit(addRow), focusLastRow(dialog.body)]}>${icon("plus")} Add a row</button>
         <button type="button" @click=${() => edit((draft) => addColumn(draft, draft.names.length - 1))}>${icon("plus")} Add a column</button>

@@ -43,13 +43,16 @@ function revert(box) {
 
 /** Give a dialog's undo and redo keys to its table. The browser's own would undo typing in some other box. @param {HTMLElement} dialog @param {{ undo: () => unknown, redo: () => unknown }} history */
 export function bindHistory(dialog, history) {
-  dialog.addEventListener("keydown", (event) => {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
     const move = historyKey(event);
     if (!move) return;
     event.preventDefault();
-    event.stopPropagation();
     if (move === "redo" || !revert(event.target)) history[move]();
-  });
+  }
+  // On the document, which has the focus once the button that was pressed is gone.
+  dialog.ownerDocument.addEventListener("keydown", onKey);
+  dialog.addEventListener("close", () => dialog.ownerDocument.removeEventListener("keydown", onKey));
 }
 
 /** Enter and the up and down arrows keep to the column. @param {KeyboardEvent} event */

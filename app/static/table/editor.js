@@ -8,6 +8,8 @@ import { cellPage } from "treestep/table/api";
 import { bindHistory, cellGrid, focusLastRow, NAMES_ROW } from "treestep/table/cells";
 import { applyEdit, canUndo, redo, undo } from "treestep/table/edits";
 
+/** As many edits as the server takes at once. */
+const MOST_EDITS = 1000;
 const BUSY = "Regrowing the tree…";
 const HINT =
   "Change a cell and the tree regrows. Each edit makes a new table, so earlier links stay as they were.";
@@ -70,7 +72,10 @@ export async function openEditor(explorer) {
       const cells = Object.fromEntries(texts.map((text, at) => [names[at], text]));
       return [row < page.total ? { op: "set", file_row: row, cells } : { op: "add", cells }];
     };
-    return make(...block.flatMap(editsOf));
+    const edits = block.flatMap(editsOf);
+    if (edits.length <= MOST_EDITS) return make(...edits);
+    tell(`Not changed. Paste up to ${count(MOST_EDITS)} rows at a time.`, "error");
+    return false;
   }
 
   /** @param {number} row @param {number} column @param {HTMLInputElement} input */

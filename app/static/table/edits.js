@@ -105,7 +105,7 @@ export function applyEdit(explorer, edits, tell = explorer.act.say) {
 }
 
 /** The store knows what each table was made from, so Undo works in any browser. @param {Explorer} explorer */
-export const canUndo = (explorer) => Boolean(explorer.need("parent")?.table);
+export const canUndo = (explorer) => explorer.source.live && Boolean(explorer.need("parent")?.table);
 
 /** @param {Explorer} explorer @param {Tell} [tell] */
 export function undo(explorer, tell = explorer.act.say) {

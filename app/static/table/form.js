@@ -55,6 +55,28 @@ const HEADERS = [
 /** @param {Choices} choices @param {string | null | undefined} value */
 const labelOf = (choices, value) => choices.find(([own]) => own === value)?.[1] ?? value;
 
+/** The server's advice names a setting as a command does. The preview has a control for each. @type {Record<string, (value: string) => string>} */
+const ADVICE = {
+  "set header": (value) => `set Header to “${labelOf(HEADERS, value)}”`,
+  "set decimal": (value) => `set Decimal mark to “${value}”`,
+  "set date_order": (value) => `set Dates to “${labelOf(ORDERS, value)}”`,
+  "set categorical": () => "choose Categories",
+  "set it as parts": () => "choose it under “Hold rows out”, in Accuracy",
+  "leave it out with ignore": () => "leave it out",
+};
+/** Quoted text is the user's own, and is passed over. */
+const ADVISED = new RegExp(`“[^”]*”|(${Object.keys(ADVICE).join("|")})(?:=(\\w+))?`, "g");
+
+/** @param {string} note */
+export const inPreviewWords = (note) =>
+  note.replace(ADVISED, (whole, advice, value) => (advice ? ADVICE[advice](value) : whole));
+
+/** @param {string[]} notes */
+export const noteList = (notes) =>
+  notes.length
+    ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${inPreviewWords(note)}</li>`)}</ul>`
+    : nothing;
+
 /** Links read better with words than with marks. @param {Choices} choices @returns {Choices} */
 const byName = (choices) => choices.map(([, label]) => [label, label]);
 
@@ -87,7 +109,7 @@ export function formControls({ form, dates, edited }, settings, correct) {
         sheets.map((name) => [name, name]),
         form?.sheet,
       ),
-    kind !== "ARFF" && choice("header", "Header", HEADERS, header),
+    kind !== "ARFF" && kind !== "Orange" && choice("header", "Header", HEADERS, header),
     kind === "text" &&
       choice("separator", "Separator", byName(SEPARATORS), labelOf(SEPARATORS, form?.separator)),
     kind !== "workbook" &&

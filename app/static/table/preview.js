@@ -12,7 +12,7 @@ import { MOST_CELLS, openBlank } from "treestep/table/blank";
 import { parseBlock } from "treestep/table/cells";
 import { columnTable, firstRows } from "treestep/table/columns";
 import { LAYOUT_SETTINGS, readAnew, renamedLink, withJob, withTarget } from "treestep/table/corrections";
-import { formControls } from "treestep/table/form";
+import { formControls, inPreviewWords, noteList } from "treestep/table/form";
 import { rememberTable } from "treestep/table/memory";
 import { targetChoice, targetQuestion } from "treestep/table/target";
 import { draftOf, namesFault, textEditor, textOf } from "treestep/table/text";
@@ -54,18 +54,14 @@ const leaks = (found, settings, correct) =>
     .filter(({ name }) => found.leaks.includes(name))
     .map(
       (column) => html`<p class="notice warn remedy">
-        <span>${found.leak_notes[found.leaks.indexOf(column.name)]}</span>
+        <span>${inPreviewWords(found.leak_notes[found.leaks.indexOf(column.name)])}</span>
         <button type="button" @click=${() => correct(withJob(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
       </p>`,
     );
 
 /** Those that no control above already says. @param {Inspection} found */
-function notes({ notes, leak_notes, target_note }) {
-  const rest = notes.filter((note) => note !== target_note && !leak_notes.includes(note));
-  return rest.length
-    ? html`<ul class="notes" aria-label="Notes">${rest.map((note) => html`<li>${note}</li>`)}</ul>`
-    : nothing;
-}
+const otherNotes = ({ notes, leak_notes, target_note }) =>
+  noteList(notes.filter((note) => note !== target_note && !leak_notes.includes(note)));
 
 /** A lone column with an empty one beside it, for "Type a table". @param {Outline | undefined} refused */
 function withEmptyTarget(refused) {
@@ -105,6 +101,8 @@ export function openPreview(explorer, file) {
   let phase = "";
   let control = new AbortController();
   let pending = Promise.resolve(true);
+  /** A name is entered when its box is left, so the click that leaves it must wait. Gives the new names. @type {Promise<Record<string, string>> | undefined} */
+  let renaming;
   const title = file?.name ?? explorer.state.scene.table.name;
   const dialog = openDialog(explorer.root, { title, width: "76rem", onClose: () => control.abort() });
   dialog.element.classList.add("table-preview");
@@ -160,6 +158,7 @@ export function openPreview(explorer, file) {
 
   /** A correction that is refused leaves the last good reading in force. @param {Corrections} next @param {File} [source] A file to read afresh. */
   async function correct(next, source = table ? undefined : file) {
+    if (renaming) next = renamedLink({ settings: next, view: {} }, await renaming).settings;
     const first = !found || source;
     await attempt(async (watch) => {
       found = await (source ? store(source, next, watch) : inspect(table, next, watch));
@@ -172,22 +171,29 @@ export function openPreview(explorer, file) {
 
   /** A correction to a refused file applies to its text as it now stands. @param {Corrections} next */
   function correctForm(next) {
-    const typed = draft && !draft.misfit && draft.text !== refused?.text;
-    return typed && draft ? correct(next, new File([draft.text], title)) : correct(next);
+    if (!draft || draft.misfit || draft.text === refused?.text) return correct(next);
+    return correct(changed(next, { encoding: [] }), new File([draft.text], title));
   }
 
   /** @param {string} column @param {HTMLInputElement} input */
-  async function rename(column, input) {
-    const name = input.value;
-    await pending;
-    const done = await attempt(async (watch) => {
-      const { id, renamed } = await sendEdits({ table, settings }, [{ op: "rename", column, name }], watch);
-      const next = renamedLink({ settings, view: {} }, renamed).settings;
-      found = await inspect(id, next, watch);
-      [table, settings, storedLayout, link] = [id, next, layoutOf(next), renamedLink(link, renamed)];
-      likely = likely.map((other) => (other === column ? (Object.values(renamed)[0] ?? other) : other));
+  function rename(column, input) {
+    const edit = /** @type {const} */ ({ op: "rename", column, name: input.value });
+    /** @type {Promise<Record<string, string>>} */
+    const mine = Promise.all([renaming, pending]).then(async ([earlier]) => {
+      const names = { ...earlier };
+      const done = await attempt(async (watch) => {
+        const { id, renamed } = await sendEdits({ table, settings }, [edit], watch);
+        const next = renamedLink({ settings, view: {} }, renamed).settings;
+        found = await inspect(id, next, watch);
+        [table, settings, storedLayout, link] = [id, next, layoutOf(next), renamedLink(link, renamed)];
+        likely = likely.map((other) => (Object.hasOwn(renamed, other) ? renamed[other] : other));
+        Object.assign(names, renamed);
+      });
+      if (!done) input.value = column;
+      if (renaming === mine) renaming = undefined;
+      return names;
     });
-    if (!done) input.value = column;
+    renaming = mine;
   }
 
   async function editText() {
@@ -207,17 +213,17 @@ export function openPreview(explorer, file) {
   }
 
   function readText() {
-    if (!draft) return;
-    problem = namesFault(draft);
-    if (problem) return draw();
+    if (!draft || namesFault(draft)) return;
+    draft = { ...draft, text: textOf(draft), misfit: null };
     // The text may now have other columns, and a browser saves it as UTF-8.
     const layout = { header: settings.header ?? [], separator: settings.separator ?? [] };
-    void correct(changed({}, layout), new File([textOf(draft)], title));
+    void correct(changed({}, layout), new File([draft.text], title));
   }
 
   async function grow() {
-    // A name that was being typed is entered by this very click.
-    if (dialog.element.ariaBusy && !(await pending)) return;
+    const waits = renaming || dialog.element.ariaBusy;
+    await renaming;
+    if (waits && !(await pending)) return;
     if (!found || dialog.element.ariaBusy || !dialog.element.open) return;
     if (!found.target_evident) settings = withTarget(settings, found.target);
     /** A link must hold what was guessed under the new layout. @param {Watch} watch */
@@ -256,20 +262,20 @@ export function openPreview(explorer, file) {
   function content() {
     if (draft) {
       const hint = draft.misfit
-        ? "Put the right name above each column."
-        : "Change the text here, then read it again.";
-      return html`${controls()}<p class="muted hint">${hint} Your own file stays as it is.</p>${textEditor(draft, draw, readText)}`;
+        ? nothing
+        : html`<p class="muted hint">Change the text here, then read it again. The original stays as it is.</p>`;
+      return html`${controls()}${hint}${textEditor(draft, draw, readText)}`;
     }
     if (!found) return html`${controls()} ${refused ? refusedContent(refused) : nothing}`;
     return html`${likely.length ? targetQuestion(found, likely, predict) : nothing}
       ${summary(found)} ${leaks(found, settings, correct)} ${controls()}
-      ${columnTable({ found, settings, correct, rename })} ${notes(found)}`;
+      ${columnTable({ found, settings, correct, rename })} ${otherNotes(found)}`;
   }
 
   function buttons() {
-    /** @type {(text: string, click: () => unknown, kind?: string) => unknown} */
-    const button = (text, click, kind) =>
-      html`<button type="button" class=${kind ?? nothing} @click=${click}>${text}</button>`;
+    /** @type {(text: string, click: () => unknown, kind?: string, waits?: boolean) => unknown} */
+    const button = (text, click, kind, waits) =>
+      html`<button type="button" class=${kind ?? nothing} aria-disabled=${waits ? "true" : nothing} @click=${click}>${text}</button>`;
     const hasText = draft ? draft.misfit : file && found && !found.edited && found.form.kind !== "workbook";
     const typed = withEmptyTarget(refused);
     function backToColumns() {
@@ -282,16 +288,28 @@ export function openPreview(explorer, file) {
         ? button("Back", backToColumns)
         : button(problem && !found ? "Close" : "Cancel", dialog.close),
       draft &&
-        button(draft.misfit ? "Use these names" : "Read it again", readText, typed ? undefined : "primary"),
+        button(
+          draft.misfit ? "Use these names" : "Read it again",
+          readText,
+          typed ? undefined : "primary",
+          Boolean(namesFault(draft)),
+        ),
       typed &&
         button("Add a column to predict", () => [dialog.close(), openBlank(explorer, typed)], "primary"),
       found && !draft && button("Grow the tree", grow, "primary"),
     ].map((part) => part || nothing);
   }
 
+  /** While names are being put right, it follows them. */
+  function notice() {
+    if (!draft?.misfit) return problem ? html`<p class="notice bad">${inPreviewWords(problem)}</p>` : nothing;
+    const fault = namesFault(draft);
+    return html`<p class="notice ${fault ? "warn" : ""}">${fault || "Each column now has a name."}</p>`;
+  }
+
   function draw() {
     dialog.draw(html`
-      <div role="alert">${problem ? html`<p class="notice bad">${problem}</p>` : nothing}</div>
+      <div role="alert">${notice()}</div>
       ${content()}
       <div class="actions">
         <span role="status" class="muted">${phase ? html`<progress aria-label=${phase}></progress> ${phase}…` : nothing}</span>
@@ -300,5 +318,11 @@ export function openPreview(explorer, file) {
     `);
   }
 
+  // Escape in the text box leaves the box, so that one stray key does not lose what was typed.
+  dialog.element.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !(event.target instanceof HTMLTextAreaElement)) return;
+    event.preventDefault();
+    focus(".primary");
+  });
   void correct(settings);
 }

@@ -20,8 +20,9 @@ export function draftOf({ text, misfit }) {
 export function namesFault({ misfit, names }) {
   const given = names.filter((name) => name.trim()).length;
   if (!misfit || given === misfit.width) return "";
-  const remedy = given > misfit.width ? "Join the words that make one name." : "Give each column a name.";
-  return `${plural(given, "name")} for ${plural(misfit.width, "column")}. ${remedy}`;
+  const remedy =
+    given > misfit.width ? "Join the words that make one name." : "Put a name above each column.";
+  return `Line ${misfit.line} has ${plural(given, "name")} for ${plural(misfit.width, "column")}. ${remedy} If the fault lies elsewhere, edit the text.`;
 }
 
 /** @param {TextDraft} draft */
@@ -47,21 +48,21 @@ function namesTable({ names }, { width, first_rows }, redraw) {
     const button = (text, label, change) =>
       html`<button type="button" class="offer" aria-label=${label} @click=${() => [change(), redraw()]}>${text}</button>`;
     if (names.length > width && next !== undefined)
-      return button("Join to next", `Join ${name} and ${next}`, () =>
+      return button("Join next", `Join ${name} and ${next}`, () =>
         names.splice(at, 2, `${name} ${next}`.trim()),
       );
     if (!name.trim() || gap < 0) return nothing;
     return button("Move right", `Move ${name} right`, () => names.splice(at, 0, ...names.splice(gap, 1)));
   }
-  /** @param {number} at @returns {(input: HTMLInputElement) => void} */
-  const rename = (at) => (input) => {
-    names[at] = input.value;
+  /** The names count as they are typed, so that the button is ready before the box is left. @param {{ currentTarget: HTMLElement }} event */
+  function follow({ currentTarget }) {
+    for (const [at, box] of currentTarget.querySelectorAll("input").entries()) names[at] = box.value;
     redraw();
-  };
+  }
   return html`<div class="sheet names" role="region" aria-label="The names and first rows">
     <table>
       <thead>
-        <tr>${names.map((name, at) => html`<th scope="col">${nameBox(name, at, rename(at))}</th>`)}</tr>
+        <tr @input=${follow} @keyup=${follow}>${names.map((name, at) => html`<th scope="col">${nameBox(name, at, redraw)}</th>`)}</tr>
         <tr class="about">${names.map((_, at) => html`<td>${shortcut(at)}</td>`)}</tr>
       </thead>
       <tbody>${firstRows(first_rows, () => "")}</tbody>

@@ -36,7 +36,7 @@ function offerWays(explorer, chooser) {
     <div class="drop-zone">
       <button type="button" class="primary" @click=${() => chooser.click()}>Choose a file</button>
       <p>or drop one anywhere on the page</p>
-      <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to 50 MB</small>
+      <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to 50&nbsp;MB</small>
     </div>
     <form @submit=${readText}>
       <label>Or paste cells from a spreadsheet, or a Markdown or LaTeX table

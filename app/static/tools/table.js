@@ -9,6 +9,7 @@ import { historyKey } from "treestep/table/cells";
 import { readAnew, withTarget } from "treestep/table/corrections";
 import { openEditor } from "treestep/table/editor";
 import { canUndo, redo, undo } from "treestep/table/edits";
+import { noteList } from "treestep/table/form";
 import { forgetTables, recentTables, rememberTable } from "treestep/table/memory";
 import { openPreview } from "treestep/table/preview";
 import { targetChoice } from "treestep/table/target";
@@ -23,7 +24,7 @@ const label = ({ name, rows, target, notes }) =>
 const description = ({ name, about, credit, notes }) =>
   html`<h3 dir="auto">${name}</h3>
     ${about ? html`<p>${about}</p>` : nothing} ${credit ? html`<p class="muted small">${credit}</p>` : nothing}
-    ${notes.length ? html`<ul class="notes" aria-label="Notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}`;
+    ${noteList(notes)}`;
 
 /** @param {Explorer} explorer @param {boolean} open @param {() => void} close */
 function actions(explorer, open, close) {
@@ -75,8 +76,8 @@ function bindUndo(explorer, signal) {
   function onKey(event) {
     const move = historyKey(event);
     const { target } = event;
-    if (!move || (target instanceof Element && target.closest("dialog, input, textarea, [contenteditable]")))
-      return;
+    const typing = target instanceof Element && target.closest("input, textarea, [contenteditable]");
+    if (!move || typing || explorer.root.querySelector("dialog[open]")) return;
     event.preventDefault();
     void { undo, redo }[move](explorer);
   }
