@@ -111,18 +111,14 @@ def edited(source: ReadTable, table_id: str, edits: list[Edit]) -> dict[str, Any
     keep_source(new_id, source.reading, new_source)
     # An edit that puts a word among numbers must not pass in silence.
     notes = [note for note in new_source.notes if note not in source.notes]
-    renamed = {before: now for now, before in _former_names(new_source).items() if before}
-    return {"id": new_id, "notes": notes, "renamed": renamed}
+    former = new_source.history.former_names if new_source.history else {}
+    return {"id": new_id, "notes": notes, "renamed": {old: now for now, old in former.items() if old}}
 
 
 def parent_and_names(source: ReadTable, table_id: str) -> dict[str, Any]:
-    return {"table": parent_of(table_id) if source.history else None, "names": _former_names(source)}
-
-
-def _former_names(source: ReadTable) -> dict[str, str | None]:
-    """What the parent calls each column that the last edit renamed; None for one that it added."""
-    names = source.history.names if source.history else ()
-    return {now: before or None for *_, before, now in names if before != now}
+    if source.history is None:
+        return {"table": None, "names": {}}
+    return {"table": parent_of(table_id), "names": source.history.former_names}
 
 
 def first_change(study: Study, query: Query) -> dict[str, Any]:

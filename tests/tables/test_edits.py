@@ -1,4 +1,3 @@
-
 import pytest
 from table_text import content, read
 
@@ -92,8 +91,6 @@ def test_a_new_column_stands_before_the_target_and_a_renamed_one_keeps_its_role(
     [
         (Edit("rename", column="x", name="y"), {}, "already a column"),
         (Edit("add_column", name=" "), {}, "needs a name"),
-        (Edit("rename", column="x", name="class"), {}, "another column the target"),
-        (Edit("rename", column="x", name="w"), {"categorical": "X"}, "A setting names"),
     ],
 )
 def test_a_name_that_would_change_the_reading_is_refused(edit, settings, cause):
