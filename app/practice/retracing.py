@@ -18,6 +18,12 @@ _IDLE: dict[Kind, tuple[str, ...]] = {
     "impurity": ("weights", "products"),
     "weight": ("shares", "logs", "terms", "products", "impurities", "results", "inputs"),
 }
+# The cells that can be carried in full, grouped so that none rests on a later group.
+_ORDER: tuple[tuple[Kind, ...], ...] = (
+    ("impurity", "mean"),
+    ("weight",),
+    ("weighted", "gain", "corrected", "split_entropy"),
+)
 
 
 class Entry(NamedTuple):
@@ -61,18 +67,18 @@ def methods_giving(
     """Those of the ways of rounding that lead from the entries to this figure."""
     sources = cell.sources()
     entries = {each: entry for each, entry in entries.items() if each in sources}
-    written = as_written(entries)
+    starts = _Starts(entries)
     scale = max(1, abs(cell.exact), *(each.exact for each in cell.inputs if each.kind == "impurity"))
     for adds in (False, True) if any(each.kind == "count" for each in entries) else (False,):
         plain = Method(slip, adds_branches=adds)
-        in_full = [cell.retrace(start, plain) for start in _starts(entries, written, plain)]
+        in_full = [cell.retrace(start, plain) for start in starts.under(plain)]
         if any(map(typed.stands_for, in_full)):
             yield plain
         off = min(abs(typed.value - value) for value in in_full)
         for way in _ways_for(ways, cell.kind, typed.places):
             if off <= _FURTHEST * 10.0**-way.places * scale:
                 method = way._replace(slip=slip, adds_branches=adds)
-                values = [cell.retrace(start, method) for start in _starts(entries, written, method)]
+                values = [cell.retrace(start, method) for start in starts.under(method)]
                 # Kept to more places, a result is rounded twice: 6/11, then 0.5455, then 0.546.
                 if way.places > (typed.places or 0):
                     values += [cell.kept(value, method) for value in values]
@@ -85,27 +91,44 @@ def _ways_for(ways: Ways, kind: Kind, places: int | None) -> list[Method]:
     """The ways that differ for a kind of cell."""
     # A fraction such as 0.247/1.577 does not show how many places were kept.
     every = [way for kept in ((2, 3, 4) if places is None else (places,)) for way in ways(kept)]
+    return list(dict.fromkeys(_for_kind(way, kind) for way in every))
+
+
+def _for_kind(method: Method, kind: Kind) -> Method:
     idle = _IDLE.get(kind, ())
-    own = (way._replace(shortened=tuple(step for step in way.shortened if step not in idle)) for way in every)
-    return list(dict.fromkeys(own))
+    return method._replace(shortened=tuple(step for step in method.shortened if step not in idle))
 
 
-def _starts(entries: Entries, written: dict[Cell, float], method: Method) -> Iterator[dict[Cell, float]]:
+class _Starts:
     """A student goes on from what they wrote down, or from the longer figures on the calculator."""
-    yield written
-    if (carried := _carried(entries, method)) != written:
-        yield carried
+
+    def __init__(self, entries: Entries) -> None:
+        self._written = as_written(entries)
+        self._worked = {
+            kinds: {cell: entry for cell, entry in entries.items() if cell.kind in kinds} for kinds in _ORDER
+        }
+        # Many methods treat a kind of cell alike, and a large worksheet has scores of each kind.
+        self._known: dict[tuple[tuple[Kind, ...], Method], dict[Cell, float]] = {}
+
+    def under(self, method: Method) -> list[dict[Cell, float]]:
+        carried = dict(self._written)
+        for kinds, entries in self._worked.items():
+            key = (kinds, _for_kind(method, kinds[0]))
+            if key not in self._known:
+                self._known[key] = _carried(entries, carried, key[1])
+            carried |= self._known[key]
+        return [self._written] if carried == self._written else [self._written, carried]
 
 
-def _carried(entries: Entries, method: Method) -> dict[Cell, float]:
+def _carried(entries: Entries, start: dict[Cell, float], method: Method) -> dict[Cell, float]:
     """The method's own value of each cell, wherever that agrees with what was written."""
-    values: dict[Cell, float] = {}
+    values = dict(start)
     for cell, (typed, slip) in entries.items():
         shown = cell.retrace(values, method._replace(slip=slip) if slip else method)
         kept = cell.kept(shown, method)
         # What was written exactly, as 5/14, may still be used as 0.357.
         values[cell] = kept if typed.equals(shown) or typed.stands_for(kept) else typed.value
-    return values
+    return {cell: values[cell] for cell in entries}
 
 
 def _fits(method: Method, entries: Entries) -> bool:

@@ -49,25 +49,21 @@ class Cell:
 
     def retrace(self, given: Mapping["Cell", float], method: Method) -> float:
         """What the method makes of this cell, starting from the values given for earlier ones."""
-        if not self.formula:
-            return self.exact
-        known = dict(given)
+        known: dict[Cell, float] = {}
 
         def work(cell: Cell) -> float:
             if not cell.formula:
                 return cell.exact
-            values = [known[each] if each in known else use(each) for each in cell.inputs]
-            return cell.formula(values, method)
+            return cell.formula([given[each] if each in given else use(each) for each in cell.inputs], method)
 
         def use(cell: Cell) -> float:
-            if cell.kind == "count":
-                return cell.exact
-            known[cell] = value = cell.kept(work(cell), method)
-            return value
+            if cell not in known:
+                known[cell] = cell.kept(work(cell), method)
+            return known[cell]
 
         for cell in self.inputs:
             if cell not in given and cell.kind not in ("count", "rows", "weight"):
-                known[cell] = method.keep("inputs", known[cell] if cell in known else use(cell))
+                known[cell] = method.keep("inputs", use(cell))
         return work(self)
 
 

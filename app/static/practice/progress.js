@@ -105,7 +105,7 @@ export function mountProgress(host) {
       html`<dl class="tallies">${Object.entries(DEEDS).map(([deed, title]) => line(deed, title))}</dl>
         <hr />
         <button type="button" class="menu-item" @click=${staying(clear)}>Clear my progress<small>It is kept only in this browser</small></button>
-        ${cleared.size ? html`<button type="button" class="menu-item" @click=${staying(undo)}>Undo clearing<small>You can until you leave this page</small></button>` : nothing}`,
+        ${cleared.size ? html`<button type="button" class="menu-item" @click=${staying(undo)}>Undo clearing<small>Possible until you leave this page</small></button>` : nothing}`,
     );
   changes.addEventListener("change", draw);
   draw();
