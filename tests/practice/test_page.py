@@ -128,7 +128,7 @@ def test_a_quick_check_on_a_phone_leads_on_to_marking(practise, new_page):
     click(page, "Gini impurity")
     says(page, "Gini gain of Branch", ".coach .wide")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    click(page, "Mark my working")
+    click(page, "Entropy", "Mark my working")
     fill(page, {"Before the split: A": "15", "Before the split: B": "9", "Information gain": "-0.025"})
     click(page, "Check")
     says(page, "A gain is never negative. Go back to the counts before the split.", "[data-panel=marks]")
