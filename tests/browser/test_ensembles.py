@@ -115,7 +115,7 @@ def test_a_one_file_copy_steps_through_an_ensemble_and_its_members(cli, page, tm
 
 def test_a_forest_has_an_out_of_bag_confusion_matrix(visit):
     page = visit("table=iris&ensemble=forest&trees=20&step=21&panels=mistakes")
-    expect(page.locator(".accuracy-heading .muted")).to_contain_text(["out-of-bag rows", "training rows"])
+    expect(page.locator(".accuracy-heading .muted")).to_contain_text(["out-of-bag answers", "training rows"])
     expect(page.locator(".accuracy-confusion").first.locator("button.wrong")).not_to_have_count(0)
 
 
