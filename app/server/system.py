@@ -8,9 +8,7 @@ from typing import Any
 
 # The most that macOS grants a process (OPEN_MAX). A browser keeps up to six connections open.
 OPEN_FILES = 10_240
-# ERROR_NETNAME_DELETED and ERROR_CONNECTION_ABORTED, which Python does not map to a ConnectionError,
-# and WSAENOTCONN.
-_CLIENT_LEFT_CODES = (64, 1236, 10057)
+_RETRY_SECONDS = 0.01
 
 
 def raise_open_files_limit() -> None:
@@ -49,18 +47,16 @@ def keep_accepting(loop: asyncio.AbstractEventLoop, proactor: Any) -> None:
         while True:
             try:
                 return await accept_once(listener)
-            except OSError as error:
-                if listener.fileno() == -1 or not _client_left(error):
+            except OSError:
+                # A client that resets just now gives any of several errors, not only a ConnectionError.
+                if listener.fileno() == -1:
                     raise
+            await asyncio.sleep(_RETRY_SECONDS)
 
     def report(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         # The proactor also reports each failed accept, from a task of its own.
-        if not _client_left(context.get("exception")):
+        if "accept_coro()" not in repr(context.get("future")):
             loop.default_exception_handler(context)
 
     proactor.accept = lambda listener: loop.create_task(accept(listener))
     loop.set_exception_handler(report)
-
-
-def _client_left(error: object) -> bool:
-    return isinstance(error, ConnectionError) or getattr(error, "winerror", None) in _CLIENT_LEFT_CODES

@@ -15,6 +15,8 @@ FIND = """(async (selector) => {
   for (const deadline = Date.now() + 60000; Date.now() < deadline; ) {
     const found = [...document.querySelectorAll(selector)].find((element) => element.checkVisibility());
     if (found) {
+      // A menu that has just opened is put in its place in the next frame.
+      await new Promise(requestAnimationFrame);
       found.scrollIntoView({ block: "nearest", behavior: "instant" });
       const { x, y, width, height } = found.getBoundingClientRect();
       return [x + width / 2, y + height / 2];
@@ -110,12 +112,20 @@ def test_the_explorer_steps_and_opens_every_panel(page, query):
         page.find(f"body[data-step] {tab}[aria-selected=true]")
 
 
+def test_a_menu_and_a_dialog_open(page):
+    page.open("?table=play_tennis")
+    page.click("[data-tool=share] > .menu-button")
+    page.click("[data-tool=share] .menu-item:not(.present)")
+    page.find("dialog[open] .copy-field")
+
+
 def test_the_one_file_copy_steps(page, cli, tmp_path):
     copy = cli("export", "iris", "--format", "explorer").out
     recorded = copy.replace("</head>", f"<script>{recording.RECORDER}</script></head>", 1)
     (tmp_path / "copy.html").write_text(recorded, encoding="utf-8")
     page.driver.goto((tmp_path / "copy.html").as_uri())
     step_through(page)
+    page.find(".js-plotly-plot .point")
 
 
 def test_the_list_of_lessons_opens(page):
