@@ -48,10 +48,23 @@ def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
             "chosen by hand", " ".join("In {}, this {} was chosen by hand.".format(*w) for w in what)
         )
     if a.node.split and b.node.split:
-        return _threshold_rule(a, b) if same_groups else _two_splits(a, b)
+        return _threshold_rule(a, b) if same_groups else _behind_c45(a, b, _two_splits(a, b))
     if a.node.split or b.node.split:
-        return _one_stops(*((b, a) if a.node.split else (a, b)))
+        return _behind_c45(a, b, _one_stops(*((b, a) if a.node.split else (a, b))))
     return _tied_leaf(a, b)
+
+
+def _behind_c45(a: Side, b: Side, found: Finding) -> Finding:
+    """Two trees of C4.5 score a split differently only through their limits on a branch's rows."""
+    own, theirs = (side.trace.settings.min_samples_leaf or 0 for side in (a, b))
+    if not (a.is_c45 and b.is_c45) or own == theirs or found.cause == "stopping":
+        return found
+    return Finding(
+        "stopping",
+        f"{a.name} needs {count(own, 'row')} in a branch and {b.name} needs {amount(theirs)}, so they try "
+        "different splits. That changes C4.5's penalty for thresholds and its average gain. "
+        + found.evidence,
+    )
 
 
 def _tied_leaf(a: Side, b: Side) -> Finding:
@@ -95,6 +108,9 @@ def _one_stops(leaf: Side, other: Side) -> Finding:
     if node.samples < leaf.trace.rules.least(settings.min_samples_split):
         needed = count(settings.min_samples_split or 0, "row")
         limits["too few rows"] = f"needs {needed} to split, and has {amount(node.samples)}"
+    enough = node.stop == "gain too small" and leaf.trial(other.question).gain >= (settings.min_gain or 0)
+    if enough and (barred := _barred(leaf, other)):
+        return barred
     if node.stop in limits:
         return Finding("stopping", f"{leaf.name} {limits[node.stop]}. {goes_on}")
     assert other.node.split

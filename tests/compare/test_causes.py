@@ -152,6 +152,13 @@ def test_where_only_a_limit_or_the_branching_differs_that_is_the_cause(change, c
             assert found.cause == cause, f"seed {seed}: {found}"
 
 
+@pytest.mark.parametrize("seed", [1126, 1289])
+def test_a_limit_that_changes_c45s_penalty_is_the_cause(seed):
+    table, _ = seeded_case(seed)
+    found = compare(*(grow_table(table, {**RAW_J48, "min_samples_leaf": least}) for least in (2, 5)))[0]
+    assert (found.cause, "needs 2 rows in a branch and B needs 5" in str(found)) == ("stopping", True)
+
+
 def test_both_trees_are_named_where_both_were_pruned():
     told = set()
     for seed in range(SEEDS):

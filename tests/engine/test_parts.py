@@ -70,12 +70,14 @@ def test_test_rows_never_reach_a_model(ensemble):
 
 def test_a_stray_label_in_a_test_file_leaves_gradient_boosting_as_it_was():
     alone = study_of(DATA / "buys.csv", ensemble="gradient", trees=4)
-    source = with_test_rows(alone.source, (DATA / "buys_stray_label.csv").read_bytes(), "test.csv")
+    source = with_test_rows(
+        alone.source, b"Age,Colour,Income,Buys\n30,red,70,yes\n30,green,20,maybe\n", "test.csv"
+    )
     tested = grow_study("", source, {"ensemble": "gradient", "trees": 4}).whole
     assert tested.classes == ("no", "yes", "maybe")
     assert learnt(tested) == learnt(alone.whole)
     assert sentences(tested)[:-1] == sentences(alone.whole)[:-1]
-    assert working.of_step(tested, 0) == working.of_step(alone.whole, 0)
+    assert repr(working.of_step(tested, 0)) == repr(working.of_step(alone.whole, 0))
     assert np.isfinite(tested.history[-1].together[Part.TEST].loss)
 
 
