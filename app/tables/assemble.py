@@ -1,5 +1,8 @@
 """From columns with roles to the table that the engine grows on."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,9 +13,11 @@ from treestep.app.tables.identifiers import PART_WORDS
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.roles import Job, Role
-from treestep.app.tables.weights import LARGEST, row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.table import Column, Floats, Ints, Table, sorted_labels
+
+# Sums and squares of anything smaller stay finite.
+LARGEST = 1e100
 
 
 def assemble(grid: Grid, roles: list[Role]) -> tuple[Table, Ints, list[str]]:
@@ -40,6 +45,29 @@ def assemble(grid: Grid, roles: list[Role]) -> tuple[Table, Ints, list[str]]:
     marks = [_parts(grid, column, rows) for column in having("parts")]
     features = tuple(take(column, rows) for column in having("feature"))
     return Table(features, target, weights, marks[0] if marks else None), rows, notes
+
+
+def row_weights(grid: Grid, column: Column, rows: Ints) -> Floats:
+    values = column.values[rows]
+    wrong = ~((values >= 0) & (values < LARGEST))
+    if wrong.any():
+        raise grid.wrong_cell(
+            column.name, int(rows[np.argmax(wrong)]), "a count of rows is a number, 0 or more"
+        )
+    return values
+
+
+def spread_counts(grid: Grid, columns: Sequence[Column]) -> tuple[Ints, Floats, Floats]:
+    """One row for each class that a line counts: the line, the class and the count. A blank counts none."""
+    everything, counts = np.arange(len(grid.cells)), []
+    for column in columns:
+        blank = grid.cells[:, grid.names.index(column.name)] == ""
+        counts.append(
+            row_weights(grid, replace(column, values=np.where(blank, 0, column.values)), everything)
+        )
+    table = np.column_stack(counts)
+    rows, codes = np.nonzero(table)
+    return rows, codes.astype(np.float64), table[rows, codes]
 
 
 def _counted_classes(grid: Grid, columns: list[Column]) -> tuple[Ints, Column, Floats]:

@@ -44,6 +44,8 @@ def _likeliest_encoding(data: bytes, among: tuple[str, ...]) -> str | None:
     # Imported late: with its models it takes some 75 ms, and the examples do without.
     import chardet
 
+    # It takes a lone CR for a sign of Mac Roman, whatever the letters say.
+    data = data.replace(b"\r", b"\n") if "mac-roman" in among else data
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, compat_names=False)
     return found["encoding"]
 

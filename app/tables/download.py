@@ -5,21 +5,19 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.files import read_grid
-from treestep.app.tables.grid import FORMULA, Grid, distinct_names, tidy
+from treestep.app.tables.grid import FORMULA, distinct, tidy
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.reading import AS_FOUND, Reading
 from treestep.app.tables.result import ReadTable, interpret
 from treestep.engine.errors import InputError
-from treestep.engine.table import Column, sorted_labels
+from treestep.engine.table import Column
 
-# Orange's flags in front of a name: class, ignore, meta or weight; continuous or discrete.
-_FLAGGED = re.compile(r"(?!#)(?P<job>[cimw]?)(?P<type>[CD]?)#(?P<name>\S.*)", re.DOTALL)
 _NUMBER = re.compile(r"[+-][\d.,]+(?:[eE][+-]?\d+)?", re.ASCII)
 
 
@@ -32,7 +30,9 @@ def safe_cell(text: str) -> str:
 
 def write_csv(rows: Iterable[Sequence[str]]) -> str:
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(map(safe_cell, row) for row in rows)
+    # Most cells repeat.
+    safe = lru_cache(10_000)(safe_cell)
+    csv.writer(file, lineterminator="\n").writerows(map(safe, row) for row in rows)
     return file.getvalue()
 
 
@@ -68,7 +68,8 @@ def _written(read: ReadTable, index: int) -> list[str]:
     """The cells as typed, except that dates are ISO and the decimal mark is a point."""
     typed, cells = read.roles[index].typed, read.grid.cells[:, index].tolist()
     if typed.column.categories is not None:
-        return [tidy(text) for text in cells]
+        spellings, codes = distinct(read.grid.cells[:, index])
+        return list(np.array([*map(tidy, spellings)], dtype=object)[codes])
     # Plain numbers also keep 0.65 beside 7/10, and 800 whose 1.2K was deleted.
     plain = typed.style.mark == "," or typed.style.scale not in (None, 1)
     if typed.column.dates or plain or (typed.style.fractions and read.history):
@@ -88,10 +89,7 @@ def _values(column: Column) -> list[str]:
 def _reopened(read: ReadTable, plain: bytes) -> ReadTable | None:
     """The download with the same target, if it opens and has the same names."""
     with suppress(InputError):
-        again, target = (
-            interpret(read_flags(read_grid(plain, AS_FOUND)), read.name, AS_FOUND),
-            read.table.target,
-        )
+        again, target = interpret(read_grid(plain, AS_FOUND), read.name, AS_FOUND), read.table.target
         if read.reading.class_counts:
             again = again.reread(Reading(class_counts=read.reading.class_counts))
         elif again.table.target.name != target.name:
@@ -117,33 +115,7 @@ def _flags(read: ReadTable, again: ReadTable | None) -> dict[int, str]:
 
 
 def _alike(column: Column, again: Column) -> bool:
-    if column.categories is None or again.categories is None:
-        same_type = (column.categories, column.dates) == (again.categories, again.dates)
+    same_type = (column.categories, column.dates) == (again.categories, again.dates)
+    if same_type or column.categories is None or again.categories is None:
         return same_type and np.array_equal(column.values, again.values, equal_nan=True)
     return _values(column) == _values(again)
-
-
-def read_flags(grid: Grid) -> Grid:
-    """The grid with the flags taken off its names, and declared."""
-    flagged = {at: match for at, name in enumerate(grid.names) if (match := _FLAGGED.fullmatch(name))}
-    # On their own, C#4 and D#4 are musical notes.
-    if not any(match["job"] or match["name"][0].isalpha() for match in flagged.values()):
-        return grid
-    names = [flagged[at]["name"] if at in flagged else name for at, name in enumerate(grid.names)]
-    jobs = {match["job"]: at for at, match in flagged.items()}
-    declared = {
-        at: sorted_labels({*map(tidy, grid.cells[:, at].tolist())} - {"", "?"})
-        if match["type"] == "D"
-        else None
-        for at, match in flagged.items()
-        if match["type"]
-    }
-    return replace(
-        grid,
-        names=distinct_names(names)[0],
-        form=replace(grid.form, decimal=".") if None in declared.values() else grid.form,
-        declared=grid.declared | declared,
-        target=jobs.get("c", grid.target),
-        weight=jobs.get("w", grid.weight),
-        ignored=grid.ignored | {at for at, match in flagged.items() if match["job"] in ("i", "m")},
-    )

@@ -9,6 +9,7 @@ from treestep.app.tables.grid import Form, Grid
 from treestep.app.tables.latex import TABULAR, tabular_lines
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import check_bytes
+from treestep.app.tables.orange import read_flags
 from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.weka import ARFF, read_arff
@@ -23,6 +24,10 @@ def is_packed(data: bytes) -> bool:
 
 
 def read_grid(data: bytes, reading: Reading) -> Grid:
+    return read_flags(_by_format(data, reading))
+
+
+def _by_format(data: bytes, reading: Reading) -> Grid:
     check_bytes(len(data))
     data = unpacked(data)
     if not data.strip():

@@ -8,6 +8,7 @@ import numpy as np
 from treestep.app.tables.dates import write_date
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.roles import Role
+from treestep.app.tables.targets import leak_notes
 from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column
 
 if TYPE_CHECKING:
@@ -19,21 +20,19 @@ _BARS = 12
 
 def inspect(read: "ReadTable") -> dict[str, Any]:
     table = read.table
-    used = np.zeros(len(read.grid.cells), dtype=bool)
-    used[read.rows] = True
     numbers = [
         role.typed.style.mark for role in read.roles if role.typed.style.basis not in ("guess", "doubt")
     ]
     return {
         "name": read.name,
-        "rows": int(used.sum()),
+        "rows": int(np.count_nonzero(np.bincount(read.rows))),
         "target": table.target.name,
         "targets": list(read.targets),
         "target_evident": read.target_evident,
         "target_note": read.target_note,
         "leaks": list(read.leaks),
-        "leak_notes": read.leak_notes,
-        "parts_columns": list(read.parts_columns),
+        "leak_notes": leak_notes(read.leaks, table),
+        "parts_columns": [role.typed.column.name for role in read.roles if role.offer == "parts"],
         "task": table.task,
         "classes": _classes(read),
         "notes": list(read.notes),

@@ -1,6 +1,5 @@
 """From the lines of a file or sheet to a grid: the names, the rows, and a note for all that is left out."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -23,7 +22,7 @@ from treestep.app.tables.header import (
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.strays import is_remark, is_subheading, is_summary_name, stray_rows, without_blanks
+from treestep.app.tables.strays import is_remark, is_summary, stray_rows, without_blanks
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
@@ -31,8 +30,6 @@ from treestep.engine.table import Ints
 SAMPLE = 200
 # Python's strings take several times the room of the array, and its collector slows as lists pile up.
 _CELLS_AT_ONCE = 5_000
-# A bullet in front of a row, or a semicolon behind it.
-_LIST_MARK = re.compile(r"^[-*•](?= )|;$")
 
 
 class NamesError(InputError):
@@ -54,11 +51,6 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
         form = replace(form, header=number)
         if len({len(row) for _, row in body}) == 1 and filled(body[0][1]) > 1 < len(body):
             _check_names((number, names), body, form)
-        extra = 0
-        while extra < min(2, len(body) - 2) and is_subheading(body[extra][1], body[extra + 1 :]):
-            extra += 1
-        notes += [skipped_note(body[:extra], "as more headings")] if extra else []
-        body = body[extra:]
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
@@ -69,7 +61,11 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
     notes += [skipped_note(sorted(remarks), "as no part of the table")] if remarks else []
-    return without_empty_columns(names, cells, numbers, form, [*notes, *_doubts(cells, numbers)])
+    if is_summary(last := cells[-1].tolist()) and last[0] not in cells[:-1, 0]:
+        notes.append(
+            f"Line {numbers[-1]} ({quote(last[0])}) was kept as a row. If it sums up the others, delete it."
+        )
+    return without_empty_columns(names, cells, numbers, form, notes)
 
 
 def first_lines(lines: Iterator[Line]) -> list[Line]:
@@ -98,18 +94,6 @@ def _check_names(line: Line, rows: list[Line], form: Form) -> None:
     )
     error.names, error.rows, error.separator = line, rows, form.separator
     raise error
-
-
-def _doubts(cells: Texts, lines: Ints) -> Iterator[str]:
-    """What was kept as it stands, though it may be no part of the table."""
-    label = cells[-1, 0]
-    if is_summary_name(label) and label not in cells[:-1, 0] and all(map(is_quantity, cells[-1, 1:])):
-        yield f"Line {lines[-1]} ({quote(label)}) was kept as a row. If it sums up the others, delete it."
-    marks = {
-        mark and mark[0] for mark in (_LIST_MARK.search(",".join(row)) for row in cells[:SAMPLE].tolist())
-    }
-    if len(marks) == 1 and (shared := marks.pop()):
-        yield f"Every line has {quote(shared)}, which was read as part of a cell. If it is not, delete it."
 
 
 def without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
@@ -158,19 +142,22 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
     rowlike = found.numbers > found.words_over_numbers or 2 * found.labels > len(cells)
     if len(cells) > 1 and (rowlike or not (evident or any(map(is_measure_name, cells)))):
         notes.append(f"Line {number} was taken as the column names. If it is a row, set header=none.")
-    if len(body) > 2 and not found.usual_names and _may_be_names(body[0][1], cells, body[1:]):
+    if len(body) > 1 and _may_be_title(cells, body):
         notes.append(
-            f"Line {body[0][0]} is unlike the other rows. If it holds the names, set header={body[0][0]}."
+            f"Line {number} may be a title. If line {body[0][0]} holds the names, set header={body[0][0]}."
         )
     return True
 
 
-def _may_be_names(cells: list[str], above: list[str], below: list[Line]) -> bool:
+def _may_be_title(names: list[str], body: list[Line]) -> bool:
+    cells, below = body[0][1], body[1:]
     found = compare(cells, below)
-    if found.labels or found.numbers or is_subheading(cells, below):
+    if is_marked_as_title(names, below[-1][1]):
+        return found.numbers + found.labels < len(cells)
+    if found.labels or found.numbers or compare(names, body).usual_names:
         return False
     all_new = len(below) > 3 and found.new_labels + found.words_over_numbers == len(cells) > 1
-    return all_new or found.words_over_numbers > 1 or is_marked_as_title(above, below[-1][1])
+    return all_new or (len(below) > 1 and found.words_over_numbers > 1)
 
 
 def gather(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[Line]]:

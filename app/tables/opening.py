@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from treestep.app.examples import EXAMPLES
-from treestep.app.tables.download import read_flags, table_csv, write_csv
+from treestep.app.tables.download import table_csv, write_csv
 from treestep.app.tables.edits import Edit, write_patch
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Grid
@@ -20,7 +20,7 @@ _EDITED = " (edited)"
 
 
 def read_table(data: bytes, name: str, reading: Reading = AS_FOUND) -> ReadTable:
-    return _with_layout(interpret(read_flags(read_grid(data, reading)), file_name(name), reading), reading)
+    return _with_layout(interpret(read_grid(data, reading), file_name(name), reading), reading)
 
 
 def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
@@ -54,7 +54,7 @@ def _stored(entries: list[Entry], reading: Reading) -> tuple[Grid, History | Non
     if entries[0].format == 1 and not example:
         grid = _format1_grid(data, layout)
     else:
-        grid = read_flags(_grid_as_found(data, layout, schema) if schema else read_grid(data, layout))
+        grid = _grid_as_found(data, layout, schema) if schema else read_grid(data, layout)
     edited, history = apply_patches(grid, None, patches) if patches else (grid, None)
     return edited, history, layout, schema
 

@@ -1,4 +1,4 @@
-"""Orange's files, whose second and third lines give each column's type and role."""
+"""Orange's files, which give each column's type and role in two more lines, or as flags on its name."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,14 @@ from dataclasses import replace
 from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
 from treestep.app.tables.layout import gather
 from treestep.engine.errors import InputError
+from treestep.engine.table import sorted_labels
 
 _NUMBERS, _CATEGORIES = {"c", "continuous", "n", "numeric"}, {"d", "discrete", "categorical"}
 _TEXT, _TIMES = {"s", "string", "text"}, {"t", "time"}
 _TYPES = _NUMBERS | _CATEGORIES | _TEXT | _TIMES
 _ROLE = re.compile(r"c|class|i|ignore|m|meta|w|weight|\w+=.*")
+# Orange's flags in front of a name: class, ignore, meta or weight; continuous or discrete.
+_FLAGGED = re.compile(r"(?!#)(?P<job>[cimw]?)(?P<type>[CD]?)#(?P<name>\S.*)", re.DOTALL)
 
 
 def _words(cell: str) -> list[str]:
@@ -60,4 +63,30 @@ def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
         target=next(iter(targets), None),
         weight=next(iter(marked("w", "weight")), None),
         ignored=frozenset([*marked("i", "ignore", "m", "meta"), *text, *targets[1:]]),
+    )
+
+
+def read_flags(grid: Grid) -> Grid:
+    """The grid with the flags taken off its names, and declared."""
+    flagged = {at: match for at, name in enumerate(grid.names) if (match := _FLAGGED.fullmatch(name))}
+    # On their own, C#4 and D#4 are musical notes.
+    if not any(match["job"] or match["name"][0].isalpha() for match in flagged.values()):
+        return grid
+    names = [flagged[at]["name"] if at in flagged else name for at, name in enumerate(grid.names)]
+    jobs = {match["job"]: at for at, match in flagged.items()}
+    declared = {
+        at: sorted_labels({*map(tidy, grid.cells[:, at].tolist())} - {"", "?"})
+        if match["type"] == "D"
+        else None
+        for at, match in flagged.items()
+        if match["type"]
+    }
+    return replace(
+        grid,
+        names=distinct_names(names)[0],
+        form=replace(grid.form, decimal=".") if None in declared.values() else grid.form,
+        declared=grid.declared | declared,
+        target=jobs.get("c", grid.target),
+        weight=jobs.get("w", grid.weight),
+        ignored=grid.ignored | {at for at, match in flagged.items() if match["job"] in ("i", "m")},
     )

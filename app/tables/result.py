@@ -11,11 +11,10 @@ from treestep.app.tables.columns import read_column
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.inspection import inspect
 from treestep.app.tables.patches import History
-from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
-from treestep.app.tables.roles import Role, assign_roles
+from treestep.app.tables.roles import Role, assign_roles, role_notes
 from treestep.app.tables.schema import Schema, guess_schema
-from treestep.app.tables.targets import is_leak
+from treestep.app.tables.targets import find_leaks, leak_notes
 from treestep.engine.errors import InputError
 from treestep.engine.table import Ints, Table
 
@@ -46,15 +45,6 @@ class ReadTable:
     @property
     def target_evident(self) -> bool:
         return self.target_note is None
-
-    @property
-    def leak_notes(self) -> list[str]:
-        return _leak_notes(self.leaks, self.table)
-
-    @property
-    def parts_columns(self) -> tuple[str, ...]:
-        """The columns of train and test that could be set as `parts`."""
-        return tuple(role.typed.column.name for role in self.roles if role.offer == "parts")
 
     def reread(self, reading: Reading) -> "ReadTable":
         """The same cells and schema, with other corrections."""
@@ -118,31 +108,11 @@ def interpret(
         schema = replace(schema, columns=tuple(decided))
     if history:
         reading = reading.renamed(history.present_name)
-    roles = assign_roles(grid, history.original if history else grid, schema, typed, reading)
-    table, rows, row_notes = assemble(grid, roles.columns)
-    # A lone feature cannot be left out, and the lines of a table of counts are no sample.
-    rivals = table.features if len(table.features) > 1 and not reading.class_counts else ()
-    leaks = tuple(feature.name for feature in rivals if is_leak(feature, table.target))
-    notes = (*grid.notes, *roles.notes, *row_notes, *_leak_notes(leaks, table))
+    roles, targets, doubt = assign_roles(grid, history.original if history else grid, schema, typed, reading)
+    table, rows, row_notes = assemble(grid, roles)
+    # The lines of a table of counts are no sample.
+    leaks = () if reading.class_counts else find_leaks(table)
+    notes = (*grid.notes, *filter(None, [doubt]), *role_notes(roles), *row_notes, *leak_notes(leaks, table))
     return ReadTable(
-        name,
-        table,
-        grid,
-        tuple(roles.columns),
-        rows,
-        notes,
-        reading,
-        schema,
-        history,
-        roles.targets,
-        roles.target_note,
-        leaks,
+        name, table, grid, tuple(roles), rows, notes, reading, schema, history, targets, doubt, leaks
     )
-
-
-def _leak_notes(leaks: tuple[str, ...], table: Table) -> list[str]:
-    return [
-        f"{quote(name)} is {quote(table.target.name)} in other words, so the tree needs no other column. "
-        "If it would not be known beforehand, leave it out with ignore."
-        for name in leaks
-    ]

@@ -1,6 +1,6 @@
 """Each column's type and job: the target, the features, the weights, and what is set aside."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -31,20 +31,10 @@ class Role:
     offer: Literal["weight", "parts"] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Roles:
-    # One for each column.
-    columns: list[Role]
-    # The likely targets, best first, and the note that names them if the first is in doubt.
-    targets: tuple[str, ...]
-    target_note: str | None
-    notes: list[str]
-
-
 def assign_roles(
     grid: Grid, original: Grid, schema: Schema, columns: Sequence[Typed], reading: Reading
-) -> Roles:
-    """The schema with the user's corrections. `columns` were read by the schema alone."""
+) -> tuple[list[Role], tuple[str, ...], str | None]:
+    """The schema with the user's corrections, the likely targets, and a note if the first is in doubt."""
     jobs, kinds = _chosen_jobs(grid, reading), _chosen_kinds(grid, reading)
     if grid.weight is not None and grid.weight not in kinds and not (reading.weight or reading.class_counts):
         jobs.setdefault(grid.weight, "weight")
@@ -71,7 +61,7 @@ def assign_roles(
         if own.scores and jobs.get(at) in (None, "target")
     }
     ranked, evident = rank_targets(free) if free and not reading.class_counts else ([], True)
-    names, notes = tuple(grid.names[at] for at in ranked), list[str]()
+    names, doubt = tuple(grid.names[at] for at in ranked), None
     if not reading.class_counts:
         if not reading.target and not ranked:
             raise InputError("No column is left to predict: all are empty or ignored.")
@@ -84,11 +74,9 @@ def assign_roles(
             classes = is_classes(original, target, read_column(original, target, style).column)
         kind = _target_kind(grid.names[target], kinds.get(target), classes, reading)
         roles[target] = Role(_read_target(grid, target, typed[target], kind), "target")
-        notes = [] if reading.target else _doubts_about_target(roles, names[: 1 if evident else None])
+        doubt = None if reading.target else _doubt_about_target(roles, names[: 1 if evident else None])
     _keep_a_feature(grid, roles)
-    return Roles(
-        roles, names, min(notes, default=None), notes + [note for role in roles for note in _notes(role)]
-    )
+    return roles, names, doubt
 
 
 def _corrected(
@@ -145,14 +133,14 @@ def _offer(typed: Typed, counted: bool) -> Literal["weight", "parts"] | None:
     return "weight" if not counted and is_weight_name(column.name) and not np.any(column.values < 0) else None
 
 
-def _doubts_about_target(roles: list[Role], likely: Sequence[str]) -> list[str]:
+def _doubt_about_target(roles: list[Role], likely: Sequence[str]) -> str | None:
     start = f"{quote(likely[0])} was taken as the target."
     numeric = [role.typed.column.name for role in roles if role.typed.countable and role.job != "ignored"]
     for pair in CLASS_PAIRS:
         if len(names := [name for name in numeric if name.lower() in pair]) == 2:
-            return [f"{start} If {quotes(names)} count the rows of each class, set them as class_counts."]
+            return f"{start} If {quotes(names)} count the rows of each class, set them as class_counts."
     others = " or ".join(map(quote, likely[1:]))
-    return [f"{start} To predict {others}, set it as target."] if others else []
+    return f"{start} To predict {others}, set it as target." if others else None
 
 
 def _target_kind(name: str, chosen: Kind | None, classes: bool, reading: Reading) -> Kind:
@@ -180,27 +168,25 @@ def _keep_a_feature(grid: Grid, roles: list[Role]) -> None:
     aside = [index for index, role in enumerate(roles) if role.reason not in (None, EMPTY)]
     if aside:
         roles[aside[-1]] = replace(roles[aside[-1]], job="feature", reason=None)
-    elif len(roles) == 1 and {",", ";"}.intersection(grid.names[0]):
-        raise InputError(
-            f"Only one column was found: each line is one cell ({quote(grid.names[0])}). Remove the quotes "
-            "around the lines, or in a spreadsheet use Data > Text to Columns."
-        )
     elif len(roles) == 1:
         raise InputError(
             f"Only one column was found ({quote(grid.names[0])}), but a tree needs a column to predict "
-            "and one to predict it from. If the file has more, set the separator."
+            "and one to predict it from. If the file has more, set the separator, or remove the quotes "
+            "around its lines. In a spreadsheet, use Data > Text to Columns."
         )
     else:
         raise InputError("No column is left to predict from: all but the target are empty or ignored.")
 
 
-def _notes(role: Role) -> list[str]:
-    name = quote(role.typed.column.name)
-    if role.reason:
-        return [f"{name} was set aside: {role.reason}."]
-    notes = [] if role.job == "ignored" else list(role.typed.notes)
-    if role.offer == "weight":
-        notes.append(
-            f"{name} was read as a feature. If it counts the rows that a line stands for, make it the weight."
-        )
-    return notes
+def role_notes(roles: Sequence[Role]) -> Iterator[str]:
+    for role in roles:
+        name = quote(role.typed.column.name)
+        if role.reason:
+            yield f"{name} was set aside: {role.reason}."
+        elif role.job != "ignored":
+            yield from role.typed.notes
+        if role.offer == "weight" and not role.reason:
+            yield (
+                f"{name} was read as a feature. If it counts the rows that a line stands for, "
+                "make it the weight."
+            )

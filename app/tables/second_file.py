@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treestep.app.explain.numbers import count
+from treestep.app.tables.assemble import row_weights, spread_counts
 from treestep.app.tables.columns import read_column
-from treestep.app.tables.download import read_flags
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
 from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import is_no_number, meanings, respelt
+from treestep.app.tables.labels import is_no_number, respelt, unify
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.store import file_name
-from treestep.app.tables.weights import row_weights, spread_counts
 from treestep.engine.errors import InputError, LimitError
 from treestep.engine.table import Column, Floats, Ints, Part, Table
 
@@ -106,7 +105,7 @@ def _second_grid(first: ReadTable, data: bytes) -> Grid:
     grids, errors = [], []
     for reading in (Reading(), replace(alike, header=1), Reading(header=None), replace(alike, header=None)):
         try:
-            grids.append(read_flags(read_grid(data, reading)))
+            grids.append(read_grid(data, reading))
         except LimitError:
             raise
         except InputError as error:
@@ -181,12 +180,10 @@ def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Colu
     known = like.categories or ()
     raw, codes = distinct(grid.cells[:, index])
     labels = respelt([tidy(text) for text in raw], known)
-    position = {label: at for at, label in enumerate(known)}
-    keys = meanings(label for label in labels if label and label not in position)
-    firsts: dict[str, str] = {}
-    labels = [firsts.setdefault(keys[label], label) if label in keys else label for label in labels]
-    unseen = list(firsts.values())
-    position |= {label: at for at, label in enumerate(unseen, len(known))}
+    spelt = unify(dict.fromkeys(set(labels) - {"", *known}, 1))
+    labels = [spelt.get(label, label) for label in labels]
+    position = {label: at for at, label in enumerate(dict.fromkeys([*known, *filter(None, labels)]))}
+    unseen = list(position)[len(known) :]
     if unseen:
         notes.append(f"{quote(like.name)} has {quotes(unseen)}, which the first table does not.")
     lookup = np.array([position[label] if label else np.nan for label in labels], np.float64)
@@ -213,11 +210,8 @@ def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Co
 
 
 def _joined(old: Column, new: Column, values: Floats) -> Column:
-    joined, extra = (
-        np.concatenate([old.values, values]),
-        len(new.categories or ()) - len(old.categories or ()),
-    )
-    return replace(old, values=joined, categories=new.categories, test_only=extra)
+    extra = len(new.categories or ()) - len(old.categories or ())
+    return replace(old, values=np.append(old.values, values), categories=new.categories, test_only=extra)
 
 
 def _joined_grid(first: Grid, second: Grid) -> Grid:

@@ -9,7 +9,8 @@ from treestep.app.tables.grid import Grid
 from treestep.app.tables.identifiers import BESIDE, IDENTIFIER, MARKS_PARTS
 from treestep.app.tables.labels import plain_spelling
 from treestep.app.tables.names import is_identifier_name, is_prose_name, is_weight_name, words
-from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, holds_classes
+from treestep.app.tables.phrases import quote
+from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Table, holds_classes
 
 # The evidence for a column, in points. A name alone can beat the last place; a hint alone cannot.
 DECLARED, ANSWER_NAME, CLASS_NAME, LAST, HINT, TWO_CLASSES = 100, 10, 7, 6, 4, 2
@@ -119,7 +120,21 @@ def rank_targets(free: Mapping[int, Scores]) -> tuple[list[int], bool]:
     return [best, *likely], clear or points[best] == DECLARED
 
 
-def is_leak(feature: Column, target: Column) -> bool:
+def find_leaks(table: Table) -> tuple[str, ...]:
+    """A lone feature cannot be left out, so it is none."""
+    rivals = table.features if len(table.features) > 1 else ()
+    return tuple(feature.name for feature in rivals if _is_leak(feature, table.target))
+
+
+def leak_notes(leaks: Sequence[str], table: Table) -> list[str]:
+    return [
+        f"{quote(name)} is {quote(table.target.name)} in other words, so the tree needs no other column. "
+        "If it would not be known beforehand, leave it out with ignore."
+        for name in leaks
+    ]
+
+
+def _is_leak(feature: Column, target: Column) -> bool:
     """Whether the feature is the target in other words: renamed labels, or numbers in another unit."""
     known = ~np.isnan(feature.values)
     x, y = feature.values[known], target.values[known]

@@ -193,3 +193,16 @@ def test_names_repeated_inside_a_table_of_words_are_no_row():
 def test_a_gap_under_the_names_does_not_make_an_odd_first_row_the_names(names, rows, gap):
     assert content(read(f"{names}\n{gap}\n{rows}")) == content(read(f"{names}\n{rows}"))
     assert list(content(read(f"{names}\n{gap}\n{rows}"))) == names.split(",")
+
+
+@pytest.mark.parametrize("title", ["Survey, March 2024", "Table 1, class", "Results, 2024"])
+@pytest.mark.parametrize("rows", ["Al,red / Bo,blue / Cy,red", "Al,3 / Bo,5 / Cy,4"])
+def test_a_title_as_wide_as_two_columns_is_skipped_or_pointed_at(title, rows):
+    source = read(f"{title} / Who,What / {rows}")
+    assert source.names == ("Who", "What") or noted(source, "header=2")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_line_ends_do_not_decide_the_encoding(encoding):
+    data = "Größe;Farbe;Käufer\r1;grün;ja\r2;weiß;nein\r".encode(encoding)
+    assert read(data).names == ("Größe", "Farbe", "Käufer")

@@ -191,8 +191,6 @@ def test_what_is_no_table_is_refused_with_its_cause(data, cause):
     [
         ("Cover,Passed,Quality / None,0,Poor / Partial,0,Fair /  / Total,1,Good", None),
         ("# rooms,y / 1,p / 2,q", None),
-        ("Task,y / - wash,p / - dry,q / - wash,p", "Every line has “-”"),
-        ("a,b,y; / 1,4,p; / 2,3,q;", "Every line has “;”"),
         ("Student,1,2,3,Result / Al,4,5,3,pass / Bo,2,1,0,fail", None),
         ("Person,Smoker,Cancer / Al,Smoker,Cancer / Bo,Non-smoker,None / Cy,Smoker,Cancer", None),
         ("Sex,Smoker,Drinker,Obese,Cancer / M,Smoker,Drinker,Obese,Cancer / M,No,No,No,No", "header=none"),
