@@ -108,7 +108,7 @@ def assign_parts(table: Table, settings: Settings) -> tuple[Table, NDArray[np.in
     """
     if table.parts is not None and settings.holdout:
         raise SettingError("holdout cannot apply, because the table already says which rows are held out.")
-    parts, draws, notes = _marked(table), _draws(table, settings), []
+    parts, draws, notes = _marked(table), _draws(table, settings), list[str]()
     if not draws:
         return table, parts, notes
     rows = training_rows(table, parts)
@@ -120,7 +120,7 @@ def assign_parts(table: Table, settings: Settings) -> tuple[Table, NDArray[np.in
             f"Reduced-error pruning needs rows that the tree was not grown on, so {validation.sum():,} of "
             f"the {sizes[:2].sum():,} training rows were set aside for validation."
         )
-    added = [] if table.original_rows is None else rows[table.original_rows[rows] < 0]
+    added = rows[:0] if table.original_rows is None else rows[table.original_rows[rows] < 0]
     if len(added) and not sizes[1:, added].any():
         notes.append("Rows that you added are training rows, so that every other row stays in its part.")
     parts[rows] = (sizes[:, rows] > 0).argmax(axis=0)
@@ -138,7 +138,8 @@ def assign_parts(table: Table, settings: Settings) -> tuple[Table, NDArray[np.in
 def _with_copies(table: Table, copied: Ints, weights: Floats) -> Table:
     lines = np.append(np.arange(len(table)), copied)
     *features, target = (replace(c, values=c.values[lines]) for c in (*table.features, table.target))
-    parts, before = (None if each is None else each[lines] for each in (table.parts, table.original_rows))
+    parts = None if table.parts is None else table.parts[lines]
+    before = None if table.original_rows is None else table.original_rows[lines]
     return Table(tuple(features), target, weights, parts, table.original, before, lines)
 
 
@@ -148,7 +149,7 @@ def _fold_counts(table: Table, rows: Ints, settings: Settings) -> Ints:
 
     def dealt(rows: Ints, first: Ints | int = 0) -> Ints:
         """How many each fold gets, of rows that are dealt out in turn."""
-        return (rows + len(folds) - 1 - (folds - first) % len(folds)) // len(folds)
+        return np.asarray((rows + len(folds) - 1 - (folds - first) % len(folds)) // len(folds), dtype=np.intp)
 
     if table.original is not None and table.original_rows is not None:
         with suppress(InputError):
@@ -158,7 +159,7 @@ def _fold_counts(table: Table, rows: Ints, settings: Settings) -> Ints:
                 kept = np.diff(np.minimum(_carried(table, before).cumsum(axis=0), counts), axis=0, prepend=0)
                 kept += dealt(counts - kept.sum(axis=0), table.original_rows)
                 if kept.any(axis=1).sum() > 1:
-                    return kept
+                    return np.asarray(kept)
     lines, edges = _stratified(table, counts, settings.seed, 2)
     return np.array([np.bincount(lines, fold, len(table)) for fold in np.diff(dealt(edges))], dtype=np.intp)
 
