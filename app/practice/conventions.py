@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treestep.app.explain.text import series
-from treestep.app.study import Study
+from treestep.app.study import Study, with_original
 from treestep.app.tables.identifiers import COUNTER, IDENTIFIER
 from treestep.engine import Trace, grow_table
 from treestep.engine.settings import Settings
@@ -87,7 +87,7 @@ def _rules(settings: Settings, table: Table) -> Iterator[tuple[Change, ...]]:
 
 def _readings(study: Study) -> Iterator[tuple[tuple[Change, ...], Table]]:
     source = study.source
-    yield (), source.table
+    yield (), with_original(source)
     numbers = [c.name for c in source.table.features if c.categories is None and _has_few_values(c)]
     columns = (role.typed.column for role in source.roles if role.reason in (COUNTER, IDENTIFIER))
     identifiers = [column.name for column in columns if _has_few_values(column)]
@@ -100,7 +100,7 @@ def _readings(study: Study) -> Iterator[tuple[tuple[Change, ...], Table]]:
             numeric = tuple(name for name in source.reading.numeric if name not in names)
             reading = replace(source.reading, categorical=categorical, numeric=numeric)
             change = Change(words, {"categorical": list(categorical), "numeric": list(numeric)})
-            yield (change,), source.reread(reading).table
+            yield (change,), with_original(source.reread(reading))
 
 
 def _has_few_values(column: Column) -> bool:
