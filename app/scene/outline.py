@@ -78,7 +78,7 @@ def _table(study: Study) -> dict[str, Any]:
     return {
         "id": study.id,
         "name": source.name,
-        "rows": len(table),
+        "rows": len(study.source.table),
         "target": table.target.name,
         "notes": study.notes,
         **{name: text for name, text in described.items() if text},
