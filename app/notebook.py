@@ -17,7 +17,7 @@ from treestep.app.export.one_file import one_file
 from treestep.app.export.replies import Budget
 from treestep.app.query import SETTINGS, Query
 from treestep.app.saving import save_files
-from treestep.app.study import Study, check_step, grow_study
+from treestep.app.study import Study, check_step, grow_study, within_steps
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
 from treestep.app.terminal import note, printable
@@ -92,7 +92,9 @@ def explore(
     source = _read(data, y, feature_names, query.reading)
     if test_table is not None:
         source = with_test_rows(source, *read_file(_path(test_table)))
-    study = replace(grow_study("", source, dict(query.growing)), member=query.member)
+    growing = dict(query.growing)
+    study = within_steps(grow_study("", source, growing), growing, NOTEBOOK_BUDGET.steps)
+    study = replace(study, member=query.member)
     for text in study.notes:
         note(f"Note: {printable(text)}")
     step = _STEP.parse("step", step)

@@ -132,6 +132,31 @@ def with_original(source: ReadTable) -> Table:
     return replace(source.table, original=source.original.table, original_rows=source.original_rows)
 
 
+def _has_default_size(settings: Settings, growing: Mapping[str, object]) -> bool:
+    """A size that the user asked for is theirs to change."""
+    return settings.ensemble == "none" and not settings.max_leaves and "max_depth" not in growing
+
+
+def _note_depth(model: Trace | Ensemble, limit: str) -> None:
+    model.notes.append(
+        f"The tree stops at depth {model.settings.max_depth}, because one more level would pass {limit}. "
+        "To go deeper, ask for more rows in each branch, or set aside columns with many categories."
+    )
+
+
+def within_steps(study: Study, growing: Mapping[str, object], most: int) -> Study:
+    """A tree of the default size, at the depth that has at most this many steps."""
+    if not _has_default_size(study.model.settings, growing) or len(study.trace.steps) <= most:
+        return study
+    depths = sorted(study.trace.nodes[step.node].depth for step in study.trace.steps)
+    for depth in range(depths[most], -1, -1):
+        study = grow_study(study.id, study.source, {**growing, "max_depth": depth})
+        if len(study.trace.steps) <= most:
+            break
+    _note_depth(study.model, f"the limit of {most:,} steps")
+    return study
+
+
 def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) -> Study:
     table, features = source.table, len(source.table.features)
     settings, phase, most = Settings.resolve(growing, table.task), "Growing the tree", node_limit(features)
@@ -146,15 +171,11 @@ def grow_study(table_id: str, source: ReadTable, growing: Mapping[str, object]) 
     try:
         return Study(table_id, source, grow(growing))
     except NodeLimitError as error:
-        # A size that the user asked for is theirs to change.
-        if settings.ensemble != "none" or settings.max_leaves or "max_depth" in growing:
+        if not _has_default_size(settings, growing):
             raise
         depth = error.depth
     model = grow({**growing, "max_depth": depth})
-    model.notes.append(
-        f"The tree stops at depth {depth}, because one more level would pass the limit of {most:,} nodes. "
-        "To go deeper, ask for more rows in each branch, or set aside columns with many categories."
-    )
+    _note_depth(model, f"the limit of {most:,} nodes")
     return Study(table_id, source, model)
 
 
