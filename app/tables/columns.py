@@ -20,7 +20,7 @@ from treestep.app.tables.labels import (
     scale_of,
     unify,
 )
-from treestep.app.tables.names import is_code_name, words
+from treestep.app.tables.names import is_code_name, is_outline_name, words
 from treestep.app.tables.numbers import CLOCK, read_amount, write_number
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
@@ -38,6 +38,7 @@ Kind = Literal["numeric", "categorical"]
 _MANY = 20
 # A point, or the number of an option. Among plain numbers it is an amount owed.
 _BRACKETED = re.compile(r"\([\d,]+\)")
+_DOTTED = re.compile(r"\d{1,3}(?:\.\d{1,3})*")
 _INFINITE = re.compile(r"[+−-]?(?:inf|infinity|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")
 # Beside these, or in capitals under such a name, NA is North America or Namibia.
@@ -66,12 +67,13 @@ def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None
             return _as_declared(name, cells, categories, style._replace(type="categorical"))
         wanted = wanted or ("numeric" if categories is None else "categorical")
     kind = wanted or ("numeric" if style.type == "dates" else style.type)
-    quick = kind != "categorical" and style.type != "dates" and not style.unit
+    outline = kind != "numeric" and is_outline_name(name) and _outline_objection(cells)
+    quick = kind != "categorical" and style.type != "dates" and not style.unit and not outline
     if quick and (plain := plain_numbers(cells, style)) is not None:
         return Typed(Column(name, plain), style._replace(type="numeric", unit="", scale=1), countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
-    if style.type == "dates" or (style.type != "numeric" and mostly_dates(spellings)):
+    if style.type == "dates" or (style.type != "numeric" and not outline and mostly_dates(spellings)):
         parsed = parse_dates(name, spellings, style)
     else:
         parsed = parse_numbers(name, spellings, style, fractions=wanted == "numeric")
@@ -79,7 +81,7 @@ def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None
     unread = [int(at) for at in np.flatnonzero(~known) if not is_no_number(spellings[at])]
     strays = [at for at in unread if not _INFINITE.fullmatch(spellings[at])]
     mostly = bool(counts[known].sum() > counts[strays].sum())
-    objection = _objection(name, spellings, parsed, counts, strays) if mostly else None
+    objection = outline or (_objection(name, spellings, parsed, counts, strays) if mostly else None)
     if kind == "numeric" or (kind is None and mostly and not objection):
         notes = parsed.notes + _stray_notes(grid, index, [raw[at] for at in unread], parsed.dates)
         if not wanted and (padded := next(filter(_PADDED.fullmatch, spellings), None)):
@@ -100,7 +102,7 @@ def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None
     if objection and wanted is None:
         notes.append(f"{quote(name)} was read as categories, because {objection}.")
     style = parsed.style._replace(type="categorical", labels=labels)
-    return Typed(column, style, tuple(notes), countable=mostly)
+    return Typed(column, style, tuple(notes), countable=mostly or bool(outline))
 
 
 def _objection(
@@ -204,6 +206,17 @@ def _label_notes(column: Column, spellings: Sequence[str], labels: Mapping[str, 
     if merged := [f"{quote(text)} as {quote(label)}" for text, label in used.items()]:
         notes.append(f"In {name}, spellings were evened out: {series(merged, 4)}.")
     return notes
+
+
+def _outline_objection(cells: Texts) -> str | None:
+    """Versions and section numbers would be misread as decimals or as dates."""
+    known = [text for text in map(tidy, distinct(cells)[0]) if not is_no_number(text)]
+    # Measurements that keep a closing zero all have as many decimals.
+    uneven = len({len(text.partition(".")[2]) for text in known if "." in text}) > 1
+    for text in known if all(map(_DOTTED.fullmatch, known)) else ():
+        if text.count(".") > 1 or (uneven and re.search(r"\.[1-9]0$", text)):
+            return f"{quote(text)} looks like a version or section number"
+    return None
 
 
 def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: Style) -> Typed:

@@ -22,7 +22,7 @@ from treestep.app.tables.header import (
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.strays import is_remark, is_summary, stray_rows, without_blanks
+from treestep.app.tables.strays import is_remark, is_subheading, is_summary_name, stray_rows, without_blanks
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Ints
 
@@ -51,6 +51,11 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
         form = replace(form, header=number)
         if len({len(row) for _, row in body}) == 1 and filled(body[0][1]) > 1 < len(body):
             _check_names((number, names), body, form)
+        extra = 0
+        while extra < min(2, len(body) - 2) and is_subheading(body[extra][1], body[extra + 1 :]):
+            extra += 1
+        notes += [skipped_note(body[:extra], "as more headings")] if extra else []
+        body = body[extra:]
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
@@ -61,7 +66,8 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
     notes += [skipped_note(sorted(remarks), "as no part of the table")] if remarks else []
-    if is_summary(last := cells[-1].tolist()) and last[0] not in cells[:-1, 0]:
+    last = cells[-1].tolist()
+    if is_summary_name(last[0]) and last[0] not in cells[:-1, 0] and all(map(is_quantity, last[1:])):
         notes.append(
             f"Line {numbers[-1]} ({quote(last[0])}) was kept as a row. If it sums up the others, delete it."
         )
@@ -154,7 +160,7 @@ def _may_be_title(names: list[str], body: list[Line]) -> bool:
     found = compare(cells, below)
     if is_marked_as_title(names, below[-1][1]):
         return found.numbers + found.labels < len(cells)
-    if found.labels or found.numbers or compare(names, body).usual_names:
+    if found.labels or found.numbers or compare(names, body).usual_names or is_subheading(cells, below):
         return False
     all_new = len(below) > 3 and found.new_labels + found.words_over_numbers == len(cells) > 1
     return all_new or (len(below) > 1 and found.words_over_numbers > 1)

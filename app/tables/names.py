@@ -34,6 +34,8 @@ _MEASURES = {
     *("week", "weeks", "days", "size", "level", "score", "dose", "length", "height", "width", "weight"),
     *("experience", "distance", "temperature", "income", "price", "rooms"),
 }
+_DATES = {"date", "dob", "born", "birthday", "timestamp", "datum", "fecha"}
+_OUTLINES = {"version", "ver", "firmware", "section", "chapter", "clause", "paragraph"}
 _CODES = {"zip", "zipcode", "postcode", "postal", "plz", "code", "phone", "tel", "isbn", "pin"}
 _PROSE = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "text"}
 
@@ -50,6 +52,11 @@ def is_target_name(name: str) -> bool:
 def is_answer_word(cell: str) -> bool:
     """A word that heads the classes, and is hardly ever one of them."""
     return cell.strip().rstrip("?").lower() in _ANSWERS
+
+
+def is_outline_name(name: str) -> bool:
+    """Under such a name, 1.10 comes after 1.9."""
+    return bool(_OUTLINES.intersection(words(name))) and not _DATES.intersection(words(name))
 
 
 def is_weight_name(name: str) -> bool:

@@ -1,8 +1,9 @@
-"""Lines that are no rows: ruled lines, repeated names, comments, totals and footnotes."""
+"""Lines that are no rows: ruled lines, units, repeated names, comments, totals and footnotes."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,11 @@ from treestep.engine.table import Ints
 _MOST_LINES = 20
 _FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
 _RULED = re.compile(r"([-=_.])(?: ?\1){2,}|[…⋮]?")
+# A unit in brackets, a question, or a survey's code for one.
+_HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
 _SUMMARY = re.compile(
-    r"(?:grand |class |overall )?(?:totals?|sum|summe|gesamt|合計|合计"
-    r"|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
+    r"(?:grand |class |overall )?(?:(?P<sum>totals?|sum|summe|gesamt|合計|合计)"
+    r"|(?P<mean>average|avg|mean|mittelwert|durchschnitt|moyenne|promedio)"
     r"|median|mode|max(?:imum)?|min(?:imum)?|sd|std\.? ?(?:dev)?|standard deviation|variance|count):?",
     re.IGNORECASE,
 )
@@ -48,10 +51,21 @@ def _placed(cells: list[str]) -> Iterator[tuple[int, str]]:
     return enumerate(map(str.strip, cells))
 
 
+def is_subheading(cells: list[str], below: Sequence[Line]) -> bool:
+    """Whether a line under the names gives units or questions. A row may have words for numbers too."""
+    found, cells = compare(cells, below), [cell.strip() for cell in cells]
+    signs = sum(bool(_HEADING.fullmatch(cell) or read_amount(f"1 {cell}")) for cell in filter(None, cells))
+    return found.shows_names and signs + (not cells[-1]) > 1
+
+
 def is_remark(cells: list[str]) -> bool:
     """Whether a line of the wrong width is a comment, or may prove to be a footnote."""
     lone = len(cells) == 1 and not is_quantity(cells[0])
     return lone or is_comment(cells) or _FOOTNOTE.match(cells[0].lstrip()) is not None
+
+
+def is_summary_name(cell: str) -> bool:
+    return _SUMMARY.fullmatch(cell) is not None
 
 
 def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
@@ -70,7 +84,7 @@ def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool
     # Where every other line is empty, a gap says nothing.
     gaps = gaps if 3 * len(gaps) <= len(cells) else []
     for row in range(max(len(cells) - _MOST_LINES, 2), len(cells)):
-        if (row in gaps or _is_footer(cells[row].tolist(), cells[:row])) and all(
+        if (row in gaps or _is_footer(cells, row)) and all(
             _is_unlike(line, cells[:row], rows[:row]) for line in cells[row:].tolist()
         ):
             stray[row:] = True
@@ -83,30 +97,55 @@ def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
     found = compare(line, rows)
     if found.labels or (line[0] and not is_quantity(line[0]) and (above[:, 0] == line[0]).any()):
         return False
-    if not line[0] and is_quantity(line[-1]) and _adds_up(line[-1], above[:, -1]):
+    figures = all(map(is_quantity, filter(None, line[1:])))
+    if figures and (is_summary_name(line[0]) or (not line[0] and _sums_up(line, above))):
         return True
-    if is_summary(line) or (not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0]))):
+    if not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0])):
         return True
     # A remark, or a line of another table.
     wordy = filled(line) == 1 or found.words_over_numbers > 1
     return found.numbers_over_words > 0 or (wordy and not found.numbers)
 
 
-def is_summary(line: list[str]) -> bool:
-    return _SUMMARY.fullmatch(line[0]) is not None and all(map(is_quantity, filter(None, line[1:])))
-
-
-def _is_footer(line: list[str], above: Texts) -> bool:
+def _is_footer(cells: Texts, row: int) -> bool:
     """With no empty line above. Average is also a level and Total a brand, so these need proof."""
-    label, *others = line
+    label, *others = line = cells[row].tolist()
     if not any(others):
-        return label.count(" ") > max(1, *np.strings.count(above[:2, 0], " ")) or bool(_FOOTNOTE.match(label))
-    return is_summary(line) and (not others[-1] or _adds_up(others[-1], above[:, -1]))
+        return label.count(" ") > max(1, *np.strings.count(cells[:2, 0], " ")) or bool(_FOOTNOTE.match(label))
+    if not is_summary_name(label) or not all(map(is_quantity, filter(None, others))):
+        return False
+    counts = any(
+        is_quantity(own) and not any(map(is_quantity, cells[:row, at][:12])) for at, own in enumerate(line)
+    )
+    # More statistics below it are some proof already.
+    return not others[-1] or counts or _sums_up(line, cells[:row], proof=row + 1 < len(cells))
 
 
-def _adds_up(total: str, column: Texts) -> bool:
-    """A figure below labels counts them."""
-    spellings, codes = distinct(np.append(column, total))
-    amounts = [amount and (amount.point or amount.comma or 0) for amount in map(read_amount, spellings)]
-    *values, own = np.array(amounts, dtype=float)[codes]
-    return bool(np.isnan(values).all() or (own not in values and np.isclose(np.nansum(values), own)))
+def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
+    """Whether the line's numbers are the columns' sums or means, as far as their digits go."""
+    named = _SUMMARY.fullmatch(line[0])
+    if named and not named.lastgroup:
+        return False
+    statistic = fmean if named and named["mean"] else sum
+    for at, own in enumerate(map(_number, line)):
+        if own is None or not (column := _numbers(above[:, at])):
+            continue
+        places = next((places for places in range(6) if round(own, places) == own), 6)
+        if abs(own - statistic(column)) > 0.501 * 10.0**-places:
+            return False
+        # One whole number may be a mean by chance.
+        finer = places and all(round(number, places - 1) == number for number in column)
+        proof += (own not in column) * (2 if finer or statistic is sum else 1)
+    return proof > 1
+
+
+def _numbers(cells: Texts) -> list[float]:
+    """Each different cell is read once."""
+    spellings, codes = distinct(cells)
+    values = np.array(list(map(_number, spellings)), dtype=float)[codes]
+    return list(values[~np.isnan(values)].tolist())
+
+
+def _number(text: str) -> float | None:
+    amount = read_amount(text)
+    return amount and (amount.point or amount.comma or 0.0)

@@ -59,6 +59,36 @@ def test_cells_are_read_as_their_author_meant(cells, expected):
     assert content(column_of(cells))["v"] == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Section", ["1.1", "1.10", "1.2", "1.1"]),
+        ("Python version", ["3.9", "3.10", "3.11", "3.9"]),
+        ("app_version", ["1.2.10", "1.3.11", "2.1.10", "1.2.10"]),
+        ("version", ["3.9", "3.1", "3.1.2", "3.9"]),
+    ],
+)
+def test_versions_and_sections_are_neither_decimals_nor_dates(name, cells):
+    source = column_of(cells, name=name)
+    assert content(source)[name] == cells
+    assert noted(source, name, "read as categories")
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "settings", "expected"),
+    [
+        ("cross section", ["1.10", "2.25", "2.50"], {}, [1.1, 2.25, 2.5]),
+        ("version", ["1", "2.5", "3.1"], {}, [1, 2.5, 3.1]),
+        ("length", ["1.1", "1.10", "1.2"], {}, [1.1, 1.1, 1.2]),
+        ("version", ["1.1", "1.10", "1.2"], {"numeric": ["version"]}, [1.1, 1.1, 1.2]),
+        ("version", ["13.1.1970", "14.1.1970"], {}, [12, 13]),
+        ("version date", ["13.1.70", "14.1.70"], {}, [12, 13]),
+    ],
+)
+def test_numbers_and_dates_stay_so_beside_the_rule_for_versions(name, cells, settings, expected):
+    assert content(column_of(cells, name=name, **settings))[name] == expected
+
+
 def test_a_line_of_dashes_is_a_row_only_where_every_column_has_that_label():
     rows = "+++,---,+++ / ---,---,--- / ---,+++,--- / +++,+++,+++"
     assert content(read(f"a,b,y / {rows}"))["y"] == ["+++", "---", "---", "+++"]

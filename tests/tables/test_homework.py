@@ -26,6 +26,8 @@ def workbook(*rows):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
+        (f"a,b,y / cm,kg, / {ROWS}", "line 2 as more headings"),
+        (f"a,b,y / Your age?,Hours?,Coffee? / QID1,QID2,QID3 / {ROWS}", "lines 2 and 3 as more headings"),
         (f"a,b,y / {ROWS} /  / Source: Smith, 2020 / * estimated", "lines 6 and 7"),
         (f"a,b,y / {ROWS} / ,, / Entropy,0.92, / Gain,0.25,", "lines 6 and 7"),
         ("a,b,y,,Entropy,0.92 / 1,5,p,,Gain,0.25 / 2,4,q,,, / 3,4,q,,,", "beside the table"),
@@ -48,16 +50,10 @@ def test_a_first_row_of_rough_numbers_is_no_heading():
     assert read(f"a,b,y / <1,>5,rare / {ROWS}").table.classes == ("p", "q", "rare")
 
 
-def test_a_last_line_called_average_is_a_row_with_a_note():
-    source = read("Quality,x,y / Good,10,1 / Poor,30,0 / Good,20,1 / Average,20,0.67")
-    assert content(source)["x"] == [10, 30, 20, 20]
-    assert noted(source, "Line 5", "kept as a row")
-
-
-def test_a_line_of_units_is_named_in_the_notes():
-    source = read(f"a,b,y / cm,kg, / {ROWS}")
-    assert content(source) == PLAIN
-    assert noted(source, "“cm” on line 2")
+def test_a_last_line_called_average_is_a_row_unless_it_holds_the_averages():
+    rows = "Quality,x,y / Good,10,1 / Poor,30,0 / Good,20,1"
+    assert content(read(f"{rows} / Average,35,0"))["x"] == [10, 30, 20, 35]
+    assert content(read(f"{rows} / Average,20,0.67"))["x"] == [10, 30, 20]
 
 
 def test_years_may_name_columns():

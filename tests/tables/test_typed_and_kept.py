@@ -131,7 +131,8 @@ def test_plain_numbers_never_become_dates(name):
 @pytest.mark.parametrize(
     "below",
     [
-        "Total,8,176.3",
+        "Mean,2,44.1 / Median,1.5,43 / Std dev,2.16,22.9",
+        "Class average,2,44.08",
         " / ,8,176.3",
         " / Hours,Low,High / 1,2,0 / 2,0,2",
         " / a) Find the entropy, the gain, and the root. / b) Draw the tree.",
