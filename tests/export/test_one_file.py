@@ -35,7 +35,7 @@ def open_copy(new_page, tmp_path):
 def saved(page, menu, item):
     button(page, menu).click()
     with page.expect_download() as download:
-        page.locator(".exports").get_by_role("button", name=item).click()
+        page.locator(".exports").get_by_role("button", name=item).first.click()
     return download.value
 
 
@@ -157,7 +157,7 @@ def test_the_page_says_why_a_file_was_refused(visit, upload):
     page = visit(f"table={table}&max_depth=none&step=99999&panels=candidates")
     for item, words in (("Markdown", "the limit is 3,000"), ("Tree", "Save it as SVG")):
         button(page, "Share").click()
-        button(page, item).click()
+        button(page, item).first.click()
         page.get_by_role("alert").get_by_text(words).wait_for()
     assert [problem for problem in page.problems if "Failed to load resource" not in problem] == []
     page.problems.clear()
