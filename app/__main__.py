@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from treestep.app.importing import importing
+from treestep.app.core.importing import importing
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
     try:
         # Imported here, so that Ctrl+C is quiet while the libraries load.
         with importing():
-            from treestep.app.cli import run
+            from treestep.app.cli.main import run
 
         run(sys.argv[1:])
     except KeyboardInterrupt:

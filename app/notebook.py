@@ -9,22 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from treestep.app.commands import read_file, read_source
+from treestep.app.cli.commands import read_file, read_source
+from treestep.app.core.saving import save_files
+from treestep.app.core.terminal import note, printable
+from treestep.app.core.text import plain
 from treestep.app.explain.closing import summary
-from treestep.app.explain.text import plain
 from treestep.app.export.formats import Wishes, export, format_of
 from treestep.app.export.one_file import one_file
 from treestep.app.export.replies import Budget
 from treestep.app.query import SETTINGS, Query
-from treestep.app.saving import save_files
 from treestep.app.study import Study, check_step, grow_study, within_steps
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
-from treestep.app.terminal import note, printable
-from treestep.engine import Trace
+from treestep.engine import InputError, Option, SettingError, Trace, refuse_unknown
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import InputError, SettingError
-from treestep.engine.options import Option, refuse_unknown
 
 # A notebook is saved whole, again and again, and may hold several explorers.
 NOTEBOOK_BUDGET = Budget(megabytes=6, steps=2_000, cuts=4_000)

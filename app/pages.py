@@ -10,8 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from treestep.app.assets import Assets
 from treestep.app.examples import EXAMPLES, FIRST_EXAMPLE
 from treestep.app.tables import MOST_BYTES, READING, Reading
-from treestep.engine.options import Option
-from treestep.engine.settings import APPLIES_WITH, GROWING, Settings
+from treestep.engine import APPLIES_WITH, GROWING, Option, Settings
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from treestep.app.tables import READING, Reading
-from treestep.engine.errors import SettingError
-from treestep.engine.options import Option, parse_options
-from treestep.engine.settings import GROWING, Settings
+from treestep.engine import GROWING, Option, SettingError, Settings, parse_options
 
 TABLE = Option("The id of an upload, or the name of an example.", "text")
 TEST_TABLE = Option("A second table, whose rows score the finished tree.", "text")

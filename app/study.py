@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from treestep.app.cache import Cache
-from treestep.app.progress import report
+from treestep.app.core.cache import Cache
+from treestep.app.core.progress import report
 from treestep.app.query import Query
 from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, with_test_rows
-from treestep.engine import Trace
+from treestep.engine import InputError, LimitError, NodeLimitError, SettingError, Settings, Table, Trace
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.work import planned_trees
-from treestep.engine.errors import InputError, LimitError, NodeLimitError, SettingError
 from treestep.engine.growing import grow_model
-from treestep.engine.settings import Settings
-from treestep.engine.table import Table
 
 MOST_NODES = 20_000
 # Each node keeps a candidate, and a step, for every feature.

@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from treestep.app.core.text import plain
 from treestep.app.explain.ensembles.sentences import fitted_class
 from treestep.app.explain.ensembles.sentences import sentences as ensemble_sentences
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import plain
 from treestep.app.scene.accuracy import accuracy_json
 from treestep.app.scene.points import features_json
 from treestep.app.study import Study, node_limit
+from treestep.engine import MISSING, Candidate, Node, Part, Question, Side, Split, Step, Verdict
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.model import Model
-from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Verdict
-from treestep.engine.table import Part
 from treestep.engine.trace import FORMAT, Trace
 
 # An ensemble lists its members' nodes and steps if they have no more than this many trees' worth in all.

@@ -1,17 +1,62 @@
 """Grows decision trees and records every step."""
 
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import InputError, LimitError, SettingError
+from treestep.engine.errors import InputError, LimitError, NodeLimitError, SettingError
 from treestep.engine.growing import grow, grow_model, grow_table
+from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Summary, Verdict
+from treestep.engine.options import Option, options_of, parse_options, refuse_unknown, setting
+from treestep.engine.settings import APPLIES_WITH, GROWING, CriterionName, Settings
+from treestep.engine.table import (
+    MOST_WHOLE_NUMBER_CLASSES,
+    Bools,
+    Column,
+    Floats,
+    Ints,
+    Part,
+    Table,
+    holds_classes,
+    sorted_labels,
+)
 from treestep.engine.trace import Trace
+from treestep.engine.tree import Tree, grown_tree
 
 __all__ = [
+    "APPLIES_WITH",
+    "GROWING",
+    "MISSING",
+    "MOST_WHOLE_NUMBER_CLASSES",
+    "Bools",
+    "Candidate",
+    "Column",
+    "CriterionName",
     "Ensemble",
+    "Floats",
     "InputError",
+    "Ints",
     "LimitError",
+    "Node",
+    "NodeLimitError",
+    "Option",
+    "Part",
+    "Question",
     "SettingError",
+    "Settings",
+    "Side",
+    "Split",
+    "Step",
+    "Summary",
+    "Table",
     "Trace",
+    "Tree",
+    "Verdict",
     "grow",
     "grow_model",
     "grow_table",
+    "grown_tree",
+    "holds_classes",
+    "options_of",
+    "parse_options",
+    "refuse_unknown",
+    "setting",
+    "sorted_labels",
 ]

@@ -2,7 +2,11 @@
 
 
 class InputError(ValueError):
-    """A table or request that cannot be used."""
+    """A table or request that cannot be used. `setting` names the setting at fault, if one is."""
+
+    def __init__(self, message: str, setting: str | None = None) -> None:
+        super().__init__(message)
+        self.setting = setting
 
 
 class SettingError(InputError):

@@ -28,7 +28,7 @@ def data_folder(tmp_path_factory):
 def client(data_folder):
     from fastapi.testclient import TestClient
 
-    from treestep.app.server.application import create_app
+    from treestep.app.web.application import create_app
 
     with TestClient(create_app(), base_url="http://127.0.0.1") as client:
         yield client
@@ -62,7 +62,7 @@ class Run:
 @pytest.fixture
 def cli(capsys):
     """Runs `treestep` in this process."""
-    from treestep.app.cli import run
+    from treestep.app.cli.main import run
 
     def cli(*arguments):
         capsys.readouterr()
@@ -140,3 +140,14 @@ def visit(server, request):
         return page
 
     return visit
+
+
+@pytest.fixture
+def practise(server, request):
+    def practise(query, page=None):
+        page = page or request.getfixturevalue("page")
+        page.goto(f"{server}practice?{query}")
+        page.wait_for_selector("body[data-ready] .coach .card")
+        return page
+
+    return practise

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from treestep.app.compare.sides import Side
+from treestep.app.core.numbers import amount, apart, count, exact, figure
+from treestep.app.core.text import bold, series
 from treestep.app.explain import phrases
-from treestep.app.explain.numbers import amount, apart, count, exact, figure
-from treestep.app.explain.text import bold, series
 from treestep.engine import c45
 from treestep.engine.rules import Rules
 from treestep.engine.trial import candidate_of, work_out

@@ -9,16 +9,12 @@ import numpy as np
 from treestep.app.compare.causes import Cause, Finding, diagnose, foremost
 from treestep.app.compare.parting import Meeting, meetings
 from treestep.app.compare.sides import Side
+from treestep.app.core.numbers import amount, count
+from treestep.app.core.text import Rich, plain, rich
 from treestep.app.explain import phrases
-from treestep.app.explain.numbers import amount, count
-from treestep.app.explain.text import Rich, plain, rich
-from treestep.engine import grow_table
-from treestep.engine.errors import InputError
+from treestep.engine import Floats, InputError, Node, Part, Table, grow_table, grown_tree
 from treestep.engine.forced import node_path
-from treestep.engine.nodes import Node
-from treestep.engine.table import Floats, Part, Table
 from treestep.engine.trace import Trace
-from treestep.engine.tree import grown_tree
 
 MOST_DIFFERENCES = 8
 

@@ -3,10 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
+from treestep.app.core.numbers import figure
 from treestep.app.explain import names
-from treestep.app.explain.numbers import figure
-from treestep.engine.nodes import Node, Question
-from treestep.engine.table import Column
+from treestep.engine import Column, Node, Question
 from treestep.engine.trace import Trace
 
 

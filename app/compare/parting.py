@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine.nodes import Node, Question
+from treestep.engine import Node, Part, Question, Tree
 from treestep.engine.route import reach
-from treestep.engine.table import Part
 from treestep.engine.trace import Trace
-from treestep.engine.tree import Tree
 
 
 class Meeting(NamedTuple):

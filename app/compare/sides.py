@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from treestep.app.core.text import bold
 from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.text import bold
-from treestep.engine.nodes import Node, Question
+from treestep.engine import Node, Question
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial
 

@@ -5,19 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from treestep.app.compare.differences import Difference, compare
+from treestep.app.core.numbers import count, figure, percent
+from treestep.app.core.text import capital, rich
 from treestep.app.explain import phrases, working
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Heading, Paragraph, Part
-from treestep.app.explain.numbers import count, figure, percent
 from treestep.app.explain.steps import sentence
-from treestep.app.explain.text import capital, rich
 from treestep.app.query import grouped
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study, grow_study
-from treestep.engine.errors import SettingError
-from treestep.engine.options import refuse_unknown
-from treestep.engine.settings import APPLIES_WITH, GROWING, Settings
+from treestep.engine import APPLIES_WITH, GROWING, SettingError, Settings, refuse_unknown
 from treestep.engine.trace import Trace
 
 Texts = dict[str, list[str]]

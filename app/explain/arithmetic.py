@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from treestep.app.explain import numbers
-from treestep.app.explain.numbers import MINUS, WORKING_PLACES
-from treestep.app.explain.text import Rich
+from treestep.app.core import numbers
+from treestep.app.core.numbers import MINUS, WORKING_PLACES
+from treestep.app.core.text import Rich
 
 # Widths are in digits. A line of TeX fits the page's panel, and one of text an 80-column terminal.
 TEX_WIDTH = 50

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from treestep.app.core.numbers import WORKING_PLACES, count
+from treestep.app.core.text import capital, rich
 from treestep.app.explain import impurity, phrases
 from treestep.app.explain.arithmetic import Block, Working
 from treestep.app.explain.impurity import MOST_LISTED_ROWS, MOST_TERMS, Listed
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, count
-from treestep.app.explain.text import capital, rich
+from treestep.engine import Candidate, Question
 from treestep.engine.crowd import Crowd
-from treestep.engine.nodes import Candidate, Question
 from treestep.engine.questions import ask
 from treestep.engine.route import node_crowd, rows_of
 from treestep.engine.trace import Trace

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from treestep.app.explain.text import LONGEST_SENTENCE, Rich, plain
+from treestep.app.core.text import LONGEST_SENTENCE, Rich, plain
 
 _LONGEST_NAME = 16
 _SHORT_OPENING = 12

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from treestep.app.core.numbers import amount, count, figure, percent
+from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
 from treestep.app.explain.impurity import MOST_TERMS, long_sum, long_sum_note
-from treestep.app.explain.numbers import amount, count, figure, percent
-from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine import Part
 from treestep.engine.accuracy import Result, measure
 from treestep.engine.route import predict
-from treestep.engine.table import Part
 from treestep.engine.trace import Trace
 
 _R_SQUARED = symbol("R^2", "R²")

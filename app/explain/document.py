@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from treestep.app.core.alignment import aligned
+from treestep.app.core.terminal import printable
+from treestep.app.core.text import Rich, plain
 from treestep.app.explain.arithmetic import Block
-from treestep.app.explain.text import Rich, plain
-from treestep.app.tables.aligning import aligned
-from treestep.app.terminal import printable
 
 _PAGE_WIDTH = 80
 

@@ -1,5 +1,7 @@
 """The working of C4.5's pessimistic estimate of a leaf's errors."""
 
+from treestep.app.core.numbers import amount, count, exact
+from treestep.app.core.text import rich
 from treestep.app.explain.arithmetic import (
     Block,
     Equation,
@@ -11,10 +13,7 @@ from treestep.app.explain.arithmetic import (
     share,
     symbol,
 )
-from treestep.app.explain.numbers import amount, count, exact
-from treestep.app.explain.text import rich
-from treestep.engine import c45
-from treestep.engine.nodes import Side
+from treestep.engine import Side, c45
 
 _HALF, _ONE, _TWO, _FOUR = map(number, (0.5, 1, 2, 4))
 _U, _N, _F, _S, _Z = map(symbol, "Unfsz")

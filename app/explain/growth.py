@@ -1,11 +1,11 @@
 """The sentences of the first look at a node, and of its split."""
 
+from treestep.app.core.numbers import amount, apart, count, figure
+from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, apart, count, figure
-from treestep.app.explain.text import Rich, bold, rich, series
+from treestep.engine import Candidate, Node, Split
 from treestep.engine.ensembles.bagging import columns_at
-from treestep.engine.nodes import Candidate, Node, Split
 from treestep.engine.trace import Trace
 
 _MOST_BRANCHES_NAMED = 5

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from treestep.app.explain import numbers
+from treestep.app.core import numbers
 from treestep.app.explain.arithmetic import Equation, Term, equation, fixed, log, number, share, symbol, total
 from treestep.app.explain.measure import Measure
 from treestep.engine.trial import Tally

@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treestep.app.core.numbers import count, percent
+from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain import names, phrases
-from treestep.app.explain.numbers import count, percent
-from treestep.app.explain.text import Rich, bold, rich, series
-from treestep.engine import route
-from treestep.engine.nodes import Node, Question
+from treestep.engine import Column, Node, Question, Tree, route
 from treestep.engine.route import Turn
-from treestep.engine.table import Column
 from treestep.engine.trace import Trace
-from treestep.engine.tree import Tree
 
 _SIDES = ("left", "right")
 

@@ -1,10 +1,10 @@
 """The sentence of a leaf: what it predicts, and why it asks nothing more."""
 
+from treestep.app.core.numbers import amount, apart, count, exact, figure
+from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, apart, count, exact, figure
-from treestep.app.explain.text import Rich, bold, rich
-from treestep.engine.nodes import Node
+from treestep.engine import Node
 from treestep.engine.trace import Trace
 
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from treestep.app.explain import numbers
+from treestep.app.core import numbers
 from treestep.app.explain.arithmetic import Term, symbol
-from treestep.engine.settings import CriterionName, Settings
+from treestep.engine import CriterionName, Settings
 
 # The impurity's name, its symbol, and the name of its drop.
 _ENTROPY = ("entropy", "H", "information gain")

@@ -6,11 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from treestep.app.explain.numbers import exact
-from treestep.app.explain.text import series
-from treestep.app.tables.dates import write_date
-from treestep.engine.nodes import MISSING, Question
-from treestep.engine.table import Column, Floats
+from treestep.app.core.dates import write_date
+from treestep.app.core.numbers import exact
+from treestep.app.core.text import series
+from treestep.engine import MISSING, Column, Floats, Question
 
 MISSING_WORD = "missing"
 # A branch lists at most this many of its categories by name.

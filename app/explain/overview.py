@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from treestep.app.core.numbers import amount, count, exact, percent
+from treestep.app.core.text import Rich, bold, capital, rich, series
 from treestep.app.explain import names, phrases
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, count, exact, percent
 from treestep.app.explain.rules import RuleBook
-from treestep.app.explain.text import Rich, bold, capital, rich, series
+from treestep.engine import Node
 from treestep.engine import table as tables
 from treestep.engine.accuracy import confusion, importance
 from treestep.engine.model import Model
-from treestep.engine.nodes import Node
 from treestep.engine.trace import Trace
 
 # A table or a confusion matrix is printed up to this size.

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treestep.app.explain import names, numbers
-from treestep.app.explain.numbers import amount, count
-from treestep.app.explain.text import series
-from treestep.engine.nodes import Candidate, Node, Question
-from treestep.engine.table import Column, Part
+from treestep.app.core import numbers
+from treestep.app.core.numbers import amount, count
+from treestep.app.core.text import series
+from treestep.app.explain import names
+from treestep.engine import Candidate, Column, Node, Part, Question
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Tally
 

@@ -1,11 +1,11 @@
 """The sentence of a pruning step: the branch in question, both sides' cost, and the verdict."""
 
+from treestep.app.core.numbers import amount, apart, count, exact
+from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, apart, count, exact
-from treestep.app.explain.text import Rich, bold, rich
+from treestep.engine import Node, Step, Verdict
 from treestep.engine.c45 import PRUNING_SLACK
-from treestep.engine.nodes import Node, Step, Verdict
 from treestep.engine.trace import Trace
 
 

@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from treestep.app.core.numbers import amount, count
+from treestep.app.core.text import bold, joined, rich, series
 from treestep.app.explain import impurity, names
 from treestep.app.explain.arithmetic import Block, Working, equation, log, number, share, symbol, word
 from treestep.app.explain.impurity import MOST_TERMS
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, count
-from treestep.app.explain.text import bold, joined, rich, series
+from treestep.engine import Floats, Node
 from treestep.engine.c45 import AVERAGE_SLACK, smallest_side
-from treestep.engine.nodes import Node
 from treestep.engine.rules import midpoint
-from treestep.engine.table import Floats
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial
 

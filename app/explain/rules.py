@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.app.explain import names, numbers, phrases
+from treestep.app.core import numbers
+from treestep.app.core.text import Rich, bold, rich, series
+from treestep.app.explain import names, phrases
 from treestep.app.explain.names import MISSING_WORD, MOST_NAMED
-from treestep.app.explain.text import Rich, bold, rich, series
-from treestep.engine.nodes import MISSING, Node
+from treestep.engine import MISSING, Node, Tree
 from treestep.engine.regions import Condition, Region, regions
 from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
 from treestep.engine.trace import Trace
-from treestep.engine.tree import Tree
 
 
 class Rule(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Set
 
+from treestep.app.core.text import joined
 from treestep.app.explain.arithmetic import Block, Working
-from treestep.app.explain.text import joined
 from treestep.app.explain.working import RESTATED
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from treestep.app.core.numbers import WORKING_PLACES, figure
+from treestep.app.core.progress import report
+from treestep.app.core.text import rich
 from treestep.app.explain import names, overview, phrases, working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Grid, Heading, Paragraph, Part
 from treestep.app.explain.ensembles.sentences import place_of
 from treestep.app.explain.ensembles.solution import rounds
-from treestep.app.explain.numbers import WORKING_PLACES, figure
 from treestep.app.explain.said import Said
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import rich
 from treestep.app.explain.verdicts import FORMULA
-from treestep.app.progress import report
 from treestep.app.study import Study
+from treestep.engine import Candidate, Step
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.nodes import Candidate, Step
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial, sweep
 

@@ -1,12 +1,13 @@
 """The working of one split, with every line that a marker looks for."""
 
-from treestep.app.explain import impurity, names, numbers, phrases, ratio
+from treestep.app.core import numbers
+from treestep.app.core.numbers import WORKING_PLACES
+from treestep.app.core.text import bold, capital, joined, rich
+from treestep.app.explain import impurity, names, phrases, ratio
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, symbol, total, word
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.impurity import rows_symbol
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES
-from treestep.app.explain.text import bold, capital, joined, rich
 from treestep.engine.trial import Trial
 
 _GIVEN = symbol(r"S \mid A", "S|A", 5)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from treestep.app.core.text import Rich
 from treestep.app.explain import closing, growth, leaves, pruning, tries
 from treestep.app.explain.brevity import within_limit
-from treestep.app.explain.text import Rich
-from treestep.engine.nodes import Step
+from treestep.engine import Step
 from treestep.engine.trace import Trace
 
 

@@ -2,11 +2,11 @@
 
 import math
 
+from treestep.app.core.numbers import apart, count, figure
+from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import apart, count, figure
-from treestep.app.explain.text import Rich, bold, rich
-from treestep.engine.nodes import Candidate, Node
+from treestep.engine import Candidate, Node
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial
 

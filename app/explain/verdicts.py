@@ -1,5 +1,7 @@
 """The working of a pruning step: what each option costs."""
 
+from treestep.app.core.numbers import WORKING_PLACES, count, exact, figure, places_to_subtract
+from treestep.app.core.text import bold, joined, rich, series
 from treestep.app.explain import estimates, phrases, pruning
 from treestep.app.explain.arithmetic import (
     Block,
@@ -14,10 +16,8 @@ from treestep.app.explain.arithmetic import (
 )
 from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, count, exact, figure, places_to_subtract
-from treestep.app.explain.text import bold, joined, rich, series
+from treestep.engine import Side, Step, Verdict
 from treestep.engine.c45 import PRUNING_SLACK
-from treestep.engine.nodes import Side, Step, Verdict
 from treestep.engine.prune.cost_complexity import Validation, short_alphas
 from treestep.engine.trace import Trace
 

@@ -1,11 +1,11 @@
 """The working behind each step of a trace."""
 
+from treestep.app.core.numbers import WORKING_PLACES, figure
+from treestep.app.core.text import bold, capital, joined, rich, series
 from treestep.app.explain import closing, growth, leaves, phrases, ratio, splitting, verdicts
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, word
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import WORKING_PLACES, figure
-from treestep.app.explain.text import bold, capital, joined, rich, series
-from treestep.engine.nodes import Question, Split, Step
+from treestep.engine import Question, Split, Step
 
 # The `shared` name of the blocks that say what a step's sentence says.
 RESTATED = "restated"

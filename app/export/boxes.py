@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from treestep.app.core.numbers import amount, count, figure
 from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import amount, count, figure
-from treestep.engine.nodes import Node
+from treestep.engine import Node
 from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
 from treestep.engine.trace import Trace
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from treestep.app.core.json_text import to_json
 from treestep.app.explain.document import Part
 from treestep.app.explain.solution import of_study
 from treestep.app.export.dot import tree_dot
@@ -12,11 +13,9 @@ from treestep.app.export.one_file import one_file
 from treestep.app.export.printable import as_html
 from treestep.app.export.python_code import tree_python
 from treestep.app.export.svg import tree_svg
-from treestep.app.json_text import to_json
 from treestep.app.study import Study, check_step
 from treestep.app.trace_json import trace_json
-from treestep.engine.errors import InputError, LimitError
-from treestep.engine.options import Option
+from treestep.engine import InputError, LimitError, Option
 
 # A worked solution takes about a page for every three steps.
 MOST_SOLUTION_STEPS = 3_000

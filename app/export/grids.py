@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from treestep.app.core.text import Rich
 from treestep.app.explain.document import Grid, Outline
-from treestep.app.explain.text import Rich
 
 # A list is indented this far at most. Deeper items say their depth.
 MOST_INDENTS = 16

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from treestep.app.core.terminal import printable
+from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.text import Rich
 from treestep.app.export.grids import has_blanks, indented, numeric_columns
-from treestep.app.terminal import printable
 
 # A table is set in narrower, wrapping columns if its rows are longer than this, in characters.
 _LINE_LENGTH = 96

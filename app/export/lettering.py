@@ -3,7 +3,7 @@
 import re
 from unicodedata import combining, east_asian_width
 
-from treestep.app.terminal import printable
+from treestep.app.core.terminal import printable
 
 _MOST_LINES = 8
 # XML cannot hold these, even as references.

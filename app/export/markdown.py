@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from treestep.app.core.terminal import printable
+from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.text import Rich
 from treestep.app.export.grids import indented, numeric_columns
-from treestep.app.terminal import printable
 
 # An underscore inside a word is no markup. A colon may start an emoji's name, or be part of a link.
 _MARKUP = re.compile(r"[\\`*\[\]<&|~$#^@]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]+:|//)")

@@ -7,15 +7,15 @@ from functools import lru_cache
 from importlib.metadata import distribution
 
 from treestep.app.assets import find_assets, stamps, static_text
+from treestep.app.core.json_text import to_json
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
 from treestep.app.export.replies import Budget, packed_scene
-from treestep.app.json_text import to_json
 from treestep.app.pages import TEMPLATES, page_config
 from treestep.app.scene.points import sample_rows
 from treestep.app.scene.replies import OnShow
 from treestep.app.scene.typed_row import parse_cells, row_cells
 from treestep.app.study import Study
-from treestep.engine.options import Option
+from treestep.engine import Option
 
 # Small enough to attach to an e-mail.
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from treestep.app.assets import static_text
+from treestep.app.core.terminal import printable
+from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.text import Rich
 from treestep.app.export.grids import has_blanks, indented, numeric_columns
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
 from treestep.app.pages import TEMPLATES
-from treestep.app.terminal import printable
 
 _NOTHING = Markup()
 # On paper a longer cell may break anywhere, so that a wide table stays on the page.

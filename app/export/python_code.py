@@ -7,18 +7,17 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from treestep.app.core.numbers import count
+from treestep.app.core.terminal import printable
 from treestep.app.explain import names, phrases
-from treestep.app.explain.numbers import count
 from treestep.app.export import python_helpers as helpers
 from treestep.app.export.python_source import excerpt
 from treestep.app.tables import ReadTable
 from treestep.app.tables.labels import other_spellings, plain_spelling
 from treestep.app.tables.numbers import OTHER_MARK
 from treestep.app.tables.quantities import Style
-from treestep.app.terminal import printable
-from treestep.engine.nodes import MISSING, Node, Question
+from treestep.engine import MISSING, Column, Node, Question
 from treestep.engine.route import class_shares, larger_child
-from treestep.engine.table import Column
 from treestep.engine.trace import Trace
 
 # Python refuses 100 levels of indentation, and a long chain of elifs. A tree past either bound here is

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treestep.app.explain.numbers import count
-from treestep.app.json_text import to_json
-from treestep.app.progress import report
+from treestep.app.core.json_text import to_json
+from treestep.app.core.numbers import count
+from treestep.app.core.progress import report
 from treestep.app.scene.details import MOST_CUTS, shown_nodes
 from treestep.app.scene.outline import bare_scene
 from treestep.app.scene.replies import OnShow, all_replies
 from treestep.app.study import Study
-from treestep.engine.errors import LimitError
-from treestep.engine.table import Ints
+from treestep.engine import Ints, LimitError
 
 # How many of a curve's cuts may be kept. The last leaves its ends, its best, a peak and a trough.
 _THINNINGS = (MOST_CUTS, 80, 40, 20, 10, 5)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treestep.engine.table import Floats
+from treestep.engine import Floats
 
 
 def middles(children: Sequence[Sequence[int]], widths: Sequence[float]) -> list[float]:

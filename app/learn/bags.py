@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from treestep.app.core.numbers import WORKING_PLACES, figure
+from treestep.app.core.text import series
 from treestep.app.explain import impurity, phrases
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, figure
-from treestep.app.explain.text import series
 from treestep.engine.criteria import Criterion
 
 _ENTROPY, _GINI = Criterion("entropy"), Criterion("gini")

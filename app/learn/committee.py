@@ -3,8 +3,8 @@
 from statistics import fmean
 
 from treestep.app.learn.grown import Grown, Place, study_of
+from treestep.engine import Part
 from treestep.engine.ensembles.ensemble import Scores, Share
-from treestep.engine.table import Part
 
 
 class Committee:

@@ -11,9 +11,8 @@ from treestep.app.explain.bench import Bench
 from treestep.app.learn.questions import Sum
 from treestep.app.query import Query
 from treestep.app.study import Study, open_study
-from treestep.engine import route
+from treestep.engine import Node, Question, route
 from treestep.engine.arrays import align
-from treestep.engine.nodes import Node, Question
 from treestep.engine.trial import Tally, Trial, sweep
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from treestep.app.core.text import capital, joined
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.text import capital, joined
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 from treestep.engine.trial import Trial
 
 

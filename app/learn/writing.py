@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from treestep.app.explain import numbers, text
+from treestep.app.core import numbers, text
 from treestep.app.learn.bags import Mix, bag
 from treestep.app.learn.committee import Committee
 from treestep.app.learn.excerpts import excerpt
@@ -14,7 +14,7 @@ from treestep.app.learn.grown import Grown
 from treestep.app.learn.lessons import LESSONS
 from treestep.app.learn.questions import Quiz
 from treestep.app.pages import TEMPLATES
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 # What a lesson's template may call.
 _VOCABULARY = {

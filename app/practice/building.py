@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from treestep.app.core.numbers import apart, count, exact, figure, percent
+from treestep.app.core.text import bold, joined, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import apart, count, exact, figure, percent
-from treestep.app.explain.text import bold, joined, rich
 from treestep.app.practice.guessing import is_best
 from treestep.app.study import Study, grow_study
+from treestep.engine import Node, Summary, grown_tree
 from treestep.engine.forced import write_choice
-from treestep.engine.nodes import Node, Summary
 from treestep.engine.trace import Trace
-from treestep.engine.tree import grown_tree
 
 MOST_DEPARTURES = 8
 

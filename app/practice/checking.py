@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain import phrases, splitting
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.impurity import MOST_TERMS
-from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
 from treestep.app.practice.guessing import mark_choice, question_of, scored_bench
 from treestep.app.practice.marking import Mark, hint, mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.app.scene.trials import trial_json
 from treestep.app.study import Study
-from treestep.engine.errors import LimitError
+from treestep.engine import LimitError
 
 MOST_COUNTS = 200
 

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.app.explain.text import series
+from treestep.app.core.text import series
 from treestep.app.study import Study, with_original
 from treestep.app.tables.identifiers import COUNTER, IDENTIFIER
-from treestep.engine import Trace, grow_table
-from treestep.engine.settings import Settings
-from treestep.engine.table import Column, Table
+from treestep.engine import Column, Settings, Table, Trace, grow_table
 
 # Nobody gives more values than this a branch each by hand.
 MOST_VALUES = 30

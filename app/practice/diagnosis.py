@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from treestep.app.core.numbers import WORKING_PLACES, figure
+from treestep.app.core.text import bold, capital, rich
 from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import WORKING_PLACES, figure
-from treestep.app.explain.text import bold, capital, rich
 from treestep.app.practice.conventions import Convention, conventions
 from treestep.app.practice.formulas import Method, slips_of
 from treestep.app.practice.guessing import is_best
@@ -20,7 +20,7 @@ from treestep.app.practice.typed import Typed, readings
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial, sweep
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from treestep.app.practice.properties import NARROW_MARGIN, Property
 from treestep.app.practice.themes import Theme
+from treestep.engine import Bools, Floats, Ints
 from treestep.engine.criteria import Criterion
-from treestep.engine.table import Bools, Floats, Ints
 
 PARTS = "Set"
 COLUMNS = 3

@@ -6,16 +6,14 @@ from zlib import crc32
 
 import numpy as np
 
+from treestep.app.core.progress import report
 from treestep.app.explain import names
 from treestep.app.practice.drawing import PARTS, Draft, drafts
 from treestep.app.practice.properties import PROPERTIES, Property, springs_the_trap
 from treestep.app.practice.themes import THEMES, Theme
-from treestep.app.progress import report
 from treestep.app.tables import READING, Reading, ReadTable, read_table
 from treestep.app.tables.download import write_csv
-from treestep.engine import InputError, Trace, grow_table
-from treestep.engine.options import Option
-from treestep.engine.table import Column, Part, Table
+from treestep.engine import Column, InputError, Option, Part, Table, Trace, grow_table
 
 MOST_VARIANTS = 100
 OPTIONS = {

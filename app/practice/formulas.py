@@ -9,8 +9,8 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from treestep.app.core.numbers import rounded
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import rounded
 from treestep.app.practice.slips import LOGARITHMS, Slip
 
 Values = Sequence[float]

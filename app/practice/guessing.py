@@ -5,19 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from treestep.app.core.numbers import apart, exact
+from treestep.app.core.text import bold, rich
 from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import apart, exact
-from treestep.app.explain.text import bold, rich
 from treestep.app.practice.marking import Mark
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import nearest_reading
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.trials import trial_json
 from treestep.app.study import Study
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine import InputError, Question, SettingError
 from treestep.engine.forced import Choice
-from treestep.engine.nodes import Question
 from treestep.engine.trace import Trace
 from treestep.engine.trial import Trial
 

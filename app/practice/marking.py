@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from typing import Literal, NamedTuple
 
+from treestep.app.core.numbers import WORKING_PLACES, amount, figure
+from treestep.app.core.text import series
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
-from treestep.app.explain.text import series
 from treestep.app.practice.formulas import EXACT, Method, coarse_ways, plain_ways, slips_of
 from treestep.app.practice.retracing import Entries, Entry, as_written, is_far, is_honest, methods_giving
 from treestep.app.practice.slips import Slip

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from treestep.app.core.numbers import WORKING_PLACES, figure
+from treestep.app.core.text import bold, joined, rich
 from treestep.app.explain import overview, working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.numbers import WORKING_PLACES, figure
 from treestep.app.explain.solution import solution
-from treestep.app.explain.text import bold, joined, rich
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import with_gini
 from treestep.app.practice.tasks import Task, tasks

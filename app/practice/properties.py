@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from treestep.app.explain import phrases
-from treestep.engine import Trace, grow_table
-from treestep.engine.table import Part
-from treestep.engine.tree import grown_tree
+from treestep.engine import Part, Trace, grow_table, grown_tree
 
 # A winner leads by at least this, so that working to two decimal places finds it too.
 MARGIN = 0.02

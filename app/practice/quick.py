@@ -5,19 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from treestep.app.core.numbers import WORKING_PLACES, amount, figure
+from treestep.app.core.text import capital
 from treestep.app.explain import splitting
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import WORKING_PLACES, amount, figure
-from treestep.app.explain.text import capital
 from treestep.app.practice.typed import readings
 from treestep.app.scene.trials import working_json
 from treestep.app.tables.download import write_csv
 from treestep.app.tables.phrases import quote
-from treestep.engine import grow_table
-from treestep.engine.errors import InputError, LimitError
-from treestep.engine.nodes import Question
-from treestep.engine.settings import Settings
-from treestep.engine.table import Column, Floats, Table
+from treestep.engine import Column, Floats, InputError, LimitError, Question, Settings, Table, grow_table
 
 CRITERIA = ("entropy", "gain_ratio", "gini", "error")
 MOST_BRANCHES, MOST_CLASSES = 8, 6

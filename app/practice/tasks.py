@@ -2,19 +2,17 @@
 
 from typing import NamedTuple
 
+from treestep.app.core.numbers import WORKING_PLACES, exact, figure, percent
+from treestep.app.core.text import capital, series
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.measure import Measure
-from treestep.app.explain.numbers import WORKING_PLACES, exact, figure, percent
-from treestep.app.explain.text import capital, series
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import root_of, with_gini
 from treestep.app.practice.retracing import is_honest
 from treestep.app.practice.typed import readings
 from treestep.app.practice.worksheet import Cell, worksheet
-from treestep.engine import Trace
-from treestep.engine.table import Part
-from treestep.engine.tree import grown_tree
+from treestep.engine import Part, Trace, grown_tree
 
 
 class Task(NamedTuple):

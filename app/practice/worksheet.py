@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
+from treestep.app.core.text import capital
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.text import capital
 from treestep.app.practice import formulas
 from treestep.app.practice.formulas import Method, Values
 from treestep.engine.trial import Tally, Trial

@@ -6,9 +6,9 @@ import numpy as np
 
 from treestep.app.scene.points import sample_rows
 from treestep.app.study import Study
+from treestep.engine import Floats, Part
 from treestep.engine.accuracy import Stage, confusion, importance, stages
 from treestep.engine.prune.cost_complexity import Pruning, short_alphas
-from treestep.engine.table import Floats, Part
 from treestep.engine.trace import Trace
 
 

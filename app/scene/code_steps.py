@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from treestep.app.explain.numbers import WORKING_PLACES, figure, fixed, mean_decimals
+from treestep.app.core.numbers import WORKING_PLACES, figure, fixed, mean_decimals
 from treestep.app.study import Study
-from treestep.engine.errors import InputError
-from treestep.engine.nodes import Node, Step, Verdict
+from treestep.engine import InputError, Node, Step, Verdict
 from treestep.engine.textbook.listing import rules_of
 from treestep.engine.textbook.literals import literal
 from treestep.engine.textbook.rules.switches import Rules

@@ -13,9 +13,7 @@ from treestep.app.explain.bench import Bench
 from treestep.app.explain.steps import sentences
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
-from treestep.engine.errors import InputError
-from treestep.engine.nodes import Candidate, Node
-from treestep.engine.table import Floats, Ints
+from treestep.engine import Candidate, Floats, InputError, Ints, Node
 from treestep.engine.trace import Trace
 from treestep.engine.trial import sweep as every_cut
 

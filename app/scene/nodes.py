@@ -4,7 +4,7 @@ from typing import Any
 
 from treestep.app.explain import names, phrases
 from treestep.app.scene.trials import question_json
-from treestep.engine.nodes import Node
+from treestep.engine import Node
 from treestep.engine.trace import Trace
 
 

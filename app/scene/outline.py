@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from treestep.app.core.text import Rich, followed_by, rich
 from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.closing import giveaways
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import Rich, followed_by, rich
 from treestep.app.scene.details import carried_replies, shown_nodes, told_in_scene
 from treestep.app.scene.ensembles import outline as ensembles
 from treestep.app.scene.ensembles import stages
@@ -16,8 +16,7 @@ from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
 from treestep.app.scene.space import bounds
 from treestep.app.study import Study
-from treestep.engine.nodes import Step
-from treestep.engine.table import Ints
+from treestep.engine import Ints, Step
 from treestep.engine.trace import Trace
 
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from treestep.engine import Column, Floats, Ints, Table, Tree, grown_tree
 from treestep.engine.model import Model
 from treestep.engine.route import reach
-from treestep.engine.table import Column, Floats, Ints, Table
 from treestep.engine.trace import Trace
-from treestep.engine.tree import Tree, grown_tree
 
 MOST_POINTS = 3_000
 # A wide table has fewer points, so that its scene holds no more cells than this.

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from treestep.app.progress import report
+from treestep.app.core.progress import report
 from treestep.app.scene.typed_row import row_cells
 from treestep.app.study import Study
 from treestep.app.tables import read_like

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from treestep.app.core.text import joined
 from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.text import joined
+from treestep.engine import Question
 from treestep.engine.forced import write_choice
-from treestep.engine.nodes import Question
 from treestep.engine.trial import Tally, Trial
 
 

@@ -9,8 +9,7 @@ import orjson
 
 from treestep.app.study import Study
 from treestep.app.tables import read_row
-from treestep.engine.errors import InputError
-from treestep.engine.table import Column
+from treestep.engine import Column, InputError
 
 # Past the year 9999.
 _MOST_DAYS = 3e6

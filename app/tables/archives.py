@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from treestep.app.tables.limits import MEGABYTE, MOST_BYTES
 from treestep.app.tables.phrases import quotes
-from treestep.engine.errors import InputError, LimitError
+from treestep.engine import InputError, LimitError
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 # Every xlsx or ods file is a zip with one of these.

@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from treestep.app.explain.numbers import count
+from treestep.app.core.numbers import count
 from treestep.app.tables.columns import take
 from treestep.app.tables.grid import Grid, distinct_names
 from treestep.app.tables.identifiers import PART_WORDS
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.roles import Job, Role
-from treestep.engine.errors import InputError, LimitError
-from treestep.engine.table import Column, Floats, Ints, Table, sorted_labels
+from treestep.engine import Column, Floats, InputError, Ints, LimitError, Table, sorted_labels
 
 # Sums and squares of anything smaller stay finite.
 LARGEST = 1e100

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from treestep.app.explain.text import series
-from treestep.app.tables.dates import write_date
+from treestep.app.core.dates import write_date
+from treestep.app.core.text import series
 from treestep.app.tables.grid import Grid, Texts, distinct, tidy
 from treestep.app.tables.labels import (
     UNTICKED,
@@ -32,7 +32,7 @@ from treestep.app.tables.quantities import (
     parse_numbers,
     plain_numbers,
 )
-from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Ints, sorted_labels
+from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, Ints, sorted_labels
 
 Kind = Literal["numeric", "categorical"]
 _MANY = 20

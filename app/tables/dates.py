@@ -93,9 +93,3 @@ def shown_order(dates: Iterable[Date | None]) -> str | None:
     """The order that most cells insist on, if any does."""
     lead = sum((date.mdy is None) - (date.dmy is None) for date in dates if date)
     return None if lead == 0 else "dmy" if lead > 0 else "mdy"
-
-
-def write_date(days: float) -> str:
-    """In ISO form, with the time of day if there is one."""
-    seconds = min(max(round(days * 86400), (datetime.min - _EPOCH).days * 86400), 253402300799)
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")

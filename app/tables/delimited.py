@@ -15,7 +15,7 @@ from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
 from treestep.app.tables.orange import is_orange, read_orange
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.reading import Reading
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine import InputError, SettingError
 
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),

@@ -9,14 +9,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from treestep.app.tables.dates import write_date
+from treestep.app.core.dates import write_date
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import FORMULA, distinct, tidy
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.reading import AS_FOUND, Reading
 from treestep.app.tables.result import ReadTable, interpret
-from treestep.engine.errors import InputError
-from treestep.engine.table import Column
+from treestep.engine import Column, InputError
 
 _NUMBER = re.compile(r"[+-][\d.,]+(?:[eE][+-]?\d+)?", re.ASCII)
 

@@ -14,7 +14,7 @@ from treestep.app.tables.phrases import quote
 from treestep.app.tables.quantities import file_style
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.schema import ColumnSchema, Schema
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 
 @dataclass(frozen=True)

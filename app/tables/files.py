@@ -13,7 +13,7 @@ from treestep.app.tables.orange import read_flags
 from treestep.app.tables.phrases import quote
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.weka import ARFF, read_arff
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine import InputError, SettingError
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 

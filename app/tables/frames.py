@@ -11,7 +11,7 @@ from treestep.app.tables.grid import Form, Grid, Texts, distinct_names, texts
 from treestep.app.tables.limits import check_shape
 from treestep.app.tables.reading import AS_FOUND, Reading
 from treestep.app.tables.result import ReadTable, interpret
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 
 def read_frame(frame: Any, reading: Reading = AS_FOUND, name: str = "table", y: Any = None) -> ReadTable:

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.dtypes import StringDType
 
 from treestep.app.tables.phrases import quote, quotes
-from treestep.engine.errors import InputError, SettingError
-from treestep.engine.table import Ints
+from treestep.engine import InputError, Ints, SettingError
 
 # An array of StringDType.
 Texts = np.ndarray[Any, Any]

@@ -6,7 +6,7 @@ import numpy as np
 
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.names import is_identifier_name, is_measure_name, is_prose_name, is_thing_name
-from treestep.engine.table import Column, Floats, Part
+from treestep.engine import Column, Floats, Part
 
 COUNTER = "it only numbers the rows"
 IDENTIFIER = "it is an identifier, which names rows instead of describing them"

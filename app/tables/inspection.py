@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from treestep.app.tables.dates import write_date
+from treestep.app.core.dates import write_date
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.roles import Role
 from treestep.app.tables.targets import leak_notes
-from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column
+from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column
 
 if TYPE_CHECKING:
     from treestep.app.tables.result import ReadTable

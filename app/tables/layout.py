@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from treestep.app.explain.numbers import count
+from treestep.app.core.numbers import count
 from treestep.app.tables.grid import Form, Grid, Line, Texts, cell_block, distinct_names
 from treestep.app.tables.header import (
     compare,
@@ -23,8 +23,7 @@ from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
 from treestep.app.tables.strays import is_remark, is_subheading, is_summary_name, stray_rows, without_blanks
-from treestep.engine.errors import InputError, SettingError
-from treestep.engine.table import Ints
+from treestep.engine import InputError, Ints, SettingError
 
 # The layout is judged on this many lines.
 SAMPLE = 200

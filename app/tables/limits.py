@@ -1,6 +1,6 @@
 """How large a table may be. Each limit is checked before the memory is spent."""
 
-from treestep.engine.errors import LimitError
+from treestep.engine import LimitError
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES = 50 * MEGABYTE

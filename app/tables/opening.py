@@ -14,7 +14,7 @@ from treestep.app.tables.reading import AS_FOUND, LAYOUT, Reading
 from treestep.app.tables.result import ReadTable, interpret
 from treestep.app.tables.schema import Schema
 from treestep.app.tables.store import Entry, contents, file_name, lineage, store_table
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 _EDITED = " (edited)"
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
 from treestep.app.tables.layout import gather
-from treestep.engine.errors import InputError
-from treestep.engine.table import sorted_labels
+from treestep.engine import InputError, sorted_labels
 
 _NUMBERS, _CATEGORIES = {"c", "continuous", "n", "numeric"}, {"d", "discrete", "categorical"}
 _TEXT, _TIMES = {"s", "string", "text"}, {"t", "time"}

@@ -11,7 +11,7 @@ from treestep.app.tables.inspection import FIRST_ROWS
 from treestep.app.tables.layout import NamesError
 from treestep.app.tables.phrases import shorten
 from treestep.app.tables.reading import Reading
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 # More would make a browser's text box slow.
 _MOST_TO_EDIT = 200_000

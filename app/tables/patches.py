@@ -10,8 +10,7 @@ import orjson
 from treestep.app.tables.grid import Grid, fold, texts
 from treestep.app.tables.limits import check_shape
 from treestep.app.tables.reading import LAYOUT, Reading
-from treestep.engine.errors import InputError
-from treestep.engine.table import Ints
+from treestep.engine import InputError, Ints
 
 _DAMAGED = "The stored edit is damaged: it does not fit its table. Open the file again, and repeat the edit."
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from treestep.app.explain.text import series
-from treestep.app.terminal import printable
+from treestep.app.core.terminal import printable
+from treestep.app.core.text import series
 
 LONGEST_QUOTE = 40
 

@@ -24,7 +24,7 @@ from treestep.app.tables.numbers import (
     write_number,
 )
 from treestep.app.tables.phrases import quote, quotes
-from treestep.engine.table import Bools, Floats
+from treestep.engine import Bools, Floats
 
 # 007 and a 16-digit card number are codes: as numbers they would lose digits.
 DIGIT_CODE = re.compile(r"0\d+|\d{16,}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from treestep.engine.options import Option, options_of, parse_options, setting
+from treestep.engine import Option, options_of, parse_options, setting
 
 # The settings that decide which cells a file has.
 LAYOUT = ("sheet", "header", "separator", "encoding")

@@ -15,8 +15,7 @@ from treestep.app.tables.reading import Reading
 from treestep.app.tables.roles import Role, assign_roles, role_notes
 from treestep.app.tables.schema import Schema, guess_schema
 from treestep.app.tables.targets import find_leaks, leak_notes
-from treestep.engine.errors import InputError
-from treestep.engine.table import Ints, Table
+from treestep.engine import InputError, Ints, Table
 
 
 @dataclass(frozen=True, eq=False)

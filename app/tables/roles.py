@@ -15,7 +15,7 @@ from treestep.app.tables.quantities import Style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.schema import Schema
 from treestep.app.tables.targets import is_classes, rank_targets
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine import InputError, SettingError
 
 Job = Literal["feature", "target", "ignored", "weight", "class_counts", "parts"]
 _MARKS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}

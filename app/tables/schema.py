@@ -11,7 +11,7 @@ from treestep.app.tables.grid import Grid
 from treestep.app.tables.identifiers import reason_to_set_aside
 from treestep.app.tables.quantities import Style, file_style
 from treestep.app.tables.targets import Scores, is_classes, target_scores
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 
 @dataclass(frozen=True)

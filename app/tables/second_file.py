@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treestep.app.explain.numbers import count
+from treestep.app.core.numbers import count
 from treestep.app.tables.assemble import row_weights, spread_counts
 from treestep.app.tables.columns import read_column
 from treestep.app.tables.files import read_grid
@@ -18,8 +18,7 @@ from treestep.app.tables.quantities import Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
 from treestep.app.tables.store import file_name
-from treestep.engine.errors import InputError, LimitError
-from treestep.engine.table import Column, Floats, Ints, Part, Table
+from treestep.engine import Column, Floats, InputError, Ints, LimitError, Part, Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from platformdirs import user_data_path
 from treestep.app.examples import EXAMPLES
 from treestep.app.tables.limits import MEGABYTE, check_bytes
 from treestep.app.tables.phrases import quote, shorten
-from treestep.engine.errors import InputError, LimitError
+from treestep.engine import InputError, LimitError
 
 FORMAT = 2
 DEFAULT_QUOTA_MB = 1000

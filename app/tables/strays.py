@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from treestep.app.tables.grid import Line, Texts, distinct, texts
 from treestep.app.tables.header import compare, filled, is_comment, is_quantity
 from treestep.app.tables.numbers import read_amount
-from treestep.engine.table import Ints
+from treestep.engine import Ints
 
 # How many lines below a table may be working or footnotes.
 _MOST_LINES = 20

@@ -10,7 +10,7 @@ from treestep.app.tables.identifiers import BESIDE, IDENTIFIER, MARKS_PARTS
 from treestep.app.tables.labels import plain_spelling
 from treestep.app.tables.names import is_identifier_name, is_prose_name, is_weight_name, words
 from treestep.app.tables.phrases import quote
-from treestep.engine.table import MOST_WHOLE_NUMBER_CLASSES, Column, Table, holds_classes
+from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, Table, holds_classes
 
 # The evidence for a column, in points. A name alone can beat the last place; a hint alone cannot.
 DECLARED, ANSWER_NAME, CLASS_NAME, LAST, HINT, TWO_CLASSES = 100, 10, 7, 6, 4, 2

@@ -10,7 +10,7 @@ from treestep.app.tables.layout import gather
 from treestep.app.tables.limits import check_shape
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.phrases import quote
-from treestep.engine.errors import InputError
+from treestep.engine import InputError
 
 ARFF = re.compile(r"(?:^|\r)[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 # As in Weka, commas and white space separate alike. Other programs also write O'Neil, 5% and empty cells.

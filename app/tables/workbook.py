@@ -28,7 +28,7 @@ from treestep.app.tables.old_excel import check_xls
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.unpacking import check_unpacked
-from treestep.engine.errors import InputError, SettingError
+from treestep.engine import InputError, SettingError
 
 
 def read_workbook(

@@ -4,7 +4,7 @@ import sys
 
 from jinja2 import ChoiceLoader, DictLoader
 
-from treestep.app.cli import run
+from treestep.app.cli.main import run
 from treestep.app.pages import TEMPLATES
 
 RECORDER = """

@@ -8,9 +8,9 @@ import pytest
 from browser.stepping import at_step
 from browser.walking import READ, SETTINGS, random_case
 
+from treestep.app.core.numbers import amount, percent
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.numbers import amount, percent
 from treestep.engine import route
 from treestep.engine.table import Part
 from treestep.engine.trial import sweep

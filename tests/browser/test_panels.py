@@ -6,7 +6,7 @@ import pytest
 from browser.stepping import PLAIN, address, button, press, steps_of
 from playwright.sync_api import expect
 
-from treestep.app.explain.numbers import SENTENCE_PLACES, decimals, rounded
+from treestep.app.core.numbers import SENTENCE_PLACES, decimals, rounded
 
 TENNIS = f"table=play_tennis&{PLAIN}"
 

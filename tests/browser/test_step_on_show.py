@@ -5,7 +5,7 @@ import pytest
 from browser.stepping import address, button, sentence
 from playwright.sync_api import expect
 
-from treestep.app.explain.numbers import percent
+from treestep.app.core.numbers import percent
 
 END = "step=9999"
 RAIN = 'table=play_tennis&algorithm=cart&forced=root:["Rain"]:Outlook&step=6'

@@ -11,7 +11,7 @@ from itertools import count
 
 import httpx2
 import websocket
-from server.stalling import eventually
+from web.stalling import eventually
 
 WEBKIT_DRIVER, XVFB = shutil.which("WebKitWebDriver"), shutil.which("Xvfb")
 FIREFOX = shutil.which("firefox-esr")

@@ -9,8 +9,8 @@ from oracles.seeded import seeded_case
 from studies import study_of
 
 from treestep.app import notebook, study
+from treestep.app.core.text import plain
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import plain
 from treestep.engine import grow, grow_table
 from treestep.engine.errors import LimitError, SettingError
 

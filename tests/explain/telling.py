@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 from studies import study_of
 
+from treestep.app.core.text import plain
 from treestep.app.explain import working
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.text import plain
 
 
 def said(trace, kind=None):

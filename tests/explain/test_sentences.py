@@ -4,9 +4,9 @@ import pytest
 from explain.telling import WEIGHTED, random_table, said, varied
 from studies import study_of
 
+from treestep.app.core.text import LONGEST_SENTENCE
 from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.steps import sentence, sentences
-from treestep.app.explain.text import LONGEST_SENTENCE
 
 XOR = "a,b,c,y\n0,0,k,n\n0,1,k,p\n1,0,k,p\n1,1,k,n\n"
 GAPS = "a,y\np,A\np,A\nq,B\nq,B\n?,A\n"

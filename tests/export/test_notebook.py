@@ -12,7 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from export.exporting import LABELS, LABELS_FILE, scene_in
-from server.stalling import eventually
+from web.stalling import eventually
 
 from treestep.app import explore
 from treestep.engine.errors import InputError

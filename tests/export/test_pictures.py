@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, staircase, written
-from space.tables_at_random import random_trace
+from random_tables import random_trace
 from studies import study_of
 
 from treestep.app.assets import STATIC

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from export.exporting import AWKWARD, LABELS_FILE, awkward_table, staircase
 from oracles.seeded import seeded_case
-from space.tables_at_random import random_trace
+from random_tables import random_trace
 from studies import study_of
 from table_text import read, values
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from treestep.app.core.numbers import count, exact, figure, percent
+from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.ensembles.sentences import fitted_class
-from treestep.app.explain.numbers import count, exact, figure, percent
-from treestep.app.explain.text import Rich, bold, rich, series
 from treestep.engine.ensembles import Ensemble
 
 

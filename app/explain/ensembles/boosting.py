@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from treestep.app.core.numbers import count, percent
+from treestep.app.core.text import bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import (
     Block,
@@ -18,11 +20,8 @@ from treestep.app.explain.arithmetic import (
     word,
 )
 from treestep.app.explain.ensembles.sentences import fitted_class
-from treestep.app.explain.numbers import count, percent
-from treestep.app.explain.text import bold, rich
-from treestep.engine import route
+from treestep.engine import Node, route
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.nodes import Node
 
 # The leaves of one tree that are worked out.
 MOST_LEAVES = 8

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treestep.engine import Floats, Ints
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.boosting import reweigh
-from treestep.engine.table import Floats, Ints
 
 
 class Ledger(NamedTuple):

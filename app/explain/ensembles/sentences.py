@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
+from treestep.app.core.numbers import amount, apart, count, exact, figure, percent
+from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
-from treestep.app.explain.numbers import amount, apart, count, exact, figure, percent
-from treestep.app.explain.text import Rich, bold, joined, rich, series
+from treestep.engine import Part
 from treestep.engine.accuracy import Result
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_drawn
 from treestep.engine.ensembles.history import results
-from treestep.engine.table import Part
 
 
 class Draw(NamedTuple):

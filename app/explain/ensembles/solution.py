@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from treestep.app.core.numbers import WORKING_PLACES, figure, percent
+from treestep.app.core.text import capital, rich
 from treestep.app.explain import names, overview, phrases
 from treestep.app.explain.document import Grid, Heading, Paragraph, Part
 from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.ledger import ledger
 from treestep.app.explain.ensembles.sentences import sentences
-from treestep.app.explain.numbers import WORKING_PLACES, figure, percent
 from treestep.app.explain.said import Said
-from treestep.app.explain.text import capital, rich
+from treestep.engine import Floats
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.table import Floats
 
 # A member is printed whole up to this size.
 MOST_NODES_LISTED = 31

@@ -2,17 +2,17 @@
 
 import math
 
+from treestep.app.core.numbers import count
+from treestep.app.core.text import bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Working, equation, number, root, share, symbol, word
 from treestep.app.explain.closing import accuracy_line, r_squared_line
 from treestep.app.explain.ensembles import boosting
 from treestep.app.explain.ensembles.sentences import Draw, fairest
-from treestep.app.explain.numbers import count
-from treestep.app.explain.text import bold, rich
+from treestep.engine import Part
 from treestep.engine.accuracy import Result
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_drawn
-from treestep.engine.table import Part
 
 _OUT_OF_BAG = (
     "A row counts here once some tree has left it out of its draw, and only those trees answer for it. "

@@ -21,8 +21,7 @@ from treestep.app.tables.layout import (
 )
 from treestep.app.tables.names import is_answer_word
 from treestep.app.tables.strays import without_blanks
-from treestep.engine.errors import InputError
-from treestep.engine.table import Ints
+from treestep.engine import InputError, Ints
 
 _DITTO = ("〃", '-"-')
 

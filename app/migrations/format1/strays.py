@@ -11,7 +11,7 @@ from treestep.app.tables.grid import Line, Texts, texts
 from treestep.app.tables.header import filled, is_quantity
 from treestep.app.tables.labels import is_no_number
 from treestep.app.tables.numbers import read_amount
-from treestep.engine.table import Ints
+from treestep.engine import Ints
 
 _FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
 # <5 and 20ish stand in a row, not in a heading.

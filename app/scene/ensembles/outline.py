@@ -14,9 +14,9 @@ from treestep.app.explain.ensembles.sentences import (
 )
 from treestep.app.scene.nodes import node_json
 from treestep.app.study import Study, node_limit
+from treestep.engine import Ints, Part
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.rivals import single_tree
-from treestep.engine.table import Ints, Part
 
 # A sketch has at most this many nodes, and all of them together about this many.
 _MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000

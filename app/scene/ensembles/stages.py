@@ -15,11 +15,11 @@ from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import sample_rows
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study, steppable_depth
+from treestep.engine import Floats, Ints, Part
 from treestep.engine.accuracy import drops_of
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.ensembles.bagging import columns_at
 from treestep.engine.route import predict
-from treestep.engine.table import Floats, Ints, Part
 
 MOST_NODES_SHOWN = 40
 

@@ -10,9 +10,8 @@ from treestep.app.explain import names
 from treestep.app.scene.ensembles.totals import member_at, totals_after, whole_of
 from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study
+from treestep.engine import Column, Floats, InputError, Ints
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import InputError
-from treestep.engine.table import Column, Floats, Ints
 
 # The cells along an axis: of a plane, and of a line.
 MOST_CELLS, MOST_CELLS_ALONE = 110, 600

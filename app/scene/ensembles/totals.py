@@ -5,11 +5,10 @@ from weakref import ref
 
 import numpy as np
 
-from treestep.app.cache import Cache
+from treestep.app.core.cache import Cache
 from treestep.app.study import Study, check_step
+from treestep.engine import Column, Floats, Ints, Part, SettingError
 from treestep.engine.ensembles import Ensemble
-from treestep.engine.errors import SettingError
-from treestep.engine.table import Column, Floats, Ints, Part
 
 _KEPT_EVERY = 10
 

@@ -9,7 +9,7 @@ import { addressOf } from "treestep/share/addresses";
 import { copyField, copyFrom } from "treestep/share/copying";
 import { networkPicker, otherWays, reachNotice } from "treestep/share/reach";
 
-/** As in app/routes/qr.py. */
+/** As in app/api/qr.py. */
 const LONGEST_QR = 1000;
 /** How the sender's own screen is set up. */
 const NOT_SHARED = { present: "", size: "", slide: "" };

@@ -1,0 +1,128 @@
+"""One module a command, each with a `command`. These decorators give it FILE and the settings as flags."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from treestep.app.core.terminal import note, printable
+from treestep.app.examples import EXAMPLES
+from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
+from treestep.app.study import grow_study
+from treestep.app.tables import (
+    MOST_BYTES,
+    READING,
+    Reading,
+    ReadTable,
+    open_table,
+    read_table,
+    with_test_rows,
+)
+from treestep.engine import InputError, Option
+
+Command = Callable[..., None]
+Given = dict[str, list[str]]
+
+FILE_HELP = "A table's file, or the name of an example such as iris."
+_PLACEHOLDERS = {"choice": "CHOICE", "whole": "N", "number": "NUMBER", "text": "TEXT", "texts": "TEXT"}
+
+
+def read_file(path: str | Path) -> tuple[bytes, str]:
+    """A file's bytes and name. It stops just past the size limit, which the reader then refuses."""
+    # A name that is not valid in the system's encoding could be neither stored nor printed.
+    name = Path(path).name.encode(errors="replace").decode()
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MOST_BYTES + 1), name
+    except OSError as error:
+        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None
+
+
+def is_example(file: str) -> bool:
+    return file in EXAMPLES and not Path(file).is_file()
+
+
+def read_source(file: str, reading: Reading) -> ReadTable:
+    return open_table(file, reading) if is_example(file) else read_table(*read_file(file), reading)
+
+
+def with_flags(options: Mapping[str, Option]) -> Callable[[Command], Command]:
+    """Give a command a flag for each option. Its first parameter receives those that were given."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**values: Any) -> None:
+            flags = {name: values.pop(name) for name in options}
+            command({name: texts for name, texts in flags.items() if texts}, **values)
+
+        return _signed(run, [*_parameters(command)[1:], *(_flag(*item) for item in options.items())])
+
+    return decorate
+
+
+def table_command(command: Command) -> Command:
+    """For `command(source, ...)`."""
+
+    @wraps(command)
+    def run(given: Given, file: str, **values: Any) -> None:
+        command(read_source(file, Reading.parse(given)), **values)
+
+    return with_flags(READING)(_signed(run, [_GIVEN, _FILE, *_parameters(command)[1:]]))
+
+
+def study_command(command: Command) -> Command:
+    """For `command(study, ...)`. The notes on the table go to standard error."""
+
+    @wraps(command)
+    def run(given: Given, file: str, test_table: Path | None, **values: Any) -> None:
+        query = Query.parse({"table": file, **given})
+        source = read_source(file, query.reading)
+        if test_table is not None:
+            source = with_test_rows(source, *read_file(test_table))
+        study = grow_study(file if is_example(file) else "", source, dict(query.growing))
+        for text in study.notes:
+            note(f"Note: {printable(text)}")
+        command(replace(study, member=query.member), **values)
+
+    flags = {**SETTINGS, "member": MEMBER}
+    return with_flags(flags)(_signed(run, [_GIVEN, _FILE, *_parameters(command)[1:], _TEST_TABLE]))
+
+
+def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _parameters(command: Command) -> list[Parameter]:
+    declared = signature(command, eval_str=True).parameters.values()
+    return [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in declared]
+
+
+def _signed(command: Command, parameters: list[Parameter]) -> Command:
+    """Typer builds a command from its function's signature and annotations."""
+    vars(command)["__signature__"] = Signature(parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def _flag(name: str, option: Option) -> Parameter:
+    values = {"text": "", "texts": " May be repeated."}.get(option.kind)
+    flag = typer.Option(
+        f"--{name.replace('_', '-')}",
+        help=option.help + (f" It is {option.expected}." if values is None else values),
+        metavar=_PLACEHOLDERS[option.kind],
+        rich_help_panel="Reading the table" if name in READING else "Growing the tree",
+    )
+    # Always a list of texts, as in a query, so that the same code checks both.
+    return _parameter(name, Annotated[list[str] | None, flag], None)
+
+
+TestTable = Annotated[
+    Path | None, typer.Option(help=TEST_TABLE.help, metavar="FILE", rich_help_panel="Reading the table")
+]
+_GIVEN = _parameter("given", Given)
+_FILE = _parameter("file", Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")])
+_TEST_TABLE = _parameter("test_table", TestTable, None)

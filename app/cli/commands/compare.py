@@ -1,0 +1,29 @@
+from typing import Annotated
+
+import typer
+
+from treestep.app.cli.commands import FILE_HELP, Given, read_source, with_flags
+from treestep.app.compare.versus import VERSUS_HELP, comparison_document, second_settings, second_study
+from treestep.app.core.terminal import note, printable, show
+from treestep.app.explain.document import as_text
+from treestep.app.query import SETTINGS, Query
+from treestep.app.study import grow_study
+from treestep.engine import SettingError
+
+File = Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")]
+Versus = Annotated[list[str] | None, typer.Option(help=VERSUS_HELP, metavar="NAME=VALUE")]
+
+
+@with_flags(SETTINGS)
+def command(given: Given, file: File, versus: Versus = None) -> None:
+    """Say where two settings' trees part on one table, and why."""
+    query = Query.parse({"table": file, **given})
+    growing = dict(query.growing)
+    if not versus and not growing.get("forced"):
+        raise SettingError("Say how the second tree differs, such as --versus criterion=gini.")
+    settings = second_settings(growing, versus or ())
+    first = grow_study("", read_source(file, query.reading), growing)
+    second = second_study(first, settings)
+    for text in dict.fromkeys((*first.source.notes, *first.trace.notes, *second.trace.notes)):
+        note(f"Note: {printable(text)}")
+    show("\n\n".join(as_text(comparison_document(first.trace, second.trace))))

@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treestep.app.core.saving import save_files
+from treestep.app.core.terminal import printable, show
+from treestep.app.practice.bundle import files
+from treestep.app.practice.exercises import OPTIONS
+from treestep.engine import InputError, parse_options
+
+Seed = Annotated[str, typer.Option(help=OPTIONS["seed"].help, metavar="N")]
+Out = Annotated[Path, typer.Option(help="Where the files go. It is made if need be.", metavar="FOLDER")]
+Kind = Annotated[
+    str,
+    typer.Option(
+        "--property",
+        help=f"{OPTIONS['property'].help} It is {OPTIONS['property'].expected}.",
+        metavar="CHOICE",
+    ),
+]
+Variants = Annotated[str, typer.Option(help=OPTIONS["variants"].help, metavar="N")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
+
+
+def command(
+    seed: Seed, out: Out, kind: Kind = "no_ties", variants: Variants = "1", force: Force = False
+) -> None:
+    """Write an exercise: its table, its sheet and its worked key, as HTML, Markdown and LaTeX."""
+    order = parse_options(OPTIONS, {"seed": seed, "property": kind, "variants": variants})
+    made = {out / name: text.encode() for name, text in files(*order.values()).items()}
+    try:
+        # All are checked first, so that a refusal leaves no sheet beside another exercise's key.
+        for path, content in made.items():
+            if not force and path.exists() and path.read_bytes() != content:
+                raise InputError(f"“{path}” is already there. Choose another folder, or add --force.")
+        for folder in {path.parent for path in made}:
+            folder.mkdir(parents=True, exist_ok=True)
+        save_files(made)
+        for path in made:
+            show(printable(str(path)))
+    except OSError as error:
+        raise InputError(f"Cannot write “{error.filename or out}”: {error.strerror}.") from None

@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treestep.app.cli.commands import study_command
+from treestep.app.cli.commands.explain import Brief
+from treestep.app.core.saving import save_files
+from treestep.app.core.terminal import note, printable, show
+from treestep.app.export.formats import FORMAT, FORMATS, Wishes, export, format_of
+from treestep.app.study import Study
+from treestep.engine import InputError
+
+Out = Annotated[Path | None, typer.Option(help="The file to write.", metavar="NAME.EXT")]
+FormatName = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        help=f"The format, whatever the extension: {', '.join(FORMATS)}. Without --out, it is printed.",
+        metavar="NAME",
+    ),
+]
+Step = Annotated[
+    int | None, typer.Option(help="The step that a picture shows, or the explorer opens at.", metavar="N")
+]
+
+
+@study_command
+def command(
+    study: Study,
+    context: typer.Context,
+    out: Out = None,
+    format_name: FormatName = None,
+    step: Step = None,
+    brief: Brief = False,
+) -> None:
+    """Write the explorer, the worked solution or the tree to a file. The format follows the extension.
+
+    - **.html**: the explorer in one file that works offline
+    - **.print.html**, **.md**, **.tex**: the worked solution
+    - **.svg**, **.dot**: a picture of the tree
+    - **.py**: the tree as a Python function
+    - **.json**: the trace
+    """
+    if out is None and format_name is None:
+        raise InputError("Name the file to write, such as --out tree.html. The format follows its extension.")
+    name = FORMAT.parse("format", format_name) if format_name is not None else format_of(str(out))
+    if out is None:
+        show(export(study, name, Wishes(step, brief)).decode().removesuffix("\n"))
+        return
+    tables = [Path(path) for path in (context.params["file"], context.params["test_table"]) if path]
+    if out.exists() and any(table.exists() and out.samefile(table) for table in tables):
+        raise InputError(f"“{out}” is the table itself. Choose another name for --out.")
+    content = export(study, name, Wishes(step, brief))
+    save_files({out: content})
+    holds = " It contains the table, without the columns that were set aside." if name == "explorer" else ""
+    note(f"Wrote {printable(str(out))} ({max(len(content) / 1000, 1):,.0f} kB).{holds}")

@@ -1,0 +1,65 @@
+from typing import Annotated, Any
+
+import typer
+
+from treestep.app.cli.commands import table_command
+from treestep.app.core.alignment import aligned
+from treestep.app.core.numbers import amount, count
+from treestep.app.core.terminal import printable, show, show_json
+from treestep.app.core.text import series
+from treestep.app.tables import ReadTable
+from treestep.app.tables.delimited import SEPARATORS
+from treestep.app.tables.numbers import MARK_NAMES
+from treestep.app.tables.phrases import shorten
+
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+@table_command
+def command(
+    source: ReadTable, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
+) -> None:
+    """Show how a file was read: its columns, first rows and notes."""
+    found = source.inspect()
+    if as_json:
+        show_json(found)
+        return
+    size = f"{count(found['rows'], 'row')}, {count(len(found['columns']), 'column')}"
+    columns = [["column", "type", "role", "missing", "different", "spread"], *map(_column, found["columns"])]
+    rows = [[shorten(cell, 20) for cell in row] for row in [source.names, *found["first_rows"]]]
+    blocks = [
+        [printable(line) for line in (f"{source.name}: {size}", _form(found["form"]), _target(found))],
+        aligned(columns),
+        aligned(rows),
+        [f"Note: {printable(note)}" for note in found["notes"]],
+    ]
+    show("\n\n".join("\n".join(block) for block in blocks if block))
+
+
+def _form(form: dict[str, Any]) -> str:
+    separator = {mark: name for name, mark in SEPARATORS.items()}.get(form["separator"], form["separator"])
+    parts = [
+        form["encoding"],
+        form["sheet"] and f"sheet {form['sheet']}",
+        separator and f"separator {separator}",
+        form["decimal"] and f"decimal {MARK_NAMES[form['decimal']]}",
+        form["header"] and f"names on line {form['header']}",
+    ]
+    return f"Read as {', '.join(filter(None, [form['kind'], *parts]))}"
+
+
+def _target(found: dict[str, Any]) -> str:
+    classes = [f"{shorten(item['label'])} ({amount(item['count'])})" for item in found["classes"]]
+    return f"Predicts {found['target']}: {series(classes, 9) if classes else 'a number'}"
+
+
+def _column(column: dict[str, Any]) -> list[str]:
+    counts = [bar["count"] for bar in column["histogram"]]
+    return [
+        shorten(column["name"]),
+        "dates" if column["dates"] else column["type"],
+        "set aside" if column["reason"] else column["job"].replace("_", " "),
+        f"{column['missing']:,}",
+        f"{column['distinct']:,}",
+        "".join(_BARS[(8 * bar - 1) // max(counts)] if bar else " " for bar in counts),
+    ]

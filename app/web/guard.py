@@ -1,0 +1,55 @@
+"""Refuses foreign and oversized requests, and sets the headers that every response carries."""
+
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
+from treestep.app.web.errors import refusal
+from treestep.app.web.hosting import Hosting
+
+# The page's modules have data addresses. They run because an import inherits its script's nonce.
+# Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
+POLICY = (
+    "default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosting: Hosting) -> None:
+        self.app = app
+        self.hosting = hosting
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        nonce = scope["nonce"] = secrets.token_urlsafe(16)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = POLICY.format(nonce=nonce)
+                headers["X-Content-Type-Options"] = "nosniff"
+                # A link holds the table's id, which is all that it takes to read the table.
+                headers["Referrer-Policy"] = "same-origin"
+                headers.setdefault("Cache-Control", "private, no-cache")
+            await send(message)
+
+        await (self._refusal(Headers(scope=scope)) or self.app)(scope, receive, send_with_headers)
+
+    def _refusal(self, headers: Headers) -> Response | None:
+        host = headers.get("host", "")
+        if not self.hosting.answers_to(host):
+            return refusal(403, f"This server does not answer to “{host}”. Behind a proxy, set --public-url.")
+        origin = headers.get("origin")
+        if origin is not None and not self.hosting.is_own_origin(origin, host):
+            return refusal(403, f"Pages from “{origin}” may not use this server.")
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > MOST_BYTES:
+            return refusal(413, TOO_LARGE)
+        return None

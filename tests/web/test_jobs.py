@@ -1,0 +1,212 @@
+import json
+import multiprocessing
+import os
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from select import select
+from threading import Thread
+from urllib.parse import urlencode
+
+import httpx2
+import pytest
+import uvicorn
+from web.stalling import eventually, stall
+
+from treestep.app import study
+from treestep.app.core.cache import Cache
+from treestep.app.web import admission
+from treestep.app.web.application import create_app
+from treestep.app.web.asking import Asked
+from treestep.app.web.hosting import listen
+from treestep.app.web.jobs import threads
+from treestep.app.web.jobs.planning import MOST_THREAD_BYTES
+
+LINES = {"Accept": "application/x-ndjson, application/json"}
+
+
+@pytest.fixture(scope="module")
+def app():
+    app = create_app()
+
+    @app.state.api().result().get("/api/stall")
+    async def stalled(asked: Asked, folder: str):
+        return await asked.reply(stall, folder=folder)
+
+    return app
+
+
+@pytest.fixture(scope="module")
+def web(app):
+    with listen("127.0.0.1", 0) as listener:
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
+        thread = Thread(target=server.run, args=[[listener]])
+        thread.start()
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with httpx2.Client(base_url=address, timeout=60, trust_env=False) as web:
+            yield web
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def large(web):
+    rows = "".join(f"{row % 97},{row % 13},{'yes' if row % 97 > 40 else 'no'}\n" for row in range(15_000))
+    assert len(rows) > MOST_THREAD_BYTES
+    return web.post("/api/tables?name=large.csv", content=f"a,b,class\n{rows}").json()["id"]
+
+
+@pytest.fixture(autouse=True)
+def patient_threads(monkeypatch):
+    monkeypatch.setattr(threads, "MOST_SECONDS", 600)
+
+
+def started(folder):
+    log = folder / "started"
+    return [int(line) for line in log.read_text().split()] if log.exists() else []
+
+
+def is_running(process_id):
+    return process_id in [child.pid for child in multiprocessing.active_children()]
+
+
+def waiting(app):
+    return sum(job.waiting for job in list(app.state.runner._jobs.values()))
+
+
+def test_a_small_table_is_worked_in_the_server_and_a_large_one_outside_it(web, large, tmp_path):
+    (tmp_path / "go").touch()
+
+    def process(**query):
+        return web.get("/api/stall", params={"folder": tmp_path, **query}).json()["process"]
+
+    assert process(table="iris") == os.getpid()
+    assert process(table=large) != os.getpid()
+
+
+def test_a_large_table_keeps_its_trace_between_replies(web, large, tmp_path):
+    replies = []
+    for folder in (tmp_path / "a", tmp_path / "b"):
+        (folder / "go").mkdir(parents=True)
+        replies.append(web.get("/api/stall", params={"folder": folder, "table": large}).json())
+    assert replies[0] == replies[1]
+
+
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_many_who_ask_at_once_share_one_job(app, web, large, tmp_path, size):
+    query = {"folder": tmp_path, "table": large if size == "large" else "iris"}
+    with ThreadPoolExecutor(8) as pool:
+        asks = [pool.submit(web.get, "/api/stall", params=query) for _ in range(8)]
+        eventually(lambda: waiting(app) == 8)
+        (tmp_path / "go").touch()
+    assert [ask.result().status_code for ask in asks] == [200] * 8
+    assert len(started(tmp_path)) == 1
+
+
+def test_different_replies_about_one_tree_grow_it_once(web, tmp_path, monkeypatch):
+    grown, grow_model = [], study.grow_model
+    monkeypatch.setattr(study, "grow_model", lambda *a, **k: grown.append(1) or grow_model(*a, **k))
+    for number in range(6):
+        (tmp_path / str(number) / "go").mkdir(parents=True)
+    with ThreadPoolExecutor(6) as pool:
+        urls = [{"table": "moons", "seed": 4711, "folder": folder} for folder in tmp_path.iterdir()]
+        assert all(pool.map(lambda query: web.get("/api/stall", params=query).is_success, urls))
+    assert len(grown) == 1
+
+
+@pytest.mark.parametrize(
+    ("order", "last"), [("go", "reply"), ("refuse", "Refused."), ("crash", "The work was stopped")]
+)
+def test_slow_work_reports_progress_and_then_its_outcome(web, large, tmp_path, order, last):
+    with web.stream("GET", "/api/stall", params={"folder": tmp_path, "table": large}, headers=LINES) as reply:
+        assert reply.headers["content-type"] == "application/x-ndjson"
+        lines = map(json.loads, reply.iter_lines())
+        assert {"phase": "Stalling", "fraction": 0.5} in lines
+        assert web.get("/api/trace?table=play_tennis").is_success
+        (tmp_path / order).touch()
+        *_, outcome = lines
+    if order == "go":
+        assert outcome["reply"]["process"] == started(tmp_path)[0]
+    else:
+        assert 400 <= outcome["status"] < 500
+        assert outcome["detail"].startswith(last)
+    assert web.get("/api/trace", params={"table": large, "max_depth": len(order)}).is_success
+
+
+@pytest.mark.parametrize("headers", [LINES, {}], ids=["with progress", "without"])
+def test_abandoned_work_is_ended(app, web, large, tmp_path, headers):
+    connection = HTTPConnection(web.base_url.host, web.base_url.port)
+    connection.request("GET", "/api/stall?" + urlencode({"folder": tmp_path, "table": large}), None, headers)
+    [process_id] = eventually(lambda: started(tmp_path))
+    assert is_running(process_id)
+    connection.close()
+    eventually(lambda: not is_running(process_id))
+    assert waiting(app) == 0
+
+
+def test_work_goes_on_while_anyone_still_waits(app, web, large, tmp_path):
+    query = {"folder": tmp_path, "table": large}
+    with ThreadPoolExecutor(1) as pool:
+        with web.stream("GET", "/api/stall", params=query, headers=LINES):
+            patient = pool.submit(web.get, "/api/stall", params=query)
+            eventually(lambda: waiting(app) == 2 and started(tmp_path))
+        eventually(lambda: waiting(app) == 1)
+        (tmp_path / "go").touch()
+    assert [patient.result().json()["process"]] == started(tmp_path)
+
+
+def test_long_work_on_a_small_table_moves_to_a_process_and_other_replies_stay(web, tmp_path, monkeypatch):
+    query = {"table": "iris", "seed": 99}
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(web.get, "/api/stall", params={**query, "folder": tmp_path})
+        eventually(lambda: started(tmp_path))
+        monkeypatch.setattr(threads, "MOST_SECONDS", -1)
+        eventually(lambda: len(started(tmp_path)) == 2)
+        monkeypatch.setattr(threads, "MOST_SECONDS", 600)
+        assert web.get("/api/node", params={**query, "node": 0}).is_success
+        (tmp_path / "go").touch()
+    assert started(tmp_path) == [os.getpid(), long.result().json()["process"]]
+    assert started(tmp_path)[1] != os.getpid()
+    # The next of its kind is not tried in a thread first.
+    again = tmp_path / "again"
+    (again / "go").mkdir(parents=True)
+    web.get("/api/stall", params={**query, "folder": again})
+    assert os.getpid() not in started(again)
+
+
+def test_a_process_that_dies_before_it_begins_does_not_fail_the_request(app, web, large):
+    def busy():
+        return list(app.state.runner.processes._busy)
+
+    for child in multiprocessing.active_children():
+        child.kill()
+        child.join()
+    with ThreadPoolExecutor(1) as pool:
+        ask = pool.submit(web.get, "/api/inspect", params={"table": large})
+        eventually(busy)[0].end()
+    assert ask.result().is_success
+
+
+def test_a_large_upload_waits_for_room_that_a_silent_sender_gives_up(web, monkeypatch):
+    table = "a,class\n" + "1,yes\n2,no\n" * 10_000
+    monkeypatch.setattr(admission, "MOST_HELD_BYTES", len(table))
+    monkeypatch.setattr(admission, "SILENT_SECONDS", 1)
+    silent = HTTPConnection(web.base_url.host, web.base_url.port)
+    silent.request("POST", "/api/tables", headers={"Content-Length": str(len(table))})
+    assert web.post("/api/tables", content="a,class\n1,yes\n2,no\n").is_success
+    assert web.post("/api/tables", content=table).is_success
+    # The silent one was answered before the second was let in.
+    assert select([silent.sock], [], [], 0)[0]
+    silent.close()
+
+
+def test_the_cache_drops_the_least_recently_used_to_stay_within_its_bytes():
+    cache = Cache(10, len)
+    cache.put("a", b"1234")
+    cache.put("b", b"1234")
+    cache.get("a")
+    cache.put("c", b"1234")
+    cache.put("c", b"12345")
+    assert [cache.get(key) for key in "abc"] == [b"1234", None, b"12345"]
+    assert cache.bytes == 9
+    cache.put("d", bytes(50))
+    assert [key for key in "abcd" if cache.get(key)] == ["d"]
