@@ -41,7 +41,7 @@ def create_api(state: State) -> FastAPI:
 def _handle_errors(api: FastAPI) -> None:
     @api.exception_handler(InputError)
     async def bad_input(_: Request, error: InputError) -> Response:
-        return refusal(status_of(error), str(error))
+        return refusal(status_of(error), str(error), error.setting)
 
     @api.exception_handler(RequestValidationError)
     async def bad_parameter(_: Request, error: RequestValidationError) -> Response:

@@ -13,7 +13,7 @@ def status_of(error: InputError) -> int:
     return 413 if isinstance(error, LimitError) else 400
 
 
-def refusal(status: int, detail: str) -> Response:
+def refusal(status: int, detail: str, setting: str | None = None) -> Response:
     # JSON bodies can carry half a surrogate pair, which a message may quote but UTF-8 cannot hold.
     detail = detail.encode(errors="replace").decode()
-    return Response(to_json({"detail": detail}), status, media_type="application/json")
+    return Response(to_json({"detail": detail, "setting": setting}), status, media_type="application/json")

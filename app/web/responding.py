@@ -79,6 +79,6 @@ async def _lines(job: Job) -> AsyncIterator[bytes]:
         if answer.media_type != JSON:
             raise InputError(f"This reply is a file, so it cannot be sent as {LINES}.")
     except InputError as error:
-        yield to_json({"status": status_of(error), "detail": str(error)}) + b"\n"
+        yield to_json({"status": status_of(error), "detail": str(error), "setting": error.setting}) + b"\n"
     else:
         yield b'{"reply":%b}\n' % await run_in_threadpool(gzip.decompress, answer.gzipped)

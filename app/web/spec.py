@@ -13,7 +13,11 @@ _REFUSAL = {
     "description": "The request cannot be answered.",
     "content": {
         "application/json": {
-            "schema": {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+            "schema": {
+                "type": "object",
+                "properties": {"detail": {"type": "string"}, "setting": {"type": ["string", "null"]}},
+                "required": ["detail", "setting"],
+            }
         }
     },
 }
