@@ -40,18 +40,21 @@ def assemble(grid: Grid, roles: list[Role]) -> tuple[Table, Ints, list[str]]:
             )
         for weight in having("weight"):
             weights = row_weights(grid, weight, rows)
-    _check_target(target, weights)
+    if weights is not None and not weights.any():
+        setting = "class_counts" if counts else "weight"
+        raise InputError("Every count is 0, so the table stands for no rows.", setting)
+    _check_target(target)
     marks = [_parts(grid, column, rows) for column in having("parts")]
     features = tuple(take(column, rows) for column in having("feature"))
     return Table(features, target, weights, marks[0] if marks else None), rows, notes
 
 
-def row_weights(grid: Grid, column: Column, rows: Ints) -> Floats:
+def row_weights(grid: Grid, column: Column, rows: Ints, setting: str = "weight") -> Floats:
     values = column.values[rows]
     wrong = ~((values >= 0) & (values < LARGEST))
     if wrong.any():
         raise grid.wrong_cell(
-            column.name, int(rows[np.argmax(wrong)]), "a count of rows is a number, 0 or more"
+            column.name, int(rows[np.argmax(wrong)]), "a count of rows is a number, 0 or more", setting
         )
     return values
 
@@ -62,7 +65,9 @@ def spread_counts(grid: Grid, columns: Sequence[Column]) -> tuple[Ints, Floats, 
     for column in columns:
         blank = grid.cells[:, grid.names.index(column.name)] == ""
         counts.append(
-            row_weights(grid, replace(column, values=np.where(blank, 0, column.values)), everything)
+            row_weights(
+                grid, replace(column, values=np.where(blank, 0, column.values)), everything, "class_counts"
+            )
         )
     table = np.column_stack(counts)
     rows, codes = np.nonzero(table)
@@ -85,19 +90,24 @@ def _parts(grid: Grid, column: Column, rows: Ints) -> NDArray[np.int8]:
     parts = lookup[codes.astype(np.intp)]
     if (parts < 0).any():
         row = int(rows[np.argmax(parts < 0)])
-        raise grid.wrong_cell(column.name, row, "a row's part is train, validation or test")
+        raise grid.wrong_cell(column.name, row, "a row's part is train, validation or test", "parts")
     if parts.all():
-        raise InputError(f"No row is marked train in {quote(column.name)}, so there is nothing to grow on.")
+        raise InputError(
+            f"No row is marked train in {quote(column.name)}, so there is nothing to grow on.",
+            setting="parts",
+        )
     return parts
 
 
-def _check_target(target: Column, weights: Floats | None) -> None:
-    if weights is not None and not weights.any():
-        raise InputError("Every count is 0, so the table stands for no rows.")
+def _check_target(target: Column) -> None:
     if target.categories is None and np.abs(target.values).max() >= LARGEST:
-        raise InputError(f"The target {quote(target.name)} has numbers too large to square (1e100 or more).")
+        raise InputError(
+            f"The target {quote(target.name)} has numbers too large to square (1e100 or more).",
+            setting="target",
+        )
     if len(target.categories or ()) > MOST_CLASSES:
         raise LimitError(
             f"The target {quote(target.name)} has {len(target.categories or ()):,} different values; "
-            f"the limit is {MOST_CLASSES} classes. Choose another target, or for numbers set task=regression."
+            f"the limit is {MOST_CLASSES} classes. Choose another target, or for numbers set task=regression.",
+            setting="target",
         )

@@ -58,17 +58,18 @@ def decode(data: bytes, encoding: str | None, among: tuple[str, ...] = ENCODINGS
         text.encode()
     except LookupError:
         raise SettingError(
-            f"encoding: {quote(str(chosen))} is not a text encoding. Try utf-8 or cp1252."
+            f"encoding: {quote(str(chosen))} is not a text encoding. Try utf-8 or cp1252.", setting="encoding"
         ) from None
     except ValueError:
         raise InputError(
-            f"The file is not {chosen} text. Set its encoding, or save it as CSV UTF-8."
+            f"The file is not {chosen} text. Set its encoding, or save it as CSV UTF-8.", setting="encoding"
         ) from None
     start = text[:_SAMPLE]
     if chosen is None or len(_CONTROL.findall(start)) > len(start) / 20:
         raise InputError(
             "The file is not a table: it holds binary data, or text in another encoding. "
-            "treestep reads CSV and other delimited text, xlsx, xls, ods, ARFF and LaTeX."
+            "treestep reads CSV and other delimited text, xlsx, xls, ods, ARFF and LaTeX.",
+            setting="encoding" if encoding else None,
         )
     return text.replace(_END, "").lstrip("\ufeff").rstrip("\x1a"), chosen
 
@@ -131,7 +132,10 @@ def _refuse_other_formats(text: str, reading: Reading) -> None:
 def _chosen_separator(given: str) -> str:
     separator = SEPARATORS.get(given.lower(), "\t" if given == "\\t" else given)
     if len(separator) != 1 or separator in '"\r\n':
-        raise SettingError(f"separator must be one character or {', '.join(SEPARATORS)}, not {quote(given)}.")
+        raise SettingError(
+            f"separator must be one character or {', '.join(SEPARATORS)}, not {quote(given)}.",
+            setting="separator",
+        )
     return separator
 
 

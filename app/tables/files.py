@@ -38,7 +38,7 @@ def _by_format(data: bytes, reading: Reading) -> Grid:
 
         return read_workbook(data, reading, lay_out)
     if reading.sheet:
-        raise SettingError("sheet: the file is not a workbook, so it has no sheets.")
+        raise SettingError("sheet: the file is not a workbook, so it has no sheets.", setting="sheet")
     text, encoding = decode(data, reading.encoding)
     if ARFF.search(text, 0, 100_000):
         grid = read_arff(text, encoding)

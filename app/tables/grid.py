@@ -11,6 +11,7 @@ import numpy as np
 from numpy.dtypes import StringDType
 
 from treestep.app.tables.phrases import quote, quotes
+from treestep.app.tables.reading import READING
 from treestep.engine import InputError, Ints, SettingError
 
 # An array of StringDType.
@@ -71,20 +72,23 @@ class Grid:
                 return near[0]
         return None
 
-    def find(self, name: str, setting: str) -> int:
+    def find(self, name: str, source: str) -> int:
+        """As `locate`, or an error that names the setting, or whatever else, that asked for the column."""
         index = self.locate(name)
         if index is None:
             among_cells = not self.form.has_names and name in self.cells[0].tolist()
             raise SettingError(
-                f"{setting}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
-                + (f" If line {self.lines[0]} holds the names, set header={self.lines[0]}." * among_cells)
+                f"{source}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
+                + (f" If line {self.lines[0]} holds the names, set header={self.lines[0]}." * among_cells),
+                setting=source if source in READING else None,
             )
         return index
 
-    def wrong_cell(self, name: str, row: int, rule: str) -> InputError:
+    def wrong_cell(self, name: str, row: int, rule: str, setting: str) -> InputError:
         text = self.cells[row, self.names.index(name)]
         return InputError(
-            f"On line {self.lines[row]}, {quote(name)} is {quote(text) if text else 'empty'}, but {rule}."
+            f"On line {self.lines[row]}, {quote(name)} is {quote(text) if text else 'empty'}, but {rule}.",
+            setting,
         )
 
 

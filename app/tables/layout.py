@@ -63,7 +63,10 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
         remarks += zip(numbers[stray].tolist(), cells[stray].tolist(), strict=True)
         cells, numbers = cells[~stray], numbers[~stray]
     if not len(cells):
-        raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
+        raise InputError(
+            f"The table has no rows below its names, which were taken from line {number}.",
+            setting="header" if header == number else None,
+        )
     notes += [skipped_note(sorted(remarks), "as no part of the table")] if remarks else []
     last = cells[-1].tolist()
     if is_summary_name(last[0]) and last[0] not in cells[:-1, 0] and all(map(is_quantity, last[1:])):
@@ -116,7 +119,10 @@ def chosen_start(sample: list[Line], header: int) -> int:
     for position, (number, _) in enumerate(sample):
         if number == header:
             return position
-    raise SettingError(f"header: line {header} is empty, or not among the first {SAMPLE} lines of the file.")
+    raise SettingError(
+        f"header: line {header} is empty, or not among the first {SAMPLE} lines of the file.",
+        setting="header",
+    )
 
 
 def fitted_names(names: list[str], body: list[Line]) -> list[str]:

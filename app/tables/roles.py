@@ -47,7 +47,8 @@ def assign_roles(
         empty = np.isnan(own.column.values).all()
         if kinds.get(index) == "numeric" and empty and stored.classes is not None:
             raise SettingError(
-                f"{quote(grid.names[index])} holds no numbers, so it cannot be read as numeric."
+                f"{quote(grid.names[index])} holds no numbers, so it cannot be read as numeric.",
+                setting=jobs[index] if index in counts else "numeric",
             )
         reason = EMPTY if empty else stored.aside_if_counted if counts else stored.aside
         if own.column.categories is None and np.array_equal(own.column.values, totals):
@@ -64,7 +65,7 @@ def assign_roles(
     names, doubt = tuple(grid.names[at] for at in ranked), None
     if not reading.class_counts:
         if not reading.target and not ranked:
-            raise InputError("No column is left to predict: all are empty or ignored.")
+            raise InputError("No column is left to predict: all are empty or ignored.", setting="ignore")
         target = grid.find(reading.target, "target") if reading.target else ranked[0]
         stored, style = schema.columns[target], typed[target].style
         classes = stored.classes
@@ -73,7 +74,7 @@ def assign_roles(
         elif style.mark != stored.style.mark:
             classes = is_classes(original, target, read_column(original, target, style).column)
         kind = _target_kind(grid.names[target], kinds.get(target), classes, reading)
-        roles[target] = Role(_read_target(grid, target, typed[target], kind), "target")
+        roles[target] = Role(_read_target(grid, target, typed[target], kind, reading), "target")
         doubt = None if reading.target else _doubt_about_target(roles, names[: 1 if evident else None])
     _keep_a_feature(grid, roles)
     return roles, names, doubt
@@ -85,7 +86,10 @@ def _corrected(
     style = typed.style
     if reading.decimal is not None:
         if reading.decimal.lower() not in _MARKS:
-            raise SettingError(f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.")
+            raise SettingError(
+                f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.",
+                setting="decimal",
+            )
         style = style._replace(mark=_MARKS[reading.decimal.lower()], basis="chosen")
     if reading.date_order != "auto" and (style.type == "dates" or style.order != "auto"):
         style = style._replace(order=reading.date_order, order_in_doubt=False)
@@ -98,7 +102,8 @@ def _corrected(
 def _chosen_jobs(grid: Grid, reading: Reading) -> dict[int, Job]:
     if reading.class_counts and (reading.target or reading.weight or reading.task == "regression"):
         raise SettingError(
-            "class_counts gives the classes and the weights: leave out target, weight and task."
+            "class_counts gives the classes and the weights: leave out target, weight and task.",
+            setting="class_counts",
         )
     chosen: list[tuple[str, Job, tuple[str | None, ...]]] = [
         ("target", "target", (reading.target,)),
@@ -112,9 +117,13 @@ def _chosen_jobs(grid: Grid, reading: Reading) -> dict[int, Job]:
         for name in filter(None, names):
             other = jobs.setdefault(grid.find(name, setting), job)
             if other != job:
-                raise SettingError(f"{quote(name)} is named in both {other} and {setting}. Choose one.")
+                raise SettingError(
+                    f"{quote(name)} is named in both {other} and {setting}. Choose one.", setting
+                )
     if reading.class_counts and list(jobs.values()).count("class_counts") < 2:
-        raise SettingError("class_counts needs two or more columns, one for each class.")
+        raise SettingError(
+            "class_counts needs two or more columns, one for each class.", setting="class_counts"
+        )
     return jobs
 
 
@@ -122,7 +131,9 @@ def _chosen_kinds(grid: Grid, reading: Reading) -> dict[int, Kind]:
     kinds: dict[int, Kind] = {grid.find(name, "categorical"): "categorical" for name in reading.categorical}
     for name in reading.numeric:
         if kinds.setdefault(grid.find(name, "numeric"), "numeric") != "numeric":
-            raise SettingError(f"{quote(name)} is named in both categorical and numeric. Choose one.")
+            raise SettingError(
+                f"{quote(name)} is named in both categorical and numeric. Choose one.", setting="numeric"
+            )
     return kinds
 
 
@@ -148,16 +159,19 @@ def _target_kind(name: str, chosen: Kind | None, classes: bool, reading: Reading
         return chosen or ("categorical" if classes else "numeric")
     asked: Kind = "numeric" if reading.task == "regression" else "categorical"
     if chosen and chosen != asked:
-        raise SettingError(f"{quote(name)} is set to {chosen}, which does not go with task={reading.task}.")
+        raise SettingError(
+            f"{quote(name)} is set to {chosen}, which does not go with task={reading.task}.", setting="task"
+        )
     return asked
 
 
-def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind) -> Typed:
+def _read_target(grid: Grid, index: int, typed: Typed, kind: Kind, reading: Reading) -> Typed:
     if (kind == "numeric") != (typed.column.categories is None):
         typed = read_column(grid, index, typed.style, kind)
     if np.isnan(typed.column.values).all():
         raise InputError(
-            f"The target {quote(grid.names[index])} has no {'numbers' if kind == 'numeric' else 'values'}."
+            f"The target {quote(grid.names[index])} has no {'numbers' if kind == 'numeric' else 'values'}.",
+            setting="task" if reading.task == "regression" else "target",
         )
     return typed
 
@@ -172,10 +186,13 @@ def _keep_a_feature(grid: Grid, roles: list[Role]) -> None:
         raise InputError(
             f"Only one column was found ({quote(grid.names[0])}), but a tree needs a column to predict "
             "and one to predict it from. If the file has more, set the separator, or remove the quotes "
-            "around its lines. In a spreadsheet, use Data > Text to Columns."
+            "around its lines. In a spreadsheet, use Data > Text to Columns.",
+            setting="separator",
         )
     else:
-        raise InputError("No column is left to predict from: all but the target are empty or ignored.")
+        raise InputError(
+            "No column is left to predict from: all but the target are empty or ignored.", setting="ignore"
+        )
 
 
 def role_notes(roles: Sequence[Role]) -> Iterator[str]:

@@ -76,7 +76,9 @@ def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:
     by_number = {str(number): name for number, name in enumerate(names, 1)}
     name = (by_number | {fold(name): name for name in names}).get(fold(given))
     if name is None:
-        raise SettingError(f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.")
+        raise SettingError(
+            f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.", setting="sheet"
+        )
     return _load(book, name)
 
 
