@@ -31,7 +31,7 @@ def paint(page, layer, places):
 
 def tints(page, places):
     """The class whose colour lies under each place, or None."""
-    colours = page.evaluate("import('treestep/palette').then(p => [0, 1, 2, 3].map(p.classColour))")
+    colours = page.evaluate("import('treestep/core/palette').then(p => [0, 1, 2, 3].map(p.classColour))")
     known = [list(bytes.fromhex(colour[1:])) for colour in colours]
 
     def tint(found):

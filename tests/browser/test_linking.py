@@ -85,7 +85,7 @@ def test_the_menu_offers_every_growing_setting(visit):
             )
         )
     declared = page.evaluate(
-        "async () => Object.keys((await import('treestep/config')).config.options.growing)"
+        "async () => Object.keys((await import('treestep/core/config')).config.options.growing)"
     )
     assert offered == set(declared)
 

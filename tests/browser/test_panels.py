@@ -166,7 +166,7 @@ def test_the_page_rounds_scores_as_the_sentences_do(visit):
         7654321.5,
     ]
     printed = visit(TENNIS).evaluate(
-        "async (all) => all.map((await import('treestep/format')).score)", values
+        "async (all) => all.map((await import('treestep/core/format')).score)", values
     )
     assert [float(text.replace(",", "")) for text in printed] == [
         rounded(value, decimals(value, SENTENCE_PLACES)) for value in values

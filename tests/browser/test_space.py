@@ -208,7 +208,7 @@ def test_the_png_holds_the_regions_and_the_points_even_with_the_panel_closed(vis
     page = visit("tabs=mosaic")
     head, colours = page.evaluate("""async () => {
         const [{ featureSpacePng }, { deriveState }] = await Promise.all(
-            ["space/picture", "state"].map((name) => import(`treestep/${name}`)));
+            ["panels/space/picture", "core/state"].map((name) => import(`treestep/${name}`)));
         const scene = await (await fetch("api/scene?table=ten_points")).json();
         const link = { table: "ten_points", settings: {}, step: scene.steps.length, view: {} };
         const state = deriveState({ link, scene, choice: null, systemTheme: "light" }, null);

@@ -142,7 +142,8 @@ def test_a_phone_shows_the_sentence_one_panel_and_next(visit, new_page):
 
 
 EMBED = """async () => {
-  const names = ["explorer", "source", "link", "panels/tree", "panels/candidates", "panels/working"];
+  const names = ["explorer/explorer", "core/source", "core/link"];
+  names.push(...["tree", "candidates", "working"].map((id) => `panels/${id}/panel`));
   const [{ createExplorer }, { liveSource, embeddedSource }, { parseLink }, ...panels] =
     await Promise.all(names.map((name) => import(`treestep/${name}`)));
   document.querySelector("main").remove();

@@ -103,5 +103,5 @@ def test_a_tree_deeper_than_the_recursion_limit_is_drawn():
 
 
 def test_the_colours_are_the_pages():
-    palette = (STATIC / "palette.js").read_text(encoding="utf-8")
+    palette = (STATIC / "core/palette.js").read_text(encoding="utf-8")
     assert re.findall('"(#[0-9a-f]{6})"', palette) == [*CLASS_COLOURS, *SCALE]

@@ -1,0 +1,36 @@
+// Choices made by hand: the `forced` setting, whose values read `root.0.1:CHOICE`.
+
+import { grows, nodeAlong, pathOf } from "treestep/core/timeline";
+
+/** Whether the node on show can be split or stopped by hand. @param {Explorer} explorer */
+export const canForce = ({ source, state }) =>
+  source.live && grows(state.step) && !state.concealed && state.scene.settings.ensemble === "none";
+
+/** @param {State} state */
+const nodeName = ({ scene, step }) => ["root", ...pathOf(scene, step.node)].join(".");
+
+/** @param {State} state */
+export function isForced(state) {
+  const prefix = `${nodeName(state)}:`;
+  return (state.link.settings.forced ?? []).some((value) => value.startsWith(prefix));
+}
+
+/**
+ * Decide the node on show by hand, or with null leave it to the algorithm again.
+ * Choices at and under it belonged to another branch, so they go.
+ * @param {Explorer} explorer @param {string | null} value
+ */
+export function force({ state, act }, value) {
+  const name = nodeName(state);
+  const elsewhere = (state.link.settings.forced ?? []).filter(
+    (other) => !other.startsWith(`${name}:`) && !other.startsWith(`${name}.`),
+  );
+  const path = pathOf(state.scene, state.step.node);
+  return act.changeSettings(
+    { forced: value === null ? elsewhere : [...elsewhere, value] },
+    { step: (scene) => nodeAlong(scene, path).decided + 1 },
+  );
+}
+
+/** @param {Explorer} explorer */
+export const forceLeaf = (explorer) => force(explorer, `${nodeName(explorer.state)}:leaf`);

@@ -1,0 +1,131 @@
+// The settings in a student's words. What each accepts comes from the server.
+
+import { percent, plural } from "treestep/core/format";
+import { parseSplit } from "treestep/core/link";
+
+/** `blank` is what an empty number means; `help` replaces a tip that is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
+export const WORDS = {
+  algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
+  criterion: {
+    label: "Score splits by",
+    choices: {
+      entropy: "Entropy",
+      gini: "Gini",
+      gain_ratio: "Gain ratio",
+      error: "Classification error",
+      squared_error: "Squared error",
+    },
+  },
+  ensemble: {
+    label: "Grow",
+    choices: {
+      none: "One tree",
+      bagging: "Bagging",
+      forest: "Random forest",
+      adaboost: "AdaBoost",
+      gradient: "Gradient boosting",
+    },
+  },
+  trees: { label: "Trees, or rounds" },
+  max_features: { label: "Columns drawn at a node", blank: "automatic" },
+  learning_rate: { label: "Learning rate" },
+  max_depth: { label: "Depth limit", blank: "no limit" },
+  prune: {
+    label: "Pruning",
+    choices: {
+      none: "None",
+      reduced_error: "Reduced error",
+      cost_complexity: "Cost complexity",
+      pessimistic: "Pessimistic (C4.5)",
+      penalty: "Penalty per leaf",
+    },
+  },
+  alpha: {
+    label: "Price of a leaf, α",
+    blank: "cross-validated",
+    help: "What each leaf costs. Left empty, it is found by cross-validation.",
+  },
+  confidence: { label: "Confidence" },
+  leaf_penalty: { label: "Penalty per leaf" },
+  holdout: { label: "Rows held out" },
+  seed: { label: "Random seed" },
+  min_samples_leaf: { label: "Fewest rows in a branch", blank: "no limit" },
+  min_samples_split: { label: "Fewest rows to split", blank: "no limit" },
+  min_gain: { label: "Smallest gain", blank: "no limit" },
+  max_leaves: { label: "Most leaves", blank: "no limit" },
+  zero_gain: { label: "When nothing gains", choices: { stop: "Stop", split: "Split anyway" } },
+  branches: { label: "Categories", choices: { multiway: "A branch each", binary: "Two subsets" } },
+  thresholds: { label: "Thresholds", choices: { midpoint: "Midpoints", observed: "Observed values" } },
+  log_base: { label: "Logarithm", choices: { 2: "Base 2 (bits)", e: "Natural (nats)", 10: "Base 10" } },
+  order: {
+    label: "Order of growth",
+    choices: { depth: "Depth first", breadth: "Breadth first", best: "Best first" },
+  },
+};
+
+/** The corrections to how a file is read. @type {Record<string, string>} */
+const READING = {
+  target: "Target",
+  task: "Task",
+  ignore: "Left out",
+  categorical: "Categories",
+  numeric: "Numbers",
+  weight: "Row counts",
+  class_counts: "Class counts",
+  parts: "Held-out rows marked by",
+  sheet: "Sheet",
+  header: "Header",
+  separator: "Separator",
+  decimal: "Decimal mark",
+  date_order: "Dates",
+  encoding: "Encoding",
+};
+
+/** @type {Record<string, string>} */
+export const ALGORITHM_NOTES = {
+  id3: "As in textbooks: entropy, and a branch per category.",
+  cart: "As in scikit-learn and rpart: Gini, and two branches.",
+  c45: "As in Weka’s J48: gain ratio, then pruning.",
+};
+
+/** @param {string} name @param {unknown} value */
+export const choiceLabel = (name, value) => WORDS[name]?.choices?.[String(value)] ?? String(value);
+
+/** A value of `forced` in words, such as "a split on Wind". @param {string} value */
+export function choiceByHand(value) {
+  const { column } = parseSplit(value.slice(value.indexOf(":") + 1)) ?? {};
+  return column ? `a split on “${column}”` : "a leaf";
+}
+
+/** A setting as its menu shows it, such as "Depth limit: 3". @param {string} name @param {string[]} values */
+export function settingText(name, values) {
+  if (name === "forced") return `${plural(values.length, "choice")} by hand`;
+  if (name === "test_table") return "A second file of test rows";
+  const [value] = values;
+  if (name === "holdout") return `${WORDS.holdout.label}: ${percent(Number(value))}`;
+  if (!Object.hasOwn(WORDS, name)) return `${READING[name] ?? name}: ${values.join(", ")}`;
+  const { label, blank } = WORDS[name];
+  return `${label}: ${blank && Number.isNaN(Number(value)) ? blank : choiceLabel(name, value)}`;
+}
+
+/** What the settings are called: the ensemble, or else the algorithm. @param {Scene} scene */
+export const title = ({ settings }) =>
+  settings.ensemble === "none"
+    ? choiceLabel("algorithm", settings.algorithm)
+    : choiceLabel("ensemble", settings.ensemble);
+
+/** The settings in a few words, after their title. @param {State} state */
+export function summary({ scene: { settings }, link }) {
+  const criterion = choiceLabel("criterion", settings.criterion);
+  const byHand = link.settings.forced?.length;
+  const scoring = settings.criterion === "gini" ? criterion : criterion.toLowerCase();
+  const boosts = settings.ensemble === "adaboost" || settings.ensemble === "gradient";
+  return [
+    settings.ensemble === "none" ? scoring : plural(Number(settings.trees), boosts ? "round" : "tree"),
+    settings.max_depth !== null && `depth ≤ ${settings.max_depth}`,
+    settings.prune !== "none" && "pruned",
+    Number(settings.holdout) > 0 && `${percent(Number(settings.holdout))} held out`,
+    link.settings.ignore && `${plural(link.settings.ignore.length, "column")} left out`,
+    byHand && `${plural(byHand, "choice")} by hand`,
+  ].filter(Boolean);
+}

@@ -1,0 +1,100 @@
+// The two sources of data: the server, and replies embedded in the page.
+
+import { treeQuery } from "treestep/core/link";
+import { ApiError, request } from "treestep/core/request";
+
+const TREES_KEPT = 8;
+const REPLIES_KEPT = 4000;
+const RETRY_MS = 1500;
+
+/** `name`, or `name?a=1&b=2` with the parameters sorted. @param {string} name @param {Params} [params] */
+export function replyKey(name, params = {}) {
+  const query = new URLSearchParams(Object.entries(params).map(([key, value]) => [key, String(value)]));
+  query.sort();
+  return query.size ? `${name}?${query}` : name;
+}
+
+/** @template T @param {Map<string, T>} map @param {string} key @param {T} value @param {number} most */
+function keepLatest(map, key, value, most) {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(map.keys().next().value ?? "");
+}
+
+/** @param {Scene | undefined} scene @param {string} key @returns {any} */
+const carried = (scene, key) => (key === "scene" ? scene : scene?.replies[key]);
+
+/** @param {string} root The app's root, relative to the page. @returns {Source} */
+export function liveSource(root) {
+  /** @type {Map<string, { scene?: Scene, replies: Map<string, unknown>, asked: Map<string, Promise<any>> }>} */
+  const trees = new Map();
+
+  /** @param {Link} link */
+  function shelfOf(link) {
+    const query = treeQuery(link);
+    const shelf = trees.get(query) ?? { scene: undefined, replies: new Map(), asked: new Map() };
+    keepLatest(trees, query, shelf, TREES_KEPT);
+    return shelf;
+  }
+
+  /** @param {Link} link @param {string} name @param {Params} [params] @returns {any} */
+  function peek(link, name, params) {
+    const shelf = shelfOf(link);
+    const key = replyKey(name, params);
+    return carried(shelf.scene, key) ?? shelf.replies.get(key);
+  }
+
+  /** @param {Link} link @param {string} key @param {Watch} [watch] */
+  async function fetchReply(link, key, watch) {
+    const reply = await request(`${root}api/${key}${key.includes("?") ? "&" : "?"}${treeQuery(link)}`, watch);
+    if (key === "scene") shelfOf(link).scene = reply;
+    else keepLatest(shelfOf(link).replies, key, reply, REPLIES_KEPT);
+    return reply;
+  }
+
+  return {
+    live: true,
+    served: true,
+    peek,
+    async get(link, name, params, watch) {
+      const known = peek(link, name, params);
+      if (known !== undefined) return known;
+      const key = replyKey(name, params);
+      // A request that its caller may cancel cannot be shared.
+      if (watch) return fetchReply(link, key, watch);
+      const { asked } = shelfOf(link);
+      const reply = asked.get(key) ?? fetchReply(link, key).finally(() => asked.delete(key));
+      asked.set(key, reply);
+      return reply;
+    },
+    async reconnect() {
+      for (;;) {
+        await new Promise((wake) => setTimeout(wake, RETRY_MS));
+        const response = await fetch(root, { cache: "no-store" }).catch(() => null);
+        if (response?.ok) return;
+      }
+    },
+  };
+}
+
+/** @param {Scene} scene With every reply in `scene.replies`. @returns {Source} */
+export function embeddedSource(scene) {
+  /** An ensemble's members are among its replies, each a scene but for the table. @param {Link} link */
+  function sceneOf({ view }) {
+    if (!scene.ensemble || !view.member) return scene;
+    const member = carried(scene, replyKey("member", { number: view.member }));
+    return member && Object.assign(member, { table: { ...scene.table, target: member.target } });
+  }
+
+  return {
+    live: false,
+    served: false,
+    peek: (link, name, params) => carried(sceneOf(link), replyKey(name, params)),
+    async get(link, name, params) {
+      const reply = carried(sceneOf(link), replyKey(name, params));
+      if (reply === undefined) throw new ApiError("This copy of the explorer does not hold that part.");
+      return reply;
+    },
+    async reconnect() {},
+  };
+}

@@ -1,0 +1,70 @@
+// The State that views read, worked out from the few things that actions change.
+
+import { awaitsGuess } from "treestep/core/guessing";
+import { replacementAt, treeAt } from "treestep/core/tree-at-step";
+
+/**
+ * @typedef {Pick<State, "link" | "scene" | "pointed" | "probe" | "concealed" | "playing" | "awaited"> & {
+ *   choice: { column: number, trial?: SceneTrial } | null,
+ *   revealed?: SceneStep | null,
+ *   systemTheme: State["theme"],
+ * }} Facts
+ */
+
+/** The reply that is a step's `detail`. @param {Scene} scene @param {number} index @returns {[string, Params]} */
+export const detailRequest = (scene, index) =>
+  scene.ensemble ? ["stage", { step: index + 1 }] : ["node", { node: scene.steps[index].node }];
+
+/** The split that a node makes, whether the algorithm or the user chose it. @param {NodeDetail | null} detail @returns {SceneTrial | null} */
+export const splitMade = (detail) =>
+  detail?.by_hand ?? detail?.candidates.find(({ chosen }) => chosen) ?? null;
+
+/** @param {SceneTrial | null} a @param {SceneTrial | null} b */
+export const sameSplit = (a, b) =>
+  Boolean(a && b) && JSON.stringify(a?.question) === JSON.stringify(b?.question);
+
+/** The last step that has happened. A split that is still to be guessed has not. @param {Pick<State, "index" | "step" | "concealed">} state */
+export const lastHappened = ({ index, step, concealed }) =>
+  concealed && step.kind === "split" ? index - 1 : index;
+
+/** The last step so far that changed what the tree says: a split, a leaf or a pruning. @param {Scene} scene @param {number} index */
+export const lastDecision = ({ steps }, index) =>
+  Math.max(
+    steps.findLastIndex((step, at) => at <= index && (step.reshapes || step.kind === "leaf")),
+    0,
+  );
+
+/** The split that a step itself shows. @param {SceneStep} step @param {NodeDetail | null} detail */
+export const splitOfStep = (step, detail) =>
+  step.kind === "split" ? splitMade(detail) : bestOf(detail, step.column, false);
+
+/** A column's best split. A guess at a column is not told which of its splits that is. @param {NodeDetail | null} detail @param {number | null} column @param {boolean} concealed */
+function bestOf(detail, column, concealed) {
+  const best = detail?.candidates.find((candidate) => candidate.column === column);
+  return best && (!concealed || best.question.kind === "categories") ? best : null;
+}
+
+/** @param {Facts} facts @param {NodeDetail | null} detail @returns {State} */
+export function deriveState({ choice, revealed, systemTheme, ...facts }, detail) {
+  const { link, scene } = facts;
+  const concealed = facts.concealed || awaitsGuess({ link, scene, revealed });
+  const index = link.step - 1;
+  const step = scene.steps[index];
+  const node = scene.nodes[replacementAt(scene, step.node, index)];
+  const column = choice?.column ?? (concealed ? null : step.column);
+  const own = concealed ? null : splitOfStep(step, detail);
+  const { theme } = link.view;
+  return {
+    ...facts,
+    concealed,
+    index,
+    step,
+    node,
+    treeAtStep: treeAt(scene, lastHappened({ index, step, concealed })),
+    detail,
+    column,
+    trial: choice ? (choice.trial ?? bestOf(detail, column, concealed)) : own,
+    trying: choice !== null,
+    theme: theme === "light" || theme === "dark" ? theme : systemTheme,
+  };
+}

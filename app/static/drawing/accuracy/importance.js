@@ -1,0 +1,19 @@
+// Each column's share of the impurity that the splits remove.
+import { html } from "lit-html";
+import { percent } from "treestep/core/format";
+
+const MOST_COLUMNS = 12;
+
+/** @param {Scene} scene @param {Figures} figures */
+export function importance(scene, { drops }) {
+  const total = drops.reduce((sum, drop) => sum + drop, 0);
+  if (!total) return html`<p class="muted">No split has lowered the ${scene.words.impurity} yet.</p>`;
+  const ranked = [...drops.keys()].sort((a, b) => drops[b] - drops[a]);
+  const shown = ranked.filter((column, rank) => rank < MOST_COLUMNS && (drops[column] || ranked.length <= 6));
+  /** @param {number} column */
+  const row = (
+    column,
+  ) => html`<li><span class="clip" title=${scene.features[column].name}>${scene.features[column].name}</span>
+    <i style="--share:${drops[column] / total}"></i><span class="number">${percent(drops[column] / total)}</span></li>`;
+  return html`<ol class="accuracy-importance">${shown.map(row)}</ol>`;
+}

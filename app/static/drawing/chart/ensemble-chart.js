@@ -1,0 +1,34 @@
+// The frame that an ensemble's small charts share: a line of readings over a chart that fills the rest.
+
+import { html, render } from "lit-html";
+import { watchSize } from "treestep/ui/size";
+
+/** @typedef {{ width: number, height: number }} Size */
+
+/**
+ * @param {HTMLElement} body @param {Explorer} explorer
+ * @param {(state: State) => { head: unknown, chart: (size: Size) => unknown } | null} content Null keeps what is there.
+ * @returns {View}
+ */
+export function mountChart(body, explorer, content) {
+  render(
+    html`<div class="charted"><div class="charted-head"></div><div class="charted-chart"></div></div>`,
+    body,
+  );
+  const [head, chart] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".charted > *")]);
+  const watched = watchSize(chart, () => draw(explorer.state));
+
+  /** @param {State} state */
+  function draw(state) {
+    const parts = state.scene.ensemble && content(state);
+    body.ariaBusy = String(!parts);
+    if (!parts) return;
+    render(parts.head, head);
+    render(parts.chart(watched.size), chart);
+  }
+
+  return { draw, destroy: watched.stop };
+}
+
+/** Round dots in one path, which is far quicker than a circle each. @param {number[][]} pixels */
+export const dots = (pixels) => pixels.map(([x, y]) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`).join("");

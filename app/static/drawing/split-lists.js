@@ -1,0 +1,142 @@
+// Splits and groups of rows as lists: every way to split, a split's branches, a node's classes.
+import { html, nothing } from "lit-html";
+import {
+  amount,
+  briefPrediction,
+  capital,
+  count,
+  percent,
+  plural,
+  prediction,
+  score,
+} from "treestep/core/format";
+import { classColour, swatch, targetColour } from "treestep/core/palette";
+import { sameSplit } from "treestep/core/state";
+
+const MOST_CLASSES_IN_FIGURES = 4;
+
+/** @typedef {SceneTrial["branches"][number] & { brief?: string }} Group */
+
+/** What ranks a column's splits, in few words. C4.5 ranks thresholds by gain. @param {Scene} scene @param {Sweep} sweep */
+export const measureOf = ({ words }, { by }) =>
+  by === "gain" ? "gain" : words.score.replace("information ", "");
+
+/** A two-way split's branches, the one that its label names first. A subset's label names its smaller group. @param {SceneTrial} trial */
+const yesThenNo = ({ question: { groups }, branches }) =>
+  groups[1]?.length < groups[0]?.length ? branches.toReversed() : branches;
+
+/**
+ * Each class's count beside its marker, or the mean.
+ * @param {Scene} scene
+ * @param {Pick<Group, "counts" | "prediction">} group
+ */
+export function figures(scene, group) {
+  if (scene.task === "regression") return `mean ${amount(group.prediction)}`;
+  const few = group.counts.length <= MOST_CLASSES_IN_FIGURES;
+  const shown = [...group.counts.keys()].filter((k) => few || group.counts[k] > 0);
+  return shown.map(
+    (k) =>
+      html`<span class="class-count" title=${scene.classes[k]}>${swatch(k)}<span class="visually-hidden">${scene.classes[k]}</span>${count(group.counts[k])}</span>`,
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Sweep} sweep
+ * @param {SceneTrial} shown
+ * @param {(trial: SceneTrial) => void} choose
+ */
+export function trialList(scene, sweep, shown, choose) {
+  const { trials, best, by } = sweep;
+  const binary = trials.every(({ branches }) => branches.length === 2);
+  // Where every class is counted, a narrow card shows their markers once, in the heading.
+  const keyed = scene.classes.length <= MOST_CLASSES_IN_FIGURES;
+  /** @param {string} answer */
+  const side = (answer) =>
+    html`<th class="curve-side">${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
+  /** @type {(trial: SceneTrial, position: number) => unknown} */
+  const row = (
+    trial,
+    position,
+  ) => html`<tr class=${sameSplit(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
+    <td><button class="clip" aria-pressed=${sameSplit(trial, shown)} title=${trial.label}>${trial.label}</button></td>
+    ${binary ? yesThenNo(trial).map((branch) => html`<td class="curve-side">${figures(scene, branch)}</td>`) : nothing}
+    <td class="number weighted">${score(trial.weighted)}</td>
+    <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
+  </tr>`;
+  return html`<table class="data curve-trials ${keyed ? "keyed" : ""}">
+    <thead><tr><th>Split</th>${binary ? [side("Yes"), side("No")] : nothing}
+      <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
+      <th class="number" title=${capital(measureOf(scene, sweep))}>${by === "score" && scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</th></tr></thead>
+    <tbody>${trials.map(row)}</tbody>
+  </table>`;
+}
+
+/** A split's branches. C4.5 scores it without the rows that have no value, which the tree's nodes do count. @param {Scene} scene @param {SceneNode} node @param {SceneTrial} trial */
+export function branchList(scene, node, { question, branches }) {
+  const unknown = branches.reduce((rest, { samples }) => rest - samples, node.samples);
+  const note = html`<p class="muted small curve-note">Not counted here: ${plural(unknown, "row")} with no value, shared among the branches.</p>`;
+  return html`${groupList(scene, scene.features[question.column].name, branches)}${unknown > 1e-9 * node.samples ? note : nothing}`;
+}
+
+/**
+ * Groups of rows as bars on one scale.
+ * @param {Scene} scene
+ * @param {string} heading
+ * @param {Group[]} groups
+ */
+export function groupList(scene, heading, groups) {
+  const most = Math.max(...groups.map((group) => group.samples));
+  /** @param {Group} group */
+  function holds(group) {
+    if (scene.task !== "regression") return figures(scene, group);
+    // A list of leaves is headed by their means already.
+    const named = group.edge === prediction(scene, group.prediction);
+    return named ? count(group.samples) : `${count(group.samples)}, ${figures(scene, group)}`;
+  }
+  /** @param {Group} group */
+  const row = (group) => html`<tr>
+    <th scope="row"><div class="clip" title=${group.edge}>${group.brief ?? group.edge}</div></th>
+    <td class="curve-bar">${bar(scene, group, most)}</td>
+    <td class="curve-figures">${group.samples ? holds(group) : "no rows"}</td>
+    <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
+  </tr>`;
+  return html`<table class="data curve-groups">
+    <thead><tr><th><div class="clip" title=${heading}>${heading}</div></th><th colspan="2">Rows</th>
+      <th class="number">${capital(scene.words.impurity)}</th></tr></thead>
+    <tbody>${groups.map(row)}</tbody>
+  </table>`;
+}
+
+/** @param {Scene} scene @param {Group} group @param {number} most */
+function bar(scene, group, most) {
+  const parts =
+    scene.task === "regression"
+      ? [{ rows: group.samples, colour: targetColour(scene, group.prediction) }]
+      : group.counts.map((rows, k) => ({ rows, colour: classColour(k) })).filter(({ rows }) => rows > 0);
+  return html`<div title=${plural(group.samples, "row")}>
+    ${parts.map(({ rows, colour }) => html`<i style="width:${(100 * rows) / most}%;background:${colour}"></i>`)}
+  </div>`;
+}
+
+/**
+ * A node's classes, with the shares that its impurity is worked out from.
+ * @param {Scene} scene
+ * @param {SceneNode} node
+ */
+export function classMix(scene, { counts, samples, prediction: predicted }) {
+  if (!samples)
+    return html`<p class="empty">No row comes this way, so it takes its parent's answer, ${prediction(scene, predicted)}.</p>`;
+  const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_IN_FIGURES || counts[k] > 0);
+  /** @param {number} k */
+  const row = (k) => html`<tr>
+    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${briefPrediction(scene, k)}</bdi></div></th>
+    <td class="curve-bar"><div class="track"><i style="width:${(100 * counts[k]) / samples}%;background:${classColour(k)}"></i></div></td>
+    <td class="number">${count(counts[k])} of ${count(samples)}</td>
+    <td class="number">${percent(counts[k] / samples)}</td>
+  </tr>`;
+  return html`<table class="data curve-groups">
+    <thead><tr><th colspan="2"><div class="clip">${scene.table.target}</div></th><th class="number">Rows</th><th class="number">Share</th></tr></thead>
+    <tbody>${shown.map(row)}</tbody>
+  </table>`;
+}

@@ -1,0 +1,99 @@
+// The finished tree's tidy arrangement. It is made once and then revealed, so that nothing jumps.
+
+import { hierarchy, tree } from "d3";
+import { grows } from "treestep/core/timeline";
+import { treeAt } from "treestep/core/tree-at-step";
+
+/** @import { Box } from "treestep/drawing/tree/box" */
+
+/** Beyond this many branches, the empty ones are drawn as one. As in engine/rules.py. */
+const MOST_VALUES_WITH_EMPTY_BRANCHES = 8;
+/** No panel holds more nodes than this. */
+export const MOST_IN_A_PANEL = 200;
+/** Even a phone has room for a tree of this width. */
+const NARROW_PANEL = 340;
+/** About half the width of a leaf's reason. */
+const REASON_REACH = 20;
+/** From a leaf's middle to that of its neighbour's nearest branch, which must not look like its own. */
+const CLEARANCE = 72;
+
+/** A node's branches as they are drawn, each with its condition. @param {Scene} scene @param {number[]} [branches] */
+export function drawnBranches({ nodes }, branches = []) {
+  const all = branches.map((id) => ({ id, edge: nodes[id].edge }));
+  if (all.length <= MOST_VALUES_WITH_EMPTY_BRANCHES) return all;
+  const empty = all.filter(({ id }) => nodes[id].stop === "empty branch");
+  if (empty.length < 2) return all;
+  return [...all.filter((branch) => !empty.includes(branch)), { id: empty[0].id, edge: "other" }];
+}
+
+/** @type {WeakMap<Scene, number[]>} */
+const epochs = new WeakMap();
+
+/**
+ * The step whose tree is the plan for this one's places: the end of growing, until a branch is raised
+ * or the summary closes the gaps that pruning left.
+ * @param {Scene} scene @param {number} index
+ */
+export function planStep(scene, index) {
+  let steps = epochs.get(scene);
+  if (!steps) {
+    const raised = scene.nodes.filter((node) => node.replaces !== null && node.children.length);
+    steps = [scene.steps.findLastIndex(grows), ...raised.map((node) => node.born), scene.steps.length - 1];
+    steps.sort((a, b) => a - b);
+    epochs.set(scene, steps);
+  }
+  return steps.findLast((step) => step <= index) ?? steps[0];
+}
+
+/** `left` and `right` are its outermost edges. @typedef {{ step: number, xOf(id: number): number, left: number, right: number, levels: number }} Plan */
+
+/**
+ * @param {import("d3").HierarchyNode<unknown>} root @param {Box} box
+ * @param {(id: number) => number} reachOf How far a node's edges reach to each side. They should not run under a leaf's reason.
+ */
+function tidy(root, box, reachOf) {
+  const placed = tree()
+    .nodeSize([1, 1])
+    .separation((a, b) => {
+      const [leaf, other] = a.children ? [b, a] : [a, b];
+      const apart = box.width(a.depth) + box.across;
+      const reach = leaf.children ? 0 : reachOf(Number(other.data));
+      return reach + REASON_REACH > apart ? reach + CLEARANCE : apart;
+    })(root);
+  const across = new Map();
+  let [left, right] = [0, 0];
+  for (const { data, x, depth } of placed.descendants()) {
+    across.set(data, x);
+    [left, right] = [Math.min(left, x - box.width(depth) / 2), Math.max(right, x + box.width(depth) / 2)];
+  }
+  return { across, left, right };
+}
+
+/** @param {Scene} scene @param {number} step @param {Box} box @returns {Plan} */
+function arrange(scene, step, box) {
+  const { root, children, nodes } = treeAt(scene, step);
+  const below = (/** @type {unknown} */ id) =>
+    drawnBranches(scene, children.get(Number(id))).map((branch) => branch.id);
+  const placed = hierarchy(/** @type {unknown} */ (root), below);
+  const tight = tidy(placed, box, () => 0);
+  /** @param {number} id */
+  const reachOf = (id) =>
+    Math.max(0, ...below(id).map((end) => tight.across.get(end) - tight.across.get(id)));
+  const clear = nodes.length <= MOST_IN_A_PANEL ? tidy(placed, box, reachOf) : tight;
+  const affordable = Math.max(tight.right - tight.left + 1, NARROW_PANEL);
+  const { across, left, right } = clear.right - clear.left < affordable ? clear : tight;
+  /** @param {number | null} id @returns {number} */
+  const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
+  return { step, xOf, left, right, levels: placed.height + 1 };
+}
+
+/** @type {WeakMap<Box, Plan>} */
+const plans = new WeakMap();
+
+/** @param {Scene} scene @param {number} index @param {Box} box */
+export function planOf(scene, index, box) {
+  const [step, kept] = [planStep(scene, index), plans.get(box)];
+  const plan = kept?.step === step ? kept : arrange(scene, step, box);
+  plans.set(box, plan);
+  return plan;
+}

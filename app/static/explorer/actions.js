@@ -1,0 +1,219 @@
+// Everything that a view can ask of its explorer.
+
+import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/core/guessing";
+import { changed, onTable, outOfMember, treeQuery, unrefused } from "treestep/core/link";
+import { cellsOf, valuesIn } from "treestep/core/predicted-row";
+import { ApiError } from "treestep/core/request";
+import { inMenuWords } from "treestep/core/settings/error-text";
+import { choiceByHand, settingText } from "treestep/core/settings/labels";
+import { blamed, settle } from "treestep/core/settings/rules";
+import { nextStop, samePlace } from "treestep/core/timeline";
+import { firstTreeOf } from "treestep/explorer/first-tree";
+import { bareLink, choiceIn, rowIn } from "treestep/explorer/link-state";
+
+/** @import { Facts } from "treestep/core/state" */
+/** @import { createMessages } from "treestep/explorer/messages" */
+
+const TABS_KEPT = 5;
+/** What no new scene keeps. */
+const UNTOUCHED = { choice: null, revealed: null, pointed: null, probe: null, awaited: null };
+
+/** A link whose step exists. @param {Link} link @param {Scene} scene @param {number} step @returns {Link} */
+export const atStep = (link, scene, step) => ({
+  ...link,
+  step: Math.min(Math.max(step, 1), scene.steps.length),
+});
+
+/** Whether a step shows the same thing with that choice made. @param {State} state @param {number} column */
+const isStepsOwn = ({ step, scene, concealed }, column) =>
+  !concealed && column === (step.kind === "split" ? scene.nodes[step.node].column : step.column);
+
+/** Other notes wait in the table's menu. This one says that the tree is not the one that was asked for. @param {Scene} scene */
+export function depthNote({ table }) {
+  const note = table.notes.find((text) => text.startsWith("The tree stops at depth"));
+  return note && inMenuWords(note);
+}
+
+/** @param {string[]} dropped */
+const droppedNote = (dropped) =>
+  `The new tree has no place for ${new Intl.ListFormat("en-GB").format(new Set(dropped))}. The browser’s Back brings the other tree back.`;
+
+/**
+ * @param {{
+ *   source: Source,
+ *   messages: ReturnType<typeof createMessages>,
+ *   current: () => State,
+ *   update: (facts: Partial<Facts & Pick<State, "row">> & { loading?: boolean }) => void,
+ * }} explorer
+ * @returns {Actions}
+ */
+export function createActions({ source, messages, current, update }) {
+  /** The tree on its way. Further changes build on its link, and make it stale. @type {{ link: Link, control: AbortController } | null} */
+  let coming = null;
+
+  /** @param {number} index @param {boolean} playing */
+  function show(index, playing) {
+    const { link, scene } = current();
+    const moved = atStep(link, scene, index + 1);
+    const step = scene.steps[moved.step - 1];
+    const revealed = revealedAfter(current(), step, moved.step < link.step);
+    const asks = tells(step) && awaitsGuess({ link: moved, scene, revealed });
+    update({
+      link: moved,
+      choice: null,
+      revealed,
+      playing: playing && !asks && moved.step < scene.steps.length,
+    });
+  }
+
+  /**
+   * The coming tree's scene. An older setting that cannot live with `changes` gives way, and is listed in `dropped`.
+   * @param {{ link: Link, dropped: string[] }} wanted @param {Link["settings"] | undefined} changes @param {Watch} watch
+   * @returns {Promise<Scene>}
+   */
+  async function fetchScene(wanted, changes, watch) {
+    try {
+      return await source.get(wanted.link, "scene", {}, watch);
+    } catch (error) {
+      const { settings, view } = wanted.link;
+      if (changes && view.member && error instanceof ApiError && error.message.startsWith("member")) {
+        // The tree that was open is no longer there.
+        wanted.link = outOfMember(wanted.link);
+        return fetchScene(wanted, changes, watch);
+      }
+      const culprit = changes && error instanceof ApiError && blamed(error.message, settings, changes);
+      if (!culprit) throw error;
+      const kept = unrefused(settings[culprit], error.message);
+      const lost = settings[culprit].filter((value) => !kept.includes(value));
+      wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: kept }) };
+      wanted.dropped.push(
+        culprit === "forced"
+          ? `your choice of ${lost.map(choiceByHand).join(" and ")}`
+          : `“${settingText(culprit, lost)}”`,
+      );
+      return fetchScene(wanted, changes, watch);
+    }
+  }
+
+  /**
+   * @param {Link} asked @param {Landing} [landing]
+   * @param {{ changes?: Link["settings"], anew?: boolean }} [how] With `anew`, the row in Predict does not carry over.
+   */
+  async function open(asked, { step = asked.step } = {}, { changes, anew } = {}) {
+    coming?.control.abort();
+    const link = bareLink(asked);
+    const mine = { link, control: new AbortController(), dropped: [] };
+    coming = mine;
+    update({ loading: true, playing: false });
+    const before = current();
+    const stepIn = (/** @type {Scene} */ scene) => (typeof step === "function" ? step(scene) : step);
+    /** @param {Watch} watch */
+    async function fetchAll(watch) {
+      const regrows =
+        link.table === before.link.table &&
+        String(link.settings.ensemble) === String(before.link.settings.ensemble);
+      const early = !regrows && (await firstTreeOf(source, link, watch));
+      if (early && coming === mine && stepIn(early.scene) === 1)
+        update({ ...early, ...UNTOUCHED, awaited: link });
+      const scene = await fetchScene(mine, changes, watch);
+      const landed = atStep(mine.link, scene, stepIn(scene));
+      const tried = landed.step === asked.step ? asked.view.try : undefined;
+      return { scene, step: landed.step, choice: await choiceIn(source, landed, scene, tried, watch) };
+    }
+    const found = await messages.attempt(fetchAll, mine.control);
+    if (coming !== mine) return false;
+    coming = null;
+    if (!found) {
+      // A first tree that stood in gives way to what was there, or else becomes the link.
+      const restored = current().awaited
+        ? { link: { ...before.link }, scene: before.scene, ...UNTOUCHED }
+        : {};
+      update({ ...restored, loading: false });
+      return false;
+    }
+    const { scene, choice } = found;
+    const row = rowIn(scene, asked.view) ?? (anew ? undefined : current().row);
+    const probe = scene === current().scene && row === current().row ? current().probe : null;
+    update({
+      link: { ...mine.link, step: found.step },
+      scene,
+      ...UNTOUCHED,
+      choice,
+      row,
+      probe,
+      loading: false,
+    });
+    const note = mine.dropped.length ? droppedNote(mine.dropped) : scene !== before.scene && depthNote(scene);
+    if (note) messages.say(note);
+    return true;
+  }
+
+  /** @type {Actions["changeView"]} */
+  function changeView(changes) {
+    const { link } = current();
+    const next = { ...link, view: changed(link.view, changes) };
+    if (treeQuery(next) !== treeQuery(link)) return void open(next, { step: 1 });
+    if (coming) coming.link = { ...coming.link, view: changed(coming.link.view, changes) };
+    update("guess" in changes ? { link: next, choice: null, revealed: null } : { link: next });
+  }
+
+  return {
+    open: (link, landing) => open(link, landing),
+    restore: (link, landing) => open(link, landing, { anew: true }),
+    changeView,
+    goTo: (index) => show(index, false),
+    goToNode: (node) => show(current().scene.nodes[node].decided, false),
+    advance(direction) {
+      const { scene, link, index, step, playing } = current();
+      // A new link, so that the player's clock and `data-step` count the reveal as a move.
+      if (direction === 1 && nextReveals(current()))
+        return update({ link: { ...link }, choice: null, revealed: step });
+      show(nextStop(scene, link, index, direction), playing && direction === 1);
+    },
+    play(playing) {
+      const { scene, index } = current();
+      if (playing && index === scene.steps.length - 1) show(0, true);
+      else update({ playing });
+    },
+    conceal: (concealed) => update({ concealed }),
+    async changeSettings(changes, landing) {
+      const step = landing?.step ?? ((scene) => samePlace(current(), scene));
+      const { link } = coming ?? current();
+      const settings = settle(link.settings, changes, current().scene.settings);
+      // Choosing what is already chosen leaves the screen as it is.
+      if (settings === link.settings && !landing) return true;
+      const opened = await open(
+        { ...("ensemble" in changes ? outOfMember(link) : link), settings },
+        { step },
+        { changes },
+      );
+      if (opened && link.settings.forced && !settings.forced && !changes.forced) {
+        messages.say("Your choices by hand belonged to the other tree. The browser’s Back brings it back.");
+      }
+      return opened;
+    },
+    openTable: (table, settings, options) =>
+      open(onTable(current().link, table, settings), options, { anew: true }),
+    openPanel(id) {
+      const earlier = (current().link.view.tabs?.split(",") ?? []).filter((other) => other !== id);
+      changeView({ tabs: [...earlier, id].slice(-TABS_KEPT).join(",") });
+    },
+    trySplit(column, trial) {
+      const own = column === null || (!trial && isStepsOwn(current(), column));
+      update({ choice: own ? null : { column, trial }, playing: false });
+    },
+    point(at) {
+      const pointed = at && { node: at.node ?? null, points: at.points ?? [] };
+      if (pointed || current().pointed) update({ pointed });
+    },
+    setProbe(probe) {
+      const { scene, row } = current();
+      const typed = probe && valuesIn(scene, row).some((value, column) => value !== probe.values[column]);
+      // A copy can predict only the row that it was saved with.
+      if (typed && !source.served) return;
+      update({ probe, row: typed ? { ...row, ...cellsOf(scene, probe.values) } : row });
+    },
+    say: messages.say,
+    attempt: (work) => messages.attempt(work),
+  };
+}

@@ -1,0 +1,238 @@
+// One explorer: it holds the state and draws its views. It never touches the page's address.
+
+import { mended, onTable } from "treestep/core/link";
+import { ApiError } from "treestep/core/request";
+import { inMenuWords } from "treestep/core/settings/error-text";
+import { deriveState, detailRequest } from "treestep/core/state";
+import { nextStop } from "treestep/core/timeline";
+import { fontLoaded } from "treestep/drawing/tree/text";
+import { atStep, createActions, depthNote } from "treestep/explorer/actions";
+import { createCards } from "treestep/explorer/cards";
+import { firstTreeOf } from "treestep/explorer/first-tree";
+import { bindKeys } from "treestep/explorer/keys";
+import { bareLink, choiceIn, linkOnShow, rowIn } from "treestep/explorer/link-state";
+import { createMessages } from "treestep/explorer/messages";
+import { mountPlayer } from "treestep/explorer/player";
+import { createReplies } from "treestep/explorer/replies";
+import { mountSentence } from "treestep/explorer/sentence";
+import { createToolbar } from "treestep/explorer/toolbar";
+import { afterPaint } from "treestep/ui/after-paint";
+import { guardDoubleClicks } from "treestep/ui/double-clicks";
+
+/** @import { Facts } from "treestep/core/state" */
+
+/** Below either, the explorer shows one panel at a time. */
+const COMPACT = { width: 740, height: 400 };
+const STOPS_AHEAD = 6;
+
+/** @param {HTMLElement} parent @param {string} className */
+const part = (parent, className) =>
+  parent.appendChild(Object.assign(document.createElement("div"), { className }));
+
+/** @param {HTMLElement} root */
+function buildFrame(root) {
+  root.classList.add("explorer");
+  root.tabIndex = -1;
+  const upper = part(root, "card-row upper");
+  const stage = part(root, "stage");
+  return {
+    rows: [upper, part(root, "card-row lower")],
+    told: part(stage, "told"),
+    player: part(stage, "player"),
+  };
+}
+
+/** Whoever mends a link needs the names that stand in it. A choice by hand is written by the page, so it is put in words. @param {string} refusal */
+const linkRefusal = (refusal) => (refusal.startsWith("forced=") ? inMenuWords(refusal) : refusal);
+
+/**
+ * The link's scene. A refused link is mended until it opens, and the refusal is given with it.
+ * @param {ExplorerOptions} options @param {Watch} watch @param {string} [refusal]
+ * @returns {Promise<{ link: Link, scene: Scene, choice?: Facts["choice"], awaited?: Link, refusal?: string }>}
+ */
+async function firstScene(options, watch, refusal) {
+  const { source, fallback } = options;
+  const link = bareLink(options.link);
+  try {
+    const early = link.step === 1 && (await firstTreeOf(source, link, watch));
+    if (early) return { ...early, awaited: link, refusal };
+    /** @type {Scene} */
+    const scene = await source.get(link, "scene", {}, watch);
+    const landed = atStep(link, scene, link.step);
+    const tried = options.link.view.try;
+    const choice = await choiceIn(source, landed, scene, tried, watch);
+    const untried = tried && !choice ? "The split that it tries is not one of this node’s." : undefined;
+    return { link: landed, scene, choice, refusal: refusal ?? untried };
+  } catch (error) {
+    if (watch.signal?.aborted && fallback)
+      return firstScene({ ...options, link: onTable(link, fallback) }, {});
+    const next = error instanceof ApiError && mended(options.link, error.message, fallback);
+    if (!next) throw error;
+    return firstScene({ ...options, link: next }, watch, refusal ?? linkRefusal(error.message));
+  }
+}
+
+/** The steps that Next and Back will reach soonest. @param {State} state */
+function comingSteps({ scene, link, index }) {
+  const steps = [nextStop(scene, link, index, 1), nextStop(scene, link, index, -1)];
+  for (let at = steps[0]; steps.length <= STOPS_AHEAD; steps.push(at)) at = nextStop(scene, link, at, 1);
+  return [...new Set(steps)].filter((at) => at !== index);
+}
+
+/**
+ * Build an explorer inside `root`. Gives null, with the reason on show, if no tree could be opened.
+ * @param {HTMLElement} root @param {ExplorerOptions} options @returns {Promise<Explorer | null>}
+ */
+export async function createExplorer(root, options) {
+  const { source, toolbar, keys = root, onShown } = options;
+  const frame = buildFrame(root);
+  const reconnected = new EventTarget();
+  const messages = createMessages(root, source, () => reconnected.dispatchEvent(new Event("back")));
+  const first = await messages.attempt((watch) => firstScene(options, watch));
+  if (!first) {
+    // Modules that could not be fetched are not asked for again, so only a reload brings them.
+    reconnected.addEventListener("back", () => location.reload());
+    return null;
+  }
+  const [panels, tools = []] = await Promise.all([options.panels, options.tools, fontLoaded]);
+  const note = depthNote(first.scene);
+  if (note) messages.say(note);
+  if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
+
+  const darkness = matchMedia("(prefers-color-scheme: dark)");
+  const systemTheme = () => (darkness.matches ? "dark" : "light");
+  const replies = createReplies(source, {
+    onArrival: (needed) => (needed ? update({}) : prepareSoon()),
+    onFailure: messages.report,
+  });
+  /** @type {Facts & Pick<State, "row">} */
+  let facts = {
+    link: first.link,
+    scene: first.scene,
+    choice: first.choice ?? null,
+    row: rowIn(first.scene, options.link.view),
+    pointed: null,
+    probe: null,
+    concealed: false,
+    revealed: null,
+    playing: false,
+    awaited: first.awaited ?? null,
+    systemTheme: systemTheme(),
+  };
+  /** @type {Set<(state: State, before: State) => void>} */
+  const listeners = new Set();
+  const life = new AbortController();
+  let state = derive();
+  /** @type {View[]} */
+  let views = [];
+  let [loading, queued, drawings, preparing] = [false, false, 0, 0];
+
+  function derive() {
+    const { link, scene } = facts;
+    return deriveState(facts, replies.need(link, ...detailRequest(scene, link.step - 1)) ?? null);
+  }
+
+  /** @param {Partial<typeof facts> & { loading?: boolean }} changes */
+  function update({ loading: nowLoading = loading, ...changes }) {
+    const before = state;
+    loading = nowLoading;
+    facts = { ...facts, ...changes };
+    const moved = facts.scene !== before.scene || facts.link.step !== before.link.step;
+    if (moved) replies.forget();
+    if (moved || loading || facts.link !== before.link) markShown(null);
+    state = derive();
+    for (const listener of listeners) listener(state, before);
+    drawSoon();
+  }
+
+  /** @param {number | null} step */
+  function markShown(step) {
+    if (step === null) delete root.dataset.shown;
+    else root.dataset.shown = String(step);
+    onShown?.(step);
+  }
+
+  function drawSoon() {
+    if (queued || life.signal.aborted) return;
+    queued = true;
+    queueMicrotask(draw);
+  }
+
+  async function draw() {
+    queued = false;
+    const drawing = ++drawings;
+    root.classList.toggle("compact", compact);
+    root.classList.toggle("loading", loading && !state.awaited);
+    root.style.colorScheme = state.link.view.theme ? state.theme : "";
+    views = [...fixedViews, ...toolViews(), ...cards.arrange(compact)];
+    // One panel's fault must not stop the others from being drawn.
+    await Promise.all(views.map((view) => (async () => view.draw(state))().catch(reportError)));
+    if (drawing !== drawings || queued || loading || replies.waiting()) return;
+    if (!root.dataset.shown) prepareSoon();
+    markShown(state.link.step);
+  }
+
+  /** After the frame is painted, fetch and typeset what the coming steps will need. */
+  function prepareSoon() {
+    clearTimeout(preparing);
+    preparing = setTimeout(() => {
+      for (const index of comingSteps(state)) {
+        explorer.prefetch(...detailRequest(state.scene, index));
+        for (const view of views) view.prepare?.(state, index);
+      }
+    }, 20);
+  }
+
+  /** @type {Explorer} */
+  const explorer = {
+    root,
+    source,
+    get state() {
+      return state;
+    },
+    act: createActions({ source, messages, current: () => state, update }),
+    linkOnShow: () => linkOnShow(facts.awaited ?? facts.link, facts),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    need: (name, params) => replies.need(state.link, name, params),
+    prefetch: (name, params) => void replies.prefetch(state.link, name, params),
+    showing: (id) => cards.showing(id),
+    offered: () => cards.offered(),
+    destroy() {
+      life.abort();
+      resized.disconnect();
+      clearTimeout(preparing);
+      cards.destroy();
+      for (const view of [...fixedViews, ...toolViews()]) view.destroy?.();
+      toolbar?.replaceChildren();
+      root.replaceChildren();
+    },
+  };
+
+  const cards = createCards(frame.rows, panels, explorer);
+  const toolViews = toolbar ? createToolbar(toolbar, tools, explorer) : () => [];
+  const fixedViews = [mountSentence(frame.told, explorer), mountPlayer(frame.player, explorer)];
+  const isCompact = () => root.clientWidth < COMPACT.width || root.clientHeight < COMPACT.height;
+  let compact = isCompact();
+  const resized = new ResizeObserver(async () => {
+    if (compact === isCompact()) return;
+    // Presenting magnifies a frame after a resize, which can give the room back.
+    await afterPaint();
+    if (compact === isCompact()) return;
+    compact = !compact;
+    drawSoon();
+  });
+  resized.observe(root);
+  darkness.addEventListener("change", () => update({ systemTheme: systemTheme() }), { signal: life.signal });
+  reconnected.addEventListener("back", () => {
+    replies.forget();
+    update({});
+  });
+  bindKeys(keys, explorer, life.signal);
+  guardDoubleClicks(life.signal);
+  drawSoon();
+  if (first.awaited) void explorer.act.open(first.awaited);
+  return explorer;
+}

@@ -1,0 +1,23 @@
+// The explorer page, on the server's data and tied to the address.
+
+import { config } from "treestep/core/config";
+import { parseLink } from "treestep/core/link";
+import { liveSource } from "treestep/core/source";
+import { bindAddress } from "treestep/explorer/address";
+import { carryTo } from "treestep/pages/header-links";
+import { openPage } from "treestep/pages/page";
+
+const firstTable = config.firstExample;
+const link = parseLink(location.search, firstTable);
+document.body.classList.toggle("fixed-link", Boolean(link.view.fixed));
+// A frame in a course page is no place for the whole app.
+if (link.view.fixed) document.querySelector(".brand")?.setAttribute("target", "_blank");
+const explorer = await openPage({
+  source: { ...liveSource(config.root), live: !link.view.fixed },
+  link,
+  fallback: firstTable,
+});
+if (explorer) {
+  bindAddress(explorer, firstTable, explorer.linkOnShow);
+  carryTo(explorer, "practice");
+}

@@ -1,0 +1,23 @@
+// The entry of a one-file copy: the explorer's page, on the replies that the file holds.
+
+import { changed, parseLink } from "treestep/core/link";
+import { embeddedSource } from "treestep/core/source";
+import { openPage } from "treestep/pages/page";
+
+/** It opens as it was saved, unless its address asks for another step or view. @param {Scene} scene */
+export async function openCopy(scene) {
+  /** @type {Link} */
+  const saved = JSON.parse(document.querySelector("[data-treestep-link]")?.textContent ?? "");
+  const asked = parseLink(location.search, saved.table);
+  const step = new URLSearchParams(location.search).has("step") ? asked.step : saved.step;
+  document.querySelector("[data-treestep-opening]")?.remove();
+  // The split being tried belongs to the saved step, and the copy can predict only the saved row.
+  const { cells = "" } = saved.view;
+  const view = changed(saved.view, {
+    ...(step !== saved.step && { try: "" }),
+    ...asked.view,
+    row: "",
+    cells,
+  });
+  await openPage({ source: embeddedSource(scene), link: { ...saved, step, view } });
+}

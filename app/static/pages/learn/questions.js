@@ -1,0 +1,73 @@
+// A lesson's questions. The server marks each answer, and names which of the page's reasons to show.
+
+import { html, nothing, render } from "lit-html";
+import { config } from "treestep/core/config";
+import { request } from "treestep/core/request";
+import { finishProse, within } from "treestep/pages/learn/prose";
+import { changes, record, resultOf } from "treestep/pages/progress";
+import { icon } from "treestep/ui/icons";
+
+const LEADS = { right: "Right.", wrong: "Not quite.", rough: "Nearly.", unreadable: "" };
+const UNMARKED = "The server is not answering, so this could not be marked. Try again in a moment.";
+
+/** @param {HTMLFormElement} form @param {LessonMark} mark */
+function showVerdict(form, { status, reason, text }) {
+  const box = /** @type {HTMLElement} */ (form.querySelector(".verdict"));
+  const why =
+    reason === null ? null : document.importNode(form.querySelectorAll("template")[reason].content, true);
+  if (why) finishProse(why);
+  box.dataset.status = status;
+  const lead = html`<b>${status === "right" ? icon("check") : nothing}${LEADS[status]}</b>`;
+  render(html`${lead} ${text} ${why}`, box);
+}
+
+/** @param {HTMLFormElement} form @param {string} lesson @param {() => void} onRight */
+function bindQuestion(form, lesson, onRight) {
+  const [reveal] = within(form, ".reveal");
+  let latest = 0;
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const answer = String(new FormData(form).get("answer"));
+    const query = new URLSearchParams({ lesson, question: form.dataset.question ?? "", answer });
+    const mine = ++latest;
+    /** @type {LessonMark} */
+    const mark = await request(`${config.root}api/lesson_answer?${query}`).catch(() => {
+      return { status: "unreadable", reason: null, text: UNMARKED };
+    });
+    if (mine !== latest) return;
+    showVerdict(form, mark);
+    // A hint comes before the answer.
+    if (reveal && mark.status !== "unreadable") reveal.hidden = mark.status === "right";
+    if (mark.status === "right") onRight();
+  });
+  reveal?.addEventListener("click", () => showVerdict(form, { status: "unreadable", reason: 0, text: "" }));
+  // A verdict must not stand under an option that it is not about.
+  if (!reveal) form.addEventListener("change", () => render(nothing, within(form, ".verdict")[0]));
+}
+
+/** @param {HTMLElement} page @param {string} lesson */
+export function bindQuestions(page, lesson) {
+  const forms = /** @type {HTMLFormElement[]} */ (within(page, "form.question"));
+  const subject = (/** @type {HTMLElement} */ form) => `${lesson}/${form.dataset.question}`;
+  const waiting = () => forms.filter((form) => !resultOf("answer", subject(form)));
+
+  function showProgress() {
+    const left = waiting();
+    for (const form of forms) form.classList.toggle("answered", !left.includes(form));
+    const toGo = html`${forms.length - left.length} of ${forms.length} questions answered.
+      <a href="#${left[0]?.id}">Go to the next one</a>`;
+    const tally = left.length
+      ? toGo
+      : html`<b>${icon("check")} Lesson finished.</b> You answered every question.`;
+    render(tally, within(page, ".lesson-tally")[0]);
+  }
+
+  for (const form of forms) {
+    bindQuestion(form, lesson, () => {
+      record("answer", subject(form));
+      if (!waiting().length) record("lesson", lesson);
+    });
+  }
+  changes.addEventListener("change", showProgress);
+  showProgress();
+}

@@ -1,0 +1,40 @@
+// A page that one explorer fills, with every panel and tool.
+
+import { config } from "treestep/core/config";
+import { createExplorer } from "treestep/explorer/explorer";
+
+/** The modules' default exports. One that fails to load is reported and left out. @param {string[]} names */
+async function load(names) {
+  const modules = await Promise.all(names.map((name) => import(name).catch(reportError)));
+  return modules.flatMap((module) => module?.default ?? []);
+}
+
+/** @param {number | null} step */
+function onShown(step) {
+  if (step === null) delete document.body.dataset.step;
+  else document.body.dataset.step = String(step);
+}
+
+/** @param {State} state */
+function dressPage({ scene, link, theme }) {
+  document.title = `${scene.table.name} · treestep`;
+  document.documentElement.style.colorScheme = link.view.theme ? theme : "";
+}
+
+/** @param {Pick<ExplorerOptions, "source" | "link" | "fallback">} options */
+export async function openPage(options) {
+  const explorer = await createExplorer(/** @type {HTMLElement} */ (document.querySelector(".explorer")), {
+    ...options,
+    // They load while the first tree is fetched.
+    panels: load(config.panels.filter((name) => name.endsWith("/panel"))),
+    tools: load(config.tools.filter((name) => name.endsWith("/tool"))),
+    toolbar: /** @type {HTMLElement} */ (document.querySelector(".toolbar")),
+    keys: document.documentElement,
+    onShown,
+  });
+  if (explorer) {
+    dressPage(explorer.state);
+    explorer.subscribe((state, before) => state.link !== before.link && dressPage(state));
+  }
+  return explorer;
+}

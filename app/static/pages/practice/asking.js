@@ -1,0 +1,92 @@
+// A coach's questions to the server. Only the latest answer counts, and a refusal is shown in place.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/core/config";
+import { changed } from "treestep/core/link";
+import { ApiError, request, Unreachable } from "treestep/core/request";
+import { inMenuWords } from "treestep/core/settings/error-text";
+import { upload } from "treestep/core/table/api";
+
+/** @type {PracticeConfig} */
+export const offered = JSON.parse(document.querySelector("[data-treestep-practice]")?.textContent ?? "{}");
+
+/** The address of a route that needs no table. @param {string} route @param {Record<string, string>} params */
+export const routeTo = (route, params) => `${config.root}api/${route}?${new URLSearchParams(params)}`;
+
+/** @param {string} route @param {Record<string, string>} params */
+export const fetchRoute = (route, params) => request(routeTo(route, params));
+
+/**
+ * @typedef {object} Asking
+ * @property {() => unknown} again What Try again does, if the server could not answer.
+ * @property {boolean} [keep] The question is about what is on show, which therefore outlasts a failure.
+ */
+
+/** @template T */
+export class Asker {
+  /** @type {T | null} */
+  reply = null;
+  busy = false;
+  /** @type {{ text: string, again: Asking["again"] | null } | null} */
+  #problem = null;
+  #turn = 0;
+  #redraw;
+
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  /** The reply, or null if the request failed or was overtaken. @param {Promise<T>} coming @param {Asking} asking */
+  async ask(coming, { again, keep = false }) {
+    const turn = ++this.#turn;
+    this.busy = true;
+    this.#redraw();
+    const [reply, problem] = await coming.then(
+      (reply) => /** @type {const} */ ([reply, null]),
+      (error) =>
+        /** @type {const} */ ([null, { text: explain(error), again: mayPass(error) ? again : null }]),
+    );
+    if (turn !== this.#turn) return null;
+    if (!(problem && keep)) this.reply = reply;
+    [this.#problem, this.busy] = [problem, false];
+    this.#redraw();
+    return reply;
+  }
+
+  forget() {
+    this.#turn += 1;
+    [this.reply, this.#problem, this.busy] = [null, null, false];
+  }
+
+  get notice() {
+    if (!this.#problem) return nothing;
+    const { text, again } = this.#problem;
+    const retry = html`<button type="button" data-once aria-disabled=${this.busy} @click=${() => this.busy || again?.()}>Try again</button>`;
+    return html`<p class="notice bad failure" role="alert"><span>${text}</span>${again ? retry : nothing}</p>`;
+  }
+}
+
+/** Whether the same request could be answered later. @param {unknown} error */
+const mayPass = (error) => !(error instanceof ApiError) || error.status >= 500;
+
+/** @param {unknown} error */
+function explain(error) {
+  if (error instanceof Unreachable) return "The server is not answering. Nothing that you typed is lost.";
+  if (error instanceof ApiError) return inMenuWords(error.message);
+  throw error;
+}
+
+/**
+ * Store a table that the server made, and start a kind of practice on it.
+ * @param {Explorer} explorer @param {string} name @param {{ csv: string, settings: Link["settings"] }} made @param {string} mode
+ */
+export async function practiseOn({ source, state, act }, name, { csv, settings }, mode) {
+  const { id } = await upload(new File([csv], name), settings, {});
+  // The exercise or the counts stay in the link, so that the student can come back to them.
+  const view = changed(state.link.view, { mode, x: "", y: "", auto: "", split: "" });
+  const link = { table: id, settings, step: 1, view };
+  // The explorer is hidden, and its messages with it, so a failure has to reach the coach.
+  await source.get(link, "scene");
+  return act.open(link);
+}

@@ -1,0 +1,187 @@
+// Build it yourself: the student decides each node, then sees the tree beside the greedy one.
+
+import { html, nothing } from "lit-html";
+import { capital, plural, rich, score } from "treestep/core/format";
+import { changed, treeQuery } from "treestep/core/link";
+import { Asker } from "treestep/pages/practice/asking";
+import { pathName, placeOf, scoredNodes } from "treestep/pages/practice/nodes";
+import { Picker } from "treestep/pages/practice/picker";
+import * as plan from "treestep/pages/practice/plan";
+import { record } from "treestep/pages/progress";
+
+/** The same for every tree that can be built on one table with one set of rules. @param {Link} link */
+const groundOf = (link) => treeQuery({ ...link, settings: changed(link.settings, { forced: [] }) });
+
+/** @param {AgainstGreedy} compared */
+const comparison = ({ text, figures, departures }) =>
+  html`<p class="lead" role="status">${rich(text)}</p>
+    <table class="data">
+      <thead><tr><td></td><th scope="col" class="number">Yours</th><th scope="col" class="number">Greedy</th></tr></thead>
+      <tbody>${figures.map(
+        ({ name, yours, greedy }) =>
+          html`<tr><th scope="row">${name}</th><td class="number">${yours}</td><td class="number">${greedy}</td></tr>`,
+      )}</tbody>
+    </table>
+    ${departures.length ? html`<h3>Where you parted</h3><ul>${departures.map((line) => html`<li>${rich(line)}</li>`)}</ul>` : nothing}`;
+
+/** @implements {Coach} */
+class Building {
+  /** The links before each decision, for Undo. @type {Link[]} */
+  #earlier = [];
+  /** @type {{ scene: Scene, index: number, auto: string } | null} */
+  #settled = null;
+
+  /** @param {Explorer} explorer @param {() => void} redraw */
+  constructor(explorer, redraw) {
+    this.explorer = explorer;
+    /** @type {Asker<Guessed>} */
+    this.asker = new Asker(redraw);
+    this.picker = new Picker(explorer, () => this.#preview());
+  }
+
+  /** @param {State} state */
+  settle({ scene, link, index }) {
+    const [before, { act }] = [this.#settled, this.explorer];
+    const replanned = before?.scene !== scene || before.auto !== link.view.auto;
+    if (!replanned && before.index === index) return;
+    this.#settled = { scene, index, auto: link.view.auto };
+    this.#earlier = this.#earlier.filter((earlier) => groundOf(earlier) === groundOf(link));
+    this.picker.clear();
+    this.asker.forget();
+    const frontier = plan.frontier(scene, link);
+    const revisiting =
+      !replanned && index < frontier && scoredNodes(scene).some(({ opened }) => opened === index);
+    if (index !== frontier && !revisiting) return act.goTo(frontier);
+    if (index < scene.steps.length - 1) return;
+    if (link.settings.forced) record("build", treeQuery(link));
+    act.openPanel("tree");
+  }
+
+  /** @param {number} id */
+  pickNode(id) {
+    const { state, act } = this.explorer;
+    const { scene, link } = state;
+    // A node that pruning made stands for the one that was grown in its place.
+    let node = scene.nodes[id];
+    while (node.replaces !== null) node = scene.nodes[node.replaces];
+    if (node.opened > plan.frontier(scene, link))
+      act.say("Nodes are decided in turn, and that one comes later.");
+    else if (scoredNodes(scene).includes(node)) act.goTo(node.opened);
+    else act.say(`There is nothing to decide at that leaf: ${node.stop}.`);
+  }
+
+  /** @param {number} column @param {string} cut */
+  drawCut = (column, cut) => this.explorer.state.step.kind !== "summary" && this.picker.pick(column, cut);
+
+  async #preview() {
+    const { source, state, act } = this.explorer;
+    const tried = await this.asker.ask(source.get(state.link, "practice/guess", this.picker.params), {
+      again: () => this.#preview(),
+    });
+    if (!this.asker.busy) act.trySplit(tried?.trial.question.column ?? null, tried?.trial);
+    return tried?.trial;
+  }
+
+  /** @param {Link} link */
+  #open(link) {
+    return this.explorer.act.open(link, { step: (scene) => plan.frontier(scene, link) + 1 });
+  }
+
+  /** @param {Link} link */
+  async #decide(link) {
+    const before = this.explorer.state.link;
+    if (await this.#open(link)) this.#earlier.push(before);
+  }
+
+  #undo() {
+    const { link } = this.explorer.state;
+    const earlier = this.#earlier.pop();
+    const wanted = earlier ? plan.withPlanOf(link, earlier) : plan.undone(link);
+    if (wanted) this.#open(wanted);
+  }
+
+  /** @param {Event} event @param {string} path */
+  async #split(event, path) {
+    event.preventDefault();
+    const { state } = this.explorer;
+    // A threshold that was typed a moment ago may not have been tried yet.
+    const trial = this.asker.busy ? await this.#preview() : state.trial;
+    if (trial) this.#decide(plan.decided(state.link, path, trial.forced));
+  }
+
+  /** @param {State} state */
+  view(state) {
+    return state.step.kind === "summary" ? this.#finished(state) : this.#deciding(state);
+  }
+
+  /** @param {Link} link */
+  #history(link) {
+    const untouched = !plan.undone(link);
+    return html`<button type="button" data-once aria-disabled=${untouched && !this.#earlier.length} @click=${() => this.#undo()}>Undo</button>
+      <button type="button" data-once aria-disabled=${untouched} @click=${() => untouched || this.#decide(plan.reopened(link, "root"))}>Start again</button>`;
+  }
+
+  /** @type {SceneTrial | null} */
+  #shown = null;
+
+  /** @param {State} state */
+  #deciding({ scene, link, node, trial, index }) {
+    if (trial && trial !== this.#shown && trial !== this.asker.reply?.trial)
+      this.picker.adopt(trial.question);
+    this.#shown = trial;
+    const [path, frontier] = [pathName(scene, node), plan.frontier(scene, link)];
+    const decide = (/** @type {Link} */ next) => () => this.#decide(next);
+    const goOn = () => this.explorer.act.goTo(frontier);
+    return html`<form class="card" @submit=${(/** @type {Event} */ event) => this.#split(event, path)}>
+      <div class="coach-body">
+        <p class="eyebrow"><bdi>${placeOf(scene, node)}</bdi></p>
+        <h2>Split these ${plural(node.samples, "row")}, or stop here?</h2>
+        ${index < frontier ? html`<p class="notice">This node is decided. A new choice replaces all that lies below it. <button type="button" class="plain" data-once @click=${goOn}>Leave it as it is</button></p>` : nothing}
+        ${this.picker.view("Split on")}${this.asker.notice}
+        <p role="status" class="muted">${trial ? html`${capital(scene.words.score)}: <b>${score(trial.score)}</b> (<bdi>${trial.label}</bdi>)` : "Pick a column to see what it would do."}</p>
+        <div class="chips">
+          <button class="primary" data-once aria-disabled=${!trial}>Split here</button>
+          <button type="button" data-once @click=${decide(plan.decided(link, path, `${path}:leaf`))}>Make a leaf</button>
+        </div>
+        <h3>Or let the algorithm finish</h3>
+        <div class="chips">
+          ${node.parent === null ? nothing : html`<button type="button" data-once @click=${decide(plan.handedOver(link, path))}>This branch</button>`}
+          <button type="button" data-once @click=${decide(node.parent === null ? plan.handedOver(link, path) : plan.completed(link))}>The whole tree</button>
+        </div>
+      </div>
+      <div class="coach-foot">${this.#history(link)}</div>
+    </form>`;
+  }
+
+  /** @param {State} state */
+  #finished({ link, scene }) {
+    /** @type {AgainstGreedy | undefined} */
+    const compared = this.explorer.need("practice/greedy");
+    const own = link.settings.forced;
+    const why = scoredNodes(scene).length
+      ? "The algorithm made every choice, so this is the greedy tree."
+      : "This tree is a single leaf. Choose another table, or loosen the settings.";
+    return html`<section class="card">
+      <div class="coach-body" tabindex="0" role="group" aria-label="Result">
+        <p class="eyebrow">The tree is finished</p>
+        <h2>Your tree and the greedy one</h2>
+        ${own ? compared && comparison(compared) : html`<p>${why}</p>`}
+        <p class="muted">Click a node of your tree to decide it again. This page's address holds the tree, so you can hand it in.</p>
+      </div>
+      <div class="coach-foot">${this.#history(link)}</div>
+    </section>`;
+  }
+}
+
+/** @type {PracticeKind} */
+export default {
+  id: "build",
+  title: "Build it yourself",
+  panels: ({ step }) => [
+    "tree",
+    "space",
+    "rows",
+    ...(step.kind === "summary" ? ["greedy"] : ["curve", "working"]),
+  ],
+  start: (explorer, redraw) => new Building(explorer, redraw),
+};

@@ -1,0 +1,137 @@
+// "I got 0.198": finds the convention or the slip behind a student's number or root, and offers to switch.
+
+import { html, keyed, live, nothing } from "lit-html";
+import { rich } from "treestep/core/format";
+import { Asker } from "treestep/pages/practice/asking";
+import { typedIn } from "treestep/pages/practice/picker";
+import { workingTemplate } from "treestep/panels/working/panel";
+
+/** @type {Record<Finding["kind"], [string, string]>} */
+const KINDS = {
+  agrees: ["We agree", "good"],
+  convention: ["Another convention", "accent"],
+  rough: ["Too far off to tell", "warn"],
+  slip: ["A slip", "bad"],
+};
+
+/** @implements {Coach} */
+class Diagnosing {
+  /** @type {"number" | "root"} */
+  #about = "number";
+  #number = "";
+  #column = "";
+  /** @type {State | null} */
+  #settled = null;
+
+  /** @param {Explorer} explorer @param {() => void} redraw */
+  constructor(explorer, redraw) {
+    this.explorer = explorer;
+    this.redraw = redraw;
+    /** @type {Asker<{ findings: Finding[] }>} */
+    this.asker = new Asker(redraw);
+  }
+
+  /** @param {State} state */
+  settle(state) {
+    const before = this.#settled;
+    if (state.scene === before?.scene) return;
+    this.#settled = state;
+    if (state.link.table !== before?.link.table) {
+      this.#column = "";
+      this.asker.forget();
+    } else if (this.asker.reply) this.#ask();
+    this.explorer.act.goToNode(0);
+  }
+
+  /** @param {number} node */
+  pickNode(node) {
+    this.explorer.act.goToNode(node);
+  }
+
+  #ask() {
+    const { source, state } = this.explorer;
+    const got = this.#about === "root" ? this.#column : this.#number;
+    /** @type {Params} */
+    const params = this.#about === "root" ? { got } : { got, column: this.#column };
+    if (got)
+      this.asker.ask(source.get(state.link, `practice/${this.#about}`, params), { again: () => this.#ask() });
+  }
+
+  /** @param {Finding} finding */
+  #finding({ kind, text, doubtful, switch: changes, working }) {
+    const [name, tone] = KINDS[kind];
+    const change = () => changes && this.explorer.act.changeSettings(changes);
+    return html`<li>
+      <p><span class="badge ${tone}">${name}</span> ${doubtful ? html`<span class="badge warn">May be chance</span>` : nothing}</p>
+      <p>${rich(text)}</p>
+      ${changes ? html`<p><button type="button" class="offer" data-once @click=${change}>Switch to this</button></p>` : nothing}
+      <details><summary>${kind === "slip" ? "Show the right working" : "Show the working"}</summary>
+        <div class="in-order sideways" tabindex="0" role="group" aria-label="Working">${workingTemplate(working)}</div>
+      </details>
+    </li>`;
+  }
+
+  /** @param {Finding[]} findings */
+  #findings(findings) {
+    if (findings.length) return html`<ul class="remarks">${findings.map((each) => this.#finding(each))}</ul>`;
+    const check = () => this.explorer.act.changeView({ mode: "check" });
+    const digits = this.#about === "number" ? "Give three or four decimal places, if you have them." : "";
+    return html`<p class="verdict">No convention or common slip gives that on this table. ${digits}
+      To find the step where it goes astray, <button type="button" class="plain" @click=${check}>check your working</button>.</p>`;
+  }
+
+  /** A root may also be a column that was set aside, such as an identifier. @param {Scene} scene */
+  #columns({ features }) {
+    /** @type {Inspection | undefined} */
+    const found = this.#about === "root" ? this.explorer.need("inspect") : undefined;
+    const usable = found?.columns.filter(({ job }) => job === "feature" || job === "ignored");
+    const choose = (/** @type {Event} */ event) => {
+      this.#column = typedIn(event);
+      this.#ask();
+    };
+    return html`<select @change=${choose}>
+      <option value="" .selected=${!this.#column}>${this.#about === "root" ? "Choose" : "any column"}</option>
+      ${(usable ?? features).map(({ name }) => html`<option value=${name} .selected=${name === this.#column}>${name}</option>`)}
+    </select>`;
+  }
+
+  /** @param {"number" | "root"} about @param {string} title */
+  #tab(about, title) {
+    const choose = () => {
+      [this.#about, this.#column] = [about, ""];
+      this.asker.forget();
+      this.redraw();
+    };
+    return html`<button type="button" aria-pressed=${about === this.#about} @click=${choose}>${title}</button>`;
+  }
+
+  /** @param {State} state */
+  view({ scene }) {
+    const { reply, busy, notice } = this.asker;
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#ask();
+    };
+    const number = html`<label>I got <input placeholder="0.198" autocomplete="off" maxlength="40" required .value=${live(this.#number)}
+        @input=${(/** @type {Event} */ event) => (this.#number = typedIn(event))} /></label>
+      <label>for ${this.#columns(scene)}</label>
+      <button class="primary">Explain</button>`;
+    return html`<form class="card" @submit=${submit}><div class="coach-body">
+      <h2>Did you get something else?</h2>
+      <p class="muted">We try other books’ conventions, and the usual slips, to see which gives your answer on <b><bdi>${scene.table.name}</bdi></b>.</p>
+      <div class="segmented" role="group" aria-label="What differs">${this.#tab("number", "A number")}${this.#tab("root", "The root")}</div>
+      <div class="sentence-form">${this.#about === "number" ? number : html`<label>My root is ${this.#columns(scene)}</label>`}</div>
+      ${notice}
+      <div role="status">${busy ? html`<p class="muted">Trying each convention…</p>` : reply && keyed(reply, this.#findings(reply.findings))}</div>
+    </div></form>`;
+  }
+}
+
+/** @type {PracticeKind} */
+export default {
+  id: "got",
+  title: "“I got 0.198”",
+  followsWork: true,
+  panels: () => ["tree", "space", "rows", "candidates", "working"],
+  start: (explorer, redraw) => new Diagnosing(explorer, redraw),
+};

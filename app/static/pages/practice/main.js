@@ -1,0 +1,119 @@
+// The Practice page: one explorer, whose panels the chosen kind of practice puts beside its coach.
+
+import { html, keyed, render } from "lit-html";
+import { config } from "treestep/core/config";
+import { linkQuery, parseLink } from "treestep/core/link";
+import { liveSource } from "treestep/core/source";
+import { bindAddress } from "treestep/explorer/address";
+import { createExplorer } from "treestep/explorer/explorer";
+import { carryTo } from "treestep/pages/header-links";
+import build from "treestep/pages/practice/build";
+import check from "treestep/pages/practice/check";
+import exercises from "treestep/pages/practice/exercises";
+import got from "treestep/pages/practice/got";
+import guess from "treestep/pages/practice/guess";
+import { oneTree } from "treestep/pages/practice/one-tree";
+import { marksHost, practicePanels, startingTab } from "treestep/pages/practice/panels";
+import quick from "treestep/pages/practice/quick";
+import { changes, mountProgress } from "treestep/pages/progress";
+import open from "treestep/tools/open/tool";
+import settings from "treestep/tools/settings/tool";
+import table from "treestep/tools/table/tool";
+
+const KINDS = [guess, build, check, quick, got, exercises];
+
+const part = (/** @type {string} */ selector) =>
+  /** @type {HTMLElement} */ (document.querySelector(selector));
+const kindOf = (/** @type {Link} */ link) => KINDS.find(({ id }) => id === link.view.mode);
+
+const given = parseLink(location.search, config.firstExample);
+let kind = kindOf(given) ?? guess;
+/** @type {Coach | undefined} */
+let coach;
+let queued = false;
+
+const explorer = await createExplorer(part(".explorer"), {
+  source: liveSource(config.root),
+  link: oneTree(given),
+  panels: practicePanels(
+    () => kind,
+    () => coach,
+  ),
+  tools: [table, open, settings],
+  toolbar: part(".toolbar"),
+  // The coach decides what comes next, so the player's keys go nowhere.
+  keys: document.createElement("div"),
+  fallback: config.firstExample,
+  onShown: (step) => document.body.toggleAttribute("data-ready", step !== null),
+});
+
+/** @param {Explorer} explorer @param {PracticeKind} each */
+function kindLink({ state, act }, each) {
+  const view = { ...state.link.view, mode: each.id };
+  /** @param {MouseEvent} event */
+  function choose(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (each === kind) return;
+    if (each.followsWork && coach?.started) return coach.carryTo?.(each.id);
+    history.pushState(null, "");
+    act.changeView({ mode: each.id });
+  }
+  return html`<a href="?${linkQuery({ ...state.link, view })}" aria-current=${each === kind} @click=${choose}>${each.title}</a>`;
+}
+
+function redraw() {
+  if (queued || !explorer) return;
+  queued = true;
+  queueMicrotask(() => {
+    queued = false;
+    render(
+      KINDS.map((each) => kindLink(explorer, each)),
+      part(".practice-kinds nav"),
+    );
+    const host = part(".coach");
+    const focused = host.contains(document.activeElement);
+    render(keyed(coach, coach?.view(explorer.state)), host);
+    // The control that was pressed may be gone, and the keyboard must not be sent back to the top of the page.
+    if (focused && !host.contains(document.activeElement)) host.focus();
+    render(coach?.marks?.(), marksHost);
+  });
+}
+
+/** @param {Explorer} explorer */
+function begin(explorer) {
+  const { state, act, root } = explorer;
+  const alone = kind.panels(state).length === 0;
+  part(".practice").dataset.kind = kind.id;
+  root.hidden = part(".toolbar").hidden = alone;
+  document.title = `${kind.title} · Practice · treestep`;
+  coach = kind.start(explorer, redraw);
+  act.trySplit(null);
+  act.conceal(false);
+  if (!alone) act.changeView({ tabs: startingTab(explorer), enlarged: "" });
+  redraw();
+}
+
+/** @param {Explorer} explorer */
+function follow(explorer) {
+  const asked = kindOf(explorer.state.link);
+  // Another table starts with a fresh view, but the practice goes on.
+  if (!asked) return explorer.act.changeView({ mode: kind.id, tabs: startingTab(explorer) });
+  if (asked !== kind || !coach) {
+    kind = asked;
+    begin(explorer);
+  }
+  coach?.settle?.(explorer.state);
+}
+
+if (explorer) {
+  explorer.subscribe((state, before) => {
+    if (state.link !== before.link) follow(explorer);
+    if (state.pointed === before.pointed || state.link !== before.link) redraw();
+  });
+  follow(explorer);
+  bindAddress(explorer, config.firstExample);
+  carryTo(explorer, "");
+  changes.addEventListener("change", redraw);
+  mountProgress(part(".practice-progress"));
+}

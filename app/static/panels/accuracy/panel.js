@@ -1,0 +1,119 @@
+// How well the tree does as it stands at this step, on its own rows and on those held out.
+import { guard, html, nothing, render } from "lit-html";
+import { importance } from "treestep/drawing/accuracy/importance";
+import { confusion, residuals } from "treestep/drawing/accuracy/mistakes";
+import { alphaSlider, holdOutMenu } from "treestep/drawing/accuracy/settings";
+import { figuresAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
+import { growthChart, layGrowth, readings } from "treestep/panels/accuracy/growth";
+import { createMenu } from "treestep/ui/menu";
+import { watchSize } from "treestep/ui/size";
+
+const RESIDUALS_HEIGHT = 150;
+
+/** @type {Panel["mount"]} */
+function mount(body, controls, explorer) {
+  const { act } = explorer;
+  render(
+    html`<div class="accuracy"><div class="accuracy-main">
+      <div class="accuracy-readings"></div><div class="accuracy-chart"></div><div class="accuracy-foot"></div>
+    </div><div class="accuracy-side"></div></div>`,
+    body,
+  );
+  const [legend, chart, foot, side] = ["readings", "chart", "foot", "side"].map(
+    (name) => /** @type {HTMLElement} */ (body.querySelector(`.accuracy-${name}`)),
+  );
+  const menu = explorer.source.live ? createMenu(controls, { name: "Rows to hold out", quiet: true }) : null;
+  const redraw = () => draw(explorer.state);
+  const [chartSize, sideSize] = [watchSize(chart, redraw), watchSize(side, redraw)];
+  /** @type {import("treestep/panels/accuracy/growth").Growth | null} */
+  let growth = null;
+  /** @type {{ things: unknown[], figures: Figures, dots: ReturnType<typeof residuals> | null } | null} */
+  let worked = null;
+  /** @type {number | null} The rows whose mistakes the user asked for. */
+  let chosen = null;
+
+  /** @param {number[]} parts @param {number} part */
+  function partChoice(parts, part) {
+    if (parts.length === 1) return html`<span class="muted">${PARTS[part]} rows</span>`;
+    /** @param {{ target: HTMLSelectElement }} event */
+    const change = ({ target }) => {
+      chosen = Number(target.value);
+      redraw();
+    };
+    return html`<select class="quiet" aria-label="Rows to check" @change=${change}>
+      ${parts.map((each) => html`<option value=${each} .selected=${each === part}>${PARTS[each]} rows</option>`)}</select>`;
+  }
+
+  /** @param {State} state @param {Accuracy} reply @param {number} at @param {number[]} parts */
+  function details({ scene, pointed }, reply, at, parts) {
+    const part = parts.find((each) => each === chosen) ?? parts[parts.length - 1];
+    const things = [reply, at, part, sideSize.size.width];
+    if (!worked || things.some((thing, position) => thing !== worked?.things[position])) {
+      const figures = figuresAt(scene, reply, at);
+      const size = { width: sideSize.size.width, height: RESIDUALS_HEIGHT };
+      worked = {
+        things,
+        figures,
+        dots: scene.task === "regression" ? residuals(scene, figures, part, size, act) : null,
+      };
+    }
+    const { figures, dots } = worked;
+    return html`<div class="accuracy-heading"><b>${dots ? "Residuals" : "Confusion matrix"}</b>${partChoice(parts, part)}</div>
+      ${dots ? dots(pointed?.points ?? []) : guard([figures], () => confusion(scene, figures, part, sideSize.size.width, act))}
+      <div class="accuracy-heading"><b>Importance</b><span class="muted clip" title="Each column’s share of the ${scene.words.impurity} that the splits remove">share of all the gain</span></div>
+      ${guard([figures], () => importance(scene, figures))}`;
+  }
+
+  /** @param {AccuracyStage[]} stages */
+  function orderNote(stages) {
+    const { scene } = explorer.state;
+    if (scene.settings.order === "best" || stages.length < 4) return nothing;
+    const regrow = () => act.changeSettings({ order: ["best"] }, { step: Infinity });
+    return html`<span class="muted">The order shapes this curve.</span>${explorer.source.live ? html`<button class="quiet" @click=${regrow}>Grow best first</button>` : nothing}`;
+  }
+
+  /** @param {Accuracy} reply */
+  function footer({ path, stages }) {
+    const last = stages[stages.length - 1];
+    if (path) return alphaSlider(explorer, path, last.leaves);
+    if (last.scores[2] !== null || last.scores[3] !== null) return orderNote(stages);
+    const why =
+      last.scores[1] === null
+        ? "Training scores flatter a tree."
+        : "Validation rows chose the pruning, so they are no test.";
+    const test = () => act.changeSettings({ holdout: ["0.3"] }, { step: Infinity });
+    const offered = explorer.source.live && !explorer.state.link.settings.parts;
+    return html`<span class="muted">${why}</span>${offered ? html`<button class="quiet" @click=${test}>Test on 30%</button>` : nothing}`;
+  }
+
+  /** @param {State} state */
+  function draw(state) {
+    if (menu) {
+      const { label, content } = holdOutMenu(explorer);
+      menu.draw(label, content);
+    }
+    /** @type {Accuracy | undefined} */
+    const reply = explorer.need("accuracy");
+    // The last tree's figures stay, dimmed, so that a slider being dragged is not taken away.
+    body.classList.toggle("accuracy-waiting", !reply);
+    if (!reply) return;
+    const at = stageAt(reply, state);
+    render(readings(state.scene, reply, at), legend);
+    render(footer(reply), foot);
+    if (growth?.reply !== reply || growth.size !== chartSize.size)
+      growth = layGrowth(state.scene, reply, chartSize.size);
+    render(growthChart(growth, at, act), chart);
+    render(details(state, reply, at, growth.parts), side);
+  }
+
+  return {
+    draw,
+    destroy() {
+      chartSize.stop();
+      sideSize.stop();
+    },
+  };
+}
+
+/** @type {Panel} */
+export default { id: "accuracy", title: "Accuracy", card: "tree", order: 30, spoils: true, mount };

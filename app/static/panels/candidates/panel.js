@@ -1,0 +1,183 @@
+// The columns that compete to split the node, ranked as they are scored.
+
+import { guard, html, nothing, render, repeat } from "lit-html";
+import { canForce, force, forceLeaf, isForced } from "treestep/core/forced";
+import { capital, score } from "treestep/core/format";
+import { sameSplit, splitOfStep } from "treestep/core/state";
+import { grows } from "treestep/core/timeline";
+import { statusAt } from "treestep/core/tree-at-step";
+import { widest } from "treestep/drawing/tree/text";
+import { icon } from "treestep/ui/icons";
+import { scrollTo } from "treestep/ui/scrolling";
+
+const LABEL_FACE = { size: 14, weight: 400 };
+/** A name wider than this many em is cut beside the bars. */
+const LONG_NAME = 9;
+
+/** @param {string[]} texts */
+const widestInEm = (texts) => widest(texts, LABEL_FACE) / LABEL_FACE.size;
+
+/** A row of the table: a column's best split, or another that the user made or is trying. @typedef {SceneTrial & Partial<SceneCandidate> & { note?: string }} Entry */
+
+/** @param {Scene} scene @param {SceneTrial} trial @param {SceneNode} node */
+function share(scene, trial, node) {
+  const most = scene.settings.criterion === "gain_ratio" ? 1 : node.impurity;
+  return Math.min(Math.max(trial.score / most || 0, 0), 1);
+}
+
+/** What the ranking did with a candidate, once the node is decided. @param {Entry} entry */
+function verdict({ chosen, tied, excluded }) {
+  return html`${chosen ? html`<span class="won" role="img" aria-label="chosen" title="Chosen">${icon("check")}</span>` : nothing}
+    ${tied ? html`<span class="badge warn">tie</span>` : nothing}
+    ${excluded ? html`<span class="badge" title=${excluded}>out<span class="visually-hidden">: ${excluded}</span></span>` : nothing}`;
+}
+
+/** @param {State} state */
+const isDecided = ({ scene, step, index, concealed }) =>
+  !concealed && statusAt(scene.nodes[step.node], index) !== "waiting";
+
+/** A second click on a split that is being tried returns to the step. @param {Entry} entry @param {Explorer} explorer */
+function choose(entry, { state, act }) {
+  const { column } = entry.question;
+  if (state.concealed) return act.trySplit(column === state.column ? null : column);
+  if (sameSplit(entry, state.trial) || sameSplit(entry, splitOfStep(state.step, state.detail)))
+    return act.trySplit(null);
+  act.trySplit(column, state.detail?.by_hand?.question.column === column ? entry : undefined);
+}
+
+/** @param {Entry} entry @param {Explorer} explorer @param {boolean} scored */
+function entryRow(entry, explorer, scored) {
+  const { scene, step, concealed, trial, column } = explorer.state;
+  const { name } = scene.features[entry.question.column];
+  const open = concealed ? entry.column === column : sameSplit(entry, trial);
+  const decided = isDecided(explorer.state);
+  const figures = () =>
+    html`<td class="clip muted" title=${entry.label}><bdi>${entry.label}</bdi></td>
+      <td class="number muted">${score(entry.weighted)}</td>
+      <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, entry, scene.nodes[step.node])}"></span><span class="figure">${score(entry.score)}</span></span></td>`;
+  const title = entry.note
+    ? html`<span class="visually-hidden">${name}, </span><span class="clip own">${entry.note}</span>`
+    : html`<bdi class="clip">${name}</bdi>`;
+  const classes = [open && "chosen", decided && entry.chosen && "winner", decided && entry.excluded && "out"];
+  return html`<tr class=${classes.filter(Boolean).join(" ")} @click=${() => choose(entry, explorer)}>
+    <th scope="row"><span class="name">
+      <button type="button" aria-pressed=${open} title=${name}>${title}</button>
+      ${decided ? verdict(entry) : nothing}
+    </span></th>
+    ${scored ? figures() : html`<td colspan="3" class="muted unscored">${concealed ? "hidden until you guess" : "not scored yet"}</td>`}
+  </tr>`;
+}
+
+/** The splits on show that are no column's best. @param {State} state @param {NodeDetail} detail @returns {Entry[]} */
+function usersOwn(state, { by_hand: made, candidates }) {
+  const { trial, concealed } = state;
+  const own = made && isDecided(state) ? [{ ...made, chosen: true, note: "by hand" }] : [];
+  const listed = [...own, ...candidates].some((entry) => sameSplit(entry, trial));
+  return trial && !listed && !concealed ? [{ ...trial, note: "being tried" }, ...own] : own;
+}
+
+/** @param {Scene} scene @param {NodeDetail["unusable"][number]} unusable */
+const unusableRow = ({ features }, { column, reason }) =>
+  html`<tr class="unusable muted">
+    <th scope="row" class="clip" title=${features[column].name}><bdi>${features[column].name}</bdi></th>
+    <td colspan="3" class="clip" title=${reason}>${reason}</td>
+  </tr>`;
+
+/** @param {NodeDetail} detail @param {Explorer} explorer */
+function table(detail, explorer) {
+  const { scene, index, concealed } = explorer.state;
+  // Those not scored yet stand in the table's order, which gives nothing away.
+  const scored = (/** @type {Entry} */ { step = index }) => step <= index && !concealed;
+  const ranked = detail.candidates.filter(scored);
+  // C4.5 rules columns out only when it decides, so until then they rank by their scores.
+  if (!isDecided(explorer.state) && ranked.some(({ excluded }) => excluded))
+    ranked.sort((a, b) => b.score - a.score);
+  const waiting = detail.candidates
+    .filter((candidate) => !scored(candidate))
+    .sort((a, b) => a.column - b.column);
+  /** @type {Entry[]} */
+  const entries = [...ranked, ...waiting];
+  // Each stands under its column's best, to be compared with it.
+  for (const own of usersOwn(explorer.state, detail)) {
+    const above = entries.findIndex(({ column }) => column === own.question.column);
+    const note = above < 0 ? `${scene.features[own.question.column].name}, ${own.note}` : own.note;
+    entries.splice(above + 1, 0, { ...own, note });
+  }
+  // A threshold is never cut: the columns' names give way.
+  const cuts = entries.filter(({ question }) => question.threshold !== null);
+  const [cut, label] = [cuts, entries].map((some) => widestInEm(some.map(({ label }) => label)));
+  const wordy = widestInEm(scene.features.map(({ name }) => name)) > LONG_NAME;
+  return html`<table class="data candidates ${wordy ? "wordy" : ""}" style="--cut: ${cut}em; --label: ${label}em">
+    <colgroup><col class="column" /><col class="split" /><col class="weighted" /><col class="score" /></colgroup>
+    <thead><tr>
+      <th scope="col">Column</th>
+      <th scope="col">Split</th>
+      <th scope="col" class="number" title="The branches' ${scene.words.impurity}, weighted by their rows. Lower is better.">Weighted</th>
+      <th scope="col" class="number" title="${capital(scene.words.score)}. Higher is better."><span class="long">${scene.task === "regression" ? "Reduction" : capital(scene.words.score)}</span><span class="brief">${scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</span></th>
+    </tr></thead>
+    <tbody>
+      ${repeat(
+        entries,
+        (entry) => entry.note ?? entry.column,
+        (entry) => entryRow(entry, explorer, scored(entry)),
+      )}
+      ${detail.unusable.map((unusable) => unusableRow(scene, unusable))}
+    </tbody>
+  </table>`;
+}
+
+/** @param {NodeDetail} detail @param {Explorer} explorer */
+function content(detail, explorer) {
+  const { state } = explorer;
+  if (detail.candidates.length || detail.unusable.length || detail.by_hand) return table(detail, explorer);
+  return html`<p class="empty"><span>${whyUnscored(state)}</span></p>`;
+}
+
+/** @param {State} state */
+function whyUnscored({ scene, node, step, index }) {
+  if (step.kind === "prune") return "Pruning scores no columns. It compares a branch with a leaf.";
+  if (statusAt(node, index) === "split")
+    return html`Pruning raised the split on <b><bdi>${scene.features[Number(node.column)].name}</bdi></b> to the root.<br />It was scored lower down, as the tree grew.`;
+  if (node.stop === "pruned") return "Pruning made the root a leaf.";
+  return html`No column needed scoring here.<br />This node is a leaf: <b>${node.stop}</b>.`;
+}
+
+/** @param {Explorer} explorer */
+function byHand(explorer) {
+  const { state } = explorer;
+  if (!grows(state.step)) {
+    return html`<span class="clip">${state.step.kind === "summary" ? "at the root" : "as this node was grown"}</span>`;
+  }
+  if (!canForce(explorer)) return nothing;
+  if (isForced(state)) {
+    return html`<button type="button" class="quiet" @click=${() => force(explorer, null)}>Undo my choice</button>`;
+  }
+  if (statusAt(state.node, state.index) === "leaf") return nothing;
+  return html`<button type="button" class="quiet" @click=${() => forceLeaf(explorer)}>Make this a leaf</button>`;
+}
+
+/** @type {Panel} */
+export default {
+  id: "candidates",
+  title: "Candidates",
+  card: "candidates",
+  order: 10,
+  mount(body, controls, explorer) {
+    /** @param {NodeDetail} detail */
+    function fresh(detail) {
+      if (!explorer.state.trying) queueMicrotask(() => scrollTo(body, body.querySelector("tr.chosen")));
+      return content(detail, explorer);
+    }
+    return {
+      draw({ detail, index, column, trial, trying, concealed }) {
+        body.ariaBusy = String(!detail);
+        render(byHand(explorer), controls);
+        if (detail)
+          render(
+            guard([detail, index, column, trial, trying, concealed], () => fresh(detail)),
+            body,
+          );
+      },
+    };
+  },
+};

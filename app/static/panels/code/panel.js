@@ -1,0 +1,133 @@
+// The program that grows this tree, with the running line lit, its variables and its formula.
+
+import { html, nothing, render } from "lit-html";
+import { tells } from "treestep/core/guessing";
+import { maths, prepareMaths } from "treestep/ui/maths";
+
+/** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
+/** @typedef {{ mark: string, values: [name: string, value: string][], tex: string }} Position */
+
+// As in app/scene/code_steps.py.
+const STEPS_A_PAGE = 200;
+
+/** @param {number} index */
+const pageOf = (index) => ({ page: Math.floor(index / STEPS_A_PAGE) });
+
+/** @param {Listing} listing */
+const textOf = (listing) =>
+  listing.lines.map((runs) => `${runs.map(([, text]) => text).join("")}\n`).join("");
+
+/** Built once for each tree, so a step only moves the light. @param {Listing["lines"][0]} runs */
+function lineOf(runs) {
+  const line = document.createElement("div");
+  for (const [kind, text] of runs) {
+    line.append(
+      kind ? Object.assign(document.createElement("span"), { className: kind, textContent: text }) : text,
+    );
+  }
+  return line;
+}
+
+/** @param {Position | undefined} position */
+function watch(position) {
+  if (!position) return nothing;
+  return html`
+    <dl>${position.values.map(([name, value]) => html`<div><dt>${name}</dt><dd dir="ltr">${value}</dd></div>`)}</dl>
+    <p>${position.tex ? maths(position.tex) : nothing}</p>`;
+}
+
+/** Scroll only when the line would be hard to see, so that the code around it stays put. @param {HTMLElement} line @param {HTMLElement} scroller */
+function reveal(line, scroller) {
+  const { offsetTop, offsetHeight: height } = line;
+  const top = offsetTop - scroller.scrollTop;
+  const above = Math.floor((scroller.clientHeight / height - 1) / 2);
+  if (top < height || top > scroller.clientHeight - 2 * height)
+    scroller.scrollTop = offsetTop - above * height;
+}
+
+/** A clear border takes the height that is left over from whole lines. @param {HTMLElement} scroller */
+function holdWholeLines(scroller) {
+  const line = Number.parseFloat(getComputedStyle(scroller).lineHeight);
+  scroller.style.borderTopWidth = `${(scroller.clientHeight + scroller.clientTop) % line}px`;
+}
+
+/** @type {Panel} */
+export default {
+  id: "code",
+  title: "Code",
+  card: "working",
+  order: 20,
+
+  mount(body, controls, explorer) {
+    render(
+      html`<div class="code">
+        <div class="code-lines" tabindex="0" role="region" aria-label="Python listing" translate="no"></div>
+        <div class="code-watch"></div>
+      </div>`,
+      body,
+    );
+    const scroller = /** @type {HTMLElement} */ (body.querySelector(".code-lines"));
+    const watched = /** @type {HTMLElement} */ (body.querySelector(".code-watch"));
+    /** @type {Listing | undefined} */
+    let listing;
+    /** @type {Position | undefined} */
+    let position;
+    /** @type {HTMLElement | undefined} */
+    let lit;
+
+    async function copy() {
+      if (!listing) return;
+      try {
+        await navigator.clipboard.writeText(textOf(listing));
+        explorer.act.say("Copied. It runs in any Python 3.10 or later, with nothing to install.");
+      } catch {
+        // Browsers keep the clipboard from pages on plain http, as in a classroom network.
+        getSelection()?.selectAllChildren(scroller);
+        explorer.act.say("The code is selected: copy it with Ctrl+C or ⌘C.");
+      }
+    }
+    render(
+      html`<button type="button" class="quiet" aria-label="Copy the code" @click=${copy}>Copy</button>`,
+      controls,
+    );
+
+    const resizing = new ResizeObserver(() => {
+      holdWholeLines(scroller);
+      if (lit) reveal(lit, scroller);
+    });
+    resizing.observe(scroller, { box: "border-box" });
+
+    return {
+      draw(state) {
+        /** @type {Listing | undefined} */
+        const nextListing = explorer.need("code");
+        /** @type {Position[] | undefined} */
+        const page = explorer.need("code_steps", pageOf(state.index));
+        // Even the lit line would say what kind of split won.
+        const hidden = state.concealed && tells(state.step);
+        const next = nextListing && !hidden ? page?.[state.index % STEPS_A_PAGE] : undefined;
+        render(watch(next), watched);
+        if (nextListing === listing && next === position) return;
+        if (nextListing !== listing) {
+          scroller.replaceChildren(...(nextListing?.lines.map(lineOf) ?? []));
+          // A long line may have brought a scroll bar.
+          holdWholeLines(scroller);
+        }
+        [listing, position] = [nextListing, next];
+        lit?.removeAttribute("aria-current");
+        lit =
+          listing &&
+          position &&
+          /** @type {HTMLElement} */ (scroller.children[listing.marks[position.mark] - 1]);
+        lit?.setAttribute("aria-current", "step");
+        if (lit) reveal(lit, scroller);
+        prepareMaths([...new Set(page?.map(({ tex }) => tex))]);
+      },
+      prepare(_state, index) {
+        explorer.prefetch("code");
+        explorer.prefetch("code_steps", pageOf(index));
+      },
+      destroy: () => resizing.disconnect(),
+    };
+  },
+};

@@ -1,0 +1,55 @@
+// The comparisons that are one click away, and how a link holds the second tree: as changes to the first.
+
+import { config } from "treestep/core/config";
+
+/** `first` changes the tree on show, and `versus` the second one. @typedef {{ name: string, first: Link["settings"], versus: string }} Pair */
+
+/** @param {State} state @returns {Pair[]} */
+export function pairsFor({ scene: { settings, task, points } }) {
+  const plain = settings.algorithm === "c45" ? { algorithm: ["id3"] } : null;
+  const preset = (/** @type {string} */ name) => ({
+    algorithm: [name],
+    ...{ criterion: [], branches: [], thresholds: [], zero_gain: [] },
+  });
+  const pairs = [
+    task === "classification" && [
+      { name: "Entropy and Gini", first: { ...plain, criterion: ["entropy"] }, versus: "criterion=gini" },
+      { name: "ID3 and Weka’s J48", first: preset("id3"), versus: "algorithm=c45" },
+    ],
+    { name: "ID3 and scikit-learn", first: preset("id3"), versus: "algorithm=cart" },
+    task === "classification" && {
+      name: "J48 and scikit-learn",
+      first: preset("c45"),
+      versus: "algorithm=cart",
+    },
+    // Where the table marks its own held-out rows, there is nothing to draw.
+    !(points.parts && !settings.holdout && settings.prune !== "reduced_error") && {
+      name: "Two seeds of the holdout",
+      first: { holdout: [String(settings.holdout || 0.3)] },
+      versus: `seed=${Number(settings.seed) ? 0 : 1}`,
+    },
+    Boolean(/** @type {string[]} */ (settings.forced).length) && {
+      name: "My choices and the algorithm’s",
+      first: {},
+      versus: "forced=",
+    },
+  ];
+  return /** @type {Pair[]} */ (pairs.flat().filter(Boolean));
+}
+
+/** The `versus` that leads from one tree's settings to another's. @param {Link["settings"]} from @param {Link["settings"]} to */
+export function versusOf(from, to) {
+  const names = Object.keys(config.options.growing);
+  const differ = (/** @type {string} */ name) => String(from[name] ?? []) !== String(to[name] ?? []);
+  // One change may outdate another setting, so all that are to stay are spelled out.
+  const changes = names.flatMap((name) =>
+    (to[name] ?? (differ(name) ? [""] : [])).map((value) => `${name}=${value}`),
+  );
+  return changes.join(",") || "forced=";
+}
+
+/** The second tree's link: the same table, read the same way. @param {Link} link @param {Comparison} comparison @returns {Link} */
+export function secondLink(link, comparison) {
+  const reading = Object.entries(link.settings).filter(([name]) => !(name in config.options.growing));
+  return { ...link, settings: { ...Object.fromEntries(reading), ...comparison.settings } };
+}

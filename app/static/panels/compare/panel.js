@@ -1,0 +1,173 @@
+// "Why does my answer differ?": this tree beside a second one, and the node at which they part.
+
+import { html, nothing, render } from "lit-html";
+import { treeQuery } from "treestep/core/link";
+import { inMenuWords } from "treestep/core/settings/error-text";
+import { WORDS } from "treestep/core/settings/labels";
+import { settle } from "treestep/core/settings/rules";
+import { pairsFor, secondLink, versusOf } from "treestep/panels/compare/pairs";
+import { reportTemplate } from "treestep/panels/compare/report";
+import { createMenu } from "treestep/ui/menu";
+import { field } from "treestep/ui/setting-field";
+
+/** @import { Pair } from "treestep/panels/compare/pairs" */
+/** @typedef {{ comparison: Comparison, link: Link, scene: Scene }} Second */
+
+const ONE_COLUMN_BELOW = 520;
+
+/** @implements {View} */
+class CompareView {
+  /** What was last asked for, and its answer. @type {{ key: string, second?: Second, error?: string, done?: Promise<void> }} */
+  #asked = { key: "" };
+  /** The last second tree that could be grown, so that its form outlives a refusal. @type {Second | undefined} */
+  #edited;
+
+  /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
+  constructor(body, controls, explorer) {
+    this.body = body;
+    this.explorer = explorer;
+    this.pairs = createMenu(controls, { name: "Choose a pair", quiet: true });
+    this.form = createMenu(controls, { name: "Settings of B", quiet: true });
+    this.resized = new ResizeObserver(() => body.clientWidth && this.#paint());
+    this.resized.observe(body);
+  }
+
+  /** @param {State} state */
+  draw({ link }) {
+    const key = link.view.versus ? `${treeQuery(link)} ${link.view.versus}` : "";
+    if (key !== this.#asked.key) {
+      this.#asked = { key };
+      if (key) this.#asked.done = this.#fetch(link, this.#asked);
+    }
+    this.#paint();
+    return this.#asked.second || this.#asked.error ? undefined : this.#asked.done;
+  }
+
+  /** @param {Link} link @param {{ second?: Second, error?: string }} asked */
+  async #fetch(link, asked) {
+    const { source } = this.explorer;
+    try {
+      /** @type {Comparison} */
+      const comparison = await source.get(link, "compare", { versus: link.view.versus });
+      const other = secondLink(link, comparison);
+      asked.second = { comparison, link: other, scene: await source.get(other, "scene") };
+    } catch (error) {
+      asked.error = inMenuWords(/** @type {Error} */ (error).message);
+    }
+    if (asked === this.#asked) this.#paint();
+  }
+
+  /** @param {string} versus */
+  #compareWith(versus) {
+    this.explorer.act.changeView({ versus, difference: "" });
+  }
+
+  /** Open the pair, at the step where its trees first part. @param {Pair} pair */
+  async #choose({ first, versus }) {
+    const { explorer } = this;
+    if (!(await explorer.act.changeSettings(first))) return;
+    this.#compareWith(versus);
+    await this.draw(explorer.state);
+    // The button that was pressed has left the page.
+    this.body.focus({ preventScroll: true });
+    const parting = this.#asked.second?.comparison.differences[0];
+    if (parting) explorer.act.goTo(parting.sides[0].step - 1);
+  }
+
+  /** Start from a second tree just like the first, with its settings open. */
+  async #startOwn() {
+    const { state } = this.explorer;
+    this.#compareWith(versusOf(state.link.settings, state.link.settings));
+    await this.draw(this.explorer.state);
+    if (!this.#edited) return;
+    this.form.button.focus();
+    this.form.popover.showPopover();
+  }
+
+  /** B becomes the tree on show, and A the one that it is compared with. @param {Second} second @param {number} step */
+  #swap(second, step) {
+    const { link } = this.explorer.state;
+    const versus = versusOf(second.link.settings, link.settings);
+    void this.explorer.act.open({ ...second.link, view: { ...link.view, versus }, step });
+  }
+
+  /** @param {Second} second */
+  #report(second) {
+    const { state, act } = this.explorer;
+    const { comparison } = second;
+    const asked = Number(state.link.view.difference) - 1;
+    const at = comparison.differences[asked] ? asked : 0;
+    const { clientWidth, clientHeight } = this.body;
+    const width = (clientWidth < ONE_COLUMN_BELOW ? clientWidth : clientWidth / 2) - 30;
+    const stepOf = (/** @type {number} */ side) => comparison.differences[at]?.sides[side].step ?? 1;
+    return reportTemplate({
+      comparison,
+      scenes: [state.scene, second.scene],
+      at,
+      room: { width, height: Math.round(Math.min(Math.max(clientHeight * 0.6, 205), 420)) },
+      turnTo: (next) => {
+        act.changeView({ difference: next ? String(next + 1) : "" });
+        act.goTo(comparison.differences[next].sides[0].step - 1);
+      },
+      goTo: (side) => (side ? this.#swap(second, stepOf(1)) : act.goTo(stepOf(0) - 1)),
+    });
+  }
+
+  #invitation() {
+    const { error } = this.#asked;
+    return html`<div class="compare-start">
+      <h2>Why does my answer differ?</h2>
+      <p class=${error ? "notice bad" : "muted"} role=${error ? "alert" : nothing}>
+        ${error ?? "Grow this table in two ways, and see the first node where the trees part, and why."}
+      </p>
+      <div>
+        ${pairsFor(this.explorer.state).map((pair) => html`<button type="button" @click=${() => this.#choose(pair)}>${pair.name}</button>`)}
+        <button type="button" @click=${() => this.#startOwn()}>Other settings…</button>
+      </div>
+    </div>`;
+  }
+
+  /** @param {Second} second */
+  #settings({ link, scene }) {
+    const { state } = this.explorer;
+    /** @type {import("treestep/ui/setting-field").Setter} */
+    const set = (name, value) => {
+      const settings = settle(link.settings, { [name]: value ? [value] : [] }, scene.settings);
+      this.#compareWith(versusOf(state.link.settings, settings));
+    };
+    return html`<div class="settings">${Object.keys(WORDS).map((name) => field(name, { ...state, link, scene }, set))}</div>`;
+  }
+
+  #paint() {
+    const { key, second, error } = this.#asked;
+    this.#edited = key ? (second ?? this.#edited) : undefined;
+    const item = (/** @type {Pair} */ pair) =>
+      html`<button type="button" class="menu-item" @click=${() => this.#choose(pair)}>${pair.name}</button>`;
+    this.pairs.draw("Pairs", pairsFor(this.explorer.state).map(item));
+    this.form.draw("B’s settings", this.#edited ? this.#settings(this.#edited) : nothing);
+    this.pairs.button.hidden = !key;
+    this.form.button.hidden = !this.#edited;
+    this.body.ariaBusy = String(Boolean(key && !second && !error));
+    if (second) render(this.#report(second), this.body);
+    else
+      render(
+        key && !error ? html`<p class="empty">Growing the second tree…</p>` : this.#invitation(),
+        this.body,
+      );
+  }
+
+  destroy() {
+    this.resized.disconnect();
+  }
+}
+
+/** @type {Panel} */
+export default {
+  id: "compare",
+  title: "Compare",
+  card: "tree",
+  order: 60,
+  spoils: true,
+  available: ({ source, state }) => source.live && state.scene.settings.ensemble === "none",
+  mount: (body, controls, explorer) => new CompareView(body, controls, explorer),
+};

@@ -1,0 +1,55 @@
+// A comparison on show: the cause, then each tree with its sentence and working.
+
+import { guard, html, nothing } from "lit-html";
+import { capital, rich } from "treestep/core/format";
+import { settingText, title } from "treestep/core/settings/labels";
+import { picture } from "treestep/panels/compare/picture";
+import { workingTemplate } from "treestep/panels/working/panel";
+
+/**
+ * @typedef {object} Report
+ * @property {Comparison} comparison
+ * @property {Scene[]} scenes
+ * @property {number} at Which difference, from 0.
+ * @property {import("treestep/drawing/tree/scales").Size} room For each picture.
+ * @property {(at: number) => void} turnTo
+ * @property {(side: number) => void} goTo
+ */
+
+/** @param {Report} report */
+function finding({ comparison: { differences }, at, turnTo }) {
+  if (!differences.length) {
+    return html`<p><span class="badge good">Same tree</span> These settings make the same decision at every node.</p>`;
+  }
+  const { cause, where, text } = differences[at];
+  const next = (at + 1) % differences.length;
+  return html`<p>
+      <span class="badge warn">${capital(cause)}</span> They ${at ? "also" : "first"} part ${where}. ${rich(text)}
+    </p>
+    ${differences.length > 1 ? html`<button type="button" @click=${() => turnTo(next)}>${next ? "Next difference" : "First difference"}</button>` : nothing}`;
+}
+
+/** @param {Report} report @param {number} side */
+function column({ comparison, scenes, at, room, goTo }, side) {
+  const name = "AB"[side];
+  const { apart, summary } = comparison.trees[side];
+  const settings = Object.entries(apart).map(([setting, values]) => settingText(setting, values));
+  const label = [title(scenes[side]), ...settings].join(" · ");
+  const shown = comparison.differences[at]?.sides[side];
+  const drawn = [scenes[side], shown?.node, room.width, room.height];
+  return html`<section aria-label="Tree ${name}">
+    <h2><span class="badge accent">${name}</span> ${label}</h2>
+    <p class="muted small">${summary}</p>
+    ${guard(drawn, () => picture(scenes[side], shown?.node, room, `Tree ${name}: ${summary}`))}
+    ${shown ? html`<p class="compare-sentence">${rich(shown.text)}</p>` : nothing}
+    ${shown ? html`<button type="button" @click=${() => goTo(side)}>Go to ${name}’s step ${shown.step}</button>` : nothing}
+    ${shown ? html`<div class="compare-working" tabindex="0" role="group" aria-label="Working of ${name}">${guard([shown], () => workingTemplate(shown.working))}</div>` : nothing}
+  </section>`;
+}
+
+/** @param {Report} report */
+export const reportTemplate = (report) =>
+  html`<div class="compare">
+    <div class="compare-finding" role="status">${finding(report)}</div>
+    <div class="compare-sides">${column(report, 0)}${column(report, 1)}</div>
+  </div>`;

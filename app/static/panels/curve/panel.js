@@ -1,0 +1,137 @@
+// Every way to split the node on the column on show; with no column on show, what the node holds.
+import { guard, html, nothing, render } from "lit-html";
+import { amount, briefPrediction, count, plural, prediction, score } from "treestep/core/format";
+import { targetColour, targetRange } from "treestep/core/palette";
+import { histogram } from "treestep/drawing/chart/histogram";
+import { branchList, classMix, groupList, trialList } from "treestep/drawing/split-lists";
+import { guessList } from "treestep/panels/curve/guess";
+import { cutsIn, layCurve, thresholdCurve } from "treestep/panels/curve/thresholds";
+import { inView, scrollTo } from "treestep/ui/scrolling";
+import { watchSize } from "treestep/ui/size";
+
+const MOST_LISTED = 64;
+const MOST_LEAVES = 24;
+
+/** @param {State} state */
+function heading({ scene, trial, step, concealed, trying }) {
+  if (concealed && trying) return "Your guess";
+  if (trial) return scene.features[trial.question.column].categories ? "Branches" : "Every threshold";
+  if (step.kind === "summary") return "Leaves";
+  return scene.task === "regression" ? "Values here" : "Class mix";
+}
+
+/** @type {Panel["mount"]} */
+function mount(body, controls, explorer) {
+  const stage = body.appendChild(Object.assign(document.createElement("div"), { className: "curve" }));
+  const watched = watchSize(stage, () => draw(explorer.state));
+  /** @type {import("treestep/panels/curve/thresholds").Curve | null} */
+  let curve = null;
+  /** The split that the list was last scrolled to. @type {SceneTrial | null} */
+  let revealed = null;
+  /** @param {SceneTrial} trial */
+  const choose = (trial) => explorer.act.trySplit(trial.question.column, trial);
+
+  /** @param {State} state @param {SceneTrial} trial @param {Sweep} sweep */
+  function splits({ scene, node, link }, trial, sweep) {
+    const listing = Boolean(link.view.list);
+    const curved = cutsIn(sweep).length > 0;
+    const listable = sweep.trials.length <= MOST_LISTED && (curved || sweep.trials.length > 1);
+    const toggle = () => explorer.act.changeView({ list: listing ? "" : "1" });
+    const thinned = sweep.total > sweep.trials.length;
+    const hint = thinned
+      ? `${count(sweep.trials.length)} of ${count(sweep.total)} shown`
+      : curved && !(listing && listable)
+        ? "drag to try another"
+        : "";
+    const bar = html`<span class="muted clip ${thinned ? "" : "curve-hint"}" title=${hint}>${hint}</span>${
+      listable
+        ? html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`
+        : nothing
+    }`;
+    if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
+    if (!curved) return [bar, branchList(scene, node, trial)];
+    if (curve?.sweep !== sweep || curve.size !== watched.size) curve = layCurve(scene, sweep, watched.size);
+    return [bar, thresholdCurve(curve, trial, choose)];
+  }
+
+  /** @param {State} state */
+  function parts(state) {
+    const { scene, trial, node, treeAtStep } = state;
+    if (state.concealed && state.column !== null) {
+      /** @type {Sweep | undefined} */
+      const sweep = explorer.need("sweep", { node: node.id, column: state.column });
+      return [nothing, sweep?.trials.length ? guessList(scene, sweep, trial, choose) : nothing];
+    }
+    if (trial) {
+      const { column } = trial.question;
+      /** @type {Sweep | undefined} */
+      const sweep = explorer.need("sweep", { node: state.step.node, column });
+      if (sweep) return splits(state, trial, sweep);
+      return [nothing, branchList(scene, node, trial)];
+    }
+    if (state.step.kind === "summary") return leaves(scene, treeAtStep);
+    const impurity = html`<span class="muted clip">${scene.words.impurity} ${score(node.impurity)}</span>`;
+    const mixed = scene.task === "classification" || !node.samples;
+    const content = () => (mixed ? classMix(scene, node) : values(scene, node, watched.size));
+    return [node.samples ? impurity : nothing, guard([node, watched.size], content)];
+  }
+
+  /** @param {State} state */
+  function draw(state) {
+    const [bar, content] = parts(state);
+    render(bar, controls);
+    render(content, stage);
+    const chosen = stage.querySelector("tr.chosen");
+    if (chosen && state.trial !== revealed)
+      queueMicrotask(() => inView(stage, chosen) || scrollTo(stage, chosen));
+    revealed = chosen && state.trial;
+    // A list that scrolls must be reachable by keyboard; the curve is its own stop.
+    stage.tabIndex = stage.querySelector("table:not(:has(button))") ? 0 : -1;
+  }
+
+  return {
+    draw,
+    prepare({ scene }, index) {
+      const { node, column } = scene.steps[index];
+      if (column !== null) explorer.prefetch("sweep", { node, column });
+    },
+    destroy: watched.stop,
+  };
+}
+
+/** @param {Scene} scene @param {TreeAtStep} treeAtStep */
+function leaves(scene, treeAtStep) {
+  const all = treeAtStep.nodes.filter((id) => !treeAtStep.children.has(id)).map((id) => scene.nodes[id]);
+  const list = () => {
+    const largest = all.toSorted((a, b) => b.samples - a.samples).slice(0, MOST_LEAVES);
+    const groups = largest.map((leaf) => ({
+      ...leaf,
+      edge: prediction(scene, leaf.prediction),
+      brief: briefPrediction(scene, leaf.prediction),
+    }));
+    return groupList(scene, "Predicts", groups);
+  };
+  const note =
+    all.length > MOST_LEAVES
+      ? `the ${MOST_LEAVES} largest of ${count(all.length)}`
+      : plural(all.length, "leaf", "leaves");
+  return [html`<span class="muted clip">${note}</span>`, guard([treeAtStep], list)];
+}
+
+/** A regression node's training values. @param {Scene} scene @param {SceneNode} node @param {{ width: number, height: number }} size */
+function values(scene, node, size) {
+  const { target, weights, parts, rows, total } = scene.points;
+  const points = node.points.filter((point) => !parts?.[point]);
+  return histogram(size, {
+    title: scene.table.target,
+    span: targetRange(scene),
+    values: points.map((point) => target[point]),
+    weights: points.map((point) => weights?.[point] ?? 1),
+    counted: rows.length < total ? "sampled rows" : "rows",
+    colour: (value) => targetColour(scene, value),
+    mark: { at: node.prediction, label: `mean ${amount(node.prediction)}` },
+  });
+}
+
+/** @type {Panel} */
+export default { id: "curve", title: "Every threshold", heading, card: "curve", order: 10, mount };

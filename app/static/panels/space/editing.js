@@ -1,0 +1,179 @@
+// Adding, moving, relabelling and erasing points. Each gesture becomes one edit of the table.
+import { html, live } from "lit-html";
+import { swatch, targetRange } from "treestep/core/palette";
+import { applyEdit, canUndo, undo } from "treestep/core/table/edits";
+import { TARGET, valueAt } from "treestep/drawing/axes";
+import { under } from "treestep/panels/space/pointing";
+import { pixelIn } from "treestep/ui/size";
+
+/** A press that moves fewer pixels than this is a click. */
+const LEAST_DRAG = 4;
+const MOST_CLASS_BUTTONS = 4;
+
+export class Editor {
+  on = false;
+  #erasing = false;
+  /** The label or number that new and clicked points get; a label outlives its position among the classes. */
+  #brush = /** @type {string | number | null} */ (null);
+  /** @type {import("treestep/panels/space/pointing").Spot | null} */
+  #pressed = null;
+  #stage;
+  #plot;
+  #explorer;
+  #redraw;
+
+  /**
+   * @param {HTMLElement} stage
+   * @param {import("treestep/panels/space/plot").Plot} plot
+   * @param {Explorer} explorer
+   * @param {() => void} redraw
+   */
+  constructor(stage, plot, explorer, redraw) {
+    this.#stage = stage;
+    this.#plot = plot;
+    this.#explorer = explorer;
+    this.#redraw = redraw;
+    stage.addEventListener("pointerdown", (event) => this.#press(event));
+    stage.addEventListener("pointermove", (event) => this.#move(event));
+    stage.addEventListener("pointerup", (event) => this.#release(event));
+    stage.addEventListener("pointercancel", () => {
+      this.#pressed = null;
+      redraw();
+    });
+  }
+
+  /** @param {Projection} projection */
+  toggle({ scene, x, y }) {
+    this.on = !this.on;
+    // An edit may change which columns lead, and the axes must not change under the pointer.
+    if (this.on && scene.features.length > 2)
+      this.#explorer.act.changeView({ x: x.name, y: y.name, follow: "" });
+    this.#stage.classList.toggle("editing", this.on);
+    this.#redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (!this.on || event.button) return;
+    this.#pressed = under(this.#stage, this.#plot.sheet, event);
+    if (this.#pressed) this.#stage.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    if (!this.on) return;
+    const point = (this.#pressed ?? under(this.#stage, this.#plot.sheet, event))?.point ?? null;
+    this.#stage.classList.toggle("on-point", point !== null);
+    if (!this.#pressed || point === null || this.#erasing) return;
+    const pixel = pixelIn(this.#stage, event);
+    this.#plot.paint("marks", [pixel], (pen, sheet) => this.#plot.stamp(pen, sheet, point, pixel));
+  }
+
+  /** @param {PointerEvent} event */
+  async #release(event) {
+    const pressed = this.#pressed;
+    if (!pressed) return;
+    this.#pressed = null;
+    const edit = this.#editFor(pressed, pixelIn(this.#stage, event));
+    // Rows are named by position, which an edit since the press may have changed.
+    const current = pressed.sheet.projection.scene === this.#explorer.state.scene;
+    if (edit && (current || edit.op === "add")) await applyEdit(this.#explorer, [edit]);
+    this.#redraw();
+  }
+
+  /**
+   * @param {import("treestep/panels/space/pointing").Spot} pressed
+   * @param {[number, number]} pixel Where it was released.
+   */
+  #editFor({ sheet, x, y, point }, pixel) {
+    const { scene } = sheet.projection;
+    const dragged = Math.hypot(pixel[0] - x, pixel[1] - y) >= LEAST_DRAG;
+    const label = { [scene.table.target]: this.#label(scene) };
+    if (point === null) {
+      if (this.#erasing || dragged) return null;
+      return /** @type {const} */ ({ op: "add", cells: { ...label, ...cellsAt(sheet, [x, y]) } });
+    }
+    const row = scene.points.rows[point];
+    if (this.#erasing) return /** @type {const} */ ({ op: "delete", row });
+    if (dragged) return /** @type {const} */ ({ op: "set", row, cells: cellsAt(sheet, pixel) });
+    const own = scene.classes[scene.points.target[point]] ?? scene.points.target[point];
+    if (sheet.projection.y.column === TARGET || own === this.#label(scene)) return null;
+    return /** @type {const} */ ({ op: "set", row, cells: label });
+  }
+
+  /** @param {Scene} scene */
+  #label(scene) {
+    const brush = this.#brush;
+    if (scene.task === "regression") return typeof brush === "number" ? brush : targetRange(scene)[1];
+    return typeof brush === "string" && scene.classes.includes(brush) ? brush : scene.classes[0];
+  }
+
+  /** @param {string | number | null} brush Null takes the eraser. */
+  #choose(brush) {
+    this.#erasing = brush === null;
+    this.#brush = brush ?? this.#brush;
+    this.#redraw();
+  }
+
+  /** @param {Projection} projection */
+  toolbar(projection) {
+    const explorer = this.#explorer;
+    return html`<div class="space-brushes" role="group" aria-label="What a click does">
+        ${this.#brushes(projection)}
+        <button class="quiet" aria-pressed=${this.#erasing} @click=${() => this.#choose(null)}>Erase</button>
+        <button class="quiet" ?disabled=${!canUndo(explorer)} @click=${() => undo(explorer)}>Undo</button>
+      </div>
+      <p class="space-step">${this.#hint(projection)}</p>`;
+  }
+
+  /** @param {Projection} projection */
+  #hint({ scene, y }) {
+    if (this.#erasing) return "Click a point to erase its row.";
+    if (y.column === TARGET) return "Click to add a point. Drag one to move it.";
+    const add = scene.features.length > 2 ? "add (other columns blank)" : "add";
+    return `Click to ${add} or relabel. Drag to move.`;
+  }
+
+  /** @param {Projection} projection */
+  #brushes({ scene, y }) {
+    const label = this.#label(scene);
+    /** @type {(brush: string | number, face: unknown) => unknown} */
+    const button = (brush, face) =>
+      html`<button class="quiet" aria-pressed=${!this.#erasing && brush === label} @click=${() => this.#choose(brush)}>${face}</button>`;
+    if (y.column === TARGET) return button(label, "Add");
+    if (scene.task === "classification" && scene.classes.length <= MOST_CLASS_BUTTONS) {
+      return scene.classes.map((name, k) =>
+        button(name, html`${swatch(k)}<span class="clip">${name}</span>`),
+      );
+    }
+    /** @param {{ target: HTMLInputElement }} event */
+    const change = ({ target }) => {
+      if (scene.task === "classification") this.#choose(scene.classes[Number(target.value)]);
+      else this.#choose(Number.isFinite(target.valueAsNumber) ? target.valueAsNumber : label);
+    };
+    const options = scene.classes.map(
+      (name, k) => html`<option value=${k} .selected=${name === label}>${name}</option>`,
+    );
+    const field =
+      scene.task === "regression"
+        ? html`<input type="number" step="any" aria-label=${scene.table.target} .value=${live(`${label}`)} @change=${change} />`
+        : html`<select class="quiet" aria-label=${scene.table.target} @change=${change}>${options}</select>`;
+    return html`${button(label, "Add")}${field}`;
+  }
+}
+
+/**
+ * The cells that a pixel stands for, by column name.
+ * @param {Sheet} sheet
+ * @param {[number, number]} pixel
+ */
+function cellsAt({ projection, frame }, [x, y]) {
+  const across = Math.max(frame.left, Math.min(x, frame.left + frame.width));
+  const down = Math.max(frame.top, Math.min(y, frame.top + frame.height));
+  /** @type {(axis: Axis, value: number) => [string, string | number]} */
+  const entry = (axis, value) => [axis.name, axis.categories?.[value] ?? value];
+  return Object.fromEntries([
+    entry(projection.x, valueAt(projection.x, frame.x, across)),
+    entry(projection.y, valueAt(projection.y, frame.y, down)),
+  ]);
+}

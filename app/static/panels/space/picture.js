@@ -1,0 +1,81 @@
+// One step on a plot, on the screen or as a PNG.
+
+import { chooseColumns } from "treestep/drawing/axes";
+import { captionText } from "treestep/panels/space/caption";
+import { ensembleCaptionText, paintEnsemble } from "treestep/panels/space/ensemble";
+import { markersOf } from "treestep/panels/space/markers";
+import { paintMarks } from "treestep/panels/space/marks";
+import { Plot } from "treestep/panels/space/plot";
+import { project } from "treestep/panels/space/projection";
+import { paintRegions } from "treestep/panels/space/regions";
+import { surfaceRequest } from "treestep/panels/space/surface";
+
+const PNG = { width: 900, height: 560, margin: 16, caption: 22, density: 2 };
+
+/** The node whose region is outlined; the finished tree has none. @param {State} state */
+const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
+
+/**
+ * @param {Plot} plot
+ * @param {State} state
+ */
+export function paintStep(plot, state) {
+  const { treeAtStep, step, trial, trying, pointed, probe } = state;
+  const focus = focusOf(state);
+  plot.paint("regions", [treeAtStep, focus], (pen, sheet) => paintRegions(pen, sheet, treeAtStep, focus));
+  plot.bringForward(focus && focus.parent !== null ? focus.points : null);
+  plot.paint("marks", [focus, step, trial, trying, pointed, probe], (pen, sheet) => {
+    paintMarks(pen, sheet, state, focus);
+  });
+}
+
+/** Paint the step without what is pointed at, and give its caption. @param {Plot} plot @param {Projection} projection @param {Explorer} explorer */
+async function paintStill(plot, projection, explorer) {
+  const state = { ...explorer.state, pointed: null };
+  if (!state.scene.ensemble) {
+    paintStep(plot, state);
+    return captionText(projection, state);
+  }
+  const request = surfaceRequest(explorer, projection, state.index);
+  /** @type {Surface | null} */
+  const surface = request && (await explorer.source.get(state.link, "surface", request));
+  paintEnsemble(plot, state, surface);
+  return ensembleCaptionText(projection, state, surface);
+}
+
+/**
+ * The feature space at this step, with its legend and caption. The panel need not be open.
+ * @param {Explorer} explorer
+ * @returns {Promise<Blob>}
+ */
+export async function featureSpacePng(explorer) {
+  const { root, state } = explorer;
+  const { width, height, margin, density } = PNG;
+  const host = root.appendChild(document.createElement("div"));
+  Object.assign(host.style, {
+    position: "fixed",
+    left: "-200vw",
+    width: `${width}px`,
+    height: `${height}px`,
+  });
+  const plot = new Plot(host);
+  try {
+    const projection = project(state.scene, chooseColumns(state));
+    await plot.lay(projection, markersOf(state.scene), state.theme, density);
+    const caption = await paintStill(plot, projection, explorer);
+    const { colours } = /** @type {Sheet} */ (plot.sheet);
+    const full = [width + 2 * margin, height + 2 * margin + (caption ? PNG.caption : 0)];
+    const canvas = new OffscreenCanvas(full[0] * density, full[1] * density);
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.scale(density, density);
+    pen.fillStyle = colours.surface;
+    pen.fillRect(0, 0, full[0], full[1]);
+    for (const image of await plot.images()) pen.drawImage(image, margin, margin, width, height);
+    Object.assign(pen, { fillStyle: colours.muted, font: `12px ${colours.font}` });
+    pen.fillText(caption, margin, full[1] - margin, width);
+    return await canvas.convertToBlob();
+  } finally {
+    plot.destroy();
+    host.remove();
+  }
+}

@@ -1,0 +1,110 @@
+// "Open a table": from a file, a drop anywhere on the page, a paste, or typed from nothing.
+
+import { html, render } from "lit-html";
+import { openBlank } from "treestep/tools/table/blank";
+import { openPreview } from "treestep/tools/table/preview";
+import { openDialog } from "treestep/ui/dialog";
+
+const TYPING = "input, textarea, [contenteditable]";
+
+/** @param {string} text */
+const pastedFile = (text) => new File([text], "Pasted table");
+
+/** @param {Explorer} explorer @param {File} file */
+function take(explorer, file) {
+  for (const dialog of explorer.root.querySelectorAll("dialog")) dialog.close();
+  openPreview(explorer, file);
+}
+
+/** @param {Explorer} explorer @param {HTMLInputElement} chooser */
+function offerWays(explorer, chooser) {
+  const dialog = openDialog(explorer.root, { title: "Open a table" });
+  dialog.element.classList.add("table-ways");
+
+  /** @param {SubmitEvent} event */
+  function readText(event) {
+    event.preventDefault();
+    take(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
+  }
+
+  function type() {
+    dialog.close();
+    openBlank(explorer);
+  }
+
+  dialog.draw(html`
+    <div class="drop-zone">
+      <button type="button" class="primary" @click=${() => chooser.click()}>Choose a file</button>
+      <p>or drop one anywhere on the page</p>
+      <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to 50&nbsp;MB</small>
+    </div>
+    <form @submit=${readText}>
+      <label>Or paste cells from a spreadsheet, or a Markdown or LaTeX table
+        <textarea rows="4" required wrap="off" spellcheck="false" placeholder=${"Outlook, Wind, Play\nSunny, Weak, No\nRain, Strong, Yes"}></textarea>
+      </label>
+      <div class="actions">
+        <button type="button" @click=${type}>Type a table from nothing</button>
+        <button type="submit">Read this text</button>
+      </div>
+    </form>
+  `);
+  /** @type {HTMLElement} */ (dialog.body.querySelector(".primary")).focus();
+}
+
+/** @param {Explorer} explorer @param {AbortSignal} signal */
+function acceptDrops(explorer, signal) {
+  const page = explorer.root.ownerDocument;
+  /** @param {boolean} over */
+  const mark = (over) => explorer.root.classList.toggle("dropping", over);
+
+  /** @param {DragEvent} event */
+  function onDrag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    mark(event.type === "dragover");
+    if (event.type === "drop" && event.dataTransfer.files.length) take(explorer, event.dataTransfer.files[0]);
+  }
+
+  page.addEventListener("dragover", onDrag, { signal });
+  page.addEventListener("drop", onDrag, { signal });
+  page.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || mark(false), { signal });
+}
+
+/** @param {Explorer} explorer @param {AbortSignal} signal */
+function acceptPastes(explorer, signal) {
+  /** @param {ClipboardEvent} event */
+  function onPaste(event) {
+    const { target, clipboardData } = event;
+    if (!clipboardData || (target instanceof Element && target.closest(TYPING))) return;
+    // A spreadsheet offers a picture of the cells beside their text.
+    const text = clipboardData.getData("text/plain");
+    const file = /[\r\n]/.test(text.trim()) ? pastedFile(text) : clipboardData.files[0];
+    if (!file) return;
+    event.preventDefault();
+    take(explorer, file);
+  }
+  explorer.root.ownerDocument.addEventListener("paste", onPaste, { signal });
+}
+
+/** @type {Tool} */
+export default {
+  id: "open",
+  order: 20,
+  available: ({ source }) => source.live,
+  mount(host, explorer) {
+    const life = new AbortController();
+    const chooser = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+    chooser.addEventListener("change", () => {
+      if (chooser.files?.length) take(explorer, chooser.files[0]);
+      // So that the same file can be chosen again after it is mended.
+      chooser.value = "";
+    });
+    render(
+      html`<button type="button" @click=${() => offerWays(explorer, chooser)}>Open a table</button>${chooser}`,
+      host,
+    );
+    acceptDrops(explorer, life.signal);
+    acceptPastes(explorer, life.signal);
+    return { draw() {}, destroy: () => life.abort() };
+  },
+};

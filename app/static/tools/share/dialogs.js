@@ -1,0 +1,110 @@
+// The link to this step, as text, as a QR code and as a frame for a course page.
+
+import { html, keyed, live, nothing } from "lit-html";
+import { config } from "treestep/core/config";
+import { changed } from "treestep/core/link";
+import { saveExplorer } from "treestep/tools/share/export-menu";
+import { openDialog } from "treestep/ui/dialog";
+import { addressOf } from "treestep/ui/share/addresses";
+import { networkPicker, otherWays, reachNotice } from "treestep/ui/share/audience";
+import { copyField, copyFrom } from "treestep/ui/share/copy-box";
+
+/** As in app/api/qr.py. */
+const LONGEST_QR = 1000;
+/** How the sender's own screen is set up. */
+const NOT_SHARED = { present: "", size: "", slide: "" };
+const WISHES = {
+  panels: "Only the panels that are open now",
+  fixed: "Hide the settings",
+  guess: "Hide each winner until Next reveals it",
+};
+
+/** @typedef {Record<keyof typeof WISHES, boolean>} Wishes */
+
+/** @param {Explorer} explorer @param {Wishes} wishes */
+function sharedLink(explorer, { panels, fixed, guess }) {
+  const link = explorer.linkOnShow();
+  const open = explorer.offered().flatMap(({ panel }) => (explorer.showing(panel.id) ? panel.id : []));
+  const narrowed = panels ? { panels: open.join(), tabs: "", enlarged: "" } : null;
+  const flags = { fixed: fixed ? "1" : "", guess: guess ? "1" : "" };
+  return { ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) };
+}
+
+/** The address for those who type it, which may break after a slash. */
+const spoken = () =>
+  addressOf()
+    .replace(/^https?:\/\/|\/$/g, "")
+    .split(/(?<=\/)/)
+    .map((part) => html`${part}<wbr />`);
+
+/** @param {string} address */
+function qrCode(address) {
+  if (address.length > LONGEST_QR)
+    return html`<p class="notice">This link is too long for a QR code that a phone could read.</p>`;
+  return keyed(
+    address,
+    html`<img class="qr" alt="QR code of the link" src="${config.root}api/qr?${new URLSearchParams({ text: address })}" />`,
+  );
+}
+
+/** @param {State} state @param {string} address */
+function frameCode({ scene }, address) {
+  const frame = document.createElement("iframe");
+  const title = `${scene.table.name}: a decision tree, step by step`;
+  return Object.assign(frame, {
+    src: address,
+    title,
+    width: "100%",
+    height: "720",
+    allow: "fullscreen",
+    style: "border: 0",
+  }).outerHTML;
+}
+
+/** @param {Explorer} explorer @param {boolean} embedding */
+export function openShare(explorer, embedding) {
+  explorer.act.play(false);
+  const { link, scene } = explorer.state;
+  const { local } = config.hosting;
+  const pictured = !local && !embedding;
+  const title = embedding ? "Embed in a course page" : `Link to step ${link.step}`;
+  const dialog = openDialog(explorer.root, { title, width: pictured ? "calc(100dvh + 16rem)" : "36rem" });
+  const presentsPanels = Boolean(link.view.present) && link.view.present !== "1";
+  /** @type {Wishes} */
+  const wishes = { panels: presentsPanels, fixed: embedding, guess: Boolean(link.view.guess) };
+  const uploaded = !config.examples.some(({ id }) => id === link.table);
+
+  /** @param {keyof Wishes} name */
+  function wish(name) {
+    const toggle = () => {
+      wishes[name] = !wishes[name];
+      draw();
+    };
+    return html`<label ?hidden=${name === "guess" && Boolean(scene.ensemble)}><input type="checkbox" .checked=${live(wishes[name])} @change=${toggle} />${WISHES[name]}</label>`;
+  }
+
+  function saveCopy() {
+    dialog.close();
+    void saveExplorer(explorer, sharedLink(explorer, wishes));
+  }
+
+  function draw() {
+    const address = addressOf(sharedLink(explorer, wishes));
+    dialog.draw(html`<div class="share">
+      ${pictured ? qrCode(address) : nothing}
+      <div>
+        ${reachNotice()}
+        ${pictured ? html`<p class="share-address">${spoken()}</p>` : nothing}
+        ${networkPicker(draw)}
+        ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
+        <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
+        ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
+        ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}
+        ${local ? otherWays(saveCopy, embedding) : nothing}
+      </div>
+    </div>`);
+  }
+
+  draw();
+  if (!embedding) copyFrom(/** @type {Element} */ (dialog.body.querySelector(".copy-field")));
+}

@@ -1,0 +1,75 @@
+// The list of files to save, for the Share menu. A one-file copy lists only what it can make by itself.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/core/config";
+import { treeQuery } from "treestep/core/link";
+import { featureSpacePng } from "treestep/panels/space/picture";
+import { treePng } from "treestep/tools/share/tree-picture";
+import { saveBlob, saveFile } from "treestep/ui/download";
+
+/** @param {Explorer} explorer @param {string} format @param {Record<string, string>} [wishes] */
+function saveExport(explorer, format, wishes) {
+  const query = `${new URLSearchParams({ format, ...wishes })}&${treeQuery(explorer.state.link)}`;
+  return saveFile(explorer, `${config.root}api/export?${query}`);
+}
+
+/** @param {Explorer} explorer */
+export function saveExplorer(explorer, { step, view } = explorer.linkOnShow()) {
+  return saveExport(explorer, "explorer", { step: String(step), view: String(new URLSearchParams(view)) });
+}
+
+/** @param {Explorer} explorer @param {string} name @param {(explorer: Explorer) => Promise<Blob>} picture */
+function savePicture(explorer, name, picture) {
+  const { step } = explorer.state.link;
+  return explorer.act.attempt(async () => saveBlob(await picture(explorer), `${name}_step_${step}.png`));
+}
+
+/** @param {Explorer} explorer */
+const isOneTree = ({ state }) => !state.scene.ensemble;
+
+/** One thing, in each of its formats. @param {string} title @param {Record<string, () => unknown>} formats */
+const line = (title, formats) =>
+  html`<div class="export-line" role="group" aria-label=${title}>
+    <span aria-hidden="true">${title}</span>
+    ${Object.entries(formats).map(
+      ([name, save]) => html`<button type="button" class="menu-item" @click=${save}>${name}</button>`,
+    )}
+  </div>`;
+
+/** @param {Explorer} explorer */
+function serverExports(explorer) {
+  /** @param {string} format @param {Record<string, string>} [wishes] */
+  const as = (format, wishes) => () => saveExport(explorer, format, wishes);
+  /** @param {Record<string, string>} [wishes] */
+  const solution = (wishes) => ({
+    "Page to print": as("print", wishes),
+    Markdown: as("markdown", wishes),
+    LaTeX: as("latex", wishes),
+  });
+  const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
+  return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}
+    ${line("Worked solution", solution())}
+    ${line("Short solution", solution({ brief: "true" }))}
+    ${line("Every step, as data", { JSON: as("json") })}`;
+}
+
+/** Content for a menu, to be drawn again for each scene. @param {Explorer} explorer */
+export function exportMenu(explorer) {
+  const { live } = explorer.source;
+  return html`<section class="exports" aria-label="Save a file">
+    ${
+      live
+        ? html`<button type="button" class="menu-item" @click=${() => saveExplorer(explorer)}>
+              Save this explorer as one file
+              <small>It works offline, so you can e-mail or upload it. It contains the table, except for columns that were set aside.</small>
+            </button>
+            <hr />`
+        : nothing
+    }
+    ${line("PNG of this step", {
+      ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
+      "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
+    })}
+    ${live ? serverExports(explorer) : nothing}
+  </section>`;
+}

@@ -1,0 +1,118 @@
+// The whole tree at this step as a PNG: the Tree panel's own drawing, copied to a canvas shape by shape.
+// An SVG shown as an image could use neither the page's style sheets nor its fonts.
+
+import { html, nothing, render, svg } from "lit-html";
+import { classColour, markerPath, themeColour } from "treestep/core/palette";
+import { ApiError } from "treestep/core/request";
+import { LINE, MARKER } from "treestep/drawing/tree/box";
+import { drawTree } from "treestep/drawing/tree/drawing";
+import { FACES } from "treestep/drawing/tree/figures";
+import { layOut } from "treestep/drawing/tree/layout";
+import { label } from "treestep/drawing/tree/lettering";
+import { marksOf, titlesOf } from "treestep/drawing/tree/marks";
+import { fitted, textWidth } from "treestep/drawing/tree/text";
+
+/** @import { Bounds } from "treestep/drawing/tree/layout" */
+
+const LEGEND = { narrowest: 320, most: 12 };
+const ROOM = { width: 900, height: 420 };
+const MARGIN = 16;
+const DENSITY = { best: 3, least: 0.75 };
+/** The largest canvas that every browser makes. */
+const CANVAS = { side: 16_384, pixels: 16_000_000 };
+
+/** @param {SVGGraphicsElement} shape */
+function outline(shape) {
+  if (shape instanceof SVGPathElement) return new Path2D(shape.getAttribute("d") ?? "");
+  const path = new Path2D();
+  const { x, y, width, height } = shape.getBBox();
+  path.roundRect(x, y, width, height, Number(shape.getAttribute("rx")));
+  return path;
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} pen @param {SVGGraphicsElement} shape */
+function copyShape(pen, shape) {
+  const style = getComputedStyle(shape);
+  if (shape instanceof SVGTextElement) {
+    pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    pen.textAlign = style.textAnchor === "middle" ? "center" : style.textAnchor === "end" ? "right" : "left";
+    pen.fillStyle = style.fill;
+    pen.fillText(shape.textContent, Number(shape.getAttribute("x")), Number(shape.getAttribute("y")));
+    return;
+  }
+  const path = outline(shape);
+  if (style.fill !== "none") {
+    pen.fillStyle = style.fill;
+    pen.fill(path);
+  }
+  if (style.stroke === "none") return;
+  pen.strokeStyle = style.stroke;
+  pen.lineWidth = Number.parseFloat(style.strokeWidth);
+  pen.setLineDash(style.strokeDasharray.match(/[\d.]+/g)?.map(Number) ?? []);
+  pen.stroke(path);
+}
+
+/** @param {number} width @param {number} height */
+function densityFor(width, height) {
+  const fits = Math.min(CANVAS.side / Math.max(width, height), Math.sqrt(CANVAS.pixels / (width * height)));
+  if (fits < DENSITY.least)
+    throw new ApiError("This tree is too large to read in a PNG. Save it as SVG instead.");
+  return Math.min(fits, DENSITY.best);
+}
+
+/** What the markers stand for, in lines above the tree. @param {Scene} scene @param {Bounds} bounds */
+function legend({ classes, table }, { left, top, right }) {
+  const room = Math.max(right - left, LEGEND.narrowest);
+  let [x, y, width] = [0, 0, 0];
+  const names = [`Predicts ${table.target}`, ...(classes.length <= LEGEND.most ? classes : [])];
+  const entries = names.map((name, at) => {
+    const text = fitted(name, FACES.edge, room - MARKER);
+    const [indent, length] = [at ? MARKER + 2 : 0, textWidth(text, FACES.edge)];
+    if (x && x + indent + length > room) [x, y] = [0, y + LINE + 2];
+    const start = x;
+    width = Math.max(width, x + indent + length);
+    x += indent + length + LINE;
+    return svg`<g transform="translate(${start} ${y})">
+      ${at ? svg`<path d=${markerPath(at - 1)} fill=${classColour(at - 1)} transform="translate(5 -4)" />` : nothing}
+      ${label(text, FACES.edge, indent, 0, "quiet")}
+    </g>`;
+  });
+  const baseline = top - y - LINE;
+  const shapes = svg`<g transform="translate(${left} ${baseline})">${entries}</g>`;
+  return { shapes, top: baseline - FACES.edge.size, right: Math.max(right, left + width) };
+}
+
+/** The whole tree, marked as in its panel. @param {State} state */
+function drawing(state) {
+  const { scene, index, treeAtStep, step, node } = state;
+  const layout = layOut(scene, index, { treeAtStep, room: ROOM });
+  const current = step.kind === "summary" ? null : (layout.spots.get(node.id) ?? null);
+  const marks = marksOf(layout, { ...state, pointed: null }, current);
+  const { shapes, ...edges } = legend(scene, layout.bounds);
+  const tree = drawTree(layout, { index, marks, titles: titlesOf(state) });
+  return { ...layout.bounds, ...edges, picture: html`<svg class="tree">${shapes}${tree}</svg>` };
+}
+
+/** @param {Explorer} explorer @returns {Promise<Blob>} */
+export async function treePng({ root, state }) {
+  const { picture, left, top, right, bottom } = drawing(state);
+  const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
+  const density = densityFor(width, height);
+  const canvas = new OffscreenCanvas(width * density, height * density);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = themeColour("surface", state.theme);
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+
+  const host = root.appendChild(document.createElement("div"));
+  host.className = "unseen-picture";
+  render(picture, host);
+  const placing = new DOMMatrix().scale(density).translate(MARGIN - left, MARGIN - top);
+  /** @type {NodeListOf<SVGGraphicsElement>} */
+  const shapes = host.querySelectorAll("rect, path, text");
+  for (const shape of shapes) {
+    pen.setTransform(placing.multiply(shape.getCTM() ?? undefined));
+    copyShape(pen, shape);
+  }
+  host.remove();
+  return canvas.convertToBlob();
+}
