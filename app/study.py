@@ -8,10 +8,18 @@ from treestep.app.core.cache import Cache
 from treestep.app.core.progress import report
 from treestep.app.query import Query
 from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, with_test_rows
-from treestep.engine import InputError, LimitError, NodeLimitError, SettingError, Settings, Table, Trace
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.work import planned_trees
-from treestep.engine.growing import grow_model
+from treestep.engine import (
+    Ensemble,
+    InputError,
+    LimitError,
+    NodeLimitError,
+    SettingError,
+    Settings,
+    Table,
+    Trace,
+    grow_model,
+)
+from treestep.engine.ensembles import planned_trees
 
 MOST_NODES = 20_000
 # Each node keeps a candidate, and a step, for every feature.
@@ -42,7 +50,7 @@ class Study:
         if (depth := steppable_depth(tree)) is not None:
             most = node_limit(len(tree.table.features))
             raise LimitError(
-                f"Tree {self.member:,} has {len(tree.grown):,} nodes, and at most "
+                f"Tree {self.member:,} has {len(tree.arrays):,} nodes, and at most "
                 f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most)
             )
 
@@ -87,11 +95,11 @@ def node_limit(features: int) -> int:
 def steppable_depth(tree: Trace) -> int | None:
     """The depth down to which a member is within the node limit, or None if all of it is."""
     most = node_limit(len(tree.table.features))
-    if len(tree.grown) <= most:
+    if len(tree.arrays) <= most:
         return None
     # Every step of an ensemble asks this, so it does without the nodes' records.
     depths = [0]
-    for parent in tree.grown.figures().parents[1:].tolist():
+    for parent in tree.arrays.nodes().parents[1:].tolist():
         depths.append(depths[parent] + 1)
     return sorted(depths)[most] - 1
 
@@ -187,7 +195,7 @@ def _study_bytes(study: Study) -> int:
     if isinstance(model, Trace):
         return _source_bytes(study.source) + 600 * len(model.nodes) + 400 * len(model.steps)
     # Each member has its own weights or residuals, and scores for every column at the nodes that split.
-    nodes, node_bytes = sum(len(member.grown) for member in model.members), 500 + 25 * len(table.features)
+    nodes, node_bytes = sum(len(member.arrays) for member in model.members), 500 + 25 * len(table.features)
     return _source_bytes(study.source) + nodes * node_bytes + len(model.members) * (2_000 + 17 * len(table))
 
 

@@ -12,10 +12,20 @@ from treestep.app.explain.steps import sentences
 from treestep.app.scene.accuracy import accuracy_json
 from treestep.app.scene.points import features_json
 from treestep.app.study import Study, node_limit
-from treestep.engine import MISSING, Candidate, Node, Part, Question, Side, Split, Step, Verdict
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.model import Model
-from treestep.engine.trace import FORMAT, Trace
+from treestep.engine import (
+    MISSING,
+    Candidate,
+    Ensemble,
+    LeafCosts,
+    Node,
+    Part,
+    Question,
+    Split,
+    Step,
+    Trace,
+    Verdict,
+)
+from treestep.engine.trace import FORMAT, Model
 
 # An ensemble lists its members' nodes and steps if they have no more than this many trees' worth in all.
 MOST_TREES_WORTH = 2
@@ -34,7 +44,7 @@ def trace_json(study: Study) -> dict[str, Any]:
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
     most = MOST_TREES_WORTH * node_limit(len(ensemble.table.features))
-    nodes, rows = sum(len(member.grown) for member in ensemble.members), len(ensemble.table)
+    nodes, rows = sum(len(member.arrays) for member in ensemble.members), len(ensemble.table)
     in_full = nodes <= most and rows * len(ensemble.members) <= MOST_ROWS_LISTED
     if not in_full:
         notes.append(
@@ -62,8 +72,8 @@ def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
 
 def _share(ensemble: Ensemble, member: int, *, in_full: bool = True) -> dict[str, Any]:
     """How a member counts, and what it was grown on."""
-    trace, share = ensemble.members[member], ensemble.shares[member]
-    fields: dict[str, Any] = {"round": share.round + 1, "say": share.say, "error": share.error}
+    trace, share = ensemble.members[member], ensemble.contributions[member]
+    fields: dict[str, Any] = {"round": share.round + 1, "say": share.weight, "error": share.error}
     if ensemble.start is not None:
         fields["class"] = fitted_class(ensemble, member)
     if not in_full:
@@ -161,5 +171,6 @@ def _step(trace: Trace, step: Step, text: str) -> dict[str, Any]:
 def _verdict(verdict: Verdict) -> dict[str, Any]:
     """Each option is given by its cost."""
     return {
-        name: value.cost if isinstance(value, Side) else value for name, value in verdict._asdict().items()
+        name: value.cost if isinstance(value, LeafCosts) else value
+        for name, value in verdict._asdict().items()
     }

@@ -1,11 +1,13 @@
 """Grows decision trees and records every step."""
 
+from treestep.engine.context import FitContext
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import InputError, LimitError, NodeLimitError, SettingError
-from treestep.engine.growing import grow, grow_model, grow_table
-from treestep.engine.nodes import MISSING, Candidate, Node, Question, Side, Split, Step, Summary, Verdict
+from treestep.engine.fit import grow, grow_model, grow_table
+from treestep.engine.nodes import MISSING, Candidate, Node, Question, Split
 from treestep.engine.options import Option, options_of, parse_options, refuse_unknown, setting
 from treestep.engine.settings import APPLIES_WITH, GROWING, CriterionName, Settings
+from treestep.engine.steps import CrossValidation, LeafCosts, PruningPath, Step, Summary, Verdict
 from treestep.engine.table import (
     MOST_WHOLE_NUMBER_CLASSES,
     Bools,
@@ -29,19 +31,22 @@ __all__ = [
     "Candidate",
     "Column",
     "CriterionName",
+    "CrossValidation",
     "Ensemble",
+    "FitContext",
     "Floats",
     "InputError",
     "Ints",
+    "LeafCosts",
     "LimitError",
     "Node",
     "NodeLimitError",
     "Option",
     "Part",
+    "PruningPath",
     "Question",
     "SettingError",
     "Settings",
-    "Side",
     "Split",
     "Step",
     "Summary",

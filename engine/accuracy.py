@@ -5,14 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treestep.engine.model import score
-from treestep.engine.route import Rows, class_shares, predict, reach
 from treestep.engine.table import Floats, Ints, Part, Table
-from treestep.engine.trace import Trace
+from treestep.engine.trace import Trace, WeightedRows, rows_by_node, score
 from treestep.engine.tree import Tree, grown_tree
 
 
-class Result(NamedTuple):
+class Metrics(NamedTuple):
     """Predictions measured on some rows."""
 
     # A sum of weights.
@@ -40,14 +38,14 @@ class Stage(NamedTuple):
     after: Floats
 
 
-def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
+def metrics_of(table: Table, rows: Ints, predicted: Floats) -> Metrics:
     weights = None if table.weights is None else table.weights[rows]
     size, value = len(rows) if weights is None else float(weights.sum()), score(table, rows, predicted)
     if table.classes:
-        return Result(size, value, 1 - value)
+        return Metrics(size, value, 1 - value)
     truth = table.target.values[rows]
     guesses = (predicted, np.average(truth, weights=weights))
-    return Result(
+    return Metrics(
         size, value, *(float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
     )
 
@@ -55,22 +53,22 @@ def measure(table: Table, rows: Ints, predicted: Floats) -> Result:
 def confusion(trace: Trace, part: Part = Part.TRAIN, tree: Tree | None = None) -> Floats:
     """The weight of a part's rows by true class (down) and predicted class (across)."""
     table, rows, size = trace.table, trace.part_rows(part), len(trace.classes)
-    cells = table.target.values[rows] * size + predict(trace, table.features, tree, rows)
+    cells = table.target.values[rows] * size + trace.predict_codes(table.features, tree, rows)
     weights = None if table.weights is None else table.weights[rows]
     return np.bincount(cells.astype(np.intp), weights, size * size).reshape(size, size).astype(np.float64)
 
 
 def importance(trace: Trace, tree: Tree | None = None) -> Floats:
     """Each column's share of all the impurity that the splits remove; zeros if they remove none."""
-    drops = drops_of(trace, tree)
+    drops = impurity_decreases(trace, tree)
     return np.asarray(drops / (drops.sum() or 1))
 
 
-def drops_of(trace: Trace, tree: Tree | None = None) -> Floats:
+def impurity_decreases(trace: Trace, tree: Tree | None = None) -> Floats:
     """The impurity that each column's splits remove, weighted by their share of the rows."""
     if tree is None and not trace.final_root and not trace.settings.forced:
         # Straight from the arrays, which spares a forest its nodes' records.
-        (parents, samples, impurity, _), (columns, gains) = trace.grown.figures(), trace.grown.gains()
+        (parents, samples, impurity, _), (columns, gains) = trace.arrays.nodes(), trace.arrays.gains()
         left = np.bincount(parents[1:], (samples * impurity)[1:], len(parents))
         drops = _removed(samples * impurity - left, gains) / samples[0]
         return np.bincount(columns, drops, len(trace.table.features)).astype(np.float64)
@@ -97,7 +95,7 @@ def _removed(difference: Any, gain: Any) -> Any:
 def stages(trace: Trace) -> Iterator[Stage]:
     """Each touches only the rows at the node that changed, so together they cost one pass down the tree."""
     tree, features = Tree(), trace.table.features
-    reached = reach(trace, features, grown_tree(trace.nodes))
+    reached = rows_by_node(trace, features, grown_tree(trace.nodes))
     answers, scores, drops = _Answers(trace, reached), _Scores(trace), _Drops(trace)
 
     def stage(step: int, node: int, gone: list[int], come: list[int]) -> Stage:
@@ -117,7 +115,7 @@ def stages(trace: Trace) -> Iterator[Stage]:
             drops.count([node for node in made if node in tree.children], 1)
             reached[made[0]] = reached[step.node]
             if len(made) > 1:
-                raised = reach(trace, features, tree, reached[step.node].index)
+                raised = rows_by_node(trace, features, tree, reached[step.node].index)
                 reached.update({node: raised[node] for node in made})
             yield stage(index, step.node, gone, made)
 
@@ -125,12 +123,12 @@ def stages(trace: Trace) -> Iterator[Stage]:
 class _Answers:
     """Every row's prediction, as nodes come and go."""
 
-    def __init__(self, trace: Trace, reached: dict[int, Rows]) -> None:
+    def __init__(self, trace: Trace, reached: dict[int, WeightedRows]) -> None:
         self._trace, self._reached, self._values = trace, reached, trace.node_values
         self._predicted = np.full(len(trace.table), np.nan)
         # C4.5 shares out a row with a missing value, and the leaves that it reaches vote.
         gaps = np.zeros(len(trace.table), dtype=np.bool_)
-        for column in trace.table.features if trace.rules.is_c45 else ():
+        for column in trace.table.features if trace.algorithm.shares_missing else ():
             gaps |= np.isnan(column.values)
         self._voter = np.where(gaps, gaps.cumsum() - 1, -1)
         self._votes = np.zeros((int(gaps.sum()), len(trace.classes)))
@@ -145,7 +143,7 @@ class _Answers:
                 for node in nodes:
                     self._vote(node, sign)
             voting = rows[self._voter[rows] >= 0]
-            leading = self._trace.rules.majority(self._votes[self._voter[voting]])
+            leading = self._trace.algorithm.majority(self._votes[self._voter[voting]])
             self._predicted[voting] = leading.argmax(axis=1)
         after = self._predicted[rows]
         changed = before != after
@@ -155,7 +153,7 @@ class _Answers:
         """A node takes over from its parent the part of each row that reaches it."""
         rows, shares = self._reached[node]
         voters, parent = self._voter[rows], self._trace.nodes[node].parent
-        shift = class_shares(self._trace, node) - (0 if parent is None else class_shares(self._trace, parent))
+        shift = self._trace.class_shares(node) - (0 if parent is None else self._trace.class_shares(parent))
         self._votes[voters[voters >= 0]] += sign * np.outer(shares[voters >= 0], shift)
 
 

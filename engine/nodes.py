@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
 
 # The category code of a missing value.
 MISSING = -1
@@ -26,6 +29,10 @@ Stop = Literal[
     "chosen by hand",
     "pruned",
 ]
+# In arrays, a reason to stop is its index here. A node that splits has 0.
+StopCodes = NDArray[np.int8]
+STOPS: tuple[Stop | None, ...] = (None, *get_args(Stop))
+STOP_CODE = {stop: code for code, stop in enumerate(STOPS)}
 
 # Why a column offers no split at a node: it has one value there, every cut leaves a branch below
 # `min_samples_leaf`, or a forest did not draw it.
@@ -60,7 +67,7 @@ class Candidate(NamedTuple):
     # Both None unless the criterion is gain ratio.
     split_entropy: float | None = None
     ratio: float | None = None
-    # The C4.5 rule that took it out of the running.
+    # The C4.5 rule that excluded it.
     excluded: Literal["penalty", "below average"] | None = None
     # The subset was found by ordering the categories, which may miss the best for three or more classes.
     heuristic: bool = False
@@ -128,56 +135,3 @@ class Node:
     def by_hand(self) -> bool:
         """Whether `forced` decided it, as a leaf or as a split."""
         return self.stop == "chosen by hand" or (self.split is not None and self.split.by_hand)
-
-
-class Side(NamedTuple):
-    """One option in a pruning decision, priced leaf by leaf."""
-
-    # For each leaf: its weight of rows, its loss on them, and its cost under the method. The loss is
-    # errors (squared, for a numeric target); in cost-complexity pruning it is the impurity.
-    samples: tuple[float, ...]
-    losses: tuple[float, ...]
-    costs: tuple[float, ...]
-
-    @property
-    def cost(self) -> float:
-        return sum(self.costs)
-
-
-class Verdict(NamedTuple):
-    """A pruning decision about one branch."""
-
-    method: Literal["collapse", "reduced_error", "cost_complexity", "pessimistic", "penalty"]
-    outcome: Literal["kept", "pruned", "raised"]
-    as_leaf: Side
-    as_subtree: Side
-    # Pessimistic pruning: the heaviest child (a node id), priced on all the node's rows.
-    heaviest: int | None = None
-    as_heaviest: Side | None = None
-    # Cost-complexity pruning: this link's α.
-    alpha: float | None = None
-
-
-class Step(NamedTuple):
-    """One moment of the timeline.
-
-    `node` looks at a node's rows, `candidate` scores one column there, and `split` or `leaf` decides.
-    A node that stops before any column is scored has a `leaf` step alone.
-    """
-
-    kind: Literal["node", "candidate", "split", "leaf", "prune", "summary"]
-    node: int
-    column: int | None = None
-    verdict: Verdict | None = None
-    # The nodes that a pruning step appended. The first takes the place of `node`.
-    made: tuple[int, ...] = ()
-
-
-class Summary(NamedTuple):
-    """The finished tree. Scores are accuracy or R², and None where a part has no rows."""
-
-    leaves: int
-    depth: int
-    train_score: float
-    validation_score: float | None
-    test_score: float | None

@@ -10,9 +10,9 @@ from treestep.app.compare.sides import Side
 from treestep.app.core.numbers import amount, apart, count, exact, figure
 from treestep.app.core.text import bold, series
 from treestep.app.explain import phrases
-from treestep.engine import c45
-from treestep.engine.rules import Rules
-from treestep.engine.trial import candidate_of, work_out
+from treestep.engine import FitContext
+from treestep.engine.algorithms import c45
+from treestep.engine.splitter import evaluate_splits
 
 # Where each tree offers a cause, the earlier one here is named: a rule that bars a split before a preference.
 Cause = Literal[
@@ -105,7 +105,7 @@ def _one_stops(leaf: Side, other: Side) -> Finding:
         "gain too small": f"asks for a gain of {exact(settings.min_gain or 0)}, which its best split misses",
         "pure": "counts the node as pure, within C4.5's tolerance",
     }
-    if node.samples < leaf.trace.rules.least(settings.min_samples_split):
+    if node.samples < leaf.trace.algorithm.least(settings.min_samples_split):
         needed = count(settings.min_samples_split or 0, "row")
         limits["too few rows"] = f"needs {needed} to split, and has {amount(node.samples)}"
     enough = node.stop == "gain too small" and leaf.trial(other.question).gain >= (settings.min_gain or 0)
@@ -186,7 +186,7 @@ def _not_allowed(side: Side, other: Side) -> Finding:
     found = _barred(side, other) or _penalised(side, other)
     if found:
         return found
-    candidate = candidate_of(side.trace, side.node.id, column)
+    candidate = side.trace.candidate(side.node.id, column)
     if candidate and candidate.excluded == "below average":
         average = side.trace.average_gain(side.node.id)
         bar = (
@@ -257,10 +257,10 @@ def _too_few_rows(side: Side, other: Side) -> Finding | None:
     if len(sizes) < 2:
         return None
     if side.is_c45 and other.question.kind == "threshold":
-        least = float(c45.smallest_side(np.array(trial.known.samples), side.trace.rules.class_count, least))
+        least = float(c45.smallest_side(np.array(trial.known.samples), side.trace.context.class_count, least))
     # C4.5 asks it of only two branches.
     smallest = sizes[-2] if side.is_c45 else sizes[0]
-    if smallest >= side.trace.rules.least(least):
+    if smallest >= side.trace.algorithm.least(least):
         return None
     return Finding(
         "stopping",
@@ -270,7 +270,7 @@ def _too_few_rows(side: Side, other: Side) -> Finding | None:
 
 
 def _penalised(side: Side, other: Side) -> Finding | None:
-    candidate = candidate_of(side.trace, side.node.id, other.question.column)
+    candidate = side.trace.candidate(side.node.id, other.question.column)
     if not candidate or candidate.excluded != "penalty":
         return None
     trial = side.trial(candidate.question)
@@ -287,7 +287,7 @@ def _penalised(side: Side, other: Side) -> Finding | None:
 def _turned_by_corrections(side: Side, other: Side) -> Finding | None:
     """Where the plain gain ratio prefers the other's split, so that C4.5's corrections decided."""
     trace = side.trace
-    plain = Rules(trace.table, replace(trace.settings, algorithm="id3"), trace.rules.training)
+    plain = FitContext(trace.table, replace(trace.settings, algorithm="id3"), trace.context.training)
     questions = (side.question, other.question)
     gappy = next((s for s in (other, side) if side.gaps(s.question.column)), None)
     trials = [side.trial(question) for question in questions]
@@ -300,7 +300,9 @@ def _turned_by_corrections(side: Side, other: Side) -> Finding | None:
             f"{count(trials[1].cuts, 'threshold')}, and then {side.split} leads.",
         )
     if gappy:
-        own, theirs = (work_out(side.bench.crowd, [question], plain)[0].score for question in questions)
+        own, theirs = (
+            evaluate_splits(side.bench.crowd, [question], plain)[0].score for question in questions
+        )
         if theirs > own + side.slack:
             return _missing_values(side, other, gappy)
     return None

@@ -12,9 +12,8 @@ from treestep.app.compare.sides import Side
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.text import Rich, plain, rich
 from treestep.app.explain import phrases
-from treestep.engine import Floats, InputError, Node, Part, Table, grow_table, grown_tree
-from treestep.engine.forced import node_path
-from treestep.engine.trace import Trace
+from treestep.engine import Floats, InputError, Node, Part, Table, Trace, grow_table, grown_tree
+from treestep.engine.trace import node_path
 
 MOST_DIFFERENCES = 8
 

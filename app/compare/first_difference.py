@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from treestep.app.core.numbers import figure
 from treestep.app.explain import names
-from treestep.engine import Column, Node, Question
-from treestep.engine.trace import Trace
+from treestep.engine import Column, Node, Question, Trace
 
 
 class Fork(NamedTuple):

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine import Node, Part, Question, Tree
-from treestep.engine.route import reach
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Part, Question, Trace, Tree
+from treestep.engine.trace import rows_by_node
 
 
 class Meeting(NamedTuple):
@@ -25,7 +24,7 @@ class Meeting(NamedTuple):
 class _Walker:
     def __init__(self, trace: Trace, tree: Tree, rows: np.ndarray) -> None:
         self.nodes, self.tree = trace.nodes, tree
-        self._reached = reach(trace, trace.table.features, tree, rows)
+        self._reached = rows_by_node(trace, trace.table.features, tree, rows)
 
     def question(self, node: Node) -> Question | None:
         return node.split.question if node.split and node.id in self.tree.children else None
@@ -46,7 +45,7 @@ def meetings(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None
     trees = trees or (first.tree, second.tree)
     rows = np.intersect1d(first.part_rows(Part.TRAIN), second.part_rows(Part.TRAIN), assume_unique=True)
     one, other = _Walker(first, trees[0], rows), _Walker(second, trees[1], rows)
-    same_method = first.rules.is_c45 == second.rules.is_c45
+    same_method = first.algorithm.corrects_gain == second.algorithm.corrects_gain
     waiting = deque([(trees[0].root, trees[1].root)])
     while waiting:
         ids = waiting.popleft()

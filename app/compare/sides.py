@@ -8,9 +8,8 @@ import numpy as np
 from treestep.app.core.text import bold
 from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
-from treestep.engine import Node, Question
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial
+from treestep.engine import Node, Question, Trace
+from treestep.engine.splitter import SplitEvaluation
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Side:
 
     @property
     def is_c45(self) -> bool:
-        return self.trace.rules.is_c45
+        return self.trace.algorithm.corrects_gain
 
     @property
     def slack(self) -> float:
@@ -56,6 +55,6 @@ class Side:
         """How many of the node's rows have no value in a column."""
         return int(np.isnan(self.trace.table.features[column].values[self.bench.crowd.rows]).sum())
 
-    def trial(self, question: Question) -> Trial:
+    def trial(self, question: Question) -> SplitEvaluation:
         """Any split, scored by this tree's rules."""
         return self.bench.trial(question)

@@ -15,8 +15,7 @@ from treestep.app.explain.steps import sentence
 from treestep.app.query import grouped
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study, grow_study
-from treestep.engine import APPLIES_WITH, GROWING, SettingError, Settings, refuse_unknown
-from treestep.engine.trace import Trace
+from treestep.engine import APPLIES_WITH, GROWING, SettingError, Settings, Trace, refuse_unknown
 
 Texts = dict[str, list[str]]
 

@@ -8,10 +8,8 @@ from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
 from treestep.app.explain.impurity import MOST_TERMS, long_sum, long_sum_note
-from treestep.engine import Part
-from treestep.engine.accuracy import Result, measure
-from treestep.engine.route import predict
-from treestep.engine.trace import Trace
+from treestep.engine import Part, Trace
+from treestep.engine.accuracy import Metrics, metrics_of
 
 _R_SQUARED = symbol("R^2", "R²")
 
@@ -76,7 +74,7 @@ def accuracy_line(rows: float, accuracy: float) -> Equation:
     return equation(word("Accuracy"), *stages, value=accuracy, strong=True)
 
 
-def r_squared_line(result: Result) -> Equation:
+def r_squared_line(result: Metrics) -> Equation:
     one = number(1)
     stages = [one - word("MSE") / word("Var")]
     if result.variance:
@@ -109,6 +107,8 @@ def _explained(trace: Trace, score: _Score) -> Block:
     if truth.min() == truth.max():
         note = "These rows all have one value, so R² is 1 if the tree meets it and 0 if not."
         return Block(title, (equation(_R_SQUARED, value=score.value, strong=True),), note)
-    result = measure(table, rows, predict(trace, table.features, rows=rows))._replace(score=score.value)
+    result = metrics_of(table, rows, trace.predict_codes(table.features, rows=rows))._replace(
+        score=score.value
+    )
     gloss = "MSE is the tree's mean squared error on these rows; Var is their variance."
     return Block(title, (r_squared_line(result),), gloss=gloss)

@@ -13,7 +13,8 @@ from treestep.app.explain.arithmetic import (
     share,
     symbol,
 )
-from treestep.engine import Side, c45
+from treestep.engine import LeafCosts
+from treestep.engine.algorithms import c45
 
 _HALF, _ONE, _TWO, _FOUR = map(number, (0.5, 1, 2, 4))
 _U, _N, _F, _S, _Z = map(symbol, "Unfsz")
@@ -45,7 +46,7 @@ def formula(confidence: float) -> Block:
     return Block(rich("Estimated errors of a leaf"), lines, note)
 
 
-def of_leaf(title: str, side: Side, at: int, confidence: float) -> Block:
+def of_leaf(title: str, side: LeafCosts, at: int, confidence: float) -> Block:
     rows, errors, cost = side.samples[at], side.losses[at], side.costs[at]
     heading, n = rich(f"{title}: {amount(errors)} wrong of {count(rows, 'row')}"), number(rows)
     if errors < c45.TOLERANCE:

@@ -4,9 +4,8 @@ from treestep.app.core.numbers import amount, apart, count, figure
 from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.measure import Measure
-from treestep.engine import Candidate, Node, Split
-from treestep.engine.ensembles.bagging import columns_at
-from treestep.engine.trace import Trace
+from treestep.engine import Candidate, Node, Split, Trace
+from treestep.engine.ensembles import columns_at
 
 _MOST_BRANCHES_NAMED = 5
 _MEANINGS = {"error": "the share outside the largest class", "squared_error": "how spread out the values are"}

@@ -7,7 +7,7 @@ from functools import lru_cache
 from treestep.app.core import numbers
 from treestep.app.explain.arithmetic import Equation, Term, equation, fixed, log, number, share, symbol, total
 from treestep.app.explain.measure import Measure
-from treestep.engine.trial import Tally
+from treestep.engine.criteria import BranchStats
 
 # A sum is written out up to this many terms. Beyond it, the smallest are added up into the last.
 MOST_TERMS = 12
@@ -110,7 +110,13 @@ def from_counts(
 
 
 def from_values(
-    index: str, tally: Tally, places: int, listed: Listed | None, *, weighted: bool, strong: bool = False
+    index: str,
+    tally: BranchStats,
+    places: int,
+    listed: Listed | None,
+    *,
+    weighted: bool,
+    strong: bool = False,
 ) -> tuple[Equation, ...]:
     """The mean and the variance of the set S with this subscript, row by row where its rows are listed."""
     rows, mean, variance = tally.samples, tally.mean or 0.0, tally.impurity

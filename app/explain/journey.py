@@ -8,9 +8,8 @@ import numpy as np
 from treestep.app.core.numbers import count, percent
 from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain import names, phrases
-from treestep.engine import Column, Node, Question, Tree, route
-from treestep.engine.route import Turn
-from treestep.engine.trace import Trace
+from treestep.engine import Column, Node, Question, Trace, Tree
+from treestep.engine.trace import PathStep, decision_path
 
 _SIDES = ("left", "right")
 
@@ -24,23 +23,23 @@ class Journey(NamedTuple):
     # The nodes that a later step decides.
     waiting: frozenset[int]
 
-    def turns(self) -> list[Turn]:
-        return route.path(self.trace, self.row, 0, self.tree)
+    def turns(self) -> list[PathStep]:
+        return decision_path(self.trace, self.row, 0, self.tree)
 
     def prediction(self) -> str | float:
-        value = float(route.predict(self.trace, self.row, self.tree)[0])
+        value = float(self.trace.predict_codes(self.row, self.tree)[0])
         return self.trace.classes[int(value)] if self.trace.classes else value
 
-    def verdict(self, turns: Sequence[Turn]) -> Rich:
+    def verdict(self, turns: Sequence[PathStep]) -> Rich:
         trace, ends = self.trace, [turn for turn in turns if not turn.onward]
         if len(ends) == 1:
             return rich(f"Predicts {bold(phrases.prediction(trace.nodes[ends[0].node]))}")
-        votes = np.sum([turn.share * route.class_shares(trace, turn.node) for turn in ends], axis=0).tolist()
+        votes = np.sum([turn.share * trace.class_shares(turn.node) for turn in ends], axis=0).tolist()
         ranked = sorted(zip(votes, trace.classes, strict=True), key=lambda pair: -pair[0])
         tally = series([f"{percent(vote)} {label}" for vote, label in ranked if vote])
         return rich(f"Predicts {bold(str(self.prediction()))}: the {len(ends):,} leaves vote {tally}")
 
-    def text(self, turn: Turn) -> Rich:
+    def text(self, turn: PathStep) -> Rich:
         node = self.trace.nodes[turn.node]
         part = (
             f"{percent(turn.share)} of the row, at {phrases.condition(self.trace, node)}:"
@@ -61,7 +60,7 @@ class Journey(NamedTuple):
         holds = phrases.class_counts(self.trace.classes, node.counts)
         return f"{place} {holds}, so it says {said}. {phrases.class_tie(self.trace, node)}".rstrip()
 
-    def _answer(self, turn: Turn, node: Node, question: Question) -> str:
+    def _answer(self, turn: PathStep, node: Node, question: Question) -> str:
         column, given = phrases.column_of(self.trace, question), self.row[question.column]
         value = float(given.values[0])
         shown = bold(names.value(given, value))
@@ -85,7 +84,7 @@ class Journey(NamedTuple):
             f"Is {bold(_comparison(column, question, value))}? It is {shown}{self._side(turn, node, branch)}"
         )
 
-    def _side(self, turn: Turn, node: Node, branch: int) -> str:
+    def _side(self, turn: PathStep, node: Node, branch: int) -> str:
         if turn.how == "missing":
             return f": go {_SIDES[branch]}, as the training rows with no value did."
         if turn.how == "larger child":

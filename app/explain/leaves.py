@@ -4,8 +4,7 @@ from treestep.app.core.numbers import amount, apart, count, exact, figure
 from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
-from treestep.engine import Node
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Trace
 
 
 def leaf(trace: Trace, node: Node) -> Rich:
@@ -20,7 +19,7 @@ def leaf(trace: Trace, node: Node) -> Rich:
         predicts = f"It predicts {said}, from {phrases.class_counts(trace.classes, node.counts)}."
     else:
         predicts = f"It predicts {said}, the mean of its {count(node.samples, 'row')}."
-    can_go_on = node.stop == "no gain" and not trace.rules.is_c45 and not trace.settings.min_gain
+    can_go_on = node.stop == "no gain" and not trace.algorithm.corrects_gain and not trace.settings.min_gain
     tie = phrases.class_tie(trace, node)
     return rich(
         f"{subject} {reason(trace, node)}.",
@@ -67,11 +66,11 @@ def reason(trace: Trace, node: Node) -> str:
 def _too_few(trace: Trace, node: Node) -> str:
     to_split, each = trace.settings.min_samples_split or 0, trace.settings.min_samples_leaf or 0
     has = f"it has {count(node.samples, 'row')}"
-    if node.samples < trace.rules.least(to_split):
+    if node.samples < trace.algorithm.least(to_split):
         return f"{has}, and a split needs at least {amount(to_split)}"
-    if node.samples < trace.rules.least(2 * each):
+    if node.samples < trace.algorithm.least(2 * each):
         return f"{has}, too few for two branches of at least {amount(each)}"
-    if trace.rules.is_c45:
+    if trace.algorithm.corrects_gain:
         return f"no split gives two branches the rows that C4.5 asks for ({figure(each)} or more each)"
     return f"every split would leave a branch with fewer than {count(each, 'row')}"
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from treestep.app.core import numbers
 from treestep.app.explain.arithmetic import Term, symbol
-from treestep.engine import CriterionName, Settings
+from treestep.engine import Settings
 
 # The impurity's name, its symbol, and the name of its drop.
 _ENTROPY = ("entropy", "H", "information gain")
-_WORDS: dict[CriterionName, tuple[str, str, str]] = {
+_WORDS: dict[str, tuple[str, str, str]] = {
     "entropy": _ENTROPY,
     "gain_ratio": _ENTROPY,
     "gini": ("Gini impurity", "Gini", "Gini gain"),
@@ -19,7 +19,7 @@ _UNITS = {"2": "bit", "e": "nat", "10": "hartley"}
 
 
 class Measure(NamedTuple):
-    criterion: CriterionName
+    criterion: str
     log_base: str = "2"
 
     @classmethod

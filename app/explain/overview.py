@@ -10,11 +10,10 @@ from treestep.app.explain import names, phrases
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
 from treestep.app.explain.measure import Measure
 from treestep.app.explain.rules import RuleBook
-from treestep.engine import Node
+from treestep.engine import Node, Trace
 from treestep.engine import table as tables
 from treestep.engine.accuracy import confusion, importance
-from treestep.engine.model import Model
-from treestep.engine.trace import Trace
+from treestep.engine.trace import Model
 
 # A table or a confusion matrix is printed up to this size.
 MOST_ROWS, MOST_COLUMNS = 30, 12

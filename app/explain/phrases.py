@@ -8,9 +8,8 @@ from treestep.app.core import numbers
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.text import series
 from treestep.app.explain import names
-from treestep.engine import Candidate, Column, Node, Part, Question
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Tally
+from treestep.engine import Candidate, Column, Node, Part, Question, Trace
+from treestep.engine.criteria import BranchStats
 
 ALGORITHMS = {"id3": "ID3", "cart": "CART", "c45": "C4.5"}
 PRUNING = {
@@ -73,7 +72,7 @@ def set_aside(trace: Trace) -> str:
 
 def slack(trace: Trace, node: Node) -> float:
     """How close two scores must be to tie."""
-    return float(trace.rules.tolerance(np.array(node.impurity)))
+    return float(trace.algorithm.tolerance(np.array(node.impurity)))
 
 
 def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4) -> str:
@@ -89,7 +88,7 @@ def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4)
     return series([*(f"{amount(counts[at])}{link}{classes[at]}" for at in present), *others], most)
 
 
-def tally(trace: Trace, rows: Tally) -> str:
+def tally(trace: Trace, rows: BranchStats) -> str:
     """Some rows in a few characters, for a table's cell."""
     if rows.mean is not None:
         return f"{count(rows.samples, 'row')}, mean {numbers.mean(rows.mean, rows.impurity)}"

@@ -4,9 +4,8 @@ from treestep.app.core.numbers import amount, apart, count, exact
 from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.measure import Measure
-from treestep.engine import Node, Step, Verdict
-from treestep.engine.c45 import PRUNING_SLACK
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Step, Trace, Verdict
+from treestep.engine.algorithms import c45
 
 
 def _subject(trace: Trace, node: Node) -> str:
@@ -97,7 +96,7 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> str:
     as_leaf, as_subtree, as_heaviest = verdict.as_leaf.cost, verdict.as_subtree.cost, verdict.as_heaviest.cost
     leaves = count(len(verdict.as_subtree.costs), "leaf", "leaves")
     leaf, subtree = apart(as_leaf, as_subtree)
-    simpler = f" The simpler tree wins within {PRUNING_SLACK}."
+    simpler = f" The simpler tree wins within {c45.PRUNING_SLACK}."
     if verdict.outcome == "raised":
         branch = bold(phrases.condition(trace, trace.nodes[verdict.heaviest]))
         heaviest, subtree = apart(as_heaviest, as_subtree)

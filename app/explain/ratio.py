@@ -8,16 +8,14 @@ from treestep.app.explain import impurity, names
 from treestep.app.explain.arithmetic import Block, Working, equation, log, number, share, symbol, word
 from treestep.app.explain.impurity import MOST_TERMS
 from treestep.app.explain.measure import Measure
-from treestep.engine import Floats, Node
-from treestep.engine.c45 import AVERAGE_SLACK, smallest_side
-from treestep.engine.rules import midpoint
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial
+from treestep.engine import Floats, Node, Trace
+from treestep.engine.algorithms import c45, midpoint
+from treestep.engine.splitter import SplitEvaluation
 
 _GAIN, _CORRECTED, _SPLIT = word("Gain"), symbol(r"\text{Gain}'", "Gain′"), word("SplitInfo")
 
 
-def working(measure: Measure, trial: Trial, name: str, places: int) -> Working:
+def working(measure: Measure, trial: SplitEvaluation, name: str, places: int) -> Working:
     entropy = trial.split_entropy or 0.0
     formula = (_CORRECTED if trial.unknown or trial.penalty else _GAIN) / _SPLIT
     divided = [number(trial.gain) / number(entropy, places)] if entropy else []
@@ -29,7 +27,7 @@ def working(measure: Measure, trial: Trial, name: str, places: int) -> Working:
     ]
 
 
-def _split_entropy(measure: Measure, trial: Trial, places: int) -> Block:
+def _split_entropy(measure: Measure, trial: SplitEvaluation, places: int) -> Block:
     sizes = [size for size in (*(branch.samples for branch in trial.branches), trial.unknown) if size]
     entropy, lumped = trial.split_entropy or 0.0, impurity.largest(sizes)[1]
     stages = impurity.entropy_stages(sizes, measure.log_base, places)
@@ -42,7 +40,7 @@ def _split_entropy(measure: Measure, trial: Trial, places: int) -> Block:
     return Block(rich(title), (line,), note, "Also called the split information, or the intrinsic value.")
 
 
-def corrected(measure: Measure, trial: Trial, name: str, drop: float) -> Block:
+def corrected(measure: Measure, trial: SplitEvaluation, name: str, drop: float) -> Block:
     """C4.5's gain, from the plain gain on the rows with a value."""
     rows = trial.known.samples + trial.unknown
     stages, notes = [_GAIN, number(drop)], []
@@ -64,14 +62,14 @@ def corrected(measure: Measure, trial: Trial, name: str, drop: float) -> Block:
     return Block(rich(f"Gain of {name}, as C4.5 corrects it"), (line,), joined(*notes, verdict))
 
 
-def threshold_rules(trace: Trace, values: Floats, trial: Trial) -> Working:
+def threshold_rules(trace: Trace, values: Floats, trial: SplitEvaluation) -> Working:
     """Which cuts C4.5 allows, and where it puts the threshold. `values` are those of the node's rows."""
     column, cut = trace.table.features[trial.question.column], trial.question.threshold
     if cut is None or not np.any(values > cut):
         return []
     low, high = float(values[values <= cut].max()), float(values[values > cut].min())
-    least = smallest_side(
-        np.array(trial.known.samples), trace.rules.class_count, trace.settings.min_samples_leaf or 0
+    least = c45.smallest_side(
+        np.array(trial.known.samples), trace.context.class_count, trace.settings.min_samples_leaf or 0
     )
     note = (
         f"Only cuts with at least {count(float(least), 'row')} on each side were tried. "
@@ -99,5 +97,7 @@ def average(trace: Trace, node: Node) -> Working:
         f"Left out for having so many values: {series(skipped)}." if skipped else "",
         f"Below it, and so out: {series(below)}." if below else "",
     )
-    gloss = f"The largest ratio wins among the columns whose gain reaches the average, less {AVERAGE_SLACK}."
+    gloss = (
+        f"The largest ratio wins among the columns whose gain reaches the average, less {c45.AVERAGE_SLACK}."
+    )
     return [Block(rich(f"Average gain of {count(len(gains), 'column')}"), lines, note, gloss)]

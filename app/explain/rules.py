@@ -11,10 +11,9 @@ from treestep.app.core import numbers
 from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain import names, phrases
 from treestep.app.explain.names import MISSING_WORD, MOST_NAMED
-from treestep.engine import MISSING, Node, Tree
-from treestep.engine.regions import Condition, Region, regions
-from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
-from treestep.engine.trace import Trace
+from treestep.engine import MISSING, Node, Trace, Tree
+from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES
+from treestep.engine.trace import Condition, Region, regions
 
 
 class Rule(NamedTuple):
@@ -76,7 +75,7 @@ class RuleBook:
 
     def _is_gathered(self, node: Node) -> bool:
         """C4.5 keeps every empty branch of a column with many values, but they read better as one."""
-        if node.samples or node.parent is None or node.children or not self._trace.rules.is_c45:
+        if node.samples or node.parent is None or node.children or not self._trace.algorithm.shares_missing:
             return False
         parent = self._trace.nodes[node.parent]
         return len(parent.children) > MOST_VALUES_WITH_EMPTY_BRANCHES and node.prediction == parent.prediction
@@ -85,7 +84,10 @@ class RuleBook:
     def _names_missing(self) -> list[bool]:
         """A rule speaks of missing values where the table has some. C4.5 shares such rows among the rules."""
         trace = self._trace
-        return [not trace.rules.is_c45 and bool(np.isnan(c.values).any()) for c in trace.table.features]
+        return [
+            not trace.algorithm.shares_missing and bool(np.isnan(c.values).any())
+            for c in trace.table.features
+        ]
 
     def _rule(self, node: Node, region: Region, rows: float) -> Rule:
         conditions = [self._condition(column, condition) for column, condition in region.items()]

@@ -14,10 +14,9 @@ from treestep.app.explain.said import Said
 from treestep.app.explain.steps import sentences
 from treestep.app.explain.verdicts import FORMULA
 from treestep.app.study import Study
-from treestep.engine import Candidate, Step
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial, sweep
+from treestep.engine import Candidate, Ensemble, Step, Trace
+from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import sweep
 
 # A column's cuts are all listed if it has no more than this.
 MOST_CUTS_LISTED = 20
@@ -88,7 +87,7 @@ def _ranking(bench: Bench) -> Grid:
         ]
         for c in bench.ranking
     ]
-    return Grid(["Column", "Split", *_header(bench, ratio=bench.trace.rules.by_ratio), ""], rows)
+    return Grid(["Column", "Split", *_header(bench, ratio=bench.trace.criterion.by_ratio), ""], rows)
 
 
 def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
@@ -96,9 +95,9 @@ def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
     trace, column = bench.trace, candidate.question.column
     if not 1 < candidate.cuts <= MOST_CUTS_LISTED or len(cuts := sweep(trace, bench.node.id, column)) < 2:
         return
-    ratio = trace.rules.by_ratio and not trace.rules.is_c45
+    ratio = trace.criterion.by_ratio and not trace.algorithm.corrects_gain
 
-    def row(trial: Trial) -> list[str]:
+    def row(trial: SplitEvaluation) -> list[str]:
         yes = names.named_branch(trial.question)
         return [
             names.label(trace.table.features[column], trial.question),

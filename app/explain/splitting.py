@@ -8,7 +8,7 @@ from treestep.app.explain.arithmetic import Block, Working, equation, number, sh
 from treestep.app.explain.bench import Bench
 from treestep.app.explain.impurity import rows_symbol
 from treestep.app.explain.measure import Measure
-from treestep.engine.trial import Trial
+from treestep.engine.splitter import SplitEvaluation
 
 _GIVEN = symbol(r"S \mid A", "S|A", 5)
 _PART = symbol(r"\textstyle\sum_i \tfrac{|S_i|}{|S|}", "Σ |Sᵢ|/|S|", 7)
@@ -16,7 +16,7 @@ _PART = symbol(r"\textstyle\sum_i \tfrac{|S_i|}{|S|}", "Σ |Sᵢ|/|S|", 7)
 _FEW_BRANCHES = 3
 
 
-def working(bench: Bench, trial: Trial) -> Working:
+def working(bench: Bench, trial: SplitEvaluation) -> Working:
     """The node's impurity, each branch's, their weighted sum, the gain, and the ratio where that is used."""
     measure, places = bench.measure, numbers.places_to_subtract(trial.known.impurity, _drop(trial))
     column = phrases.column_of(bench.trace, trial.question)
@@ -41,14 +41,16 @@ def working(bench: Bench, trial: Trial) -> Working:
     return [*blocks[:-1], blocks[-1]._replace(key=True)]
 
 
-def _drop(trial: Trial) -> float:
+def _drop(trial: SplitEvaluation) -> float:
     """The gain before C4.5's corrections."""
     if not (trial.unknown or trial.penalty):
         return trial.gain
     return trial.known.impurity - trial.weighted if trial.gain + trial.penalty > 0 else 0.0
 
 
-def _weighted(measure: Measure, trial: Trial, shown: list[int], lumped: list[int], places: int) -> Block:
+def _weighted(
+    measure: Measure, trial: SplitEvaluation, shown: list[int], lumped: list[int], places: int
+) -> Block:
     rows, branches = trial.known.samples, trial.branches
     parts = [branch.samples / rows * branch.impurity for branch in branches]
     rest = [number(sum(parts[at] for at in lumped), places)] if lumped else []
@@ -78,7 +80,7 @@ def _weighted(measure: Measure, trial: Trial, shown: list[int], lumped: list[int
     return Block(rich(f"Weighted {measure.impurity} after the split"), (line,), note, gloss)
 
 
-def _gain(measure: Measure, trial: Trial, name: str, places: int) -> Block:
+def _gain(measure: Measure, trial: SplitEvaluation, name: str, places: int) -> Block:
     line = equation(
         word("Gain"),
         measure.of_set(rows_symbol("")) - measure.of_set(_GIVEN),

@@ -6,8 +6,7 @@ from functools import lru_cache
 from treestep.app.core.text import Rich
 from treestep.app.explain import closing, growth, leaves, pruning, tries
 from treestep.app.explain.brevity import within_limit
-from treestep.engine import Step
-from treestep.engine.trace import Trace
+from treestep.engine import Step, Trace
 
 
 def sentence(trace: Trace, index: int) -> Rich:

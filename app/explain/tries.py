@@ -6,11 +6,10 @@ from treestep.app.core.numbers import apart, count, figure
 from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
-from treestep.engine import Candidate, Node
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial
+from treestep.engine import Candidate, Node, Trace
+from treestep.engine.splitter import SplitEvaluation
 
-Scored = Candidate | Trial
+Scored = Candidate | SplitEvaluation
 
 HEURISTIC = "With this many categories a heuristic picks the groupings to try, so a better one may exist."
 
@@ -18,7 +17,7 @@ HEURISTIC = "With this many categories a heuristic picks the groupings to try, s
 def _outcome(trace: Trace, measure: Measure, node: Node, scored: Scored) -> str:
     """What a split does, to follow its name."""
     gain = measure.quantity(scored.gain)
-    if trace.rules.is_c45:
+    if trace.algorithm.corrects_gain:
         return _c45_outcome(measure, node, scored)
     if scored.gain <= 0:
         return f"leaves the {measure.impurity} at {figure(node.impurity)}: {bold('no gain')}."
@@ -49,7 +48,7 @@ def _c45_outcome(measure: Measure, node: Node, scored: Scored) -> str:
     return f"{gains}." if out else f"{gains}. {_ratio(scored)}"
 
 
-def tried(trace: Trace, node: Node, trial: Trial, best: Candidate | None) -> Rich:
+def tried(trace: Trace, node: Node, trial: SplitEvaluation, best: Candidate | None) -> Rich:
     """What a split of the user's own would give."""
     name = bold(phrases.split_name(trace, trial.question))
     outcome = _outcome(trace, Measure.of(trace.settings), node, trial)
@@ -59,7 +58,7 @@ def tried(trace: Trace, node: Node, trial: Trial, best: Candidate | None) -> Ric
     )
 
 
-def _against(trace: Trace, node: Node, trial: Trial, best: Candidate) -> str:
+def _against(trace: Trace, node: Node, trial: SplitEvaluation, best: Candidate) -> str:
     if best.question == trial.question:
         return "That is the best split here."
     name = phrases.split_name(trace, best.question)
@@ -75,7 +74,7 @@ def tries(trace: Trace, node: Node) -> dict[int, Rich]:
     measure, slack = Measure.of(trace.settings), phrases.slack(trace, node)
     sentences, leader = {}, None
     for candidate in node.candidates:
-        if trace.rules.is_c45:
+        if trace.algorithm.corrects_gain:
             standing = _c45_standing(trace, node, candidate)
         elif leader is None or candidate.score > leader.score + slack:
             standing, leader = "That is the best so far." if leader else "", candidate

@@ -16,10 +16,9 @@ from treestep.app.explain.arithmetic import (
 )
 from treestep.app.explain.impurity import long_sum, long_sum_note
 from treestep.app.explain.measure import Measure
-from treestep.engine import Side, Step, Verdict
-from treestep.engine.c45 import PRUNING_SLACK
-from treestep.engine.prune.cost_complexity import Validation, short_alphas
-from treestep.engine.trace import Trace
+from treestep.engine import CrossValidation, LeafCosts, Step, Trace, Verdict
+from treestep.engine.algorithms import c45
+from treestep.engine.prune import short_alphas
 
 # The `shared` name of the block that every pessimistic step starts with.
 FORMULA = "formula"
@@ -59,11 +58,11 @@ def _lumped(verdict: Verdict) -> str:
     return long_sum_note(len(verdict.as_subtree.costs), "leaves")
 
 
-def _added(name: Term, side: Side) -> Equation:
+def _added(name: Term, side: LeafCosts) -> Equation:
     return equation(name, long_sum(list(map(number, side.costs)), side.costs), value=side.cost, strong=True)
 
 
-def _penalised(name: Term, side: Side, penalty: float) -> Equation:
+def _penalised(name: Term, side: LeafCosts, penalty: float) -> Equation:
     errors = long_sum(list(map(number, side.losses)), side.losses)
     return equation(name, errors + number(len(side.costs)) * number(penalty), value=side.cost, strong=True)
 
@@ -76,7 +75,7 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
         verdict.as_leaf.cost, verdict.as_leaf.cost - verdict.as_subtree.cost if verdict.alpha else 0
     )
 
-    def risk(name: Term, side: Side) -> Equation:
+    def risk(name: Term, side: LeafCosts) -> Equation:
         terms = [
             share(number(n), rows) * number(loss, places)
             for n, loss in zip(side.samples, side.losses, strict=True)
@@ -108,7 +107,7 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
     ]
 
 
-def _cross_validation(trace: Trace, validation: Validation, chosen: float) -> Block:
+def _cross_validation(trace: Trace, validation: CrossValidation, chosen: float) -> Block:
     assert trace.pruning
     short = short_alphas(trace.pruning.path)
     alphas = [alpha and short[alpha] for alpha in validation.alphas]
@@ -150,8 +149,8 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> Working:
     blocks.append(estimates.of_leaf("As a single leaf", verdict.as_leaf, 0, confidence))
     lines = (*(_added(name, side) for name, side, _ in options), _added(_LEAF, verdict.as_leaf))
     outcome = {
-        "kept": f"Nothing simpler comes within {PRUNING_SLACK} of the subtree, so it stays.",
-        "pruned": f"The leaf is the lowest, or within {PRUNING_SLACK} of it, so it wins.",
-        "raised": f"It is below the subtree, or within {PRUNING_SLACK} of it, so it wins.",
+        "kept": f"Nothing simpler comes within {c45.PRUNING_SLACK} of the subtree, so it stays.",
+        "pruned": f"The leaf is the lowest, or within {c45.PRUNING_SLACK} of it, so it wins.",
+        "raised": f"It is below the subtree, or within {c45.PRUNING_SLACK} of it, so it wins.",
     }[verdict.outcome]
     return [*blocks, Block(rich("Estimated errors of each option"), lines, joined(*notes, outcome), key=True)]

@@ -34,7 +34,7 @@ def of_split(bench: Bench, question: Question) -> Working:
     if question not in bench.worked:
         trace, trial, candidate = bench.trace, bench.trial(question), bench.candidates.get(question.column)
         blocks = bench.worked[question] = splitting.working(bench, trial)
-        if trace.rules.is_c45 and trial.gain > 0 and candidate and candidate.question == question:
+        if trace.algorithm.corrects_gain and trial.gain > 0 and candidate and candidate.question == question:
             values = phrases.column_of(trace, question).values[bench.crowd.rows]
             blocks += ratio.threshold_rules(trace, values, trial)
     return bench.worked[question]

@@ -7,9 +7,8 @@ import numpy as np
 from treestep.app.core.numbers import amount, count, figure
 from treestep.app.explain import names, phrases
 from treestep.app.explain.measure import Measure
-from treestep.engine import Node
-from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Trace
+from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES
 
 # The page's colours, as in static/palette.js.
 CLASS_COLOURS = [

@@ -2,7 +2,7 @@
 
 from treestep.app.export.boxes import Box, tint, tree_boxes
 from treestep.app.export.lettering import wrapped
-from treestep.engine.trace import Trace
+from treestep.engine import Trace
 
 _LINE_EMS = 20
 # Graphviz reads entities in any label, and a backslash in one of its HTML-like labels too.

@@ -16,9 +16,7 @@ from treestep.app.tables import ReadTable
 from treestep.app.tables.labels import other_spellings, plain_spelling
 from treestep.app.tables.numbers import OTHER_MARK
 from treestep.app.tables.quantities import Style
-from treestep.engine import MISSING, Column, Node, Question
-from treestep.engine.route import class_shares, larger_child
-from treestep.engine.trace import Trace
+from treestep.engine import MISSING, Column, Node, Question, Trace
 
 # Python refuses 100 levels of indentation, and a long chain of elifs. A tree past either bound here is
 # written with early returns and its largest branch last, which nests no deeper than log₂ of its size.
@@ -64,7 +62,7 @@ class _Writer:
         self.kinds = set(map(_kind, self.columns.values()))
         self.styles = {c.name: styles.get(c.name, Style(".", "guess")) for c in self.columns.values()}
         self.variables = dict(zip(asked, _identifiers([c.name for c in self.columns.values()]), strict=True))
-        self.shares_rows = trace.rules.is_c45 and bool(asked)
+        self.shares_rows = trace.algorithm.shares_missing and bool(asked)
         widest = max(map(len, self.tree.children.values()), default=0)
         self.nests = trace.summary.depth <= _MOST_NESTED and widest <= _MOST_ELIFS
         self.sizes: dict[int | None, int] = {}
@@ -121,7 +119,7 @@ class _Writer:
             return [_Way(f"{name} is not None", children[0]), _Way(f"{name} is None", children[1])]
         if question.threshold is not None:
             missing = (
-                larger_child(self.trace, self.trace.nodes[node])
+                self.trace.larger_child(self.trace.nodes[node])
                 if question.missing is None
                 else question.missing
             )
@@ -161,7 +159,7 @@ class _Writer:
 
     def _record(self, at: int) -> tuple[object, ...]:
         node = self.trace.nodes[at]
-        ending = (node.prediction, class_shares(self.trace, at).tolist())
+        ending = (node.prediction, self.trace.class_shares(at).tolist())
         if at not in self.tree.children:
             return (*ending, None, None, [])
         question = self._question(at)

@@ -1,7 +1,7 @@
 """The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
 
 from treestep.app.export.python_source import Import
-from treestep.engine.c45 import TOLERANCE
+from treestep.engine.algorithms import c45
 
 READERS = {
     "number": '''\
@@ -113,7 +113,7 @@ def vote(values):
     if len(ends) == 1:
         return ends[0][0]
     votes = [sum(shares) for shares in zip(*(shares for _, shares in ends))]
-    return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {TOLERANCE!r})'''
+    return next(label for label, total in zip(CLASSES, votes) if total >= max(votes) - {c45.TOLERANCE!r})'''
 
 SPELLINGS_COMMENT = "# Other ways to write a label, by plain_spelling(): YES and Y are Yes, but AA is not Aa."
 NODES_COMMENT = """\

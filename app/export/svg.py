@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treestep.app.export.boxes import Box, class_colour, tint, tree_boxes
 from treestep.app.export.lettering import drawable, ems, wrapped
 from treestep.app.export.tidy import middles
-from treestep.engine.trace import Trace
+from treestep.engine import Trace
 
 _TITLE_SIZE, _SMALL_SIZE, _LINE = 13, 11.5, 15
 _BOLDER = 1.07

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from treestep.app.learn.grown import Grown, Place, study_of
 from treestep.engine import Part
-from treestep.engine.ensembles.ensemble import Scores, Share
+from treestep.engine.ensembles import Contribution, EnsembleScores
 
 
 class Committee:
@@ -25,10 +25,10 @@ class Committee:
     def member(self, number: int) -> Grown:
         return Grown(**self.query, member=number)
 
-    def share(self, number: int) -> Share:
-        return self.model.shares[number - 1]
+    def share(self, number: int) -> Contribution:
+        return self.model.contributions[number - 1]
 
-    def scores(self, trees: int) -> Scores:
+    def scores(self, trees: int) -> EnsembleScores:
         return self.model.curve[trees - 1]
 
     def left_out(self, number: int) -> int:

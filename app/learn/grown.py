@@ -11,9 +11,11 @@ from treestep.app.explain.bench import Bench
 from treestep.app.learn.questions import Sum
 from treestep.app.query import Query
 from treestep.app.study import Study, open_study
-from treestep.engine import Node, Question, route
-from treestep.engine.arrays import align
-from treestep.engine.trial import Tally, Trial, sweep
+from treestep.engine import Node, Question
+from treestep.engine.criteria import BranchStats
+from treestep.engine.data import align
+from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import decision_path, sweep
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class Grown:
     def walk(self, *values: object) -> "Walk":
         """The way down of a row with these values, one for each column."""
         row = align(self.trace.table.features, [list(values)])
-        spots = [Spot(self, self.trace.nodes[turn.node]) for turn in route.path(self.trace, row, 0)]
+        spots = [Spot(self, self.trace.nodes[turn.node]) for turn in decision_path(self.trace, row, 0)]
         return Walk(self, [float(column.values[0]) for column in row], spots)
 
 
@@ -169,14 +171,14 @@ class Tried:
 
     def __init__(self, spot: Spot, question: Question) -> None:
         self.spot, self.question = spot, question
-        self.trial: Trial = spot.bench.trial(question)
+        self.trial: SplitEvaluation = spot.bench.trial(question)
         self.gain, self.weighted, self.threshold = self.trial.gain, self.trial.weighted, question.threshold
         column = phrases.column_of(spot.trace, question)
         self.column, self.name = column.name, names.split(column, question)
         self.edges = [names.edge(column, question, branch) for branch in range(question.branches)]
         self.mixes = [phrases.tally(spot.trace, branch) for branch in self.trial.branches]
 
-    def branch(self, edge: str) -> Tally:
+    def branch(self, edge: str) -> BranchStats:
         return self.trial.branches[self.edges.index(edge)]
 
     def mix(self, edge: str) -> str:

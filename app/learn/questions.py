@@ -9,7 +9,7 @@ from treestep.app.explain.measure import Measure
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.engine import InputError
-from treestep.engine.trial import Trial
+from treestep.engine.splitter import SplitEvaluation
 
 
 class Marked(NamedTuple):
@@ -45,7 +45,7 @@ class Sum(NamedTuple):
     cell: Cell
 
     @classmethod
-    def of(cls, bench: Bench, trial: Trial, cell: str) -> "Sum":
+    def of(cls, bench: Bench, trial: SplitEvaluation, cell: str) -> "Sum":
         sheet = worksheet(bench, trial)
         return cls(sheet, bench.measure, next(each for each in sheet.cells if each.id == cell))
 

@@ -10,9 +10,8 @@ from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
 from treestep.app.practice.guessing import is_best
 from treestep.app.study import Study, grow_study
-from treestep.engine import Node, Summary, grown_tree
-from treestep.engine.forced import write_choice
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Summary, Trace, grown_tree
+from treestep.engine.trace import write_choice
 
 MOST_DEPARTURES = 8
 

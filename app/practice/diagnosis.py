@@ -20,9 +20,9 @@ from treestep.app.practice.typed import Typed, readings
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study
-from treestep.engine import InputError
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial, sweep
+from treestep.engine import InputError, Trace
+from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import sweep
 
 # How far the search goes: the first nodes, the best columns at each, and every cut where they are few.
 MOST_NODES, MOST_COLUMNS, MOST_CUTS, MOST_BRANCHES = 12, 20, 20, 30
@@ -44,7 +44,7 @@ class Finding(NamedTuple):
     text: str
     bench: Bench
     # None for the impurity of a table that has no split.
-    trial: Trial | None
+    trial: SplitEvaluation | None
     convention: Convention | None = None
     slip: Slip | None = None
     # It gives the number only through rounding that moves the figure a long way.
@@ -87,7 +87,7 @@ def diagnose_number(study: Study, given: Mapping[str, object], got: str, column:
     return _report(findings, doubtful=0 if vague else _DOUBTFUL)
 
 
-def _splits(bench: Bench, column: str) -> Iterator[tuple[Trial, bool]]:
+def _splits(bench: Bench, column: str) -> Iterator[tuple[SplitEvaluation, bool]]:
     """The splits that a student may have worked on, and whether each is its column's best."""
     for candidate in [c for c in bench.ranking if column in ("", c.feature)][:MOST_COLUMNS]:
         questions = [candidate.question]
@@ -169,7 +169,7 @@ def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
     return None
 
 
-def _subject(bench: Bench, trial: Trial, sheet: Worksheet, cell: Cell) -> str:
+def _subject(bench: Bench, trial: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
     trace, impurity = bench.trace, bench.measure.impurity
     way = " and ".join(phrases.way_to(trace, bench.node.id))
     if cell is sheet.node.impurity:
@@ -201,7 +201,7 @@ def _root(trace: Trace, root: str, convention: Convention | None) -> Iterator[Fi
             text = f"{bold(root)} {place}{under}: its {bench.measure.score} is {figure(trial.score)}."
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
-            subject = f"{bench.measure.criterion} {trace.rules.is_c45} {trial.question.kind}"
+            subject = f"{bench.measure.criterion} {trace.algorithm.corrects_gain} {trial.question.kind}"
             yield Finding(cost, subject, text, bench, trial, convention)
 
 

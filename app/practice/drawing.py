@@ -8,7 +8,7 @@ import numpy as np
 from treestep.app.practice.properties import NARROW_MARGIN, Property
 from treestep.app.practice.themes import Theme
 from treestep.engine import Bools, Floats, Ints
-from treestep.engine.criteria import Criterion
+from treestep.engine.criteria import ClassCriterion, Entropy, Gini
 
 PARTS = "Set"
 COLUMNS = 3
@@ -67,7 +67,7 @@ def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Bool
     for each in counts:
         keep &= each.sum(axis=2).min(axis=1) >= 2
     if wanted.disagreeing:
-        left = [_left_over(Criterion(name), counts) for name in ("entropy", "gini")]
+        left = [_left_over(criterion, counts) for criterion in (Entropy(), Gini())]
         keep &= left[0].argmin(axis=0) != left[1].argmin(axis=0)
         for by_column in left:
             keep &= np.diff(np.sort(by_column, axis=0)[:2], axis=0)[0] >= NARROW_MARGIN
@@ -81,7 +81,7 @@ def _counts(codes: Ints, target: Ints, size: int) -> Ints:
     )
 
 
-def _left_over(criterion: Criterion, counts: list[Ints]) -> Floats:
+def _left_over(criterion: ClassCriterion, counts: list[Ints]) -> Floats:
     """The weighted impurity, by column and table."""
     sums = [(each.sum(axis=2) * criterion.impurity(each)).sum(axis=1) for each in counts]
     return np.asarray(np.array(sums) / counts[0][0].sum())

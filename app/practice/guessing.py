@@ -15,10 +15,9 @@ from treestep.app.practice.typed import nearest_reading
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.trials import trial_json
 from treestep.app.study import Study
-from treestep.engine import InputError, Question, SettingError
-from treestep.engine.forced import Choice
-from treestep.engine.trace import Trace
-from treestep.engine.trial import Trial
+from treestep.engine import InputError, Question, SettingError, Trace
+from treestep.engine.builder import ForcedChoice
+from treestep.engine.splitter import SplitEvaluation
 
 BEST = "best"
 
@@ -38,9 +37,9 @@ def question_of(bench: Bench, column: int, cut: str) -> Question:
     feature = bench.trace.table.features[column]
     how = cut if feature.categories else repr(_threshold(bench, column, cut))
     # The engine reads it as it would a choice made by hand, so both treat missing values alike.
-    choice, node = Choice(f"{how}:{feature.name}", (), how, column), bench.node
+    choice, node = ForcedChoice(f"{how}:{feature.name}", (), how, column), bench.node
     try:
-        return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.rules).question
+        return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.context).question
     except SettingError as error:
         # The student set no `forced`, so only the cause concerns them.
         raise InputError(f"That cut cannot apply: {str(error).partition('” cannot apply: ')[2]}") from None
@@ -61,21 +60,23 @@ def _threshold(bench: Bench, column: int, cut: str) -> float:
     return typed.value
 
 
-def _ruled_out(bench: Bench, trial: Trial) -> str:
+def _ruled_out(bench: Bench, trial: SplitEvaluation) -> str:
     """Why the algorithm would not take a split, whatever its score."""
-    rules, own = bench.trace.rules, bench.candidates[trial.question.column]
+    rules, own = bench.trace.context, bench.candidates[trial.question.column]
     if own.excluded:
         return f"C4.5 rules that column out: {phrases.EXCLUDED[own.excluded]}."
     if trial.question == own.question or trial.question.kind == "categories":
         return ""
-    if min(branch.samples for branch in trial.branches) < rules.least(rules.settings.min_samples_leaf):
+    if min(branch.samples for branch in trial.branches) < rules.algorithm.least(
+        rules.settings.min_samples_leaf
+    ):
         return "That split leaves a branch with too few rows, so it is not allowed."
-    if rules.is_c45 and trial.gain < own.gain - phrases.slack(bench.trace, bench.node):
+    if rules.algorithm.corrects_gain and trial.gain < own.gain - phrases.slack(bench.trace, bench.node):
         return "C4.5 picks a column's cut by gain, and another cut gains more."
     return ""
 
 
-def is_best(bench: Bench, trial: Trial) -> bool:
+def is_best(bench: Bench, trial: SplitEvaluation) -> bool:
     """Any split that ties with the best is as right as the one that the tie rule picks."""
     best = bench.ranking[0]
     reaches = trial.score >= best.score - phrases.slack(bench.trace, bench.node)
@@ -94,7 +95,7 @@ def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
     }
 
 
-def _verdict(bench: Bench, trial: Trial, best: Trial) -> str:
+def _verdict(bench: Bench, trial: SplitEvaluation, best: SplitEvaluation) -> str:
     winner, score = bold(phrases.split_name(bench.trace, best.question)), bench.measure.score
     same_column = trial.question.column == best.question.column
     if is_best(bench, trial):
@@ -131,4 +132,4 @@ def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
 
 
 def _figure(bench: Bench) -> str:
-    return "gain ratio" if bench.trace.rules.by_ratio else "gain"
+    return "gain ratio" if bench.trace.criterion.by_ratio else "gain"

@@ -66,7 +66,7 @@ def _criterion(table: Table, question: Question, criterion: str, log_base: str) 
     figures = {"before": trial.known.impurity, "after": trial.weighted, "score": trial.score}
     return {
         "id": criterion,
-        "name": "Gain ratio" if bench.trace.rules.by_ratio else capital(bench.measure.impurity),
+        "name": "Gain ratio" if bench.trace.criterion.by_ratio else capital(bench.measure.impurity),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
         "working": working_json(splitting.working(bench, trial)),
         # What the table needs, to be scored in the same way. As in a link, a default is left out.

@@ -10,7 +10,8 @@ from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
 from treestep.app.practice import formulas
 from treestep.app.practice.formulas import Method, Values
-from treestep.engine.trial import Tally, Trial
+from treestep.engine.criteria import BranchStats
+from treestep.engine.splitter import SplitEvaluation
 
 Kind = Literal[
     "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
@@ -98,7 +99,7 @@ class Worksheet(NamedTuple):
         return [*(cell for line in self.lines for cell in line.cells), *self.results]
 
 
-def worksheet(bench: Bench, trial: Trial) -> Worksheet:
+def worksheet(bench: Bench, trial: SplitEvaluation) -> Worksheet:
     """A branch with no rows adds nothing, and is left out."""
     column = phrases.column_of(bench.trace, trial.question)
     own = ("known", f"With a value of {column.name}") if trial.unknown else ("node", "Before the split")
@@ -113,7 +114,7 @@ def worksheet(bench: Bench, trial: Trial) -> Worksheet:
     return Worksheet(node, branches, _results(bench, trial, node, branches))
 
 
-def _line(bench: Bench, name: str, title: str, tally: Tally) -> Line:
+def _line(bench: Bench, name: str, title: str, tally: BranchStats) -> Line:
     if tally.mean is None:
         tallies = tuple(
             Cell(f"{name}.count.{at}", "count", label, tally.counts[at])
@@ -137,7 +138,7 @@ def _weighed(line: Line, in_node: Cell, in_branches: Cell, branches: int) -> Lin
     return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
 
 
-def _results(bench: Bench, trial: Trial, node: Line, branches: list[Line]) -> list[Cell]:
+def _results(bench: Bench, trial: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
     measure = bench.measure
     cells: list[Cell] = []
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from treestep.app.scene.points import sample_rows
 from treestep.app.study import Study
-from treestep.engine import Floats, Part
+from treestep.engine import Floats, Part, PruningPath, Trace
 from treestep.engine.accuracy import Stage, confusion, importance, stages
-from treestep.engine.prune.cost_complexity import Pruning, short_alphas
-from treestep.engine.trace import Trace
+from treestep.engine.prune import short_alphas
 
 
 def accuracy(study: Study) -> dict[str, Any]:
@@ -55,7 +54,7 @@ def _move_rows(trace: Trace, stage: Stage, cells: Floats) -> list[object]:
     return [changed, cells[changed]]
 
 
-def _path(trace: Trace, pruning: Pruning) -> dict[str, Any]:
+def _path(trace: Trace, pruning: PruningPath) -> dict[str, Any]:
     """Every tree that some α gives, largest first, each with a short α that gives it."""
     leaves_from = {link.alpha: link.leaves for link in pruning.path}
     trees = [{"alpha": "0", "leaves": pruning.leaves}]

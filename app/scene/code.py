@@ -8,7 +8,7 @@ from pygments import token
 from pygments.lexers.python import PythonLexer
 
 from treestep.app.study import Study
-from treestep.engine.textbook.listing import listing_of
+from treestep.engine.textbook import listing_of
 
 # The first that a token belongs to names its colour.
 _KINDS = (

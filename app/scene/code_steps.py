@@ -5,12 +5,8 @@ from typing import Any, NamedTuple
 
 from treestep.app.core.numbers import WORKING_PLACES, figure, fixed, mean_decimals
 from treestep.app.study import Study
-from treestep.engine import InputError, Node, Step, Verdict
-from treestep.engine.textbook.listing import rules_of
-from treestep.engine.textbook.literals import literal
-from treestep.engine.textbook.rules.switches import Rules
-from treestep.engine.trace import Trace
-from treestep.engine.trial import candidate_of
+from treestep.engine import InputError, Node, Step, Trace, Verdict
+from treestep.engine.textbook import Switches, literal, switches_of
 
 STEPS_A_PAGE = 200
 
@@ -49,7 +45,7 @@ class Position(NamedTuple):
 def code_steps(study: Study, page: int) -> list[dict[str, Any]]:
     """One page of the timeline."""
     trace = study.trace
-    rules = rules_of(trace)
+    rules = switches_of(trace)
     if page not in code_pages(trace):
         raise InputError(f"page must be from 0 to {code_pages(trace)[-1]}, not {page}.")
     return [
@@ -61,7 +57,7 @@ def code_pages(trace: Trace) -> range:
     return range(-(-len(trace.steps) // STEPS_A_PAGE))
 
 
-def _shown(trace: Trace, step: Step, rules: Rules) -> dict[str, Any]:
+def _shown(trace: Trace, step: Step, rules: Switches) -> dict[str, Any]:
     mark, values = position(trace, step, rules)
     node = trace.nodes[step.node]
     return {
@@ -79,7 +75,7 @@ def _text(name: str, value: object, node: Node) -> str:
     return figure(value, WORKING_PLACES)
 
 
-def position(trace: Trace, step: Step, rules: Rules) -> Position:
+def position(trace: Trace, step: Step, rules: Switches) -> Position:
     node = trace.nodes[step.node]
     sizer = "weight_of" if rules.weighted else "len"
     size = {f"{sizer}(rows)": node.samples}
@@ -97,7 +93,7 @@ def position(trace: Trace, step: Step, rules: Rules) -> Position:
     if _early_mark(trace, node):
         # Only a split by hand goes on where the listing has already stopped scoring.
         return Position("chosen by hand", {"node.depth": node.depth})
-    candidate = None if step.column is None else candidate_of(trace, node.id, step.column)
+    candidate = None if step.column is None else trace.candidate(node.id, step.column)
     if candidate is None:
         return Position("node", {"node.depth": node.depth, **size, "before": node.impurity})
     # C4.5 moves only the winner's threshold down to a value of the table.
@@ -122,7 +118,7 @@ def _leaf(trace: Trace, node: Node, size: Mapping[str, float]) -> Position:
 
 def _early_mark(trace: Trace, node: Node) -> str | None:
     """The line at which the listing stops before it scores any column."""
-    settings, least = trace.settings, trace.rules.least
+    settings, least = trace.settings, trace.algorithm.least
     stops = {
         "pure": node.impurity == 0,
         "depth limit": settings.max_depth is not None and node.depth >= settings.max_depth,
@@ -141,7 +137,7 @@ def _pruning(verdict: Verdict) -> Position:
     return Position("raising" if verdict.outcome == "raised" else verdict.method, values)
 
 
-def _formula(trace: Trace, step: Step, mark: str, rules: Rules) -> str:
+def _formula(trace: Trace, step: Step, mark: str, rules: Switches) -> str:
     settings = trace.settings
     entropy = ("H", rf"-\sum_k p_k {_LOGARITHMS[settings.log_base]} p_k")
     symbol, definition = _IMPURITIES.get(settings.criterion, entropy)
@@ -158,7 +154,7 @@ def _formula(trace: Trace, step: Step, mark: str, rules: Rules) -> str:
     return formula and r"\textstyle " + formula.replace("I(S", f"{symbol}(S")
 
 
-def _score_formula(trace: Trace, step: Step, rules: Rules) -> str:
+def _score_formula(trace: Trace, step: Step, rules: Switches) -> str:
     gain = r"I(S) - \sum_v \frac{|S_v|}{|S|} I(S_v)"
     if not rules.c45:
         ratio = r"\text{GainRatio} = \text{Gain}(S, A) \,/\, \text{SplitEntropy}(S, A)"

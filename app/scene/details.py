@@ -13,9 +13,8 @@ from treestep.app.explain.bench import Bench
 from treestep.app.explain.steps import sentences
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
-from treestep.engine import Candidate, Floats, InputError, Ints, Node
-from treestep.engine.trace import Trace
-from treestep.engine.trial import sweep as every_cut
+from treestep.engine import Candidate, Floats, InputError, Ints, Node, Trace
+from treestep.engine.trace import sweep as every_cut
 
 # A curve with more cuts than this is thinned.
 MOST_CUTS = 160
@@ -114,7 +113,7 @@ def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[s
         "total": max(len(cuts), len(trials)),
         "trials": [trial_json(bench, trial, splitting.working(bench, trial)) for trial in trials],
         "best": questions.index(cuts.question(cuts.best)) if len(cuts) else -1,
-        "by": "gain" if trace.rules.is_c45 else "score",
+        "by": "gain" if trace.algorithm.corrects_gain else "score",
     }
 
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from treestep.app.explain import names, phrases
 from treestep.app.scene.trials import question_json
-from treestep.engine import Node
-from treestep.engine.trace import Trace
+from treestep.engine import Node, Trace
 
 
 def node_json(trace: Trace, node: Node, prediction: float) -> dict[str, Any]:

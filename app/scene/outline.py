@@ -16,8 +16,7 @@ from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
 from treestep.app.scene.space import bounds
 from treestep.app.study import Study
-from treestep.engine import Ints, Step
-from treestep.engine.trace import Trace
+from treestep.engine import Ints, Step, Trace
 
 
 def scene(study: Study) -> dict[str, Any]:

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from treestep.engine import Column, Floats, Ints, Table, Tree, grown_tree
-from treestep.engine.model import Model
-from treestep.engine.route import reach
-from treestep.engine.trace import Trace
+from treestep.engine import Column, Floats, Ints, Table, Trace, Tree, grown_tree
+from treestep.engine.trace import Model, rows_by_node
 
 MOST_POINTS = 3_000
 # A wide table has fewer points, so that its scene holds no more cells than this.
@@ -48,12 +46,12 @@ def _cells(values: Floats) -> Floats | Ints:
 def points_by_node(trace: Trace, rows: Ints) -> dict[int, Ints]:
     """Positions in `rows`, for every node that a step shows."""
     columns = [Column(c.name, c.values[rows], c.categories) for c in trace.table.features]
-    found = {node: at.index for node, at in reach(trace, columns, grown_tree(trace.nodes)).items()}
+    found = {node: at.index for node, at in rows_by_node(trace, columns, grown_tree(trace.nodes)).items()}
     for step in trace.pruning_steps:
         if len(step.made) == 1:
             found[step.made[0]] = found[step.node]
         elif step.made:
             children = {node: trace.nodes[node].children for node in step.made if trace.nodes[node].children}
-            raised = reach(trace, columns, Tree(step.made[0], children), found[step.node])
+            raised = rows_by_node(trace, columns, Tree(step.made[0], children), found[step.node])
             found.update((node, at.index) for node, at in raised.items())
     return found

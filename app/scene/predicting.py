@@ -8,7 +8,7 @@ from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study, check_step
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Ensemble
 
 # A row that C4.5 shares out may reach every node. Only this many are explained.
 MOST_TURNS = 100

@@ -2,8 +2,8 @@
 
 from math import isfinite
 
-from treestep.engine.regions import Condition, regions
-from treestep.engine.trace import Trace
+from treestep.engine import Trace
+from treestep.engine.trace import Condition, regions
 
 
 def bounds(trace: Trace) -> list[dict[str, object] | None]:

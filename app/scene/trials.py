@@ -7,8 +7,9 @@ from treestep.app.explain import names, phrases, tries
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
 from treestep.engine import Question
-from treestep.engine.forced import write_choice
-from treestep.engine.trial import Tally, Trial
+from treestep.engine.criteria import BranchStats
+from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import write_choice
 
 
 def question_json(question: Question) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def working_json(working: Working) -> list[dict[str, Any]]:
     ]
 
 
-def trial_json(bench: Bench, trial: Trial, working: Working) -> dict[str, Any]:
+def trial_json(bench: Bench, trial: SplitEvaluation, working: Working) -> dict[str, Any]:
     trace, question = bench.trace, trial.question
     column = phrases.column_of(trace, question)
     return {
@@ -52,12 +53,12 @@ def trial_json(bench: Bench, trial: Trial, working: Working) -> dict[str, Any]:
     }
 
 
-def _prediction(bench: Bench, branch: Tally) -> float:
+def _prediction(bench: Bench, branch: BranchStats) -> float:
     """What the branch would predict as a node."""
     trace, parent = bench.trace, bench.node.prediction
     if not isinstance(parent, str):
         return parent if branch.mean is None else branch.mean
-    inherited, least = trace.classes.index(parent), trace.rules.least(max(branch.counts))
+    inherited, least = trace.classes.index(parent), trace.algorithm.least(max(branch.counts))
     if not branch.samples or (trace.settings.algorithm == "id3" and branch.counts[inherited] >= least):
         return inherited
-    return next(int(label) for label in trace.rules.tie_order if branch.counts[label] >= least)
+    return next(int(label) for label in trace.context.tie_order if branch.counts[label] >= least)

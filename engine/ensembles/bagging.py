@@ -6,28 +6,30 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from treestep.engine.crowd import Crowd
-from treestep.engine.draws import derive
-from treestep.engine.ensembles.ensemble import Ensemble, Share
+from treestep.engine.builder import TreeArrays, TreeBuilder
+from treestep.engine.context import FitContext
+from treestep.engine.data import NodeSamples
+from treestep.engine.ensembles.additive import Contribution
+from treestep.engine.ensembles.ensemble import Ensemble
 from treestep.engine.errors import SettingError
-from treestep.engine.grove import Grown
-from treestep.engine.grower import Grower
-from treestep.engine.parts import are_counts
-from treestep.engine.rules import Rules
+from treestep.engine.holdout import are_counts
+from treestep.engine.splitter import derive_seeds
 from treestep.engine.table import Floats, Part
 from treestep.engine.trace import Trace
 
-_ENTRIES_AT_ONCE = 2**19
+_SAMPLES_AT_ONCE = 2**19
 
 
-def columns_drawn(rules: Rules) -> int | None:
+def columns_drawn(context: FitContext) -> int | None:
     """How many columns a forest's node draws: by default √d for classes, and a third for numbers."""
-    if rules.settings.ensemble != "forest":
+    if context.settings.ensemble != "forest":
         return None
-    columns, asked = len(rules.names), rules.settings.max_features
+    columns, asked = len(context.feature_names), context.settings.max_features
     if asked and asked > columns:
-        raise SettingError(f"max_features={asked} is more than the {columns} columns that there are.")
-    return asked or max(math.isqrt(columns) if rules.table.classes else columns // 3, 1)
+        raise SettingError(
+            f"max_features={asked} is more than the {columns} columns that there are.", "max_features"
+        )
+    return asked or max(math.isqrt(columns) if context.table.classes else columns // 3, 1)
 
 
 def columns_at(trace: Trace, node: int) -> list[int]:
@@ -36,53 +38,55 @@ def columns_at(trace: Trace, node: int) -> list[int]:
     return [column for column in range(len(trace.table.features)) if unusable.get(column) != "not drawn"]
 
 
-def _bootstrap(rules: Rules, member: int) -> Floats:
+def _bootstrap(context: FitContext, member: int) -> Floats:
     """Each row's weight in one draw. A line that counts several rows is drawn as those rows would be."""
-    random, rows = np.random.RandomState([rules.settings.seed, 3, member]), rules.training
-    drawn = np.zeros(len(rules.table))
-    if rules.table.weights is None:
+    random, rows = np.random.RandomState([context.settings.seed, 3, member]), context.training
+    drawn = np.zeros(len(context.table))
+    if context.table.weights is None:
         drawn[rows] = np.bincount(
             random.randint(len(rows), size=len(rows), dtype=np.int64), minlength=len(rows)
         )
         return drawn
-    weights = rules.table.weights[rows]
+    weights = context.table.weights[rows]
     total = float(weights.sum())
-    draws = int(total) if are_counts(rules.table, rows) else len(rows)
+    draws = int(total) if are_counts(context.table, rows) else len(rows)
     drawn[rows] = random.multinomial(draws, weights / total) * (total / draws)
     return drawn
 
 
-def bag(ensemble: Ensemble, grower: Grower) -> None:
-    rules, settings = ensemble.rules, ensemble.settings
-    grower.max_features = columns_drawn(rules)
-    keys = derive(np.full(settings.trees, settings.seed, dtype=np.uint64), np.arange(settings.trees))
-    at_once = max(_ENTRIES_AT_ONCE // len(rules.training), 1)
+def bag(ensemble: Ensemble, builder: TreeBuilder) -> None:
+    context, settings = ensemble.context, ensemble.settings
+    seeds = derive_seeds(np.full(settings.trees, settings.seed, dtype=np.uint64), np.arange(settings.trees))
+    draws_columns = settings.ensemble == "forest"
+    at_once = max(_SAMPLES_AT_ONCE // len(context.training), 1)
     for first in range(0, settings.trees, at_once):
         members = [_member(ensemble, member) for member in range(first, min(first + at_once, settings.trees))]
-        roots = [own.root_crowd for own, _ in members]
-        if rules.table.weights is None:
+        roots = [own.root_samples for own, _ in members]
+        if context.table.weights is None:
             roots = [_written_out(root) for root in roots]
-        grower.stage = (first / settings.trees, len(members) / settings.trees)
-        grove = grower.grow(Crowd.join(roots), keys[first:][: len(members)])
+        builder.stage = (first / settings.trees, len(members) / settings.trees)
+        forest = builder.build(
+            NodeSamples.join(roots), seeds[first:][: len(members)] if draws_columns else None
+        )
         for tree, (own, parts) in enumerate(members):
-            ensemble.shares.append(Share(len(ensemble.members)))
-            ensemble.members.append(Trace(own, parts, Grown(grove, tree)))
+            ensemble.contributions.append(Contribution(len(ensemble.members)))
+            ensemble.members.append(Trace(own, parts, TreeArrays(forest, tree)))
 
 
-def _member(ensemble: Ensemble, member: int) -> tuple[Rules, NDArray[np.int8]]:
+def _member(ensemble: Ensemble, member: int) -> tuple[FitContext, NDArray[np.int8]]:
     """One member's rules, with its draw as weights, and each row's part in it."""
-    rules, weights = ensemble.rules, _bootstrap(ensemble.rules, member)
-    parts, left_out = ensemble.parts.copy(), rules.training[weights[rules.training] == 0]
+    context, weights = ensemble.context, _bootstrap(ensemble.context, member)
+    parts, left_out = ensemble.parts.copy(), context.training[weights[context.training] == 0]
     parts[left_out] = Part.OUT_OF_BAG
     # Rows that do not grow this tree keep their own weight, for scoring.
     idle = parts != Part.TRAIN.value
-    weights[idle] = 1 if rules.table.weights is None else rules.table.weights[idle]
-    training = rules.training[parts[rules.training] == Part.TRAIN.value]
-    return rules.for_member(replace(rules.table, weights=weights), training), parts
+    weights[idle] = 1 if context.table.weights is None else context.table.weights[idle]
+    training = context.training[parts[context.training] == Part.TRAIN.value]
+    return context.for_member(replace(context.table, weights=weights), training), parts
 
 
-def _written_out(root: Crowd) -> Crowd:
+def _written_out(root: NodeSamples) -> NodeSamples:
     """Whole weights as repeated rows: the same tree, by the quicker whole-number arithmetic."""
     assert root.weights is not None
-    entries = np.arange(len(root.rows)).repeat(root.weights.astype(np.intp))
-    return Crowd(root.rows[entries], None, np.array([len(entries)]), root.target[entries])
+    indices = np.arange(len(root.rows)).repeat(root.weights.astype(np.intp))
+    return NodeSamples(root.rows[indices], None, np.array([len(indices)]), root.target[indices])

@@ -5,14 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from treestep.engine import route
-from treestep.engine.arrays import LARGEST_TARGET
-from treestep.engine.crowd import Crowd
-from treestep.engine.ensembles.ensemble import Ensemble, Share, probabilities
+from treestep.engine.builder import ForestArrays, TreeArrays, TreeBuilder
+from treestep.engine.criteria import TIE
+from treestep.engine.data import LARGEST_TARGET, NodeSamples
+from treestep.engine.ensembles.additive import Contribution, probabilities
+from treestep.engine.ensembles.ensemble import Ensemble
 from treestep.engine.errors import SettingError
-from treestep.engine.grove import Grove, Grown
-from treestep.engine.grower import Grower
-from treestep.engine.rules import TIE
 from treestep.engine.table import Column, Floats, Ints
 from treestep.engine.trace import Trace
 
@@ -23,56 +21,70 @@ _FLATTEST = 1e-150
 _RUNAWAY = 1000 * LARGEST_TARGET
 
 
-def reweigh(weights: Floats, wrong: np.ndarray, say: float) -> Floats:
-    """AdaBoost's next weights: the mistakes multiplied by e^say, then all scaled back to the same total."""
-    grown = weights * np.where(wrong, 1.0, math.exp(-say))
+def reweigh(weights: Floats, wrong: np.ndarray, alpha: float) -> Floats:
+    """AdaBoost's next weights: the mistakes multiplied by e^α, then all scaled back to the same total."""
+    grown = weights * np.where(wrong, 1.0, math.exp(-alpha))
     return np.asarray(np.maximum(grown * (weights.sum() / grown.sum()), _LIGHTEST * weights.mean()))
 
 
-def adaboost(ensemble: Ensemble, grower: Grower) -> None:
+def adaboost(ensemble: Ensemble, builder: TreeBuilder) -> None:
     """The weights add up to the number of rows, so that a node's weight still reads as rows."""
-    rules, table, settings, rows = ensemble.rules, ensemble.table, ensemble.settings, ensemble.rules.training
+    context, table, settings, rows = (
+        ensemble.context,
+        ensemble.table,
+        ensemble.settings,
+        ensemble.context.training,
+    )
     weights = np.ones(len(table)) if table.weights is None else table.weights
-    classes = len(rules.seen_classes)
+    classes = len(context.seen_classes)
     for round_ in range(settings.trees):
-        member_rules = rules.for_member(replace(table, weights=weights), rows)
-        grower.stage = (round_ / settings.trees, 1 / settings.trees)
-        member = Trace(member_rules, ensemble.parts, grower.grow_one(member_rules.root_crowd))
-        wrong = route.predict(member, table.features, None, rows) != table.target.values[rows]
+        member_context = context.for_member(replace(table, weights=weights), rows)
+        builder.stage = (round_ / settings.trees, 1 / settings.trees)
+        member = Trace(member_context, ensemble.parts, builder.build_one(member_context.root_samples))
+        wrong = member.predict_codes(table.features, None, rows) != table.target.values[rows]
         error = float(np.average(wrong, weights=weights[rows]))
         if error == 0:
-            # The formula's say is infinite. Any that outweighs all the others gives the same answers.
-            ensemble.stop, say = "perfect", 1 + sum(share.say for share in ensemble.shares)
+            # The formula's α is infinite. Any that outweighs all the others gives the same answers.
+            ensemble.stop, alpha = (
+                "perfect",
+                1 + sum(contribution.weight for contribution in ensemble.contributions),
+            )
         elif error >= (1 - 1 / classes) * (1 - TIE):
-            ensemble.stop, say = "useless", 0.0
+            ensemble.stop, alpha = "useless", 0.0
         else:
-            say = settings.learning_rate * (math.log((1 - error) / error) + math.log(classes - 1))
+            alpha = settings.learning_rate * (math.log((1 - error) / error) + math.log(classes - 1))
         ensemble.members.append(member)
-        ensemble.shares.append(Share(round_, say, error))
+        ensemble.contributions.append(Contribution(round_, alpha, error))
         if ensemble.stop:
             return
         weights = weights.copy()
-        weights[rows] = reweigh(weights[rows], wrong, say)
+        weights[rows] = reweigh(weights[rows], wrong, alpha)
 
 
-def gradient(ensemble: Ensemble, grower: Grower) -> None:
-    rules, table, settings, rows = ensemble.rules, ensemble.table, ensemble.settings, ensemble.rules.training
-    classes = len(rules.seen_classes)
+def gradient(ensemble: Ensemble, builder: TreeBuilder) -> None:
+    context, table, settings, rows = (
+        ensemble.context,
+        ensemble.table,
+        ensemble.settings,
+        ensemble.context.training,
+    )
+    classes = len(context.seen_classes)
     if classes == 1:
-        raise SettingError("ensemble=gradient needs two or more classes, but the training rows have one.")
+        raise SettingError(
+            "ensemble=gradient needs two or more classes, but the training rows have one.", "ensemble"
+        )
     # A row for each total: the number itself, or whether the row is of that class.
     truth = table.target.values[np.newaxis]
     if classes:
-        truth = (truth == rules.seen_classes[int(classes == 2) :, np.newaxis]).astype(np.float64)
+        truth = (truth == context.seen_classes[int(classes == 2) :, np.newaxis]).astype(np.float64)
     # Residuals that are equal on paper may differ in their last bits.
-    rules.noise = (8 * _EPSILON * float(np.abs(truth.take(rows, 1)).max())) ** 2
-    root = rules.root_crowd
-    roots = Crowd.join([root] * len(truth))
+    builder.min_variance = (8 * _EPSILON * float(np.abs(truth.take(rows, 1)).max())) ** 2
+    root = context.root_samples
+    roots = NodeSamples.join([root] * len(truth))
     ensemble.start = _start(np.average(truth.T[rows], axis=0, weights=root.weights), classes)
     totals = np.ascontiguousarray(ensemble.starting_totals(len(table)).T)
     held_out = np.setdiff1d(np.arange(len(table)), rows)
-    leaf_of = grower.leaf_of = np.zeros(truth.shape, dtype=np.intp)
-    grower.ladders = {}
+    leaf_of = np.zeros(truth.shape, dtype=np.intp)
     for round_ in range(settings.trees):
         fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
         residuals = truth - fitted
@@ -80,29 +92,32 @@ def gradient(ensemble: Ensemble, grower: Grower) -> None:
         # At a rate of 1 or less, no round adds to the squared error.
         if settings.learning_rate > 1 and not np.abs(roots.target).max() < _RUNAWAY:
             raise SettingError(
-                f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it."
+                f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it.",
+                "learning_rate",
             )
-        grower.stage = (round_ / settings.trees, 1 / settings.trees)
-        grove = grower.grow(roots)
-        values, curvature = grove.values, None
+        builder.stage = (round_ / settings.trees, 1 / settings.trees)
+        forest = builder.build(roots, leaf_of=leaf_of)
+        values, curvature = forest.values, None
         if classes:
-            chance = fitted.take(rows, 1).ravel()
-            bend = chance * (1 - chance) * (1 if roots.weights is None else roots.weights)
-            curvature = _node_sums(grove, leaf_of.take(rows, 1).ravel(), bend)
-            values = _newton_steps(grove, curvature, classes)
+            probability = fitted.take(rows, 1).ravel()
+            hessian = probability * (1 - probability) * (1 if roots.weights is None else roots.weights)
+            curvature = _node_sums(forest, leaf_of.take(rows, 1).ravel(), hessian)
+            values = _newton_steps(forest, curvature, classes)
         for column, residual in enumerate(residuals):
             own = replace(table, target=Column("residual", residual))
-            member = Trace(rules.for_member(own, rows), ensemble.parts, Grown(grove, column))
-            ids = member.grown.ids if len(truth) > 1 else slice(None)
+            member = Trace(context.for_member(own, rows), ensemble.parts, TreeArrays(forest, column))
+            ids = member.arrays.ids if len(truth) > 1 else slice(None)
             if len(held_out):
-                landing = route.land(member, table.features, None, held_out)
-                leaf_of[column, held_out[landing.rows]] = member.grown.ids[landing.nodes]
-            bends = None if curvature is None else curvature[ids]
+                ends = member.apply(table.features, None, held_out)
+                leaf_of[column, held_out[ends.rows]] = member.arrays.ids[ends.nodes]
+            own_curvature = None if curvature is None else curvature[ids]
             ensemble.members.append(member)
-            ensemble.shares.append(Share(round_, settings.learning_rate, None, column, values[ids], bends))
+            ensemble.contributions.append(
+                Contribution(round_, settings.learning_rate, None, column, values[ids], own_curvature)
+            )
         totals += (settings.learning_rate * values)[leaf_of]
         if len(values) == len(truth):
-            ensemble.stop = "useless" if grove.figures.impurity.any() else "perfect"
+            ensemble.stop = "useless" if forest.nodes.impurity.any() else "perfect"
             return
 
 
@@ -117,8 +132,8 @@ def _start(average: Floats, classes: int) -> Floats:
     )
 
 
-def _node_sums(grove: Grove, leaves: Ints, values: Floats) -> Floats:
-    parents = grove.figures.parents.tolist()
+def _node_sums(forest: ForestArrays, leaves: Ints, values: Floats) -> Floats:
+    parents = forest.nodes.parents.tolist()
     sums = np.bincount(leaves, values, len(parents)).tolist()
     for node in reversed(range(len(parents))):
         if parents[node] >= 0:
@@ -126,11 +141,11 @@ def _node_sums(grove: Grove, leaves: Ints, values: Floats) -> Floats:
     return np.array(sums, dtype=np.float64)
 
 
-def _newton_steps(grove: Grove, curvature: Floats, classes: int) -> Floats:
-    scale, samples = 1.0 if classes == 2 else (classes - 1) / classes, grove.figures.samples
+def _newton_steps(forest: ForestArrays, curvature: Floats, classes: int) -> Floats:
+    scale, samples = 1.0 if classes == 2 else (classes - 1) / classes, forest.nodes.weight
     steps = np.zeros(len(samples))
-    np.divide(scale * grove.values * samples, curvature, out=steps, where=curvature > _FLATTEST * samples)
+    np.divide(scale * forest.values * samples, curvature, out=steps, where=curvature > _FLATTEST * samples)
     # An empty node is a leaf, so its parent has rows.
     [empty] = (samples == 0).nonzero()
-    steps[empty] = steps[grove.figures.parents[empty]]
+    steps[empty] = steps[forest.nodes.parents[empty]]
     return steps

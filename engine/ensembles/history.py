@@ -1,45 +1,43 @@
 """How an ensemble does after each member, in one pass over them."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine.accuracy import Result, measure
+from treestep.engine.accuracy import Metrics, metrics_of
+from treestep.engine.ensembles.additive import AdditiveModel
 from treestep.engine.table import Floats, Ints, Part
-
-if TYPE_CHECKING:
-    from treestep.engine.ensembles.ensemble import Ensemble
 
 # A class that no training row has gets a probability of 0. As in scikit-learn, its loss is kept finite.
 _UNSEEN_LOSS = -float(np.log(np.finfo(np.float64).eps))
 
 
-class Moment(NamedTuple):
+class StageMetrics(NamedTuple):
     """A part with no rows is left out."""
 
     # The members so far. A row that is out of bag is judged only by those that did not draw it.
-    together: dict[Part, Result]
+    together: dict[Part, Metrics]
     # The newest member by itself, on the rows that it did not draw.
-    out_of_bag: Result | None = None
+    out_of_bag: Metrics | None = None
     # AdaBoost: how many training rows the newest member gets wrong.
     mistakes: int = 0
     # Every row's totals, kept after the last member only.
     totals: Floats | None = None
 
 
-def results(ensemble: "Ensemble", totals: Floats, voters: int) -> dict[Part, Result]:
+def metrics_by_part(ensemble: AdditiveModel, totals: Floats, voters: int) -> dict[Part, Metrics]:
     """`totals` are those of every row of the table."""
     table, predicted, found = ensemble.table, ensemble.decide(totals, voters), {}
     for part in Part:
         if len(rows := ensemble.part_rows(part)):
-            found[part] = measure(table, rows, predicted[rows])
+            found[part] = metrics_of(table, rows, predicted[rows])
             if ensemble.start is not None and table.classes:
                 found[part] = found[part]._replace(loss=_log_loss(ensemble, rows, totals[rows]))
     return found
 
 
-def _log_loss(ensemble: "Ensemble", rows: Ints, log_odds: Floats) -> float:
-    table, seen = ensemble.table, ensemble.rules.seen_classes
+def _log_loss(ensemble: AdditiveModel, rows: Ints, log_odds: Floats) -> float:
+    table, seen = ensemble.table, ensemble.context.seen_classes
     if log_odds.shape[1] == 1:
         log_odds = np.column_stack([np.zeros(len(rows)), log_odds])
     truth = table.target.values[rows]
@@ -49,22 +47,22 @@ def _log_loss(ensemble: "Ensemble", rows: Ints, log_odds: Floats) -> float:
     return float(np.average(losses, weights=None if table.weights is None else table.weights[rows]))
 
 
-def history(ensemble: "Ensemble") -> list[Moment]:
-    table, training, moments = ensemble.table, ensemble.rules.training, []
+def history(ensemble: AdditiveModel) -> list[StageMetrics]:
+    table, training, stages = ensemble.table, ensemble.context.training, []
     totals, unseen = ensemble.starting_totals(len(table)), ensemble.starting_totals(len(table))
     voters = np.zeros(len(table), dtype=np.intp)
     for member, trace in enumerate(ensemble.members):
         answers = ensemble.answers(member, table.features)
         ensemble.add(totals, member, answers)
-        moment = Moment(results(ensemble, totals, member + 1))
+        stage = StageMetrics(metrics_by_part(ensemble, totals, member + 1))
         if len(left_out := np.flatnonzero(trace.parts == Part.OUT_OF_BAG.value)):
             ensemble.add(unseen, member, answers, left_out)
             voters[left_out] += 1
-            moment = moment._replace(out_of_bag=measure(table, left_out, answers[left_out]))
+            stage = stage._replace(out_of_bag=metrics_of(table, left_out, answers[left_out]))
         if len(voted := np.flatnonzero(voters)):
             predicted = ensemble.decide(unseen[voted], voters[voted])
-            moment.together[Part.OUT_OF_BAG] = measure(table, voted, predicted)
+            stage.together[Part.OUT_OF_BAG] = metrics_of(table, voted, predicted)
         if ensemble.settings.ensemble == "adaboost":
-            moment = moment._replace(mistakes=int((answers != table.target.values)[training].sum()))
-        moments.append(moment)
-    return [*moments[:-1], moments[-1]._replace(totals=totals)]
+            stage = stage._replace(mistakes=int((answers != table.target.values)[training].sum()))
+        stages.append(stage)
+    return [*stages[:-1], stages[-1]._replace(totals=totals)]

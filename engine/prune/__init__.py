@@ -1,24 +1,25 @@
 """Pruning, as steps that follow the growth."""
 
-from treestep.engine.prune import bottom_up, cost_complexity, pessimistic
-from treestep.engine.prune.shears import Shears
+from treestep.engine.prune.bottom_up import PenaltyPruner, ReducedErrorPruner
+from treestep.engine.prune.cost_complexity import CostComplexityPruner, short_alphas
+from treestep.engine.prune.pessimistic import PessimisticPruner
+from treestep.engine.prune.pruner import Pruner
 from treestep.engine.trace import Trace
 
-_METHODS = {
-    "reduced_error": bottom_up.reduced_error,
-    "penalty": bottom_up.penalty,
-    "cost_complexity": cost_complexity.prune,
-    "pessimistic": pessimistic.prune,
+# By the value of the setting `prune`.
+PRUNERS: dict[str, type[Pruner]] = {
+    "none": Pruner,
+    "reduced_error": ReducedErrorPruner,
+    "cost_complexity": CostComplexityPruner,
+    "pessimistic": PessimisticPruner,
+    "penalty": PenaltyPruner,
 }
 
 
 def prune(trace: Trace) -> None:
     """Append the steps and nodes of the pruning that the settings ask for."""
-    if not trace.rules.is_c45 and trace.settings.prune == "none":
-        return
-    shears = Shears(trace)
-    if trace.rules.is_c45:
-        pessimistic.collapse(shears)
-    if trace.settings.prune != "none":
-        _METHODS[trace.settings.prune](shears)
-    shears.finish()
+    if trace.settings.prune != "none" or trace.algorithm.collapses:
+        PRUNERS[trace.settings.prune](trace).run()
+
+
+__all__ = ["PRUNERS", "Pruner", "prune", "short_alphas"]

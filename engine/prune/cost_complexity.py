@@ -5,49 +5,20 @@ from dataclasses import replace
 from decimal import ROUND_CEILING, Context
 from itertools import count, pairwise
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine.crowd import Crowd
-from treestep.engine.grove import Grown
-from treestep.engine.grower import Grower
-from treestep.engine.nodes import Node, Verdict
-from treestep.engine.parts import fold_weights
+from treestep.engine.builder import TreeArrays, TreeBuilder
+from treestep.engine.criteria import TIE
+from treestep.engine.data import NodeSamples
+from treestep.engine.holdout import fold_weights
+from treestep.engine.nodes import Node
 from treestep.engine.prune.bottom_up import held_out_losses
-from treestep.engine.prune.pessimistic import collapse
-from treestep.engine.prune.shears import Price, Shears
-from treestep.engine.rules import TIE
+from treestep.engine.prune.pruner import LeafCost, Pruner
+from treestep.engine.steps import CrossValidation, Link, PruningPath, Verdict
 from treestep.engine.table import Floats
 from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree
-
-
-class Link(NamedTuple):
-    """A node that becomes a leaf at `alpha`, with the tree's leaves and total R after that."""
-
-    node: int
-    alpha: float
-    leaves: int
-    impurity: float
-
-
-class Validation(NamedTuple):
-    """Each α that gives another tree, from 0, with its cross-validated error rate or mean squared error."""
-
-    folds: int
-    alphas: list[float]
-    errors: list[float]
-
-
-class Pruning(NamedTuple):
-    # In force: as given, or a short one that gives the chosen tree.
-    alpha: float
-    # The tree before any cut, then every link down to the root, whether it was cut or not.
-    leaves: int
-    impurity: float
-    path: list[Link]
-    validation: Validation | None
 
 
 class _Subtrees:
@@ -112,60 +83,68 @@ def short_alphas(path: list[Link]) -> dict[float, float]:
     return {low: shortest(low, high) for low, high in pairwise([*alphas, inf])}
 
 
-def prune(shears: Shears) -> None:
-    trace, tree = shears.trace, shears.tree
-    path = list(weakest_links(trace, tree))
-    alpha, validation = trace.settings.alpha, None
-    if isinstance(alpha, str):
-        validation = _cross_validate(trace, path)
-        lowest = min(validation.errors) * (1 + TIE)
-        # Of equally good trees, the smallest.
-        best = max(
-            a for a, error in zip(validation.alphas, validation.errors, strict=True) if error <= lowest
+class CostComplexityPruner(Pruner):
+    def prune(self) -> None:
+        trace, tree = self.trace, self.tree
+        path = list(weakest_links(trace, tree))
+        alpha, validation = trace.settings.alpha, None
+        if isinstance(alpha, str):
+            validation = _cross_validate(trace, path)
+            lowest = min(validation.errors) * (1 + TIE)
+            # Of equally good trees, the smallest.
+            best = max(
+                a for a, error in zip(validation.alphas, validation.errors, strict=True) if error <= lowest
+            )
+            alpha = best and short_alphas(path)[best]
+        leaves = tree.leaves()
+        trace.pruning = PruningPath(
+            alpha, len(leaves), sum(_risk(trace, leaf) for leaf in leaves), path, validation
         )
-        alpha = best and short_alphas(path)[best]
-    leaves = tree.leaves()
-    trace.pruning = Pruning(alpha, len(leaves), sum(_risk(trace, leaf) for leaf in leaves), path, validation)
 
-    def price(node: int) -> Price:
-        return trace.nodes[node].samples, trace.nodes[node].impurity, _risk(trace, node)
+        def cost(node: int) -> LeafCost:
+            return trace.nodes[node].samples, trace.nodes[node].impurity, _risk(trace, node)
 
-    for link in path:
-        cut = alpha > 0 and link.alpha <= alpha + TIE * trace.nodes[0].impurity
-        as_leaf, as_subtree = shears.compare(link.node, price)
-        shears.rule(
-            link.node,
-            Verdict("cost_complexity", "pruned" if cut else "kept", as_leaf, as_subtree, alpha=link.alpha),
-        )
-        if not cut:
-            break
+        for link in path:
+            cut = alpha > 0 and link.alpha <= alpha + TIE * trace.nodes[0].impurity
+            as_leaf, as_subtree = self.compare(link.node, cost)
+            self.record(
+                link.node,
+                Verdict(
+                    "cost_complexity", "pruned" if cut else "kept", as_leaf, as_subtree, alpha=link.alpha
+                ),
+            )
+            if not cut:
+                break
 
 
-def _cross_validate(trace: Trace, path: list[Link]) -> Validation:
+def _cross_validate(trace: Trace, path: list[Link]) -> CrossValidation:
     """Grow a tree without each fold, and score it on that fold in the middle of each α's range."""
     alphas = np.unique([0.0, *(link.alpha for link in path)])
-    table, rows = trace.table, trace.rules.training
+    table, rows = trace.table, trace.context.training
     folds = fold_weights(table, rows, trace.settings)
     if not path or len(folds) < 2:
-        return Validation(len(folds), [0.0], [0.0])
+        return CrossValidation(len(folds), [0.0], [0.0])
     middles = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.inf)
     members = []
     for held in folds:
         left = (1 if table.weights is None else table.weights) - held
         own = table if table.weights is None else replace(table, weights=left)
-        members.append(trace.rules.for_member(own, rows[left[rows] > 0]))
+        members.append(trace.context.for_member(own, rows[left[rows] > 0]))
     loss = np.zeros(len(alphas))
-    grove = Grower(trace.rules).grow(Crowd.join([member.root_crowd for member in members]))
+    forest = TreeBuilder(trace.arrays.splitter).build(
+        NodeSamples.join([member.root_samples for member in members])
+    )
     for fold, (member, held) in enumerate(zip(members, folds, strict=True)):
-        shears = Shears(Trace(member, trace.parts, Grown(grove, fold)))
-        if trace.rules.is_c45:
-            collapse(shears)
-        reaching, ending = held_out_losses(shears.trace, shears.tree, np.flatnonzero(held), held)
-        losses = _Subtrees(shears.trace.nodes, shears.tree, reaching.loss, ending.loss)
-        cut_at, after = [], [losses.below[shears.tree.root]]
-        for link in weakest_links(shears.trace, shears.tree):
+        pruner = Pruner(Trace(member, trace.parts, TreeArrays(forest, fold)))
+        pruner.collapse()
+        reaching, ending = held_out_losses(pruner.trace, pruner.tree, np.flatnonzero(held), held)
+        losses = _Subtrees(pruner.trace.nodes, pruner.tree, reaching.loss, ending.loss)
+        cut_at, after = [], [losses.below[pruner.tree.root]]
+        for link in weakest_links(pruner.trace, pruner.tree):
             losses.cut(link.node)
             cut_at.append(link.alpha)
-            after.append(losses.below[shears.tree.root])
+            after.append(losses.below[pruner.tree.root])
         loss += np.array(after)[np.searchsorted(cut_at, middles, side="right") * (middles > 0)]
-    return Validation(len(folds), alphas.tolist(), (np.maximum(loss, 0) / trace.nodes[0].samples).tolist())
+    return CrossValidation(
+        len(folds), alphas.tolist(), (np.maximum(loss, 0) / trace.nodes[0].samples).tolist()
+    )

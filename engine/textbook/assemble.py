@@ -19,7 +19,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from treestep.engine.textbook.literals import assignment, literal
-from treestep.engine.textbook.rules.switches import Rules
+from treestep.engine.textbook.rules.switches import Switches
 
 # In the order of the listing.
 MODULES = (
@@ -46,7 +46,7 @@ class _Piece(NamedTuple):
     lines: list[str]
 
 
-def assemble(rules: Rules, constants: Mapping[str, object]) -> Listing:
+def assemble(rules: Switches, constants: Mapping[str, object]) -> Listing:
     imports, needed = _in_force(rules)
     lines = list(imports)
     was_short = False
@@ -59,7 +59,7 @@ def assemble(rules: Rules, constants: Mapping[str, object]) -> Listing:
 
 
 @lru_cache(maxsize=32)
-def _in_force(rules: Rules) -> tuple[list[str], list[_Piece]]:
+def _in_force(rules: Switches) -> tuple[list[str], list[_Piece]]:
     """The imports and the statements that these rules need."""
     pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), rules))))
     needed = _needed(pieces)
@@ -71,7 +71,7 @@ def _source_lines() -> list[str]:
     return [line for name in MODULES for line in (folder / f"{name}.py").read_text("utf-8").splitlines()]
 
 
-def _decide(lines: list[str], rules: Rules) -> Iterator[str]:
+def _decide(lines: list[str], rules: Switches) -> Iterator[str]:
     """The lines with every switch replaced by its branch in force."""
     position, open_switch, taken = 0, None, False
     while position < len(lines):

@@ -4,21 +4,21 @@ from math import inf, isnan
 
 import numpy as np
 
+from treestep.engine.builder import write_path
 from treestep.engine.ensembles.bagging import columns_at
-from treestep.engine.forced import node_path, write_path
 from treestep.engine.nodes import Question
 from treestep.engine.table import Column, Ints, Part, sorted_labels
 from treestep.engine.textbook.assemble import Listing, assemble
 from treestep.engine.textbook.literals import Call
-from treestep.engine.textbook.rules.switches import Rules
-from treestep.engine.trace import Trace
+from treestep.engine.textbook.rules.switches import Switches
+from treestep.engine.trace import Trace, node_path
 
 # A listing ends with its table, and runs itself, up to this many cells.
 MOST_LISTED_CELLS = 4000
 
 
 def listing_of(trace: Trace) -> Listing:
-    rules = rules_of(trace)
+    rules = switches_of(trace)
     return assemble(rules, _constants(trace, rules))
 
 
@@ -41,11 +41,11 @@ def value_of(column: Column, number: float) -> str | float | None:
     return number if column.categories is None else column.categories[int(number)]
 
 
-def rules_of(trace: Trace) -> Rules:
+def switches_of(trace: Trace) -> Switches:
     table, settings = trace.table, trace.settings
     numbers = [column for column in table.features if column.categories is None]
     categories = [column for column in table.features if column.categories is not None]
-    return Rules(
+    return Switches(
         numbers=bool(numbers),
         missing_numbers=any(map(_has_gaps, numbers)),
         categories=bool(categories),
@@ -53,7 +53,7 @@ def rules_of(trace: Trace) -> Rules:
         many_values=settings.algorithm != "c45"
         and settings.branches == "multiway"
         and any(len(values) > 8 for values in _values(trace).values()),
-        many_classes=len(trace.rules.subset_orders) > 1,
+        many_classes=len(trace.context.subset_orders) > 1,
         regression=table.task == "regression",
         weights=table.weights is not None,
         short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
@@ -98,7 +98,9 @@ def _numbers(trace: Trace) -> dict[str, list[float]]:
 def _drawn(trace: Trace) -> dict[str, list[str]]:
     """The columns of each node that came as far as drawing some."""
     return {
-        write_path(node_path(trace, node.id)): [trace.rules.names[at] for at in columns_at(trace, node.id)]
+        write_path(node_path(trace, node.id)): [
+            trace.context.feature_names[at] for at in columns_at(trace, node.id)
+        ]
         for node in trace.nodes
         if trace.unusable(node.id) or node.candidates
     }
@@ -140,15 +142,15 @@ def _split(trace: Trace, question: Question) -> Call:
     return Call("Split", {name: value for name, value in arguments.items() if value is not None})
 
 
-def _constants(trace: Trace, rules: Rules) -> dict[str, object]:
+def _constants(trace: Trace, rules: Switches) -> dict[str, object]:
     settings, target = trace.settings, trace.table.target
-    seen = [trace.classes[code] for code in trace.rules.seen_classes] if trace.classes else []
+    seen = [trace.classes[code] for code in trace.context.seen_classes] if trace.classes else []
     declared = target.own_categories if rules.c45 else sorted_labels(set(seen))
     return {
         "COLUMNS": [column.name for column in trace.table.features],
         "VALUES": _values(trace),
         "CLASSES": list(declared) if target.declared else seen,
-        "ORDER_BY": [trace.classes[code] for code in trace.rules.subset_orders] if seen else [],
+        "ORDER_BY": [trace.classes[code] for code in trace.context.subset_orders] if seen else [],
         "MAX_DEPTH": settings.max_depth,
         "MAX_LEAVES": settings.max_leaves,
         "MIN_LEAF": settings.min_samples_leaf or 0,

@@ -10,8 +10,8 @@ from treestep.app.compare import compare
 from treestep.app.tables import Reading, open_table
 from treestep.engine import grow, grow_table
 from treestep.engine.errors import InputError, SettingError
-from treestep.engine.forced import node_path
 from treestep.engine.table import Part
+from treestep.engine.trace import node_path
 
 SEEDS = 200
 CART, J48 = {"algorithm": "cart"}, {"algorithm": "c45"}

@@ -4,7 +4,7 @@ import pytest
 from treestep.app.core.numbers import amount, apart, count, figure, mean, percent
 from treestep.app.core.text import bold, rich, series
 from treestep.app.explain import names
-from treestep.engine.rules import midpoint
+from treestep.engine.algorithms import midpoint
 from treestep.engine.table import Column
 
 

@@ -4,7 +4,7 @@ from random_tables import random_trace
 from sklearn.metrics import confusion_matrix
 from sklearn.tree import DecisionTreeClassifier
 
-from treestep.engine import grow, route
+from treestep.engine import grow
 from treestep.engine.accuracy import confusion, importance, stages
 from treestep.engine.table import Part
 
@@ -16,7 +16,7 @@ def test_each_stage_equals_scoring_that_tree_from_scratch(seed):
     for stage in stages(trace):
         tree = trace.tree_at(stage.step)
         predicted[stage.rows] = stage.after
-        assert predicted.tolist() == route.predict(trace, trace.table.features, tree).tolist()
+        assert predicted.tolist() == trace.predict_codes(trace.table.features, tree).tolist()
         assert stage.leaves == len(tree.leaves())
         assert [stage.scores.get(part) for part in Part] == pytest.approx(
             [trace.score(p, tree) for p in Part]

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from treestep.engine import grow, route, scan
-from treestep.engine.accuracy import drops_of
+from treestep.engine import grow
+from treestep.engine.accuracy import impurity_decreases
+from treestep.engine.splitter import splitter
 
 
 def mixed_table(classes):
@@ -39,17 +40,15 @@ def test_scoring_an_ensemble_makes_no_records():
 def test_rows_land_in_the_same_places(members):
     for member in members:
         columns = member.table.features
-        for direct, recorded in zip(
-            route.land(member, columns), route.land(member, columns, member.tree), strict=True
-        ):
+        for direct, recorded in zip(member.apply(columns), member.apply(columns, member.tree), strict=True):
             assert sorted(direct) == pytest.approx(sorted(recorded))
-        assert (route.predict(member, columns) == route.predict(member, columns, member.tree)).all()
+        assert (member.predict_codes(columns) == member.predict_codes(columns, member.tree)).all()
 
 
 def test_leaves_and_drops_are_the_same(members):
     for member in members:
-        assert (len(member.grown), member.grown.leaves) == (len(member.nodes), member.summary.leaves)
-        assert drops_of(member) == pytest.approx(drops_of(member, member.tree))
+        assert (len(member.arrays), member.arrays.leaves) == (len(member.nodes), member.summary.leaves)
+        assert impurity_decreases(member) == pytest.approx(impurity_decreases(member, member.tree))
 
 
 @pytest.mark.parametrize("most", [1, 2, 8, 10_000])
@@ -70,7 +69,7 @@ def test_boosting_grows_the_same_trees_without_its_kept_ladders(monkeypatch):
     X, y, weights = random.normal(size=(80, 3)), random.normal(size=80), random.random(80)
     X[random.random(X.shape) < 0.1] = np.nan
     kept = grow(X, y, sample_weight=weights, ensemble="gradient", trees=30)
-    monkeypatch.setattr(scan, "_CELLS_KEPT", 0)
+    monkeypatch.setattr(splitter, "_MOST_CELLS_REUSED", 0)
     afresh = grow(X, y, sample_weight=weights, ensemble="gradient", trees=30)
     for one, other in zip(kept.members, afresh.members, strict=True):
         assert list(map(vars_of, one.nodes)) == list(map(vars_of, other.nodes))

@@ -8,9 +8,9 @@ from folders import DATA
 
 from treestep.app.explain.bench import Bench
 from treestep.app.tables import Reading, open_table, read_table
-from treestep.engine import grow, grow_table, route
-from treestep.engine.arrays import align
-from treestep.engine.trial import sweep
+from treestep.engine import grow, grow_table
+from treestep.engine.data import align
+from treestep.engine.trace import decision_path, sweep
 
 
 def textbook(name, reading=None, **settings):
@@ -211,7 +211,7 @@ def test_a_missing_category_loses_no_row():
 def test_an_unseen_category_takes_the_nodes_prediction(algorithm):
     trace = grow(column(*"pppqq"), list("AAABB"), algorithm=algorithm)
     assert trace.predict(column("r")).tolist() == ["A"]
-    assert [turn.how for turn in route.path(trace, align(trace.table.features, column("r")), 0)] == [
+    assert [turn.how for turn in decision_path(trace, align(trace.table.features, column("r")), 0)] == [
         "no branch"
     ]
 

@@ -39,8 +39,8 @@ def test_adaboost_equals_scikit_learn_at_every_stage(classes, rate):
     X, y = noisy(1, classes=classes)
     ours = grow(X, y, ensemble="adaboost", trees=30, learning_rate=rate)
     theirs = AdaBoostClassifier(n_estimators=30, learning_rate=rate).fit(X, y)
-    assert [share.say for share in ours.shares] == pytest.approx(theirs.estimator_weights_)
-    assert [share.error for share in ours.shares] == pytest.approx(theirs.estimator_errors_)
+    assert [share.weight for share in ours.contributions] == pytest.approx(theirs.estimator_weights_)
+    assert [share.error for share in ours.contributions] == pytest.approx(theirs.estimator_errors_)
     for count, (totals, expected) in enumerate(zip(staged(ours), theirs.staged_predict(X), strict=True), 1):
         assert (ours.decide(totals, count) == expected).all()
 

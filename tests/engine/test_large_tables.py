@@ -1,12 +1,13 @@
-"""The ways of scoring large nodes (counting, sifting, shortlisting) must agree with plain sorting."""
+"""The ways of scoring large nodes (histograms, presorting, bounds) must agree with plain sorting."""
 
 import numpy as np
 import pytest
 
 from treestep.app.explain.bench import Bench
-from treestep.engine import coding, grow, plan
+from treestep.engine import FitContext, Settings, grow
+from treestep.engine.splitter import chunks, encoding
 from treestep.engine.table import Column, Table
-from treestep.engine.trial import sweep
+from treestep.engine.trace import sweep
 
 ROWS = 12_000
 
@@ -36,8 +37,8 @@ def test_every_method_finds_the_same_candidates(classes, weighted, settings, mon
     X, y = table(classes)
     weights = np.random.default_rng(0).random(ROWS) if weighted else None
     quick = grow(X, y, sample_weight=weights, max_depth=4, **settings)
-    monkeypatch.setattr(plan, "is_small", lambda batch, columns: True)
-    monkeypatch.setattr(coding, "_FEWEST_TO_PRESORT", np.inf)
+    monkeypatch.setattr(chunks, "is_small", lambda stats, columns: True)
+    monkeypatch.setattr(encoding, "_FEWEST_ROWS_FOR_TRICKS", np.inf)
     plain = grow(X, y, sample_weight=weights, max_depth=4, **settings)
     for ours, expected in zip(quick.nodes, plain.nodes, strict=True):
         assert [(c.question, c.cuts) for c in ours.candidates] == [
@@ -78,13 +79,13 @@ def shaped(shape, random):
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "error"])
 @pytest.mark.parametrize("shape", ["noise", "alternating", "mirrored", "one stray", "rare", "short runs"])
-def test_a_shortlist_keeps_the_best_cut_and_all_that_tie_with_it(shape, criterion, monkeypatch):
+def test_bounds_keep_the_best_cut_and_all_that_tie_with_it(shape, criterion, monkeypatch):
     X, y = shaped(shape, np.random.default_rng(0))
     settings = {"criterion": criterion, "max_depth": 3, "zero_gain": "split"}
-    made, shortlisted = [], plan.Piece.shortlisted
-    monkeypatch.setattr(plan.Piece, "shortlisted", lambda *given: made.append(1) or shortlisted(*given))
+    made, by_bounds = [], chunks.NodeGroup.by_bounds
+    monkeypatch.setattr(chunks.NodeGroup, "by_bounds", lambda *given: made.append(1) or by_bounds(*given))
     quick = grow(X, y, **settings)
-    monkeypatch.setattr(plan, "is_small", lambda batch, columns: True)
+    monkeypatch.setattr(chunks, "is_small", lambda stats, columns: True)
     plain = grow(X, y, **settings)
     assert made
     assert [node.candidates for node in quick.nodes] == [node.candidates for node in plain.nodes]
@@ -108,7 +109,8 @@ def test_a_shortlist_keeps_the_best_cut_and_all_that_tie_with_it(shape, criterio
 )
 def test_ranks_follow_the_values_whatever_their_spread(spoil):
     values = spoil(np.random.default_rng(0).normal(size=ROWS))
-    ranked = coding.Coding(Table((Column("x", values),), Column("y", values)), np.arange(ROWS))
+    table = Table((Column("x", values),), Column("y", values))
+    ranked = encoding.RankEncoder(FitContext(table, Settings.resolve({}, "regression"), np.arange(ROWS)))
     levels, ranks = np.unique(values, return_inverse=True)
-    assert ranked.levels[0].tolist() == levels[~np.isnan(levels)].tolist()
+    assert ranked.values[0].tolist() == levels[~np.isnan(levels)].tolist()
     assert ranked.ranks[0].tolist() == ranks.tolist()

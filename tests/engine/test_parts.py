@@ -18,7 +18,7 @@ from treestep.app.tables.edits import Edit
 from treestep.app.tables.opening import store_edit
 from treestep.engine import Ensemble, grow, grow_model
 from treestep.engine.errors import SettingError
-from treestep.engine.parts import fold_weights
+from treestep.engine.holdout import fold_weights
 from treestep.engine.table import Part, Table
 
 SEEDS = 200
@@ -27,8 +27,12 @@ SEEDS = 200
 def learnt(model):
     """All that growing and pruning decided."""
     if isinstance(model, Ensemble):
-        answers = [share.values is not None and share.values.tolist() for share in model.shares]
-        return [learnt(member) for member in model.members], [share.say for share in model.shares], answers
+        answers = [share.values is not None and share.values.tolist() for share in model.contributions]
+        return (
+            [learnt(member) for member in model.members],
+            [share.weight for share in model.contributions],
+            answers,
+        )
     shape = [(samples.expected, said.expected, asked) for samples, said, asked in engine_nodes(model)]
     return shape, model.pruning and model.pruning.alpha, len(model.steps)
 
@@ -135,7 +139,7 @@ def test_a_seed_keeps_the_rows_that_it_has_always_held_out():
 def places(table_id, prune):
     """Each row's part and, in cross-validation, its fold."""
     trace = grow_study(table_id, open_table(table_id), {"holdout": 0.3, "prune": prune, "max_depth": 1}).trace
-    folds = fold_weights(trace.table, trace.rules.training, trace.settings).argmax(axis=0)
+    folds = fold_weights(trace.table, trace.context.training, trace.settings).argmax(axis=0)
     return list(zip(trace.parts.tolist(), folds.tolist(), strict=True))
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from random_tables import random_trace
 
-from treestep.engine import grow, route
-from treestep.engine.regions import Condition, regions
+from treestep.engine import grow
 from treestep.engine.table import Column
+from treestep.engine.trace import Condition, regions, rows_by_node
 
 
 def fresh_rows(trace, seed, rows=150):
@@ -37,7 +37,7 @@ def test_a_region_holds_exactly_the_rows_that_reach_its_node(seed):
     trace = random_trace(seed)
     columns, found = fresh_rows(trace, seed), regions(trace)
     for tree in (trace.tree_at(len(trace.steps) // 2), trace.tree):
-        for node, rows in route.reach(trace, columns, tree).items():
+        for node, rows in rows_by_node(trace, columns, tree).items():
             assert inside(found[node], columns) == sorted(rows.index)
 
 
@@ -47,7 +47,7 @@ def test_the_deepest_region_that_holds_a_row_gives_its_prediction(seed):
     columns, found, painted = fresh_rows(trace, seed), regions(trace), np.full(150, np.nan)
     for node in trace.tree.nodes():
         painted[inside(found[node], columns)] = trace.node_values[node]
-    assert painted.tolist() == route.predict(trace, columns).tolist()
+    assert painted.tolist() == trace.predict_codes(columns).tolist()
 
 
 def test_questions_on_one_column_merge_into_an_interval_that_holds_its_upper_end():

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from treestep.app.tables import open_table
-from treestep.engine import SettingError, grow, grow_table, route
-from treestep.engine.forced import write_choice
+from treestep.engine import SettingError, grow, grow_table
 from treestep.engine.table import Part
-from treestep.engine.trial import sweep
+from treestep.engine.trace import node_rows, sweep, write_choice
 
 PRUNING = ["reduced_error", "cost_complexity", "pessimistic", "penalty"]
 
@@ -52,7 +51,7 @@ def test_pruning_appends_and_final_root_leads_to_the_finished_tree(algorithm, pr
         finished.append(node)
         waiting.extend(reversed(node.children))
         assert bool(node.children) == bool(node.split) != bool(node.stop)
-        assert route.node_rows(trace, node.id).weights.sum() == pytest.approx(node.samples)
+        assert node_rows(trace, node.id).weights.sum() == pytest.approx(node.samples)
         assert all(trace.nodes[child].parent == node.id for child in node.children)
     assert [node.samples for node in finished] == [trace.nodes[node].samples for node in trace.tree.nodes()]
     assert sum(node.samples for node in finished if node.stop) == pytest.approx(trace.nodes[0].samples)

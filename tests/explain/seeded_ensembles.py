@@ -5,7 +5,7 @@ import random
 from oracles.seeded import seeded_settings, seeded_table
 
 from treestep.engine.errors import SettingError
-from treestep.engine.growing import grow_model
+from treestep.engine.fit import grow_model
 
 KINDS = ["bagging", "forest", "adaboost", "gradient"]
 PRUNING = ("prune", "alpha", "confidence", "leaf_penalty")

@@ -212,7 +212,7 @@ def test_adaboost_mends_its_one_mistake_and_ends_better_than_any_cut():
     ada = Committee("ten_points", ensemble="adaboost", trees=3)
     first, (one, two, _) = ada.share(1), ada.model.members
     assert first.error * ada.rows == approx(1)
-    assert first.say == approx(log((1 - first.error) / first.error))
+    assert first.weight == approx(log((1 - first.error) / first.error))
     missed = two.table.weights.argmax()
     truth = one.table.target.values[missed]
     assert (
@@ -227,7 +227,7 @@ def test_adaboost_mends_its_one_mistake_and_ends_better_than_any_cut():
 
 def test_a_tree_that_is_half_wrong_has_no_say_and_ends_boosting():
     coin = Committee("two_switches", ensemble="adaboost")
-    assert (coin.share(1).error, coin.share(1).say, coin.trees) == (0.5, 0, 1)
+    assert (coin.share(1).error, coin.share(1).weight, coin.trees) == (0.5, 0, 1)
 
 
 def test_a_high_learning_rate_fits_sooner_and_then_overfits():

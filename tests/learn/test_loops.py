@@ -39,7 +39,7 @@ def test_adaboost_gives_the_engines_says_and_votes(table):
     ensemble = study_of(table, ensemble="adaboost", trees=6).whole
     program, rows = loops_after(ensemble.members[0])
     team = program["adaboost"](rows, 6)
-    assert [say for _, say in team] == pytest.approx([share.say for share in ensemble.shares])
+    assert [say for _, say in team] == pytest.approx([share.weight for share in ensemble.contributions])
     assert [program["vote"](team, row) for row in rows] == predictions(ensemble)
 
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from treestep.engine import grow_table
 from treestep.engine.errors import SettingError
-from treestep.engine.forced import write_choice
 from treestep.engine.table import Column, Table
-from treestep.engine.trial import sweep
+from treestep.engine.trace import sweep, write_choice
 
 
 def seeded_table(draw, regression=False):

@@ -15,9 +15,8 @@ from oracles.seeded import seeded_case, seeded_table
 from treestep.app.scene.code_steps import position
 from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
-from treestep.engine.forced import write_choice
-from treestep.engine.textbook.listing import listing_of, rules_of
-from treestep.engine.trial import sweep
+from treestep.engine.textbook.listing import listing_of, switches_of
+from treestep.engine.trace import sweep, write_choice
 
 
 @pytest.mark.parametrize("first", range(0, 400, 50))
@@ -32,7 +31,7 @@ def test_the_listing_grows_the_engines_tree(first):
 def test_each_lit_line_really_runs_with_the_values_shown(first):
     for seed in range(first, first + 25):
         trace = grow_table(*seeded_case(seed))
-        listing, rules = listing_of(trace), rules_of(trace)
+        listing, rules = listing_of(trace), switches_of(trace)
         shown = [position(trace, step, rules) for step in trace.steps]
         expressions = defaultdict(set)
         for mark, values in shown:

@@ -10,7 +10,7 @@ from studies import study_of
 from treestep.app import study
 from treestep.app.explain.solution import solution
 from treestep.app.scene.code_steps import position
-from treestep.engine.textbook.listing import listing_of, rules_of
+from treestep.engine.textbook.listing import listing_of, switches_of
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -18,7 +18,7 @@ def test_a_members_listing_grows_that_member(kind):
     checked = 0
     for seed, ensemble in seeded_ensembles(kind, range(40)):
         member = ensemble.members[-1]
-        listing, rules = listing_of(member), rules_of(member)
+        listing, rules = listing_of(member), switches_of(member)
         assert list(listing_nodes(run(listing.text, member))) == list(engine_nodes(member)), f"seed {seed}"
         assert {position(member, step, rules).mark for step in member.steps} <= set(listing.marks)
         assert len(list(solution(member, "table"))) > 3

@@ -5,7 +5,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from treestep.engine import grow
-from treestep.engine.route import node_rows
+from treestep.engine.trace import node_rows
 
 CRITERIA = ("gini", "entropy", "squared_error")
 

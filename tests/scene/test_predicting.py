@@ -13,7 +13,6 @@ from treestep.app.core.text import plain
 from treestep.app.explain import names
 from treestep.app.explain.rules import RuleBook
 from treestep.app.scene.predicting import predict
-from treestep.engine import route
 from treestep.engine.table import Column
 
 STEP = "x,y\n" + "".join(f"{x},{'NY'[x > 4]}\n" for x in range(10))
@@ -60,7 +59,10 @@ def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, sett
     ).trace
     random, book = np.random.default_rng(seed), RuleBook(trace)
     # New mixtures of the table's values. C4.5 shares a row with a gap among several rules.
-    pools = [c.values[~np.isnan(c.values)] if trace.rules.is_c45 else c.values for c in trace.table.features]
+    pools = [
+        c.values[~np.isnan(c.values)] if trace.algorithm.shares_missing else c.values
+        for c in trace.table.features
+    ]
     columns = [
         Column(c.name, random.choice(pool, 25), c.categories)
         for c, pool in zip(trace.table.features, pools, strict=True)
@@ -70,7 +72,7 @@ def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, sett
     for index in [0, *shapes[::3], len(trace.steps) - 1]:
         tree = trace.tree_at(index)
         rules = list(book.rules(tree))
-        for cells, value in zip(rows, route.predict(trace, columns, tree), strict=True):
+        for cells, value in zip(rows, trace.predict_codes(columns, tree), strict=True):
             [rule] = [rule for rule in rules if all(holds(test, cells) for test in rule.conditions)]
             if classes:
                 assert rule.prediction == trace.classes[int(value)]

@@ -73,11 +73,11 @@ def test_candidates_and_curves_agree_with_the_trace(settings):
             curve = details.sweep(grown, node.id, candidate["column"], 8)
             assert curve["trials"][curve["best"]]["question"] == candidate["question"]
             assert max(trial[curve["by"]] for trial in curve["trials"]) <= candidate[curve["by"]] + 1e-6
-            if candidate["chosen"] and not trace.rules.is_c45:
+            if candidate["chosen"] and not trace.algorithm.corrects_gain:
                 children = [scene["nodes"][child] for child in node.children]
                 for name in ("edge", "samples", "counts", "prediction"):
                     assert [b[name] for b in candidate["branches"]] == [child[name] for child in children]
-    if not trace.rules.is_c45:
+    if not trace.algorithm.corrects_gain:
         assert [len(node["points"]) for node in scene["nodes"]] == [
             node["samples"] for node in scene["nodes"]
         ]

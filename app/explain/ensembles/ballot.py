@@ -8,7 +8,7 @@ from treestep.app.core.numbers import count, exact, figure, percent
 from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.ensembles.sentences import fitted_class
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Ensemble
 
 
 class Ballot:
@@ -21,7 +21,7 @@ class Ballot:
         self._running = []
         for member, answer in enumerate(answers):
             ensemble.add(self._totals, member, np.array([answer]))
-            self._running.append(float(self._totals[0, ensemble.shares[member].column]))
+            self._running.append(float(self._totals[0, ensemble.contributions[member].column]))
         value = float(ensemble.decide(self._totals, len(answers))[0])
         self.prediction: str | float = ensemble.classes[int(value)] if ensemble.classes else value
 
@@ -55,7 +55,7 @@ class Ballot:
         """Each member's answer, and that in words."""
         ensemble = self._ensemble
         for member, answer in enumerate(self._answers):
-            say, label = ensemble.shares[member].say, fitted_class(ensemble, member)
+            say, label = ensemble.contributions[member].weight, fitted_class(ensemble, member)
             if ensemble.start is not None:
                 total = "" if label is None else f" for {self._brief[label]}"
                 added = f"{exact(say)} × {figure(answer)} = {bold(_signed(say * answer))}"

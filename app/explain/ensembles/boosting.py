@@ -20,8 +20,8 @@ from treestep.app.explain.arithmetic import (
     word,
 )
 from treestep.app.explain.ensembles.sentences import fitted_class
-from treestep.engine import Node, route
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Ensemble, Node
+from treestep.engine.trace import node_rows
 
 # The leaves of one tree that are worked out.
 MOST_LEAVES = 8
@@ -42,9 +42,9 @@ def _given(setting: float) -> Term:
 
 
 def adaboost(ensemble: Ensemble, member: int) -> Working:
-    say, error = ensemble.shares[member].say, ensemble.shares[member].error or 0.0
+    say, error = ensemble.contributions[member].weight, ensemble.contributions[member].error or 0.0
     weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
-    classes = len(ensemble.rules.seen_classes)
+    classes = len(ensemble.context.seen_classes)
     stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
     wrong = Block(
         rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}"),
@@ -106,7 +106,7 @@ def _reweighting(error: float, say: float) -> Block:
 def gradient(ensemble: Ensemble, member: int) -> Working:
     trace = ensemble.members[member]
     leaves = sorted((node for node in trace.nodes if not node.children), key=lambda node: -node.samples)
-    blocks = [_start(ensemble, member)] if not ensemble.shares[member].round else []
+    blocks = [_start(ensemble, member)] if not ensemble.contributions[member].round else []
     blocks.append(_residual(ensemble, member, leaves[0]))
     shown = [_leaf(ensemble, member, leaf) for leaf in leaves[:MOST_LEAVES] if leaf.samples]
     if len(leaves) > MOST_LEAVES:
@@ -118,18 +118,18 @@ def gradient(ensemble: Ensemble, member: int) -> Working:
 
 def _start(ensemble: Ensemble, member: int) -> Block:
     assert ensemble.start is not None
-    table, rows, name = ensemble.table, ensemble.rules.training, symbol("F_0", "F₀")
+    table, rows, name = ensemble.table, ensemble.context.training, symbol("F_0", "F₀")
     weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
-    start, whole = float(ensemble.start[ensemble.shares[member].column]), float(weights.sum())
+    start, whole = float(ensemble.start[ensemble.contributions[member].column]), float(weights.sum())
     if not table.classes:
         stages = (symbol(r"\bar y", "ȳ"), number(start * whole) / number(whole))
         return Block(rich("The start: every row is given the mean"), (equation(name, *stages, value=start),))
     totals = np.bincount(table.target.values[rows].astype(np.intp), weights)
-    counts = totals[ensemble.rules.seen_classes].tolist()
+    counts = totals[ensemble.context.seen_classes].tolist()
     title = rich(f"The start: the log odds of {bold(str(fitted_class(ensemble, member)))}")
     if len(counts) == 2:
         return Block(title, (equation(name, log("e", number(counts[1]) / number(counts[0])), value=start),))
-    own = counts[ensemble.shares[member].column]
+    own = counts[ensemble.contributions[member].column]
     centred = log("e", share(number(own), number(whole))) - number(math.log(own / whole) - start).at_least(2)
     gloss = (
         "It is the logarithm of the class's share, less the mean of those logarithms over all the classes."
@@ -140,14 +140,14 @@ def _start(ensemble: Ensemble, member: int) -> Block:
 def _residual(ensemble: Ensemble, member: int, leaf: Node) -> Block:
     """One row of the largest leaf, as an example."""
     trace, label = ensemble.members[member], fitted_class(ensemble, member)
-    row = int(route.node_rows(trace, leaf.id).index[0])
+    row = int(node_rows(trace, leaf.id).index[0])
     residual, truth = float(trace.table.target.values[row]), float(ensemble.table.target.values[row])
     gloss = "F is the running prediction."
     if label is not None:
         truth = float(ensemble.classes[int(truth)] == label)
         odds = (
             "1 / (1 + exp(−F))"
-            if len(ensemble.rules.seen_classes) == 2
+            if len(ensemble.context.seen_classes) == 2
             else "exp(F) over the sum of every class's exp(F)"
         )
         gloss = f"y is 1 in the tree's class, else 0. Its probability p is {odds}, from the log odds F."
@@ -170,7 +170,7 @@ def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
 
 
 def _answer(ensemble: Ensemble, member: int, leaf: Node, answer: float) -> Equation:
-    curvature, classes = ensemble.shares[member].curvature, len(ensemble.rules.seen_classes)
+    curvature, classes = ensemble.contributions[member].curvature, len(ensemble.context.seen_classes)
     summed, total = symbol(r"\sum r", "Σ r", 3), number(float(leaf.prediction) * leaf.samples)
     if curvature is None:
         return equation(word("Answer"), summed / symbol("n"), total / number(leaf.samples), value=answer)

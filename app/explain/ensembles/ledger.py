@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.engine import Floats, Ints
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.boosting import reweigh
+from treestep.engine import Ensemble, Floats, Ints
+from treestep.engine.ensembles import reweigh
 
 
 class Ledger(NamedTuple):
@@ -23,7 +22,7 @@ class Ledger(NamedTuple):
 
 
 def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
-    table, trace, share = ensemble.table, ensemble.members[member], ensemble.shares[member]
+    table, trace, share = ensemble.table, ensemble.members[member], ensemble.contributions[member]
     if ensemble.start is not None:
         truth, residuals = table.target.values[rows], trace.table.target.values[rows]
         if table.classes:
@@ -32,10 +31,10 @@ def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
             ensemble.answers(member, table.features, rows), before=truth - residuals, residuals=residuals
         )
     assert trace.table.weights is not None
-    training, weights = trace.rules.training, np.zeros(len(table))
+    training, weights = trace.context.training, np.zeros(len(table))
     weights[training] = trace.table.weights[training]
     if ensemble.is_bagged:
         return Ledger(ensemble.answers(member, table.features, rows), weights[rows])
     answers, following = ensemble.answers(member, table.features), weights.copy()
-    following[training] = reweigh(weights[training], (answers != table.target.values)[training], share.say)
+    following[training] = reweigh(weights[training], (answers != table.target.values)[training], share.weight)
     return Ledger(answers[rows], weights[rows], following[rows])

@@ -5,11 +5,9 @@ from typing import NamedTuple
 from treestep.app.core.numbers import amount, apart, count, exact, figure, percent
 from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
-from treestep.engine import Part
-from treestep.engine.accuracy import Result
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.bagging import columns_drawn
-from treestep.engine.ensembles.history import results
+from treestep.engine import Ensemble, Part
+from treestep.engine.accuracy import Metrics
+from treestep.engine.ensembles import columns_drawn, metrics_by_part
 
 
 class Draw(NamedTuple):
@@ -22,8 +20,8 @@ class Draw(NamedTuple):
     @classmethod
     def of(cls, ensemble: Ensemble, member: int) -> "Draw":
         trace = ensemble.members[member]
-        distinct = len(trace.rules.training)
-        return cls(trace.grown.figures(1).samples.item(), distinct, len(ensemble.rules.training) - distinct)
+        distinct = len(trace.context.training)
+        return cls(trace.arrays.nodes(1).weight.item(), distinct, len(ensemble.context.training) - distinct)
 
 
 def fitted_class(ensemble: Ensemble, member: int) -> str | None:
@@ -33,11 +31,11 @@ def fitted_class(ensemble: Ensemble, member: int) -> str | None:
     return ensemble.classes[ensemble.fitted_code(member)]
 
 
-def before(ensemble: Ensemble, member: int) -> Result:
+def before(ensemble: Ensemble, member: int) -> Metrics:
     """How gradient boosting did on the training rows until this member."""
     if member:
         return ensemble.history[member - 1].together[Part.TRAIN]
-    return results(ensemble, ensemble.starting_totals(len(ensemble.table)), 0)[Part.TRAIN]
+    return metrics_by_part(ensemble, ensemble.starting_totals(len(ensemble.table)), 0)[Part.TRAIN]
 
 
 def loss_name(ensemble: Ensemble) -> str:
@@ -52,7 +50,7 @@ def sentences(ensemble: Ensemble) -> list[Rich]:
 
 
 def _scored(
-    ensemble: Ensemble, together: dict[Part, Result], parts: list[Part], *, many: bool = False
+    ensemble: Ensemble, together: dict[Part, Metrics], parts: list[Part], *, many: bool = False
 ) -> str:
     """Such as "is right on 90% of the test rows"."""
     scores = [(together[part].score, phrases.PARTS[part]) for part in parts if part in together]
@@ -65,7 +63,7 @@ def _scored(
     )
 
 
-def fairest(together: dict[Part, Result]) -> Part:
+def fairest(together: dict[Part, Metrics]) -> Part:
     """The rows that say most about new ones."""
     return next(
         part for part in (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN) if part in together
@@ -74,7 +72,7 @@ def fairest(together: dict[Part, Result]) -> Part:
 
 def _bagged(ensemble: Ensemble, member: int) -> Rich:
     draw, together = Draw.of(ensemble, member), ensemble.history[member].together
-    columns, drawn = len(ensemble.table.features), columns_drawn(ensemble.rules)
+    columns, drawn = len(ensemble.table.features), columns_drawn(ensemble.context)
     left = bold(f"{draw.out_of_bag:,} out of bag") if draw.out_of_bag else "none out of bag"
     way = "" if member else " at random, with replacement"
     choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
@@ -89,7 +87,7 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
     )
 
 
-def _out_of_bag_score(ensemble: Ensemble, result: Result) -> str:
+def _out_of_bag_score(ensemble: Ensemble, result: Metrics) -> str:
     """Its rows are not one tree's rows out of bag, so they are never called that."""
     judged = f"For the {count(result.rows, 'row')} missed so far, asking only the trees that missed each"
     if not ensemble.classes:
@@ -99,7 +97,7 @@ def _out_of_bag_score(ensemble: Ensemble, result: Result) -> str:
 
 
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:
-    trace, share, moment = ensemble.members[member], ensemble.shares[member], ensemble.history[member]
+    trace, share, moment = ensemble.members[member], ensemble.contributions[member], ensemble.history[member]
     split = trace.nodes[0].split
     asks = f"finds no split, says {bold(str(trace.nodes[0].prediction))} to all"
     if split:
@@ -111,13 +109,13 @@ def _adaboost(ensemble: Ensemble, member: int) -> Rich:
         return rich(f"{opening} gets {bold('no row wrong')}.", decides, stop_reason(ensemble))
     error = bold(percent(share.error))
     wrong = f"{opening} gets {count(moment.mistakes, 'row')} wrong, with {error} of the weight."
-    if not share.say:
+    if not share.weight:
         return rich(wrong, stop_reason(ensemble))
     weights = "that row gains" if moment.mistakes == 1 else "those rows gain"
     scored = _scored(ensemble, moment.together, [fairest(moment.together)])
     return rich(
         wrong,
-        f"That earns it a say of {bold(figure(share.say))}, and {weights} weight for the next tree.",
+        f"That earns it a say of {bold(figure(share.weight))}, and {weights} weight for the next tree.",
         f"The vote of {member + 1:,} trees {scored}." if member else "",
     )
 
@@ -132,10 +130,10 @@ def _gradient(ensemble: Ensemble, member: int) -> Rich:
     residuals, total = f"{bold('residuals')} (true − predicted)", "prediction"
     if label is not None:
         residuals, total = f"{bold('residuals')} of {bold(label)} (1 or 0, less its probability)", "log odds"
-    is_round = len(ensemble.rules.seen_classes) > 2
+    is_round = len(ensemble.context.seen_classes) > 2
     return rich(
         "" if member else _start(ensemble),
-        f"Round {ensemble.shares[member].round + 1:,}: tree" if is_round else "Tree",
+        f"Round {ensemble.contributions[member].round + 1:,}: tree" if is_round else "Tree",
         f"{member + 1:,} is fitted to the {residuals}, and {rate} × its answer is added to the {total}.",
         f"The training {loss_name(ensemble)} {moves}.",
         stop_reason(ensemble) if member == len(ensemble.members) - 1 else "",
@@ -166,7 +164,11 @@ def stop_reason(ensemble: Ensemble) -> str:
 
 
 def _summary(ensemble: Ensemble) -> Rich:
-    trees, rounds, asked = len(ensemble.members), ensemble.shares[-1].round + 1, ensemble.settings.trees
+    trees, rounds, asked = (
+        len(ensemble.members),
+        ensemble.contributions[-1].round + 1,
+        ensemble.settings.trees,
+    )
     size = bold(count(trees, "tree")) + (f" in {count(rounds, 'round')}" if rounds < trees else "")
     parts, together = [Part.TRAIN, Part.VALIDATION, Part.TEST], ensemble.history[-1].together
     unseen = ""
@@ -184,7 +186,7 @@ def _summary(ensemble: Ensemble) -> Rich:
 
 def place_of(ensemble: Ensemble, member: int) -> str:
     """What a member was grown on, and how it counts."""
-    share, opening = ensemble.shares[member], f"Tree {member + 1:,} of {len(ensemble.members):,}"
+    share, opening = ensemble.contributions[member], f"Tree {member + 1:,} of {len(ensemble.members):,}"
     if ensemble.is_bagged:
         draw = Draw.of(ensemble, member)
         return (
@@ -192,8 +194,8 @@ def place_of(ensemble: Ensemble, member: int) -> str:
             f"with {amount(draw.out_of_bag)} out of bag."
         )
     if ensemble.start is None:
-        return f"{opening} grows on this round's weights, and has a say of {figure(share.say)}."
-    label, rate = fitted_class(ensemble, member), exact(share.say)
+        return f"{opening} grows on this round's weights, and has a say of {figure(share.weight)}."
+    label, rate = fitted_class(ensemble, member), exact(share.weight)
     if label is None:
         return f"{opening} fits the residuals so far, and {rate} × its answer is added to the prediction."
     return joined(

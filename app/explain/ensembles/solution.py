@@ -10,8 +10,7 @@ from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.ledger import ledger
 from treestep.app.explain.ensembles.sentences import sentences
 from treestep.app.explain.said import Said
-from treestep.engine import Floats
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Ensemble, Floats
 
 # A member is printed whole up to this size.
 MOST_NODES_LISTED = 31
@@ -51,7 +50,7 @@ def _figures(values: Floats) -> list[str]:
 
 
 def _rows(ensemble: Ensemble, member: int) -> Grid:
-    rows, target = ensemble.rules.training, ensemble.table.target
+    rows, target = ensemble.context.training, ensemble.table.target
     found = ledger(ensemble, member, rows)
     votes = ensemble.classes and ensemble.start is None
     answers = [ensemble.classes[int(code)] for code in found.answers] if votes else _figures(found.answers)
@@ -70,7 +69,9 @@ def _rows(ensemble: Ensemble, member: int) -> Grid:
     if found.next_weights is not None:
         listed.append(("Next weight", _figures(found.next_weights)))
     if found.before is not None and not ensemble.classes:
-        listed.append(("Next F", _figures(found.before + ensemble.shares[member].say * found.answers)))
+        listed.append(
+            ("Next F", _figures(found.before + ensemble.contributions[member].weight * found.answers))
+        )
     return Grid([title for title, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 

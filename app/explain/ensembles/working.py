@@ -9,10 +9,9 @@ from treestep.app.explain.arithmetic import Block, Working, equation, number, ro
 from treestep.app.explain.closing import accuracy_line, r_squared_line
 from treestep.app.explain.ensembles import boosting
 from treestep.app.explain.ensembles.sentences import Draw, fairest
-from treestep.engine import Part
-from treestep.engine.accuracy import Result
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.bagging import columns_drawn
+from treestep.engine import Ensemble, Part
+from treestep.engine.accuracy import Metrics
+from treestep.engine.ensembles import columns_drawn
 
 _OUT_OF_BAG = (
     "A row counts here once some tree has left it out of its draw, and only those trees answer for it. "
@@ -50,7 +49,7 @@ def _draw(ensemble: Ensemble, member: int) -> Block:
 
 
 def _columns(ensemble: Ensemble) -> Working:
-    drawn, columns = columns_drawn(ensemble.rules), len(ensemble.table.features)
+    drawn, columns = columns_drawn(ensemble.context), len(ensemble.table.features)
     if drawn is None:
         return []
     rule = root(number(columns)) if ensemble.classes else number(columns) / number(3)
@@ -63,7 +62,7 @@ def _columns(ensemble: Ensemble) -> Working:
     ]
 
 
-def _score(ensemble: Ensemble, part: Part, result: Result) -> Block:
+def _score(ensemble: Ensemble, part: Part, result: Metrics) -> Block:
     rows = bold(count(result.rows, f"{phrases.PARTS[part]} row"))
     line = accuracy_line(result.rows, result.score) if ensemble.classes else r_squared_line(result)
     if part == Part.OUT_OF_BAG:

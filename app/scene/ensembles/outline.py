@@ -14,9 +14,8 @@ from treestep.app.explain.ensembles.sentences import (
 )
 from treestep.app.scene.nodes import node_json
 from treestep.app.study import Study, node_limit
-from treestep.engine import Ints, Part
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.rivals import single_tree
+from treestep.engine import Ensemble, Ints, Part
+from treestep.engine.ensembles import single_tree
 
 # A sketch has at most this many nodes, and all of them together about this many.
 _MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000
@@ -60,7 +59,7 @@ def membership(study: Study) -> dict[str, Any]:
 
 
 def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
-    trace, share, moment = ensemble.members[member], ensemble.shares[member], ensemble.history[member]
+    trace, share, moment = ensemble.members[member], ensemble.contributions[member], ensemble.history[member]
     nodes = trace.top_nodes(most)
     return {
         "parents": [node.parent for node in nodes],
@@ -68,9 +67,9 @@ def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
             trace.classes.index(node.prediction) if isinstance(node.prediction, str) else node.prediction
             for node in nodes
         ],
-        "leaves": trace.grown.leaves,
-        "oversize": len(trace.grown) > node_limit(len(trace.table.features)),
-        "say": share.say,
+        "leaves": trace.arrays.leaves,
+        "oversize": len(trace.arrays) > node_limit(len(trace.table.features)),
+        "say": share.weight,
         "error": share.error,
         "label": fitted_class(ensemble, member),
         "draw": Draw.of(ensemble, member)._asdict() if ensemble.is_bagged else None,
@@ -93,7 +92,7 @@ def leading_columns(ensemble: Ensemble) -> list[int]:
     """The two columns that the trees gain most from near their roots, in the table's order."""
     gains = np.zeros(len(ensemble.table.features))
     for trace in ensemble.members:
-        for node in trace.grown.records(15):
+        for node in trace.arrays.records(15):
             if node.split:
                 gains[node.split.question.column] += node.samples * node.split.gain
     return sorted(np.argsort(-gains, kind="stable")[:2].tolist())

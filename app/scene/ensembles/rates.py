@@ -4,9 +4,8 @@ from typing import Any
 
 from treestep.app.scene.ensembles.totals import whole_of
 from treestep.app.study import Study
-from treestep.engine import InputError, Part, SettingError
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.rivals import at_rate
+from treestep.engine import Ensemble, InputError, Part, SettingError
+from treestep.engine.ensembles import at_rate
 
 RATES = (0.03, 0.1, 0.3, 1.0)
 # Other rates are grown only while rows × columns × trees is at most this, and the trees are this small.

@@ -15,11 +15,9 @@ from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import sample_rows
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study, steppable_depth
-from treestep.engine import Floats, Ints, Part
-from treestep.engine.accuracy import drops_of
-from treestep.engine.ensembles import Ensemble
-from treestep.engine.ensembles.bagging import columns_at
-from treestep.engine.route import predict
+from treestep.engine import Ensemble, Floats, Ints, Part
+from treestep.engine.accuracy import impurity_decreases
+from treestep.engine.ensembles import columns_at
 
 MOST_NODES_SHOWN = 40
 
@@ -45,7 +43,7 @@ def stage(study: Study, step: int) -> dict[str, Any]:
         "columns": columns_at(trace, 0),
         "parts": trace.parts[rows],
         **ledger(ensemble, member, rows)._asdict(),
-        "fitted": None if ensemble.start is None else predict(trace, ensemble.table.features, rows=rows),
+        "fitted": None if ensemble.start is None else trace.predict_codes(ensemble.table.features, rows=rows),
         "predicted": predicted[rows],
         "out_of_bag": None if unseen is None else unseen[rows],
         "missed_by": None if missed_by is None else missed_by[rows],
@@ -73,7 +71,7 @@ def _drops_after(ensemble: Ensemble, member: int) -> Floats:
     """The impurity that each column has removed, with each tree weighted by its say."""
     known = _drops.setdefault(ensemble, [])
     for following in range(len(known), member + 1):
-        own = ensemble.shares[following].say * drops_of(ensemble.members[following])
+        own = ensemble.contributions[following].weight * impurity_decreases(ensemble.members[following])
         known.append(known[-1] + own if known else own)
     return known[member]
 

@@ -10,8 +10,7 @@ from treestep.app.explain import names
 from treestep.app.scene.ensembles.totals import member_at, totals_after, whole_of
 from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study
-from treestep.engine import Column, Floats, InputError, Ints
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Column, Ensemble, Floats, InputError, Ints
 
 # The cells along an axis: of a plane, and of a line.
 MOST_CELLS, MOST_CELLS_ALONE = 110, 600
@@ -56,7 +55,7 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
 
 
 def _usual(ensemble: Ensemble, column: Column) -> Column:
-    values = column.values[ensemble.rules.training]
+    values = column.values[ensemble.context.training]
     values = np.sort(values[~np.isnan(values)])
     if not len(values):
         return replace(column, values=np.array([np.nan]))
@@ -72,7 +71,7 @@ def _usual(ensemble: Ensemble, column: Column) -> Column:
 def _thresholds_of(ensemble: Ensemble, column: int) -> tuple[Floats, Ints]:
     """A column's thresholds in rising order, and the first member that uses each."""
     if ensemble not in _thresholds:
-        asked = [trace.signposts().questions for trace in ensemble.members]
+        asked = [trace.predictor().questions for trace in ensemble.members]
         columns = np.concatenate([questions.columns for questions in asked])
         cuts = np.concatenate([questions.thresholds for questions in asked])
         users = np.arange(len(asked)).repeat([len(questions.columns) for questions in asked])

@@ -7,8 +7,7 @@ import numpy as np
 
 from treestep.app.core.cache import Cache
 from treestep.app.study import Study, check_step
-from treestep.engine import Column, Floats, Ints, Part, SettingError
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Column, Ensemble, Floats, Ints, Part, SettingError
 
 _KEPT_EVERY = 10
 

@@ -6,8 +6,7 @@ from weakref import ref
 
 from treestep.app.core.cache import Cache
 from treestep.app.explain.ensembles.ballot import Ballot
-from treestep.engine import Column
-from treestep.engine.ensembles import Ensemble
+from treestep.engine import Column, Ensemble
 
 # Stepping asks about one row again and again, each time with one more member.
 _answers: Cache[list[float]] = Cache(4_000_000, lambda answers: 1_000 + 32 * len(answers))

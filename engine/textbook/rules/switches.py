@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Rules:
+class Switches:
     # The table.
     numbers: bool = True
     missing_numbers: bool = False
@@ -70,4 +70,4 @@ class Rules:
         return self.c45 and self.missing
 
 
-rules = Rules()
+rules = Switches()

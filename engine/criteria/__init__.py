@@ -1,0 +1,25 @@
+"""How impure a node is, and how much a split helps. Each criterion is one class in `CRITERIA`."""
+
+from treestep.engine.criteria.base import TIE, BranchSizes, BranchStats, ClassCriterion, Criterion, Shares
+from treestep.engine.criteria.classification import Entropy, ErrorRate, GainRatio, Gini
+from treestep.engine.criteria.regression import SquaredError
+
+# By the value of the setting `criterion`, in the order of the settings menu.
+CRITERIA: dict[str, type[Criterion]] = {
+    each.name: each for each in (Entropy, Gini, GainRatio, ErrorRate, SquaredError)
+}
+
+__all__ = [
+    "CRITERIA",
+    "TIE",
+    "BranchSizes",
+    "BranchStats",
+    "ClassCriterion",
+    "Criterion",
+    "Entropy",
+    "ErrorRate",
+    "GainRatio",
+    "Gini",
+    "Shares",
+    "SquaredError",
+]

@@ -1,0 +1,37 @@
+"""The record of a fit, and the questions that can be asked of it."""
+
+from treestep.engine.trace.conditions import Condition, Region, regions
+from treestep.engine.trace.model import Model, score
+from treestep.engine.trace.paths import (
+    PathStep,
+    WeightedRows,
+    decision_path,
+    node_path,
+    node_rows,
+    node_samples,
+    rows_by_node,
+    rows_of,
+    sweep,
+    write_choice,
+)
+from treestep.engine.trace.trace import FORMAT, Trace
+
+__all__ = [
+    "FORMAT",
+    "Condition",
+    "Model",
+    "PathStep",
+    "Region",
+    "Trace",
+    "WeightedRows",
+    "decision_path",
+    "node_path",
+    "node_rows",
+    "node_samples",
+    "regions",
+    "rows_by_node",
+    "rows_of",
+    "score",
+    "sweep",
+    "write_choice",
+]

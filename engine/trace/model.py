@@ -1,0 +1,78 @@
+"""What a single tree and an ensemble have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treestep.engine.algorithms import Algorithm
+from treestep.engine.context import FitContext
+from treestep.engine.criteria import Criterion
+from treestep.engine.data import align
+from treestep.engine.settings import Settings
+from treestep.engine.table import Column, Floats, Ints, Part, Table, Task
+
+
+def score(table: Table, rows: Ints, predicted: Floats) -> float:
+    """Accuracy, or R². A constant target scores 1 if it is met and 0 if not, as in scikit-learn."""
+    truth, weights = table.target.values[rows], None if table.weights is None else table.weights[rows]
+    if table.task == "classification":
+        return float(np.average(predicted == truth, weights=weights))
+    error = float(np.average(np.square(truth - predicted), weights=weights))
+    spread = np.average(np.square(truth - np.average(truth, weights=weights)), weights=weights)
+    return float(error == 0) if truth.min() == truth.max() or not spread else 1 - error / float(spread)
+
+
+@dataclass(eq=False, repr=False)
+class Model(ABC):
+    context: FitContext
+    # A `Part` for each row of the table.
+    parts: NDArray[np.int8]
+    # On rows that were left out or set aside.
+    notes: list[str] = field(default_factory=list, kw_only=True)
+    # What `predict` gives for each class; the labels as text by default.
+    labels: NDArray[Any] | None = field(default=None, kw_only=True)
+
+    @property
+    def table(self) -> Table:
+        return self.context.table
+
+    @property
+    def settings(self) -> Settings:
+        return self.context.settings
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return self.context.algorithm
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.context.criterion
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.table.classes
+
+    @property
+    def task(self) -> Task:
+        return self.table.task
+
+    def part_rows(self, part: Part) -> Ints:
+        """The rows of a part that carry any weight."""
+        weights, belongs = self.table.weights, self.parts == part.value
+        return np.flatnonzero(belongs if weights is None else belongs & (weights > 0))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The answer for each row of an array, a data frame or a sequence of `Column`."""
+        predicted = self.predict_codes(align(self.table.features, X))
+        if not self.classes:
+            return predicted
+        labels = np.array(self.classes, dtype=object) if self.labels is None else self.labels
+        return labels[predicted.astype(np.intp)]
+
+    @abstractmethod
+    def predict_codes(self, columns: Sequence[Column]) -> Floats:
+        """Each row's class (by position) or number. `columns` must use the table's own category codes."""

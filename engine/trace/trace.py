@@ -1,0 +1,206 @@
+"""The record of one tree's growth. Everything that is shown is a view of a trace and a step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from treestep.engine.builder import TreeArrays
+from treestep.engine.nodes import Candidate, Node, Unusable
+from treestep.engine.predict import TreePredictor, larger_side
+from treestep.engine.splitter import Candidates
+from treestep.engine.steps import PruningPath, Step, Summary
+from treestep.engine.table import Column, Floats, Ints, Part
+from treestep.engine.trace.model import Model, score
+from treestep.engine.trace.timeline import growth_steps
+from treestep.engine.tree import Tree, grown_tree
+
+FORMAT = 1
+
+
+class ClassTie(NamedTuple):
+    """Classes that tie for a node's majority, and the rule that chose among them."""
+
+    labels: tuple[str, ...]
+    rule: Literal["parent", "sorted", "declared"]
+
+
+class EndNodes(NamedTuple):
+    """Where rows end: at a leaf, or at a node with no branch for them. In C4.5 a row may end at several."""
+
+    # Indices into the rows that were sent down.
+    rows: Ints
+    nodes: Ints
+    shares: Floats
+
+
+@dataclass(eq=False, repr=False)
+class Trace(Model):
+    """Its methods take the finished tree and all the rows, unless given a `tree` or `rows`."""
+
+    arrays: TreeArrays
+    pruning_steps: list[Step] = field(default_factory=list)
+    # Where cost-complexity pruning was used.
+    pruning: PruningPath | None = None
+    # Leads through `children` to the finished tree: a copy, where pruning changed it.
+    final_root: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self.settings.algorithm}: {len(self.steps):,} steps, {self.summary}>"
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """As grown, and then those that pruning made."""
+        return self.arrays.records()
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [
+            *growth_steps(self.nodes, self.settings.order),
+            *self.pruning_steps,
+            Step("summary", self.tree.root),
+        ]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The finished tree, in the nodes that the steps name. Pruning puts its own here."""
+        return grown_tree(self.nodes)
+
+    def tree_at(self, index: int) -> Tree:
+        """The tree as it stands after a step, counted from 0."""
+        tree = Tree()
+        for step in self.steps[: index + 1]:
+            if step.kind == "split":
+                tree.children[step.node] = list(self.nodes[step.node].children)
+            elif step.made:
+                tree.graft([self.nodes[node] for node in step.made])
+        return tree
+
+    @cached_property
+    def summary(self) -> Summary:
+        leaves, root = self.tree.leaves(), self.nodes[0]
+        if self.algorithm.shares_missing and self.arrays.splitter.features.has_missing:
+            # Rows that took several branches are predicted by a vote, which the leaves' counts do not show.
+            train = self.score(Part.TRAIN) or 0.0
+        elif self.classes:
+            train = min(sum(max(self.nodes[leaf].counts) for leaf in leaves) / root.samples, 1.0)
+        else:
+            train = 1 - sum(map(self.errors, leaves)) / (self.errors(0) or 1)
+        depth = max(self.nodes[leaf].depth for leaf in leaves)
+        return Summary(len(leaves), depth, train, self.score(Part.VALIDATION), self.score(Part.TEST))
+
+    # One node.
+
+    def top_nodes(self, most: int) -> list[Node]:
+        """The first nodes that were grown, with all or none of each one's children."""
+        nodes = self.arrays.records(most + 1)
+        end = min(most, len(nodes))
+        while end < len(nodes) and nodes[end].branch:
+            end -= 1
+        return nodes[:end]
+
+    def lineage(self, node: int) -> list[Node]:
+        """The nodes from the root down to this one."""
+        found = [self.nodes[node]]
+        while (parent := found[-1].parent) is not None:
+            found.append(self.nodes[parent])
+        return found[::-1]
+
+    def candidate(self, node: int, column: int) -> Candidate | None:
+        return next((c for c in self.nodes[node].candidates if c.question.column == column), None)
+
+    def unusable(self, node: int) -> dict[int, Unusable]:
+        """The columns that were looked at but offer no split at a node, and why."""
+        candidates = self.nodes[node].candidates
+        return candidates.unusable if isinstance(candidates, Candidates) else {}
+
+    def average_gain(self, node: int) -> float | None:
+        """The gain that C4.5 asks of a split at a node; None where there was nothing to average."""
+        candidates = self.nodes[node].candidates
+        return candidates.average if isinstance(candidates, Candidates) else None
+
+    def tied_classes(self, node: int) -> ClassTie | None:
+        here = self.nodes[node]
+        if not self.classes or not here.samples:
+            return None
+        majority = self.algorithm.majority(np.array(here.counts)).tolist()
+        labels = tuple(label for label, leads in zip(self.classes, majority, strict=True) if leads)
+        if len(labels) < 2:
+            return None
+        parent = None if here.parent is None else self.nodes[here.parent].prediction
+        if self.algorithm.inherits_tied_class and parent == here.prediction:
+            return ClassTie(labels, "parent")
+        return ClassTie(labels, "declared" if self.context.uses_declared_classes else "sorted")
+
+    def errors(self, node: int) -> float:
+        """A node's training errors as a leaf: the rows that it gets wrong, or its squared error."""
+        here = self.nodes[node]
+        return max(here.samples - max(here.counts), 0) if self.classes else here.samples * here.impurity
+
+    def class_shares(self, node: int) -> Floats:
+        """A node's class distribution. An empty node has its nearest ancestor's."""
+        found = self.nodes[node]
+        while not found.samples and found.parent is not None:
+            found = self.nodes[found.parent]
+        return np.asarray(np.array(found.counts) / found.samples)
+
+    def larger_child(self, node: Node) -> int:
+        """The branch of a number that is missing only at prediction."""
+        return int(larger_side(self.algorithm, *(self.nodes[child].samples for child in node.children[:2])))
+
+    # Predicting.
+
+    def predictor(self, tree: Tree | None = None) -> TreePredictor:
+        return self._predictor if tree is None else TreePredictor.of_tree(self.nodes, tree, self.algorithm)
+
+    @cached_property
+    def _predictor(self) -> TreePredictor:
+        return self.predictor(self.tree) if self.final_root else self.arrays.predictor()
+
+    @property
+    def node_values(self) -> Floats:
+        """Each node's prediction as a number: its mean, or its class's code."""
+        values = self.arrays.values
+        if not self.pruning_steps:
+            return values
+        codes: dict[str | float, float] = {label: code for code, label in enumerate(self.classes)}
+        return np.append(
+            values, [codes.get(node.prediction, node.prediction) for node in self.nodes[len(values) :]]
+        )
+
+    def apply(
+        self, columns: Sequence[Column], tree: Tree | None = None, rows: Ints | None = None
+    ) -> EndNodes:
+        predictor = self.predictor(tree)
+        ended = predictor.apply(columns, np.arange(len(columns[0].values)) if rows is None else rows)
+        shares = np.ones(len(ended.nodes)) if ended.weights is None else ended.weights
+        return EndNodes(ended.rows, predictor.ids[ended.nodes], shares)
+
+    def predict_codes(
+        self, columns: Sequence[Column], tree: Tree | None = None, rows: Ints | None = None
+    ) -> Floats:
+        ends = self.apply(columns, tree, rows)
+        predicted = np.empty(len(columns[0].values) if rows is None else len(rows))
+        predicted[ends.rows] = self.node_values[ends.nodes]
+        if len(ends.rows) > len(predicted):
+            # For a row that took several branches, the leaves' distributions vote by their shares of it.
+            is_divided = np.bincount(ends.rows)[ends.rows] > 1
+            divided, row = np.unique(ends.rows[is_divided], return_inverse=True)
+            leaves, leaf = np.unique(ends.nodes[is_divided], return_inverse=True)
+            by_class = np.array([self.class_shares(node) for node in leaves.tolist()]).T
+            votes = np.array(
+                [np.bincount(row, share[leaf] * ends.shares[is_divided]) for share in by_class]
+            ).T
+            predicted[divided] = self.algorithm.majority(votes.astype(np.float64)).argmax(axis=1)
+        return predicted
+
+    def score(self, part: Part, tree: Tree | None = None) -> float | None:
+        """Accuracy or R² on a part's rows; None if it has none."""
+        rows = self.part_rows(part)
+        return (
+            score(self.table, rows, self.predict_codes(self.table.features, tree, rows))
+            if len(rows)
+            else None
+        )
