@@ -22,8 +22,9 @@ class Assets:
     sheets: list[str]
 
     def within(self, folder: str) -> list[str]:
-        """The names of a folder's modules."""
-        return [name for name in self.modules if name.startswith(f"treestep/{folder}/")]
+        """The entry modules of `panels` or `tools`, such as `treestep/panels/tree/panel`."""
+        pattern = re.compile(f"treestep/{folder}/[^/]+/{folder.removesuffix('s')}")
+        return list(filter(pattern.fullmatch, self.modules))
 
 
 def _entries(folder: str | Path) -> Iterator[os.DirEntry[str]]:
@@ -52,8 +53,8 @@ def find_assets() -> Assets:
     names = sorted(Path(file).relative_to(STATIC).as_posix() for file in _entries(STATIC))
     modules = {_module_name(name): name for name in names if name.endswith(".js")}
     sheets = [name for name in names if name.endswith(".css")]
-    # Later sheets win: the libraries', then the theme, then each feature's.
-    sheets.sort(key=lambda name: (not is_library(name), name != "css/theme.css"))
+    # Later sheets win, so the libraries' come first.
+    sheets.sort(key=is_library, reverse=True)
     return Assets(modules, sheets)
 
 

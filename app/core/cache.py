@@ -1,35 +1,25 @@
-"""A cache that is bounded in bytes."""
+"""A least-recently-used cache that is bounded in bytes and safe to share between threads."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 Value = TypeVar("Value")
 
 
 class Cache(Generic[Value]):
-    """Drops the least recently used, but never the newest: a large table stays for its next request."""
-
-    def __init__(self, most_bytes: int, size_of: Callable[[Value], int]) -> None:
-        self.most_bytes = most_bytes
-        self.bytes = 0
-        self._size_of = size_of
-        self._entries: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
+    def __init__(self, max_bytes: int, size_of: Callable[[Value], int]) -> None:
+        # A value that is too large is kept alone, not refused: a large table must stay for its next request.
+        self._values: LRUCache[Hashable, Value] = LRUCache(max_bytes, lambda v: min(size_of(v), max_bytes))
         self._lock = Lock()
 
     def get(self, key: Hashable) -> Value | None:
         with self._lock:
-            if key not in self._entries:
-                return None
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return self._values.get(key)
 
     def put(self, key: Hashable, value: Value) -> Value:
-        size = self._size_of(value)
         with self._lock:
-            self.bytes += size - self._entries.pop(key, (value, 0))[1]
-            self._entries[key] = (value, size)
-            while self.bytes > self.most_bytes and len(self._entries) > 1:
-                self.bytes -= self._entries.popitem(last=False)[1][1]
+            self._values[key] = value
         return value

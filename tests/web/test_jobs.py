@@ -207,6 +207,5 @@ def test_the_cache_drops_the_least_recently_used_to_stay_within_its_bytes():
     cache.put("c", b"1234")
     cache.put("c", b"12345")
     assert [cache.get(key) for key in "abc"] == [b"1234", None, b"12345"]
-    assert cache.bytes == 9
     cache.put("d", bytes(50))
     assert [key for key in "abcd" if cache.get(key)] == ["d"]

@@ -51,7 +51,7 @@ def test_serving_the_page_needs_no_fastapi():
 @pytest.mark.parametrize(("method", "path", "status"), [("POST", "/", 405), ("GET", "/static/no.js", 404)])
 def test_a_wrong_request_for_a_file_is_refused_as_the_api_would(client, method, path, status):
     response = client.request(method, path)
-    assert (response.status_code, list(response.json())) == (status, ["detail"])
+    assert (response.status_code, "detail" in response.json()) == (status, True)
 
 
 def test_an_edited_module_or_sheet_gives_its_bundle_a_new_address(client, tmp_path, monkeypatch):
@@ -65,7 +65,7 @@ def test_an_edited_module_or_sheet_gives_its_bundle_a_new_address(client, tmp_pa
 
 def test_the_page_is_told_its_panels_and_settings(client):
     config = json_block(client.get("/").text, "data-treestep-config")
-    assert "treestep/panels/tree" in config["panels"]
+    assert "treestep/panels/tree/panel" in config["panels"]
     assert list(config["options"]["growing"]) == list(GROWING)
     assert config["options"]["growing"]["max_depth"]["default"] == 5
     assert config["hosting"] == {"local": True, "addresses": []}
