@@ -74,12 +74,12 @@ def impurity_decreases(trace: Trace, tree: Tree | None = None) -> Floats:
         return np.bincount(columns, drops, len(trace.table.features)).astype(np.float64)
     drops = np.zeros(len(trace.table.features))
     for node in (tree or trace.tree).children:
-        column, drop = _drop(trace, node)
+        column, drop = _decrease(trace, node)
         drops[column] += drop
     return drops
 
 
-def _drop(trace: Trace, node: int) -> tuple[int, float]:
+def _decrease(trace: Trace, node: int) -> tuple[int, float]:
     here = trace.nodes[node]
     assert here.split is not None
     left = sum(trace.nodes[child].samples * trace.nodes[child].impurity for child in here.children)
@@ -96,10 +96,14 @@ def stages(trace: Trace) -> Iterator[Stage]:
     """Each touches only the rows at the node that changed, so together they cost one pass down the tree."""
     tree, features = Tree(), trace.table.features
     reached = rows_by_node(trace, features, grown_tree(trace.nodes))
-    answers, scores, drops = _Answers(trace, reached), _Scores(trace), _Drops(trace)
+    predictions, scores, drops = (
+        _RunningPredictions(trace, reached),
+        _RunningScores(trace),
+        _RunningDecreases(trace),
+    )
 
-    def stage(step: int, node: int, gone: list[int], come: list[int]) -> Stage:
-        changed = answers.update(reached[node].index, gone, come)
+    def stage(step: int, node: int, removed: list[int], added: list[int]) -> Stage:
+        changed = predictions.update(reached[node].index, removed, added)
         return Stage(step, drops.leaves, scores.update(*changed), drops.totals.copy(), *changed)
 
     yield stage(0, 0, [], [0])
@@ -109,37 +113,37 @@ def stages(trace: Trace) -> Iterator[Stage]:
             drops.count([step.node], 1)
             yield stage(index, step.node, [], tree.children[step.node])
         elif step.made:
-            gone, made = tree.nodes(step.node), list(step.made)
-            drops.count([node for node in gone if node in tree.children], -1)
+            removed, made = tree.nodes(step.node), list(step.made)
+            drops.count([node for node in removed if node in tree.children], -1)
             tree.graft([trace.nodes[node] for node in made])
             drops.count([node for node in made if node in tree.children], 1)
             reached[made[0]] = reached[step.node]
             if len(made) > 1:
                 raised = rows_by_node(trace, features, tree, reached[step.node].index)
                 reached.update({node: raised[node] for node in made})
-            yield stage(index, step.node, gone, made)
+            yield stage(index, step.node, removed, made)
 
 
-class _Answers:
+class _RunningPredictions:
     """Every row's prediction, as nodes come and go."""
 
     def __init__(self, trace: Trace, reached: dict[int, WeightedRows]) -> None:
         self._trace, self._reached, self._values = trace, reached, trace.node_values
         self._predicted = np.full(len(trace.table), np.nan)
         # C4.5 shares out a row with a missing value, and the leaves that it reaches vote.
-        gaps = np.zeros(len(trace.table), dtype=np.bool_)
+        has_missing = np.zeros(len(trace.table), dtype=np.bool_)
         for column in trace.table.features if trace.algorithm.shares_missing else ():
-            gaps |= np.isnan(column.values)
-        self._voter = np.where(gaps, gaps.cumsum() - 1, -1)
-        self._votes = np.zeros((int(gaps.sum()), len(trace.classes)))
+            has_missing |= np.isnan(column.values)
+        self._voter = np.where(has_missing, has_missing.cumsum() - 1, -1)
+        self._votes = np.zeros((int(has_missing.sum()), len(trace.classes)))
 
-    def update(self, rows: Ints, gone: list[int], come: list[int]) -> tuple[Ints, Floats, Floats]:
-        """Those of `rows` that changed, from what and to what. `come` lists parents first."""
+    def update(self, rows: Ints, removed: list[int], added: list[int]) -> tuple[Ints, Floats, Floats]:
+        """Those of `rows` that changed, from what and to what. `added` lists parents first."""
         before = self._predicted[rows]
-        for node in come:
+        for node in added:
             self._predicted[self._reached[node].index] = self._values[node]
         if len(self._votes):
-            for sign, nodes in ((-1, gone), (1, come)):
+            for sign, nodes in ((-1, removed), (1, added)):
                 for node in nodes:
                     self._vote(node, sign)
             voting = rows[self._voter[rows] >= 0]
@@ -157,7 +161,7 @@ class _Answers:
         self._votes[voters[voters >= 0]] += sign * np.outer(shares[voters >= 0], shift)
 
 
-class _Scores:
+class _RunningScores:
     """Each part's score, from a running sum of its rows' losses."""
 
     def __init__(self, trace: Trace) -> None:
@@ -169,7 +173,7 @@ class _Scores:
             np.zeros(len(Part)),
         )
         self._rows = {part: rows for part in Part if len(rows := trace.part_rows(part))}
-        self._worst = {part: self._loss_at_zero(rows) for part, rows in self._rows.items()}
+        self._baseline = {part: self._loss_at_zero(rows) for part, rows in self._rows.items()}
 
     def _loss_at_zero(self, rows: Ints) -> float:
         """The loss that scores 0: every row wrong, or that of answering the mean."""
@@ -179,19 +183,19 @@ class _Scores:
         return float(weights @ np.square(truth - np.average(truth, weights=weights))) * bool(np.ptp(truth))
 
     def update(self, rows: Ints, _: Floats, predicted: Floats) -> dict[Part, float]:
-        miss = self._trace.table.target.values[rows] - predicted
-        losses = self._weights[rows] * (miss != 0 if self._trace.classes else np.square(miss))
+        error = self._trace.table.target.values[rows] - predicted
+        losses = self._weights[rows] * (error != 0 if self._trace.classes else np.square(error))
         self._sums += np.bincount(self._trace.parts[rows], losses - self._losses[rows], len(Part))
         self._predicted[rows], self._losses[rows] = predicted, losses
         return {part: self._score(part, rows) for part, rows in self._rows.items()}
 
     def _score(self, part: Part, rows: Ints) -> float:
-        if not self._worst[part]:
+        if not self._baseline[part]:
             return score(self._trace.table, rows, self._predicted[rows])
-        return 1 - max(self._sums.item(part), 0) / self._worst[part]
+        return 1 - max(self._sums.item(part), 0) / self._baseline[part]
 
 
-class _Drops:
+class _RunningDecreases:
     """The tree's size and each column's total drop in impurity, as splits come and go."""
 
     def __init__(self, trace: Trace) -> None:
@@ -200,7 +204,7 @@ class _Drops:
 
     def count(self, splits: list[int], sign: int) -> None:
         for node in splits:
-            column, drop = _drop(self._trace, node)
+            column, drop = _decrease(self._trace, node)
             self.leaves += sign * (len(self._trace.nodes[node].children) - 1)
             self._splits[column] += sign * (drop > 0)
             # Rounding must leave nothing behind when a column's last split goes.

@@ -57,35 +57,33 @@ def _bootstrap(context: FitContext, member: int) -> Floats:
 def bag(ensemble: Ensemble, builder: TreeBuilder) -> None:
     context, settings = ensemble.context, ensemble.settings
     seeds = derive_seeds(np.full(settings.trees, settings.seed, dtype=np.uint64), np.arange(settings.trees))
-    draws_columns = settings.ensemble == "forest"
     at_once = max(_SAMPLES_AT_ONCE // len(context.training), 1)
     for first in range(0, settings.trees, at_once):
         members = [_member(ensemble, member) for member in range(first, min(first + at_once, settings.trees))]
         roots = [own.root_samples for own, _ in members]
         if context.table.weights is None:
-            roots = [_written_out(root) for root in roots]
+            roots = [_as_repeated_rows(root) for root in roots]
         builder.stage = (first / settings.trees, len(members) / settings.trees)
-        forest = builder.build(
-            NodeSamples.join(roots), seeds[first:][: len(members)] if draws_columns else None
-        )
+        own_seeds = seeds[first : first + at_once] if settings.ensemble == "forest" else None
+        forest = builder.build(NodeSamples.join(roots), own_seeds)
         for tree, (own, parts) in enumerate(members):
             ensemble.contributions.append(Contribution(len(ensemble.members)))
             ensemble.members.append(Trace(own, parts, TreeArrays(forest, tree)))
 
 
 def _member(ensemble: Ensemble, member: int) -> tuple[FitContext, NDArray[np.int8]]:
-    """One member's rules, with its draw as weights, and each row's part in it."""
+    """One member's context, with its draw as weights, and each row's part in it."""
     context, weights = ensemble.context, _bootstrap(ensemble.context, member)
     parts, left_out = ensemble.parts.copy(), context.training[weights[context.training] == 0]
     parts[left_out] = Part.OUT_OF_BAG
     # Rows that do not grow this tree keep their own weight, for scoring.
-    idle = parts != Part.TRAIN.value
-    weights[idle] = 1 if context.table.weights is None else context.table.weights[idle]
+    unused = parts != Part.TRAIN.value
+    weights[unused] = 1 if context.table.weights is None else context.table.weights[unused]
     training = context.training[parts[context.training] == Part.TRAIN.value]
     return context.for_member(replace(context.table, weights=weights), training), parts
 
 
-def _written_out(root: NodeSamples) -> NodeSamples:
+def _as_repeated_rows(root: NodeSamples) -> NodeSamples:
     """Whole weights as repeated rows: the same tree, by the quicker whole-number arithmetic."""
     assert root.weights is not None
     indices = np.arange(len(root.rows)).repeat(root.weights.astype(np.intp))

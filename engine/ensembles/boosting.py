@@ -15,28 +15,25 @@ from treestep.engine.table import Column, Floats, Ints
 from treestep.engine.trace import Trace
 
 # A row's weight never falls below this share of the average, so that it stays a row.
-_LIGHTEST = 1e-100
+_LEAST_WEIGHT = 1e-100
 _EPSILON = float(np.finfo(np.float64).eps)
-_FLATTEST = 1e-150
-_RUNAWAY = 1000 * LARGEST_TARGET
+# A leaf with less curvature than this for each row takes no Newton step.
+_LEAST_CURVATURE = 1e-150
+_LARGEST_RESIDUAL = 1000 * LARGEST_TARGET
 
 
 def reweigh(weights: Floats, wrong: np.ndarray, alpha: float) -> Floats:
     """AdaBoost's next weights: the mistakes multiplied by e^α, then all scaled back to the same total."""
-    grown = weights * np.where(wrong, 1.0, math.exp(-alpha))
-    return np.asarray(np.maximum(grown * (weights.sum() / grown.sum()), _LIGHTEST * weights.mean()))
+    scaled = weights * np.where(wrong, 1.0, math.exp(-alpha))
+    return np.asarray(np.maximum(scaled * (weights.sum() / scaled.sum()), _LEAST_WEIGHT * weights.mean()))
 
 
 def adaboost(ensemble: Ensemble, builder: TreeBuilder) -> None:
     """The weights add up to the number of rows, so that a node's weight still reads as rows."""
-    context, table, settings, rows = (
-        ensemble.context,
-        ensemble.table,
-        ensemble.settings,
-        ensemble.context.training,
-    )
+    context, table, settings = ensemble.context, ensemble.table, ensemble.settings
+    rows = context.training
     weights = np.ones(len(table)) if table.weights is None else table.weights
-    classes = len(context.seen_classes)
+    n_classes = len(context.seen_classes)
     for round_ in range(settings.trees):
         member_context = context.for_member(replace(table, weights=weights), rows)
         builder.stage = (round_ / settings.trees, 1 / settings.trees)
@@ -45,14 +42,11 @@ def adaboost(ensemble: Ensemble, builder: TreeBuilder) -> None:
         error = float(np.average(wrong, weights=weights[rows]))
         if error == 0:
             # The formula's α is infinite. Any that outweighs all the others gives the same answers.
-            ensemble.stop, alpha = (
-                "perfect",
-                1 + sum(contribution.weight for contribution in ensemble.contributions),
-            )
-        elif error >= (1 - 1 / classes) * (1 - TIE):
+            ensemble.stop, alpha = "perfect", 1 + sum(earlier.weight for earlier in ensemble.contributions)
+        elif error >= (1 - 1 / n_classes) * (1 - TIE):
             ensemble.stop, alpha = "useless", 0.0
         else:
-            alpha = settings.learning_rate * (math.log((1 - error) / error) + math.log(classes - 1))
+            alpha = settings.learning_rate * (math.log((1 - error) / error) + math.log(n_classes - 1))
         ensemble.members.append(member)
         ensemble.contributions.append(Contribution(round_, alpha, error))
         if ensemble.stop:
@@ -62,35 +56,31 @@ def adaboost(ensemble: Ensemble, builder: TreeBuilder) -> None:
 
 
 def gradient(ensemble: Ensemble, builder: TreeBuilder) -> None:
-    context, table, settings, rows = (
-        ensemble.context,
-        ensemble.table,
-        ensemble.settings,
-        ensemble.context.training,
-    )
-    classes = len(context.seen_classes)
-    if classes == 1:
+    context, table, settings = ensemble.context, ensemble.table, ensemble.settings
+    rows = context.training
+    n_classes = len(context.seen_classes)
+    if n_classes == 1:
         raise SettingError(
             "ensemble=gradient needs two or more classes, but the training rows have one.", "ensemble"
         )
     # A row for each total: the number itself, or whether the row is of that class.
     truth = table.target.values[np.newaxis]
-    if classes:
-        truth = (truth == context.seen_classes[int(classes == 2) :, np.newaxis]).astype(np.float64)
+    if n_classes:
+        truth = (truth == context.seen_classes[int(n_classes == 2) :, np.newaxis]).astype(np.float64)
     # Residuals that are equal on paper may differ in their last bits.
     builder.min_variance = (8 * _EPSILON * float(np.abs(truth.take(rows, 1)).max())) ** 2
     root = context.root_samples
     roots = NodeSamples.join([root] * len(truth))
-    ensemble.start = _start(np.average(truth.T[rows], axis=0, weights=root.weights), classes)
+    ensemble.start = _start(np.average(truth.T[rows], axis=0, weights=root.weights), n_classes)
     totals = np.ascontiguousarray(ensemble.starting_totals(len(table)).T)
     held_out = np.setdiff1d(np.arange(len(table)), rows)
     leaf_of = np.zeros(truth.shape, dtype=np.intp)
     for round_ in range(settings.trees):
-        fitted = probabilities(totals.T).T[-len(truth) :] if classes else totals
+        fitted = probabilities(totals.T).T[-len(truth) :] if n_classes else totals
         residuals = truth - fitted
         roots.target = residuals.take(rows, 1).ravel()
         # At a rate of 1 or less, no round adds to the squared error.
-        if settings.learning_rate > 1 and not np.abs(roots.target).max() < _RUNAWAY:
+        if settings.learning_rate > 1 and not np.abs(roots.target).max() < _LARGEST_RESIDUAL:
             raise SettingError(
                 f"With learning_rate={settings.learning_rate:g} the predictions run away. Lower it.",
                 "learning_rate",
@@ -98,11 +88,11 @@ def gradient(ensemble: Ensemble, builder: TreeBuilder) -> None:
         builder.stage = (round_ / settings.trees, 1 / settings.trees)
         forest = builder.build(roots, leaf_of=leaf_of)
         values, curvature = forest.values, None
-        if classes:
+        if n_classes:
             probability = fitted.take(rows, 1).ravel()
             hessian = probability * (1 - probability) * (1 if roots.weights is None else roots.weights)
             curvature = _node_sums(forest, leaf_of.take(rows, 1).ravel(), hessian)
-            values = _newton_steps(forest, curvature, classes)
+            values = _newton_steps(forest, curvature, n_classes)
         for column, residual in enumerate(residuals):
             own = replace(table, target=Column("residual", residual))
             member = Trace(context.for_member(own, rows), ensemble.parts, TreeArrays(forest, column))
@@ -121,14 +111,14 @@ def gradient(ensemble: Ensemble, builder: TreeBuilder) -> None:
             return
 
 
-def _start(average: Floats, classes: int) -> Floats:
+def _start(average: Floats, n_classes: int) -> Floats:
     """The mean, or the log odds of the classes' shares."""
-    if not classes:
+    if not n_classes:
         return average
     # Keeps the log odds of a class with next to no weight finite.
     shares = average.clip(_EPSILON, 1 - _EPSILON)
     return np.asarray(
-        np.log(shares / (1 - shares)) if classes == 2 else np.log(shares) - np.log(shares).mean()
+        np.log(shares / (1 - shares)) if n_classes == 2 else np.log(shares) - np.log(shares).mean()
     )
 
 
@@ -141,10 +131,12 @@ def _node_sums(forest: ForestArrays, leaves: Ints, values: Floats) -> Floats:
     return np.array(sums, dtype=np.float64)
 
 
-def _newton_steps(forest: ForestArrays, curvature: Floats, classes: int) -> Floats:
-    scale, samples = 1.0 if classes == 2 else (classes - 1) / classes, forest.nodes.weight
+def _newton_steps(forest: ForestArrays, curvature: Floats, n_classes: int) -> Floats:
+    scale, samples = 1.0 if n_classes == 2 else (n_classes - 1) / n_classes, forest.nodes.weight
     steps = np.zeros(len(samples))
-    np.divide(scale * forest.values * samples, curvature, out=steps, where=curvature > _FLATTEST * samples)
+    np.divide(
+        scale * forest.values * samples, curvature, out=steps, where=curvature > _LEAST_CURVATURE * samples
+    )
     # An empty node is a leaf, so its parent has rows.
     [empty] = (samples == 0).nonzero()
     steps[empty] = steps[forest.nodes.parents[empty]]

@@ -41,26 +41,26 @@ def _log_loss(ensemble: AdditiveModel, rows: Ints, log_odds: Floats) -> float:
     if log_odds.shape[1] == 1:
         log_odds = np.column_stack([np.zeros(len(rows)), log_odds])
     truth = table.target.values[rows]
-    place = seen.searchsorted(truth).clip(max=len(seen) - 1)
-    losses = np.logaddexp.reduce(log_odds, axis=1) - log_odds[np.arange(len(rows)), place]
-    losses[seen[place] != truth] = _UNSEEN_LOSS
+    column = seen.searchsorted(truth).clip(max=len(seen) - 1)
+    losses = np.logaddexp.reduce(log_odds, axis=1) - log_odds[np.arange(len(rows)), column]
+    losses[seen[column] != truth] = _UNSEEN_LOSS
     return float(np.average(losses, weights=None if table.weights is None else table.weights[rows]))
 
 
 def history(ensemble: AdditiveModel) -> list[StageMetrics]:
     table, training, stages = ensemble.table, ensemble.context.training, []
-    totals, unseen = ensemble.starting_totals(len(table)), ensemble.starting_totals(len(table))
+    totals, out_of_bag = ensemble.starting_totals(len(table)), ensemble.starting_totals(len(table))
     voters = np.zeros(len(table), dtype=np.intp)
     for member, trace in enumerate(ensemble.members):
         answers = ensemble.answers(member, table.features)
         ensemble.add(totals, member, answers)
         stage = StageMetrics(metrics_by_part(ensemble, totals, member + 1))
         if len(left_out := np.flatnonzero(trace.parts == Part.OUT_OF_BAG.value)):
-            ensemble.add(unseen, member, answers, left_out)
+            ensemble.add(out_of_bag, member, answers, left_out)
             voters[left_out] += 1
             stage = stage._replace(out_of_bag=metrics_of(table, left_out, answers[left_out]))
         if len(voted := np.flatnonzero(voters)):
-            predicted = ensemble.decide(unseen[voted], voters[voted])
+            predicted = ensemble.decide(out_of_bag[voted], voters[voted])
             stage.together[Part.OUT_OF_BAG] = metrics_of(table, voted, predicted)
         if ensemble.settings.ensemble == "adaboost":
             stage = stage._replace(mistakes=int((answers != table.target.values)[training].sum()))

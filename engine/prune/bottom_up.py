@@ -1,12 +1,12 @@
 """Pruning that makes a leaf, from the bottom up, wherever that costs no more."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from treestep.engine.criteria import TIE
 from treestep.engine.prune.pruner import LeafCost, Pruner, leaf_costs
-from treestep.engine.steps import Verdict
+from treestep.engine.steps import LeafCosts, Verdict
 from treestep.engine.table import Floats, Ints, Part
 from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree
@@ -24,9 +24,9 @@ def held_out_losses(trace: Trace, tree: Tree, rows: Ints, weights: Floats | None
     table, predictor = trace.table, trace.predictor(tree)
     visits = predictor.decision_path(table.features, rows, None if weights is None else weights[rows])
     nodes, count = predictor.ids[visits.nodes], len(trace.nodes)
-    miss = table.target.values[rows[visits.rows]] - trace.node_values[nodes]
-    weight = np.ones(len(miss)) if visits.weights is None else visits.weights
-    loss = weight * (miss != 0 if trace.classes else np.square(miss))
+    error = table.target.values[rows[visits.rows]] - trace.node_values[nodes]
+    weight = np.ones(len(error)) if visits.weights is None else visits.weights
+    loss = weight * (error != 0 if trace.classes else np.square(error))
     reaching, ending = (
         Losses(*(np.bincount(nodes[at], figure[at], count).astype(np.float64) for figure in (weight, loss)))
         for at in (slice(None), visits.ended)
@@ -34,9 +34,11 @@ def held_out_losses(trace: Trace, tree: Tree, rows: Ints, weights: Floats | None
     return reaching, ending
 
 
-def _judge(verdict: Verdict) -> Verdict:
-    no_worse = verdict.as_leaf.cost <= verdict.as_subtree.cost * (1 + TIE)
-    return verdict._replace(outcome="pruned") if no_worse else verdict
+def _verdict(
+    method: Literal["reduced_error", "penalty"], as_leaf: LeafCosts, as_subtree: LeafCosts
+) -> Verdict:
+    no_worse = as_leaf.cost <= as_subtree.cost * (1 + TIE)
+    return Verdict(method, "pruned" if no_worse else "kept", as_leaf, as_subtree)
 
 
 class ReducedErrorPruner(Pruner):
@@ -59,10 +61,7 @@ class ReducedErrorPruner(Pruner):
                 if below not in tree.children or ending.weight[below]
             ]
             self.record(
-                node,
-                _judge(
-                    Verdict("reduced_error", "kept", leaf_costs([cost(node, reaching)]), leaf_costs(costs))
-                ),
+                node, _verdict("reduced_error", leaf_costs([cost(node, reaching)]), leaf_costs(costs))
             )
 
 
@@ -77,4 +76,4 @@ class PenaltyPruner(Pruner):
             return trace.nodes[node].samples, errors, errors + trace.settings.leaf_penalty
 
         for node in self.tree.bottom_up():
-            self.record(node, _judge(Verdict("penalty", "kept", *self.compare(node, cost))))
+            self.record(node, _verdict("penalty", *self.compare(node, cost)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import ROUND_CEILING, Context
 from itertools import count, pairwise
 from math import inf
+from typing import Literal
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from treestep.engine.trace import Trace
 from treestep.engine.tree import Tree
 
 
-class _Subtrees:
+class _SubtreeSums:
     """A sum over the leaves below each node, kept up to date as links are cut."""
 
     def __init__(
@@ -49,18 +50,18 @@ def _risk(trace: Trace, node: int) -> float:
 def weakest_links(trace: Trace, tree: Tree) -> Iterator[Link]:
     """The whole path. Of links that tie, the one nearest the root (then leftmost) goes first."""
     nodes, order = trace.nodes, tree.nodes()
-    risk = _Subtrees(nodes, tree, np.array([_risk(trace, node.id) for node in nodes]))
-    leaves = _Subtrees(nodes, tree, np.ones(len(nodes)))
+    risk = _SubtreeSums(nodes, tree, np.array([_risk(trace, node.id) for node in nodes]))
+    leaves = _SubtreeSums(nodes, tree, np.ones(len(nodes)))
     splits = np.array([node for node in order if node in tree.children], dtype=np.intp)
-    place = np.zeros(len(nodes), dtype=np.intp)
-    place[splits] = np.arange(len(splits))
-    # In this order a node's subtree is a run, so its links leave together.
+    index = np.zeros(len(nodes), dtype=np.intp)
+    index[splits] = np.arange(len(splits))
+    # In this order a node's subtree is one slice, so its links are removed together.
     is_split = np.zeros(len(nodes))
-    span = _Subtrees(nodes, tree, is_split, is_split + 1).below.astype(np.intp)
+    span = _SubtreeSums(nodes, tree, is_split, is_split + 1).below.astype(np.intp)
     alphas, slack, floor = np.zeros(len(splits)), TIE * nodes[0].impurity, 0.0
     changed = splits
     while leaves.below[tree.root] > 1:
-        alphas[place[changed]] = (risk.as_leaf[changed] - risk.below[changed]) / (leaves.below[changed] - 1)
+        alphas[index[changed]] = (risk.as_leaf[changed] - risk.below[changed]) / (leaves.below[changed] - 1)
         weakest = int((alphas <= alphas.min() + slack).argmax())
         node = int(splits[weakest])
         floor = float(alphas[weakest]) if alphas[weakest] > floor + slack else floor
@@ -106,13 +107,9 @@ class CostComplexityPruner(Pruner):
 
         for link in path:
             cut = alpha > 0 and link.alpha <= alpha + TIE * trace.nodes[0].impurity
-            as_leaf, as_subtree = self.compare(link.node, cost)
-            self.record(
-                link.node,
-                Verdict(
-                    "cost_complexity", "pruned" if cut else "kept", as_leaf, as_subtree, alpha=link.alpha
-                ),
-            )
+            costs = self.compare(link.node, cost)
+            outcome: Literal["pruned", "kept"] = "pruned" if cut else "kept"
+            self.record(link.node, Verdict("cost_complexity", outcome, *costs, alpha=link.alpha))
             if not cut:
                 break
 
@@ -138,7 +135,7 @@ def _cross_validate(trace: Trace, path: list[Link]) -> CrossValidation:
         pruner = Pruner(Trace(member, trace.parts, TreeArrays(forest, fold)))
         pruner.collapse()
         reaching, ending = held_out_losses(pruner.trace, pruner.tree, np.flatnonzero(held), held)
-        losses = _Subtrees(pruner.trace.nodes, pruner.tree, reaching.loss, ending.loss)
+        losses = _SubtreeSums(pruner.trace.nodes, pruner.tree, reaching.loss, ending.loss)
         cut_at, after = [], [losses.below[pruner.tree.root]]
         for link in weakest_links(pruner.trace, pruner.tree):
             losses.cut(link.node)

@@ -27,21 +27,19 @@ class PessimisticPruner(Pruner):
         while waiting:
             node = waiting.popleft()
             as_leaf, as_subtree = self.compare(node, cost)
-            weights = [trace.nodes[child].samples for child in tree.children[node]]
-            least = max(weights) - c45.TOLERANCE
-            heaviest = [
-                child for child, own in zip(tree.children[node], weights, strict=True) if own >= least
-            ][-1]
+            weights = {child: trace.nodes[child].samples for child in tree.children[node]}
+            least = max(weights.values()) - c45.TOLERANCE
+            heaviest = [child for child, weight in weights.items() if weight >= least][-1]
             raised, as_heaviest = None, as_leaf
             if heaviest in tree.children:
                 raised = RaisedSubtree(self, node, heaviest, by_node)
                 as_heaviest = leaf_costs(estimate(*leaf) for leaf in raised.leaves())
             slack = c45.PRUNING_SLACK + c45.TOLERANCE
-            sides = (as_leaf, as_subtree, heaviest, as_heaviest)
+            options = (as_leaf, as_subtree, heaviest, as_heaviest)
             if as_leaf.cost <= min(as_subtree.cost, as_heaviest.cost) + slack:
-                self.record(node, Verdict("pessimistic", "pruned", *sides))
+                self.record(node, Verdict("pessimistic", "pruned", *options))
             elif raised and as_heaviest.cost <= as_subtree.cost + slack:
-                top = self.record(node, Verdict("pessimistic", "raised", *sides), raised.adopt())
+                top = self.record(node, Verdict("pessimistic", "raised", *options), raised.new_nodes())
                 waiting.extendleft(reversed(tree.bottom_up(top)))
             else:
-                self.record(node, Verdict("pessimistic", "kept", *sides))
+                self.record(node, Verdict("pessimistic", "kept", *options))

@@ -18,15 +18,15 @@ class SamplesByNode:
     """The training rows at each node of a tree that is being pruned."""
 
     def __init__(self, trace: Trace, tree: Tree) -> None:
-        # In this order, the rows that end below any node are one stretch. So memory does not grow with depth.
+        # In this order, the rows that end below any node are one slice, so depth costs no memory.
         order, predictor, root = tree.nodes(), trace.predictor(tree), trace.context.root_samples
-        place = np.zeros(len(trace.nodes), dtype=np.intp)
-        place[order] = np.arange(len(order))
+        index = np.zeros(len(trace.nodes), dtype=np.intp)
+        index[order] = np.arange(len(order))
         ended = predictor.apply(trace.table.features, root.rows, root.weights)
         samples = predictor.node_samples(
-            ended._replace(nodes=place[predictor.ids[ended.nodes]]), root.rows, root.target
+            ended._replace(nodes=index[predictor.ids[ended.nodes]]), root.rows, root.target
         )
-        starts, ends = samples.starts[place].tolist(), (samples.starts + samples.sizes)[place].tolist()
+        starts, ends = samples.starts[index].tolist(), (samples.starts + samples.sizes)[index].tolist()
         # The rows that C4.5 shared out among several leaves.
         self._is_shared = np.bincount(samples.rows) > 1
         self._slices: dict[int, tuple[NodeSamples, slice]] = {}
@@ -58,38 +58,40 @@ class RaisedSubtree:
         self._predictor = TreePredictor.of_tree(
             pruner.trace.nodes, pruner.tree, pruner.trace.algorithm, raised=child
         )
-        self._sent = (pruner.trace.table.features, self._samples.rows, self._samples.weights)
+        self._rows = (pruner.trace.table.features, self._samples.rows, self._samples.weights)
 
     def leaves(self) -> Iterator[tuple[float, float]]:
         """The weight of each leaf, left to right, and that of its largest class."""
         ids, visits, classes = (
             self._predictor.ids.tolist(),
-            self._predictor.apply(*self._sent),
+            self._predictor.apply(*self._rows),
             len(self._trace.classes),
         )
         cells = visits.nodes * classes + self._samples.target[visits.rows]
-        grid = np.bincount(cells, visits.weights, len(ids) * classes).reshape(-1, classes)
-        counts = dict(zip(ids, grid.tolist(), strict=True))
+        by_class = np.bincount(cells, visits.weights, len(ids) * classes).reshape(-1, classes)
+        counts = dict(zip(ids, by_class.tolist(), strict=True))
         return ((sum(counts[leaf]), max(counts[leaf])) for leaf in self._tree.leaves(self._child))
 
-    def adopt(self) -> list[Node]:
+    def new_nodes(self) -> list[Node]:
         """Copies of the subtree, as the trace's next nodes, with gains and reasons true of their rows."""
         trace, top, first = self._trace, self._top, len(self._trace.nodes)
         originals = [trace.nodes[node] for node in self._predictor.ids.tolist()]
         samples = self._predictor.node_samples(
-            self._predictor.decision_path(*self._sent), self._samples.rows, self._samples.target
+            self._predictor.decision_path(*self._rows), self._samples.rows, self._samples.target
         )
         stats = trace.context.node_stats(samples)
-        widths = [len(self._tree.children.get(node.id, ())) for node in originals]
-        parents = np.append(-1, np.arange(len(widths)).repeat(widths))
-        figures = NodeArrays(parents, stats.weight, stats.impurity, stats.sums)
-        values = figures.values(trace.context, root=trace.classes.index(str(top.prediction)))
-        copies = figures.records(values, trace.classes)
+        n_children = [len(self._tree.children.get(node.id, ())) for node in originals]
+        parents = np.append(-1, np.arange(len(n_children)).repeat(n_children))
+        arrays = NodeArrays(parents, stats.weight, stats.impurity, stats.sums)
+        values = arrays.values(trace.context, root=trace.classes.index(str(top.prediction)))
+        copies = arrays.records(values, trace.classes)
         for node, original in zip(copies, originals, strict=True):
             node.replaces, node.stop = original.id, original.stop
             if original.split:
                 self._by_node.add(node.id + first, rows := samples.select(np.array([node.id])))
-                node.split = _rescored(trace, original.split, _widen(trace, original, rows), rows)
+                node.split = _rescored(
+                    trace, original.split, _with_unseen_values(trace, original, rows), rows
+                )
             elif (node.stop == "empty branch" and node.samples) or (node.stop == "pure" and node.impurity):
                 node.stop = "pruned"
             node.id, node.depth = node.id + first, node.depth + top.depth
@@ -99,8 +101,8 @@ class RaisedSubtree:
         return copies
 
 
-def _widen(trace: Trace, node: Node, samples: NodeSamples) -> Question:
-    """A node's question, with values that it never met sent to its larger child, so that no row vanishes."""
+def _with_unseen_values(trace: Trace, node: Node, samples: NodeSamples) -> Question:
+    """A node's question, with values that it never saw sent to its larger child, so that no row vanishes."""
     assert node.split
     question = node.split.question
     if trace.algorithm.shares_missing or question.kind == "categories" or question.missing is not None:
@@ -117,5 +119,5 @@ def _widen(trace: Trace, node: Node, samples: NodeSamples) -> Question:
 def _rescored(trace: Trace, split: Split, question: Question, samples: NodeSamples) -> Split:
     if not len(samples.rows):
         return Split(split.feature, question, 0.0, split.ratio and 0.0, (), split.by_hand)
-    [trial] = evaluate_splits(samples, [question], trace.context)
-    return Split(split.feature, question, trial.gain, trial.ratio, (), split.by_hand)
+    [rescored] = evaluate_splits(samples, [question], trace.context)
+    return Split(split.feature, question, rescored.gain, rescored.ratio, (), split.by_hand)

@@ -10,17 +10,17 @@ from treestep.engine.trace.trace import Trace
 class Condition(NamedTuple):
     """What one column of a row must hold to reach a node."""
 
-    # A known number x gets in if low < x ≤ high.
+    # A known number x passes if low < x ≤ high.
     low: float = -inf
     high: float = inf
-    # The categories that get in; None for a column of numbers.
+    # The categories that pass; None for a column of numbers.
     categories: frozenset[int] | None = None
-    # Whether a missing value gets in. In C4.5 it is a share of the row that does.
+    # Whether a missing value passes. In C4.5 it is a share of the row that does.
     missing: bool = True
 
     @property
     def known(self) -> bool:
-        """Whether any known value gets in."""
+        """Whether any known value passes."""
         return self.low < self.high if self.categories is None else bool(self.categories)
 
     def meet(self, other: "Condition") -> "Condition":
@@ -48,14 +48,14 @@ def regions(trace: Trace) -> list[Region]:
         parent, above = trace.nodes[node.parent], found[node.parent]
         assert parent.split is not None
         column = parent.split.question.column
-        own = _answering(trace, parent, parent.split.question, node.branch)
+        own = _branch_condition(trace, parent, parent.split.question, node.branch)
         if trace.algorithm.shares_missing:
             own = own._replace(missing=trace.nodes[parent.children[node.branch]].samples > 0)
         found.append({**above, column: above[column].meet(own) if column in above else own})
     return found
 
 
-def _answering(trace: Trace, node: Node, question: Question, branch: int) -> Condition:
+def _branch_condition(trace: Trace, node: Node, question: Question, branch: int) -> Condition:
     """The values that take one branch."""
     if question.groups:
         codes = frozenset(question.groups[branch])

@@ -17,7 +17,7 @@ def growth_steps(nodes: Sequence[Node], order: str) -> list[Step]:
     if order == "best":
         _best_first(nodes, steps)
     else:
-        _in_turn(nodes, steps, depth_first=order == "depth")
+        _depth_or_breadth_first(nodes, steps, depth_first=order == "depth")
     return steps
 
 
@@ -41,7 +41,7 @@ def _decision(node: Node) -> Step:
     return _make(Step, ("leaf", node.id, None, None, ()))
 
 
-def _in_turn(nodes: Sequence[Node], steps: list[Step], depth_first: bool) -> None:
+def _depth_or_breadth_first(nodes: Sequence[Node], steps: list[Step], depth_first: bool) -> None:
     waiting = deque([0])
     while waiting:
         node = nodes[waiting.popleft()]
