@@ -1,4 +1,4 @@
-// Which columns are on the axes, and where each point lies on them.
+// Which columns are on the axes, and where each point lies on them. A categorical axis has a band per category.
 
 import { hidesAhead } from "treestep/core/guessing";
 
@@ -11,7 +11,8 @@ export const LARGEST = 1e300;
 const MARGIN = 0.07;
 /** The share of a band that its points spread over. */
 const SPREAD = 0.76;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
+/** Its multiples, modulo 1, spread evenly, which gives a jitter that is the same every time. */
+export const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /**
  * The columns on x and y: the user's choice, else those that divide the most rows.
@@ -23,7 +24,7 @@ export function chooseColumns(state) {
   if (features.length === 1) return [0, TARGET];
   const [x, y] = ["x", "y"].map((key) => features.findIndex(({ name }) => name === state.link.view[key]));
   const { ensemble } = state.scene;
-  const own = hidesAhead(state) ? columnsSoFar(state) : leadingColumns(state.scene);
+  const own = hidesAhead(state) ? columnsSoFar(state) : columnsOfFinishedTree(state.scene);
   const ranked = ensemble ? [...new Set([...ensemble.axes, ...own])] : own;
   const spare = ranked.filter((column) => column !== x && column !== y);
   const first = x < 0 ? spare[0] : x;
@@ -32,7 +33,7 @@ export function chooseColumns(state) {
 }
 
 /**
- * The column on show and the last other one on its path, each keeping its axis if it has one.
+ * The current split's column and the last other column on its path. One that is on an axis already stays there.
  * @param {State} state
  * @param {number} x
  * @param {number} y
@@ -48,7 +49,7 @@ function follow({ scene, node, trial, concealed, trying }, x, y) {
 }
 
 /** @type {WeakMap<Scene, number[]>} */
-const leading = new WeakMap();
+const rankings = new WeakMap();
 
 /** The columns that some nodes split on, the largest node's first, then the rest, and last those with one category. @param {Scene} scene @param {SceneNode[]} nodes */
 function rankColumns({ features }, nodes) {
@@ -59,13 +60,13 @@ function rankColumns({ features }, nodes) {
 }
 
 /** @param {Scene} scene */
-function leadingColumns(scene) {
-  const columns = leading.get(scene) ?? rankColumns(scene, scene.nodes);
-  leading.set(scene, columns);
+function columnsOfFinishedTree(scene) {
+  const columns = rankings.get(scene) ?? rankColumns(scene, scene.nodes);
+  rankings.set(scene, columns);
   return columns;
 }
 
-/** Axes chosen from the finished tree would name a hidden winner. @param {State} state */
+/** Ranks by the splits made so far. The finished tree would reveal a split that is still to be guessed. @param {State} state */
 const columnsSoFar = ({ scene, treeAtStep }) =>
   rankColumns(
     scene,
@@ -80,8 +81,8 @@ export function makeAxes(scene, columns) {
   const [x, y] = columns.map((column) => makeAxis(scene, column));
   const drawn = [...scene.points.rows.keys()].filter((p) => x.at[p] !== null && y.at[p] !== null);
   if (x.categories && y.categories) arrangeInCells(x, y, drawn, scene.points.target);
-  else if (x.categories) spreadInBands(x, y, drawn);
-  else if (y.categories) spreadInBands(y, x, drawn);
+  else if (x.categories) jitterInBands(x, y, drawn);
+  else if (y.categories) jitterInBands(y, x, drawn);
   // Bands read from the top down.
   if (y.categories) y.range.reverse();
   return { x, y, drawn };
@@ -117,12 +118,12 @@ function padded([low, high]) {
 }
 
 /**
- * Neighbours along the numeric axis get offsets far apart, so that equal rows do not hide each other.
+ * Jitters points within their bands. Neighbours on the numeric axis get distant offsets, so they do not overlap.
  * @param {Axis} bands
  * @param {Axis} numbers
  * @param {number[]} points
  */
-function spreadInBands(bands, numbers, points) {
+function jitterInBands(bands, numbers, points) {
   const ordered = points.toSorted((a, b) => Number(numbers.values[a]) - Number(numbers.values[b]));
   for (const [code, members] of Map.groupBy(ordered, (point) => Number(bands.values[point]))) {
     members.forEach((point, rank) => {
@@ -132,7 +133,7 @@ function spreadInBands(bands, numbers, points) {
 }
 
 /**
- * The rows of one cell stand in a grid, class by class, where they can be counted.
+ * With two categorical axes, each cell's points form a grid, sorted by class, so that they can be counted.
  * @param {Axis} x
  * @param {Axis} y
  * @param {number[]} points
@@ -152,16 +153,16 @@ function arrangeInCells(x, y, points, target) {
 }
 
 /**
- * The value that a position on an axis stands for, no finer than a pixel can say.
+ * The value at a pixel of an axis, rounded to the precision that the screen allows.
  * @param {Axis} axis
- * @param {Ruler} ruler
+ * @param {AxisScale} scale
  * @param {number} pixel
  */
-export function valueAt(axis, ruler, pixel) {
-  const position = ruler.position(pixel);
+export function valueAt(axis, scale, pixel) {
+  const position = scale.position(pixel);
   if (axis.categories) return Math.max(0, Math.min(axis.categories.length - 1, Math.round(position)));
   if (axis.dates) return Math.round(position);
-  const places = -Math.floor(Math.log10(Math.abs(ruler.position(pixel + 4) - position)));
+  const places = -Math.floor(Math.log10(Math.abs(scale.position(pixel + 4) - position)));
   const step = 10 ** -places;
   return Number((Math.round(position / step) * step).toPrecision(15));
 }

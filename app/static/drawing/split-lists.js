@@ -13,11 +13,11 @@ import {
 import { classColour, swatch, targetColour } from "treestep/core/palette";
 import { sameSplit } from "treestep/core/state";
 
-const MOST_CLASSES_IN_FIGURES = 4;
+const MOST_CLASSES_COUNTED = 4;
 
 /** @typedef {SceneTrial["branches"][number] & { brief?: string }} Group */
 
-/** What ranks a column's splits, in few words. C4.5 ranks thresholds by gain. @param {Scene} scene @param {Sweep} sweep */
+/** The short name of the measure that ranks a column's splits. C4.5 ranks thresholds by gain. @param {Scene} scene @param {Sweep} sweep */
 export const measureOf = ({ words }, { by }) =>
   by === "gain" ? "gain" : words.score.replace("information ", "");
 
@@ -30,9 +30,9 @@ const yesThenNo = ({ question: { groups }, branches }) =>
  * @param {Scene} scene
  * @param {Pick<Group, "counts" | "prediction">} group
  */
-export function figures(scene, group) {
+export function countsOrMean(scene, group) {
   if (scene.task === "regression") return `mean ${amount(group.prediction)}`;
-  const few = group.counts.length <= MOST_CLASSES_IN_FIGURES;
+  const few = group.counts.length <= MOST_CLASSES_COUNTED;
   const shown = [...group.counts.keys()].filter((k) => few || group.counts[k] > 0);
   return shown.map(
     (k) =>
@@ -50,7 +50,7 @@ export function trialList(scene, sweep, shown, choose) {
   const { trials, best, by } = sweep;
   const binary = trials.every(({ branches }) => branches.length === 2);
   // Where every class is counted, a narrow card shows their markers once, in the heading.
-  const keyed = scene.classes.length <= MOST_CLASSES_IN_FIGURES;
+  const keyed = scene.classes.length <= MOST_CLASSES_COUNTED;
   /** @param {string} answer */
   const side = (answer) =>
     html`<th class="curve-side">${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
@@ -60,7 +60,7 @@ export function trialList(scene, sweep, shown, choose) {
     position,
   ) => html`<tr class=${sameSplit(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
     <td><button class="clip" aria-pressed=${sameSplit(trial, shown)} title=${trial.label}>${trial.label}</button></td>
-    ${binary ? yesThenNo(trial).map((branch) => html`<td class="curve-side">${figures(scene, branch)}</td>`) : nothing}
+    ${binary ? yesThenNo(trial).map((branch) => html`<td class="curve-side">${countsOrMean(scene, branch)}</td>`) : nothing}
     <td class="number weighted">${score(trial.weighted)}</td>
     <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
   </tr>`;
@@ -88,17 +88,17 @@ export function branchList(scene, node, { question, branches }) {
 export function groupList(scene, heading, groups) {
   const most = Math.max(...groups.map((group) => group.samples));
   /** @param {Group} group */
-  function holds(group) {
-    if (scene.task !== "regression") return figures(scene, group);
+  function contents(group) {
+    if (scene.task !== "regression") return countsOrMean(scene, group);
     // A list of leaves is headed by their means already.
     const named = group.edge === prediction(scene, group.prediction);
-    return named ? count(group.samples) : `${count(group.samples)}, ${figures(scene, group)}`;
+    return named ? count(group.samples) : `${count(group.samples)}, ${countsOrMean(scene, group)}`;
   }
   /** @param {Group} group */
   const row = (group) => html`<tr>
     <th scope="row"><div class="clip" title=${group.edge}>${group.brief ?? group.edge}</div></th>
     <td class="curve-bar">${bar(scene, group, most)}</td>
-    <td class="curve-figures">${group.samples ? holds(group) : "no rows"}</td>
+    <td class="curve-figures">${group.samples ? contents(group) : "no rows"}</td>
     <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
   </tr>`;
   return html`<table class="data curve-groups">
@@ -127,7 +127,7 @@ function bar(scene, group, most) {
 export function classMix(scene, { counts, samples, prediction: predicted }) {
   if (!samples)
     return html`<p class="empty">No row comes this way, so it takes its parent's answer, ${prediction(scene, predicted)}.</p>`;
-  const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_IN_FIGURES || counts[k] > 0);
+  const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_COUNTED || counts[k] > 0);
   /** @param {number} k */
   const row = (k) => html`<tr>
     <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${briefPrediction(scene, k)}</bdi></div></th>

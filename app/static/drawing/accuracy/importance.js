@@ -4,7 +4,7 @@ import { percent } from "treestep/core/format";
 
 const MOST_COLUMNS = 12;
 
-/** @param {Scene} scene @param {Figures} figures */
+/** @param {Scene} scene @param {Evaluation} evaluation */
 export function importance(scene, { drops }) {
   const total = drops.reduce((sum, drop) => sum + drop, 0);
   if (!total) return html`<p class="muted">No split has lowered the ${scene.words.impurity} yet.</p>`;

@@ -1,10 +1,11 @@
-// Where the tree goes wrong: a confusion matrix for classes, residuals for numbers. Both light their rows.
+// The tree's errors: a confusion matrix for classes, residuals for numbers. Hovering highlights the rows.
+
 import { html, nothing, svg } from "lit-html";
 import { count, plural } from "treestep/core/format";
 import { swatch, targetRange } from "treestep/core/palette";
 import { pointsIn } from "treestep/drawing/accuracy/stages";
 import { extent } from "treestep/drawing/axes";
-import { chartFrame } from "treestep/drawing/chart/frame";
+import { chartFrame, dots } from "treestep/drawing/chart/frame";
 import { pixelIn } from "treestep/ui/size";
 
 /** In pixels. Where the grid would not fit, the commonest mistakes are listed. */
@@ -12,9 +13,9 @@ const GRID = { names: 110, cell: 27 };
 const MOST_MISTAKES = 8;
 const REACH = 12;
 
-/** @param {Scene} scene @param {Figures} figures @param {number} part @param {number} width @param {Actions} act */
-export function confusion(scene, figures, part, width, act) {
-  const { cells, predicted } = figures;
+/** @param {Scene} scene @param {Evaluation} evaluation @param {number} part @param {number} width @param {Actions} act */
+export function confusion(scene, evaluation, part, width, act) {
+  const { cells, predicted } = evaluation;
   const { classes } = scene;
   const matrix = cells.subarray(part * classes.length ** 2, (part + 1) * classes.length ** 2);
   const most = Math.max(...matrix);
@@ -22,8 +23,8 @@ export function confusion(scene, figures, part, width, act) {
   const cell = (truth, guess) => {
     const rows = matrix[truth * classes.length + guess];
     if (!rows) return html`<td class="muted">0</td>`;
-    const light = () => {
-      const points = pointsIn(scene, figures, part).filter(
+    const highlight = () => {
+      const points = pointsIn(scene, evaluation, part).filter(
         (at) => scene.points.target[at] === truth && predicted[at] === guess,
       );
       act.point({ points });
@@ -31,7 +32,7 @@ export function confusion(scene, figures, part, width, act) {
     const leave = () => act.point(null);
     const name = `${plural(rows, "row")} of ${classes[truth]} predicted as ${classes[guess]}`;
     return html`<td><button class=${truth === guess ? "right" : "wrong"} style="--share:${rows / most}" aria-label=${name}
-      title=${name} @pointerenter=${light} @focus=${light} @click=${light} @pointerleave=${leave} @blur=${leave}>${count(rows)}</button></td>`;
+      title=${name} @pointerenter=${highlight} @focus=${highlight} @click=${highlight} @pointerleave=${leave} @blur=${leave}>${count(rows)}</button></td>`;
   };
   /** @param {number} k */
   const label = (k) =>
@@ -57,26 +58,26 @@ export function confusion(scene, figures, part, width, act) {
 }
 
 /**
- * Gives what draws the chart with some points lit.
- * @param {Scene} scene @param {Figures} figures @param {number} part @param {{ width: number, height: number }} size @param {Actions} act
+ * Returns a function that draws the chart with the given points highlighted.
+ * @param {Scene} scene @param {Evaluation} evaluation @param {number} part @param {Size} size @param {Actions} act
  */
-export function residuals(scene, figures, part, size, act) {
-  const { predicted } = figures;
-  const points = pointsIn(scene, figures, part);
-  const misses = points.map((point) => scene.points.target[point] - predicted[point]);
-  const reach = Math.max(...extent(misses).map(Math.abs));
+export function residuals(scene, evaluation, part, size, act) {
+  const { predicted } = evaluation;
+  const points = pointsIn(scene, evaluation, part);
+  const errors = points.map((point) => scene.points.target[point] - predicted[point]);
+  const reach = Math.max(...extent(errors).map(Math.abs));
   const frame = chartFrame(
     size,
     { title: "predicted", span: targetRange(scene) },
     { title: "true − predicted", span: [-1.1 * reach, 1.1 * reach] },
   );
   const pixels = new Map(
-    points.map((point, at) => [point, [frame.x(predicted[point]), frame.y(misses[at])]]),
+    points.map((point, at) => [point, [frame.x(predicted[point]), frame.y(errors[at])]]),
   );
-  /** One path of round dots is far quicker than a circle each. @param {number[]} some */
-  const dots = (some) =>
-    some.flatMap((point) => (pixels.has(point) ? `M${pixels.get(point)?.map(Math.round)}h0` : [])).join("");
-  const all = dots(points);
+  /** @param {number[]} some */
+  const dotsOf = (some) =>
+    dots(some.map((point) => pixels.get(point)?.map(Math.round)).filter((pixel) => pixel !== undefined));
+  const all = dotsOf(points);
   /** @param {PointerEvent & { currentTarget: Element }} event */
   const point = (event) => {
     const [x, y] = pixelIn(event.currentTarget, event);
@@ -91,7 +92,7 @@ export function residuals(scene, figures, part, size, act) {
     html`<svg class="chart" width=${size.width} height=${size.height} role="img" aria-label="Residuals of ${plural(points.length, "row")} against their predictions"
       @pointermove=${point} @pointerdown=${point} @pointerleave=${() => act.point(null)}>
       ${frame.axes}<line class="accuracy-zero" x1=${frame.left} x2=${frame.right} y1=${frame.y(0)} y2=${frame.y(0)} />
-      <path class="accuracy-dots" d=${all} /><path class="accuracy-dots lit" d=${dots(lit)} />
+      <path class="accuracy-dots" d=${all} /><path class="accuracy-dots lit" d=${dotsOf(lit)} />
       ${sampled ? svg`<text class="chart-label" x=${frame.right} y=${frame.top} text-anchor="end">a sample</text>` : nothing}
     </svg>`;
 }

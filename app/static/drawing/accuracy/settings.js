@@ -1,14 +1,22 @@
 // The settings that belong beside the scores: which rows are held out, and α.
+
 import { html, nothing } from "lit-html";
 import { percent, plural } from "treestep/core/format";
 import { upload } from "treestep/core/table/api";
+import { createMenu } from "treestep/ui/menu";
 
 const SHARES = [0.2, 0.3, 0.5];
 const NONE = { holdout: [], parts: [], test_table: [] };
 const LAST = { step: Infinity };
 
-/** What the menu's button says, and its items. @param {Explorer} explorer */
-export function holdOutMenu(explorer) {
+/** Adds the menu, unless the tree cannot be regrown. Returns a function that redraws it. @param {HTMLElement} controls @param {Explorer} explorer */
+export function createHoldOutMenu(controls, explorer) {
+  const menu = explorer.source.live ? createMenu(controls, { name: "Rows to hold out", quiet: true }) : null;
+  return () => menu && drawHoldOutMenu(menu, explorer);
+}
+
+/** @param {ReturnType<typeof createMenu>} menu @param {Explorer} explorer */
+function drawHoldOutMenu(menu, explorer) {
   const { state, act } = explorer;
   const { parts, test_table: file, ignore = [] } = state.link.settings;
   const share = Number(state.scene.settings.holdout);
@@ -16,7 +24,7 @@ export function holdOutMenu(explorer) {
   const item = (title, changes, current = false) =>
     html`<button class="menu-item" aria-current=${current} @click=${() => act.changeSettings(changes, LAST)}>${title}</button>`;
   /** @type {Inspection | undefined} */
-  const found = explorer.source.live ? explorer.need("inspect") : undefined;
+  const found = explorer.need("inspect");
   const features = state.scene.features.filter(({ categories }) =>
     categories?.some((label) => /^train/i.test(label)),
   );
@@ -36,7 +44,7 @@ export function holdOutMenu(explorer) {
     <button class="menu-item" aria-current=${Boolean(file)} @click=${() => chooseTestFile(act)}>From a second file…
       <small>Or add a column that says train or test.</small></button>`;
   const label = share ? `${percent(share)} held out` : parts || file ? "Rows held out" : "Hold rows out";
-  return { label, content };
+  menu.draw(label, content);
 }
 
 /** @param {Actions} act */
@@ -61,7 +69,7 @@ export function alphaSlider({ state, source, act }, { alpha, trees }, leaves) {
   if (!source.live) return reading;
   /** @param {{ target: HTMLInputElement }} event */
   const slide = ({ target }) => act.changeSettings({ alpha: [trees[target.valueAsNumber].alpha] }, LAST);
-  /** Else the player would take the arrows. @param {Event} event */
+  /** Otherwise the arrow keys would also change the step. @param {Event} event */
   const keepKeys = (event) => event.stopPropagation();
   const automatic = scene.settings.alpha === "cv";
   return html`${reading}

@@ -4,7 +4,7 @@ import { percent, score } from "treestep/core/format";
 import { lastHappened } from "treestep/core/state";
 import { OUT_OF_BAG } from "treestep/ui/members";
 
-/** By `Points.parts`. */
+/** The name of each value of `Points.parts`. */
 export const PARTS = ["training", "validation", "test", "out-of-bag"];
 
 /** @param {Scene} scene */
@@ -22,9 +22,9 @@ export function stageAt({ stages }, state) {
   );
 }
 
-/** @param {Scene} scene @param {Accuracy} reply @param {number} last @returns {Figures} */
-export function figuresAt(scene, { stages }, last) {
-  const figures = {
+/** @param {Scene} scene @param {Accuracy} reply @param {number} last @returns {Evaluation} */
+export function evaluationAt(scene, { stages }, last) {
+  const evaluation = {
     predicted: new Float64Array(scene.points.rows.length),
     drops: new Float64Array(scene.features.length),
     cells: new Float64Array(PARTS.length * scene.classes.length ** 2),
@@ -32,16 +32,23 @@ export function figuresAt(scene, { stages }, last) {
   for (const name of /** @type {const} */ (["predicted", "drops", "cells"])) {
     for (const stage of stages.slice(0, last + 1)) {
       const [positions, values] = stage[name];
-      for (let at = 0; at < positions.length; at++) figures[name][positions[at]] = values[at];
+      for (let at = 0; at < positions.length; at++) evaluation[name][positions[at]] = values[at];
     }
   }
-  return figures;
+  return evaluation;
 }
 
-/** An ensemble judges any training row out of bag, once a tree has missed it. @param {Scene} scene @param {Figures} figures @param {number} part */
+/** The points of a part that have a prediction. An ensemble's out-of-bag points are among its training points. @param {Scene} scene @param {Evaluation} evaluation @param {number} part */
 export function pointsIn({ points, ensemble }, { predicted }, part) {
   const own = ensemble && part === OUT_OF_BAG ? 0 : part;
   return [...points.rows.keys()].filter(
     (at) => (points.parts?.[at] ?? 0) === own && !Number.isNaN(predicted[at]),
   );
+}
+
+/** A chart's y axis, from a little below the lowest score up to 1. @param {Scene} scene @param {(number | null)[]} scores */
+export function scoreAxis(scene, scores) {
+  const lowest = Math.min(0.9, ...scores.filter((value) => value !== null));
+  const span = /** @type {Span} */ ([lowest - (1 - lowest) / 10, 1]);
+  return { title: scoreName(scene), span, format: scene.task === "regression" ? undefined : percent };
 }

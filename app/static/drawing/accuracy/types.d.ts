@@ -31,8 +31,8 @@ interface AlphaPath {
   validated: [number, number][];
 }
 
-/** The patches played up to one stage. */
-interface Figures {
+/** The result of applying the patches up to one stage. */
+interface Evaluation {
   predicted: Float64Array;
   drops: Float64Array;
   cells: Float64Array;

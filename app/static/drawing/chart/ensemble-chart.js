@@ -1,9 +1,7 @@
-// The frame that an ensemble's small charts share: a line of readings over a chart that fills the rest.
+// The layout that an ensemble's small charts share: a legend above a chart that fills the rest.
 
 import { html, render } from "lit-html";
 import { watchSize } from "treestep/ui/size";
-
-/** @typedef {{ width: number, height: number }} Size */
 
 /**
  * @param {HTMLElement} body @param {Explorer} explorer
@@ -29,6 +27,3 @@ export function mountChart(body, explorer, content) {
 
   return { draw, destroy: watched.stop };
 }
-
-/** Round dots in one path, which is far quicker than a circle each. @param {number[][]} pixels */
-export const dots = (pixels) => pixels.map(([x, y]) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`).join("");

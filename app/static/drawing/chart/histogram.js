@@ -5,7 +5,7 @@ import { chartFrame } from "treestep/drawing/chart/frame";
 const BINS = 24;
 
 /**
- * @param {{ width: number, height: number }} size
+ * @param {Size} size
  * @param {object} content
  * @param {string} content.title
  * @param {Span} content.span
@@ -22,8 +22,8 @@ export function histogram(size, { title, span, values, weights, counted, colour,
   values.forEach((value, at) => {
     heights[Math.min(BINS - 1, Math.floor((value - low) / width))] += weights[at];
   });
-  const up = { title: counted, span: /** @type {Span} */ ([0, Math.max(...heights) * 1.15]), whole: true };
-  const { x, y, axes, top, bottom, right } = chartFrame(size, { title, span: [low, high] }, up);
+  const yAxis = { title: counted, span: /** @type {Span} */ ([0, Math.max(...heights) * 1.15]), whole: true };
+  const { x, y, axes, top, bottom, right } = chartFrame(size, { title, span: [low, high] }, yAxis);
   const bars = heights.map((height, bin) => {
     const from = low + bin * width;
     return svg`<rect x=${x(from) + 0.5} width=${Math.max(0, x(low + width) - x(low) - 1)} y=${y(height)}

@@ -1,55 +1,56 @@
-// The sizes of a tree's node boxes: roomy ones for a small tree, and compact ones that say the same in less.
+// The sizes of a tree's node boxes: large ones for a small tree, and compact ones with the same content.
 
 import { briefPrediction, count, plural } from "treestep/core/format";
 import {
   briefEdge,
-  COMPACT_FACES,
+  COMPACT_FONTS,
   chipsOf,
-  FACES,
+  FONTS,
   impurityText,
   meanText,
   narrowest,
-  REASON_FACE,
-} from "treestep/drawing/tree/figures";
+  REASON_FONT,
+} from "treestep/drawing/tree/labels";
 import { textWidth, widest } from "treestep/drawing/tree/text";
 
 export const PADDING = 9;
 export const LINE = 14;
-/** The room that a class's marker takes, and the space after its count. */
+/** The width of a class's marker, and the space after its count. */
 export const MARKER = 12;
 export const SPACE = 8;
 export const COMPACT = { padding: 4, line: 12, head: 18, narrowest: 62, widestWords: 132 };
 
 const NARROWEST = 124;
 const WIDEST = 196;
-/** Up to this width, the rows stand beside the title and the impurity beside the counts. */
+/** Up to this width, the row count goes beside the title and the impurity beside the class counts. */
 const WIDEST_SHORT = 178;
 const MOST_COUNT_LINES = 3;
-/** So many of a level's nodes are measured: those with the most rows, which have the longest numbers. */
+/** Only this many nodes of a level are measured: those with the most rows, which have the longest numbers. */
 const MEASURED = 60;
 
 /**
- * `lines` are those of its counts. `across` and `down` are the least space between two boxes.
+ * `lines` is the number of lines of counts. `across` and `down` are the least gaps between two boxes.
+ * A `terse` box shows no impurity, and a `short` one has no separate line for it.
  * @typedef {{ compact: boolean, terse?: boolean, short: boolean, lines: number, height: number, across: number, down: number, width(depth: number): number }} Box
  */
 
 /** @param {number} rows */
-export const countWidth = (rows) => MARKER + textWidth(count(rows), FACES.small) + SPACE;
+export const countWidth = (rows) => MARKER + textWidth(count(rows), FONTS.small) + SPACE;
 
 /** @param {Scene} scene @param {SceneNode[]} nodes */
 const columnsOf = ({ features }, nodes) =>
   nodes.flatMap(({ column }) => (column === null ? [] : features[column].name));
 
 /** @param {Scene} scene @returns {Box} */
-function roomy(scene) {
+function large(scene) {
   // The upper nodes have the longest numbers.
   const nodes = scene.nodes.slice(0, 300);
   const leaves = nodes.map((node) => briefPrediction(scene, node.prediction));
   const title = Math.max(
-    widest([...columnsOf(scene, scene.nodes), "waiting"], FACES.title),
-    MARKER + 3 + widest(leaves, FACES.title),
+    widest([...columnsOf(scene, scene.nodes), "waiting"], FONTS.title),
+    MARKER + 3 + widest(leaves, FONTS.title),
   );
-  const small = (/** @type {(node: SceneNode) => string} */ text) => widest(nodes.map(text), FACES.small);
+  const small = (/** @type {(node: SceneNode) => string} */ text) => widest(nodes.map(text), FONTS.small);
   const rows = small((node) => plural(node.samples, "row"));
   const impurity = small((node) => impurityText(scene, node));
   const counts = scene.classes.length
@@ -57,7 +58,7 @@ function roomy(scene) {
     : small(meanText);
   const edges = widest(
     nodes.map((node) => node.edge),
-    FACES.edge,
+    FONTS.edge,
   );
 
   const shortWidth = Math.max(title + rows, counts + impurity) + SPACE + 2 * PADDING;
@@ -78,17 +79,17 @@ function compactWidth(scene, level, lines, terse) {
   const widestOf = (
     /** @type {SceneNode[]} */ some,
     /** @type {(node: SceneNode) => string} */ text,
-    face = REASON_FACE,
-  ) => widest(some.map(text), face);
+    font = REASON_FONT,
+  ) => widest(some.map(text), font);
   const marker = scene.task === "regression" ? 0 : MARKER;
   const words = Math.max(
-    widest(columnsOf(scene, level), COMPACT_FACES.title),
-    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FACES.title) + marker,
+    widest(columnsOf(scene, level), COMPACT_FONTS.title),
+    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FONTS.title) + marker,
     widestOf(leaves, (node) => node.stop ?? ""),
-    widestOf(nodes, (node) => briefEdge(node.edge), COMPACT_FACES.edge),
+    widestOf(nodes, (node) => briefEdge(node.edge), COMPACT_FONTS.edge),
   );
-  const figures = nodes.map((node) => narrowest(chipsOf(scene, node, terse), lines));
-  const inside = Math.ceil(Math.max(Math.min(words, COMPACT.widestWords), ...figures));
+  const chipWidths = nodes.map((node) => narrowest(chipsOf(scene, node, terse), lines));
+  const inside = Math.ceil(Math.max(Math.min(words, COMPACT.widestWords), ...chipWidths));
   return Math.max(inside + 2 * COMPACT.padding, COMPACT.narrowest);
 }
 
@@ -109,12 +110,12 @@ function compacts(scene) {
   return { compacts: [1, 2, 3, 4].map((lines) => box(lines)), terse: box(1, true) };
 }
 
-/** @type {WeakMap<Scene, { roomy: Box, compacts: Box[], terse: Box }>} */
-const known = new WeakMap();
+/** @type {WeakMap<Scene, { large: Box, compacts: Box[], terse: Box }>} */
+const cache = new WeakMap();
 
 /** The compact boxes go from low and wide to tall and narrow. @param {Scene} scene */
 export function boxesOf(scene) {
-  const boxes = known.get(scene) ?? { roomy: roomy(scene), ...compacts(scene) };
-  known.set(scene, boxes);
+  const boxes = cache.get(scene) ?? { large: large(scene), ...compacts(scene) };
+  cache.set(scene, boxes);
   return boxes;
 }

@@ -1,31 +1,30 @@
-// A laid-out tree as SVG. It knows nothing of the explorer, so any tree can be drawn with it.
+// Draws a laid-out tree as SVG. It does not depend on the explorer, so it can draw any tree.
 
 import { guard, html, nothing, repeat, svg } from "lit-html";
 import { briefPrediction, condition, plural } from "treestep/core/format";
 import { statusAt } from "treestep/core/tree-at-step";
-import { briefEdge, COMPACT_FACES, FACES, REASON_FACE } from "treestep/drawing/tree/figures";
-import { pill } from "treestep/drawing/tree/lettering";
-import { describe, nodeFace } from "treestep/drawing/tree/node";
-import { MARGIN } from "treestep/drawing/tree/scales";
-import { fittedList } from "treestep/drawing/tree/text";
+import { briefEdge, COMPACT_FONTS, FONTS, REASON_FONT } from "treestep/drawing/tree/labels";
+import { describe, nodeBox } from "treestep/drawing/tree/node";
+import { pill, truncateList } from "treestep/drawing/tree/text";
+import { MARGIN } from "treestep/drawing/tree/viewport";
 
-/** @import { Bounds, Layout, Spot } from "treestep/drawing/tree/layout" */
+/** @import { Bounds, Layout, Vertex } from "treestep/drawing/tree/layout" */
 /** @import { Status } from "treestep/drawing/tree/node" */
 
 /**
- * @typedef {object} Look
+ * @typedef {object} DrawOptions
  * @property {number} index The step, from 0: nodes decided after it are still waiting.
- * @property {boolean} [wordless] Only the boxes, over a sketch.
+ * @property {boolean} [boxOnly] Only the boxes, over a sketch.
  * @property {Bounds} [within] Leave out what lies beyond.
- * @property {Record<string, Set<number>>} [marks] The nodes that take each CSS class, with their edges.
+ * @property {Record<string, Set<number>>} [highlights] The nodes that take each CSS class, with their edges.
  * @property {Map<number, string>} [titles] What waiting nodes say instead of "waiting".
  * @property {number} [focus] The node that Tab reaches. With it, the nodes are tree items that can be folded.
  */
 
-/** The heights of the patches that hold a condition and a reason. */
-const PATCH = { roomy: 17, compact: 12 };
+/** The heights of the pills that show an edge's condition and a leaf's stop reason. */
+const PILL_HEIGHT = { large: 17, compact: 12 };
 
-/** @param {Scene} scene @param {Spot} spot @param {Look} look @returns {Status} */
+/** @param {Scene} scene @param {Vertex} vertex @param {DrawOptions} options @returns {Status} */
 function statusOf(scene, { id, children, folded }, { index, titles }) {
   const node = scene.nodes[id];
   if (folded || children.length)
@@ -34,126 +33,126 @@ function statusOf(scene, { id, children, folded }, { index, titles }) {
   return { role: "leaf", title: briefPrediction(scene, node.prediction) };
 }
 
-/** The condition that leads to a node, with its column. @param {Scene} scene @param {Spot} spot */
+/** The condition that leads to a node, with its column. @param {Scene} scene @param {Vertex} vertex */
 export const conditionOf = (scene, { edge, parent }) =>
   parent ? condition(scene.features[scene.nodes[parent.id].column ?? 0], edge) : "Root";
 
-/** A node keeps its element when pruning replaces it, so that it is seen to change. @param {Scene} scene @param {number} id @returns {number} */
-function origin(scene, id) {
+/** The id that keys a node's element. A pruned node keeps its element, so that the change is animated. @param {Scene} scene @param {number} id @returns {number} */
+function elementKey(scene, id) {
   const { replaces } = scene.nodes[id];
-  return replaces === null ? id : origin(scene, replaces);
+  return replaces === null ? id : elementKey(scene, replaces);
 }
 
-/** @param {number} id @param {Look} look */
-const classesOf = (id, { marks = {} }) =>
-  Object.keys(marks)
-    .filter((name) => marks[name].has(id))
+/** @param {number} id @param {DrawOptions} options */
+const classesOf = (id, { highlights = {} }) =>
+  Object.keys(highlights)
+    .filter((name) => highlights[name].has(id))
     .join(" ");
 
 /** @param {number} from @param {number} top @param {number} to @param {number} bottom */
-const bend = (from, top, to, bottom) =>
+const curve = (from, top, to, bottom) =>
   `C${from} ${top + (bottom - top) * 0.75} ${to} ${bottom - (bottom - top) * 0.7} ${to} ${bottom}`;
 
-/** As thick as its share of the rows. @param {Layout} layout @param {Spot} spot @param {Look} look */
-function edge({ scene, box, gap }, spot, look) {
-  if (!spot.parent) return nothing;
-  const { parent, lane, x, y } = spot;
+/** The edge into a node. Its width shows the node's share of the rows. @param {Layout} layout @param {Vertex} vertex @param {DrawOptions} options */
+function edge({ scene, box, gap }, vertex, options) {
+  if (!vertex.parent) return nothing;
+  const { parent, lane, x, y } = vertex;
   const top = parent.y + box.height - 4;
   const turns =
     lane === undefined
-      ? bend(parent.x, top, x, y - 8)
-      : `${bend(parent.x, top, lane, top + gap)}V${y - gap - 4}${bend(lane, y - gap - 4, x, y - 8)}`;
+      ? curve(parent.x, top, x, y - 8)
+      : `${curve(parent.x, top, lane, top + gap)}V${y - gap - 4}${curve(lane, y - gap - 4, x, y - 8)}`;
   const path = `M${parent.x} ${top}${turns}V${y}`;
-  const width = 1.3 + (box.compact ? 5 : 9) * (scene.nodes[spot.id].samples / scene.nodes[0].samples);
-  return svg`<path class="edge ${classesOf(spot.id, look)}" d=${path} stroke-width=${width.toFixed(1)} />`;
+  const width = 1.3 + (box.compact ? 5 : 9) * (scene.nodes[vertex.id].samples / scene.nodes[0].samples);
+  return svg`<path class="edge ${classesOf(vertex.id, options)}" d=${path} stroke-width=${width.toFixed(1)} />`;
 }
 
 const foldHandle = svg`<rect class="reach" x="-14" y="-5" width="28" height="18" /><circle cy="1" r="6.5" /><path d="M-3.5 1h7" /><title>Fold this branch</title>`;
 
-/** A part of a tree that is known only from the top hides `Infinity` leaves. @param {Spot} spot */
+/** `folded` is `Infinity` where the server sent only the top of a tree. @param {Vertex} vertex */
 const hiddenBy = ({ folded }) => `+ ${folded < Infinity ? plural(folded, "leaf", "leaves") : "more"}`;
 
-/** What stands above and below a box: its condition, and its reason or what it hides. @param {Layout} layout @param {Spot} spot @param {Status} status @param {boolean} foldable */
-function trimmings({ scene, box, gap }, spot, { role }, foldable) {
-  const [middle, room] = [spot.width / 2, spot.width + box.across - 2];
-  const [text, face, height] = box.compact
-    ? [briefEdge(spot.edge), COMPACT_FACES.edge, PATCH.compact]
-    : [spot.edge, FACES.edge, PATCH.roomy];
-  // A condition stands clear of its box where the levels leave room for that.
+/** The labels outside a box: its condition above, and its stop reason or fold control below. @param {Layout} layout @param {Vertex} vertex @param {Status} status @param {boolean} foldable */
+function outerLabels({ scene, box, gap }, vertex, { role }, foldable) {
+  const [middle, room] = [vertex.width / 2, vertex.width + box.across - 2];
+  const [text, font, height] = box.compact
+    ? [briefEdge(vertex.edge), COMPACT_FONTS.edge, PILL_HEIGHT.compact]
+    : [vertex.edge, FONTS.edge, PILL_HEIGHT.large];
+  // Lift the condition off its box if the gap between levels allows.
   const lift = Math.min(gap - box.down + (box.compact ? 0 : 2), 3);
   /** @param {string} name @param {unknown} content */
   const below = (name, content) =>
     svg`<g class=${name} transform="translate(${middle} ${box.height + 5.2})">${content}</g>`;
   /** @param {string} words */
-  const patch = (words) => pill(words, REASON_FACE, room, PATCH.compact);
+  const smallPill = (words) => pill(words, REASON_FONT, room, PILL_HEIGHT.compact);
   return [
-    spot.parent
-      ? svg`<g class="condition" transform="translate(${middle} ${-lift - height / 2})">${pill(fittedList(text, face, room - height), face, room, height)}</g>`
+    vertex.parent
+      ? svg`<g class="condition" transform="translate(${middle} ${-lift - height / 2})">${pill(truncateList(text, font, room - height), font, room, height)}</g>`
       : nothing,
     {
-      leaf: () => below("reason", patch(scene.nodes[spot.id].stop ?? "")),
-      folded: () => below("more", patch(hiddenBy(spot))),
+      leaf: () => below("reason", smallPill(scene.nodes[vertex.id].stop ?? "")),
+      folded: () => below("more", smallPill(hiddenBy(vertex))),
       split: () => (foldable ? below("fold", foldHandle) : nothing),
       waiting: () => nothing,
     }[role](),
   ];
 }
 
-/** @param {Layout} layout @param {Spot} spot @param {Look} look */
-function node(layout, spot, look) {
+/** @param {Layout} layout @param {Vertex} vertex @param {DrawOptions} options */
+function node(layout, vertex, options) {
   const { scene, box } = layout;
-  const record = scene.nodes[spot.id];
-  const status = statusOf(scene, spot, look);
-  const item = look.focus !== undefined;
+  const record = scene.nodes[vertex.id];
+  const status = statusOf(scene, vertex, options);
+  const item = options.focus !== undefined;
   const ifItem = (/** @type {unknown} */ value) => (item ? value : nothing);
-  const branches = spot.children.length > 0 || spot.folded > 0;
-  const siblings = spot.parent?.children ?? [spot];
+  const branches = vertex.children.length > 0 || vertex.folded > 0;
+  const siblings = vertex.parent?.children ?? [vertex];
   const contents = () =>
-    svg`<title>${describe(scene, record, status, conditionOf(scene, spot), hiddenBy(spot))}</title>
-      <g aria-hidden="true">${look.wordless ? svg`<rect class="box bare" width=${spot.width} height=${box.height} />` : [nodeFace(scene, record, status, box, spot.width), trimmings(layout, spot, status, item)]}</g>`;
-  return svg`<g class="node ${status.role} ${classesOf(spot.id, look)}" data-node=${spot.id}
-    style="translate: ${spot.x - spot.width / 2}px ${spot.y}px"
-    role=${ifItem("treeitem")} tabindex=${ifItem(spot.id === look.focus ? 0 : -1)}
-    aria-level=${ifItem(spot.depth + 1)}
-    aria-posinset=${ifItem(siblings.indexOf(spot) + 1)} aria-setsize=${ifItem(siblings.length)}
-    aria-selected=${ifItem(look.marks?.current?.has(spot.id) ?? false)}
-    aria-expanded=${ifItem(branches ? !spot.folded : nothing)}
-  >${guard([record, status.role, status.title, box, layout.gap, spot.width, spot.folded], contents)}</g>`;
+    svg`<title>${describe(scene, record, status, conditionOf(scene, vertex), hiddenBy(vertex))}</title>
+      <g aria-hidden="true">${options.boxOnly ? svg`<rect class="box bare" width=${vertex.width} height=${box.height} />` : [nodeBox(scene, record, status, box, vertex.width), outerLabels(layout, vertex, status, item)]}</g>`;
+  return svg`<g class="node ${status.role} ${classesOf(vertex.id, options)}" data-node=${vertex.id}
+    style="translate: ${vertex.x - vertex.width / 2}px ${vertex.y}px"
+    role=${ifItem("treeitem")} tabindex=${ifItem(vertex.id === options.focus ? 0 : -1)}
+    aria-level=${ifItem(vertex.depth + 1)}
+    aria-posinset=${ifItem(siblings.indexOf(vertex) + 1)} aria-setsize=${ifItem(siblings.length)}
+    aria-selected=${ifItem(options.highlights?.current?.has(vertex.id) ?? false)}
+    aria-expanded=${ifItem(branches ? !vertex.folded : nothing)}
+  >${guard([record, status.role, status.title, box, layout.gap, vertex.width, vertex.folded], contents)}</g>`;
 }
 
-/** The boxes of some nodes, without their edges. @param {Layout} layout @param {Spot[]} spots @param {Look} look */
-export const drawNodes = (layout, spots, look) =>
+/** The boxes of some nodes, without their edges. @param {Layout} layout @param {Vertex[]} vertices @param {DrawOptions} options */
+export const drawNodes = (layout, vertices, options) =>
   repeat(
-    spots,
-    (spot) => origin(layout.scene, spot.id),
-    (spot) => node(layout, spot, look),
+    vertices,
+    (vertex) => elementKey(layout.scene, vertex.id),
+    (vertex) => node(layout, vertex, options),
   );
 
-/** @param {Layout} layout @param {Look} look */
-export function drawTree(layout, look) {
-  const { within = layout.bounds } = look;
-  /** @param {Spot} spot @param {Spot} other */
-  const spans = (spot, other) =>
-    Math.max(spot.x, other.x) + spot.width >= within.left &&
-    Math.min(spot.x, other.x) - spot.width <= within.right &&
-    spot.y + layout.box.height >= within.top &&
+/** @param {Layout} layout @param {DrawOptions} options */
+export function drawTree(layout, options) {
+  const { within = layout.bounds } = options;
+  /** @param {Vertex} vertex @param {Vertex} other */
+  const spans = (vertex, other) =>
+    Math.max(vertex.x, other.x) + vertex.width >= within.left &&
+    Math.min(vertex.x, other.x) - vertex.width <= within.right &&
+    vertex.y + layout.box.height >= within.top &&
     other.y - layout.gap <= within.bottom;
-  const spots = [...layout.spots.values()];
-  const edges = spots.filter((spot) => spot.parent && spans(spot, spot.parent));
-  const nodes = spots.filter((spot) => spot.id === look.focus || spans(spot, spot));
+  const vertices = [...layout.vertices.values()];
+  const edges = vertices.filter((vertex) => vertex.parent && spans(vertex, vertex.parent));
+  const nodes = vertices.filter((vertex) => vertex.id === options.focus || spans(vertex, vertex));
   return svg`<g aria-hidden="true">${repeat(
     edges,
-    (spot) => origin(layout.scene, spot.id),
-    (spot) => edge(layout, spot, look),
-  )}</g>${drawNodes(layout, nodes, look)}`;
+    (vertex) => elementKey(layout.scene, vertex.id),
+    (vertex) => edge(layout, vertex, options),
+  )}</g>${drawNodes(layout, nodes, options)}`;
 }
 
 /** The `viewBox` that holds some bounds. @param {Bounds} bounds */
 export const viewBoxOf = ({ left, top, right, bottom }) =>
   `${left - MARGIN} ${top - MARGIN} ${right - left + 2 * MARGIN} ${bottom - top + 2 * MARGIN}`;
 
-/** A picture that does not move, of the part of a tree that its layout has in view. @param {Layout} layout @param {Look} look @param {string} label */
-export function stillTree(layout, look, label) {
+/** A static picture of the part of the tree that is in `layout.view`. @param {Layout} layout @param {DrawOptions} options @param {string} label */
+export function staticTree(layout, options, label) {
   const { left, top, right, bottom } = layout.bounds;
   const { view } = layout;
   const shown = {
@@ -164,5 +163,5 @@ export function stillTree(layout, look, label) {
   };
   const [width, height] = [shown.right - shown.left + 2 * MARGIN, shown.bottom - shown.top + 2 * MARGIN];
   return html`<svg class="tree" role="img" aria-label=${label} viewBox=${viewBoxOf(shown)} width=${width} height=${height}>
-    ${drawTree(layout, { ...look, within: shown })}</svg>`;
+    ${drawTree(layout, { ...options, within: shown })}</svg>`;
 }

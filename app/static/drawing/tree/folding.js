@@ -1,106 +1,101 @@
-// Which branches are open, where there is no room for all. Nodes keep their places: only the folds change.
+// Chooses which subtrees to fold when the tree does not fit. Folding one does not move the other nodes.
 
-import { boundsOf, branchSpots, layoutFrom, lineage, rootSpot } from "treestep/drawing/tree/layout";
+import { pathTo } from "treestep/drawing/nodes";
+import { boundsOf, childVertices, layoutFrom, pathFromRoot, rootVertex } from "treestep/drawing/tree/layout";
 
-/** @import { Bounds, Layout, Setting, Spot } from "treestep/drawing/tree/layout" */
+/** @import { Bounds, Layout, LayoutContext, Vertex } from "treestep/drawing/tree/layout" */
 
-/** Above the first level in view: its conditions, and the line that tells the way down. */
+/** Space above the first visible level, for its conditions and the breadcrumbs. */
 const HEADROOM = 40;
 /** The least space between cousins. */
-const CLEAR = 4;
+const COUSIN_GAP = 4;
 
 /**
- * @typedef {object} Wishes
+ * @typedef {object} FoldRequests
  * @property {number[]} opened The nodes to open first. The view shows the first of them.
  * @property {ReadonlySet<number>} folded The nodes to leave shut.
  */
 
-/** The room that the branches of a spot at `x` take. @typedef {{ x: number, bounds: Bounds }} Taken */
+/** The area covered by the children of the vertex at `x`. @typedef {{ x: number, bounds: Bounds }} Occupied */
 
-/** The nodes from the root down to one. @param {Scene} scene @param {number} id */
-function wayTo({ nodes }, id) {
-  const way = [id];
-  for (let above = nodes[id].parent; above !== null; above = nodes[above].parent) way.push(above);
-  return way.reverse();
-}
-
-/** The view, moved no further than it takes to show a spot with its branches. @param {Bounds} view @param {Spot} spot @param {Setting} setting */
-function showing(view, spot, { box, gap }) {
-  const family = boundsOf([spot, ...spot.children], box);
+/** The view, moved just far enough to show a vertex and its children. @param {Bounds} view @param {Vertex} vertex @param {LayoutContext} context */
+function scrolledTo(view, vertex, { box, gap }) {
+  const family = boundsOf([vertex, ...vertex.children], box);
   const fits = (/** @type {Bounds} */ { left, right }) => right - left <= view.right - view.left + 1;
-  const { left, right } = fits(family) ? family : boundsOf([spot], box);
+  const { left, right } = fits(family) ? family : boundsOf([vertex], box);
   const across = Math.min(left - view.left, 0) + Math.max(right - view.right, 0);
   const pitch = box.height + gap;
   const beyond = family.bottom - view.bottom;
-  const down = beyond > 0 ? Math.min(pitch * Math.ceil((beyond + HEADROOM) / pitch), spot.y) : 0;
+  const down = beyond > 0 ? Math.min(pitch * Math.ceil((beyond + HEADROOM) / pitch), vertex.y) : 0;
   const top = Math.max(down - HEADROOM, 0);
   return { left: view.left + across, right: view.right + across, top, bottom: view.bottom + top };
 }
 
 /**
- * How far a spot's branches must move to be clear of the view's sides and of open neighbours' branches.
- * @param {Spot} spot @param {Bounds} wanted @param {Taken[]} taken @param {{ left: number, right: number }} sides
+ * How far sideways a vertex's children must move to avoid the view's sides and other open subtrees.
+ * @param {Vertex} vertex @param {Bounds} wanted @param {Occupied[]} occupied @param {{ left: number, right: number }} sides
  * @returns {number} Infinity if there is no room between them.
  */
-function nudge(spot, wanted, taken, { left, right }) {
-  for (const { x, bounds } of taken) {
+function sidewaysShift(vertex, wanted, occupied, { left, right }) {
+  for (const { x, bounds } of occupied) {
     if (bounds.bottom < wanted.top || bounds.top > wanted.bottom) continue;
-    if (x < spot.x) left = Math.max(left, bounds.right + CLEAR);
-    else right = Math.min(right, bounds.left - CLEAR);
+    if (x < vertex.x) left = Math.max(left, bounds.right + COUSIN_GAP);
+    else right = Math.min(right, bounds.left - COUSIN_GAP);
   }
   if (wanted.right - wanted.left > right - left) return Infinity;
   return Math.max(left - wanted.left, 0) + Math.min(right - wanted.right, 0);
 }
 
 /**
- * Opens the way to the first wish, and then whatever fits in the view: what was wished, and the most rows first.
- * @param {Setting} setting @param {Bounds} first The view of the root. @param {Wishes} wishes
- * @param {{ beyond: boolean, aside: boolean }} may Whether branches may open out of view, and beside their places.
+ * Unfolds the path to `opened[0]`, then whatever else fits: requested nodes first, then the largest.
+ * @param {LayoutContext} context @param {Bounds} rootView The view of the root. @param {FoldRequests} wishes
+ * @param {{ beyond: boolean, aside: boolean }} allow Whether branches may open out of view, and beside their places.
  * @returns {Layout}
  */
-export function foldToFit(setting, first, { opened, folded }, may) {
-  const { scene, treeAtStep, box } = setting;
-  const root = rootSpot(setting);
-  const [way = [root.id], ...others] = opened.map((id) => wayTo(scene, id));
-  /** @type {Spot[]} */
+export function foldToFit(context, rootView, { opened, folded }, allow) {
+  const { scene, treeAtStep, box } = context;
+  const root = rootVertex(context);
+  const [path = [root.id], ...others] = opened.map((id) => pathTo(scene, id));
+  /** @type {Vertex[]} */
   const open = [];
   let target = root;
-  for (const id of way) {
-    const spot = id === root.id ? root : target.children.find((child) => child.id === id);
-    if (!spot) break;
-    target = spot;
-    if (!folded.has(id)) spot.children = branchSpots(setting, spot);
-    if (spot.children.length) open.push(spot);
+  for (const id of path) {
+    const vertex = id === root.id ? root : target.children.find((child) => child.id === id);
+    if (!vertex) break;
+    target = vertex;
+    if (!folded.has(id)) vertex.children = childVertices(context, vertex);
+    if (vertex.children.length) open.push(vertex);
   }
-  const view = showing(first, target, setting);
+  const view = scrolledTo(rootView, target, context);
 
-  const taken = open.map(({ x, children }) => ({ x, bounds: boundsOf(children, box) }));
-  const wished = new Set(others.flat());
-  const rank = (/** @type {Spot} */ spot) => (lineage(spot).includes(target) ? 2 : 0) + +wished.has(spot.id);
-  const canOpen = (/** @type {Spot} */ { id, children }) =>
+  const occupied = open.map(({ x, children }) => ({ x, bounds: boundsOf(children, box) }));
+  const requested = new Set(others.flat());
+  const rank = (/** @type {Vertex} */ vertex) =>
+    (pathFromRoot(vertex).includes(target) ? 2 : 0) + +requested.has(vertex.id);
+  const canOpen = (/** @type {Vertex} */ { id, children }) =>
     !children.length && treeAtStep.children.has(id) && !folded.has(id);
-  /** @param {Spot[]} spots */
-  const queued = (spots) => spots.filter(canOpen).map((spot) => ({ spot, rank: rank(spot) }));
+  /** @param {Vertex[]} vertices */
+  const queued = (vertices) => vertices.filter(canOpen).map((vertex) => ({ vertex, rank: rank(vertex) }));
   const waiting = queued(open.flatMap(({ children }) => children));
   while (waiting.length) {
     waiting.sort(
-      (a, b) => b.rank - a.rank || scene.nodes[b.spot.id].samples - scene.nodes[a.spot.id].samples,
+      (a, b) => b.rank - a.rank || scene.nodes[b.vertex.id].samples - scene.nodes[a.vertex.id].samples,
     );
-    const [{ spot }] = waiting.splice(0, 1);
-    const branches = branchSpots(setting, spot);
+    const [{ vertex }] = waiting.splice(0, 1);
+    const branches = childVertices(context, vertex);
     const wanted = boundsOf(branches, box);
-    if (!may.beyond) {
-      const shift = nudge(spot, wanted, taken, { left: view.left - 1, right: view.right + 1 });
-      const play =
-        may.aside && branches.every(({ lane }) => lane === undefined)
-          ? (wanted.right - wanted.left + spot.width) / 2
+    if (!allow.beyond) {
+      const shift = sidewaysShift(vertex, wanted, occupied, { left: view.left - 1, right: view.right + 1 });
+      const maxShift =
+        allow.aside && branches.every(({ lane }) => lane === undefined)
+          ? (wanted.right - wanted.left + vertex.width) / 2
           : 0;
-      if (wanted.top < view.top || wanted.bottom > view.bottom || Math.abs(shift) > play) continue;
+      if (wanted.top < view.top || wanted.bottom > view.bottom || Math.abs(shift) > maxShift) continue;
       for (const branch of branches) branch.x += shift;
     }
-    spot.children = branches;
-    taken.push({ x: spot.x, bounds: boundsOf(branches, box) });
+    vertex.children = branches;
+    occupied.push({ x: vertex.x, bounds: boundsOf(branches, box) });
     waiting.push(...queued(branches));
   }
-  return { ...layoutFrom(setting, root), view };
+  return { ...layoutFrom(context, root), view };
 }

@@ -1,40 +1,39 @@
-// Where the nodes on show stand.
+// The positions of the visible nodes.
 
 import { leafCounts, treeAt } from "treestep/core/tree-at-step";
 import { boxesOf } from "treestep/drawing/tree/box";
-import { drawnBranches, planOf } from "treestep/drawing/tree/plan";
-import { roomIn } from "treestep/drawing/tree/scales";
+import { drawnBranches, tidyLayoutOf } from "treestep/drawing/tree/tidy";
+import { innerSize } from "treestep/drawing/tree/viewport";
 
 /** @import { Box } from "treestep/drawing/tree/box" */
-/** @import { Size } from "treestep/drawing/tree/scales" */
 
-/** A leaf's reason hangs below its box. */
+/** The space below a box for a leaf's stop reason. */
 export const OVERHANG = 12;
 const WIDEST_GAP = 64;
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
 /**
- * A node on show. `x` is the middle of its box and `y` the top. `folded` counts the leaves that it hides.
- * Its edge passes a stack of leaves at `lane`.
- * @typedef {{ id: number, edge: string, depth: number, x: number, y: number, width: number, lane?: number, parent: Spot | null, children: Spot[], folded: number }} Spot
+ * A node with its position: `x` is the centre of its box and `y` the top. `folded` counts the leaves that
+ * it hides. If its siblings are stacked above it, its edge passes between them at x = `lane`.
+ * @typedef {{ id: number, edge: string, depth: number, x: number, y: number, width: number, lane?: number, parent: Vertex | null, children: Vertex[], folded: number }} Vertex
  */
-/** `row` counts from the one below the parent. @typedef {{ x: number, row: number, lane?: number }} Place */
+/** `row` counts from the one below the parent. @typedef {{ x: number, row: number, lane?: number }} Position */
 /**
- * What makes spots.
- * @typedef {{ scene: Scene, treeAtStep: TreeAtStep, box: Box, gap: number, place(parent: Spot, branches: number[]): Place[] }} Setting
+ * What is needed to position a node's children.
+ * @typedef {{ scene: Scene, treeAtStep: TreeAtStep, box: Box, gap: number, place(parent: Vertex, branches: number[]): Position[] }} LayoutContext
  */
 /**
- * A tree ready to draw. `spots` are in reading order: each node, then its branches. `view` is the part to show.
- * @typedef {{ scene: Scene, box: Box, gap: number, spots: Map<number, Spot>, bounds: Bounds, view: Bounds }} Layout
+ * A tree ready to draw. `vertices` are in reading order: each node, then its branches. `view` is the part to show.
+ * @typedef {{ scene: Scene, box: Box, gap: number, vertices: Map<number, Vertex>, bounds: Bounds, view: Bounds }} Layout
  */
 
 /** @type {ReadonlySet<number>} */
 export const NO_FOLDS = new Set();
 
-/** @param {Iterable<Spot>} spots @param {Box} box @returns {Bounds} */
-export function boundsOf(spots, { height }) {
+/** @param {Iterable<Vertex>} vertices @param {Box} box @returns {Bounds} */
+export function boundsOf(vertices, { height }) {
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const { x, y, width } of spots) {
+  for (const { x, y, width } of vertices) {
     bounds.left = Math.min(bounds.left, x - width / 2);
     bounds.right = Math.max(bounds.right, x + width / 2);
     bounds.top = Math.min(bounds.top, y);
@@ -46,15 +45,15 @@ export function boundsOf(spots, { height }) {
 /** @param {Box} box @param {number} height */
 export const levelsIn = (box, height) => Math.floor((height - OVERHANG + box.down) / (box.height + box.down));
 
-/** The space between levels that fills a height, with as many of them as it holds. @param {number} levels @param {Box} box @param {number} height */
+/** The gap between levels that spreads them over a height, or as many of them as fit. @param {number} levels @param {Box} box @param {number} height */
 export function gapFor(levels, box, height) {
   const shown = Math.max(Math.min(levels, levelsIn(box, height)), 2);
   const spare = Math.floor((height - OVERHANG - shown * box.height) / (shown - 1));
   return Math.min(Math.max(spare, box.down), WIDEST_GAP);
 }
 
-/** @param {Setting} setting @returns {Spot} */
-export function rootSpot({ treeAtStep, box }) {
+/** @param {LayoutContext} context @returns {Vertex} */
+export function rootVertex({ treeAtStep, box }) {
   const width = box.width(0);
   return {
     id: treeAtStep.root,
@@ -69,8 +68,8 @@ export function rootSpot({ treeAtStep, box }) {
   };
 }
 
-/** The spots that a spot's branches take if it is open. @param {Setting} setting @param {Spot} parent @returns {Spot[]} */
-export function branchSpots({ scene, treeAtStep, box, gap, place }, parent) {
+/** The vertices of a node's children, if it is unfolded. @param {LayoutContext} context @param {Vertex} parent @returns {Vertex[]} */
+export function childVertices({ scene, treeAtStep, box, gap, place }, parent) {
   const branches = drawnBranches(scene, treeAtStep.children.get(parent.id));
   if (!branches.length) return [];
   const depth = parent.depth + 1;
@@ -88,22 +87,23 @@ export function branchSpots({ scene, treeAtStep, box, gap, place }, parent) {
   }));
 }
 
-/** @param {import("treestep/drawing/tree/plan").Plan} plan @returns {Setting["place"]} */
-export const planned = (plan) => (_, branches) => branches.map((id) => ({ x: plan.xOf(id), row: 0 }));
+/** @param {import("treestep/drawing/tree/tidy").TidyLayout} tidyLayout @returns {LayoutContext["place"]} */
+export const tidyPositions = (tidyLayout) => (_, branches) =>
+  branches.map((id) => ({ x: tidyLayout.xOf(id), row: 0 }));
 
-/** The layout of a root and what has been opened below it. The rest is folded. @param {Setting} setting @param {Spot} root @returns {Layout} */
+/** The layout of a root and what has been opened below it. The rest is folded. @param {LayoutContext} context @param {Vertex} root @returns {Layout} */
 export function layoutFrom({ scene, treeAtStep, box, gap }, root) {
-  /** @type {Map<number, Spot>} */
-  const spots = new Map();
+  /** @type {Map<number, Vertex>} */
+  const vertices = new Map();
   const waiting = [root];
-  for (let spot = waiting.pop(); spot; spot = waiting.pop()) {
-    spots.set(spot.id, spot);
-    if (!spot.children.length && treeAtStep.children.has(spot.id))
-      spot.folded = leafCounts(treeAtStep).get(spot.id) ?? 0;
-    for (const child of spot.children.toReversed()) waiting.push(child);
+  for (let vertex = waiting.pop(); vertex; vertex = waiting.pop()) {
+    vertices.set(vertex.id, vertex);
+    if (!vertex.children.length && treeAtStep.children.has(vertex.id))
+      vertex.folded = leafCounts(treeAtStep).get(vertex.id) ?? 0;
+    for (const child of vertex.children.toReversed()) waiting.push(child);
   }
-  const bounds = boundsOf(spots.values(), box);
-  return { scene, box, gap, spots, bounds, view: bounds };
+  const bounds = boundsOf(vertices.values(), box);
+  return { scene, box, gap, vertices, bounds, view: bounds };
 }
 
 /**
@@ -113,30 +113,30 @@ export function layoutFrom({ scene, treeAtStep, box, gap }, root) {
  *   With `room`, the levels spread to fill a panel of that size.
  */
 export function layOut(scene, index, options = {}) {
-  const { treeAtStep = treeAt(scene, index), folded = NO_FOLDS, room, box = boxesOf(scene).roomy } = options;
-  const plan = planOf(scene, index, box);
-  const scale = room && Math.min(roomIn(room).width / (plan.right - plan.left), 1);
-  const gap = scale ? gapFor(plan.levels, box, roomIn(room).height / scale) : box.down;
-  /** @type {Setting} */
-  const setting = { scene, treeAtStep, box, gap, place: planned(plan) };
-  const spots = [rootSpot(setting)];
-  for (const spot of spots) {
-    if (!folded.has(spot.id)) spot.children = branchSpots(setting, spot);
-    for (const child of spot.children) spots.push(child);
+  const { treeAtStep = treeAt(scene, index), folded = NO_FOLDS, room, box = boxesOf(scene).large } = options;
+  const tidyLayout = tidyLayoutOf(scene, index, box);
+  const scale = room && Math.min(innerSize(room).width / (tidyLayout.right - tidyLayout.left), 1);
+  const gap = scale ? gapFor(tidyLayout.levels, box, innerSize(room).height / scale) : box.down;
+  /** @type {LayoutContext} */
+  const context = { scene, treeAtStep, box, gap, place: tidyPositions(tidyLayout) };
+  const vertices = [rootVertex(context)];
+  for (const vertex of vertices) {
+    if (!folded.has(vertex.id)) vertex.children = childVertices(context, vertex);
+    for (const child of vertex.children) vertices.push(child);
   }
-  return layoutFrom(setting, spots[0]);
+  return layoutFrom(context, vertices[0]);
 }
 
-/** A node and those above it, root first. @param {Spot} spot */
-export function lineage(spot) {
-  const line = [spot];
-  for (let above = spot.parent; above; above = above.parent) line.push(above);
+/** The vertices from the root down to this one. @param {Vertex} vertex */
+export function pathFromRoot(vertex) {
+  const line = [vertex];
+  for (let above = vertex.parent; above; above = above.parent) line.push(above);
   return line.reverse();
 }
 
-/** A node and everything below it. @param {Spot} spot */
-export function offspring(spot) {
-  const spots = [spot];
-  for (const { children } of spots) spots.push(...children);
-  return spots;
+/** A node and everything below it. @param {Vertex} vertex */
+export function descendants(vertex) {
+  const vertices = [vertex];
+  for (const { children } of vertices) vertices.push(...children);
+  return vertices;
 }

@@ -1,43 +1,45 @@
-// SVG text neither wraps nor clips itself, so it is measured here.
+// Measuring, truncating and drawing SVG text, which neither wraps nor clips by itself.
+
+import { svg } from "lit-html";
 
 const FAMILY = '"Inter Variable", system-ui, sans-serif';
-const KEPT = 20_000;
+const CACHE_SIZE = 20_000;
 const MOST_ITEMS_CUT = 3;
-const JOINT = /, | or /g;
+const SEPARATOR = /, | or /g;
 
-/** Widths are remembered, so nothing may be measured before this settles. */
+/** Widths are cached, so nothing may be measured before the font has loaded. */
 export const fontLoaded = document.fonts.load(`12px ${FAMILY}`).catch(reportError);
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+const ctx = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 const letters = new Intl.Segmenter();
 /** @type {Map<string, number>} */
 const widths = new Map();
 
-/** @typedef {{ size: number, weight: number }} Face */
+/** @typedef {{ size: number, weight: number }} Font */
 
-/** @param {string} text @param {Face} face */
+/** @param {string} text @param {Font} font */
 export function textWidth(text, { size, weight }) {
   const key = `${size} ${weight} ${text}`;
   let width = widths.get(key);
   if (width === undefined) {
-    ruler.font = `${weight} ${size}px ${FAMILY}`;
-    width = ruler.measureText(text).width;
-    if (widths.size > KEPT) widths.clear();
+    ctx.font = `${weight} ${size}px ${FAMILY}`;
+    width = ctx.measureText(text).width;
+    if (widths.size > CACHE_SIZE) widths.clear();
     widths.set(key, width);
   }
   return width;
 }
 
-/** @param {Iterable<string>} texts @param {Face} face */
-export const widest = (texts, face) =>
-  [...new Set(texts)].reduce((most, text) => Math.max(most, textWidth(text, face)), 0);
+/** @param {Iterable<string>} texts @param {Font} font */
+export const widest = (texts, font) =>
+  [...new Set(texts)].reduce((most, text) => Math.max(most, textWidth(text, font)), 0);
 
 /**
- * The text, cut if it must be: in the middle, or with `ending` 0 at its end.
- * @param {string} text @param {Face} face @param {number} room @param {number} ending The share kept from its end.
+ * Truncates a text to a width: in the middle, or at its end if `ending` is 0.
+ * @param {string} text @param {Font} font @param {number} room @param {number} ending The share kept from its end.
  */
-export function fitted(text, face, room, ending = 1 / 3) {
-  const width = textWidth(text, face);
+export function truncate(text, font, room, ending = 1 / 3) {
+  const width = textWidth(text, font);
   if (width <= room) return text;
   const parts = Array.from(letters.segment(text), ({ segment }) => segment);
   for (let kept = Math.ceil((parts.length * room) / width); kept > 1; kept--) {
@@ -46,17 +48,30 @@ export function fitted(text, face, room, ending = 1 / 3) {
       .slice(0, kept - tail)
       .join("")
       .trimEnd()}…${parts.slice(parts.length - tail).join("")}`;
-    if (textWidth(short, face) <= room) return short;
+    if (textWidth(short, font) <= room) return short;
   }
   return "…";
 }
 
-/** A short list is cut item by item, so that two names do not read as one. @param {string} text @param {Face} face @param {number} room */
-export function fittedList(text, face, room) {
-  if (textWidth(text, face) <= room) return text;
+/** Truncates a short list item by item, so that two names do not read as one. @param {string} text @param {Font} font @param {number} room */
+export function truncateList(text, font, room) {
+  if (textWidth(text, font) <= room) return text;
   const [list, ending = ""] = text.split(/( or (?:\?|missing)$)/);
-  const [items, joints] = [list.split(JOINT), [...(list.match(JOINT) ?? []), ending]];
+  const [items, separators] = [list.split(SEPARATOR), [...(list.match(SEPARATOR) ?? []), ending]];
   if (items.length < 2 || items.length > MOST_ITEMS_CUT) return text;
-  const each = (room - textWidth(joints.join(""), face)) / items.length;
-  return items.map((item, at) => fitted(item, face, each, 0) + joints[at]).join("");
+  const each = (room - textWidth(separators.join(""), font)) / items.length;
+  return items.map((item, at) => truncate(item, font, each, 0) + separators[at]).join("");
+}
+
+/** @param {string} text @param {Font} font @param {number} x @param {number} y @param {string} [className] */
+export const label = (text, { size, weight }, x, y, className = "") =>
+  svg`<text class=${className} x=${x} y=${y} font-size=${size} font-weight=${weight}>${text}</text>`;
+
+/** A short text on a rounded background, centred on the origin. @param {string} text @param {Font} font @param {number} room @param {number} height */
+export function pill(text, font, room, height) {
+  // A threshold is never truncated.
+  const shown = /^[≤>] \S+/.test(text) ? text : truncate(text, font, room - 6);
+  const width = Math.max(Math.min(textWidth(shown, font) + height * 0.7, room), textWidth(shown, font));
+  return svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
+    ${label(shown, font, 0, font.size * 0.36, "middle")}`;
 }

@@ -1,8 +1,9 @@
-// The score against the size of the tree: out along the growing, and back along the pruning.
+// The score against the number of leaves, while the tree grows and then while it is pruned.
+
 import { guard, html, nothing, svg } from "lit-html";
-import { percent, plural } from "treestep/core/format";
+import { plural } from "treestep/core/format";
 import { choiceLabel } from "treestep/core/settings/labels";
-import { PARTS, scoreName, scoreText } from "treestep/drawing/accuracy/stages";
+import { PARTS, scoreAxis, scoreName, scoreText } from "treestep/drawing/accuracy/stages";
 import { chartFrame, polyline } from "treestep/drawing/chart/frame";
 import { pixelIn } from "treestep/ui/size";
 
@@ -11,12 +12,11 @@ const MOST_DOTS = 30;
 /** Such as "depth first". The curve follows the steps, so its tree of three leaves depends on this. @param {Scene} scene */
 const orderOf = ({ settings }) => choiceLabel("order", settings.order).toLowerCase();
 
-/** @param {Scene} scene @param {Accuracy} reply @param {{ width: number, height: number }} size */
-export function layGrowth(scene, reply, size) {
+/** @param {Scene} scene @param {Accuracy} reply @param {Size} size */
+export function layOutGrowth(scene, reply, size) {
   const { stages, path } = reply;
   const validated = path?.validated ?? [];
   const scores = [...stages.flatMap((stage) => stage.scores), ...validated.map(([, value]) => value)];
-  const lowest = Math.min(0.9, ...scores.filter((value) => value !== null));
   const frame = chartFrame(
     size,
     {
@@ -24,18 +24,14 @@ export function layGrowth(scene, reply, size) {
       span: [1, Math.max(...stages.map((stage) => stage.leaves))],
       whole: true,
     },
-    {
-      title: scoreName(scene),
-      span: [lowest - (1 - lowest) / 10, 1],
-      format: scene.task === "regression" ? undefined : percent,
-    },
+    scoreAxis(scene, scores),
   );
   const grown = stages.findLastIndex((stage, at) => !at || scene.steps[stage.step].kind === "split");
   const parts = [...PARTS.keys()].filter((part) => stages[0].scores[part] !== null);
   return { scene, reply, size, frame, grown, parts, validated };
 }
 
-/** @typedef {ReturnType<typeof layGrowth>} Growth */
+/** @typedef {ReturnType<typeof layOutGrowth>} Growth */
 
 /** The scores at this step, which also serve as the chart's legend. @param {Scene} scene @param {Accuracy} reply @param {number} at */
 export function readings(scene, { stages, path }, at) {

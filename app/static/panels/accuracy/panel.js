@@ -1,11 +1,12 @@
-// How well the tree does as it stands at this step, on its own rows and on those held out.
+// The tree's score at this step, on its training rows and on those held out.
+
 import { guard, html, nothing, render } from "lit-html";
 import { importance } from "treestep/drawing/accuracy/importance";
 import { confusion, residuals } from "treestep/drawing/accuracy/mistakes";
-import { alphaSlider, holdOutMenu } from "treestep/drawing/accuracy/settings";
-import { figuresAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
-import { growthChart, layGrowth, readings } from "treestep/panels/accuracy/growth";
-import { createMenu } from "treestep/ui/menu";
+import { alphaSlider, createHoldOutMenu } from "treestep/drawing/accuracy/settings";
+import { evaluationAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
+import { sameInputs } from "treestep/drawing/changes";
+import { growthChart, layOutGrowth, readings } from "treestep/panels/accuracy/growth";
 import { watchSize } from "treestep/ui/size";
 
 const RESIDUALS_HEIGHT = 150;
@@ -22,13 +23,13 @@ function mount(body, controls, explorer) {
   const [legend, chart, foot, side] = ["readings", "chart", "foot", "side"].map(
     (name) => /** @type {HTMLElement} */ (body.querySelector(`.accuracy-${name}`)),
   );
-  const menu = explorer.source.live ? createMenu(controls, { name: "Rows to hold out", quiet: true }) : null;
+  const drawMenu = createHoldOutMenu(controls, explorer);
   const redraw = () => draw(explorer.state);
   const [chartSize, sideSize] = [watchSize(chart, redraw), watchSize(side, redraw)];
   /** @type {import("treestep/panels/accuracy/growth").Growth | null} */
   let growth = null;
-  /** @type {{ things: unknown[], figures: Figures, dots: ReturnType<typeof residuals> | null } | null} */
-  let worked = null;
+  /** @type {{ inputs: unknown[], evaluation: Evaluation, dots: ReturnType<typeof residuals> | null } | null} */
+  let cached = null;
   /** @type {number | null} The rows whose mistakes the user asked for. */
   let chosen = null;
 
@@ -47,21 +48,21 @@ function mount(body, controls, explorer) {
   /** @param {State} state @param {Accuracy} reply @param {number} at @param {number[]} parts */
   function details({ scene, pointed }, reply, at, parts) {
     const part = parts.find((each) => each === chosen) ?? parts[parts.length - 1];
-    const things = [reply, at, part, sideSize.size.width];
-    if (!worked || things.some((thing, position) => thing !== worked?.things[position])) {
-      const figures = figuresAt(scene, reply, at);
+    const inputs = [reply, at, part, sideSize.size.width];
+    if (!cached || !sameInputs(inputs, cached.inputs)) {
+      const evaluation = evaluationAt(scene, reply, at);
       const size = { width: sideSize.size.width, height: RESIDUALS_HEIGHT };
-      worked = {
-        things,
-        figures,
-        dots: scene.task === "regression" ? residuals(scene, figures, part, size, act) : null,
+      cached = {
+        inputs,
+        evaluation,
+        dots: scene.task === "regression" ? residuals(scene, evaluation, part, size, act) : null,
       };
     }
-    const { figures, dots } = worked;
+    const { evaluation, dots } = cached;
     return html`<div class="accuracy-heading"><b>${dots ? "Residuals" : "Confusion matrix"}</b>${partChoice(parts, part)}</div>
-      ${dots ? dots(pointed?.points ?? []) : guard([figures], () => confusion(scene, figures, part, sideSize.size.width, act))}
+      ${dots ? dots(pointed?.points ?? []) : guard([evaluation], () => confusion(scene, evaluation, part, sideSize.size.width, act))}
       <div class="accuracy-heading"><b>Importance</b><span class="muted clip" title="Each column’s share of the ${scene.words.impurity} that the splits remove">share of all the gain</span></div>
-      ${guard([figures], () => importance(scene, figures))}`;
+      ${guard([evaluation], () => importance(scene, evaluation))}`;
   }
 
   /** @param {AccuracyStage[]} stages */
@@ -88,10 +89,7 @@ function mount(body, controls, explorer) {
 
   /** @param {State} state */
   function draw(state) {
-    if (menu) {
-      const { label, content } = holdOutMenu(explorer);
-      menu.draw(label, content);
-    }
+    drawMenu();
     /** @type {Accuracy | undefined} */
     const reply = explorer.need("accuracy");
     // The last tree's figures stay, dimmed, so that a slider being dragged is not taken away.
@@ -101,7 +99,7 @@ function mount(body, controls, explorer) {
     render(readings(state.scene, reply, at), legend);
     render(footer(reply), foot);
     if (growth?.reply !== reply || growth.size !== chartSize.size)
-      growth = layGrowth(state.scene, reply, chartSize.size);
+      growth = layOutGrowth(state.scene, reply, chartSize.size);
     render(growthChart(growth, at, act), chart);
     render(details(state, reply, at, growth.parts), side);
   }

@@ -10,12 +10,12 @@ import { widest } from "treestep/drawing/tree/text";
 import { icon } from "treestep/ui/icons";
 import { scrollTo } from "treestep/ui/scrolling";
 
-const LABEL_FACE = { size: 14, weight: 400 };
+const LABEL_FONT = { size: 14, weight: 400 };
 /** A name wider than this many em is cut beside the bars. */
 const LONG_NAME = 9;
 
 /** @param {string[]} texts */
-const widestInEm = (texts) => widest(texts, LABEL_FACE) / LABEL_FACE.size;
+const widestInEm = (texts) => widest(texts, LABEL_FONT) / LABEL_FONT.size;
 
 /** A row of the table: a column's best split, or another that the user made or is trying. @typedef {SceneTrial & Partial<SceneCandidate> & { note?: string }} Entry */
 
@@ -25,8 +25,8 @@ function share(scene, trial, node) {
   return Math.min(Math.max(trial.score / most || 0, 0), 1);
 }
 
-/** What the ranking did with a candidate, once the node is decided. @param {Entry} entry */
-function verdict({ chosen, tied, excluded }) {
+/** A candidate's badges once the node is decided: chosen, tied or excluded. @param {Entry} entry */
+function badges({ chosen, tied, excluded }) {
   return html`${chosen ? html`<span class="won" role="img" aria-label="chosen" title="Chosen">${icon("check")}</span>` : nothing}
     ${tied ? html`<span class="badge warn">tie</span>` : nothing}
     ${excluded ? html`<span class="badge" title=${excluded}>out<span class="visually-hidden">: ${excluded}</span></span>` : nothing}`;
@@ -51,7 +51,7 @@ function entryRow(entry, explorer, scored) {
   const { name } = scene.features[entry.question.column];
   const open = concealed ? entry.column === column : sameSplit(entry, trial);
   const decided = isDecided(explorer.state);
-  const figures = () =>
+  const scoreCells = () =>
     html`<td class="clip muted" title=${entry.label}><bdi>${entry.label}</bdi></td>
       <td class="number muted">${score(entry.weighted)}</td>
       <td class="number"><span class="gain"><span class="meter" style="--share: ${share(scene, entry, scene.nodes[step.node])}"></span><span class="figure">${score(entry.score)}</span></span></td>`;
@@ -62,14 +62,14 @@ function entryRow(entry, explorer, scored) {
   return html`<tr class=${classes.filter(Boolean).join(" ")} @click=${() => choose(entry, explorer)}>
     <th scope="row"><span class="name">
       <button type="button" aria-pressed=${open} title=${name}>${title}</button>
-      ${decided ? verdict(entry) : nothing}
+      ${decided ? badges(entry) : nothing}
     </span></th>
-    ${scored ? figures() : html`<td colspan="3" class="muted unscored">${concealed ? "hidden until you guess" : "not scored yet"}</td>`}
+    ${scored ? scoreCells() : html`<td colspan="3" class="muted unscored">${concealed ? "hidden until you guess" : "not scored yet"}</td>`}
   </tr>`;
 }
 
-/** The splits on show that are no column's best. @param {State} state @param {NodeDetail} detail @returns {Entry[]} */
-function usersOwn(state, { by_hand: made, candidates }) {
+/** The splits that the user made or is trying, unless they are a column's best. @param {State} state @param {NodeDetail} detail @returns {Entry[]} */
+function userSplits(state, { by_hand: made, candidates }) {
   const { trial, concealed } = state;
   const own = made && isDecided(state) ? [{ ...made, chosen: true, note: "by hand" }] : [];
   const listed = [...own, ...candidates].some((entry) => sameSplit(entry, trial));
@@ -86,7 +86,7 @@ const unusableRow = ({ features }, { column, reason }) =>
 /** @param {NodeDetail} detail @param {Explorer} explorer */
 function table(detail, explorer) {
   const { scene, index, concealed } = explorer.state;
-  // Those not scored yet stand in the table's order, which gives nothing away.
+  // Columns not scored yet stay in the table's order, which does not reveal their rank.
   const scored = (/** @type {Entry} */ { step = index }) => step <= index && !concealed;
   const ranked = detail.candidates.filter(scored);
   // C4.5 rules columns out only when it decides, so until then they rank by their scores.
@@ -97,13 +97,13 @@ function table(detail, explorer) {
     .sort((a, b) => a.column - b.column);
   /** @type {Entry[]} */
   const entries = [...ranked, ...waiting];
-  // Each stands under its column's best, to be compared with it.
-  for (const own of usersOwn(explorer.state, detail)) {
+  // The user's own splits go under their column's best, for comparison.
+  for (const own of userSplits(explorer.state, detail)) {
     const above = entries.findIndex(({ column }) => column === own.question.column);
     const note = above < 0 ? `${scene.features[own.question.column].name}, ${own.note}` : own.note;
     entries.splice(above + 1, 0, { ...own, note });
   }
-  // A threshold is never cut: the columns' names give way.
+  // A threshold is never truncated: the column names shrink instead.
   const cuts = entries.filter(({ question }) => question.threshold !== null);
   const [cut, label] = [cuts, entries].map((some) => widestInEm(some.map(({ label }) => label)));
   const wordy = widestInEm(scene.features.map(({ name }) => name)) > LONG_NAME;

@@ -1,4 +1,4 @@
-// The program that grows this tree, with the running line lit, its variables and its formula.
+// The program that grows this tree, with the current line highlighted, its variables and its formula.
 
 import { html, nothing, render } from "lit-html";
 import { tells } from "treestep/core/guessing";
@@ -17,7 +17,7 @@ const pageOf = (index) => ({ page: Math.floor(index / STEPS_A_PAGE) });
 const textOf = (listing) =>
   listing.lines.map((runs) => `${runs.map(([, text]) => text).join("")}\n`).join("");
 
-/** Built once for each tree, so a step only moves the light. @param {Listing["lines"][0]} runs */
+/** Built once for each tree, so that a step only moves the highlight. @param {Listing["lines"][0]} runs */
 function lineOf(runs) {
   const line = document.createElement("div");
   for (const [kind, text] of runs) {
@@ -29,7 +29,7 @@ function lineOf(runs) {
 }
 
 /** @param {Position | undefined} position */
-function watch(position) {
+function variables(position) {
   if (!position) return nothing;
   return html`
     <dl>${position.values.map(([name, value]) => html`<div><dt>${name}</dt><dd dir="ltr">${value}</dd></div>`)}</dl>
@@ -45,7 +45,7 @@ function reveal(line, scroller) {
     scroller.scrollTop = offsetTop - above * height;
 }
 
-/** A clear border takes the height that is left over from whole lines. @param {HTMLElement} scroller */
+/** Shows only whole lines: a transparent border takes up the remaining height. @param {HTMLElement} scroller */
 function holdWholeLines(scroller) {
   const line = Number.parseFloat(getComputedStyle(scroller).lineHeight);
   scroller.style.borderTopWidth = `${(scroller.clientHeight + scroller.clientTop) % line}px`;
@@ -67,13 +67,13 @@ export default {
       body,
     );
     const scroller = /** @type {HTMLElement} */ (body.querySelector(".code-lines"));
-    const watched = /** @type {HTMLElement} */ (body.querySelector(".code-watch"));
+    const variablesHost = /** @type {HTMLElement} */ (body.querySelector(".code-watch"));
     /** @type {Listing | undefined} */
     let listing;
     /** @type {Position | undefined} */
     let position;
     /** @type {HTMLElement | undefined} */
-    let lit;
+    let currentLine;
 
     async function copy() {
       if (!listing) return;
@@ -93,7 +93,7 @@ export default {
 
     const resizing = new ResizeObserver(() => {
       holdWholeLines(scroller);
-      if (lit) reveal(lit, scroller);
+      if (currentLine) reveal(currentLine, scroller);
     });
     resizing.observe(scroller, { box: "border-box" });
 
@@ -103,10 +103,10 @@ export default {
         const nextListing = explorer.need("code");
         /** @type {Position[] | undefined} */
         const page = explorer.need("code_steps", pageOf(state.index));
-        // Even the lit line would say what kind of split won.
+        // Even the highlighted line would reveal what kind of split won.
         const hidden = state.concealed && tells(state.step);
         const next = nextListing && !hidden ? page?.[state.index % STEPS_A_PAGE] : undefined;
-        render(watch(next), watched);
+        render(variables(next), variablesHost);
         if (nextListing === listing && next === position) return;
         if (nextListing !== listing) {
           scroller.replaceChildren(...(nextListing?.lines.map(lineOf) ?? []));
@@ -114,13 +114,13 @@ export default {
           holdWholeLines(scroller);
         }
         [listing, position] = [nextListing, next];
-        lit?.removeAttribute("aria-current");
-        lit =
+        currentLine?.removeAttribute("aria-current");
+        currentLine =
           listing &&
           position &&
           /** @type {HTMLElement} */ (scroller.children[listing.marks[position.mark] - 1]);
-        lit?.setAttribute("aria-current", "step");
-        if (lit) reveal(lit, scroller);
+        currentLine?.setAttribute("aria-current", "step");
+        if (currentLine) reveal(currentLine, scroller);
         prepareMaths([...new Set(page?.map(({ tex }) => tex))]);
       },
       prepare(_state, index) {

@@ -1,4 +1,4 @@
-// "Why does my answer differ?": this tree beside a second one, and the node at which they part.
+// "Why does my answer differ?": this tree beside a second one, and the first node at which they differ.
 
 import { html, nothing, render } from "lit-html";
 import { treeQuery } from "treestep/core/link";
@@ -17,9 +17,9 @@ const ONE_COLUMN_BELOW = 520;
 
 /** @implements {View} */
 class CompareView {
-  /** What was last asked for, and its answer. @type {{ key: string, second?: Second, error?: string, done?: Promise<void> }} */
+  /** The latest request, and its result. @type {{ key: string, second?: Second, error?: string, done?: Promise<void> }} */
   #asked = { key: "" };
-  /** The last second tree that could be grown, so that its form outlives a refusal. @type {Second | undefined} */
+  /** The last tree B that could be grown, so that its settings form stays after an error. @type {Second | undefined} */
   #edited;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
@@ -62,7 +62,7 @@ class CompareView {
     this.explorer.act.changeView({ versus, difference: "" });
   }
 
-  /** Open the pair, at the step where its trees first part. @param {Pair} pair */
+  /** Opens the pair at the step where its trees first differ. @param {Pair} pair */
   async #choose({ first, versus }) {
     const { explorer } = this;
     if (!(await explorer.act.changeSettings(first))) return;
@@ -70,8 +70,8 @@ class CompareView {
     await this.draw(explorer.state);
     // The button that was pressed has left the page.
     this.body.focus({ preventScroll: true });
-    const parting = this.#asked.second?.comparison.differences[0];
-    if (parting) explorer.act.goTo(parting.sides[0].step - 1);
+    const difference = this.#asked.second?.comparison.differences[0];
+    if (difference) explorer.act.goTo(difference.sides[0].step - 1);
   }
 
   /** Start from a second tree just like the first, with its settings open. */
@@ -113,7 +113,7 @@ class CompareView {
     });
   }
 
-  #invitation() {
+  #startScreen() {
     const { error } = this.#asked;
     return html`<div class="compare-start">
       <h2>Why does my answer differ?</h2>
@@ -151,7 +151,7 @@ class CompareView {
     if (second) render(this.#report(second), this.body);
     else
       render(
-        key && !error ? html`<p class="empty">Growing the second tree…</p>` : this.#invitation(),
+        key && !error ? html`<p class="empty">Growing the second tree…</p>` : this.#startScreen(),
         this.body,
       );
   }

@@ -1,4 +1,4 @@
-// A comparison on show: the cause, then each tree with its sentence and working.
+// The report of a comparison: the cause, then each tree with its sentence and working.
 
 import { guard, html, nothing } from "lit-html";
 import { capital, rich } from "treestep/core/format";
@@ -11,7 +11,7 @@ import { workingTemplate } from "treestep/panels/working/panel";
  * @property {Comparison} comparison
  * @property {Scene[]} scenes
  * @property {number} at Which difference, from 0.
- * @property {import("treestep/drawing/tree/scales").Size} room For each picture.
+ * @property {Size} room For each picture.
  * @property {(at: number) => void} turnTo
  * @property {(side: number) => void} goTo
  */

@@ -1,11 +1,13 @@
-// Every way to split the node on the column on show; with no column on show, what the node holds.
+// Every split of the node on the current column. With no current column, the node's classes or values.
+
 import { guard, html, nothing, render } from "lit-html";
 import { amount, briefPrediction, count, plural, prediction, score } from "treestep/core/format";
 import { targetColour, targetRange } from "treestep/core/palette";
 import { histogram } from "treestep/drawing/chart/histogram";
+import { leavesOf } from "treestep/drawing/nodes";
 import { branchList, classMix, groupList, trialList } from "treestep/drawing/split-lists";
 import { guessList } from "treestep/panels/curve/guess";
-import { cutsIn, layCurve, thresholdCurve } from "treestep/panels/curve/thresholds";
+import { cutsIn, layOutCurve, thresholdCurve } from "treestep/panels/curve/thresholds";
 import { inView, scrollTo } from "treestep/ui/scrolling";
 import { watchSize } from "treestep/ui/size";
 
@@ -22,8 +24,8 @@ function heading({ scene, trial, step, concealed, trying }) {
 
 /** @type {Panel["mount"]} */
 function mount(body, controls, explorer) {
-  const stage = body.appendChild(Object.assign(document.createElement("div"), { className: "curve" }));
-  const watched = watchSize(stage, () => draw(explorer.state));
+  const container = body.appendChild(Object.assign(document.createElement("div"), { className: "curve" }));
+  const watched = watchSize(container, () => draw(explorer.state));
   /** @type {import("treestep/panels/curve/thresholds").Curve | null} */
   let curve = null;
   /** The split that the list was last scrolled to. @type {SceneTrial | null} */
@@ -50,7 +52,8 @@ function mount(body, controls, explorer) {
     }`;
     if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
     if (!curved) return [bar, branchList(scene, node, trial)];
-    if (curve?.sweep !== sweep || curve.size !== watched.size) curve = layCurve(scene, sweep, watched.size);
+    if (curve?.sweep !== sweep || curve.size !== watched.size)
+      curve = layOutCurve(scene, sweep, watched.size);
     return [bar, thresholdCurve(curve, trial, choose)];
   }
 
@@ -80,13 +83,13 @@ function mount(body, controls, explorer) {
   function draw(state) {
     const [bar, content] = parts(state);
     render(bar, controls);
-    render(content, stage);
-    const chosen = stage.querySelector("tr.chosen");
+    render(content, container);
+    const chosen = container.querySelector("tr.chosen");
     if (chosen && state.trial !== revealed)
-      queueMicrotask(() => inView(stage, chosen) || scrollTo(stage, chosen));
+      queueMicrotask(() => inView(container, chosen) || scrollTo(container, chosen));
     revealed = chosen && state.trial;
-    // A list that scrolls must be reachable by keyboard; the curve is its own stop.
-    stage.tabIndex = stage.querySelector("table:not(:has(button))") ? 0 : -1;
+    // A list that scrolls must be reachable by keyboard. The curve and lists of buttons already are.
+    container.tabIndex = container.querySelector("table:not(:has(button))") ? 0 : -1;
   }
 
   return {
@@ -101,7 +104,7 @@ function mount(body, controls, explorer) {
 
 /** @param {Scene} scene @param {TreeAtStep} treeAtStep */
 function leaves(scene, treeAtStep) {
-  const all = treeAtStep.nodes.filter((id) => !treeAtStep.children.has(id)).map((id) => scene.nodes[id]);
+  const all = leavesOf(scene, treeAtStep);
   const list = () => {
     const largest = all.toSorted((a, b) => b.samples - a.samples).slice(0, MOST_LEAVES);
     const groups = largest.map((leaf) => ({
@@ -118,7 +121,7 @@ function leaves(scene, treeAtStep) {
   return [html`<span class="muted clip">${note}</span>`, guard([treeAtStep], list)];
 }
 
-/** A regression node's training values. @param {Scene} scene @param {SceneNode} node @param {{ width: number, height: number }} size */
+/** A regression node's training values. @param {Scene} scene @param {SceneNode} node @param {Size} size */
 function values(scene, node, size) {
   const { target, weights, parts, rows, total } = scene.points;
   const points = node.points.filter((point) => !parts?.[point]);

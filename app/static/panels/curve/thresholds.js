@@ -15,7 +15,7 @@ const MOST_DOTS = 40;
  * @property {SceneTrial[]} cuts The trials that have a threshold.
  * @property {[number, number][]} pixels
  * @property {ReturnType<typeof chartFrame>} frame
- * @property {{ width: number, height: number }} size
+ * @property {Size} size
  */
 
 /** @param {SceneTrial} trial */
@@ -27,10 +27,10 @@ export const cutsIn = (sweep) => sweep.trials.filter(({ question }) => question.
 /**
  * @param {Scene} scene
  * @param {Sweep} sweep
- * @param {Curve["size"]} size
+ * @param {Size} size
  * @returns {Curve}
  */
-export function layCurve(scene, sweep, size) {
+export function layOutCurve(scene, sweep, size) {
   const cuts = cutsIn(sweep);
   const feature = scene.features[cuts[0].question.column];
   const scores = sweep.trials.map((trial) => trial[sweep.by]);

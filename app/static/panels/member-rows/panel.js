@@ -1,4 +1,4 @@
-// The table's rows in an ensemble: what the newest tree was given, what it says, and what all the trees say.
+// The table's rows in an ensemble: the newest tree's inputs and predictions, and the ensemble's predictions.
 
 import { guard, html, nothing, render } from "lit-html";
 import { amount, count } from "treestep/core/format";
@@ -23,18 +23,18 @@ function outcomes({ classes, brief_classes: brief, points }, title, values) {
 /** @param {Scene} scene @param {Stage} stage @param {number} trees @returns {Column[]} */
 function columnsOf(scene, stage, trees) {
   const { parts, weights, before, residuals, answers } = stage;
-  /** A row that does not grow the tree says why, in the first of these columns. @type {(title: string, values: number[] | null, first?: boolean) => Column[]} */
-  const grown = (title, values, first = false) => {
-    const idle = (/** @type {number} */ part) =>
+  /** A column with values for training rows only. The `first` one names the other rows' part. @type {(title: string, values: number[] | null, first?: boolean) => Column[]} */
+  const trainingColumn = (title, values, first = false) => {
+    const partName = (/** @type {number} */ part) =>
       html`<span class="muted">${part === OUT_OF_BAG ? "out of bag" : PARTS[part]}</span>`;
     const cell = (/** @type {number} */ point) =>
-      parts[point] ? (first ? idle(parts[point]) : "") : amount(values?.[point] ?? 0);
+      parts[point] ? (first ? partName(parts[point]) : "") : amount(values?.[point] ?? 0);
     return values ? [{ title, number: true, cell }] : [];
   };
   const own = `Tree ${count(trees)}`;
   return [
     outcomes(scene, scene.table.target, scene.points.target),
-    ...grown(isBagged(scene) ? "Draws" : "Weight", weights, true),
+    ...trainingColumn(isBagged(scene) ? "Draws" : "Weight", weights, true),
     ...(before
       ? [
           {
@@ -44,15 +44,15 @@ function columnsOf(scene, stage, trees) {
           },
         ]
       : []),
-    ...grown("Residual", residuals, true),
+    ...trainingColumn("Residual", residuals, true),
     outcomes(residuals ? { ...scene, classes: [] } : scene, own, answers),
-    ...grown("Next weight", stage.next_weights),
+    ...trainingColumn("Next weight", stage.next_weights),
     outcomes(scene, "Together", stage.predicted),
     ...outOfBag(scene, stage),
   ];
 }
 
-/** What the out-of-bag score is made of: how many trees missed each row, and what those trees say. @param {Scene} scene @param {Stage} stage @returns {Column[]} */
+/** The out-of-bag columns: how many trees did not draw each row, and what those trees predict. @param {Scene} scene @param {Stage} stage @returns {Column[]} */
 function outOfBag(scene, { missed_by: missedBy, out_of_bag: answers }) {
   if (!missedBy || !answers) return [];
   const said = outcomes(scene, "They say", answers.map(Number));

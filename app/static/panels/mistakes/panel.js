@@ -1,4 +1,4 @@
-// Where an ensemble goes wrong at this step, and which columns its trees lean on.
+// An ensemble's errors at this step, and its feature importances.
 
 import { html, render } from "lit-html";
 import { importance } from "treestep/drawing/accuracy/importance";
@@ -26,15 +26,15 @@ function mount(body, _controls, explorer) {
     );
     const all = { predicted, cells, drops };
     const width = (watched.size.width - GUTTER) / (watched.size.width < TWO_COLUMNS ? 1 : 2);
-    /** @param {number} part @param {Figures} figures */
-    const block = (part, figures) =>
+    /** @param {number} part @param {Evaluation} evaluation */
+    const block = (part, evaluation) =>
       html`<div class="accuracy-heading"><b>${scene.classes.length ? "Confusion matrix" : "Residuals"}</b><span class="muted clip">${part === OUT_OF_BAG ? "out-of-bag answers" : `${PARTS[part]} rows`}</span></div>
-        ${scene.classes.length ? confusion(scene, figures, part, width, explorer.act) : residuals(scene, figures, part, { width, height: RESIDUALS_HEIGHT }, explorer.act)(pointed?.points ?? [])}`;
+        ${scene.classes.length ? confusion(scene, evaluation, part, width, explorer.act) : residuals(scene, evaluation, part, { width, height: RESIDUALS_HEIGHT }, explorer.act)(pointed?.points ?? [])}`;
     const parts = [...new Set(scene.points.parts ?? [0])].sort((a, b) => b - a);
     const blocks = parts.map((part) => block(part, all));
     if (stage.out_of_bag?.some((answer) => answer !== null)) {
       const unseen = Float64Array.from(stage.out_of_bag, (answer) => answer ?? Number.NaN);
-      // The training rows, which flatter most, stay last.
+      // The training rows, whose score is the most optimistic, stay last.
       blocks.splice(-1, 0, block(OUT_OF_BAG, { ...all, predicted: unseen }));
     }
     render(

@@ -1,9 +1,11 @@
 // The mosaic: every leaf as a tile whose area is its rows. It is exact for any number of features.
+
 import { guard, html, nothing, render, repeat } from "lit-html";
 import { count, plural, prediction } from "treestep/core/format";
 import { classColour, swatch, targetColour, withAlpha } from "treestep/core/palette";
-import { figures } from "treestep/drawing/split-lists";
-import { divide, layTiles } from "treestep/panels/mosaic/tiles";
+import { leavesOf } from "treestep/drawing/nodes";
+import { countsOrMean } from "treestep/drawing/split-lists";
+import { divide, layOutTiles } from "treestep/panels/mosaic/tiles";
 import { conditions } from "treestep/panels/space/caption";
 import { watchSize } from "treestep/ui/size";
 
@@ -44,7 +46,7 @@ function label(scene, group, path, { width, height }) {
   const shown = path.slice(-Math.max(1, Math.min(3, lines - 2)));
   return html`${shown.map((text, at) => html`<span class=${at === shown.length - 1 ? "last" : ""}>${text}</span>`)}
     <span>${plural(group.samples, "row")}</span>
-    ${lines > 2 ? html`<span class="mosaic-figures">${figures(scene, group)}</span>` : nothing}`;
+    ${lines > 2 ? html`<span class="mosaic-figures">${countsOrMean(scene, group)}</span>` : nothing}`;
 }
 
 /** @param {Scene} scene @param {number} id @param {Rect} rect */
@@ -68,8 +70,8 @@ function preview({ scene, trial, trying, step }, rect) {
   return trial.branches.map((branch, at) => {
     if (!branch.samples) return nothing;
     const path = [`${name}${categories ? ":" : ""} ${branch.edge}`];
-    const ground = `${scene.task === "regression" ? `linear-gradient(${fill(scene, branch)} 0 0)` : fill(scene, branch)},var(--surface)`;
-    return html`<div class="mosaic-tile tried" style="${place(slices[at])};background:${ground}">${label(scene, branch, path, slices[at])}</div>`;
+    const background = `${scene.task === "regression" ? `linear-gradient(${fill(scene, branch)} 0 0)` : fill(scene, branch)},var(--surface)`;
+    return html`<div class="mosaic-tile tried" style="${place(slices[at])};background:${background}">${label(scene, branch, path, slices[at])}</div>`;
   });
 }
 
@@ -90,14 +92,14 @@ function mount(body, controls, explorer) {
   const open = (event) => {
     const node = nodeOf(event);
     if (node === null) return;
-    const focused = stage.contains(document.activeElement);
+    const focused = container.contains(document.activeElement);
     act.goToNode(node);
     // The tile may be gone at that step.
-    if (focused) stage.focus();
+    if (focused) container.focus();
   };
   /** @param {KeyboardEvent} event */
   const press = (event) => {
-    const tiles = /** @type {HTMLElement[]} */ ([...stage.querySelectorAll("[data-node]")]);
+    const tiles = /** @type {HTMLElement[]} */ ([...container.querySelectorAll("[data-node]")]);
     const at = tiles.indexOf(/** @type {HTMLElement} */ (event.target));
     // Until a tile has the focus, Left and Right still step.
     const sideways = Number(at >= 0);
@@ -115,18 +117,18 @@ function mount(body, controls, explorer) {
     body,
   );
   render(html`<span class="muted">area = rows</span>`, controls);
-  const [legend, stage] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".mosaic > *")]);
-  const watched = watchSize(stage, () => draw(explorer.state));
+  const [legend, container] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".mosaic > *")]);
+  const watched = watchSize(container, () => draw(explorer.state));
   /** @type {{ treeAtStep: TreeAtStep, size: object, rects: Map<number, Rect> } | null} */
-  let laid = null;
+  let cached = null;
 
   /** @param {State} state */
   function draw(state) {
     const { scene, treeAtStep, node, step, pointed } = state;
     const { size } = watched;
-    if (laid?.treeAtStep !== treeAtStep || laid.size !== size)
-      laid = { treeAtStep, size, rects: layTiles(scene, treeAtStep, size) };
-    const { rects } = laid;
+    if (cached?.treeAtStep !== treeAtStep || cached.size !== size)
+      cached = { treeAtStep, size, rects: layOutTiles(scene, treeAtStep, size) };
+    const { rects } = cached;
     const tiles = () => {
       const leaves = [...rects].filter(([id]) => !treeAtStep.children.has(id) && scene.nodes[id].samples > 0);
       return repeat(
@@ -147,7 +149,7 @@ function mount(body, controls, explorer) {
       html`${guard([rects], tiles)}<div aria-hidden="true">${current ? preview(state, current) : nothing}</div>
         ${current ? html`<div class="mosaic-current" style=${place(current)}></div>` : nothing}
         ${lit ? html`<div class="mosaic-lit" style=${place(lit)}></div>` : nothing}`,
-      stage,
+      container,
     );
   }
   return { draw, destroy: watched.stop };
@@ -156,11 +158,7 @@ function mount(body, controls, explorer) {
 /** The leaf of one pointed row; -1 for several. @param {State} state @param {number[]} points */
 function leafHolding({ scene, treeAtStep }, points) {
   if (points.length !== 1) return -1;
-  return (
-    treeAtStep.nodes.findLast(
-      (id) => !treeAtStep.children.has(id) && scene.nodes[id].points.includes(points[0]),
-    ) ?? -1
-  );
+  return leavesOf(scene, treeAtStep).findLast((leaf) => leaf.points.includes(points[0]))?.id ?? -1;
 }
 
 /** @type {Panel} */

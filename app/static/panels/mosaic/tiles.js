@@ -3,10 +3,10 @@
 /**
  * @param {Scene} scene
  * @param {TreeAtStep} treeAtStep
- * @param {{ width: number, height: number }} size
+ * @param {Size} size
  * @returns {Map<number, Rect>} Parents first, left to right.
  */
-export function layTiles(scene, treeAtStep, size) {
+export function layOutTiles(scene, treeAtStep, size) {
   /** @type {Map<number, Rect>} */
   const rects = new Map();
   /** @type {[number, Rect][]} */

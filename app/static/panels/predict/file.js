@@ -76,12 +76,12 @@ function showPredictions(explorer, scene, name, reply) {
     <td><button type="button" class="quiet" aria-label="Why? Row ${at + 1}" @click=${() => explain(row)}>Why?</button></td>
     ${cells.map((cell) => html`<td class="clip" title=${cell}><bdi>${cell}</bdi></td>`)}
   </tr>`;
-  const tally = counts.flatMap((rows, at) =>
+  const classCounts = counts.flatMap((rows, at) =>
     rows ? html`<li>${answer(scene, scene.classes[at])} <b>${count(rows)}</b></li>` : [],
   );
   dialog.draw(html`<div class="predictions">
     <p>The finished ${scene.ensemble ? "ensemble" : "tree"} predicts <b><bdi>${scene.table.target}</bdi></b> for ${plural(total, "row")}.</p>
-    ${tally.length ? html`<ul aria-label="Rows of each class">${tally}</ul>` : nothing}
+    ${classCounts.length ? html`<ul aria-label="Rows of each class">${classCounts}</ul>` : nothing}
     ${notes.map((note) => html`<p class="notice">${note}</p>`)}
     <div class="predictions-list" role="group" aria-label="Predictions" tabindex="0">
       <table class="data">

@@ -3,12 +3,12 @@
 import { guard, html, live, ref } from "lit-html";
 import { prediction } from "treestep/core/format";
 import { cellsOf } from "treestep/core/predicted-row";
+import { DAY } from "treestep/drawing/axes";
 
 /** @import { Values } from "treestep/core/predicted-row" */
 
-/** The list of rows to pick from ends here, but for a row that was picked in the feature space. */
+/** The row picker lists this many rows, plus one that was picked in the feature space. */
 const MOST_ROWS_LISTED = 500;
-const MS_A_DAY = 86_400_000;
 const HELD_OUT = ["", " (validation)", " (test)", " (out of bag)"];
 
 /** @param {Scene} scene @param {number} point @param {Values} values */
@@ -29,7 +29,7 @@ function categoryInput(categories, value, set) {
 
 /** @param {Feature} feature @param {number | null} value @param {(value: number | null) => void} set @param {boolean} timed */
 function numberInput({ dates }, value, set, timed) {
-  const scale = dates ? MS_A_DAY : 1;
+  const scale = dates ? DAY : 1;
   /** @param {{ target: HTMLInputElement }} event */
   const input = ({ target }) =>
     set(Number.isFinite(target.valueAsNumber) ? target.valueAsNumber / scale : null);

@@ -1,4 +1,4 @@
-// One row's way down the tree so far, and the predictions for a file.
+// One row's decision path in the tree so far, and the predictions for a file.
 
 import { html, nothing, render } from "lit-html";
 import { rich } from "treestep/core/format";
@@ -11,13 +11,13 @@ import { voteList } from "treestep/panels/predict/votes";
 
 /** @import { Values } from "treestep/core/predicted-row" */
 
-/** The columns that the tree asks about at some step. @param {Scene} scene */
-const askedColumns = (scene) =>
+/** The columns that the tree splits on at some step. @param {Scene} scene */
+const splitColumns = (scene) =>
   new Set(scene.ensemble ? scene.features.keys() : scene.nodes.flatMap(({ column }) => column ?? []));
 
-/** The columns with those that the tree asks about first. @param {Scene} scene */
+/** All the columns, with those that the tree splits on first. @param {Scene} scene */
 function columnsOf(scene) {
-  const asked = askedColumns(scene);
+  const asked = splitColumns(scene);
   const ordered = [...scene.features.keys()].sort((a, b) => Number(asked.has(b)) - Number(asked.has(a)));
   return { scene, asked: [...asked], ordered };
 }
@@ -27,7 +27,7 @@ const NO_PATH = [];
 const NOT_HELD = html`<p class="muted">This copy does not hold the row’s prediction at this step. Go to the last step.</p>`;
 
 /** @param {Explorer} explorer @param {Predicted} reply */
-function way(explorer, { prediction, text, turns, path, votes }) {
+function decisionPath(explorer, { prediction, text, turns, path, votes }) {
   const {
     state: { scene, pointed },
     act,
@@ -59,13 +59,13 @@ function mount(body, controls, explorer) {
     set(valuesOf(explorer.state.scene, point));
   }
 
-  /** Steps with the same tree ask the same, so the reply is there already. @param {State} state @param {number} index */
+  /** Steps with the same tree make the same request, so its reply is cached. @param {State} state @param {number} index */
   const request = ({ scene, row }, index) => ({
     row: rowOf(scene, columns.asked, valuesIn(scene, row)),
     step: lastDecision(scene, index) + 1,
   });
 
-  /** Keep the probe's path true of the step. On a phone this goes on while the tree is looked at. @param {State} state */
+  /** Updates the row's path for the step. On a phone this continues while the Tree tab is open. @param {State} state */
   function follow(state) {
     const { scene, link, probe, row } = state;
     if (columns.scene !== scene) [columns, reply] = [columnsOf(scene), undefined];
@@ -102,7 +102,7 @@ function mount(body, controls, explorer) {
       render(
         html`<div class="predict">
           <fieldset class="predict-fields" aria-label="The row's values" ?disabled=${!source.served}>${fields(scene, columns.ordered, values, set)}</fieldset>
-          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? way(explorer, reply) : source.served ? nothing : NOT_HELD}</div>
+          <div class="predict-way" role="group" aria-label="Its way down the tree" tabindex="0">${reply ? decisionPath(explorer, reply) : source.served ? nothing : NOT_HELD}</div>
         </div>`,
         body,
       );
@@ -122,7 +122,7 @@ export default {
   order: 20,
   subject: "any",
   available: ({ source, state }) => source.served || Boolean(source.peek(state.link, "predict", { step: 1 })),
-  // Its form puts the columns that the finished tree asks about first.
+  // The order of its fields reveals which columns the finished tree splits on.
   spoils: true,
   mount,
 };

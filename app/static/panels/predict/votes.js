@@ -19,11 +19,11 @@ export function voteList(explorer, votes) {
     html`<li><button type="button" class="quiet" title="Follow the row down this tree" @click=${follow(vote)}>Tree ${count(vote.member)}</button>
       <span>${marker(vote)} ${rich(vote.text)}</span></li>`;
   /** @param {Vote} vote */
-  const ballot = (vote) => {
+  const classVote = (vote) => {
     const name = `Tree ${count(vote.member)} votes ${vote.answer}`;
     return html`<li><button type="button" class="quiet" aria-label=${name} title="${name}. Follow the row down it."
       @click=${follow(vote)}>${vote.member}${marker(vote)}</button></li>`;
   };
   const equal = isBagged(scene) && scene.classes.length > 0;
-  return html`<ul class="votes ${equal ? "ballots" : ""}">${votes.toReversed().map(equal ? ballot : line)}</ul>`;
+  return html`<ul class="votes ${equal ? "class-votes" : ""}">${votes.toReversed().map(equal ? classVote : line)}</ul>`;
 }

@@ -22,11 +22,11 @@ function choices({ state, source, act }, rates) {
   return html`<p class="readings rates" role="group" aria-label="Learning rate">${rates.map(choice)}</p>`;
 }
 
-/** @param {State} state @param {Rates} rates @param {number} part @param {import("treestep/drawing/chart/ensemble-chart").Size} size */
+/** @param {State} state @param {Rates} rates @param {number} part @param {Size} size */
 function chart({ scene, index }, rates, part, size) {
   const curves = rates.map(({ losses }) => losses?.[part] ?? []);
   const own = rates.findIndex(({ rate }) => rate === scene.settings.learning_rate);
-  // A rate that runs away leaves the chart, rather than flatten the others.
+  // A curve that diverges leaves the chart, so that it does not flatten the others.
   const highest = Math.max(...curves[own], ...curves.map((curve) => curve[0] ?? 0));
   const name = ensembleOf(scene).loss.replace("mean ", "");
   const { x, y, top, axes } = chartFrame(
@@ -38,7 +38,7 @@ function chart({ scene, index }, rates, part, size) {
   const lines = curves.map((curve, at) => {
     const path = polyline(curve.map((loss, tree) => [x(tree + 1), Math.max(y(loss), top - 20)]));
     return curve.length
-      ? svg`<path style="color: ${colourOf(rates, at)}" class=${at === own ? "" : "rival"} d=${path} />`
+      ? svg`<path style="color: ${colourOf(rates, at)}" class=${at === own ? "" : "other-rate"} d=${path} />`
       : nothing;
   });
   return html`<svg class="chart by-trees" width=${size.width} height=${size.height} role="img"

@@ -1,16 +1,16 @@
-// What the newest tree of an ensemble was grown on: its draw, its weights or its residuals.
+// What the newest tree of an ensemble was grown on: its bootstrap sample, its weights or its residuals.
 
 import { html, render } from "lit-html";
 import { count } from "treestep/core/format";
 import { mountChart } from "treestep/drawing/chart/ensemble-chart";
-import { drawContent } from "treestep/panels/round/draw";
+import { bootstrapContent } from "treestep/panels/round/bootstrap";
 import { residualsContent } from "treestep/panels/round/residuals";
 import { weightsContent } from "treestep/panels/round/weights";
 import { isBagged, stageOf, treesAt } from "treestep/ui/members";
 
 /** @param {Scene} scene */
 function kindOf(scene) {
-  if (isBagged(scene)) return { title: "The draw", content: drawContent };
+  if (isBagged(scene)) return { title: "The draw", content: bootstrapContent };
   if (scene.settings.ensemble === "adaboost") return { title: "Weights", content: weightsContent };
   return { title: "Residuals", content: residualsContent };
 }

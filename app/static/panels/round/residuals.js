@@ -1,16 +1,14 @@
 // Gradient boosting's residuals, with the tree that was fitted to them.
 
 import { html } from "lit-html";
-import { extent, LARGEST } from "treestep/drawing/axes";
-import { dots } from "treestep/drawing/chart/ensemble-chart";
-import { chartFrame, polyline, shortened } from "treestep/drawing/chart/frame";
+import { extent, GOLDEN, LARGEST } from "treestep/drawing/axes";
+import { chartFrame, dots, polyline, shortened } from "treestep/drawing/chart/frame";
 import { newest, stageOf, trainingPoints } from "treestep/ui/members";
 
 const FEW_POINTS = 40;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-/** The first tree's reach is kept for as long as the residuals are not too small to see. @param {Explorer} explorer @param {number[]} points */
-function reachOf({ state, source }, points) {
+/** The y axis keeps the first tree's range, so that residuals are seen to shrink, until they are a tenth of it. @param {Explorer} explorer @param {number[]} points */
+function residualLimit({ state, source }, points) {
   /** @type {Stage | undefined} */
   const first = source.peek(state.link, "stage", { step: 1 });
   const [now, start] = [stageOf(state), first].map((stage) =>
@@ -19,14 +17,14 @@ function reachOf({ state, source }, points) {
   return 1.08 * (now < start && now > start / 10 ? start : now) || 1;
 }
 
-/** Along the column that the tree first asks about. @param {Explorer} explorer @param {Stage} stage @param {import("treestep/drawing/chart/ensemble-chart").Size} size */
+/** Residuals against the column of the tree's root split. @param {Explorer} explorer @param {Stage} stage @param {Size} size */
 function chart(explorer, stage, size) {
   const { scene, pointed } = explorer.state;
   const column = stage.nodes[0].column ?? 0;
   const [{ name, categories, dates }, values] = [scene.features[column], scene.points.values[column]];
   const [residuals, fitted] = [stage.residuals ?? [], stage.fitted ?? []];
   const points = trainingPoints(scene).filter((point) => Math.abs(values[point] ?? Infinity) <= LARGEST);
-  const reach = reachOf(explorer, points);
+  const limit = residualLimit(explorer, points);
   const { x, y, left, right, axes } = chartFrame(
     size,
     categories
@@ -37,7 +35,7 @@ function chart(explorer, stage, size) {
           format: (code) => shortened(categories[code], 10),
         }
       : { title: name, span: extent(points.map((point) => values[point])), dates },
-    { title: "residual", span: [-reach, reach] },
+    { title: "residual", span: [-limit, limit] },
   );
   const across = (/** @type {number} */ point) =>
     x(Number(values[point]) + (categories ? 0.7 * (((point * GOLDEN) % 1) - 0.5) : 0));
@@ -45,7 +43,7 @@ function chart(explorer, stage, size) {
   const dot = points.length > FEW_POINTS ? 4 : 8;
   const ordered = points.toSorted((a, b) => across(a) - across(b));
   const fit = ordered.map((point) => /** @type {[number, number]} */ ([across(point), y(fitted[point])]));
-  // With other columns in play the tree is no function of this one, so each row has its own dash.
+  // With several features the prediction is not a function of this one, so each row gets its own dash.
   const isLine = fit.length > 0 && scene.features.length === 1 && !categories;
   const path = isLine
     ? polyline(stepped(fit))
@@ -58,7 +56,7 @@ function chart(explorer, stage, size) {
   </svg>`;
 }
 
-/** A riser halfway between neighbours. @param {[number, number][]} pixels @returns {[number, number][]} */
+/** A step function that changes halfway between neighbouring points. @param {[number, number][]} pixels @returns {[number, number][]} */
 function stepped(pixels) {
   return pixels.flatMap(([u, v], at) => {
     const [before, after] = [pixels[at - 1]?.[0] ?? u, pixels[at + 1]?.[0] ?? u];
@@ -75,7 +73,6 @@ export function residualsContent(explorer, stage) {
   return {
     head: html`<p class="readings"><span class="clip"><i class="residual"></i> ${label === null ? "true − predicted so far" : html`1 or 0, less the probability of <bdi>${label}</bdi>`}</span>
       <span><i class="fit"></i> the new tree</span></p>`,
-    chart: (/** @type {import("treestep/drawing/chart/ensemble-chart").Size} */ size) =>
-      chart(explorer, stage, size),
+    chart: (/** @type {Size} */ size) => chart(explorer, stage, size),
   };
 }

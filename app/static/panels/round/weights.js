@@ -1,14 +1,14 @@
-// AdaBoost's weights, row by row: what the newest tree was given, and what it hands on.
+// AdaBoost's row weights, before and after the newest tree.
 
 import { html, nothing, svg } from "lit-html";
 import { chartFrame } from "treestep/drawing/chart/frame";
 import { trainingPoints } from "treestep/ui/members";
 import { pixelIn } from "treestep/ui/size";
 
-/** @param {Explorer} explorer @param {Stage} stage @param {import("treestep/drawing/chart/ensemble-chart").Size} size */
-function chart({ state, act }, { weights: given, next_weights: handed, answers }, size) {
+/** @param {Explorer} explorer @param {Stage} stage @param {Size} size */
+function chart({ state, act }, { weights: before, next_weights: after, answers }, size) {
   const { rows, target } = state.scene.points;
-  const [points, weights, next] = [trainingPoints(state.scene), given ?? [], handed ?? []];
+  const [points, weights, next] = [trainingPoints(state.scene), before ?? [], after ?? []];
   const heaviest = Math.max(...points.map((point) => Math.max(weights[point], next[point])));
   const last = rows[rows.length - 1] + 1;
   const { x, y, axes } = chartFrame(
@@ -44,7 +44,6 @@ export function weightsContent(explorer, stage) {
   return {
     head: html`<p class="readings weights"><span><i class="wrong next"></i><i class="wrong"></i> wrong: gains the pale part</span>
       <span><i class="right next"></i><i class="right"></i> right: loses it</span></p>`,
-    chart: (/** @type {import("treestep/drawing/chart/ensemble-chart").Size} */ size) =>
-      chart(explorer, stage, size),
+    chart: (/** @type {Size} */ size) => chart(explorer, stage, size),
   };
 }

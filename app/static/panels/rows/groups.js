@@ -2,7 +2,7 @@
 
 import { condition } from "treestep/core/format";
 import { conditionOf } from "treestep/drawing/tree/drawing";
-import { layOut, lineage } from "treestep/drawing/tree/layout";
+import { layOut, pathFromRoot } from "treestep/drawing/tree/layout";
 import { OUT_OF_BAG } from "treestep/ui/members";
 
 /**
@@ -22,13 +22,15 @@ function branchFor({ kind, threshold, groups, missing }, value) {
 }
 
 /** In the table's order: a node lists the rows that C4.5 shared out last. @param {Scene} scene @param {number[]} points */
-const growing = ({ points: { parts } }, points) =>
+const trainingOnly = ({ points: { parts } }, points) =>
   points.filter((point) => !parts?.[point]).sort((a, b) => a - b);
 
 /** @param {State} state @param {SceneTrial} trial @returns {Group[]} */
 function branchGroups({ scene, node, treeAtStep, trying, step }, { question, branches }) {
   const values = scene.points.values[question.column];
-  const byBranch = Map.groupBy(growing(scene, node.points), (point) => branchFor(question, values[point]));
+  const byBranch = Map.groupBy(trainingOnly(scene, node.points), (point) =>
+    branchFor(question, values[point]),
+  );
   const children = step.kind === "split" && !trying ? treeAtStep.children.get(node.id) : undefined;
   const groups = branches.map(({ edge, counts }, at) => {
     const title = condition(scene.features[question.column], edge);
@@ -42,30 +44,30 @@ function branchGroups({ scene, node, treeAtStep, trying, step }, { question, bra
   return [...groups, { ...shared, points: byBranch.get(-1) ?? [] }];
 }
 
-/** @param {Scene} scene @param {import("treestep/drawing/tree/layout").Spot} spot @returns {Group} */
-function nodeGroup(scene, spot) {
-  const { id, counts, points } = scene.nodes[spot.id];
-  const way = lineage(spot)
+/** @param {Scene} scene @param {import("treestep/drawing/tree/layout").Vertex} vertex @returns {Group} */
+function nodeGroup(scene, vertex) {
+  const { id, counts, points } = scene.nodes[vertex.id];
+  const conditions = pathFromRoot(vertex)
     .slice(1)
     .map((step) => conditionOf(scene, step));
-  const [title = "All rows", full] = [way.at(-1), way.join(" and ")];
-  return { title, full, counts, points: growing(scene, points), node: id };
+  const [title = "All rows", full] = [conditions.at(-1), conditions.join(" and ")];
+  return { title, full, counts, points: trainingOnly(scene, points), node: id };
 }
 
 /** @param {State} state @returns {Group[]} */
 export function groupRows(state) {
   const { scene, index, treeAtStep, node, step, trial } = state;
   const small = scene.points.total <= SMALL_TABLE;
-  const groups = [...layOut(scene, index, { treeAtStep }).spots.values()].flatMap((spot) => {
-    if (spot.id !== node.id && (!small || spot.children.length)) return [];
-    if (spot.id === node.id && trial) return branchGroups(state, trial);
-    const inside = lineage(spot).some(({ id }) => id === node.id);
+  const groups = [...layOut(scene, index, { treeAtStep }).vertices.values()].flatMap((vertex) => {
+    if (vertex.id !== node.id && (!small || vertex.children.length)) return [];
+    if (vertex.id === node.id && trial) return branchGroups(state, trial);
+    const inside = pathFromRoot(vertex).some(({ id }) => id === node.id);
     const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
-    if (spot.id === node.id)
-      return byLeaf && spot.children.length
+    if (vertex.id === node.id)
+      return byLeaf && vertex.children.length
         ? []
-        : { ...nodeGroup(scene, spot), brief: small ? undefined : "Here" };
-    return inside && !byLeaf ? [] : { ...nodeGroup(scene, spot), aside: !inside };
+        : { ...nodeGroup(scene, vertex), brief: small ? undefined : "Here" };
+    return inside && !byLeaf ? [] : { ...nodeGroup(scene, vertex), aside: !inside };
   });
   const { parts } = scene.points;
   const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];

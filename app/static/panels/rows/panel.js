@@ -2,14 +2,15 @@
 
 import { html, render } from "lit-html";
 import { count, plural } from "treestep/core/format";
+import { sameInputs } from "treestep/drawing/changes";
 import { groupRows, SMALL_TABLE } from "treestep/panels/rows/groups";
 import { MOST_COLUMNS, rowsTable } from "treestep/panels/rows/table";
 import { inView, scrollTo } from "treestep/ui/scrolling";
 import { watchSize } from "treestep/ui/size";
 
 const ROW_HEIGHT = 20.4;
-/** The pixels beside the class column in which the others fade. */
-const VEIL = 20;
+/** The width of the fade beside the sticky class column, in pixels. */
+const FADE_WIDTH = 20;
 const FEWEST_ROWS = 2;
 /** Each "more…" lists this many times as many. */
 const MORE = 8;
@@ -34,7 +35,7 @@ class RowsView {
   #times = 1;
   /** A point that another panel pointed at, and that is listed for that reason. @type {number | undefined} */
   #pinned;
-  /** Where a small table's rows stand, kept so that a step need not lay out the old table. @type {Map<HTMLElement, number>} */
+  /** Each row's offset in a small table, cached so that a step need not measure the old table. @type {Map<HTMLElement, number>} */
   #tops = new Map();
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
@@ -58,23 +59,23 @@ class RowsView {
 
   /** @param {State} state */
   draw(state) {
-    const showing = [state.scene, state.index, state.trial, state.treeAtStep, state.link.view.enlarged];
-    if (showing.some((part, at) => part !== this.#shown[at])) {
+    const inputs = [state.scene, state.index, state.trial, state.treeAtStep, state.link.view.enlarged];
+    if (!sameInputs(inputs, this.#shown)) {
       // Rows do not slide to another tree's places, or as the card is enlarged.
-      if (showing[0] !== this.#shown[0] || showing.at(-1) !== this.#shown.at(-1)) this.#tops = new Map();
-      [this.#shown, this.#times, this.#pinned] = [showing, 1, undefined];
+      if (inputs[0] !== this.#shown[0] || inputs.at(-1) !== this.#shown.at(-1)) this.#tops = new Map();
+      [this.#shown, this.#times, this.#pinned] = [inputs, 1, undefined];
       this.#list(state);
       // Measured once, after every other view has made its changes.
-      queueMicrotask(() => this.#settle());
+      queueMicrotask(() => this.#scrollAndAnimate());
     }
-    queueMicrotask(() => this.#light(state));
+    queueMicrotask(() => this.#highlight(state));
   }
 
-  #settle() {
+  #scrollAndAnimate() {
     const own = this.body.querySelectorAll("tbody tr:not(.aside)");
     scrollTo(this.body, own[0], own[own.length - 1]);
-    this.#showAsked();
-    this.#glide();
+    this.#scrollToSplitColumn();
+    this.#animateRows();
   }
 
   #measure() {
@@ -108,17 +109,17 @@ class RowsView {
     render(caption(state), this.controls);
   }
 
-  /** Bring the column that is split on out from under the class column. */
-  #showAsked() {
+  /** Scrolls the split column out from under the sticky class column. */
+  #scrollToSplitColumn() {
     const [asked, target] = /** @type {NodeListOf<HTMLElement>} */ (
       this.body.querySelectorAll("thead :is(.asked, .target)")
     );
-    const room = this.body.clientWidth - (target?.offsetWidth ?? 0) - VEIL;
+    const room = this.body.clientWidth - (target?.offsetWidth ?? 0) - FADE_WIDTH;
     this.body.scrollLeft = target ? asked.offsetLeft + asked.offsetWidth - room : 0;
   }
 
   /** Rows slide from where they were to where they now are. */
-  #glide() {
+  #animateRows() {
     const before = this.#tops;
     this.#measure();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
@@ -131,7 +132,7 @@ class RowsView {
   }
 
   /** @param {State} state */
-  #light(state) {
+  #highlight(state) {
     const { scene, pointed } = state;
     const [only, ...others] = pointed?.points ?? [];
     if (only !== undefined && !others.length && !this.body.querySelector(`[data-point="${only}"]`)) {

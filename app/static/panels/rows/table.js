@@ -6,7 +6,7 @@ import { swatch } from "treestep/core/palette";
 import { OUT_OF_BAG } from "treestep/ui/members";
 
 /** @import { Group } from "treestep/panels/rows/groups" */
-/** @typedef {{ scene: Scene, column: number | null, columns: number[], pinned?: number }} Frame */
+/** @typedef {{ scene: Scene, column: number | null, columns: number[], pinned?: number }} TableOptions */
 
 export const MOST_COLUMNS = 24;
 const MOST_CLASSES_COUNTED = 6;
@@ -18,47 +18,47 @@ function columnsOf({ features }, column) {
   return [column, ...all.filter((at) => at !== column)].slice(0, MOST_COLUMNS);
 }
 
-/** @param {Frame} frame @param {number} at */
+/** @param {TableOptions} options @param {number} at */
 const cellClass = ({ scene, column }, at) =>
   `${scene.features[at].categories ? "" : "number"} ${at === column ? "asked" : ""}`;
 
 /** @param {Scene} scene @param {Group} group @param {number} span */
 function groupCell(scene, { title, brief = title, full, counts, node }, span) {
-  const tally = counts.map(
+  const classCounts = counts.map(
     (rows, at) => html`<span title=${scene.classes[at]}>${swatch(at)} ${count(rows)}</span>`,
   );
   return html`<th class="group" rowspan=${span} title=${full} data-node=${node ?? nothing}><div>
     <span class="title" data-brief=${brief}><span>${title}</span></span>
-    ${span > 1 && counts.length <= MOST_CLASSES_COUNTED ? html`<span class="tally">${tally}</span>` : nothing}
+    ${span > 1 && counts.length <= MOST_CLASSES_COUNTED ? html`<span class="tally">${classCounts}</span>` : nothing}
   </div></th>`;
 }
 
-/** @param {Frame} frame @param {number} point */
-function cells(frame, point) {
-  const { features, points, classes } = frame.scene;
+/** @param {TableOptions} options @param {number} point */
+function cells(options, point) {
+  const { features, points, classes } = options.scene;
   const target = points.target[point];
   return html`<td class="number muted">${points.rows[point] + 1}</td>
-    ${frame.columns.map((at) => {
+    ${options.columns.map((at) => {
       const value = points.values[at][point];
-      return html`<td class="${cellClass(frame, at)} ${value === null ? "muted" : ""}" dir="auto">${cell(features[at], value)}</td>`;
+      return html`<td class="${cellClass(options, at)} ${value === null ? "muted" : ""}" dir="auto">${cell(features[at], value)}</td>`;
     })}
     ${points.weights ? html`<td class="number">${points.parts?.[point] === OUT_OF_BAG ? 0 : count(points.weights[point])}</td>` : nothing}
-    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi title=${classes[target]}>${frame.scene.brief_classes[target]}</bdi>` : frame.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
+    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi title=${classes[target]}>${options.scene.brief_classes[target]}</bdi>` : options.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
 }
 
-/** @param {Frame} frame @param {Group} group @param {number} most @param {() => void} onMore */
-function groupLines(frame, group, most, onMore) {
+/** @param {TableOptions} options @param {Group} group @param {number} most @param {() => void} onMore */
+function groupLines(options, group, most, onMore) {
   const shown = group.points.slice(0, most);
-  const { pinned = -1 } = frame;
+  const { pinned = -1 } = options;
   if (group.points.includes(pinned, most)) shown[most - 1] = pinned;
   const hidden = group.points.length - shown.length;
   const lines = shown.map((point, at) => ({
     point,
     line: html`<tr class="${at ? "" : "first"} ${group.aside ? "aside" : ""}" data-point=${point}>
-      ${at ? nothing : groupCell(frame.scene, group, shown.length + Math.sign(hidden))}${cells(frame, point)}
+      ${at ? nothing : groupCell(options.scene, group, shown.length + Math.sign(hidden))}${cells(options, point)}
     </tr>`,
   }));
-  const more = html`<tr class=${group.aside ? "aside" : ""}><td colspan=${frame.columns.length + (frame.scene.points.weights ? 3 : 2)}>
+  const more = html`<tr class=${group.aside ? "aside" : ""}><td colspan=${options.columns.length + (options.scene.points.weights ? 3 : 2)}>
     <button type="button" class="quiet" @click=${onMore}>${count(hidden)} more…</button>
   </td></tr>`;
   return hidden ? [...lines, { point: -1, line: more }] : lines;
@@ -66,8 +66,8 @@ function groupLines(frame, group, most, onMore) {
 
 /** @param {State} state @param {Group[]} groups @param {{ most: number, pinned?: number }} listing Rows a group, and a point that must be among them. @param {() => void} onMore */
 export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
-  const frame = { scene, column, pinned, columns: columnsOf(scene, column) };
-  const lines = groups.flatMap((group) => groupLines(frame, group, most, onMore));
+  const options = { scene, column, pinned, columns: columnsOf(scene, column) };
+  const lines = groups.flatMap((group) => groupLines(options, group, most, onMore));
   // In a short table a row keeps its element, so that it can be seen to move. C4.5 may list a row twice.
   const distinct = new Set(lines.map(({ point }) => point)).size === lines.length;
   const keyed = distinct && lines.length === scene.points.total;
@@ -75,7 +75,7 @@ export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
     <thead><tr>
       <th scope="col">Group</th>
       <th scope="col" class="number">Row</th>
-      ${frame.columns.map((at) => html`<th scope="col" class=${cellClass(frame, at)} title=${scene.features[at].name}><bdi>${scene.features[at].name}</bdi></th>`)}
+      ${options.columns.map((at) => html`<th scope="col" class=${cellClass(options, at)} title=${scene.features[at].name}><bdi>${scene.features[at].name}</bdi></th>`)}
       ${scene.points.weights ? html`<th scope="col" class="number">Weight</th>` : nothing}
       <th scope="col" class="target ${scene.classes.length ? "" : "number"}"><bdi>${scene.table.target}</bdi></th>
     </tr></thead>

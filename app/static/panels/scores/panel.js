@@ -1,13 +1,11 @@
 // An ensemble's score against its number of trees, beside a single tree's.
 
 import { html, nothing, svg } from "lit-html";
-import { percent } from "treestep/core/format";
-import { holdOutMenu } from "treestep/drawing/accuracy/settings";
-import { PARTS, scoreName, scoreText } from "treestep/drawing/accuracy/stages";
+import { createHoldOutMenu } from "treestep/drawing/accuracy/settings";
+import { PARTS, scoreAxis, scoreName, scoreText } from "treestep/drawing/accuracy/stages";
 import { mountChart } from "treestep/drawing/chart/ensemble-chart";
 import { chartFrame, polyline } from "treestep/drawing/chart/frame";
 import { ensembleOf, newest, OUT_OF_BAG, treesAt } from "treestep/ui/members";
-import { createMenu } from "treestep/ui/menu";
 import { pixelIn } from "treestep/ui/size";
 
 /** @param {State} state */
@@ -27,22 +25,14 @@ function readings(state) {
     <span class=${PARTS[single.part]} title=${about}><i class="line single"></i> one tree <b>${scoreText(scene, single.score)}</b></span></p>`;
 }
 
-/** @param {State} state @param {import("treestep/drawing/chart/ensemble-chart").Size} size @param {Actions} act */
+/** @param {State} state @param {Size} size @param {Actions} act */
 function chart({ scene, index }, size, act) {
   const { members, single } = ensembleOf(scene);
-  const lowest = Math.min(
-    0.9,
-    single.score,
-    ...members.flatMap(({ scores }) => scores.filter((value) => value !== null)),
-  );
+  const allScores = [single.score, ...members.flatMap(({ scores }) => scores)];
   const { x, y, left, right, axes } = chartFrame(
     size,
     { title: "trees", span: [1, members.length], whole: true },
-    {
-      title: scoreName(scene),
-      span: [lowest - (1 - lowest) / 10, 1],
-      format: scene.classes.length ? percent : undefined,
-    },
+    scoreAxis(scene, allScores),
   );
   const trees = treesAt(scene, index);
   const series = PARTS.map((name, part) => {
@@ -69,14 +59,9 @@ export default {
   order: 10,
   subject: "ensemble",
   mount(body, controls, explorer) {
-    const menu = explorer.source.live
-      ? createMenu(controls, { name: "Rows to hold out", quiet: true })
-      : null;
+    const drawMenu = createHoldOutMenu(controls, explorer);
     return mountChart(body, explorer, (state) => {
-      if (menu) {
-        const { label, content } = holdOutMenu(explorer);
-        menu.draw(label, content);
-      }
+      drawMenu();
       return { head: readings(state), chart: (size) => chart(state, size, explorer.act) };
     });
   },

@@ -1,8 +1,9 @@
-// What the picture alone would not say, and the picture in words for a screen reader.
+// The plot's caption, and its description for screen readers.
 
 import { html, nothing } from "lit-html";
 import { count, plural, prediction } from "treestep/core/format";
 import { TARGET } from "treestep/drawing/axes";
+import { leavesOf } from "treestep/drawing/nodes";
 import { growOnAxes } from "treestep/panels/space/controls";
 import { sideOf } from "treestep/panels/space/projection";
 import { stripedColumns } from "treestep/panels/space/regions";
@@ -12,10 +13,10 @@ import { isBagged } from "treestep/ui/members";
 const MOST_REGIONS_READ_OUT = 8;
 
 /**
- * What holds at every step: the rows that are not drawn, and what a point's size means.
+ * The notes that are the same at every step: which rows are not drawn, and what a point's size means.
  * @param {Projection} projection
  */
-export function standingNotes({ scene, x, y, drawn }) {
+export function fixedNotes({ scene, x, y, drawn }) {
   const { rows, total, weights } = scene.points;
   const notes = [];
   if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
@@ -47,7 +48,7 @@ function stepNote(projection, state) {
   if (features.length <= 2) return leftOut(state);
   const column = offAxisColumn(projection, state);
   if (column !== null) return `Not on these axes: the split on ${features[column].name}.`;
-  if (state.step.kind !== "summary" && !projection.boxes[state.node.id].exact) {
+  if (state.step.kind !== "summary" && !projection.regions[state.node.id].exact) {
     return "Another column sent the box’s faint points elsewhere.";
   }
   const striped = stripedColumns(projection, state.treeAtStep);
@@ -65,7 +66,7 @@ export function leftOut({ link, scene }) {
 
 /** @param {Projection} projection @param {State} state */
 export function captionText(projection, state) {
-  return `${stepNote(projection, state)} ${standingNotes(projection)}`.trim();
+  return `${stepNote(projection, state)} ${fixedNotes(projection)}`.trim();
 }
 
 /**
@@ -75,14 +76,14 @@ export function captionText(projection, state) {
  * @param {Explorer} explorer
  */
 export function caption(projection, state, explorer) {
-  const [note, notes] = [stepNote(projection, state), standingNotes(projection)];
-  const offer = remedy(projection, state, explorer);
+  const [note, notes] = [stepNote(projection, state), fixedNotes(projection)];
+  const offer = revealButton(projection, state, explorer);
   return html`${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offer}</p>` : nothing}
     ${notes ? html`<p>${notes}</p>` : nothing}`;
 }
 
-/** The way to see what the projection hides. @param {Projection} projection @param {State} state @param {Explorer} explorer */
-function remedy(projection, state, explorer) {
+/** A button that shows what the projection hides. @param {Projection} projection @param {State} state @param {Explorer} explorer */
+function revealButton(projection, state, explorer) {
   if (leftOut(state) && explorer.source.live)
     return html`<button class="quiet" @click=${() => growOnAll(explorer)}>Grow on every column</button>`;
   if (offAxisColumn(projection, state) !== null) {
@@ -98,7 +99,7 @@ function remedy(projection, state, explorer) {
 }
 
 /**
- * The answers on the way to a node, from the root, without those that a later one tightens.
+ * The conditions from the root to a node, without those that a later one tightens.
  * @param {Scene} scene
  * @param {SceneNode} node
  */
@@ -126,7 +127,7 @@ export function describe(projection, { scene, treeAtStep, node, step, trial }) {
     if (trial) sentences.push(`Cut on ${scene.features[trial.question.column].name}: ${trial.label}.`);
     return sentences.join(" ");
   }
-  const leaves = treeAtStep.nodes.filter((id) => !treeAtStep.children.has(id)).map((id) => scene.nodes[id]);
+  const leaves = leavesOf(scene, treeAtStep);
   sentences.push(`${plural(leaves.length, "region")}.`);
   if (leaves.length <= MOST_REGIONS_READ_OUT) {
     sentences.push(...leaves.map((leaf) => `For ${where(leaf)}, ${prediction(scene, leaf.prediction)}.`));

@@ -1,4 +1,4 @@
-// The feature space's end of the title bar: the two axes, and the switch for editing points.
+// The feature space's controls in the title bar: a menu for each axis, and the button for editing points.
 import { html, nothing, render } from "lit-html";
 import { growOnAll, leaveOut } from "treestep/ui/ignore-columns";
 import { createMenu } from "treestep/ui/menu";

@@ -3,7 +3,7 @@ import { html, live } from "lit-html";
 import { swatch, targetRange } from "treestep/core/palette";
 import { applyEdit, canUndo, undo } from "treestep/core/table/edits";
 import { TARGET, valueAt } from "treestep/drawing/axes";
-import { under } from "treestep/panels/space/pointing";
+import { hitTest } from "treestep/panels/space/pointer";
 import { pixelIn } from "treestep/ui/size";
 
 /** A press that moves fewer pixels than this is a click. */
@@ -13,9 +13,9 @@ const MOST_CLASS_BUTTONS = 4;
 export class Editor {
   on = false;
   #erasing = false;
-  /** The label or number that new and clicked points get; a label outlives its position among the classes. */
+  /** The target value given to new and clicked points. A class is kept by name, since edits can renumber classes. */
   #brush = /** @type {string | number | null} */ (null);
-  /** @type {import("treestep/panels/space/pointing").Spot | null} */
+  /** @type {import("treestep/panels/space/pointer").Hit | null} */
   #pressed = null;
   #stage;
   #plot;
@@ -23,20 +23,20 @@ export class Editor {
   #redraw;
 
   /**
-   * @param {HTMLElement} stage
+   * @param {HTMLElement} container
    * @param {import("treestep/panels/space/plot").Plot} plot
    * @param {Explorer} explorer
    * @param {() => void} redraw
    */
-  constructor(stage, plot, explorer, redraw) {
-    this.#stage = stage;
+  constructor(container, plot, explorer, redraw) {
+    this.#stage = container;
     this.#plot = plot;
     this.#explorer = explorer;
     this.#redraw = redraw;
-    stage.addEventListener("pointerdown", (event) => this.#press(event));
-    stage.addEventListener("pointermove", (event) => this.#move(event));
-    stage.addEventListener("pointerup", (event) => this.#release(event));
-    stage.addEventListener("pointercancel", () => {
+    container.addEventListener("pointerdown", (event) => this.#press(event));
+    container.addEventListener("pointermove", (event) => this.#move(event));
+    container.addEventListener("pointerup", (event) => this.#release(event));
+    container.addEventListener("pointercancel", () => {
       this.#pressed = null;
       redraw();
     });
@@ -45,7 +45,7 @@ export class Editor {
   /** @param {Projection} projection */
   toggle({ scene, x, y }) {
     this.on = !this.on;
-    // An edit may change which columns lead, and the axes must not change under the pointer.
+    // Fix the axes, since an edit may change which columns are chosen by default.
     if (this.on && scene.features.length > 2)
       this.#explorer.act.changeView({ x: x.name, y: y.name, follow: "" });
     this.#stage.classList.toggle("editing", this.on);
@@ -55,18 +55,18 @@ export class Editor {
   /** @param {PointerEvent} event */
   #press(event) {
     if (!this.on || event.button) return;
-    this.#pressed = under(this.#stage, this.#plot.sheet, event);
+    this.#pressed = hitTest(this.#stage, this.#plot.plotted, event);
     if (this.#pressed) this.#stage.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
     if (!this.on) return;
-    const point = (this.#pressed ?? under(this.#stage, this.#plot.sheet, event))?.point ?? null;
+    const point = (this.#pressed ?? hitTest(this.#stage, this.#plot.plotted, event))?.point ?? null;
     this.#stage.classList.toggle("on-point", point !== null);
     if (!this.#pressed || point === null || this.#erasing) return;
     const pixel = pixelIn(this.#stage, event);
-    this.#plot.paint("marks", [pixel], (pen, sheet) => this.#plot.stamp(pen, sheet, point, pixel));
+    this.#plot.paint("marks", [pixel], (ctx, plotted) => this.#plot.drawPoint(ctx, plotted, point, pixel));
   }
 
   /** @param {PointerEvent} event */
@@ -76,28 +76,28 @@ export class Editor {
     this.#pressed = null;
     const edit = this.#editFor(pressed, pixelIn(this.#stage, event));
     // Rows are named by position, which an edit since the press may have changed.
-    const current = pressed.sheet.projection.scene === this.#explorer.state.scene;
+    const current = pressed.plotted.projection.scene === this.#explorer.state.scene;
     if (edit && (current || edit.op === "add")) await applyEdit(this.#explorer, [edit]);
     this.#redraw();
   }
 
   /**
-   * @param {import("treestep/panels/space/pointing").Spot} pressed
+   * @param {import("treestep/panels/space/pointer").Hit} pressed
    * @param {[number, number]} pixel Where it was released.
    */
-  #editFor({ sheet, x, y, point }, pixel) {
-    const { scene } = sheet.projection;
+  #editFor({ plotted, x, y, point }, pixel) {
+    const { scene } = plotted.projection;
     const dragged = Math.hypot(pixel[0] - x, pixel[1] - y) >= LEAST_DRAG;
     const label = { [scene.table.target]: this.#label(scene) };
     if (point === null) {
       if (this.#erasing || dragged) return null;
-      return /** @type {const} */ ({ op: "add", cells: { ...label, ...cellsAt(sheet, [x, y]) } });
+      return /** @type {const} */ ({ op: "add", cells: { ...label, ...cellsAt(plotted, [x, y]) } });
     }
     const row = scene.points.rows[point];
     if (this.#erasing) return /** @type {const} */ ({ op: "delete", row });
-    if (dragged) return /** @type {const} */ ({ op: "set", row, cells: cellsAt(sheet, pixel) });
+    if (dragged) return /** @type {const} */ ({ op: "set", row, cells: cellsAt(plotted, pixel) });
     const own = scene.classes[scene.points.target[point]] ?? scene.points.target[point];
-    if (sheet.projection.y.column === TARGET || own === this.#label(scene)) return null;
+    if (plotted.projection.y.column === TARGET || own === this.#label(scene)) return null;
     return /** @type {const} */ ({ op: "set", row, cells: label });
   }
 
@@ -137,9 +137,9 @@ export class Editor {
   /** @param {Projection} projection */
   #brushes({ scene, y }) {
     const label = this.#label(scene);
-    /** @type {(brush: string | number, face: unknown) => unknown} */
-    const button = (brush, face) =>
-      html`<button class="quiet" aria-pressed=${!this.#erasing && brush === label} @click=${() => this.#choose(brush)}>${face}</button>`;
+    /** @type {(brush: string | number, content: unknown) => unknown} */
+    const button = (brush, content) =>
+      html`<button class="quiet" aria-pressed=${!this.#erasing && brush === label} @click=${() => this.#choose(brush)}>${content}</button>`;
     if (y.column === TARGET) return button(label, "Add");
     if (scene.task === "classification" && scene.classes.length <= MOST_CLASS_BUTTONS) {
       return scene.classes.map((name, k) =>
@@ -164,16 +164,16 @@ export class Editor {
 
 /**
  * The cells that a pixel stands for, by column name.
- * @param {Sheet} sheet
+ * @param {Plotted} plotted
  * @param {[number, number]} pixel
  */
-function cellsAt({ projection, frame }, [x, y]) {
-  const across = Math.max(frame.left, Math.min(x, frame.left + frame.width));
-  const down = Math.max(frame.top, Math.min(y, frame.top + frame.height));
+function cellsAt({ projection, area }, [x, y]) {
+  const across = Math.max(area.left, Math.min(x, area.left + area.width));
+  const down = Math.max(area.top, Math.min(y, area.top + area.height));
   /** @type {(axis: Axis, value: number) => [string, string | number]} */
   const entry = (axis, value) => [axis.name, axis.categories?.[value] ?? value];
   return Object.fromEntries([
-    entry(projection.x, valueAt(projection.x, frame.x, across)),
-    entry(projection.y, valueAt(projection.y, frame.y, down)),
+    entry(projection.x, valueAt(projection.x, area.x, across)),
+    entry(projection.y, valueAt(projection.y, area.y, down)),
   ]);
 }

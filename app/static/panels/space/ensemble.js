@@ -1,26 +1,26 @@
-// One step of an ensemble in the feature space: the surface, the points as its newest tree saw them, and the caption.
+// One step of an ensemble in the feature space: its decision surface, the weighted points, and the caption.
 
 import { html, nothing } from "lit-html";
 import { amount, count, plural, prediction } from "treestep/core/format";
+import { stroke } from "treestep/panels/space/canvas";
 import { usualSize } from "treestep/panels/space/markers";
-import { paintMarks } from "treestep/panels/space/marks";
-import { stroke } from "treestep/panels/space/pen";
+import { paintOverlay } from "treestep/panels/space/overlay";
 import { pixelOf } from "treestep/panels/space/plot";
 import { isCurve } from "treestep/panels/space/regions";
 import { paintSurface, surfaceRequest } from "treestep/panels/space/surface";
 import { ensembleOf, isBagged, OUT_OF_BAG, stageOf, trainingPoints, treesAt } from "treestep/ui/members";
 
 const [SMALLEST, LARGEST] = [3, 34];
-/** More rings or sticks than this would hide the points. */
+/** More rings or residual lines than this would hide the points. */
 const MOST_MARKED = 400;
 
-/** Undefined while it is on its way, and null where there is none. @param {Explorer} explorer @param {Projection} projection @returns {Surface | null | undefined} */
+/** Undefined while it loads, and null where there is none. @param {Explorer} explorer @param {Projection} projection @returns {Surface | null | undefined} */
 export function surfaceOf(explorer, projection) {
   const request = surfaceRequest(explorer, projection, explorer.state.index);
   return request && explorer.need("surface", request);
 }
 
-/** A weight has the same area at every step, so that it is seen to grow. @param {Sheet} sheet @param {Stage} stage @returns {Markers} */
+/** Sizes the points by weight. The scale is the same at every step, so that weights can be seen to grow. @param {Plotted} plotted @param {Stage} stage @returns {Markers} */
 function weighted({ projection: { scene }, markers }, { weights, parts }) {
   if (!weights) return markers;
   const [usual, points] = [usualSize(scene), trainingPoints(scene)];
@@ -31,47 +31,47 @@ function weighted({ projection: { scene }, markers }, { weights, parts }) {
   return { ...markers, size: weights.map(size), hollow: parts.map(Boolean) };
 }
 
-/** AdaBoost's mistakes are ringed, and what a running prediction still misses is a stick. @param {CanvasRenderingContext2D} pen @param {Sheet} sheet @param {Stage} stage */
-function drawMisses(pen, sheet, { next_weights: reweighed, answers, residuals, predicted }) {
-  const { projection, markers, frame, colours } = sheet;
+/** Rings AdaBoost's mistakes. For gradient boosting, draws a line from each point to its prediction. @param {CanvasRenderingContext2D} ctx @param {Plotted} plotted @param {Stage} stage */
+function drawErrors(ctx, plotted, { next_weights: reweighed, answers, residuals, predicted }) {
+  const { projection, markers, area, colours } = plotted;
   const { scene } = projection;
-  const sticks = residuals && isCurve(projection);
+  const asLines = residuals && isCurve(projection);
   const missed = trainingPoints(scene).filter(
-    (point) => sticks || (reweighed && answers[point] !== scene.points.target[point]),
+    (point) => asLines || (reweighed && answers[point] !== scene.points.target[point]),
   );
   if (missed.length > MOST_MARKED) return;
-  pen.beginPath();
+  ctx.beginPath();
   for (const point of missed) {
-    const [x, y] = pixelOf(sheet, point) ?? [];
+    const [x, y] = pixelOf(plotted, point) ?? [];
     if (x === undefined || y === undefined) continue;
-    const radius = sticks ? 0 : markers.size[point] * 0.65 + 2;
-    pen.moveTo(x + radius, y);
-    if (sticks) pen.lineTo(x, frame.y.pixel(predicted[point]));
-    else pen.arc(x, y, radius, 0, 2 * Math.PI);
+    const radius = asLines ? 0 : markers.size[point] * 0.65 + 2;
+    ctx.moveTo(x + radius, y);
+    if (asLines) ctx.lineTo(x, area.y.pixel(predicted[point]));
+    else ctx.arc(x, y, radius, 0, 2 * Math.PI);
   }
-  stroke(pen, { colour: sticks ? colours.line : colours.danger, width: 1.25 });
+  stroke(ctx, { colour: asLines ? colours.line : colours.danger, width: 1.25 });
 }
 
 /** The last step's picture stays until all of this one's has arrived. @param {import("treestep/panels/space/plot").Plot} plot @param {State} state @param {Surface | null | undefined} surface */
 export function paintEnsemble(plot, state, surface) {
-  const [stage, { sheet }] = [stageOf(state), plot];
-  if (!sheet || !stage || surface === undefined) return;
+  const [stage, { plotted }] = [stageOf(state), plot];
+  if (!plotted || !stage || surface === undefined) return;
   const adding = state.step.kind === "member";
-  const seen = { ...sheet, markers: adding ? weighted(sheet, stage) : sheet.markers };
-  plot.paint("regions", [surface], (pen) => paintSurface(pen, sheet, surface));
+  const resized = { ...plotted, markers: adding ? weighted(plotted, stage) : plotted.markers };
+  plot.paint("regions", [surface], (ctx) => paintSurface(ctx, plotted, surface));
   plot.fade(false);
-  plot.paint("rows", [stage], (pen) => {
-    if (adding) drawMisses(pen, seen, stage);
-    const largestFirst = sheet.projection.drawn.toSorted(
-      (a, b) => seen.markers.size[b] - seen.markers.size[a],
+  plot.paint("rows", [stage], (ctx) => {
+    if (adding) drawErrors(ctx, resized, stage);
+    const largestFirst = plotted.projection.drawn.toSorted(
+      (a, b) => resized.markers.size[b] - resized.markers.size[a],
     );
-    for (const point of largestFirst) plot.stamp(pen, seen, point);
+    for (const point of largestFirst) plot.drawPoint(ctx, resized, point);
   });
-  plot.paint("marks", [stage, state.pointed, state.probe], (pen) => paintMarks(pen, seen, state, null));
+  plot.paint("marks", [stage, state.pointed, state.probe], (ctx) => paintOverlay(ctx, resized, state, null));
 }
 
 /** What the shading and the sizes mean. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */
-function meaning(projection, { scene, index, step }, surface) {
+function legendText(projection, { scene, index, step }, surface) {
   const trees = plural(treesAt(scene, index), "tree");
   const kind = scene.settings.ensemble;
   const deeper = kind === "gradient" ? "it is surer" : "they agree more";
@@ -85,7 +85,7 @@ function meaning(projection, { scene, index, step }, surface) {
 }
 
 /** @param {State} state @param {Surface | null | undefined} surface */
-function slice({ scene, probe }, surface) {
+function sliceText({ scene, probe }, surface) {
   const [x, y] = ensembleOf(scene).axes.map((column) => scene.features[column].name);
   if (surface === null) return `This copy holds the shading only for ${x} across and ${y} up.`;
   if (scene.features.length <= 2) return "";
@@ -95,11 +95,11 @@ function slice({ scene, probe }, surface) {
 
 /** @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */
 export const ensembleCaptionText = (projection, state, surface) =>
-  `${slice(state, surface)} ${meaning(projection, state, surface)}`.trim();
+  `${sliceText(state, surface)} ${legendText(projection, state, surface)}`.trim();
 
 /** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
 export function ensembleCaption(projection, state, surface, notes) {
-  const [held, key] = [slice(state, surface), meaning(projection, state, surface)];
+  const [held, key] = [sliceText(state, surface), legendText(projection, state, surface)];
   return html`${held ? html`<p class="space-slice" tabindex="0" title=${held}>${held}</p>` : nothing}
     <p class="space-key" title=${key}>${key}</p>${notes ? html`<p>${notes}</p>` : nothing}`;
 }

@@ -6,26 +6,26 @@ import { shortened } from "treestep/drawing/chart/frame";
 import { hollowName } from "treestep/panels/space/markers";
 import { literal } from "treestep/panels/space/plotly";
 
-/** Above this many points, an edge round each one hides more than it separates. */
-const MOST_EDGED_POINTS = 400;
+/** Above this many points, outlines on the markers hide more than they separate. */
+const MOST_OUTLINED_POINTS = 400;
 const LONGEST_TICK = 16;
 /** Below this width, long class names would take a line each. An ensemble's caption needs those lines. */
 const NARROW_LEGEND = 560;
 const LEGEND_LINE = 19;
 /** Plotly reads years of four digits. */
 const [FIRST_MOMENT, LAST_MOMENT] = ["0000-01-01T00:00Z", "9999-12-31T23:59Z"].map(Date.parse);
-/** Far fainter than a cut, on either surface. */
+/** Far fainter than a split's line, in both themes. */
 const GRID = "rgba(128,138,158,0.12)";
-export const CLEAR = "rgba(0,0,0,0)";
+export const TRANSPARENT = "rgba(0,0,0,0)";
 
 /**
- * @param {Omit<Sheet, "frame">} sheet
+ * @param {Omit<Plotted, "area">} plotted
  * @param {number} point
  */
-export function edgeOf({ projection, markers, colours }, point) {
+export function outlineOf({ projection, markers, colours }, point) {
   if (markers.hollow[point]) return { colour: markers.colour[point], width: 1.5 };
   const colour = projection.scene.task === "regression" ? colours.text : colours.surface;
-  return { colour, width: projection.drawn.length > MOST_EDGED_POINTS ? 0 : 0.75 };
+  return { colour, width: projection.drawn.length > MOST_OUTLINED_POINTS ? 0 : 0.75 };
 }
 
 /** @param {Scene} scene @param {number} point */
@@ -34,71 +34,73 @@ export const symbolOf = (scene, point) =>
 
 /**
  * The points are one trace, so that no class is always drawn over another.
- * @param {Omit<Sheet, "frame">} sheet
+ * @param {Omit<Plotted, "area">} plotted
  * @param {{ width: number }} size
  */
-export function traces(sheet, { width }) {
-  return [scatter(sheet, sheet.projection.drawn), ...keys(sheet, width)];
+export function traces(plotted, { width }) {
+  return [scatter(plotted, plotted.projection.drawn), ...legendTraces(plotted, width)];
 }
 
 /**
- * @param {Omit<Sheet, "frame">} sheet
+ * @param {Omit<Plotted, "area">} plotted
  * @param {number[]} points
  */
-export function scatter(sheet, points) {
-  const { scene, x, y } = sheet.projection;
-  const { size, hollow, colour } = sheet.markers;
-  const edges = points.map((point) => edgeOf(sheet, point));
+export function scatter(plotted, points) {
+  const { scene, x, y } = plotted.projection;
+  const { size, hollow, colour } = plotted.markers;
+  const outlines = points.map((point) => outlineOf(plotted, point));
   return {
     type: "scatter",
     mode: "markers",
     showlegend: false,
-    x: points.map((point) => plotted(x, Number(x.at[point]))),
-    y: points.map((point) => plotted(y, Number(y.at[point]))),
+    x: points.map((point) => toPlotly(x, Number(x.at[point]))),
+    y: points.map((point) => toPlotly(y, Number(y.at[point]))),
     marker: {
       symbol: points.map((point) => symbolOf(scene, point)),
       size: points.map((point) => size[point]),
-      color: points.map((point) => (hollow[point] ? CLEAR : colour[point])),
+      color: points.map((point) => (hollow[point] ? TRANSPARENT : colour[point])),
       opacity: 1,
-      line: { color: edges.map((edge) => edge.colour), width: edges.map((edge) => edge.width) },
+      line: {
+        color: outlines.map((outline) => outline.colour),
+        width: outlines.map((outline) => outline.width),
+      },
     },
   };
 }
 
-/** @param {Omit<Sheet, "frame">} sheet @param {number} width */
-function keys({ projection: { scene, y }, colours }, width) {
+/** @param {Omit<Plotted, "area">} plotted @param {number} width */
+function legendTraces({ projection: { scene, y }, colours }, width) {
   const names = width < NARROW_LEGEND * (scene.ensemble ? 1.5 : 1) ? scene.brief_classes : scene.classes;
   /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
-  const key = (name, marker, showlegend = true) => {
-    return {
-      type: "scatter",
-      mode: "markers",
-      x: [null],
-      y: [null],
-      name: literal(name),
-      showlegend,
-      marker,
-    };
-  };
+  const entry = (name, marker, showlegend = true) => ({
+    type: "scatter",
+    mode: "markers",
+    x: [null],
+    y: [null],
+    name: literal(name),
+    showlegend,
+    marker,
+  });
   const found =
     scene.task === "regression"
-      ? [key("", { ...scale(scene), showscale: y.column !== TARGET }, false)]
-      : names.map((name, k) => key(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
+      ? [entry("", { ...colourScale(scene), showscale: y.column !== TARGET }, false)]
+      : names.map((name, k) => entry(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
   if (hollowName(scene)) {
-    found.push(key(hollowName(scene), { size: 8, color: CLEAR, line: { color: colours.muted, width: 1.5 } }));
+    found.push(
+      entry(hollowName(scene), { size: 8, color: TRANSPARENT, line: { color: colours.muted, width: 1.5 } }),
+    );
   }
   return found;
 }
 
 /** @param {Scene} scene */
-function scale(scene) {
+function colourScale(scene) {
   const [low, high] = targetRange(scene);
   return {
     color: [low],
     cmin: low,
     cmax: high,
     colorscale: SCALE.map((colour, stop) => [stop / (SCALE.length - 1), colour]),
-
     colorbar: {
       title: { text: literal(shortened(scene.table.target, 30)), side: "right" },
       thickness: 10,
@@ -110,19 +112,19 @@ function scale(scene) {
 }
 
 /**
- * @param {Omit<Sheet, "frame">} sheet
- * @param {{ width: number, height: number }} size
+ * @param {Omit<Plotted, "area">} plotted
+ * @param {Size} size
  */
 export function layout({ projection, colours }, { width, height }) {
-  const keyed = projection.scene.task === "classification" || Boolean(hollowName(projection.scene));
+  const hasLegend = projection.scene.task === "classification" || Boolean(hollowName(projection.scene));
   return {
     width,
     height,
-    margin: { l: 44, r: 6, t: keyed ? 26 : 8, b: 38 },
-    paper_bgcolor: CLEAR,
-    plot_bgcolor: CLEAR,
+    margin: { l: 44, r: 6, t: hasLegend ? 26 : 8, b: 38 },
+    paper_bgcolor: TRANSPARENT,
+    plot_bgcolor: TRANSPARENT,
     font: { family: colours.font, size: 12, color: colours.muted },
-    showlegend: keyed,
+    showlegend: hasLegend,
     legend: {
       orientation: "h",
       x: 0,
@@ -130,7 +132,7 @@ export function layout({ projection, colours }, { width, height }) {
       yanchor: "bottom",
       // Whole lines; any more scroll.
       maxheight: 10 + LEGEND_LINE * Math.max(2, Math.floor(height / 100)),
-      bgcolor: CLEAR,
+      bgcolor: TRANSPARENT,
       font: { color: colours.text },
       itemclick: false,
       itemdoubleclick: false,
@@ -156,7 +158,7 @@ export const revision = ({ x, y }) => JSON.stringify([x.name, x.range, y.name, y
 function axisLayout(axis, colours, letters, bands) {
   const shared = {
     type: axis.dates ? "date" : "linear",
-    range: axis.range.map((end) => plotted(axis, end)),
+    range: axis.range.map((end) => toPlotly(axis, end)),
     title: {
       text: literal(shortened(axis.name, letters)),
       standoff: 6,
@@ -187,7 +189,7 @@ function axisLayout(axis, colours, letters, bands) {
  * @param {Axis} axis
  * @param {number} position
  */
-function plotted(axis, position) {
+function toPlotly(axis, position) {
   if (!axis.dates) return position;
   return new Date(Math.max(FIRST_MOMENT, Math.min(position * DAY, LAST_MOMENT))).toISOString().slice(0, -1);
 }

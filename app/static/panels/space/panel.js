@@ -1,8 +1,9 @@
-// The feature space: the rows as points, and the regions that the tree has cut so far.
+// The feature space: the rows as points, and the regions that the tree has made so far.
 
 import { html, render } from "lit-html";
 import { chooseColumns } from "treestep/drawing/axes";
-import { caption, describe, leftOut, standingNotes } from "treestep/panels/space/caption";
+import { sameInputs } from "treestep/drawing/changes";
+import { caption, describe, fixedNotes, leftOut } from "treestep/panels/space/caption";
 import { createControls } from "treestep/panels/space/controls";
 import { Editor } from "treestep/panels/space/editing";
 import {
@@ -12,12 +13,12 @@ import {
   surfaceOf,
 } from "treestep/panels/space/ensemble";
 import { markersOf } from "treestep/panels/space/markers";
-import { createMotion } from "treestep/panels/space/motion";
 import { paintStep } from "treestep/panels/space/picture";
 import { Plot } from "treestep/panels/space/plot";
-import { listenForPointing } from "treestep/panels/space/pointing";
+import { listenForPointer } from "treestep/panels/space/pointer";
 import { project } from "treestep/panels/space/projection";
 import { surfaceRequest } from "treestep/panels/space/surface";
+import { createTransition } from "treestep/panels/space/transition";
 import { afterPaint } from "treestep/ui/after-paint";
 import { watchSize } from "treestep/ui/size";
 
@@ -26,7 +27,7 @@ class SpaceView {
   /** @type {Projection | null} */
   #projection = null;
   /** @type {Promise<void> | null} Plotly's work in hand. */
-  #laying = null;
+  #updating = null;
   #stale = false;
 
   /**
@@ -43,16 +44,18 @@ class SpaceView {
       </div>`,
       body,
     );
-    const [stage, unzoom, foot] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".space > *")]);
+    const [container, unzoom, footer] = /** @type {HTMLElement[]} */ ([
+      ...body.querySelectorAll(".space > *"),
+    ]);
     const redraw = () => this.draw(explorer.state);
     this.explorer = explorer;
-    this.parts = { stage, unzoom, foot };
-    this.plot = new Plot(stage, redraw);
-    this.editor = new Editor(stage, this.plot, explorer, redraw);
-    this.move = createMotion(stage);
-    this.pointing = listenForPointing(stage, this.plot, explorer, () => this.editor.on);
+    this.elements = { container, unzoom, footer };
+    this.plot = new Plot(container, redraw);
+    this.editor = new Editor(container, this.plot, explorer, redraw);
+    this.animate = createTransition(container);
+    this.pointing = listenForPointer(container, this.plot, explorer, () => this.editor.on);
     this.drawControls = createControls(controls, explorer, this.editor);
-    this.watched = watchSize(stage, () => {
+    this.watched = watchSize(container, () => {
       this.#stale ||= !this.plot.fits;
       redraw();
     });
@@ -63,33 +66,38 @@ class SpaceView {
     // Plotly may finish after another tab has been opened.
     if (!this.explorer.showing("space")) return;
     const projection = this.#project(state);
-    const { stage, unzoom, foot } = this.parts;
+    const { container, unzoom, footer } = this.elements;
     // A member's own table holds draws or residuals, which are not there to be edited.
     if (this.editor.on && state.scene.member) return this.editor.toggle(projection);
     const { ensemble } = state.scene;
     const surface = ensemble && surfaceOf(this.explorer, projection);
-    if (this.editor.on) render(this.editor.toolbar(projection), foot);
-    else if (!ensemble) render(caption(projection, state, this.explorer), foot);
-    else if (surface !== undefined || !foot.querySelector(".space-key"))
+    if (this.editor.on) render(this.editor.toolbar(projection), footer);
+    else if (!ensemble) render(caption(projection, state, this.explorer), footer);
+    else if (surface !== undefined || !footer.querySelector(".space-key"))
       render(
-        ensembleCaption(projection, state, surface, `${leftOut(state)} ${standingNotes(projection)}`.trim()),
-        foot,
+        ensembleCaption(projection, state, surface, `${leftOut(state)} ${fixedNotes(projection)}`.trim()),
+        footer,
       );
-    stage.ariaLabel = ensemble
+    container.ariaLabel = ensemble
       ? ensembleCaptionText(projection, state, surface)
       : describe(projection, state);
     this.#drawControls(projection, state);
-    const { sheet } = this.plot;
-    if (this.#laying || this.#stale || sheet?.projection !== projection || sheet.theme !== state.theme) {
-      this.#laying ??= this.#lay();
-      return this.#laying;
+    const { plotted } = this.plot;
+    if (
+      this.#updating ||
+      this.#stale ||
+      plotted?.projection !== projection ||
+      plotted.theme !== state.theme
+    ) {
+      this.#updating ??= this.#update();
+      return this.#updating;
     }
     unzoom.hidden = !this.plot.zoomed;
     if (ensemble) return paintEnsemble(this.plot, state, surface);
     // Setting a canvas's font lays the page out, so it waits until every other view has made its changes.
     return Promise.resolve().then(() => {
       paintStep(this.plot, state);
-      this.move(sheet, state.node.id);
+      this.animate(plotted, state.node.id);
     });
   }
 
@@ -100,13 +108,13 @@ class SpaceView {
   }
 
   /** @type {unknown[]} */
-  #controlled = [];
+  #controlInputs = [];
 
   /** @param {Projection} projection @param {State} state */
   #drawControls(projection, state) {
-    const things = [projection, state.link.view.follow, this.editor.on];
-    if (things.some((thing, at) => thing !== this.#controlled[at])) this.drawControls(projection);
-    this.#controlled = things;
+    const inputs = [projection, state.link.view.follow, this.editor.on];
+    if (!sameInputs(inputs, this.#controlInputs)) this.drawControls(projection);
+    this.#controlInputs = inputs;
   }
 
   /** @param {State} state */
@@ -122,15 +130,15 @@ class SpaceView {
     return projection;
   }
 
-  async #lay() {
+  async #update() {
     const projection = /** @type {Projection} */ (this.#projection);
-    const shown = this.plot.sheet?.projection.scene;
+    const shown = this.plot.plotted?.projection.scene;
     try {
-      // Another table's tree is painted without waiting for Plotly.
+      // When the table changes, let the other panels paint before Plotly starts.
       if (shown && shown.table.id !== projection.scene.table.id && !this.editor.on) await afterPaint();
-      await this.plot.lay(projection, markersOf(projection.scene), this.explorer.state.theme);
+      await this.plot.update(projection, markersOf(projection.scene), this.explorer.state.theme);
     } finally {
-      this.#laying = null;
+      this.#updating = null;
     }
     this.#stale = !this.plot.fits;
     this.pointing.hide();

@@ -1,10 +1,10 @@
-// One step on a plot, on the screen or as a PNG.
+// Paints one step on a plot, for the screen or for a PNG.
 
 import { chooseColumns } from "treestep/drawing/axes";
 import { captionText } from "treestep/panels/space/caption";
 import { ensembleCaptionText, paintEnsemble } from "treestep/panels/space/ensemble";
 import { markersOf } from "treestep/panels/space/markers";
-import { paintMarks } from "treestep/panels/space/marks";
+import { paintOverlay } from "treestep/panels/space/overlay";
 import { Plot } from "treestep/panels/space/plot";
 import { project } from "treestep/panels/space/projection";
 import { paintRegions } from "treestep/panels/space/regions";
@@ -22,15 +22,15 @@ const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
 export function paintStep(plot, state) {
   const { treeAtStep, step, trial, trying, pointed, probe } = state;
   const focus = focusOf(state);
-  plot.paint("regions", [treeAtStep, focus], (pen, sheet) => paintRegions(pen, sheet, treeAtStep, focus));
+  plot.paint("regions", [treeAtStep, focus], (ctx, plotted) => paintRegions(ctx, plotted, treeAtStep, focus));
   plot.bringForward(focus && focus.parent !== null ? focus.points : null);
-  plot.paint("marks", [focus, step, trial, trying, pointed, probe], (pen, sheet) => {
-    paintMarks(pen, sheet, state, focus);
+  plot.paint("marks", [focus, step, trial, trying, pointed, probe], (ctx, plotted) => {
+    paintOverlay(ctx, plotted, state, focus);
   });
 }
 
 /** Paint the step without what is pointed at, and give its caption. @param {Plot} plot @param {Projection} projection @param {Explorer} explorer */
-async function paintStill(plot, projection, explorer) {
+async function paintStatic(plot, projection, explorer) {
   const state = { ...explorer.state, pointed: null };
   if (!state.scene.ensemble) {
     paintStep(plot, state);
@@ -61,18 +61,18 @@ export async function featureSpacePng(explorer) {
   const plot = new Plot(host);
   try {
     const projection = project(state.scene, chooseColumns(state));
-    await plot.lay(projection, markersOf(state.scene), state.theme, density);
-    const caption = await paintStill(plot, projection, explorer);
-    const { colours } = /** @type {Sheet} */ (plot.sheet);
+    await plot.update(projection, markersOf(state.scene), state.theme, density);
+    const caption = await paintStatic(plot, projection, explorer);
+    const { colours } = /** @type {Plotted} */ (plot.plotted);
     const full = [width + 2 * margin, height + 2 * margin + (caption ? PNG.caption : 0)];
     const canvas = new OffscreenCanvas(full[0] * density, full[1] * density);
-    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.scale(density, density);
-    pen.fillStyle = colours.surface;
-    pen.fillRect(0, 0, full[0], full[1]);
-    for (const image of await plot.images()) pen.drawImage(image, margin, margin, width, height);
-    Object.assign(pen, { fillStyle: colours.muted, font: `12px ${colours.font}` });
-    pen.fillText(caption, margin, full[1] - margin, width);
+    const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    ctx.scale(density, density);
+    ctx.fillStyle = colours.surface;
+    ctx.fillRect(0, 0, full[0], full[1]);
+    for (const image of await plot.images()) ctx.drawImage(image, margin, margin, width, height);
+    Object.assign(ctx, { fillStyle: colours.muted, font: `12px ${colours.font}` });
+    ctx.fillText(caption, margin, full[1] - margin, width);
     return await canvas.convertToBlob();
   } finally {
     plot.destroy();

@@ -1,13 +1,22 @@
-// A Plotly scatter between canvases. Redrawing its points takes Plotly several frames, so what a step
-// changes is painted under and over them, and only the layers that changed.
+// A Plotly scatter plot with canvas layers under and over it. Plotly takes several frames to redraw, so whatever
+// a step changes is painted on the canvases, and only on those that changed.
 
 import { themeColour } from "treestep/core/palette";
 import { DAY } from "treestep/drawing/axes";
-import { CLEAR, edgeOf, layout, revision, scatter, symbolOf, traces } from "treestep/panels/space/figure";
+import { sameInputs } from "treestep/drawing/changes";
+import {
+  layout,
+  outlineOf,
+  revision,
+  scatter,
+  symbolOf,
+  TRANSPARENT,
+  traces,
+} from "treestep/panels/space/figure";
 import { CONFIG, loadPlotly } from "treestep/panels/space/plotly";
 import { magnification } from "treestep/ui/size";
 
-/** How far outside the frame a position out of view is held, in pixels. */
+/** Positions out of view are clamped to this many pixels outside the plot area. */
 const OVERSHOOT = 1;
 const FADED = 0.28;
 /** Each SVG point slows every frame of the whole page, so more than this are painted on a canvas instead. */
@@ -16,9 +25,9 @@ const MOST_SVG_POINTS = 200;
 /** @typedef {"regions" | "copy" | "rows" | "marks"} LayerName */
 
 export class Plot {
-  /** @type {Sheet | null} Null until Plotly has drawn. */
-  sheet = null;
-  /** Whether the user has zoomed in. Laying the plot again after `destroy` undoes that. */
+  /** @type {Plotted | null} Null until Plotly has drawn. */
+  plotted = null;
+  /** Whether the user has zoomed in. Calling `destroy` and then `update` resets the zoom. */
   zoomed = false;
   #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (document.createElement("div")));
   #layers = { regions: new Layer(), copy: new Layer(), rows: new Layer(), marks: new Layer() };
@@ -51,7 +60,7 @@ export class Plot {
    * @param {State["theme"]} theme
    * @param {number} [density] Canvas pixels to a CSS pixel.
    */
-  async lay(projection, markers, theme, density = undefined) {
+  async update(projection, markers, theme, density) {
     const plotly = await loadPlotly();
     const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
     this.#size = size;
@@ -59,40 +68,45 @@ export class Plot {
     // An ensemble's points change with every step, so they are always painted.
     const { drawn, scene } = projection;
     const visible = drawn.length <= MOST_SVG_POINTS && !scene.ensemble;
-    const [points, ...keys] = traces(figure, size);
-    // One unseen point of each symbol, whose outline the canvases copy.
-    const specimens = [...new Map(drawn.map((point) => [symbolOf(scene, point), point])).values()];
-    const unseen = { ...scatter(figure, specimens), uid: "specimens", opacity: 0 };
-    await plotly.react(this.#chart, [{ ...points, visible }, unseen, ...keys], layout(figure, size), CONFIG);
-    this.#shapes = readShapes(this.#chart, figure, specimens);
-    const fineness = density ?? devicePixelRatio * magnification(this.#host);
-    for (const layer of Object.values(this.#layers)) layer.resize(size, fineness);
-    this.zoomed &&= revision(projection) === revision(this.sheet?.projection ?? projection);
-    this.sheet = { ...figure, frame: readFrame(this.#chart, projection) };
+    const [points, ...legend] = traces(figure, size);
+    // One invisible point for each symbol, from which the canvases copy Plotly's outline.
+    const prototypes = [...new Map(drawn.map((point) => [symbolOf(scene, point), point])).values()];
+    const invisible = { ...scatter(figure, prototypes), uid: "prototypes", opacity: 0 };
+    await plotly.react(
+      this.#chart,
+      [{ ...points, visible }, invisible, ...legend],
+      layout(figure, size),
+      CONFIG,
+    );
+    this.#shapes = readShapes(this.#chart, figure, prototypes);
+    const pixelRatio = density ?? devicePixelRatio * magnification(this.#host);
+    for (const layer of Object.values(this.#layers)) layer.resize(size, pixelRatio);
+    this.zoomed &&= revision(projection) === revision(this.plotted?.projection ?? projection);
+    this.plotted = { ...figure, area: readArea(this.#chart, projection) };
     if (!this.#listening) this.#chart.on("plotly_relayout", () => this.#followZoom());
     this.#listening = true;
   }
 
-  /** Whether the host still has the size that the plot was laid at. */
+  /** Whether the host still has the size that it had at the last `update`. */
   get fits() {
     return this.#size.width === this.#host.clientWidth && this.#size.height === this.#host.clientHeight;
   }
 
   #followZoom() {
-    if (!this.sheet) return;
-    this.sheet = { ...this.sheet, frame: readFrame(this.#chart, this.sheet.projection) };
+    if (!this.plotted) return;
+    this.plotted = { ...this.plotted, area: readArea(this.#chart, this.plotted.projection) };
     this.zoomed = true;
     this.#onZoom?.();
   }
 
   /**
-   * Paint a layer, unless it already shows these things.
+   * Paints a layer, unless its inputs are the same as last time.
    * @param {LayerName} name
-   * @param {unknown[]} things
+   * @param {unknown[]} inputs
    * @param {Painter} painter
    */
-  paint(name, things, painter) {
-    if (this.sheet) this.#layers[name].paint(this.sheet, things, painter);
+  paint(name, inputs, painter) {
+    if (this.plotted) this.#layers[name].paint(this.plotted, inputs, painter);
   }
 
   /** @param {boolean} faded */
@@ -106,47 +120,47 @@ export class Plot {
    */
   bringForward(points) {
     this.fade(points !== null);
-    this.paint("copy", [], (pen, sheet) => {
-      const { drawn } = sheet.projection;
-      if (drawn.length > MOST_SVG_POINTS) for (const point of drawn) this.stamp(pen, sheet, point);
+    this.paint("copy", [], (ctx, plotted) => {
+      const { drawn } = plotted.projection;
+      if (drawn.length > MOST_SVG_POINTS) for (const point of drawn) this.drawPoint(ctx, plotted, point);
     });
-    this.paint("rows", [points], (pen, sheet) => {
-      for (const point of points ?? []) this.stamp(pen, sheet, point);
+    this.paint("rows", [points], (ctx, plotted) => {
+      for (const point of points ?? []) this.drawPoint(ctx, plotted, point);
     });
   }
 
   /**
-   * Paint a point in Plotly's own shape and the sheet's size, in its place or at a given pixel.
-   * @param {CanvasRenderingContext2D} pen
-   * @param {Sheet} sheet
+   * Paints a point with Plotly's marker shape, at its own position or at a given pixel.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Plotted} plotted
    * @param {number} point
    * @param {[number, number] | null} [pixel]
    */
-  stamp(pen, sheet, point, pixel = pixelOf(sheet, point)) {
-    const shape = this.#shapes.get(symbolOf(sheet.projection.scene, point));
+  drawPoint(ctx, plotted, point, pixel = pixelOf(plotted, point)) {
+    const shape = this.#shapes.get(symbolOf(plotted.projection.scene, point));
     if (!shape || !pixel) return;
-    const edge = edgeOf(sheet, point);
-    const scale = sheet.markers.size[point] / shape.size;
-    pen.transform(scale, 0, 0, scale, pixel[0], pixel[1]);
-    pen.fillStyle = sheet.markers.hollow[point] ? CLEAR : sheet.markers.colour[point];
-    pen.fill(shape.outline);
-    if (edge.width) {
-      pen.strokeStyle = edge.colour;
-      pen.lineWidth = edge.width / scale;
-      pen.stroke(shape.outline);
+    const border = outlineOf(plotted, point);
+    const scale = plotted.markers.size[point] / shape.size;
+    ctx.transform(scale, 0, 0, scale, pixel[0], pixel[1]);
+    ctx.fillStyle = plotted.markers.hollow[point] ? TRANSPARENT : plotted.markers.colour[point];
+    ctx.fill(shape.outline);
+    if (border.width) {
+      ctx.strokeStyle = border.colour;
+      ctx.lineWidth = border.width / scale;
+      ctx.stroke(shape.outline);
     }
-    pen.transform(1 / scale, 0, 0, 1 / scale, -pixel[0] / scale, -pixel[1] / scale);
+    ctx.transform(1 / scale, 0, 0, 1 / scale, -pixel[0] / scale, -pixel[1] / scale);
   }
 
   /** Every layer, bottom first, as images of one size. */
   async images() {
     const { regions, rows, marks } = this.#layers;
     const { width, height } = this.#size;
-    const sheet = /** @type {Sheet} */ (this.sheet);
-    const [points, ...keys] = traces(sheet, { width });
+    const plotted = /** @type {Plotted} */ (this.plotted);
+    const [points, ...legend] = traces(plotted, { width });
     const opacity = this.#host.classList.contains("faded") ? FADED : 1;
-    const data = [{ ...points, opacity: sheet.projection.scene.ensemble ? 0 : opacity }, ...keys];
-    const figure = { data, layout: layout(sheet, { width, height }), config: CONFIG };
+    const data = [{ ...points, opacity: plotted.projection.scene.ensemble ? 0 : opacity }, ...legend];
+    const figure = { data, layout: layout(plotted, { width, height }), config: CONFIG };
     const chart = new Image();
     chart.src = await (await loadPlotly()).toImage(figure, { width, height, scale: rows.density });
     await chart.decode();
@@ -167,7 +181,7 @@ class Layer {
   #shown = [];
 
   /**
-   * @param {{ width: number, height: number }} size
+   * @param {Size} size
    * @param {number} density
    */
   resize({ width, height }, density) {
@@ -177,35 +191,35 @@ class Layer {
   }
 
   /**
-   * @param {Sheet} sheet
-   * @param {unknown[]} things
+   * @param {Plotted} plotted
+   * @param {unknown[]} inputs
    * @param {Painter} painter
    */
-  paint(sheet, things, painter) {
-    const showing = [sheet, ...things];
-    if (showing.every((thing, position) => thing === this.#shown[position])) return;
-    this.#shown = showing;
-    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    const { left, top, width, height } = sheet.frame;
-    pen.reset();
-    pen.scale(this.density, this.density);
-    pen.rect(left - 2, top - 2, width + 4, height + 4);
-    pen.clip();
-    painter(pen, sheet);
+  paint(plotted, inputs, painter) {
+    const all = [plotted, ...inputs];
+    if (sameInputs(all, this.#shown)) return;
+    this.#shown = all;
+    const ctx = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    const { left, top, width, height } = plotted.area;
+    ctx.reset();
+    ctx.scale(this.density, this.density);
+    ctx.rect(left - 2, top - 2, width + 4, height + 4);
+    ctx.clip();
+    painter(ctx, plotted);
   }
 }
 
 /**
  * Where a point is drawn, if it is in view.
- * @param {Sheet} sheet
+ * @param {Plotted} plotted
  * @param {number} point
  * @returns {[number, number] | null}
  */
-export function pixelOf({ projection, frame }, point) {
+export function pixelOf({ projection, area }, point) {
   const [x, y] = [projection.x.at[point], projection.y.at[point]];
   if (x === null || y === null) return null;
-  const [across, down] = [frame.x.pixel(x), frame.y.pixel(y)];
-  return inside(frame, across, down) ? [across, down] : null;
+  const [across, down] = [area.x.pixel(x), area.y.pixel(y)];
+  return inside(area, across, down) ? [across, down] : null;
 }
 
 /**
@@ -220,29 +234,29 @@ export function inside({ left, top, width, height }, x, y) {
 /**
  * @param {PlotlyChart} chart
  * @param {Projection} projection
- * @returns {Frame}
+ * @returns {PlotArea}
  */
-function readFrame({ _fullLayout: { xaxis, yaxis } }, { x, y }) {
+function readArea({ _fullLayout: { xaxis, yaxis } }, { x, y }) {
   const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
   return {
     left,
     top,
     width,
     height,
-    x: ruler(xaxis, x, left, width),
-    y: ruler(yaxis, y, top + height, -height),
+    x: axisScale(xaxis, x, left, width),
+    y: axisScale(yaxis, y, top + height, -height),
   };
 }
 
 /**
- * @param {PlotlyAxis} laid
+ * @param {PlotlyAxis} plotlyAxis
  * @param {Axis} axis
  * @param {number} start The pixel of the range's first end.
  * @param {number} length
- * @returns {Ruler}
+ * @returns {AxisScale}
  */
-function ruler(laid, axis, start, length) {
-  const [from, to] = laid.range.map((end) => laid.r2l(end) / (axis.dates ? DAY : 1));
+function axisScale(plotlyAxis, axis, start, length) {
+  const [from, to] = plotlyAxis.range.map((end) => plotlyAxis.r2l(end) / (axis.dates ? DAY : 1));
   const slack = OVERSHOOT / Math.abs(length);
   return {
     pixel: (position) =>
@@ -253,13 +267,13 @@ function ruler(laid, axis, start, length) {
 
 /**
  * @param {HTMLElement} chart
- * @param {Omit<Sheet, "frame">} sheet
- * @param {number[]} specimens
+ * @param {Omit<Plotted, "area">} plotted
+ * @param {number[]} prototypes
  */
-function readShapes(chart, { projection, markers }, specimens) {
+function readShapes(chart, { projection, markers }, prototypes) {
   return new Map(
-    Array.from(chart.querySelectorAll(".tracespecimens .point"), (marker, position) => {
-      const point = specimens[position];
+    Array.from(chart.querySelectorAll(".traceprototypes .point"), (marker, position) => {
+      const point = prototypes[position];
       const outline = new Path2D(marker.getAttribute("d") ?? "");
       return [symbolOf(projection.scene, point), { outline, size: markers.size[point] }];
     }),

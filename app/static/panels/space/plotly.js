@@ -1,4 +1,4 @@
-// The one way to Plotly, and to put a user's text into it.
+// Loading Plotly, and escaping a user's text for it.
 
 import { afterPaint } from "treestep/ui/after-paint";
 

@@ -1,4 +1,4 @@
-// The tree's regions and cuts as two axes see them.
+// The tree's regions and splits, projected onto two axes.
 import { makeAxes } from "treestep/drawing/axes";
 
 /**
@@ -8,16 +8,16 @@ import { makeAxes } from "treestep/drawing/axes";
  */
 export function project(scene, columns) {
   const { x, y, drawn } = makeAxes(scene, columns);
-  /** @type {Box[]} */
-  const boxes = [];
+  /** @type {Region[]} */
+  const regions = [];
   for (const { id, parent } of scene.nodes) {
     const bound = scene.bounds[id];
-    if (parent === null || !bound) boxes[id] = { x: [whole(x)], y: [whole(y)], exact: true };
-    else if (bound.column === x.column) boxes[id] = { ...boxes[parent], x: spans(bound) };
-    else if (bound.column === y.column) boxes[id] = { ...boxes[parent], y: spans(bound) };
-    else boxes[id] = { ...boxes[parent], exact: false };
+    if (parent === null || !bound) regions[id] = { x: [whole(x)], y: [whole(y)], exact: true };
+    else if (bound.column === x.column) regions[id] = { ...regions[parent], x: spans(bound) };
+    else if (bound.column === y.column) regions[id] = { ...regions[parent], y: spans(bound) };
+    else regions[id] = { ...regions[parent], exact: false };
   }
-  return { scene, x, y, boxes, drawn };
+  return { scene, x, y, regions, drawn };
 }
 
 /**
@@ -48,7 +48,7 @@ function spans({ low = -Infinity, high = Infinity, categories }) {
  * @param {Span[]} within
  * @param {number} position
  */
-function holds(within, position) {
+function contains(within, position) {
   return within.some(([low, high]) => low < position && position <= high);
 }
 
@@ -62,7 +62,7 @@ export function sideOf({ x, y }, column) {
 }
 
 /**
- * Where a question divides its axis within a node's spans.
+ * The positions at which a split divides its axis, within a node's spans.
  * @param {SceneQuestion} question
  * @param {Span[]} within
  */
@@ -78,30 +78,30 @@ function cutPositions({ threshold, groups }, within) {
 }
 
 /**
- * A question's cuts through a node's box, in pixels, as rectangles with no width or no height.
- * @param {Sheet} sheet
+ * A split's lines through a node's region, in pixels, as rectangles with no width or no height.
+ * @param {Plotted} plotted
  * @param {number} node
  * @param {SceneQuestion} question
  */
-export function cutLines({ projection, frame }, node, question) {
+export function cutLines({ projection, area }, node, question) {
   const side = sideOf(projection, question.column);
   if (!side) return [];
-  const box = projection.boxes[node];
-  const cuts = cutPositions(question, box[side]).map((at) => /** @type {Span} */ ([at, at]));
-  return rectangles(frame, { ...box, [side]: cuts });
+  const region = projection.regions[node];
+  const cuts = cutPositions(question, region[side]).map((at) => /** @type {Span} */ ([at, at]));
+  return rectangles(area, { ...region, [side]: cuts });
 }
 
 /**
- * @param {Frame} frame
- * @param {Pick<Box, "x" | "y">} box
+ * @param {PlotArea} area
+ * @param {Pick<Region, "x" | "y">} region
  * @returns {Rect[]}
  */
-export function rectangles(frame, box) {
+export function rectangles(area, region) {
   const found = [];
-  for (const across of box.x) {
-    const [x0, x1] = [frame.x.pixel(across[0]), frame.x.pixel(across[1])];
-    for (const down of box.y) {
-      const [y0, y1] = [frame.y.pixel(down[0]), frame.y.pixel(down[1])];
+  for (const across of region.x) {
+    const [x0, x1] = [area.x.pixel(across[0]), area.x.pixel(across[1])];
+    for (const down of region.y) {
+      const [y0, y1] = [area.y.pixel(down[0]), area.y.pixel(down[1])];
       found.push({ left: x0, top: Math.min(y0, y1), width: x1 - x0, height: Math.abs(y1 - y0) });
     }
   }
@@ -115,11 +115,13 @@ export function rectangles(frame, box) {
  * @param {number} x
  * @param {number} y
  */
-export function nodeAt({ boxes }, treeAtStep, x, y) {
+export function nodeAt({ regions }, treeAtStep, x, y) {
   for (let node = treeAtStep.root; ; ) {
-    const next = treeAtStep.children.get(node)?.find((child) => {
-      return boxes[child].exact && holds(boxes[child].x, x) && holds(boxes[child].y, y);
-    });
+    const next = treeAtStep.children
+      .get(node)
+      ?.find(
+        (child) => regions[child].exact && contains(regions[child].x, x) && contains(regions[child].y, y),
+      );
     if (next === undefined) return node;
     node = next;
   }

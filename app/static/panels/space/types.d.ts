@@ -1,29 +1,10 @@
-// The feature space. Positions are in an axis's own units: a number, days, or a category's position.
+// The feature space's regions and plot.
 
-/** A node's merged condition on one column: low < x ≤ high, or these categories (none: only missing values). */
-interface Bound {
-  column: number;
-  low?: number;
-  high?: number;
-  categories?: number[];
-}
-
-interface Axis extends Feature {
-  /** A feature, or -1 for the target. */
-  column: number;
-  /** Each point's value, and where it is drawn: in a band, the two differ by the jitter. */
-  values: (number | null)[];
-  at: (number | null)[];
-  range: Span;
-}
-
-type Span = [number, number];
-
-/** A node's region as the two axes see it. */
-interface Box {
+/** A node's region, projected onto the two axes. */
+interface Region {
   x: Span[];
   y: Span[];
-  /** Every question on the way here is about one of the axes, so the box is the region itself. */
+  /** Every split on the node's path is on one of the axes, so the projection loses nothing. */
   exact: boolean;
 }
 
@@ -33,28 +14,15 @@ interface Projection {
   x: Axis;
   y: Axis;
   /** By node. */
-  boxes: Box[];
+  regions: Region[];
   /** The points that have a value on both axes. */
   drawn: number[];
 }
 
-interface Rect {
-  left: number;
-  top: number;
-  width: number;
-  height: number;
-}
-
-/** Pixels along one axis. What lies out of view is held just outside the frame. */
-interface Ruler {
-  pixel(position: number): number;
-  position(pixel: number): number;
-}
-
 /** Where Plotly put the axes. */
-interface Frame extends Rect {
-  x: Ruler;
-  y: Ruler;
+interface PlotArea extends Rect {
+  x: AxisScale;
+  y: AxisScale;
 }
 
 /** How each point looks. An ensemble may replace any of it. */
@@ -64,7 +32,7 @@ interface Markers {
   colour: string[];
 }
 
-/** The page's colours, for what CSS cannot reach. */
+/** The theme's colours and font, for Plotly and canvases, which cannot read CSS variables. */
 interface ThemeColours {
   text: string;
   muted: string;
@@ -75,16 +43,16 @@ interface ThemeColours {
   font: string;
 }
 
-/** One plot, laid out and ready to be painted on. */
-interface Sheet {
+/** What Plotly last drew: all that is needed to paint on the canvases. */
+interface Plotted {
   projection: Projection;
-  frame: Frame;
+  area: PlotArea;
   markers: Markers;
   colours: ThemeColours;
   theme: State["theme"];
 }
 
-type Painter = (pen: CanvasRenderingContext2D, sheet: Sheet) => void;
+type Painter = (ctx: CanvasRenderingContext2D, plotted: Plotted) => void;
 
 /** The part of plotly.js that is used. */
 interface PlotlyLibrary {

@@ -1,16 +1,24 @@
-// Pan and zoom. The camera follows the step until the user takes it.
+// Pan and zoom. The camera follows the current step until the user pans or zooms.
 
 import { select, zoom, zoomIdentity } from "d3";
 import { boundsOf } from "treestep/drawing/tree/layout";
-import { closest, SKETCHED, scaleDown, scaleToFit, ZOOM } from "treestep/drawing/tree/scales";
-import { centred, holds, seenBy, whole } from "treestep/panels/tree/framing";
+import {
+  centred,
+  contains,
+  fitTransform,
+  maxAutoScale,
+  SKETCH_SCALE,
+  scaleToFit,
+  scaleToHeight,
+  visibleBounds,
+  ZOOM,
+} from "treestep/drawing/tree/viewport";
 
-/** @import { Shot } from "treestep/panels/tree/framing" */
-/** @import { Bounds, Layout, Spot } from "treestep/drawing/tree/layout" */
-/** @import { Size } from "treestep/drawing/tree/scales" */
+/** @import { Transform } from "treestep/drawing/tree/viewport" */
+/** @import { Bounds, Layout, Vertex } from "treestep/drawing/tree/layout" */
 
-/** In a page that scrolls, or in a frame, the wheel is the page's unless Ctrl is held. @param {MouseEvent} event */
-const isOurs = (event) =>
+/** In a page that scrolls, or in an iframe, the wheel zooms only while Ctrl is held. @param {MouseEvent} event */
+const isGesture = (event) =>
   event.type === "wheel"
     ? event.ctrlKey || (window === top && document.documentElement.scrollHeight <= innerHeight)
     : !event.button;
@@ -18,8 +26,8 @@ const isOurs = (event) =>
 export class Camera {
   /** @type {"follow" | "fit" | "free"} */
   mode = "follow";
-  /** @type {Shot} */
-  shot = { x: 0, y: 0, k: 1 };
+  /** @type {Transform} */
+  transform = { x: 0, y: 0, k: 1 };
   /** @type {Size} */
   size = { width: 0, height: 0 };
   /** @type {Bounds} */
@@ -31,71 +39,71 @@ export class Camera {
   constructor(surface, onGesture) {
     this.#surface = select(surface);
     this.#zoom
-      .filter(isOurs)
+      .filter(isGesture)
       .clickDistance(4)
       .extent(() => [
         [0, 0],
         [this.size.width, this.size.height],
       ])
       .on("zoom", ({ transform, sourceEvent }) => {
-        if (!sourceEvent || transform === this.shot) return;
+        if (!sourceEvent || transform === this.transform) return;
         this.mode = "free";
-        this.#take(transform);
+        this.#apply(transform);
         onGesture();
       });
     this.#surface.call(this.#zoom).on("dblclick.zoom", null);
   }
 
   /** A very wide tree would shrink to a line, so its height shrinks no further than this. */
-  get #flattest() {
-    return Math.min(SKETCHED, scaleDown(this.#bounds, this.size));
+  get #minScaleY() {
+    return Math.min(SKETCH_SCALE, scaleToHeight(this.#bounds, this.size));
   }
 
-  /** The vertical scale, which is `shot.k` except far out. */
-  get tall() {
-    return Math.max(this.shot.k, this.#flattest);
+  /** The vertical scale. It equals `transform.k` unless the view is zoomed far out. */
+  get scaleY() {
+    return Math.max(this.transform.k, this.#minScaleY);
   }
 
   /** @returns {Bounds} */
-  get seen() {
-    const { top, bottom } = seenBy({ ...this.shot, k: this.tall }, this.size);
-    return { ...seenBy(this.shot, this.size), top, bottom };
+  get visible() {
+    const { top, bottom } = visibleBounds({ ...this.transform, k: this.scaleY }, this.size);
+    return { ...visibleBounds(this.transform, this.size), top, bottom };
   }
 
-  /** @param {Shot} shot */
-  #take({ x, y, k }) {
-    const level = k < this.#flattest ? centred(this.#bounds, this.size, this.#flattest).y : y;
-    this.shot = zoomIdentity.translate(x, level).scale(k);
+  /** @param {Transform} transform */
+  #apply({ x, y, k }) {
+    const top = k < this.#minScaleY ? centred(this.#bounds, this.size, this.#minScaleY).y : y;
+    this.transform = zoomIdentity.translate(x, top).scale(k);
     // d3 starts its next gesture from this property; setting it raises no event.
-    this.#surface.property("__zoom", this.shot);
+    this.#surface.property("__zoom", this.transform);
   }
 
   /** @param {Layout} layout */
   frame({ bounds, view, box }) {
     this.#bounds = bounds;
     this.#zoom.scaleExtent([Math.min(scaleToFit(bounds, this.size), 1) * 0.7, ZOOM.most]);
-    if (this.mode !== "free") this.#take(whole(view, this.size, closest(this.size, box)));
+    if (this.mode !== "free") this.#apply(fitTransform(view, this.size, maxAutoScale(this.size, box)));
   }
 
-  /** @param {Layout} layout @param {Spot} spot */
-  sees({ box }, spot) {
-    return holds(this.seen, boundsOf([spot], box));
+  /** @param {Layout} layout @param {Vertex} vertex */
+  isVisible({ box }, vertex) {
+    return contains(this.visible, boundsOf([vertex], box));
   }
 
-  /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Spot} spot */
-  reveal(layout, spot) {
-    if (!this.sees(layout, spot)) this.lookAt(boundsOf([spot], layout.box));
+  /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Vertex} vertex */
+  reveal(layout, vertex) {
+    if (!this.isVisible(layout, vertex)) this.lookAt(boundsOf([vertex], layout.box));
   }
 
   /** @param {Bounds} bounds */
-  lookAt(bounds, k = this.shot.k) {
+  lookAt(bounds, k = this.transform.k) {
     this.mode = "free";
-    this.#take(centred(bounds, this.size, k));
+    this.#apply(centred(bounds, this.size, k));
   }
 
   /** @param {number} factor */
   zoomBy(factor) {
     const [least, most] = this.#zoom.scaleExtent();
-    this.lookAt(this.seen, Math.min(Math.max(this.shot.k * factor, least), most));
+    this.lookAt(this.visible, Math.min(Math.max(this.transform.k * factor, least), most));
   }
 }

@@ -1,23 +1,23 @@
-// The tree that can be panned, zoomed, folded, pointed at and walked.
+// The interactive tree: pan, zoom, folding, hover and keyboard navigation.
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { branchOf, treeAt } from "treestep/core/tree-at-step";
+import { sameInputs } from "treestep/drawing/changes";
 import { drawNodes, drawTree } from "treestep/drawing/tree/drawing";
 import { fitTree, styleFor } from "treestep/drawing/tree/fitting";
+import { highlightsOf, pendingTitles, vertexFor } from "treestep/drawing/tree/highlights";
 import { layOut, NO_FOLDS } from "treestep/drawing/tree/layout";
-import { marksOf, spotFor, titlesOf } from "treestep/drawing/tree/marks";
-import { SKETCHED, ZOOM } from "treestep/drawing/tree/scales";
+import { contains, SKETCH_SCALE, ZOOM } from "treestep/drawing/tree/viewport";
 import { Camera } from "treestep/panels/tree/camera";
-import { holds } from "treestep/panels/tree/framing";
-import { cuts, drawGhost } from "treestep/panels/tree/ghost";
-import { allLeaves, crumbs, foldedNote, minimap, wayOut, welcome } from "treestep/panels/tree/overview";
-import { signposts, sketchMarks, sketchTree } from "treestep/panels/tree/sketch";
-import { keyAt } from "treestep/panels/tree/walk";
+import { keyAction } from "treestep/panels/tree/keyboard";
+import { allLeaves, breadcrumbs, foldedNote, minimap, welcome } from "treestep/panels/tree/overlay";
+import { drawPruned, prunes } from "treestep/panels/tree/pruned";
+import { sketchHighlights, sketchTree, splitLabels } from "treestep/panels/tree/sketch";
 import { icon } from "treestep/ui/icons";
-import { pixelIn } from "treestep/ui/size";
+import { pixelIn, watchSize } from "treestep/ui/size";
 
-/** @import { Look } from "treestep/drawing/tree/drawing" */
-/** @import { Layout, Spot } from "treestep/drawing/tree/layout" */
+/** @import { DrawOptions } from "treestep/drawing/tree/drawing" */
+/** @import { Layout, Vertex } from "treestep/drawing/tree/layout" */
 
 /** In a tree of up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
 const ALL_DRAWN = 64;
@@ -29,13 +29,13 @@ export class TreeView {
   /** The nodes that the user has opened since the last step, the latest first. @type {number[]} */
   #opened = [];
   /** Whether the user has asked for all of the tree, however small that makes it. */
-  #unabridged = false;
+  #showAll = false;
   /** @type {State | null} */
   #drawn = null;
-  /** @type {{ key: unknown[], layout: Layout, uncut: Layout | null } | null} */
-  #laid = null;
-  /** The node that the keyboard has walked to. @type {number | null} */
-  #walked = null;
+  /** @type {{ key: unknown[], layout: Layout, unpruned: Layout | null } | null} */
+  #cached = null;
+  /** The node that the user has focused with the arrow keys. @type {number | null} */
+  #focused = null;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
@@ -52,45 +52,49 @@ export class TreeView {
     this.surface = surface;
     this.overlay = overlay;
     this.camera = new Camera(this.surface, () => this.#paint(false));
-    this.camera.size = { width: body.clientWidth, height: body.clientHeight };
-    this.resized = new ResizeObserver(() => {
-      const { width, height } = this.camera.size;
-      if (!body.clientWidth || (body.clientWidth === width && body.clientHeight === height)) return;
-      this.camera.size = { width: body.clientWidth, height: body.clientHeight };
+    const watched = watchSize(body, () => {
+      this.camera.size = watched.size;
       this.#paint(false);
     });
-    this.resized.observe(body);
+    this.camera.size = watched.size;
+    this.destroy = watched.stop;
   }
 
   /** @param {TreeAtStep} treeAtStep @param {number[]} opened @param {ReadonlySet<number>} folded */
-  #lay(treeAtStep, opened, folded) {
+  #layOut(treeAtStep, opened, folded) {
     const { scene, index } = this.explorer.state;
     const { size } = this.camera;
-    const fitted = fitTree(scene, index, size, { treeAtStep, opened, folded });
-    if (!this.#unabridged || (!this.#hides(fitted) && holds(fitted.view, fitted.bounds))) return fitted;
+    const layout = fitTree(scene, index, size, { treeAtStep, opened, folded });
+    if (!this.#showAll || (!this.#hasAutoFolds(layout) && contains(layout.view, layout.bounds)))
+      return layout;
     return layOut(scene, index, { treeAtStep, folded, room: size, box: styleFor(scene, index, size).box });
   }
 
   /** Whether a layout has folds that the user did not make. @param {Layout} layout */
-  #hides({ spots }) {
-    return [...spots.values()].some(({ id, folded }) => folded && !this.#folded.has(id));
+  #hasAutoFolds({ vertices }) {
+    return [...vertices.values()].some(({ id, folded }) => folded && !this.#folded.has(id));
   }
 
-  /** The layout, and at a step that cuts a branch, the one before the cut. */
+  /** The layout and, at a step that prunes a subtree, the layout before the pruning. */
   get #layouts() {
     const { state } = this.explorer;
     const { scene, index, treeAtStep, step, node } = state;
     const followed = step.kind === "summary" ? [] : [node.id];
-    const wishes = [this.#opened, this.#folded, this.#unabridged, this.camera.size];
-    const key = [treeAtStep, followed[0], step.kind === "prune" && index, ...wishes];
-    if (this.#laid?.key.every((part, at) => part === key[at])) return this.#laid;
-    const before = cuts(state) && !this.#opened.length ? treeAt(scene, index - 1) : null;
-    const uncut = before && this.#lay(before, [step.node], this.#folded);
-    // Nothing opens in the room that the cut branch's ghost still takes.
-    const shut = uncut && [...uncut.spots.values()].flatMap(({ id, folded }) => (folded ? id : []));
-    const layout = this.#lay(treeAtStep, [...this.#opened, ...followed], shut ? new Set(shut) : this.#folded);
-    this.#laid = { key, uncut, layout };
-    return this.#laid;
+    const choices = [this.#opened, this.#folded, this.#showAll, this.camera.size];
+    const key = [treeAtStep, followed[0], step.kind === "prune" && index, ...choices];
+    if (this.#cached && sameInputs(key, this.#cached.key)) return this.#cached;
+    const before = prunes(state) && !this.#opened.length ? treeAt(scene, index - 1) : null;
+    const unpruned = before && this.#layOut(before, [step.node], this.#folded);
+    // Keep the earlier folds, so that nothing unfolds over the pruned subtree while it is still drawn.
+    const keptFolded =
+      unpruned && [...unpruned.vertices.values()].flatMap(({ id, folded }) => (folded ? id : []));
+    const layout = this.#layOut(
+      treeAtStep,
+      [...this.#opened, ...followed],
+      keptFolded ? new Set(keptFolded) : this.#folded,
+    );
+    this.#cached = { key, unpruned, layout };
+    return this.#cached;
   }
 
   get #layout() {
@@ -99,7 +103,7 @@ export class TreeView {
 
   get #current() {
     const { step, node, treeAtStep } = this.explorer.state;
-    return step.kind === "summary" ? null : (spotFor(this.#layout, treeAtStep, node.id) ?? null);
+    return step.kind === "summary" ? null : (vertexFor(this.#layout, treeAtStep, node.id) ?? null);
   }
 
   /** @param {State} state */
@@ -109,64 +113,64 @@ export class TreeView {
     const regrown = before?.scene !== state.scene;
     if (regrown) {
       this.#folded = NO_FOLDS;
-      this.#watch("follow");
+      this.#setMode("follow");
     }
-    if (regrown || before.index !== state.index) this.#arrive(state);
+    if (regrown || before.index !== state.index) this.#enterStep(state);
     else if (before.probe !== state.probe) this.#opened = state.probe?.path.slice(-1) ?? [];
     this.#paint(!regrown);
   }
 
   /** @param {"follow" | "fit"} mode */
-  #watch(mode) {
-    [this.camera.mode, this.#unabridged] = [mode, mode === "fit"];
+  #setMode(mode) {
+    [this.camera.mode, this.#showAll] = [mode, mode === "fit"];
   }
 
   /** A new step opens any fold that hides its node, and brings the node into view. @param {State} state */
-  #arrive({ treeAtStep, node }) {
+  #enterStep({ treeAtStep, node }) {
     const hiding = [...this.#folded].filter((id) => branchOf(treeAtStep, id).includes(node.id, 1));
     if (hiding.length) this.#folded = new Set([...this.#folded].filter((id) => !hiding.includes(id)));
-    this.#walked = null;
+    this.#focused = null;
     if (this.#opened.length) this.#opened = [];
     if (this.camera.mode === "free" && this.#current) this.camera.reveal(this.#layout, this.#current);
   }
 
   /** @param {State} state */
-  #picture(state) {
-    const { layout, uncut } = this.#layouts;
-    const cut = uncut?.spots.get(state.step.node);
-    this.camera.frame(uncut ?? layout);
-    const { shot, tall, seen } = this.camera;
-    const [root] = layout.spots.values();
-    const focus = layout.spots.get(this.#walked ?? -1) ?? this.#current ?? root;
-    const marks = marksOf(layout, state, this.#current);
-    /** @type {Look} */
-    const look = {
+  #svg(state) {
+    const { layout, unpruned } = this.#layouts;
+    const pruned = unpruned?.vertices.get(state.step.node);
+    this.camera.frame(unpruned ?? layout);
+    const { transform, scaleY, visible } = this.camera;
+    const [root] = layout.vertices.values();
+    const focus = layout.vertices.get(this.#focused ?? -1) ?? this.#current ?? root;
+    const highlights = highlightsOf(layout, state, this.#current);
+    /** @type {DrawOptions} */
+    const options = {
       index: state.index,
-      within: state.treeAtStep.nodes.length > ALL_DRAWN ? seen : undefined,
-      marks,
-      titles: titlesOf(state),
+      within: state.treeAtStep.nodes.length > ALL_DRAWN ? visible : undefined,
+      highlights,
+      titles: pendingTitles(state),
       focus: focus.id,
     };
     const content =
-      shot.k < SKETCHED
-        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchMarks(layout, marks)}${drawNodes(layout, [focus], { ...look, wordless: true })}`
-        : svg`${uncut && cut ? drawGhost(uncut, cut, look) : nothing}${drawTree(layout, look)}`;
-    return svg`<g class="shot" role="none" style="transform: translate(${shot.x}px, ${shot.y}px) scale(${shot.k}, ${tall})">${content}</g>
-      ${shot.k < SKETCHED ? signposts(layout, this.camera) : nothing}`;
+      transform.k < SKETCH_SCALE
+        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchHighlights(layout, highlights)}${drawNodes(layout, [focus], { ...options, boxOnly: true })}`
+        : svg`${unpruned && pruned ? drawPruned(unpruned, pruned, options) : nothing}${drawTree(layout, options)}`;
+    return svg`<g class="camera" role="none" style="transform: translate(${transform.x}px, ${transform.y}px) scale(${transform.k}, ${scaleY})">${content}</g>
+      ${transform.k < SKETCH_SCALE ? splitLabels(layout, this.camera) : nothing}`;
   }
 
-  /** @param {boolean} glide */
-  #paint(glide) {
+  /** @param {boolean} animate */
+  #paint(animate) {
     const { surface } = this;
     const { state } = this.explorer;
     if (state.scene !== this.#drawn?.scene) return;
     const focused = surface.contains(document.activeElement);
-    surface.classList.toggle("gliding", glide);
-    render(keyed(state.scene, this.#picture(state)), surface);
+    surface.classList.toggle("gliding", animate);
+    render(keyed(state.scene, this.#svg(state)), surface);
     /** @type {SVGElement | null} */
-    const reached = surface.querySelector("[tabindex='0']");
-    if (focused) reached?.focus({ preventScroll: true });
-    render(this.#bearings(state), this.overlay);
+    const tabStop = surface.querySelector("[tabindex='0']");
+    if (focused) tabStop?.focus({ preventScroll: true });
+    render(this.#overlay(state), this.overlay);
     render(this.#buttons(), this.controls);
   }
 
@@ -178,63 +182,60 @@ export class TreeView {
     };
   }
 
+  /** @param {string} text @param {() => unknown} change */
+  #button(text, change) {
+    return html`<button type="button" class="quiet" @click=${this.#after(change)}>${text}</button>`;
+  }
+
   /** @param {State} state */
-  #bearings(state) {
+  #overlay(state) {
     const { camera } = this;
     const layout = this.#layout;
-    const folded = state.step.kind === "summary" && !this.#unabridged && this.#hides(layout);
-    const toTop = () =>
-      wayOut(
-        "Back to the top",
-        this.#after(() => this.#toTop()),
-      );
-    const toWhole = () =>
-      wayOut(
-        allLeaves(state.treeAtStep),
-        this.#after(() => this.#watch("fit")),
-      );
-    const noted = folded && camera.mode === "follow" && camera.seen.top <= 0;
+    const folded = state.step.kind === "summary" && !this.#showAll && this.#hasAutoFolds(layout);
+    const toTop = this.#button("Back to the top", () => this.#toTop());
+    const toWhole = () => this.#button(allLeaves(state.treeAtStep), () => this.#setMode("fit"));
+    const showNote = folded && camera.mode === "follow" && camera.visible.top <= 0;
     return [
       welcome(state),
-      crumbs(
+      breadcrumbs(
         layout,
-        layout.spots.get(this.#opened[0]) ?? this.#current,
+        layout.vertices.get(this.#opened[0]) ?? this.#current,
         camera,
-        folded ? [toTop(), toWhole()] : nothing,
+        folded ? [toTop, toWhole()] : nothing,
       ),
       minimap(layout, state.index, camera, () => this.#paint(false)),
-      noted ? foldedNote(toWhole()) : nothing,
+      showNote ? foldedNote(toWhole()) : nothing,
     ];
   }
 
   #buttons() {
     const { camera } = this;
     const fit = camera.mode === "fit";
-    return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${this.#after(() => this.#watch("follow"))}>Follow</button>` : nothing}
+    return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${this.#after(() => this.#setMode("follow"))}>Follow</button>` : nothing}
       <button type="button" class="quiet" title="Keep the whole tree in view" aria-pressed=${fit}
-        @click=${this.#after(() => this.#watch(fit ? "follow" : "fit"))}>Fit</button>
+        @click=${this.#after(() => this.#setMode(fit ? "follow" : "fit"))}>Fit</button>
       <button type="button" class="quiet" aria-label="Zoom out" @click=${this.#after(() => camera.zoomBy(1 / ZOOM.step))}>${icon("minus")}</button>
       <button type="button" class="quiet" aria-label="Zoom in" @click=${this.#after(() => camera.zoomBy(ZOOM.step))}>${icon("plus")}</button>`;
   }
 
   /** The node under an event. A sketch has no elements for its nodes, so there the nearest is taken. @param {Event} event */
-  #spotOf(event) {
-    const { spots, box } = this.#layout;
+  #vertexAt(event) {
+    const { vertices, box } = this.#layout;
     const element = /** @type {Element} */ (event.target).closest("[data-node]");
-    if (element) return spots.get(Number(element.getAttribute("data-node")));
-    const { shot, tall } = this.camera;
-    if (shot.k >= SKETCHED || !(event instanceof MouseEvent)) return undefined;
+    if (element) return vertices.get(Number(element.getAttribute("data-node")));
+    const { transform, scaleY } = this.camera;
+    if (transform.k >= SKETCH_SCALE || !(event instanceof MouseEvent)) return undefined;
     const [across, down] = pixelIn(this.surface, event);
-    const [x, y] = [(across - shot.x) / shot.k, (down - shot.y) / tall];
-    return [...spots.values()].find(
-      (spot) =>
-        Math.abs(spot.x - x) <= Math.max(spot.width / 2, 3 / shot.k) &&
-        y >= spot.y &&
-        y <= spot.y + box.height,
+    const [x, y] = [(across - transform.x) / transform.k, (down - transform.y) / scaleY];
+    return [...vertices.values()].find(
+      (vertex) =>
+        Math.abs(vertex.x - x) <= Math.max(vertex.width / 2, 3 / transform.k) &&
+        y >= vertex.y &&
+        y <= vertex.y + box.height,
     );
   }
 
-  /** @param {Spot} spot */
+  /** @param {Vertex} vertex */
   #toggle({ id, folded }) {
     const others = [...this.#folded].filter((other) => other !== id);
     this.#folded = new Set(folded ? others : [...others, id]);
@@ -244,20 +245,20 @@ export class TreeView {
 
   #toTop() {
     this.#opened = [];
-    this.#watch("follow");
+    this.#setMode("follow");
   }
 
   /** @param {MouseEvent} event */
   #onClick(event) {
-    const spot = this.#spotOf(event);
-    if (!spot) return;
-    if (spot.folded || /** @type {Element} */ (event.target).closest(".fold")) this.#toggle(spot);
-    else this.explorer.act.goToNode(spot.id);
+    const vertex = this.#vertexAt(event);
+    if (!vertex) return;
+    if (vertex.folded || /** @type {Element} */ (event.target).closest(".fold")) this.#toggle(vertex);
+    else this.explorer.act.goToNode(vertex.id);
   }
 
   /** @param {PointerEvent} event */
   #onPoint(event) {
-    const node = this.#spotOf(event)?.id;
+    const node = this.#vertexAt(event)?.id;
     const { state, act } = this.explorer;
     if (event.buttons || node === state.pointed?.node) return;
     act.point(node === undefined ? null : { node });
@@ -265,18 +266,14 @@ export class TreeView {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const spot = this.#spotOf(event);
-    const deed = spot && !event.altKey && keyAt(event.key, spot, this.#layout);
-    if (!deed) return;
+    const vertex = this.#vertexAt(event);
+    const action = vertex && !event.altKey && keyAction(event.key, vertex, this.#layout);
+    if (!action) return;
     event.preventDefault();
-    if (deed.choose) return this.explorer.act.goToNode(spot.id);
-    this.#walked = (deed.focus ?? spot).id;
-    if (deed.toggle) this.#toggle(spot);
-    this.camera.reveal(this.#layout, this.#layout.spots.get(this.#walked) ?? spot);
+    if (action.choose) return this.explorer.act.goToNode(vertex.id);
+    this.#focused = (action.focus ?? vertex).id;
+    if (action.toggle) this.#toggle(vertex);
+    this.camera.reveal(this.#layout, this.#layout.vertices.get(this.#focused) ?? vertex);
     this.#paint(true);
-  }
-
-  destroy() {
-    this.resized.disconnect();
   }
 }

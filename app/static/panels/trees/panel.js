@@ -2,13 +2,13 @@
 
 import { guard, html, keyed, nothing, render } from "lit-html";
 import { count, plural } from "treestep/core/format";
-import { portrait } from "treestep/panels/trees/portrait";
+import { newestTree } from "treestep/panels/trees/newest";
 import { thumbnail } from "treestep/panels/trees/thumbnail";
 import { canOpen, ensembleOf, openMember, stageOf, treesAt } from "treestep/ui/members";
 import { watchSize } from "treestep/ui/size";
 
-/** What sets a tree apart from its neighbours. @param {Scene} scene @param {MemberSketch} sketch */
-function remark({ classes, brief_classes: brief }, { error, say, label, leaves }) {
+/** The text under a thumbnail: the tree's weight, its class or its number of leaves. @param {Scene} scene @param {MemberSketch} sketch */
+function caption({ classes, brief_classes: brief }, { error, say, label, leaves }) {
   if (error !== null) return `say ${say.toFixed(say < 10 ? 2 : 0)}`;
   return label !== null && classes.length > 2
     ? brief[classes.indexOf(label)]
@@ -24,7 +24,7 @@ function memberButton(explorer, number, current) {
     title=${held ? `Step through tree ${count(number)}` : "This copy holds only the first trees step by step"}
     @click=${() => openMember(explorer, number)}>
     ${guard([sketch], () => thumbnail(scene, sketch))}
-    <span class="visually-hidden">Open tree</span> <b>${count(number)}</b> <bdi class="clip">${remark(scene, sketch)}</bdi></button></li>`;
+    <span class="visually-hidden">Open tree</span> <b>${count(number)}</b> <bdi class="clip">${caption(scene, sketch)}</bdi></button></li>`;
 }
 
 /** @type {Panel["mount"]} */
@@ -66,8 +66,8 @@ function mount(body, controls, explorer) {
     if (listed !== step) list(state, trees);
     listed = step;
     if (!stage || step.kind !== "member" || !watched.size.height) return;
-    // Keyed, or one tree's nodes would glide to the next one's places.
-    const picture = () => keyed(stage, portrait(scene, stage, watched.size, `Tree ${count(trees)}`));
+    // Without a key, one tree's nodes would be animated to the next one's positions.
+    const picture = () => keyed(stage, newestTree(scene, stage, watched.size, `Tree ${count(trees)}`));
     render(guard([stage, watched.size], picture), top);
   }
 

@@ -5,29 +5,29 @@ import { scaleColour, targetColour } from "treestep/core/palette";
 
 const [WIDTH, HEIGHT, MARGIN] = [72, 42, 5];
 
-/** Leaves stand evenly in order, and a parent above the middle of its children. @param {MemberSketch} sketch */
+/** Leaves are evenly spaced, and a parent is centred above its children. @param {MemberSketch} sketch */
 function layOut({ parents }) {
   const children = Map.groupBy(parents.keys(), (node) => parents[node]);
   /** @type {{ across: number, depth: number }[]} */
   const places = [];
-  let ends = 0;
+  let leaves = 0;
   /** @type {(node: number, depth: number) => number} */
   const place = (node, depth) => {
-    const below = children.get(node)?.map((child) => place(child, depth + 1)) ?? [ends++];
+    const below = children.get(node)?.map((child) => place(child, depth + 1)) ?? [leaves++];
     places[node] = { across: (below[0] + below[below.length - 1]) / 2, depth };
     return places[node].across;
   };
   place(0, 0);
   const deepest = Math.max(...places.map(({ depth }) => depth));
   const [step, drop] = [
-    Math.min((WIDTH - 2 * MARGIN) / ends, 26),
+    Math.min((WIDTH - 2 * MARGIN) / leaves, 26),
     Math.min((HEIGHT - 2 * MARGIN) / deepest, 22),
   ];
-  const spots = places.map(({ across, depth }) => [
-    (WIDTH / 2 + step * (across - (ends - 1) / 2)).toFixed(1),
+  const pixels = places.map(({ across, depth }) => [
+    (WIDTH / 2 + step * (across - (leaves - 1) / 2)).toFixed(1),
     (HEIGHT / 2 + drop * (depth - deepest / 2)).toFixed(1),
   ]);
-  return { spots, ends: [...parents.keys()].filter((node) => !children.has(node)) };
+  return { pixels, leaves: [...parents.keys()].filter((node) => !children.has(node)) };
 }
 
 /** Residuals have a scale of their own, with zero in its middle. @param {Scene} scene @param {MemberSketch} sketch @returns {(node: number) => string} */
@@ -39,16 +39,16 @@ function colouring(scene, { predictions }) {
 
 /** @param {Scene} scene @param {MemberSketch} sketch */
 export function thumbnail(scene, sketch) {
-  const { spots, ends } = layOut(sketch);
+  const { pixels, leaves } = layOut(sketch);
   const edges = sketch.parents.map((parent, node) =>
-    parent === null ? "" : `M${spots[parent]}L${spots[node]}`,
+    parent === null ? "" : `M${pixels[parent]}L${pixels[node]}`,
   );
-  const dot = Math.max(3.2, Math.min(9, 22 / Math.sqrt(ends.length)));
+  const dot = Math.max(3.2, Math.min(9, 22 / Math.sqrt(leaves.length)));
   return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" aria-hidden="true">
     <path class="branches" d=${edges.join("")} />
-    ${[...Map.groupBy(ends, colouring(scene, sketch))].map(
+    ${[...Map.groupBy(leaves, colouring(scene, sketch))].map(
       ([colour, same]) =>
-        svg`<path stroke=${colour} stroke-width=${dot} d=${same.map((node) => `M${spots[node]}h0`).join("")} />`,
+        svg`<path stroke=${colour} stroke-width=${dot} d=${same.map((node) => `M${pixels[node]}h0`).join("")} />`,
     )}
   </svg>`;
 }

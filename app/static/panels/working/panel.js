@@ -5,7 +5,7 @@ import { rich } from "treestep/core/format";
 import { tells } from "treestep/core/guessing";
 import { detailRequest } from "treestep/core/state";
 import { nextStop } from "treestep/core/timeline";
-import { createSheets } from "treestep/panels/working/sheets";
+import { createPages } from "treestep/panels/working/pages";
 import { maths } from "treestep/ui/maths";
 import { magnification } from "treestep/ui/size";
 
@@ -32,9 +32,9 @@ export function workingTemplate(working, line = typesetLine) {
   </div>`;
 }
 
-/** The answer is the last formula of the key block. @param {HTMLElement} body @param {HTMLElement} sheet */
-function showAnswer(body, sheet) {
-  const answer = [...sheet.querySelectorAll(".key .line")].at(-1);
+/** The answer is the last formula of the key block. @param {HTMLElement} body @param {HTMLElement} page */
+function showAnswer(body, page) {
+  const answer = [...page.querySelectorAll(".key .line")].at(-1);
   const beyond = (answer?.getBoundingClientRect().bottom ?? 0) - body.getBoundingClientRect().bottom;
   body.scrollTo(0, answer ? body.scrollTop + beyond / magnification(body) + 4 : 0);
 }
@@ -53,19 +53,19 @@ export default {
   mount(body, _controls, explorer) {
     const notice = body.appendChild(document.createElement("div"));
     notice.className = "working-notice";
-    const sheets = createSheets(body, (working) => workingTemplate(working, emptyLine));
+    const pages = createPages(body, (working) => workingTemplate(working, emptyLine));
     return {
-      destroy: sheets.end,
+      destroy: pages.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         if (concealed && (trying || tells(step))) {
-          sheets.clear();
+          pages.clear();
           return void render(CONCEALED, notice);
         }
         if (!detail) return;
         render(nothing, notice);
-        const sheet = sheets.show((trying && trial ? trial.working : detail.working[index]) ?? NO_WORKING);
-        if (sheet) queueMicrotask(() => showAnswer(body, sheet));
+        const page = pages.show((trying && trial ? trial.working : detail.working[index]) ?? NO_WORKING);
+        if (page) queueMicrotask(() => showAnswer(body, page));
       },
       prepare({ link, scene, index, concealed }) {
         const neighbours = /** @type {const} */ ([1, -1]).flatMap((direction) => {
@@ -74,7 +74,7 @@ export default {
           const detail = explorer.source.peek(link, ...detailRequest(scene, at));
           return detail?.working[at] ? [detail.working[at]] : [];
         });
-        sheets.expect(concealed ? [] : neighbours);
+        pages.expect(concealed ? [] : neighbours);
       },
     };
   },

@@ -6,11 +6,10 @@ import { classColour, markerPath, themeColour } from "treestep/core/palette";
 import { ApiError } from "treestep/core/request";
 import { LINE, MARKER } from "treestep/drawing/tree/box";
 import { drawTree } from "treestep/drawing/tree/drawing";
-import { FACES } from "treestep/drawing/tree/figures";
+import { highlightsOf, pendingTitles } from "treestep/drawing/tree/highlights";
+import { FONTS } from "treestep/drawing/tree/labels";
 import { layOut } from "treestep/drawing/tree/layout";
-import { label } from "treestep/drawing/tree/lettering";
-import { marksOf, titlesOf } from "treestep/drawing/tree/marks";
-import { fitted, textWidth } from "treestep/drawing/tree/text";
+import { label, textWidth, truncate } from "treestep/drawing/tree/text";
 
 /** @import { Bounds } from "treestep/drawing/tree/layout" */
 
@@ -66,30 +65,30 @@ function legend({ classes, table }, { left, top, right }) {
   let [x, y, width] = [0, 0, 0];
   const names = [`Predicts ${table.target}`, ...(classes.length <= LEGEND.most ? classes : [])];
   const entries = names.map((name, at) => {
-    const text = fitted(name, FACES.edge, room - MARKER);
-    const [indent, length] = [at ? MARKER + 2 : 0, textWidth(text, FACES.edge)];
+    const text = truncate(name, FONTS.edge, room - MARKER);
+    const [indent, length] = [at ? MARKER + 2 : 0, textWidth(text, FONTS.edge)];
     if (x && x + indent + length > room) [x, y] = [0, y + LINE + 2];
     const start = x;
     width = Math.max(width, x + indent + length);
     x += indent + length + LINE;
     return svg`<g transform="translate(${start} ${y})">
       ${at ? svg`<path d=${markerPath(at - 1)} fill=${classColour(at - 1)} transform="translate(5 -4)" />` : nothing}
-      ${label(text, FACES.edge, indent, 0, "quiet")}
+      ${label(text, FONTS.edge, indent, 0, "quiet")}
     </g>`;
   });
   const baseline = top - y - LINE;
   const shapes = svg`<g transform="translate(${left} ${baseline})">${entries}</g>`;
-  return { shapes, top: baseline - FACES.edge.size, right: Math.max(right, left + width) };
+  return { shapes, top: baseline - FONTS.edge.size, right: Math.max(right, left + width) };
 }
 
 /** The whole tree, marked as in its panel. @param {State} state */
 function drawing(state) {
   const { scene, index, treeAtStep, step, node } = state;
   const layout = layOut(scene, index, { treeAtStep, room: ROOM });
-  const current = step.kind === "summary" ? null : (layout.spots.get(node.id) ?? null);
-  const marks = marksOf(layout, { ...state, pointed: null }, current);
+  const current = step.kind === "summary" ? null : (layout.vertices.get(node.id) ?? null);
+  const highlights = highlightsOf(layout, { ...state, pointed: null }, current);
   const { shapes, ...edges } = legend(scene, layout.bounds);
-  const tree = drawTree(layout, { index, marks, titles: titlesOf(state) });
+  const tree = drawTree(layout, { index, highlights, titles: pendingTitles(state) });
   return { ...layout.bounds, ...edges, picture: html`<svg class="tree">${shapes}${tree}</svg>` };
 }
 

@@ -1,24 +1,24 @@
-// What a node's box says, piece by piece, and how wide each piece is.
+// The fonts and short texts of a node's box, and their widths.
 
 import { amount, count, score } from "treestep/core/format";
 import { textWidth } from "treestep/drawing/tree/text";
 
-export const FACES = {
+export const FONTS = {
   title: { size: 13, weight: 650 },
   small: { size: 11.5, weight: 400 },
   edge: { size: 12, weight: 500 },
 };
-/** @type {typeof FACES} */
-export const COMPACT_FACES = {
+/** @type {typeof FONTS} */
+export const COMPACT_FONTS = {
   title: { size: 11.5, weight: 650 },
   small: { size: 11, weight: 400 },
   edge: { size: 11, weight: 500 },
 };
-export const REASON_FACE = COMPACT_FACES.small;
-/** The room that a class's marker takes before its count, and the space between two chips. */
+export const REASON_FONT = COMPACT_FONTS.small;
+/** The width of the class marker before a count, and the space between two chips. */
 export const CHIP = { marker: 9, space: 4 };
 const MOST_CLASSES = 12;
-/** Up to this many counts, the reader adds them up. */
+/** With more classes than this, a box also shows the total number of rows. */
 const FEW_CLASSES = 3;
 
 /** @param {Scene} scene @param {SceneNode} node */
@@ -31,12 +31,12 @@ export const meanText = (node) => `mean ${amount(node.prediction)}`;
 /** An edge's condition over a compact box. @param {string} edge */
 export const briefEdge = (edge) => edge.replace(/ or missing$/, " or ?");
 
-/** One figure of a compact box. `marker` is the class that it counts. @typedef {{ text: string, width: number, marker?: number, quiet?: boolean }} Chip */
+/** One number in a compact box. `marker` is the class that it counts. @typedef {{ text: string, width: number, marker?: number, quiet?: boolean }} Chip */
 
 /** @param {string} text @param {Partial<Chip>} more @returns {Chip} */
 const chip = (text, more = {}) => ({
   text,
-  width: textWidth(text, COMPACT_FACES.small) + (more.marker === undefined ? 0 : CHIP.marker),
+  width: textWidth(text, COMPACT_FONTS.small) + (more.marker === undefined ? 0 : CHIP.marker),
   ...more,
 });
 
@@ -57,23 +57,23 @@ function countChips({ counts, samples }) {
 /** A node's counts, or its mean and rows, and last its impurity. @param {Scene} scene @param {SceneNode} node */
 function makeChips(scene, node) {
   if (!node.samples) return [chip("0 rows", { quiet: true })];
-  const holds = scene.task === "regression" ? [chip(meanText(node)), rowsChip(node)] : countChips(node);
-  return [...holds, chip(`${scene.words.symbol} ${score(node.impurity)}`, { quiet: true })];
+  const contents = scene.task === "regression" ? [chip(meanText(node)), rowsChip(node)] : countChips(node);
+  return [...contents, chip(`${scene.words.symbol} ${score(node.impurity)}`, { quiet: true })];
 }
 
 /** @type {WeakMap<SceneNode, Chip[]>} */
-const known = new WeakMap();
+const cache = new WeakMap();
 
 /** A terse box only counts the rows. @param {Scene} scene @param {SceneNode} node @param {boolean} [terse] */
 export function chipsOf(scene, node, terse) {
   if (terse && node.samples) return scene.task === "regression" ? [rowsChip(node)] : countChips(node);
-  const chips = known.get(node) ?? makeChips(scene, node);
-  known.set(node, chips);
+  const chips = cache.get(node) ?? makeChips(scene, node);
+  cache.set(node, chips);
   return chips;
 }
 
-/** Each chip's place in lines of a width. @param {Chip[]} chips @param {number} room */
-export function flowed(chips, room) {
+/** Wraps the chips into lines of the given width. @param {Chip[]} chips @param {number} room */
+export function wrapChips(chips, room) {
   let [x, line] = [0, 0];
   return chips.map((one) => {
     if (x && x + one.width > room) [x, line] = [0, line + 1];
@@ -83,10 +83,10 @@ export function flowed(chips, room) {
   });
 }
 
-/** The narrowest that so many lines of chips can be. @param {Chip[]} chips @param {number} lines */
+/** The least width at which the chips fit in this many lines. @param {Chip[]} chips @param {number} lines */
 export function narrowest(chips, lines) {
   const all = chips.reduce((sum, { width }) => sum + width + CHIP.space, 0);
   let room = Math.ceil(Math.max(all / lines - CHIP.space, ...chips.map(({ width }) => width)));
-  while ((flowed(chips, room).at(-1)?.line ?? 0) >= lines) room += 2;
+  while ((wrapChips(chips, room).at(-1)?.line ?? 0) >= lines) room += 2;
   return room;
 }

@@ -1,6 +1,6 @@
-// Typesetting and laying out formulas is the dearest part of a step, so little of it is left for the step's
-// own frame. The neighbouring steps' sheets are laid out beforehand, unseen, and lines below the panel's
-// edge are let in afterwards. Each such chore is a task of its own, so that a key press never waits long.
+// Rendering the formulas takes most of a step's time, so most of it is done before or after the step's frame.
+// The neighbouring steps' pages are rendered ahead, hidden, and lines below the panel's edge are rendered
+// afterwards. Each piece is a separate task, so that a key press never waits long.
 
 import { render } from "lit-html";
 import { formula } from "treestep/ui/maths";
@@ -8,28 +8,28 @@ import { watchSize } from "treestep/ui/size";
 
 /** About the least room that a block takes. */
 const [COLUMN_WIDTH, BLOCK_HEIGHT] = [400, 90];
-const CHORE_MS = 16;
+const PAUSE_MS = 16;
 
 /** @param {HTMLElement} line */
 function fill(line) {
   line.append(formula(line.dataset.tex ?? ""));
-  // The copy for screen readers is never seen, so it waits longest.
+  // The MathML for screen readers is invisible, so it is laid out last.
   line.querySelector(".katex-mathml")?.classList.add("later");
 }
 
-/** The answer's lines come first. @param {HTMLElement} sheet @returns {HTMLElement[][]} */
-const emptyLines = (sheet) =>
+/** The answer's lines come first. @param {HTMLElement} page @returns {HTMLElement[][]} */
+const emptyLines = (page) =>
   [".key", ".block:not(.key)"].map((block) => [
-    .../** @type {NodeListOf<HTMLElement>} */ (sheet.querySelectorAll(`${block} .line:empty`)),
+    .../** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll(`${block} .line:empty`)),
   ]);
 
 /**
  * @param {HTMLElement} body
  * @param {(working: Working) => unknown} outline A template whose lines are empty, with their TeX in `data-tex`.
  */
-export function createSheets(body, outline) {
+export function createPages(body, outline) {
   /** @type {Map<Working, HTMLElement>} */
-  const sheets = new Map();
+  const pages = new Map();
   /** @type {Working | null} */
   let shown = null;
   /** @type {Working[]} */
@@ -39,61 +39,61 @@ export function createSheets(body, outline) {
 
   /** @param {Working} working */
   function create(working) {
-    const sheet = body.appendChild(
+    const page = body.appendChild(
       Object.assign(document.createElement("div"), { className: "working-sheet" }),
     );
-    render(outline(working), sheet);
+    render(outline(working), page);
     const { width, height } = watched.size;
     const inView = Math.ceil((Math.max(Math.floor(width / COLUMN_WIDTH), 1) * height) / BLOCK_HEIGHT);
-    const [answer, others] = emptyLines(sheet);
+    const [answer, others] = emptyLines(page);
     [...answer, ...others].slice(0, Math.max(inView, answer.length)).forEach(fill);
-    sheets.set(working, sheet);
-    return sheet;
+    pages.set(working, page);
+    return page;
   }
 
   /** @param {(Working | null)[]} kept */
   function keepOnly(kept) {
-    for (const [working, sheet] of sheets) {
+    for (const [working, page] of pages) {
       if (kept.includes(working)) continue;
-      sheet.remove();
-      sheets.delete(working);
+      page.remove();
+      pages.delete(working);
     }
   }
 
-  function doChore() {
+  function renderNextPiece() {
     keepOnly([shown, ...neighbours]);
-    const sheet = shown && sheets.get(shown);
-    if (!sheet) return;
-    const coming = neighbours.find((working) => !sheets.has(working));
-    const [line] = emptyLines(sheet).flat();
-    const waiting = sheet.querySelector(".later");
-    const changed = coming ? create(coming) : sheet;
+    const page = shown && pages.get(shown);
+    if (!page) return;
+    const coming = neighbours.find((working) => !pages.has(working));
+    const [line] = emptyLines(page).flat();
+    const waiting = page.querySelector(".later");
+    const changed = coming ? create(coming) : page;
     if (!coming && line) fill(line);
     else if (!coming) waiting?.classList.remove("later");
-    // Asking where it is makes the browser lay it out now, and not in the next step's frame.
+    // Force the layout now, so that it does not happen in the next step's frame.
     changed.firstElementChild?.getBoundingClientRect();
-    if (coming || line || waiting) timer = setTimeout(doChore, CHORE_MS);
+    if (coming || line || waiting) timer = setTimeout(renderNextPiece, PAUSE_MS);
   }
 
   return {
-    /** Gives the sheet, unless it was on show already. @param {Working} working */
+    /** Returns the page, or null if it was shown already. @param {Working} working */
     show(working) {
       if (working === shown) return null;
-      if (shown) sheets.get(shown)?.classList.remove("shown");
-      // Removing a sheet takes time too, but a long drag must not pile them up.
+      if (shown) pages.get(shown)?.classList.remove("shown");
+      // Removing a page takes time too, but they must not pile up during a long drag.
       keepOnly([working, shown, ...neighbours]);
-      const sheet = sheets.get(working) ?? create(working);
-      sheet.classList.add("shown");
+      const page = pages.get(working) ?? create(working);
+      page.classList.add("shown");
       shown = working;
       clearTimeout(timer);
-      timer = setTimeout(doChore, 5 * CHORE_MS);
-      return sheet;
+      timer = setTimeout(renderNextPiece, 5 * PAUSE_MS);
+      return page;
     },
     /** @param {Working[]} workings Those that may be shown next. */
     expect(workings) {
       neighbours = workings;
       clearTimeout(timer);
-      timer = setTimeout(doChore);
+      timer = setTimeout(renderNextPiece);
     },
     clear() {
       [shown, neighbours] = [null, []];

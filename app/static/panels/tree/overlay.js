@@ -1,20 +1,20 @@
-// What gives the user their bearings: a first hint, and in a large tree the way down, its folds and a small map.
+// What is shown over the tree: a first hint and, for a large tree, breadcrumbs, a note on folds and a minimap.
 
 import { guard, html, nothing } from "lit-html";
 import { plural } from "treestep/core/format";
 import { leafCounts } from "treestep/core/tree-at-step";
 import { conditionOf, viewBoxOf } from "treestep/drawing/tree/drawing";
-import { lineage } from "treestep/drawing/tree/layout";
-import { holds } from "treestep/panels/tree/framing";
+import { pathFromRoot } from "treestep/drawing/tree/layout";
+import { contains } from "treestep/drawing/tree/viewport";
 import { sketchTree } from "treestep/panels/tree/sketch";
 
 /** @import { Camera } from "treestep/panels/tree/camera" */
-/** @import { Layout, Spot } from "treestep/drawing/tree/layout" */
+/** @import { Layout, Vertex } from "treestep/drawing/tree/layout" */
 
-/** The pixels allowed for each condition on the way down. */
-const CRUMB = 230;
+/** The width of one breadcrumb, in pixels. */
+const BREADCRUMB_WIDTH = 230;
 
-/** What the table teaches, in the room that the tree will fill. @param {State} state */
+/** The table's description, shown at the first step in the space that the tree will fill. @param {State} state */
 export function welcome({ index, scene: { table, steps, member } }) {
   if (index > 0 || steps.length < 3) return nothing;
   const about = member?.about ?? table.about;
@@ -26,37 +26,34 @@ export function welcome({ index, scene: { table, steps, member } }) {
 
 /**
  * The conditions above a node, once the root is out of sight.
- * @param {Layout} layout @param {Spot | null} spot @param {Camera} camera @param {unknown} ways Buttons that lead elsewhere.
+ * @param {Layout} layout @param {Vertex | null} vertex @param {Camera} camera @param {unknown} buttons Buttons that lead elsewhere.
  */
-export function crumbs(layout, spot, camera, ways) {
-  const [, ...below] = spot ? lineage(spot) : [];
-  if (!below.length || camera.seen.top <= 0) return nothing;
+export function breadcrumbs(layout, vertex, camera, buttons) {
+  const [, ...below] = vertex ? pathFromRoot(vertex) : [];
+  if (!below.length || camera.visible.top <= 0) return nothing;
   const shown = below
-    .slice(-Math.ceil(camera.size.width / CRUMB))
+    .slice(-Math.ceil(camera.size.width / BREADCRUMB_WIDTH))
     .map((step) => conditionOf(layout.scene, step));
   const all = below.length > shown.length ? ["…", ...shown] : shown;
   return html`<p class="tree-crumbs">
-    ${ways}
+    ${buttons}
     ${all.map((text) => html`<span aria-hidden="true">${text}</span>`)}
   </p>`;
 }
-
-/** @param {string} words @param {() => void} action */
-export const wayOut = (words, action) =>
-  html`<button type="button" class="quiet" @click=${action}>${words}</button>`;
 
 /** @param {TreeAtStep} treeAtStep */
 export const allLeaves = (treeAtStep) =>
   `All ${plural(leafCounts(treeAtStep).get(treeAtStep.root) ?? 1, "leaf", "leaves")}`;
 
-/** Beside the root of a finished tree that is folded to fit. @param {unknown} way */
-export const foldedNote = (way) => html`<p class="tree-note"><span>Choose a + to unfold.</span>${way}</p>`;
+/** Beside the root of a finished tree that is folded to fit. @param {unknown} button */
+export const foldedNote = (button) =>
+  html`<p class="tree-note"><span>Choose a + to unfold.</span>${button}</p>`;
 
 /** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
 export function minimap(layout, index, camera, onMove) {
-  const { seen } = camera;
+  const { visible } = camera;
   // While the view follows a node down, the map would cover its neighbours.
-  if (holds(seen, layout.bounds) || (camera.mode !== "free" && seen.top > 0)) return nothing;
+  if (contains(visible, layout.bounds) || (camera.mode !== "free" && visible.top > 0)) return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;
@@ -67,6 +64,6 @@ export function minimap(layout, index, camera, onMove) {
   return html`<svg class="tree-map" viewBox=${viewBoxOf(layout.bounds)} preserveAspectRatio="none" aria-hidden="true"
     @pointerdown=${jump} @pointermove=${jump}>
     ${guard([layout, index], () => sketchTree(layout, index))}
-    <rect class="window" x=${seen.left} y=${seen.top} width=${seen.right - seen.left} height=${seen.bottom - seen.top} />
+    <rect class="window" x=${visible.left} y=${visible.top} width=${visible.right - visible.left} height=${visible.bottom - visible.top} />
   </svg>`;
 }

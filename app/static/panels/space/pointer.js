@@ -1,8 +1,9 @@
-// Pointing at a point or a region, and clicking on one.
+// Hovering over and clicking on points and regions.
 
 import { html, nothing, render } from "lit-html";
 import { cell, count, plural, prediction } from "treestep/core/format";
 import { swatch } from "treestep/core/palette";
+import { valuesOf } from "treestep/core/predicted-row";
 import { statusAt } from "treestep/core/tree-at-step";
 import { PARTS } from "treestep/drawing/accuracy/stages";
 import { TARGET, valueAt } from "treestep/drawing/axes";
@@ -16,78 +17,78 @@ import { pixelIn } from "treestep/ui/size";
 const MOST_CONDITIONS_IN_TIP = 4;
 
 /**
- * What lies under a pointer: its pixel, and the nearest point within reach. Null outside the axes.
- * @param {HTMLElement} stage
- * @param {Sheet | null} sheet
+ * The pointer's pixel, and the nearest point within reach. Null outside the axes.
+ * @param {HTMLElement} container
+ * @param {Plotted | null} plotted
  * @param {MouseEvent} event
  */
-export function under(stage, sheet, event) {
-  const [x, y] = pixelIn(stage, event);
-  if (!sheet || !inside(sheet.frame, x, y)) return null;
+export function hitTest(container, plotted, event) {
+  const [x, y] = pixelIn(container, event);
+  if (!plotted || !inside(plotted.area, x, y)) return null;
   const slack = event instanceof PointerEvent && event.pointerType === "touch" ? 12 : 3;
   let [point, least] = [/** @type {number | null} */ (null), Infinity];
-  for (const each of sheet.projection.drawn) {
-    const pixel = pixelOf(sheet, each);
+  for (const each of plotted.projection.drawn) {
+    const pixel = pixelOf(plotted, each);
     const distance = pixel ? Math.hypot(pixel[0] - x, pixel[1] - y) : Infinity;
-    if (distance < least && distance <= sheet.markers.size[each] / 2 + slack)
+    if (distance < least && distance <= plotted.markers.size[each] / 2 + slack)
       [point, least] = [each, distance];
   }
-  return { sheet, x, y, point };
+  return { plotted, x, y, point };
 }
 
-/** @typedef {NonNullable<ReturnType<typeof under>>} Spot */
+/** @typedef {NonNullable<ReturnType<typeof hitTest>>} Hit */
 
 /**
- * @param {HTMLElement} stage
+ * @param {HTMLElement} container
  * @param {import("treestep/panels/space/plot").Plot} plot
  * @param {Explorer} explorer
  * @param {() => boolean} busy Whether another gesture has the pointer.
  */
-export function listenForPointing(stage, plot, explorer, busy) {
-  const tip = stage.appendChild(Object.assign(document.createElement("div"), { className: "space-tip" }));
+export function listenForPointer(container, plot, explorer, busy) {
+  const tip = container.appendChild(Object.assign(document.createElement("div"), { className: "space-tip" }));
   let shown = "";
   const hide = () => {
     tip.hidden = true;
     if (shown) explorer.act.point(null);
     shown = "";
   };
-  /** @param {Spot} spot */
-  const show = (spot) => {
+  /** @param {Hit} hit */
+  const show = (hit) => {
     const { treeAtStep } = explorer.state;
-    const node = regionAt(spot, treeAtStep);
-    if (spot.point === null && node === treeAtStep.root) return hide();
-    const target = spot.point === null ? { node } : { points: [spot.point] };
+    const node = regionAt(hit, treeAtStep);
+    if (hit.point === null && node === treeAtStep.root) return hide();
+    const target = hit.point === null ? { node } : { points: [hit.point] };
     if (shown !== JSON.stringify(target)) {
       shown = JSON.stringify(target);
       render(
-        spot.point === null
+        hit.point === null
           ? regionTip(explorer.state, node)
-          : pointTip(spot.sheet.projection, spot.point, explorer.state),
+          : pointTip(hit.plotted.projection, hit.point, explorer.state),
         tip,
       );
       explorer.act.point(target);
     }
-    placeTip(tip, stage, spot);
+    placeTip(tip, container, hit);
   };
   /** @param {MouseEvent} event */
-  const spotOf = (event) => {
-    const current = plot.sheet?.projection.scene === explorer.state.scene;
-    return current && !busy() ? under(stage, plot.sheet, event) : null;
+  const hitOf = (event) => {
+    const current = plot.plotted?.projection.scene === explorer.state.scene;
+    return current && !busy() ? hitTest(container, plot.plotted, event) : null;
   };
-  stage.addEventListener("pointermove", (event) => {
-    const spot = event.buttons ? null : spotOf(event);
-    if (spot) show(spot);
+  container.addEventListener("pointermove", (event) => {
+    const hit = event.buttons ? null : hitOf(event);
+    if (hit) show(hit);
     else if (event.pointerType !== "touch") hide();
   });
-  stage.addEventListener("pointerleave", hide);
-  stage.addEventListener("click", (event) => {
-    const spot = spotOf(event);
-    if (!spot) return;
+  container.addEventListener("pointerleave", hide);
+  container.addEventListener("click", (event) => {
+    const hit = hitOf(event);
+    if (!hit) return;
     const { state, act } = explorer;
-    if (predicting(explorer)) act.setProbe({ values: probeValues(spot, state), path: [] });
-    // A finger cannot hover, so a tap on a point reads it.
-    else if (event.pointerType === "touch" && spot.point !== null) show(spot);
-    else if (!state.scene.ensemble) act.goToNode(regionAt(spot, state.treeAtStep));
+    if (predicting(explorer)) act.setProbe({ values: probeValues(hit, state), path: [] });
+    // A finger cannot hover, so a tap on a point shows its tooltip.
+    else if (event.pointerType === "touch" && hit.point !== null) show(hit);
+    else if (!state.scene.ensemble) act.goToNode(regionAt(hit, state.treeAtStep));
   });
   hide();
   return { hide };
@@ -97,25 +98,25 @@ export function listenForPointing(stage, plot, explorer, busy) {
 const predicting = ({ showing, state }) =>
   showing("predict") || (state.probe !== null && !showing("tree") && !showing("trees"));
 
-/** @param {Spot} spot @param {TreeAtStep} treeAtStep */
-function regionAt({ sheet: { projection, frame }, x, y }, treeAtStep) {
-  return nodeAt(projection, treeAtStep, frame.x.position(x), frame.y.position(y));
+/** @param {Hit} hit @param {TreeAtStep} treeAtStep */
+function regionAt({ plotted: { projection, area }, x, y }, treeAtStep) {
+  return nodeAt(projection, treeAtStep, area.x.position(x), area.y.position(y));
 }
 
-/** A clicked point's whole row; elsewhere, the probe moved on the two axes. @param {Spot} spot @param {State} state */
-function probeValues({ sheet: { projection, frame }, x, y, point }, { scene, probe }) {
-  if (point !== null) return scene.points.values.map((values) => values[point]);
+/** The row to predict after a click: the clicked point's row, or else the current one moved to the click. @param {Hit} hit @param {State} state */
+function probeValues({ plotted: { projection, area }, x, y, point }, { scene, probe }) {
+  if (point !== null) return valuesOf(scene, point);
   const values = scene.features.map((_, column) => probe?.values[column] ?? null);
-  values[projection.x.column] = valueAt(projection.x, frame.x, x);
-  if (projection.y.column !== TARGET) values[projection.y.column] = valueAt(projection.y, frame.y, y);
+  values[projection.x.column] = valueAt(projection.x, area.x, x);
+  if (projection.y.column !== TARGET) values[projection.y.column] = valueAt(projection.y, area.y, y);
   return values;
 }
 
-/** @param {HTMLElement} tip @param {HTMLElement} stage @param {Spot} spot */
-function placeTip(tip, stage, { x, y }) {
+/** @param {HTMLElement} tip @param {HTMLElement} container @param {Hit} hit */
+function placeTip(tip, container, { x, y }) {
   tip.hidden = false;
-  const left = x + 14 + tip.offsetWidth > stage.clientWidth ? x - 14 - tip.offsetWidth : x + 14;
-  const top = Math.min(y + 12, stage.clientHeight - tip.offsetHeight);
+  const left = x + 14 + tip.offsetWidth > container.clientWidth ? x - 14 - tip.offsetWidth : x + 14;
+  const top = Math.min(y + 12, container.clientHeight - tip.offsetHeight);
   tip.style.translate = `${Math.max(0, left)}px ${Math.max(0, top)}px`;
 }
 

@@ -1,4 +1,4 @@
-// One bootstrap draw: how often each row was drawn, and in a forest the columns that the root drew.
+// One bootstrap sample: how often each row was drawn and, in a forest, the columns sampled for the root.
 
 import { html, nothing, svg } from "lit-html";
 import { count, plural } from "treestep/core/format";
@@ -9,17 +9,17 @@ import { newest, trainingPoints } from "treestep/ui/members";
 /** Up to this many rows, each has a tile. */
 const MOST_TILES = 30;
 const MOST_BARS = 8;
-const [MOST_NAMED, MOST_BARRED] = [3, 6];
+const [MOST_NAMED, MOST_EXCLUDED] = [3, 6];
 
 /** @param {Scene} scene @param {Stage} stage */
 function columns({ features, settings }, stage) {
   if (settings.ensemble !== "forest") return nothing;
   const drawn = stage.columns.map((column) => features[column].name);
   const named = drawn.length > MOST_NAMED ? [...drawn.slice(0, 2), `${drawn.length - 2} more`] : drawn;
-  const barred = features.filter((_, column) => !stage.columns.includes(column)).slice(0, MOST_BARRED);
+  const excluded = features.filter((_, column) => !stage.columns.includes(column)).slice(0, MOST_EXCLUDED);
   return html`<p class="drawn-columns"><span class="muted">The root drew ${drawn.length} of ${features.length}</span>
     ${named.map((name) => html`<span class="badge accent clip" title="Drawn at the root: ${drawn.join(", ")}">${name}</span>`)}
-    <span class="barred">${barred.map(({ name }) => html`<s title="Barred at the root">${name}<span class="visually-hidden"> (barred)</span></s>`)}</span></p>`;
+    <span class="barred">${excluded.map(({ name }) => html`<s title="Barred at the root">${name}<span class="visually-hidden"> (barred)</span></s>`)}</span></p>`;
 }
 
 /** @param {Scene} scene @param {number[]} weights @param {number[]} points @param {Explorer} explorer */
@@ -33,7 +33,7 @@ function tiles(scene, weights, points, { state, act }) {
   return html`<ol class="draw-tiles" tabindex="0" aria-label="Times drawn, by row">${points.map(tile)}</ol>`;
 }
 
-/** @param {Scene} scene @param {number[]} weights @param {number[]} points @param {import("treestep/drawing/chart/ensemble-chart").Size} size @param {Actions} act */
+/** @param {Scene} scene @param {number[]} weights @param {number[]} points @param {Size} size @param {Actions} act */
 function histogram(scene, weights, points, size, act) {
   const byTimes = Map.groupBy(points, (point) => Math.min(Math.ceil(weights[point]), MOST_BARS));
   const most = Math.max(...[...byTimes.values()].map((rows) => rows.length));
@@ -63,7 +63,7 @@ function histogram(scene, weights, points, size, act) {
 }
 
 /** @param {Explorer} explorer @param {Stage} stage */
-export function drawContent(explorer, stage) {
+export function bootstrapContent(explorer, stage) {
   const { scene } = explorer.state;
   const draw = /** @type {NonNullable<MemberSketch["draw"]>} */ (newest(explorer.state).draw);
   const [weights, points] = [stage.weights ?? [], trainingPoints(scene)];
@@ -71,7 +71,7 @@ export function drawContent(explorer, stage) {
     head: html`<p class="readings"><span><b>${count(draw.draws)}</b> draws</span>
       <span><b>${count(draw.distinct)}</b> distinct rows</span><span><b>${count(draw.out_of_bag)}</b> out of bag</span></p>
       ${columns(scene, stage)}`,
-    chart: (/** @type {import("treestep/drawing/chart/ensemble-chart").Size} */ size) =>
+    chart: (/** @type {Size} */ size) =>
       points.length <= MOST_TILES
         ? tiles(scene, weights, points, explorer)
         : histogram(scene, weights, points, size, explorer.act),

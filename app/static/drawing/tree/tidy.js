@@ -1,4 +1,4 @@
-// The finished tree's tidy arrangement. It is made once and then revealed, so that nothing jumps.
+// The finished tree's tidy (Reingold–Tilford) layout. Every step takes its positions from it, so no node moves.
 
 import { hierarchy, tree } from "d3";
 import { grows } from "treestep/core/timeline";
@@ -6,7 +6,7 @@ import { treeAt } from "treestep/core/tree-at-step";
 
 /** @import { Box } from "treestep/drawing/tree/box" */
 
-/** Beyond this many branches, the empty ones are drawn as one. As in engine/rules.py. */
+/** Beyond this many branches, the empty ones are drawn as one. The engine has the same limit. */
 const MOST_VALUES_WITH_EMPTY_BRANCHES = 8;
 /** No panel holds more nodes than this. */
 export const MOST_IN_A_PANEL = 200;
@@ -14,7 +14,7 @@ export const MOST_IN_A_PANEL = 200;
 const NARROW_PANEL = 340;
 /** About half the width of a leaf's reason. */
 const REASON_REACH = 20;
-/** From a leaf's middle to that of its neighbour's nearest branch, which must not look like its own. */
+/** The least distance from a leaf to its neighbour's nearest child, so that the child does not look like the leaf's. */
 const CLEARANCE = 72;
 
 /** A node's branches as they are drawn, each with its condition. @param {Scene} scene @param {number[]} [branches] */
@@ -27,25 +27,25 @@ export function drawnBranches({ nodes }, branches = []) {
 }
 
 /** @type {WeakMap<Scene, number[]>} */
-const epochs = new WeakMap();
+const layoutSteps = new WeakMap();
 
 /**
- * The step whose tree is the plan for this one's places: the end of growing, until a branch is raised
- * or the summary closes the gaps that pruning left.
+ * The step whose tree gives this step its positions: the last step of growing, until pruning raises a
+ * subtree or the summary closes the gaps that pruning left.
  * @param {Scene} scene @param {number} index
  */
-export function planStep(scene, index) {
-  let steps = epochs.get(scene);
+export function layoutStep(scene, index) {
+  let steps = layoutSteps.get(scene);
   if (!steps) {
     const raised = scene.nodes.filter((node) => node.replaces !== null && node.children.length);
     steps = [scene.steps.findLastIndex(grows), ...raised.map((node) => node.born), scene.steps.length - 1];
     steps.sort((a, b) => a - b);
-    epochs.set(scene, steps);
+    layoutSteps.set(scene, steps);
   }
   return steps.findLast((step) => step <= index) ?? steps[0];
 }
 
-/** `left` and `right` are its outermost edges. @typedef {{ step: number, xOf(id: number): number, left: number, right: number, levels: number }} Plan */
+/** `left` and `right` are its outermost edges. @typedef {{ step: number, xOf(id: number): number, left: number, right: number, levels: number }} TidyLayout */
 
 /**
  * @param {import("d3").HierarchyNode<unknown>} root @param {Box} box
@@ -69,8 +69,8 @@ function tidy(root, box, reachOf) {
   return { across, left, right };
 }
 
-/** @param {Scene} scene @param {number} step @param {Box} box @returns {Plan} */
-function arrange(scene, step, box) {
+/** @param {Scene} scene @param {number} step @param {Box} box @returns {TidyLayout} */
+function computeLayout(scene, step, box) {
   const { root, children, nodes } = treeAt(scene, step);
   const below = (/** @type {unknown} */ id) =>
     drawnBranches(scene, children.get(Number(id))).map((branch) => branch.id);
@@ -80,20 +80,20 @@ function arrange(scene, step, box) {
   const reachOf = (id) =>
     Math.max(0, ...below(id).map((end) => tight.across.get(end) - tight.across.get(id)));
   const clear = nodes.length <= MOST_IN_A_PANEL ? tidy(placed, box, reachOf) : tight;
-  const affordable = Math.max(tight.right - tight.left + 1, NARROW_PANEL);
-  const { across, left, right } = clear.right - clear.left < affordable ? clear : tight;
+  const maxWidth = Math.max(tight.right - tight.left + 1, NARROW_PANEL);
+  const { across, left, right } = clear.right - clear.left < maxWidth ? clear : tight;
   /** @param {number | null} id @returns {number} */
   const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
   return { step, xOf, left, right, levels: placed.height + 1 };
 }
 
-/** @type {WeakMap<Box, Plan>} */
-const plans = new WeakMap();
+/** @type {WeakMap<Box, TidyLayout>} */
+const cache = new WeakMap();
 
 /** @param {Scene} scene @param {number} index @param {Box} box */
-export function planOf(scene, index, box) {
-  const [step, kept] = [planStep(scene, index), plans.get(box)];
-  const plan = kept?.step === step ? kept : arrange(scene, step, box);
-  plans.set(box, plan);
-  return plan;
+export function tidyLayoutOf(scene, index, box) {
+  const [step, kept] = [layoutStep(scene, index), cache.get(box)];
+  const tidyLayout = kept?.step === step ? kept : computeLayout(scene, step, box);
+  cache.set(box, tidyLayout);
+  return tidyLayout;
 }

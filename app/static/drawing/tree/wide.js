@@ -1,8 +1,8 @@
-// Places that owe nothing to the rest of the tree, for one that is wider than its panel. Branches divide their
-// parent's share of the room, down to the width of a box. Cousins may then want one place: see folding.js.
+// Positions for a tree that is wider than its panel. Children divide their parent's share of the width, down
+// to the width of one box. Cousins may then overlap, so folding.js unfolds only one of them.
 
 /** @import { Box } from "treestep/drawing/tree/box" */
-/** @import { Place, Setting, Spot } from "treestep/drawing/tree/layout" */
+/** @import { Position, LayoutContext, Vertex } from "treestep/drawing/tree/layout" */
 
 /** The lane between stacked leaves, by which edges reach the rows below. */
 const LANE = 12;
@@ -12,8 +12,8 @@ const MOST_ROWS = 6;
 const offsets = (count, pitch) => Array.from({ length: count }, (_, at) => pitch * (at - (count - 1) / 2));
 
 /**
- * Too many branches for one row: leaves stand in rows above the last, on either side of a lane.
- * @param {boolean[]} isLeaf @param {number} pitch @param {number} width @returns {Place[] | null}
+ * With too many children for one row, leaves are stacked in rows above it, on either side of a lane.
+ * @param {boolean[]} isLeaf @param {number} pitch @param {number} width @returns {Position[] | null}
  */
 function stacked(isLeaf, pitch, width) {
   const [inLast, inUpper] = [Math.floor(width / pitch), 2 * Math.floor((width - LANE) / pitch / 2)];
@@ -29,7 +29,7 @@ function stacked(isLeaf, pitch, width) {
   });
 }
 
-/** About how many rows stacks add to a tree. @param {Scene} scene @param {TreeAtStep["children"]} children @param {Box} box @param {number} width */
+/** About how many rows the stacked leaves add to a tree. @param {Scene} scene @param {TreeAtStep["children"]} children @param {Box} box @param {number} width */
 export function stackedRows({ nodes }, children, box, width) {
   /** @type {number[]} */
   const added = [];
@@ -42,9 +42,9 @@ export function stackedRows({ nodes }, children, box, width) {
   return added.reduce((sum, rows) => sum + rows, 0);
 }
 
-/** @param {Scene} scene @param {Box} box @param {number} width @returns {Setting["place"]} */
-export function sharing({ nodes }, box, width) {
-  /** @param {Spot} spot @returns {number} */
+/** @param {Scene} scene @param {Box} box @param {number} width @returns {LayoutContext["place"]} */
+export function widePositions({ nodes }, box, width) {
+  /** @param {Vertex} vertex @returns {number} */
   const shareOf = ({ parent }) => (parent ? shareOf(parent) / parent.children.length : width);
   /** A leaf that pruning made keeps the place of its branch. @param {number} id */
   const isLeaf = (id) => !nodes[id].children.length && nodes[id].replaces === null;
@@ -54,8 +54,8 @@ export function sharing({ nodes }, box, width) {
     const inOneRow = offsets(branches.length, pitch).map((x) => ({ x, row: 0 }));
     const tooMany = pitch * (branches.length - 1) + own > width;
     const places = (tooMany && stacked(branches.map(isLeaf), pitch, width + box.across)) || inOneRow;
-    const play = (width - own) / 2 - places.reduce((most, { x }) => Math.max(most, Math.abs(x)), 0);
-    const middle = play < 0 ? parent.x : Math.min(Math.max(parent.x, -play), play);
+    const maxShift = (width - own) / 2 - places.reduce((most, { x }) => Math.max(most, Math.abs(x)), 0);
+    const middle = maxShift < 0 ? parent.x : Math.min(Math.max(parent.x, -maxShift), maxShift);
     return places.map(({ x, row }) => ({ x: middle + x, row, lane: middle }));
   };
 }

@@ -1,0 +1,36 @@
+// Geometry. Positions are in an axis's own units: a number, days, or a category's position.
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** A node's merged condition on one column: low < x ≤ high, or these categories (none: only missing values). */
+interface Bound {
+  column: number;
+  low?: number;
+  high?: number;
+  categories?: number[];
+}
+
+interface Axis extends Feature {
+  /** A feature, or -1 for the target. */
+  column: number;
+  /** Each point's value, and where it is drawn: in a band, the two differ by the jitter. */
+  values: (number | null)[];
+  at: (number | null)[];
+  range: Span;
+}
+
+type Span = [number, number];
+
+interface Rect extends Size {
+  left: number;
+  top: number;
+}
+
+/** Converts between an axis's units and pixels. Positions out of view are clamped just outside the plot area. */
+interface AxisScale {
+  pixel(position: number): number;
+  position(pixel: number): number;
+}

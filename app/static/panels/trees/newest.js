@@ -1,0 +1,34 @@
+// A static picture of the newest tree, down to the depth that stays readable.
+
+import { staticTree } from "treestep/drawing/tree/drawing";
+import { fitTree } from "treestep/drawing/tree/fitting";
+
+/** A scene of one step, in which the nodes whose branches were not sent are still undecided. @param {Scene} scene @param {Stage} stage @returns {Scene} */
+function sceneOf(scene, { nodes, residuals }) {
+  const lacksChildren = (/** @type {Stage["nodes"][number]} */ node) =>
+    node.children.some((child) => child >= nodes.length);
+  /** @type {Partial<Scene>} */
+  const fitting = residuals
+    ? { task: "regression", classes: [], points: { ...scene.points, target: residuals } }
+    : {};
+  return {
+    ...scene,
+    ...fitting,
+    nodes: nodes.map((node) => ({
+      ...node,
+      born: 0,
+      opened: 0,
+      decided: lacksChildren(node) ? 1 : 0,
+      points: [],
+    })),
+    steps: [{ kind: "summary", node: 0, column: null, text: [], reshapes: true }],
+  };
+}
+
+/** @param {Scene} scene @param {Stage} stage @param {Size} room @param {string} label */
+export function newestTree(scene, stage, room, label) {
+  const layout = fitTree(sceneOf(scene, stage), 0, room, { isStatic: true });
+  for (const vertex of layout.vertices.values())
+    if (!vertex.children.length && stage.nodes[vertex.id].children.length) vertex.folded = Infinity;
+  return staticTree(layout, { index: 0 }, label);
+}
