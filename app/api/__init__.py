@@ -1,10 +1,7 @@
-"""One module a topic. Each has a `router`, and the application includes them all."""
-
-from importlib import import_module
-from pkgutil import iter_modules
-
-from fastapi import APIRouter
+"""The routes and pages, with no web framework. A host calls `dispatch.handle` and `pages.render_page`."""
 
 
-def routers() -> list[APIRouter]:
-    return [import_module(f"{__name__}.{module.name}").router for module in iter_modules(__path__)]
+def routers() -> object:
+    from treestep.app.api.routes import all_routes
+
+    return all_routes()

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 from importlib.metadata import distribution
 
+from treestep.app.api.pages import page_config
+from treestep.app.api.routing import Snapshot
 from treestep.app.assets import find_assets, stamps, static_text
 from treestep.app.core.json_text import to_json
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
 from treestep.app.export.replies import Budget, packed_scene
-from treestep.app.pages import TEMPLATES, page_config
+from treestep.app.pages import TEMPLATES
+from treestep.app.scene.details import MOST_CUTS
 from treestep.app.scene.points import sample_rows
-from treestep.app.scene.replies import OnShow
 from treestep.app.scene.typed_row import parse_cells, row_cells
 from treestep.app.study import Study
 from treestep.engine import Option
@@ -65,7 +67,7 @@ def one_file(
     template = TEMPLATES.get_template("one_file.html")
     left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
     # Base 64 writes three bytes as four.
-    scene = packed_scene(study, budget, left // 4 * 3, OnShow(step or 1, row, tuple(tried)))
+    scene = packed_scene(study, budget, left // 4 * 3, Snapshot(MOST_CUTS, step or 1, row, tuple(tried)))
     return template.render(context, scene=b64encode(scene).decode())
 
 

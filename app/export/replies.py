@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treestep.app.api.routing import Snapshot
 from treestep.app.core.json_text import to_json
 from treestep.app.core.numbers import count
 from treestep.app.core.progress import report
 from treestep.app.scene.details import MOST_CUTS, shown_nodes
 from treestep.app.scene.outline import bare_scene
-from treestep.app.scene.replies import OnShow, all_replies
+from treestep.app.scene.replies import all_replies
 from treestep.app.study import Study
 from treestep.engine import Ints, LimitError
 
@@ -26,14 +27,14 @@ class Budget(NamedTuple):
     cuts: int
 
 
-def packed_scene(study: Study, budget: Budget, room: int, on_show: OnShow) -> bytes:
+def packed_scene(study: Study, budget: Budget, room: int, snapshot: Snapshot) -> bytes:
     """The scene as JSON, compressed into `room` bytes."""
     if (steps := len(study.shown.steps)) > budget.steps:
         raise _too_large(study, f"has {steps:,} steps, and a copy holds at most {budget.steps:,}")
     cuts = _curve_lengths(study)
     thinnings = [most for most in _THINNINGS if np.minimum(cuts, most).sum() <= budget.cuts]
     for most in thinnings or _THINNINGS[-1:]:
-        packed, ended_at = _packed(_pieces(study, most, on_show), room)
+        packed, ended_at = _packed(_pieces(study, snapshot._replace(most_cuts=most)), room)
         if packed:
             return packed
         if not ended_at.startswith("sweep"):
@@ -64,15 +65,15 @@ def _packed(pieces: Iterator[tuple[str, bytes]], room: int) -> tuple[bytes, str]
     return (bytes(packed), "") if len(packed) <= room else (b"", "sweep")
 
 
-def _pieces(study: Study, most_cuts: int, on_show: OnShow) -> Iterator[tuple[str, bytes]]:
+def _pieces(study: Study, snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
     """JSON for a pair: the scene, then its replies by their keys."""
     scene = bare_scene(study)
     # With the id, anyone who can reach the server could read the whole file.
-    scene["table"] |= {"id": "", "notes": _notes(study, scene["points"], most_cuts)}
+    scene["table"] |= {"id": "", "notes": _notes(study, scene["points"], snapshot.most_cuts)}
     yield "scene", b"[%b,{" % to_json(scene)
     # A reply for each node and each candidate is about one a step.
     steps = len(study.shown.steps)
-    for done, (key, reply) in enumerate(all_replies(study, most_cuts, on_show)):
+    for done, (key, reply) in enumerate(all_replies(study, snapshot)):
         report("Writing out the steps", min(done / steps, 1))
         yield key, b"%b%b:%b" % (b"," if done else b"", to_json(key), to_json(reply))
     yield "sweep", b"}]"

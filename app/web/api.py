@@ -1,23 +1,29 @@
-"""Puts the routes together, and turns their errors into refusals."""
+"""Builds the FastAPI application from the table of routes."""
 
 from importlib.metadata import version
+from inspect import getdoc
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import State
 from starlette.requests import ClientDisconnect
 
-from treestep.app.api import routers
+from treestep.app.api.pages import PAGE_PATHS
+from treestep.app.api.parsing import parse_request
+from treestep.app.api.responses import status_of
+from treestep.app.api.routes import all_routes
+from treestep.app.api.routing import Route
 from treestep.app.tables.limits import TOO_LARGE
-from treestep.app.web.errors import refusal, status_of
-from treestep.app.web.spec import with_settings
+from treestep.app.web.errors import refusal
+from treestep.app.web.openapi import add_parameters
+from treestep.app.web.page import page
+from treestep.app.web.responding import respond
 from treestep.engine import InputError
 
 
 class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        return with_settings(super().openapi())
+        return add_parameters(super().openapi())
 
 
 def create_api(state: State) -> FastAPI:
@@ -32,10 +38,28 @@ def create_api(state: State) -> FastAPI:
         servers=[{"url": "."}],
     )
     api.state = state
-    for router in routers():
-        api.include_router(router)
+    for route in all_routes():
+        add_route(api, route)
+    for path in PAGE_PATHS:
+        api.add_api_route(path, page, include_in_schema=False)
     _handle_errors(api)
     return api
+
+
+def add_route(api: FastAPI, route: Route) -> None:
+    async def endpoint(request: Request) -> Response:
+        body = await request.body() if "body" in route.parameters else b""
+        call = parse_request(route, str(request.query_params), body, request.scope["nonce"])
+        return await respond(request, call)
+
+    api.add_api_route(
+        route.path,
+        endpoint,
+        methods=[route.method],
+        name=route.function.__name__,
+        description=getdoc(route.function),
+        include_in_schema=route.in_openapi,
+    )
 
 
 def _handle_errors(api: FastAPI) -> None:
@@ -43,18 +67,10 @@ def _handle_errors(api: FastAPI) -> None:
     async def bad_input(_: Request, error: InputError) -> Response:
         return refusal(status_of(error), str(error), error.setting)
 
-    @api.exception_handler(RequestValidationError)
-    async def bad_parameter(_: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
-        name = ".".join(map(str, first["loc"][1:])) or first["loc"][0]
-        if first["type"] == "missing":
-            return refusal(400, f"The request needs a value for {name}.")
-        return refusal(400, f"The value of {name} cannot be used: {first['msg']}.")
-
     @api.exception_handler(413)
     async def body_too_large(_: Request, __: Exception) -> Response:
         return refusal(413, TOO_LARGE)
 
     @api.exception_handler(ClientDisconnect)
-    async def nobody_listening(_: Request, __: ClientDisconnect) -> Response:
+    async def client_gone(_: Request, __: ClientDisconnect) -> Response:
         return refusal(400, "The request was cancelled.")

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -13,9 +14,11 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
+from treestep.app.api.calls import Call
+from treestep.app.api.responses import error_json, status_of
 from treestep.app.core.json_text import to_json
-from treestep.app.web.errors import status_of
-from treestep.app.web.jobs.answers import JSON, Answer
+from treestep.app.web.jobs.answers import JSON, Answer, Document, about_nothing
+from treestep.app.web.jobs.planning import plan, plan_alone, plan_upload
 from treestep.app.web.jobs.runner import Job, Runner, Work
 from treestep.engine import InputError
 
@@ -23,7 +26,23 @@ LINES = "application/x-ndjson"
 PROGRESS_SECONDS = 0.3
 
 
-async def respond(request: Request, work: Work) -> Response:
+def _document(call: Call) -> Document:
+    response = call()
+    return Document(response.content, response.media_type, response.filename)
+
+
+def _plan(call: Call) -> Work:
+    job = partial(about_nothing, _document, (call,))
+    if call.query:
+        return plan(job, call.query, pure=call.cacheable, body=call.body)
+    return plan_alone(job, large=call.heavy) if call.cacheable else plan_upload(job, call.body)
+
+
+async def respond(request: Request, call: Call) -> Response:
+    if call.route.quick:
+        response = await run_in_threadpool(call)
+        return Response(response.content, media_type=response.media_type)
+    work = await run_in_threadpool(_plan, call)
     runner: Runner = request.app.state.runner
     if answer := runner.answers.get(work.key):
         return await _whole(request, answer)
@@ -79,6 +98,6 @@ async def _lines(job: Job) -> AsyncIterator[bytes]:
         if answer.media_type != JSON:
             raise InputError(f"This reply is a file, so it cannot be sent as {LINES}.")
     except InputError as error:
-        yield to_json({"status": status_of(error), "detail": str(error), "setting": error.setting}) + b"\n"
+        yield to_json({"status": status_of(error), **error_json(error)}) + b"\n"
     else:
         yield b'{"reply":%b}\n' % await run_in_threadpool(gzip.decompress, answer.gzipped)

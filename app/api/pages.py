@@ -1,0 +1,110 @@
+"""Renders the HTML pages, with the data that their scripts need before any request."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from treestep.app.api.responses import HTML, ApiResponse
+from treestep.app.assets import Assets, is_library, static_url
+from treestep.app.examples import EXAMPLES, FIRST_EXAMPLE
+from treestep.app.pages import TEMPLATES
+from treestep.app.tables import MOST_BYTES, READING, Reading
+from treestep.app.web.bundles import MODULES, SHEETS, front_end
+from treestep.engine import APPLIES_WITH, GROWING, Option, Settings
+
+
+class _Page(NamedTuple):
+    template: str
+    context: Mapping[str, Any] = {}
+    status: int = 200
+
+
+def _explorer_page(_: str) -> _Page:
+    """Its script reads the table, the settings and the step from the address."""
+    return _Page("explorer.html")
+
+
+def _learn_page(name: str) -> _Page:
+    # Imported here, as for Practice, so that the explorer's page does not wait for them.
+    from treestep.app.learn.lessons import LESSONS
+    from treestep.app.learn.writing import written
+
+    lessons = list(LESSONS.values())
+    if name not in LESSONS:
+        return _Page("learn/index.html", {"lessons": lessons, "missing": bool(name)}, 404 if name else 200)
+    context = {"lessons": lessons, "lesson": LESSONS[name], "prose": written(name).html}
+    return _Page("learn/lesson.html", context)
+
+
+def _practice_page(_: str) -> _Page:
+    from treestep.app.practice import quick
+    from treestep.app.practice.exercises import OPTIONS
+    from treestep.app.practice.properties import PROPERTIES
+
+    properties = {name: {"title": each.title, "about": each.about} for name, each in PROPERTIES.items()}
+    limits = {
+        "branches": quick.MOST_BRANCHES,
+        "classes": quick.MOST_CLASSES,
+        "variants": OPTIONS["variants"].most,
+        "seed": OPTIONS["seed"].most,
+    }
+    return _Page("practice.html", {"practice": {"properties": properties, "most": limits}})
+
+
+# By the first part of a page's path: its title in the header, and a function of the rest of the path.
+_SECTIONS = {
+    "": ("Explore", _explorer_page),
+    "learn": ("Learn", _learn_page),
+    "practice": ("Practice", _practice_page),
+}
+PAGE_PATHS = ("/", "/learn", "/learn/{name:path}", "/practice")
+
+
+def render_page(path: str, hosting: Mapping[str, Any], nonce: str = "") -> ApiResponse:
+    """`path` matches one of `PAGE_PATHS`. `hosting` tells the Share menu where others can reach the page."""
+    section, _, rest = path.removeprefix("/").partition("/")
+    page = _SECTIONS[section][1](rest)
+    # Every address in a page is relative, so that it can be served under any prefix.
+    root = "../" * (path.count("/") - 1) or "./"
+    files = front_end()
+    library_sheets = [static_url(sheet) for sheet in files.assets.sheets if is_library(sheet)]
+    # Plotly alone can wait until after the first picture.
+    libraries = [file for name, file in files.assets.modules.items() if is_library(file) and name != "plotly"]
+    html = TEMPLATES.get_template(page.template).render(
+        page.context,
+        root=root,
+        nonce=nonce,
+        modules=root + files.url(MODULES),
+        sheets=[root + url for url in (*library_sheets, files.url(SHEETS))],
+        libraries=[root + static_url(file) for file in libraries],
+        config={**page_config(files.assets), "root": root, "hosting": hosting},
+        navigation={link: title for link, (title, _) in _SECTIONS.items()},
+        section=section,
+    )
+    return ApiResponse(html.encode(), HTML, status=page.status)
+
+
+def page_config(assets: Assets) -> dict[str, Any]:
+    """The part of a page's JSON block that does not depend on where it is served."""
+    return {
+        "panels": assets.within("panels"),
+        "tools": assets.within("tools"),
+        "options": {"growing": _described(GROWING, Settings), "reading": _described(READING, Reading)},
+        "appliesWith": APPLIES_WITH,
+        "examples": [asdict(example) for example in EXAMPLES.values()],
+        "firstExample": FIRST_EXAMPLE,
+        "mostBytes": MOST_BYTES,
+    }
+
+
+def _described(options: dict[str, Option], defaults: type) -> dict[str, Any]:
+    return {
+        name: {
+            **vars(option),
+            "most": None if math.isinf(option.most) else option.most,
+            "expected": option.expected,
+            "default": getattr(defaults, name),
+        }
+        for name, option in options.items()
+    }

@@ -1,0 +1,31 @@
+"""Any export, as a file to save."""
+
+import re
+from typing import Annotated
+from urllib.parse import parse_qsl
+
+from treestep.app.api.responses import ApiResponse
+from treestep.app.api.routing import Router
+from treestep.app.export.formats import FORMAT, FORMATS, Wishes, export
+from treestep.app.study import Study
+
+router = Router()
+
+_TABLE_EXTENSION = re.compile(r"\.[a-z]{3,4}(?=( \(edited\))?$)", re.IGNORECASE)
+
+
+@router.get("/api/export")
+def export_file(
+    study: Study,
+    format_: Annotated[str, FORMAT],
+    step: Annotated[int | None, "The step of a picture, or the explorer's first."] = None,
+    brief: Annotated[bool, "Work out only the splits that are made."] = False,
+    view: Annotated[str, "The explorer's panels and axes, as a query string."] = "",
+) -> ApiResponse:
+    """The explorer, the worked solution or the tree, as a file to save."""
+    content = export(study, format_, Wishes(step, brief, dict(parse_qsl(view))))
+    stem = _TABLE_EXTENSION.sub("", study.source.name)
+    # Python can import the file under this name, and the suffix keeps it from shadowing a library.
+    stem = re.sub(r"\W+", "_", stem).strip("_")[:80] or "table"
+    filename = f"{stem}_tree{'_short' if brief else ''}{FORMATS[format_].extension}"
+    return ApiResponse(content, FORMATS[format_].media_type, filename)
