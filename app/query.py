@@ -36,7 +36,7 @@ class Query:
             values.get("member"),
         )
         if query.member is not None and values.get("ensemble", "none") == "none":
-            raise SettingError("member picks a tree of an ensemble, but ensemble is none.")
+            raise SettingError("member picks a tree of an ensemble, but ensemble is none.", setting="member")
         return query
 
     @property

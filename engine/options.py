@@ -31,7 +31,7 @@ class Option:
         if self.kind == "texts":
             return tuple(str(item) for item in given if item is not None)
         if len({str(item) for item in given}) != 1:
-            raise SettingError(f"{name} takes one value, but was given {len(given)}.")
+            raise SettingError(f"{name} takes one value, but was given {len(given)}.", setting=name)
         if self.kind == "text":
             return None if given[0] is None else str(given[0])
         word = str(given[0]).strip().lower()
@@ -39,7 +39,7 @@ class Option:
             return None if word == "none" and self.kind != "choice" else word
         number = self._number(word)
         if number is None:
-            raise SettingError(f"{name} must be {self.expected}, not “{given[0]}”.")
+            raise SettingError(f"{name} must be {self.expected}, not “{given[0]}”.", setting=name)
         return number
 
     def _number(self, word: str) -> float | None:
@@ -84,7 +84,7 @@ def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
     for name in names:
         if name not in known:
             hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, n=1))
-            raise SettingError(f"There is no setting called “{name}”.{hint}")
+            raise SettingError(f"There is no setting called “{name}”.{hint}", setting=name)
 
 
 def parse_options(options: Mapping[str, Option], given: Mapping[str, object]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The settings of growing, pruning and ensembles, with the three presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from treestep.engine.errors import SettingError
@@ -104,23 +104,53 @@ class Settings:
 
 GROWING = options_of(Settings)
 
-_C45_RULES = {
-    "criterion": "gain_ratio",
-    "branches": "multiway",
-    "thresholds": "observed",
-    "zero_gain": "stop",
-}
+
+@dataclass(frozen=True)
+class _Lock:
+    """While `setting` has `value`, other settings cannot be chosen. None stands for any value but none."""
+
+    setting: str
+    value: str | None
+    # The tip on the disabled controls.
+    reason: str
+    # The value that each of these settings must have.
+    fixes: dict[str, str]
+    # The value that each of these must not have.
+    excludes: dict[str, str] = field(default_factory=dict)
+
+
+_C45 = _Lock(
+    "algorithm",
+    "c45",
+    "C4.5 keeps its own rule.",
+    {
+        "criterion": "gain_ratio",
+        "branches": "multiway",
+        "thresholds": "observed",
+        "zero_gain": "stop",
+        "log_base": "2",
+    },
+)
+_GRADIENT = _Lock(
+    "ensemble",
+    "gradient",
+    "Residuals are scored by squared error.",
+    {"criterion": "squared_error"},
+    excludes={"algorithm": "c45"},
+)
+_BEST_FIRST = _Lock("max_leaves", None, "A limit on leaves makes the best splits first.", {"order": "best"})
+
 _PRESETS: dict[str, dict[str, Any]] = {
     "id3": {},
     "cart": {"criterion": "gini", "branches": "binary", "zero_gain": "split"},
-    "c45": {**_C45_RULES, "max_depth": None, "min_samples_leaf": 2, "prune": "pessimistic"},
+    "c45": {**_C45.fixes, "max_depth": None, "min_samples_leaf": 2, "prune": "pessimistic"},
 }
 _ENSEMBLES: dict[str, dict[str, Any]] = {
     "none": {},
     "bagging": {"max_depth": None, "prune": "none"},
     "forest": {"max_depth": None, "prune": "none"},
     "adaboost": {"max_depth": 1, "prune": "none"},
-    "gradient": {"max_depth": 3, "prune": "none", "learning_rate": 0.1, "criterion": "squared_error"},
+    "gradient": {"max_depth": 3, "prune": "none", "learning_rate": 0.1, **_GRADIENT.fixes},
 }
 
 # A setting that means something only when another has one of these values.
@@ -135,6 +165,37 @@ APPLIES_WITH: dict[str, tuple[str, tuple[str, ...]]] = {
     "max_features": ("ensemble", ("forest",)),
     "learning_rate": ("ensemble", ("adaboost", "gradient")),
 }
+# The choices that a numeric target rules out.
+_NEEDS_CLASSES = {
+    "algorithm": ("c45",),
+    "criterion": ("entropy", "gini", "gain_ratio", "error"),
+    "prune": ("pessimistic", "penalty"),
+    "ensemble": ("adaboost",),
+}
+
+# Everything that the page knows about how settings go together. See static/core/settings/rules.js.
+SETTING_RULES = {
+    "appliesWith": APPLIES_WITH,
+    "needsClasses": _NEEDS_CLASSES,
+    "locks": [asdict(lock) for lock in (_C45, _GRADIENT, _BEST_FIRST)],
+    # The settings whose default depends on the algorithm.
+    "presetDefaults": sorted({name for preset in _PRESETS.values() for name in preset}),
+    # Changing one of these in the menu returns the listed settings to their defaults.
+    "resets": {"algorithm": list(_C45.fixes), "ensemble": ["learning_rate"]},
+    # These do not change any split, so the path in a value of `forced` still leads to the same node.
+    "keepsPaths": [
+        *("max_depth", "min_samples_split", "min_gain", "max_leaves", "zero_gain", "order", "log_base"),
+        *("prune", "alpha", "confidence", "leaf_penalty", "forced", "test_table"),
+    ],
+    # Each criterion's name in the menu, and inside a phrase.
+    "criteria": {
+        "entropy": {"label": "Entropy", "phrase": "entropy"},
+        "gini": {"label": "Gini", "phrase": "Gini"},
+        "gain_ratio": {"label": "Gain ratio", "phrase": "gain ratio"},
+        "error": {"label": "Classification error", "phrase": "classification error"},
+        "squared_error": {"label": "Squared error", "phrase": "squared error"},
+    },
+}
 
 
 def _defaults(chosen: Mapping[str, Any], task: Task) -> dict[str, Any]:
@@ -144,47 +205,55 @@ def _defaults(chosen: Mapping[str, Any], task: Task) -> dict[str, Any]:
     if task == "regression":
         defaults["criterion"] = "squared_error"
     if chosen.get("max_leaves") is not None:
-        defaults |= {"order": "best", "max_depth": None}
+        defaults |= {**_BEST_FIRST.fixes, "max_depth": None}
     return defaults
 
 
 def _check_task(settings: Settings, task: Task) -> None:
-    squared = settings.criterion == "squared_error"
-    if settings.ensemble == "gradient" and (settings.algorithm == "c45" or not squared):
-        culprit = "algorithm=c45" if settings.algorithm == "c45" else f"criterion={settings.criterion}"
-        raise SettingError(f"ensemble=gradient fits its trees to residuals, so it cannot use {culprit}.")
-    if task == "classification":
-        if squared and settings.ensemble != "gradient":
-            raise SettingError("criterion=squared_error needs a numeric target, but this one holds classes.")
-        return
-    for name, needs_classes in (
-        ("algorithm", settings.algorithm == "c45"),
-        ("criterion", not squared),
-        ("prune", settings.prune in ("pessimistic", "penalty")),
-        ("ensemble", settings.ensemble == "adaboost"),
-    ):
-        if needs_classes:
+    if settings.ensemble == "gradient":
+        clashes = [name for name, value in _GRADIENT.excludes.items() if getattr(settings, name) == value]
+        clashes += [name for name, value in _GRADIENT.fixes.items() if getattr(settings, name) != value]
+        if clashes:
             raise SettingError(
-                f"{name}={getattr(settings, name)} needs classes, but the target is a number. "
-                "Choose another, or set task=classification."
+                "ensemble=gradient fits its trees to residuals, "
+                f"so it cannot use {clashes[0]}={getattr(settings, clashes[0])}.",
+                setting="ensemble",
             )
+    if task == "regression":
+        for name, values in _NEEDS_CLASSES.items():
+            if getattr(settings, name) in values:
+                raise SettingError(
+                    f"{name}={getattr(settings, name)} needs classes, but the target is a number. "
+                    "Choose another, or set task=classification.",
+                    setting=name,
+                )
+    elif settings.criterion not in _NEEDS_CLASSES["criterion"] and settings.ensemble != "gradient":
+        raise SettingError(
+            f"criterion={settings.criterion} needs a numeric target, but this one holds classes.",
+            setting="criterion",
+        )
 
 
 def _check_combination(settings: Settings, chosen: Mapping[str, Any]) -> None:
     if settings.algorithm == "c45":
-        for name, own in {**_C45_RULES, "log_base": "2"}.items():
+        for name, own in _C45.fixes.items():
             if chosen.get(name, own) != own:
                 raise SettingError(
                     f"algorithm=c45 keeps its own {name} ({own}), so {name}={chosen[name]} cannot apply. "
-                    "Use id3 or cart to change it."
+                    "Use id3 or cart to change it.",
+                    setting=name,
                 )
-    if settings.max_leaves is not None and settings.order != "best":
-        raise SettingError(f"max_leaves makes the best splits first, so order={settings.order} cannot apply.")
+    if settings.max_leaves is not None and settings.order != _BEST_FIRST.fixes["order"]:
+        raise SettingError(
+            f"max_leaves makes the best splits first, so order={settings.order} cannot apply.",
+            setting="order",
+        )
     for name, (other, values) in APPLIES_WITH.items():
         # Spelling out a value that changes nothing, such as prune=none, is harmless.
-        idle = chosen.get(name) in (None, (), "none") or (name == "log_base" and chosen[name] == "2")
-        if not idle and getattr(settings, other) not in values:
+        harmless = chosen.get(name) in (None, (), "none") or (name == "log_base" and chosen[name] == "2")
+        if not harmless and getattr(settings, other) not in values:
             raise SettingError(
                 f"{name} applies only with {other}={' or '.join(values)}, "
-                f"but {other} is {getattr(settings, other)}."
+                f"but {other} is {getattr(settings, other)}.",
+                setting=name,
             )
