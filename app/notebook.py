@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from treestep.app.cli.commands import read_file, read_source
 from treestep.app.core.saving import save_files
 from treestep.app.core.terminal import note, printable
 from treestep.app.core.text import plain
@@ -21,10 +20,11 @@ from treestep.app.query import SETTINGS, Query
 from treestep.app.study import Study, check_step, grow_study, within_steps
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.app.tables.frames import read_frame
+from treestep.app.tables.local import read_file, read_source
 from treestep.engine import InputError, Option, SettingError, Trace, refuse_unknown
 from treestep.engine.ensembles import Ensemble
 
-# A notebook is saved whole, again and again, and may hold several explorers.
+# Smaller than a file's budget, since a notebook is saved often and may hold several explorers.
 NOTEBOOK_BUDGET = Budget(megabytes=6, steps=2_000, cuts=4_000)
 
 _STEP = Option("The step to open at.", "whole", least=1)
@@ -51,14 +51,14 @@ class Explorer:
 
     def __repr__(self) -> str:
         trace = self.trace
-        told = (
+        described = (
             f"It has {len(trace.members):,} trees." if isinstance(trace, Ensemble) else plain(summary(trace))
         )
-        ways = "A notebook shows it, and .save('tree.html') writes it to a file."
-        return f"<treestep explorer with {len(trace.steps):,} steps. {told} {ways}>"
+        usage = "A notebook shows it, and .save('tree.html') writes it to a file."
+        return f"<treestep explorer with {len(trace.steps):,} steps. {described} {usage}>"
 
     def _repr_html_(self) -> str:
-        # A frame keeps its styles and keys from the notebook's, and the sandbox keeps it from the kernel.
+        # The frame isolates its styles and shortcuts from the notebook's. The sandbox hides the kernel.
         title = escape(f"A decision tree that predicts {self.study.model.table.target.name}, step by step")
         return (
             f'<div><iframe title="{title}" sandbox="allow-scripts allow-downloads" allow="fullscreen *" '
@@ -85,11 +85,11 @@ def explore(
     Every setting of the command line is a keyword: `explore(frame, target="species", max_depth=3)`.
     """
     refuse_unknown(settings, [*SETTINGS, "member", *_OWN_KEYWORDS])
-    y, settings = _target_apart(y, settings)
-    query = Query.parse({"table": "", **{name: _listed(value) for name, value in settings.items()}})
-    source = _read(data, y, feature_names, query.reading)
+    y, settings = _separate_target(y, settings)
+    query = Query.parse({"table": "", **{name: _as_list(value) for name, value in settings.items()}})
+    source = _read_data(data, y, feature_names, query.reading)
     if test_table is not None:
-        source = with_test_rows(source, *read_file(_path(test_table)))
+        source = with_test_rows(source, *read_file(_expanded_path(test_table)))
     growing = dict(query.growing)
     study = within_steps(grow_study("", source, growing), growing, NOTEBOOK_BUDGET.steps)
     study = replace(study, member=query.member)
@@ -100,7 +100,7 @@ def explore(
     return Explorer(study, one_file(study, step, budget=NOTEBOOK_BUDGET), _HEIGHT.parse("height", height))
 
 
-def _target_apart(y: Any, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def _separate_target(y: Any, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Either of `y` and `target` may be a column's name, or the values to predict."""
     target = settings.get("target")
     if y is not None and target is not None:
@@ -111,28 +111,30 @@ def _target_apart(y: Any, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]
     return given, {**settings, "target": None}
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     """A set, an index or an array of column names counts as a list."""
     return sorted(value) if isinstance(value, set) else value.tolist() if hasattr(value, "tolist") else value
 
 
-def _path(path: Any) -> str:
+def _expanded_path(path: Any) -> str:
     if not isinstance(path, str | PathLike):
         raise SettingError("test_table must be a file's path. In a frame, mark the test rows and set parts.")
     return str(Path(path).expanduser())
 
 
-def _read(data: Any, y: Any, feature_names: Any, reading: Reading) -> ReadTable:
+def _read_data(data: Any, y: Any, feature_names: Any, reading: Reading) -> ReadTable:
     if not isinstance(data, str | PathLike):
-        return read_frame(data if feature_names is None else _named(data, feature_names), reading, "Table", y)
+        return read_frame(
+            data if feature_names is None else _named_columns(data, feature_names), reading, "Table", y
+        )
     if y is not None or feature_names is not None:
         raise InputError(
             "y and feature_names go with a frame or an array. For a file, name a column as target."
         )
-    return read_source(_path(data), reading)
+    return read_source(_expanded_path(data), reading)
 
 
-def _named(rows: Any, feature_names: Any) -> Mapping[str, Any]:
+def _named_columns(rows: Any, feature_names: Any) -> Mapping[str, Any]:
     array = np.asarray(rows, dtype=None if hasattr(rows, "dtype") else object)
     names = [str(name) for name in feature_names]
     if array.ndim != 2 or not len(names) == len(set(names)) == array.shape[1]:

@@ -1,11 +1,9 @@
 """The Jinja environment, for the pages and the HTML exports."""
 
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=PackageLoader("treestep.app"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

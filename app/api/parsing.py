@@ -25,7 +25,7 @@ def parse_request(route: Route, query_string: str, body: bytes = b"", nonce: str
         if "table" not in given:
             raise _missing("table")
         refuse_unknown(given, [*QUERY, *own])
-        query = _narrowed(route, Query.parse({**settings, "table": given["table"][-1]}))
+        query = _narrowed(route, Query.parse(settings))
     elif "reading" in route.parameters:
         refuse_unknown(given, [*READING, *own])
         reading = Reading.parse(settings)

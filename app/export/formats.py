@@ -36,40 +36,40 @@ class Format(NamedTuple):
     extension: str
     media_type: str
     write: Callable[[Study, Wishes], str]
-    # The wishes that it can meet.
-    takes: tuple[str, ...] = ()
+    # The names of the options that apply to it.
+    options: tuple[str, ...] = ()
 
 
-def _solution(study: Study, wishes: Wishes) -> Iterator[Part]:
-    steps = sum(not wishes.brief or step.kind != "candidate" for step in study.shown.steps)
+def _solution(study: Study, options: Wishes) -> Iterator[Part]:
+    steps = sum(not options.brief or step.kind != "candidate" for step in study.shown.steps)
     if steps > MOST_SOLUTION_STEPS:
-        shorter = "" if wishes.brief else ", or ask for the short solution (--brief)"
+        shorter = "" if options.brief else ", or ask for the short solution (--brief)"
         raise LimitError(
             f"This worked solution would have {steps:,} steps, and the limit is {MOST_SOLUTION_STEPS:,}. "
             f"Lower the depth limit{shorter}."
         )
-    return of_study(study, brief=wishes.brief)
+    return of_study(study, brief=options.brief)
 
 
-def _printable(study: Study, wishes: Wishes) -> str:
+def _printable(study: Study, options: Wishes) -> str:
     small = not study.whole and study.trace.summary.leaves <= _MOST_LEAVES_PRINTED
-    return as_html(_solution(study, wishes), picture=tree_svg(study.trace) if small else "")
+    return as_html(_solution(study, options), picture=tree_svg(study.trace) if small else "")
 
 
 FORMATS = {
-    "explorer": Format(".html", "text/html", lambda s, w: one_file(s, w.step, w.view), ("step", "view")),
+    "explorer": Format(".html", "text/html", lambda s, o: one_file(s, o.step, o.view), ("step", "view")),
     "print": Format(".print.html", "text/html", _printable, ("brief",)),
-    "markdown": Format(".md", "text/markdown", lambda s, w: as_markdown(_solution(s, w)), ("brief",)),
-    "latex": Format(".tex", "text/x-tex", lambda s, w: as_latex(_solution(s, w)), ("brief",)),
-    "svg": Format(".svg", "image/svg+xml", lambda s, w: tree_svg(s.trace, w.step), ("step",)),
-    "dot": Format(".dot", "text/vnd.graphviz", lambda s, w: tree_dot(s.trace, w.step), ("step",)),
+    "markdown": Format(".md", "text/markdown", lambda s, o: as_markdown(_solution(s, o)), ("brief",)),
+    "latex": Format(".tex", "text/x-tex", lambda s, o: as_latex(_solution(s, o)), ("brief",)),
+    "svg": Format(".svg", "image/svg+xml", lambda s, o: tree_svg(s.trace, o.step), ("step",)),
+    "dot": Format(".dot", "text/vnd.graphviz", lambda s, o: tree_dot(s.trace, o.step), ("step",)),
     "json": Format(".json", "application/json", lambda s, _: to_json(trace_json(s)).decode() + "\n"),
     "python": Format(".py", "text/x-python", lambda s, _: tree_python(s.trace, s.source)),
 }
 FORMAT = Option("What to write.", choices=tuple(FORMATS))
 
-_OTHER_SPELLINGS = {".htm": "explorer", ".markdown": "markdown", ".gv": "dot"}
-_ELSEWHERE = {
+_OTHER_EXTENSIONS = {".htm": "explorer", ".markdown": "markdown", ".gv": "dot"}
+_UNSUPPORTED = {
     ".png": "A PNG is saved from the page's Share menu. From here, write NAME.svg.",
     ".pdf": "For a PDF, write NAME.print.html and print it from a browser, or compile NAME.tex.",
 }
@@ -77,22 +77,22 @@ _ELSEWHERE = {
 
 def format_of(file_name: str) -> str:
     """The format that a file's extension asks for."""
-    known = {**_OTHER_SPELLINGS, **{each.extension: name for name, each in FORMATS.items()}}
+    known = {**_OTHER_EXTENSIONS, **{each.extension: name for name, each in FORMATS.items()}}
     if endings := [ending for ending in known if file_name.lower().endswith(ending)]:
         return known[max(endings, key=len)]
-    hint = _ELSEWHERE.get(file_name.lower()[-4:])
+    hint = _UNSUPPORTED.get(file_name.lower()[-4:])
     extensions = ", ".join(each.extension for each in FORMATS.values())
     raise InputError(
         hint or f"The name “{file_name}” does not say which format. End it in one of {extensions}."
     )
 
 
-def export(study: Study, name: str, wishes: Wishes) -> bytes:
+def export(study: Study, name: str, options: Wishes) -> bytes:
     name = FORMAT.parse("format", name)
-    for wish, value in wishes._asdict().items():
-        if value != Wishes._field_defaults[wish] and wish not in FORMATS[name].takes:
-            takers = ", ".join(other for other, each in FORMATS.items() if wish in each.takes)
-            raise InputError(f"{wish} does not go with the format {name}, only with {takers}.")
-    if wishes.step is not None:
-        check_step(study.shown, wishes.step)
-    return FORMATS[name].write(study, wishes).encode()
+    for option, value in options._asdict().items():
+        if value != Wishes._field_defaults[option] and option not in FORMATS[name].options:
+            accepting = ", ".join(other for other, each in FORMATS.items() if option in each.options)
+            raise InputError(f"{option} does not go with the format {name}, only with {accepting}.")
+    if options.step is not None:
+        check_step(study.shown, options.step)
+    return FORMATS[name].write(study, options).encode()

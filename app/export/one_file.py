@@ -22,8 +22,8 @@ from treestep.engine import Option
 # Small enough to attach to an e-mail.
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
-# What a copy keeps of the view that it was made from. Other keys may name columns that were set aside.
-_VIEW_KEPT = (
+# Other keys of the view may name columns that were set aside, which a copy must not reveal.
+_KEPT_VIEW_KEYS = (
     "pace",
     "panels",
     "tabs",
@@ -46,12 +46,14 @@ def one_file(
     model, assets = study.model, find_assets()
     features = [column.name for column in model.table.features]
     kept = {
-        key: text for key, text in view.items() if key in _VIEW_KEPT or (key in _AXES and text in features)
+        key: text
+        for key, text in view.items()
+        if key in _KEPT_VIEW_KEYS or (key in _AXES and text in features)
     }
-    tried = [at for at, name in enumerate(features) if view.get("try", "").endswith(f":{name}")]
+    tried = [index for index, name in enumerate(features) if view.get("try", "").endswith(f":{name}")]
     if tried:
         kept["try"] = view["try"]
-    row = _row(study, view)
+    row = _predicted_row(study, view)
     if row is not None:
         kept["cells"] = row
     context = {
@@ -65,13 +67,15 @@ def one_file(
         "licences": _licences(),
     }
     template = TEMPLATES.get_template("one_file.html")
-    left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
+    bytes_left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
     # Base 64 writes three bytes as four.
-    scene = packed_scene(study, budget, left // 4 * 3, Snapshot(MOST_CUTS, step or 1, row, tuple(tried)))
+    scene = packed_scene(
+        study, budget, bytes_left // 4 * 3, Snapshot(MOST_CUTS, step or 1, row, tuple(tried))
+    )
     return template.render(context, scene=b64encode(scene).decode())
 
 
-def _row(study: Study, view: Mapping[str, str]) -> str | None:
+def _predicted_row(study: Study, view: Mapping[str, str]) -> str | None:
     """The whole row in Predict. A link gives it as a row of the table, from 1, and the cells that differ."""
     if "row" not in view and "cells" not in view:
         return None

@@ -1,4 +1,4 @@
-"""The data of a one-file explorer: the scene and every reply, within a budget, less what was set aside."""
+"""The data of a one-file copy: its scene and replies, compressed to fit a budget."""
 
 import zlib
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treestep.app.api.calls import WRITING
 from treestep.app.api.routing import Snapshot
 from treestep.app.core.json_text import to_json
 from treestep.app.core.numbers import count
@@ -16,8 +17,8 @@ from treestep.app.scene.replies import all_replies
 from treestep.app.study import Study
 from treestep.engine import Ints, LimitError
 
-# How many of a curve's cuts may be kept. The last leaves its ends, its best, a peak and a trough.
-_THINNINGS = (MOST_CUTS, 80, 40, 20, 10, 5)
+# Limits on a curve's cuts, tried in turn. Five keeps its ends, its best, a peak and a trough.
+_CUT_LIMITS = (MOST_CUTS, 80, 40, 20, 10, 5)
 
 
 class Budget(NamedTuple):
@@ -27,23 +28,34 @@ class Budget(NamedTuple):
     cuts: int
 
 
-def packed_scene(study: Study, budget: Budget, room: int, snapshot: Snapshot) -> bytes:
-    """The scene as JSON, compressed into `room` bytes."""
+def packed_scene(study: Study, budget: Budget, most_bytes: int, snapshot: Snapshot) -> bytes:
+    """The scene as JSON, compressed into at most `most_bytes`."""
     if (steps := len(study.shown.steps)) > budget.steps:
         raise _too_large(study, f"has {steps:,} steps, and a copy holds at most {budget.steps:,}")
     cuts = _curve_lengths(study)
-    thinnings = [most for most in _THINNINGS if np.minimum(cuts, most).sum() <= budget.cuts]
-    for most in thinnings or _THINNINGS[-1:]:
-        packed, ended_at = _packed(_pieces(study, snapshot._replace(most_cuts=most)), room)
-        if packed:
+    fitting = [most for most in _CUT_LIMITS if np.minimum(cuts, most).sum() <= budget.cuts]
+    for most_cuts in fitting or _CUT_LIMITS[-1:]:
+        packed, last_key = _compress(_json_chunks(study, snapshot._replace(most_cuts=most_cuts)), most_bytes)
+        if len(packed) <= most_bytes:
             return packed
-        if not ended_at.startswith("sweep"):
+        # The curves come last. If it overflowed before them, thinning them cannot help.
+        if not last_key.startswith(("sweep", "end")):
             break
     raise _too_large(study, f"does not fit in a copy's {budget.megabytes} MB, even with its curves thinned")
 
 
+def _compress(chunks: Iterator[tuple[str, bytes]], most_bytes: int) -> tuple[bytes, str]:
+    """Stops once the output is past `most_bytes`. Also gives the key of the last chunk that it took."""
+    compressor, packed, key = zlib.compressobj(), bytearray(), ""
+    for key, chunk in chunks:
+        packed += compressor.compress(chunk)
+        if len(packed) > most_bytes:
+            return bytes(packed), key
+    return bytes(packed + compressor.flush()), key
+
+
 def _curve_lengths(study: Study) -> Ints:
-    """None for an ensemble, whose replies limit its trees' curves themselves."""
+    """Empty for an ensemble, since its members' curves have a limit of their own."""
     nodes = [] if study.whole else study.trace.nodes[: shown_nodes(study.trace)]
     return np.array([each.cuts for node in nodes for each in node.candidates], dtype=np.intp)
 
@@ -54,29 +66,18 @@ def _too_large(study: Study, reason: str) -> LimitError:
     return LimitError(f"This tree {reason}. Grow a smaller one, with a lower max_depth or fewer columns.")
 
 
-def _packed(pieces: Iterator[tuple[str, bytes]], room: int) -> tuple[bytes, str]:
-    """The compressed pieces; or else nothing, and the name of the piece that went past the room."""
-    packer, packed = zlib.compressobj(), bytearray()
-    for name, piece in pieces:
-        packed += packer.compress(piece)
-        if len(packed) > room:
-            return b"", name
-    packed += packer.flush()
-    return (bytes(packed), "") if len(packed) <= room else (b"", "sweep")
-
-
-def _pieces(study: Study, snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
-    """JSON for a pair: the scene, then its replies by their keys."""
+def _json_chunks(study: Study, snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
+    """The JSON of `[scene, replies]`, a chunk at a time, each with its reply's key."""
     scene = bare_scene(study)
     # With the id, anyone who can reach the server could read the whole file.
     scene["table"] |= {"id": "", "notes": _notes(study, scene["points"], snapshot.most_cuts)}
     yield "scene", b"[%b,{" % to_json(scene)
-    # A reply for each node and each candidate is about one a step.
+    # There is a reply for each node and each candidate, so about as many as there are steps.
     steps = len(study.shown.steps)
     for done, (key, reply) in enumerate(all_replies(study, snapshot)):
-        report("Writing out the steps", min(done / steps, 1))
+        report(WRITING, min(done / steps, 1))
         yield key, b"%b%b:%b" % (b"," if done else b"", to_json(key), to_json(reply))
-    yield "sweep", b"}]"
+    yield "end", b"}]"
 
 
 def _notes(study: Study, points: dict[str, Any], most_cuts: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""One module a command, each with a `command`. These decorators give it FILE and the settings as flags."""
+"""One module for each command, with a function `command`. These decorators add FILE and the settings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,44 +10,27 @@ from typing import Annotated, Any
 import typer
 
 from treestep.app.core.terminal import note, printable
-from treestep.app.examples import EXAMPLES
 from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
 from treestep.app.study import grow_study
+from treestep.app.tables import MOST_BYTES as MOST_BYTES
 from treestep.app.tables import (
-    MOST_BYTES,
     READING,
     Reading,
-    ReadTable,
-    open_table,
-    read_table,
     with_test_rows,
 )
-from treestep.engine import InputError, Option
+from treestep.app.tables import ReadTable as ReadTable
+from treestep.app.tables import open_table as open_table
+from treestep.app.tables import read_table as read_table
+from treestep.app.tables.local import is_example, read_file, read_source
+from treestep.engine import InputError
+from treestep.engine import Option
 
 Command = Callable[..., None]
+# The values of the flags that were given, by their settings' names.
 Given = dict[str, list[str]]
 
 FILE_HELP = "A table's file, or the name of an example such as iris."
 _PLACEHOLDERS = {"choice": "CHOICE", "whole": "N", "number": "NUMBER", "text": "TEXT", "texts": "TEXT"}
-
-
-def read_file(path: str | Path) -> tuple[bytes, str]:
-    """A file's bytes and name. It stops just past the size limit, which the reader then refuses."""
-    # A name that is not valid in the system's encoding could be neither stored nor printed.
-    name = Path(path).name.encode(errors="replace").decode()
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MOST_BYTES + 1), name
-    except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None
-
-
-def is_example(file: str) -> bool:
-    return file in EXAMPLES and not Path(file).is_file()
-
-
-def read_source(file: str, reading: Reading) -> ReadTable:
-    return open_table(file, reading) if is_example(file) else read_table(*read_file(file), reading)
 
 
 def with_flags(options: Mapping[str, Option]) -> Callable[[Command], Command]:
@@ -59,23 +42,23 @@ def with_flags(options: Mapping[str, Option]) -> Callable[[Command], Command]:
             flags = {name: values.pop(name) for name in options}
             command({name: texts for name, texts in flags.items() if texts}, **values)
 
-        return _signed(run, [*_parameters(command)[1:], *(_flag(*item) for item in options.items())])
+        return _with_signature(run, [*_parameters(command)[1:], *(_flag(*item) for item in options.items())])
 
     return decorate
 
 
 def table_command(command: Command) -> Command:
-    """For `command(source, ...)`."""
+    """Adds FILE and the reading flags, and calls `command(source, ...)` with the table as it was read."""
 
     @wraps(command)
     def run(given: Given, file: str, **values: Any) -> None:
         command(read_source(file, Reading.parse(given)), **values)
 
-    return with_flags(READING)(_signed(run, [_GIVEN, _FILE, *_parameters(command)[1:]]))
+    return with_flags(READING)(_with_signature(run, [_GIVEN, _FILE, *_parameters(command)[1:]]))
 
 
 def study_command(command: Command) -> Command:
-    """For `command(study, ...)`. The notes on the table go to standard error."""
+    """Adds FILE and every setting's flag, and calls `command(study, ...)`. Notes go to standard error."""
 
     @wraps(command)
     def run(given: Given, file: str, test_table: Path | None, **values: Any) -> None:
@@ -89,7 +72,7 @@ def study_command(command: Command) -> Command:
         command(replace(study, member=query.member), **values)
 
     flags = {**SETTINGS, "member": MEMBER}
-    return with_flags(flags)(_signed(run, [_GIVEN, _FILE, *_parameters(command)[1:], _TEST_TABLE]))
+    return with_flags(flags)(_with_signature(run, [_GIVEN, _FILE, *_parameters(command)[1:], _TEST_TABLE]))
 
 
 def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
@@ -101,7 +84,7 @@ def _parameters(command: Command) -> list[Parameter]:
     return [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in declared]
 
 
-def _signed(command: Command, parameters: list[Parameter]) -> Command:
+def _with_signature(command: Command, parameters: list[Parameter]) -> Command:
     """Typer builds a command from its function's signature and annotations."""
     vars(command)["__signature__"] = Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -116,7 +99,7 @@ def _flag(name: str, option: Option) -> Parameter:
         metavar=_PLACEHOLDERS[option.kind],
         rich_help_panel="Reading the table" if name in READING else "Growing the tree",
     )
-    # Always a list of texts, as in a query, so that the same code checks both.
+    # Every flag is a list of strings, as in a query, so that the same code checks both.
     return _parameter(name, Annotated[list[str] | None, flag], None)
 
 

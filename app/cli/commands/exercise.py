@@ -11,7 +11,7 @@ from treestep.engine import InputError, parse_options
 
 Seed = Annotated[str, typer.Option(help=OPTIONS["seed"].help, metavar="N")]
 Out = Annotated[Path, typer.Option(help="Where the files go. It is made if need be.", metavar="FOLDER")]
-Kind = Annotated[
+Property = Annotated[
     str,
     typer.Option(
         "--property",
@@ -24,20 +24,20 @@ Force = Annotated[bool, typer.Option("--force", help="Replace files that are alr
 
 
 def command(
-    seed: Seed, out: Out, kind: Kind = "no_ties", variants: Variants = "1", force: Force = False
+    seed: Seed, out: Out, property_: Property = "no_ties", variants: Variants = "1", force: Force = False
 ) -> None:
     """Write an exercise: its table, its sheet and its worked key, as HTML, Markdown and LaTeX."""
-    order = parse_options(OPTIONS, {"seed": seed, "property": kind, "variants": variants})
-    made = {out / name: text.encode() for name, text in files(*order.values()).items()}
+    options = parse_options(OPTIONS, {"seed": seed, "property": property_, "variants": variants})
+    contents = {out / name: text.encode() for name, text in files(*options.values()).items()}
     try:
         # All are checked first, so that a refusal leaves no sheet beside another exercise's key.
-        for path, content in made.items():
+        for path, content in contents.items():
             if not force and path.exists() and path.read_bytes() != content:
                 raise InputError(f"“{path}” is already there. Choose another folder, or add --force.")
-        for folder in {path.parent for path in made}:
+        for folder in {path.parent for path in contents}:
             folder.mkdir(parents=True, exist_ok=True)
-        save_files(made)
-        for path in made:
+        save_files(contents)
+        for path in contents:
             show(printable(str(path)))
     except OSError as error:
         raise InputError(f"Cannot write “{error.filename or out}”: {error.strerror}.") from None

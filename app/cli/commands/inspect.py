@@ -20,23 +20,33 @@ def command(
     source: ReadTable, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
 ) -> None:
     """Show how a file was read: its columns, first rows and notes."""
-    found = source.inspect()
+    inspection = source.inspect()
     if as_json:
-        show_json(found)
+        show_json(inspection)
         return
-    size = f"{count(found['rows'], 'row')}, {count(len(found['columns']), 'column')}"
-    columns = [["column", "type", "role", "missing", "different", "spread"], *map(_column, found["columns"])]
-    rows = [[shorten(cell, 20) for cell in row] for row in [source.names, *found["first_rows"]]]
+    size = f"{count(inspection['rows'], 'row')}, {count(len(inspection['columns']), 'column')}"
+    columns = [
+        ["column", "type", "role", "missing", "different", "spread"],
+        *map(_column_row, inspection["columns"]),
+    ]
+    rows = [[shorten(cell, 20) for cell in row] for row in [source.names, *inspection["first_rows"]]]
     blocks = [
-        [printable(line) for line in (f"{source.name}: {size}", _form(found["form"]), _target(found))],
+        [
+            printable(line)
+            for line in (
+                f"{source.name}: {size}",
+                _describe_format(inspection["form"]),
+                _describe_target(inspection),
+            )
+        ],
         aligned(columns),
         aligned(rows),
-        [f"Note: {printable(note)}" for note in found["notes"]],
+        [f"Note: {printable(note)}" for note in inspection["notes"]],
     ]
     show("\n\n".join("\n".join(block) for block in blocks if block))
 
 
-def _form(form: dict[str, Any]) -> str:
+def _describe_format(form: dict[str, Any]) -> str:
     separator = {mark: name for name, mark in SEPARATORS.items()}.get(form["separator"], form["separator"])
     parts = [
         form["encoding"],
@@ -48,12 +58,12 @@ def _form(form: dict[str, Any]) -> str:
     return f"Read as {', '.join(filter(None, [form['kind'], *parts]))}"
 
 
-def _target(found: dict[str, Any]) -> str:
-    classes = [f"{shorten(item['label'])} ({amount(item['count'])})" for item in found["classes"]]
-    return f"Predicts {found['target']}: {series(classes, 9) if classes else 'a number'}"
+def _describe_target(inspection: dict[str, Any]) -> str:
+    classes = [f"{shorten(item['label'])} ({amount(item['count'])})" for item in inspection["classes"]]
+    return f"Predicts {inspection['target']}: {series(classes, 9) if classes else 'a number'}"
 
 
-def _column(column: dict[str, Any]) -> list[str]:
+def _column_row(column: dict[str, Any]) -> list[str]:
     counts = [bar["count"] for bar in column["histogram"]]
     return [
         shorten(column["name"]),
