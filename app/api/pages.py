@@ -12,6 +12,7 @@ from treestep.app.pages import TEMPLATES
 from treestep.app.tables import MOST_BYTES, READING, Reading
 from treestep.app.web.bundles import MODULES, SHEETS, front_end
 from treestep.engine import APPLIES_WITH, GROWING, Option, Settings
+from treestep.engine.settings import SETTING_RULES
 
 
 class _Page(NamedTuple):
@@ -92,6 +93,7 @@ def page_config(assets: Assets) -> dict[str, Any]:
         "tools": assets.within("tools"),
         "options": {"growing": _described(GROWING, Settings), "reading": _described(READING, Reading)},
         "appliesWith": APPLIES_WITH,
+        "settingRules": SETTING_RULES,
         "examples": [asdict(example) for example in EXAMPLES.values()],
         "firstExample": FIRST_EXAMPLE,
         "mostBytes": MOST_BYTES,

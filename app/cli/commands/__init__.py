@@ -12,17 +12,8 @@ import typer
 from treestep.app.core.terminal import note, printable
 from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
 from treestep.app.study import grow_study
-from treestep.app.tables import MOST_BYTES as MOST_BYTES
-from treestep.app.tables import (
-    READING,
-    Reading,
-    with_test_rows,
-)
-from treestep.app.tables import ReadTable as ReadTable
-from treestep.app.tables import open_table as open_table
-from treestep.app.tables import read_table as read_table
+from treestep.app.tables import READING, Reading, with_test_rows
 from treestep.app.tables.local import is_example, read_file, read_source
-from treestep.engine import InputError
 from treestep.engine import Option
 
 Command = Callable[..., None]
