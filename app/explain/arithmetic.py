@@ -5,7 +5,7 @@ moved the last digit, and writes ≈ there. No term holds a user's text.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,56 +19,83 @@ TEX_WIDTH = 50
 TEXT_WIDTH = 76
 _SIGN_WIDTH = 2.6
 
-# How tightly a term holds together, which decides where it needs brackets.
-_SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
+# A sum is written out up to this many terms. Beyond it, the smallest are added up into the last.
+MOST_TERMS = 12
+
+# Operator precedence, which decides where a term needs brackets.
+_SUM, _NEGATIVE, PRODUCT, _POWER, _ATOM = range(5)
 
 
 @dataclass(slots=True)
 class Term:
+    """An expression. Terms combine with each other, and with plain numbers, by + − * / and **."""
+
     tex: str
     text: str
     # NaN where it holds a symbol.
     value: float
     width: float
-    rank: int = _ATOM
+    precedence: int = _ATOM
     # A sum's terms, the later ones with their signs: a line may break before any of them.
     addends: tuple["Term", ...] = ()
 
-    def __add__(self, other: "Term") -> "Term":
-        return total([self, other])
+    def __add__(self, other: "Term | float") -> "Term":
+        return total([self, _as_term(other)])
 
-    def __sub__(self, other: "Term") -> "Term":
-        return total([self, -other])
+    def __radd__(self, other: float) -> "Term":
+        return _as_term(other) + self
+
+    def __sub__(self, other: "Term | float") -> "Term":
+        return total([self, -_as_term(other)])
+
+    def __rsub__(self, other: float) -> "Term":
+        return _as_term(other) - self
 
     def __neg__(self) -> "Term":
-        inner = self.at_least(_PRODUCT)
+        inner = self.bracketed(PRODUCT)
         return Term(f"-{inner.tex}", MINUS + inner.text, -inner.value, inner.width + 1.6, _NEGATIVE)
 
-    def __mul__(self, other: "Term") -> "Term":
-        left, right = self.at_least(_PRODUCT), other.at_least(_PRODUCT)
+    def __mul__(self, other: "Term | float") -> "Term":
+        left, right = self.bracketed(PRODUCT), _as_term(other).bracketed(PRODUCT)
         # A bracket, a logarithm or a symbol needs no sign before it.
         sign = r" \times " if right.tex[0].isdigit() or right.tex.startswith((r"\tfrac", r"\frac")) else r"\,"
         width = left.width + right.width + (_SIGN_WIDTH if "times" in sign else 0.4)
         text = f"{left.text} × {right.text}"
-        return Term(left.tex + sign + right.tex, text, left.value * right.value, width, _PRODUCT)
+        return Term(left.tex + sign + right.tex, text, left.value * right.value, width, PRODUCT)
 
-    def __truediv__(self, other: "Term") -> "Term":
-        text = f"{self.at_least(_PRODUCT).text} / {other.at_least(_ATOM).text}"
+    def __rmul__(self, other: float) -> "Term":
+        return _as_term(other) * self
+
+    def __truediv__(self, other: "Term | float") -> "Term":
+        other = _as_term(other)
+        text = f"{self.bracketed(PRODUCT).text} / {other.bracketed(_ATOM).text}"
         width = max(self.width, other.width) + 0.6
-        return Term(rf"\frac{{{self.tex}}}{{{other.tex}}}", text, _divide(self, other), width, _PRODUCT)
+        return Term(rf"\frac{{{self.tex}}}{{{other.tex}}}", text, _divide(self, other), width, PRODUCT)
 
-    def __pow__(self, power: "Term") -> "Term":
-        base = self.at_least(_ATOM)
-        text = f"{base.text}²" if power.text == "2" else f"{base.text}^{power.at_least(_ATOM).text}"
+    def __rtruediv__(self, other: float) -> "Term":
+        return _as_term(other) / self
+
+    def __rpow__(self, base: float) -> "Term":
+        return _as_term(base) ** self
+
+    def __pow__(self, power: "Term | float") -> "Term":
+        if power == 0.5:
+            return root(self)
+        base, power = self.bracketed(_ATOM), _as_term(power)
+        text = f"{base.text}²" if power.text == "2" else f"{base.text}^{power.bracketed(_ATOM).text}"
         value = base.value * base.value if power.text == "2" else math.pow(base.value, power.value)
         return Term(f"{base.tex}^{{{power.tex}}}", text, value, base.width + 0.8 * power.width, _POWER)
 
-    def at_least(self, rank: int) -> "Term":
-        """In brackets, if it would otherwise fall apart."""
-        if self.rank >= rank:
+    def bracketed(self, precedence: int) -> "Term":
+        """In brackets, if it binds less tightly than this."""
+        if self.precedence >= precedence:
             return self
         tex = rf"\left({self.tex}\right)" if "frac" in self.tex else f"({self.tex})"
         return Term(tex, f"({self.text})", self.value, self.width + 1.8)
+
+
+def _as_term(value: Term | float) -> Term:
+    return value if isinstance(value, Term) else number(value)
 
 
 def _divide(top: Term, bottom: Term) -> float:
@@ -81,7 +108,7 @@ def symbol(tex: str, text: str = "", width: float = 0) -> Term:
 
 
 def word(name: str) -> Term:
-    """A quantity that is named in our own words."""
+    """A quantity that is named by a word, such as Gain. Never a user's text."""
     return Term(rf"\text{{{name}}}", name, math.nan, len(name))
 
 
@@ -89,8 +116,8 @@ def fixed(value: float, decimals: int) -> Term:
     digits, power = numbers.parts(value, decimals)
     tex = digits.replace(",", "{,}").replace(MINUS, "-") + (rf" \times 10^{{{power}}}" if power else "")
     text = numbers.fixed(value, decimals) if power else digits
-    rank = _NEGATIVE if digits[0] == MINUS else _PRODUCT if power else _ATOM
-    return Term(tex, text, numbers.rounded(value, decimals), len(text), rank)
+    precedence = _NEGATIVE if digits[0] == MINUS else PRODUCT if power else _ATOM
+    return Term(tex, text, numbers.rounded(value, decimals), len(text), precedence)
 
 
 def number(value: float, places: int = WORKING_PLACES) -> Term:
@@ -103,9 +130,9 @@ def number(value: float, places: int = WORKING_PLACES) -> Term:
 
 def share(top: Term, bottom: Term) -> Term:
     """A small fraction, such as 6/10."""
-    text = f"{top.at_least(_POWER).text}/{bottom.at_least(_POWER).text}"
+    text = f"{top.bracketed(_POWER).text}/{bottom.bracketed(_POWER).text}"
     width = 0.8 * max(top.width, bottom.width) + 0.6
-    return Term(rf"\tfrac{{{top.tex}}}{{{bottom.tex}}}", text, _divide(top, bottom), width, _PRODUCT)
+    return Term(rf"\tfrac{{{top.tex}}}{{{bottom.tex}}}", text, _divide(top, bottom), width, PRODUCT)
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -132,6 +159,28 @@ def _signed(term: Term) -> Term:
     return Term(f"+ {term.tex}", f"+ {term.text}", term.value, term.width + _SIGN_WIDTH)
 
 
+def largest(weights: Sequence[float]) -> tuple[list[int], list[int]]:
+    """Of the weights above zero: the positions of those to write out, and of those to lump together."""
+    present = [at for at, weight in enumerate(weights) if weight > 0]
+    if len(present) <= MOST_TERMS:
+        return present, []
+    ranked = sorted(present, key=lambda at: -weights[at])
+    return sorted(ranked[: MOST_TERMS - 1]), ranked[MOST_TERMS - 1 :]
+
+
+def long_sum(terms: Sequence[Term], values: Sequence[float]) -> Term:
+    """Terms in their order. Where they are too many, the last stands for all the rest."""
+    if len(terms) <= MOST_TERMS:
+        return total(terms)
+    return total([*terms[: MOST_TERMS - 1], number(sum(values[MOST_TERMS - 1 :]))])
+
+
+def long_sum_note(terms: int, things: str) -> str:
+    return (
+        f"The last term adds up the other {terms - MOST_TERMS + 1:,} {things}." if terms > MOST_TERMS else ""
+    )
+
+
 _LOGS = {
     "2": (r"\log_2", "log₂", math.log2),
     "e": (r"\ln", "ln", math.log),
@@ -142,7 +191,7 @@ _LOGS = {
 def log(base: str, term: Term) -> Term:
     tex, text, function = _LOGS[base]
     value = function(term.value) if term.value > 0 else math.nan
-    return Term(f"{tex} {term.at_least(_PRODUCT).tex}", f"{text}({term.text})", value, term.width + len(text))
+    return Term(f"{tex} {term.bracketed(PRODUCT).tex}", f"{text}({term.text})", value, term.width + len(text))
 
 
 def root(term: Term) -> Term:
@@ -253,7 +302,7 @@ class Block(NamedTuple):
     note: str = ""
     # A general remark, such as a synonym, which a document makes only once.
     gloss: str = ""
-    # It holds the answer.
+    # Whether it holds the step's answer.
     key: bool = False
     # Blocks with the same name say the same thing, so a document prints only the first.
     shared: str = ""

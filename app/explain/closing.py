@@ -6,8 +6,18 @@ from typing import NamedTuple
 from treestep.app.core.numbers import amount, count, figure, percent
 from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
-from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
-from treestep.app.explain.impurity import MOST_TERMS, long_sum, long_sum_note
+from treestep.app.explain.arithmetic import (
+    MOST_TERMS,
+    Block,
+    Equation,
+    Working,
+    equation,
+    long_sum,
+    long_sum_note,
+    number,
+    symbol,
+    word,
+)
 from treestep.engine import Part, Trace
 from treestep.engine.accuracy import Metrics, metrics_of
 

@@ -1,9 +1,9 @@
-"""The sentences of the first look at a node, and of its split."""
+"""The sentence that introduces a node, and that of its split."""
 
 from treestep.app.core.numbers import amount, apart, count, figure
 from treestep.app.core.text import Rich, bold, rich, series
-from treestep.app.explain import names, phrases, tries
-from treestep.app.explain.measure import Measure
+from treestep.app.explain import c45, names, phrases, tries
+from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Split, Trace
 from treestep.engine.ensembles import columns_at
 
@@ -11,9 +11,9 @@ _MOST_BRANCHES_NAMED = 5
 _MEANINGS = {"error": "the share outside the largest class", "squared_error": "how spread out the values are"}
 
 
-def look(trace: Trace, node: Node) -> Rich:
-    measure, rows = Measure.of(trace.settings), bold(count(node.samples, "row"))
-    impurity = bold(measure.quantity(node.impurity))
+def node_sentence(trace: Trace, node: Node) -> Rich:
+    criterion, rows = trace.criterion, bold(count(node.samples, "row"))
+    impurity = bold(quantity(criterion, node.impurity))
     if trace.classes:
         holds = f": {phrases.class_counts(trace.classes, node.counts)}"
     else:
@@ -27,13 +27,13 @@ def look(trace: Trace, node: Node) -> Rich:
         )
         return rich(
             f"Next, the branch {bold(phrases.condition(trace, node))}, with {rows}{holds}.",
-            f"{still} {measure.impurity} is {impurity}.",
+            f"{still} {criterion.impurity_name} is {impurity}.",
             draw,
         )
-    meaning = _MEANINGS.get(measure.criterion, "how mixed the classes are")
+    meaning = _MEANINGS.get(criterion.name, "how mixed the classes are")
     return rich(
-        f"Start with {rows}{_counting(trace)}{holds}.",
-        f"Their {measure.impurity} ({meaning}) is {impurity}.",
+        f"Start with {rows}{_weighting(trace)}{holds}.",
+        f"Their {criterion.impurity_name} ({meaning}) is {impurity}.",
         draw or phrases.set_aside(trace) or "Which question lowers it most?",
     )
 
@@ -46,33 +46,33 @@ def _columns_drawn(trace: Trace, node: Node) -> str:
     return f"This node draws {listed}; the rest are barred."
 
 
-def _counting(trace: Trace) -> str:
+def _weighting(trace: Trace) -> str:
     if trace.settings.ensemble in ("bagging", "forest"):
         return " (repeats included)"
     return "" if trace.table.weights is None else " (counted by weight)"
 
 
-def split(trace: Trace, node: Node) -> Rich:
+def split_sentence(trace: Trace, node: Node) -> Rich:
     assert node.split
     chosen = node.split
     name, ranking = bold(phrases.split_name(trace, chosen.question)), phrases.ranked(node)
     if chosen.by_hand:
         reason = f"Split on {name}, chosen by hand: {_by_hand(trace, node, chosen, ranking)}"
     else:
-        reason = f"Split on {name}: {_merit(trace, node, chosen, ranking)}"
+        reason = f"Split on {name}: {_why_best(trace, node, chosen, ranking)}"
     return rich(
         reason,
-        _turn(trace, node, chosen),
+        _why_now(trace, node, chosen),
         _where_rows_go(trace, node, chosen),
         *_conventions(chosen, ranking),
         asides=[_midpoint(trace, chosen, ranking), _unchanged(trace, node)],
     )
 
 
-def _scores(trace: Trace, chosen: Split, digits: str = "") -> str:
+def _score_phrase(trace: Trace, chosen: Split, digits: str = "") -> str:
     if chosen.ratio is not None:
         return f"its gain ratio is {bold(digits or figure(chosen.ratio))}"
-    return f"it gains {bold(Measure.of(trace.settings).quantity(chosen.gain, digits))}"
+    return f"it gains {bold(quantity(trace.criterion, chosen.gain, digits))}"
 
 
 def _score(chosen: Split) -> float:
@@ -82,48 +82,43 @@ def _score(chosen: Split) -> float:
 def _by_hand(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> str:
     best = ranking[0] if ranking and not ranking[0].excluded else None
     if best is None:
-        return f"{_scores(trace, chosen)}."
+        return f"{_score_phrase(trace, chosen)}."
     if best.score <= _score(chosen) + phrases.slack(trace, node):
-        return f"{_scores(trace, chosen)}, as good as any."
+        return f"{_score_phrase(trace, chosen)}, as good as any."
     own, other = apart(_score(chosen), best.score)
-    rival = phrases.split_name(trace, best.question)
-    return f"{_scores(trace, chosen, own)}, against {other} for the best, {rival}."
+    best_name = phrases.split_name(trace, best.question)
+    return f"{_score_phrase(trace, chosen, own)}, against {other} for the best, {best_name}."
 
 
-def _merit(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> str:
+def _why_best(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> str:
     if chosen.gain <= 0:
         tie = " In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
         return f"{bold('no column gains anything')}, but a later question may still help.{tie}"
     if chosen.tied_with:
         named = 5 if len("".join(chosen.tied_with[:5])) <= 40 else 3
         return (
-            f"{_scores(trace, chosen)}, tied with {series(chosen.tied_with, named)}. "
+            f"{_score_phrase(trace, chosen)}, tied with {series(chosen.tied_with, named)}. "
             "In a tie, the leftmost column of the table wins."
         )
-    barred = max((c for c in ranking if c.excluded == "below average"), key=lambda c: c.score, default=None)
-    if barred and barred.score > _score(chosen):
-        own, other = apart(_score(chosen), barred.score)
-        gain, average = apart(barred.gain, trace.average_gain(node.id) or 0)
-        return (
-            f"{_scores(trace, chosen, own)}. {barred.feature} has {other}, "
-            f"but its gain, {gain}, is below the average, {average}."
-        )
+    if beaten := c45.why_it_beats(trace, node, _score(chosen)):
+        own, reason = beaten
+        return f"{_score_phrase(trace, chosen, own)}. {reason}"
     if len(ranking) == 1 and "not drawn" in trace.unusable(node.id).values():
-        return f"{_scores(trace, chosen)}, and no other column that was drawn can split these rows."
+        return f"{_score_phrase(trace, chosen)}, and no other column that was drawn can split these rows."
     if len(ranking) == 1:
-        return f"{_scores(trace, chosen)}, and no other column can split these rows."
+        return f"{_score_phrase(trace, chosen)}, and no other column can split these rows."
     if ranking[1].excluded:
-        return f"{_scores(trace, chosen)}, and C4.5 rules out every other column."
+        return f"{_score_phrase(trace, chosen)}, and C4.5 rules out every other column."
     own, other = apart(_score(chosen), ranking[1].score)
-    return f"{_scores(trace, chosen, own)}, ahead of {ranking[1].feature} at {other}."
+    return f"{_score_phrase(trace, chosen, own)}, ahead of {ranking[1].feature} at {other}."
 
 
 def priority(trace: Trace, node: Node, chosen: Split) -> float:
-    """What best-first order goes by."""
+    """Best-first order splits the node with the largest priority next."""
     return node.samples / trace.nodes[0].samples * chosen.gain
 
 
-def _turn(trace: Trace, node: Node, chosen: Split) -> str:
+def _why_now(trace: Trace, node: Node, chosen: Split) -> str:
     if trace.settings.order != "best" or node.parent is None or chosen.by_hand:
         return ""
     return f"This node is next, with the best share of rows × gain ({figure(priority(trace, node, chosen))})."

@@ -2,28 +2,28 @@
 
 from treestep.app.core.numbers import amount, apart, count, exact, figure
 from treestep.app.core.text import Rich, bold, rich
-from treestep.app.explain import phrases
-from treestep.app.explain.measure import Measure
+from treestep.app.explain import c45, phrases
+from treestep.app.explain.criteria import quantity
 from treestep.engine import Node, Trace
 
 
 def leaf(trace: Trace, node: Node) -> Rich:
     where = phrases.condition(trace, node)
     subject = f"{bold(where) if where else 'The root'} becomes a leaf:"
-    said = bold(phrases.prediction(node))
+    prediction = bold(phrases.prediction(node))
     if node.stop == "pure":
-        return rich(f"{subject} {_all_rows(trace, node)} {said}, so there is nothing left to ask.")
+        return rich(f"{subject} {_all_rows(trace, node)} {prediction}, so there is nothing left to ask.")
     if node.stop == "empty branch":
-        return rich(f"{subject} {reason(trace, node)}.", f"It takes its parent's prediction, {said}.")
+        return rich(f"{subject} {reason(trace, node)}.", f"It takes its parent's prediction, {prediction}.")
     if trace.classes:
-        predicts = f"It predicts {said}, from {phrases.class_counts(trace.classes, node.counts)}."
+        predicts = f"It predicts {prediction}, from {phrases.class_counts(trace.classes, node.counts)}."
     else:
-        predicts = f"It predicts {said}, the mean of its {count(node.samples, 'row')}."
+        predicts = f"It predicts {prediction}, the mean of its {count(node.samples, 'row')}."
     can_go_on = node.stop == "no gain" and not trace.algorithm.corrects_gain and not trace.settings.min_gain
     tie = phrases.class_tie(trace, node)
     return rich(
         f"{subject} {reason(trace, node)}.",
-        f"It predicts {said}: {tie}" if tie else predicts,
+        f"It predicts {prediction}: {tie}" if tie else predicts,
         "If it were split anyway, a later question might still help." if can_go_on else "",
         "" if where else phrases.set_aside(trace),
     )
@@ -48,10 +48,10 @@ def reason(trace: Trace, node: Node) -> str:
         case "too few rows":
             return _too_few(trace, node)
         case "no gain":
-            return _no_gain(trace, node)
+            return c45.why_no_gain(trace, node) or _no_gain(trace, node)
         case "gain too small":
             best, least = phrases.ranked(node)[0], settings.min_gain or 0
-            gain = Measure.of(settings).quantity(best.gain, apart(best.gain, least)[0])
+            gain = quantity(trace.criterion, best.gain, apart(best.gain, least)[0])
             return f"the best split, on {best.feature}, gains {gain}, below the minimum of {exact(least)}"
         case "no column left":
             return "its rows are alike in every column, so no question can part them"
@@ -76,10 +76,5 @@ def _too_few(trace: Trace, node: Node) -> str:
 
 
 def _no_gain(trace: Trace, node: Node) -> str:
-    excluded = {candidate.excluded for candidate in node.candidates}
-    if "below average" in excluded and trace.average_gain(node.id) is None:
-        return "the columns that could split it have too many values for C4.5 to trust"
-    if "penalty" in excluded:
-        return "no column has any gain left after C4.5's threshold penalty"
     drawn = " that was drawn" if "not drawn" in trace.unusable(node.id).values() else ""
-    return f"no column{drawn} lowers the {Measure.of(trace.settings).impurity}, so there is no gain"
+    return f"no column{drawn} lowers the {trace.criterion.impurity_name}, so there is no gain"

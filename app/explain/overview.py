@@ -7,8 +7,8 @@ import numpy as np
 from treestep.app.core.numbers import amount, count, exact, percent
 from treestep.app.core.text import Rich, bold, capital, rich, series
 from treestep.app.explain import names, phrases
+from treestep.app.explain.criteria import score_name
 from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.measure import Measure
 from treestep.app.explain.rules import RuleBook
 from treestep.engine import Node, Trace
 from treestep.engine import table as tables
@@ -36,8 +36,8 @@ def opening(model: Model) -> Iterator[Part]:
 
 
 def _conventions(model: Model) -> list[str]:
-    settings, measure = model.settings, Measure.of(model.settings)
-    logarithm = f", with logarithms to base {settings.log_base}" if measure.is_entropy else ""
+    settings, criterion = model.settings, model.criterion
+    logarithm = f", with logarithms to base {settings.log_base}" if criterion.uses_log else ""
     kinds = {column.categories is None for column in model.table.features}
     place = "halfway between two values" if settings.thresholds == "midpoint" else "at a value in the table"
     branches = "one branch for each" if settings.branches == "multiway" else "two groups"
@@ -46,7 +46,7 @@ def _conventions(model: Model) -> list[str]:
         words(limit) for name, words in _LIMITS.items() if (limit := getattr(settings, name)) is not None
     ]
     return [
-        f"{algorithm} takes the split with the largest {measure.score}{logarithm}.",
+        f"{algorithm} takes the split with the largest {score_name(criterion)}{logarithm}.",
         f"Numbers are cut {place}, and ≤ goes left." if True in kinds else "",
         f"A column of categories is split into {branches}." if False in kinds else "",
         f"Limits: {series(limits, 5)}." if limits else "",
@@ -89,7 +89,7 @@ def closing(trace: Trace) -> Iterator[Part]:
     if shares.any():
         yield Heading(3, "Importance")
         used = [column for column in np.argsort(-shares, kind="stable").tolist() if shares[column]]
-        header = ["Column", f"Share of the {Measure.of(trace.settings).impurity} removed"]
+        header = ["Column", f"Share of the {trace.criterion.impurity_name} removed"]
         yield Grid(header, [[trace.table.features[column].name, percent(shares[column])] for column in used])
 
 

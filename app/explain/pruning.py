@@ -3,7 +3,6 @@
 from treestep.app.core.numbers import amount, apart, count, exact
 from treestep.app.core.text import Rich, bold, rich
 from treestep.app.explain import phrases
-from treestep.app.explain.measure import Measure
 from treestep.engine import Node, Step, Trace, Verdict
 from treestep.engine.algorithms import c45
 
@@ -81,7 +80,7 @@ def _validated(trace: Trace, verdict: Verdict) -> str:
 def _weakest_link(trace: Trace, verdict: Verdict) -> str:
     assert trace.pruning
     own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)[0], exact(trace.pruning.alpha)
-    impurity = Measure.of(trace.settings).impurity
+    impurity = trace.criterion.impurity_name
     weakest = f"it is the weakest link. Each extra leaf lowers the tree's {impurity} by {bold(own)}"
     if verdict.outcome == "pruned":
         return f"{weakest}, no more than the price of a leaf, α = {limit}."

@@ -38,7 +38,7 @@ class RuleBook:
 
     def __init__(self, trace: Trace) -> None:
         self._trace, self._regions = trace, regions(trace)
-        self._worded: dict[tuple[int, Condition], str] = {}
+        self._written: dict[tuple[int, Condition], str] = {}
 
     def rules(self, tree: Tree) -> Iterator[Rule]:
         """In the order of the leaves. A split's `otherwise` follows its branches' rules."""
@@ -69,19 +69,19 @@ class RuleBook:
             categories=(arriving.categories or frozenset()).difference(*(t.categories or () for t in taken)),
             missing=arriving.missing and not any(condition.missing for condition in taken),
         )
-        if not (left.categories or (left.missing and self._names_missing[column])):
+        if not (left.categories or (left.missing and self._mentions_missing[column])):
             return None
         return self._rule(here, {**self._regions[node], column: left}, 0)
 
     def _is_gathered(self, node: Node) -> bool:
         """C4.5 keeps every empty branch of a column with many values, but they read better as one."""
-        if node.samples or node.parent is None or node.children or not self._trace.algorithm.shares_missing:
+        if node.samples or node.parent is None or node.children or not self._trace.algorithm.multiway_only:
             return False
         parent = self._trace.nodes[node.parent]
         return len(parent.children) > MOST_VALUES_WITH_EMPTY_BRANCHES and node.prediction == parent.prediction
 
     @cached_property
-    def _names_missing(self) -> list[bool]:
+    def _mentions_missing(self) -> list[bool]:
         """A rule speaks of missing values where the table has some. C4.5 shares such rows among the rules."""
         trace = self._trace
         return [
@@ -101,13 +101,13 @@ class RuleBook:
         return Rule(node.id, conditions, phrases.prediction(node), support, accuracy)
 
     def _condition(self, column: int, condition: Condition) -> str:
-        if (column, condition) not in self._worded:
-            self._worded[column, condition] = self._word(column, condition)
-        return self._worded[column, condition]
+        if (column, condition) not in self._written:
+            self._written[column, condition] = self._write_condition(column, condition)
+        return self._written[column, condition]
 
-    def _word(self, index: int, condition: Condition) -> str:
+    def _write_condition(self, index: int, condition: Condition) -> str:
         column = self._trace.table.features[index]
-        missing = condition.missing and self._names_missing[index]
+        missing = condition.missing and self._mentions_missing[index]
         if not condition.known:
             return f"{column.name} is {MISSING_WORD if missing else 'new to the table'}"
         if condition.categories is not None:
@@ -115,7 +115,7 @@ class RuleBook:
             others = [
                 code for code in range(len(column.categories or ())) if code not in condition.categories
             ]
-            others += [MISSING] if self._names_missing[index] and not missing else []
+            others += [MISSING] if self._mentions_missing[index] and not missing else []
             if len(codes) > max(MOST_NAMED, len(others)) and others:
                 return f"{column.name} is not {names.categories(column, others, len(others))}"
             return f"{column.name} = {names.categories(column, codes, len(codes))}"

@@ -70,7 +70,11 @@ def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]
 
 
 def _header(bench: Bench, *, ratio: bool) -> list[str]:
-    return [f"Weighted {bench.measure.impurity}", "Gain", *(["Split entropy", "Gain ratio"] if ratio else [])]
+    return [
+        f"Weighted {bench.criterion.impurity_name}",
+        "Gain",
+        *(["Split entropy", "Gain ratio"] if ratio else []),
+    ]
 
 
 def _figures(*values: float | None) -> list[str]:
@@ -97,15 +101,15 @@ def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
         return
     ratio = trace.criterion.by_ratio and not trace.algorithm.corrects_gain
 
-    def row(trial: SplitEvaluation) -> list[str]:
-        yes = names.named_branch(trial.question)
+    def row(split: SplitEvaluation) -> list[str]:
+        yes = names.named_branch(split.question)
         return [
-            names.label(trace.table.features[column], trial.question),
-            *(phrases.tally(trace, trial.branches[at]) for at in (yes, 1 - yes)),
-            *_figures(trial.weighted, trial.gain + trial.penalty),
-            *(_figures(trial.split_entropy, trial.ratio) if ratio else ()),
-            "best" if trial.question == candidate.question else "",
+            names.label(trace.table.features[column], split.question),
+            *(phrases.tally(trace, split.branches[at]) for at in (yes, 1 - yes)),
+            *_figures(split.weighted, split.gain + split.penalty),
+            *(_figures(split.split_entropy, split.ratio) if ratio else ()),
+            "best" if split.question == candidate.question else "",
         ]
 
-    trials = bench.trials([cuts.question(position) for position in range(len(cuts))])
-    yield Grid(["Split", "Yes", "No", *_header(bench, ratio=ratio), ""], list(map(row, trials)))
+    splits = bench.trials([cuts.question(position) for position in range(len(cuts))])
+    yield Grid(["Split", "Yes", "No", *_header(bench, ratio=ratio), ""], list(map(row, splits)))

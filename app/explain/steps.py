@@ -11,19 +11,19 @@ from treestep.engine import Step, Trace
 
 def sentence(trace: Trace, index: int) -> Rich:
     """The sentence of one step, counted from 0. `sentences` is quicker for all of them."""
-    return within_limit(_told(trace, trace.steps[index]), trace.classes)
+    return within_limit(_full_sentence(trace, trace.steps[index]), trace.classes)
 
 
-def _told(trace: Trace, step: Step) -> Rich:
+def _full_sentence(trace: Trace, step: Step) -> Rich:
     node = trace.nodes[step.node]
     match step.kind:
         case "node":
-            return growth.look(trace, node)
+            return growth.node_sentence(trace, node)
         case "candidate":
             assert step.column is not None
             return tries.tries(trace, node)[step.column]
         case "split":
-            return growth.split(trace, node)
+            return growth.split_sentence(trace, node)
         case "leaf":
             return leaves.leaf(trace, node)
         case "prune":

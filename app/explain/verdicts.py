@@ -9,13 +9,13 @@ from treestep.app.explain.arithmetic import (
     Term,
     Working,
     equation,
+    long_sum,
+    long_sum_note,
     number,
     share,
     symbol,
     word,
 )
-from treestep.app.explain.impurity import long_sum, long_sum_note
-from treestep.app.explain.measure import Measure
 from treestep.engine import CrossValidation, LeafCosts, Step, Trace, Verdict
 from treestep.engine.algorithms import c45
 from treestep.engine.prune import short_alphas
@@ -101,7 +101,7 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
             rich(f"Cost as one leaf, t, and as a subtree of {leaves:,} leaves, T"),
             (risk(as_leaf, verdict.as_leaf), risk(as_subtree, verdict.as_subtree)),
             _lumped(verdict),
-            f"A leaf costs its share of all the rows × its {Measure.of(trace.settings).impurity}.",
+            f"A leaf costs its share of all the rows × its {trace.criterion.impurity_name}.",
         ),
         Block(rich("What each extra leaf saves"), (saving,), outcome, key=True),
     ]

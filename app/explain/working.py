@@ -2,9 +2,10 @@
 
 from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.text import bold, capital, joined, rich, series
-from treestep.app.explain import closing, growth, leaves, phrases, ratio, splitting, verdicts
+from treestep.app.explain import c45, closing, growth, leaves, phrases, splitting, verdicts
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, word
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.criteria import score_name
 from treestep.engine import Question, Split, Step
 
 # The `shared` name of the blocks that say what a step's sentence says.
@@ -32,30 +33,30 @@ def of_step(bench: Bench, step: Step) -> Working:
 
 def of_split(bench: Bench, question: Question) -> Working:
     if question not in bench.worked:
-        trace, trial, candidate = bench.trace, bench.trial(question), bench.candidates.get(question.column)
-        blocks = bench.worked[question] = splitting.working(bench, trial)
-        if trace.algorithm.corrects_gain and trial.gain > 0 and candidate and candidate.question == question:
+        trace, split, candidate = bench.trace, bench.trial(question), bench.candidates.get(question.column)
+        blocks = bench.worked[question] = splitting.working(bench, split)
+        if trace.algorithm.corrects_gain and split.gain > 0 and candidate and candidate.question == question:
             values = phrases.column_of(trace, question).values[bench.crowd.rows]
-            blocks += ratio.threshold_rules(trace, values, trial)
+            blocks += c45.threshold_rules(trace, values, split)
     return bench.worked[question]
 
 
 def _choice(bench: Bench, chosen: Split) -> Working:
-    """Why the split won, and why its turn is now."""
+    """Why the split won, and why this node is split now."""
     if chosen.by_hand:
         return []
-    running = [f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in bench.ranking if not c.excluded]
+    competing = [f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in bench.ranking if not c.excluded]
     tie = "In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
-    title = rich(f"{bold(chosen.feature)} has the largest {bench.measure.score}")
-    ranking = Block(title, (), joined(f"In order: {series(running, 6)}.", tie), shared=RESTATED)
+    title = rich(f"{bold(chosen.feature)} has the largest {score_name(bench.criterion)}")
+    ranking = Block(title, (), joined(f"In order: {series(competing, 6)}.", tie), shared=RESTATED)
     return [
-        *ratio.average(bench.trace, bench.node),
-        *([ranking] if running[1:] else []),
-        *_turn(bench, chosen),
+        *c45.average_gain(bench.trace, bench.node),
+        *([ranking] if competing[1:] else []),
+        *_priority(bench, chosen),
     ]
 
 
-def _turn(bench: Bench, chosen: Split) -> Working:
+def _priority(bench: Bench, chosen: Split) -> Working:
     trace, node = bench.trace, bench.node
     if trace.settings.order != "best" or node.parent is None:
         return []

@@ -4,18 +4,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from treestep.app.core.numbers import WORKING_PLACES, figure, fixed, mean_decimals
+from treestep.app.explain.formula import in_letters
 from treestep.app.study import Study
 from treestep.engine import InputError, Node, Step, Trace, Verdict
+from treestep.engine.criteria import ClassCriterion, Criterion, SquaredError
 from treestep.engine.textbook import Switches, literal, switches_of
 
 STEPS_A_PAGE = 200
 
-_LOGARITHMS = {"2": r"\log_2", "e": r"\ln", "10": r"\log_{10}"}
-_IMPURITIES = {
-    "gini": (r"\text{Gini}", r"1 - \sum_k p_k^2"),
-    "error": (r"\text{Error}", r"1 - \max_k p_k"),
-    "squared_error": (r"\text{Var}", r"\frac{1}{|S|} \sum_i (y_i - \bar y)^2"),
-}
 # I stands for the impurity.
 _FORMULAS = {
     "empty branch": r"|S| = 0",
@@ -96,9 +92,10 @@ def position(trace: Trace, step: Step, rules: Switches) -> Position:
     candidate = None if step.column is None else trace.candidate(node.id, step.column)
     if candidate is None:
         return Position("node", {"node.depth": node.depth, **size, "before": node.impurity})
-    # C4.5 moves only the winner's threshold down to a value of the table.
-    cut = {} if candidate.threshold is None or rules.c45 else {"split.threshold": candidate.threshold}
-    score = candidate.gain if rules.c45 else candidate.score
+    # C4.5 scores a column by its gain, and fixes the threshold only once the column has won.
+    by_gain = trace.algorithm.corrects_gain
+    cut = {} if candidate.threshold is None or by_gain else {"split.threshold": candidate.threshold}
+    score = candidate.gain if by_gain else candidate.score
     return Position("candidate", {"column": candidate.feature, **cut, "scores[split]": score})
 
 
@@ -138,13 +135,12 @@ def _pruning(verdict: Verdict) -> Position:
 
 
 def _formula(trace: Trace, step: Step, mark: str, rules: Switches) -> str:
-    settings = trace.settings
-    entropy = ("H", rf"-\sum_k p_k {_LOGARITHMS[settings.log_base]} p_k")
-    symbol, definition = _IMPURITIES.get(settings.criterion, entropy)
-    score = r"\text{GainRatio}" if settings.criterion == "gain_ratio" else r"\text{Gain}"
+    criterion = trace.criterion
+    symbol = criterion.symbol if len(criterion.symbol) == 1 else rf"\text{{{criterion.symbol}}}"
+    score = r"\text{GainRatio}" if criterion.by_ratio else r"\text{Gain}"
     split = trace.nodes[step.node].split
     if mark == "node":
-        formula = f"I(S) = {definition}"
+        formula = f"I(S) = {_definition(criterion)}"
     elif mark == "candidate":
         formula = _score_formula(trace, step, rules)
     elif mark == "split" and split and not split.by_hand:
@@ -154,11 +150,18 @@ def _formula(trace: Trace, step: Step, mark: str, rules: Switches) -> str:
     return formula and r"\textstyle " + formula.replace("I(S", f"{symbol}(S")
 
 
+def _definition(criterion: Criterion) -> str:
+    if isinstance(criterion, ClassCriterion):
+        return in_letters(criterion).tex.replace(r"\textstyle", "")
+    assert isinstance(criterion, SquaredError), f"{criterion.name} has no formula to show"
+    return r"\frac{1}{|S|} \sum_i (y_i - \bar y)^2"
+
+
 def _score_formula(trace: Trace, step: Step, rules: Switches) -> str:
     gain = r"I(S) - \sum_v \frac{|S_v|}{|S|} I(S_v)"
-    if not rules.c45:
+    if not trace.algorithm.corrects_gain:
         ratio = r"\text{GainRatio} = \text{Gain}(S, A) \,/\, \text{SplitEntropy}(S, A)"
-        return ratio if trace.settings.criterion == "gain_ratio" else rf"\text{{Gain}} = {gain}"
+        return ratio if trace.criterion.by_ratio else rf"\text{{Gain}} = {gain}"
     if rules.fractions:
         gain = r"\frac{K}{W} \text{Gain}(S_\text{known}, A)"
     is_number = trace.table.features[step.column or 0].categories is None

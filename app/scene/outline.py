@@ -7,7 +7,7 @@ from typing import Any
 from treestep.app.core.text import Rich, followed_by, rich
 from treestep.app.explain.brevity import brief_names
 from treestep.app.explain.closing import giveaways
-from treestep.app.explain.measure import Measure
+from treestep.app.explain.criteria import score_name, unit
 from treestep.app.explain.steps import sentences
 from treestep.app.scene.details import carried_replies, shown_nodes, told_in_scene
 from treestep.app.scene.ensembles import outline as ensembles
@@ -27,7 +27,7 @@ def scene(study: Study) -> dict[str, Any]:
 def bare_scene(study: Study) -> dict[str, Any]:
     """The scene without the replies that it carries along."""
     model = study.shown
-    rows, measure = sample_rows(model), Measure.of(model.settings)
+    rows, criterion = sample_rows(model), model.criterion
     timeline = ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)
     if leaks := _leaks(study):
         summary = timeline["steps"][-1]
@@ -39,10 +39,10 @@ def bare_scene(study: Study) -> dict[str, Any]:
         "classes": model.classes,
         "brief_classes": brief_names(tuple(model.classes)),
         "words": {
-            "impurity": measure.impurity,
-            "symbol": measure.letters,
-            "score": measure.score,
-            "unit": measure.unit(),
+            "impurity": criterion.impurity_name,
+            "symbol": criterion.symbol,
+            "score": score_name(criterion),
+            "unit": unit(criterion),
         },
         "features": features_json(model.table),
         "points": points(model, rows),

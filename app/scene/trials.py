@@ -28,15 +28,15 @@ def working_json(working: Working) -> list[dict[str, Any]]:
     ]
 
 
-def trial_json(bench: Bench, trial: SplitEvaluation, working: Working) -> dict[str, Any]:
-    trace, question = bench.trace, trial.question
+def trial_json(bench: Bench, split: SplitEvaluation, working: Working) -> dict[str, Any]:
+    trace, question = bench.trace, split.question
     column = phrases.column_of(trace, question)
     return {
         "question": question_json(question),
         "label": names.label(column, question),
-        "score": trial.score,
-        "gain": trial.gain,
-        "weighted": trial.weighted,
+        "score": split.score,
+        "gain": split.gain,
+        "weighted": split.weighted,
         "branches": [
             {
                 "edge": names.edge(column, question, position),
@@ -45,9 +45,9 @@ def trial_json(bench: Bench, trial: SplitEvaluation, working: Working) -> dict[s
                 "impurity": branch.impurity,
                 "prediction": _prediction(bench, branch),
             }
-            for position, branch in enumerate(trial.branches)
+            for position, branch in enumerate(split.branches)
         ],
-        "text": tries.tried(trace, bench.node, trial, bench.ranking[0] if bench.ranking else None),
+        "text": tries.tried(trace, bench.node, split, bench.ranking[0] if bench.ranking else None),
         "working": working_json(working),
         "forced": write_choice(trace, bench.node.id, question),
     }
@@ -59,6 +59,6 @@ def _prediction(bench: Bench, branch: BranchStats) -> float:
     if not isinstance(parent, str):
         return parent if branch.mean is None else branch.mean
     inherited, least = trace.classes.index(parent), trace.algorithm.least(max(branch.counts))
-    if not branch.samples or (trace.settings.algorithm == "id3" and branch.counts[inherited] >= least):
+    if not branch.samples or (trace.algorithm.inherits_tied_class and branch.counts[inherited] >= least):
         return inherited
     return next(int(label) for label in trace.context.tie_order if branch.counts[label] >= least)

@@ -4,7 +4,8 @@ Those modules are ordinary Python, with three conventions:
 
 - `if rules.NAME:` is decided here, and only the branch in force is kept.
 - `name = other` at the top level is an alias, and `other` is written in its place.
-- `#: mark` on a line of its own names the line below, so that a step can light it.
+  `name = globals()[rules.NAME]` is an alias of the function that the switch names.
+- `#: mark` on a line of its own names the line below, so that a step can highlight it.
 
 Annotations are dropped, and so is whatever the last lines never come to use.
 """
@@ -28,6 +29,7 @@ MODULES = (
 )  # fmt: skip
 
 _SWITCH = re.compile(r"( *)(?:(if|elif) (.*\brules\..*)|else):")
+_LOOKUP = re.compile(r"globals\(\)\[rules\.(\w+)\]")
 _MARK = re.compile(r" *#: (.+)")
 
 
@@ -61,7 +63,7 @@ def assemble(rules: Switches, constants: Mapping[str, object]) -> Listing:
 @lru_cache(maxsize=32)
 def _in_force(rules: Switches) -> tuple[list[str], list[_Piece]]:
     """The imports and the statements that these rules need."""
-    pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), rules))))
+    pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), rules)), rules))
     needed = _needed(pieces)
     return _imports(pieces, {name for piece in needed for name in _uses(piece.statement)}), needed
 
@@ -95,7 +97,14 @@ def _block(lines: list[str], indent: str) -> list[str]:
     return list(takewhile(lambda line: not line or line.startswith(indent), lines))
 
 
-def _inline_aliases(source: str) -> str:
+def _inline_aliases(source: str, rules: Switches) -> str:
+    def named_function(lookup: re.Match[str]) -> str:
+        name: str = getattr(rules, lookup[1])
+        if f"\ndef {name}(" not in source:
+            raise LookupError(f"The listing has no function {name}() for its {lookup[1]}.")
+        return name
+
+    source = _LOOKUP.sub(named_function, source)
     alias = re.compile(r"^(\w+) = ([a-z]\w*)$", re.MULTILINE)
     for name, other in reversed(alias.findall(source)):
         source = re.sub(rf"\b{name}\b", other, alias.sub("", source))

@@ -4,6 +4,7 @@ from math import inf, isnan
 
 import numpy as np
 
+from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES, c45
 from treestep.engine.builder import write_path
 from treestep.engine.ensembles.bagging import columns_at
 from treestep.engine.nodes import Question
@@ -15,6 +16,7 @@ from treestep.engine.trace import Trace, node_path
 
 # A listing ends with its table, and runs itself, up to this many cells.
 MOST_LISTED_CELLS = 4000
+_FUNCTIONS = {"gain_ratio": "entropy", "squared_error": "variance"}
 
 
 def listing_of(trace: Trace) -> Listing:
@@ -50,16 +52,17 @@ def switches_of(trace: Trace) -> Switches:
         missing_numbers=any(map(_has_gaps, numbers)),
         categories=bool(categories),
         missing_categories=any(map(_has_gaps, categories)),
-        many_values=settings.algorithm != "c45"
+        many_values=not trace.algorithm.multiway_only
         and settings.branches == "multiway"
-        and any(len(values) > 8 for values in _values(trace).values()),
+        and any(len(values) > MOST_VALUES_WITH_EMPTY_BRANCHES for values in _values(trace).values()),
         many_classes=len(trace.context.subset_orders) > 1,
         regression=table.task == "regression",
         weights=table.weights is not None,
         short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
-        id3=settings.algorithm == "id3",
-        c45=settings.algorithm == "c45",
-        criterion=settings.criterion,
+        inherits_tied_class=trace.algorithm.inherits_tied_class,
+        c45=isinstance(trace.algorithm, c45.C45),
+        impurity=_FUNCTIONS.get(settings.criterion, settings.criterion),
+        by_ratio=trace.criterion.by_ratio,
         log_base=settings.log_base,
         multiway=bool(categories) and settings.branches == "multiway",
         subsets=bool(categories) and settings.branches == "binary",
@@ -82,7 +85,7 @@ def _has_gaps(column: Column) -> bool:
 
 
 def _training_rows(trace: Trace) -> Ints:
-    """With those that a bootstrap draw left out: they too have a say in branches and C4.5's thresholds."""
+    """With those that a bootstrap draw left out: their values too can be branches and C4.5's thresholds."""
     return np.union1d(trace.part_rows(Part.TRAIN), trace.part_rows(Part.OUT_OF_BAG))
 
 
@@ -96,7 +99,7 @@ def _numbers(trace: Trace) -> dict[str, list[float]]:
 
 
 def _drawn(trace: Trace) -> dict[str, list[str]]:
-    """The columns of each node that came as far as drawing some."""
+    """The columns that a forest drew at each node, where it drew any."""
     return {
         write_path(node_path(trace, node.id)): [
             trace.context.feature_names[at] for at in columns_at(trace, node.id)
@@ -108,7 +111,7 @@ def _drawn(trace: Trace) -> dict[str, list[str]]:
 
 def _values(trace: Trace) -> dict[str, list[str | float | None]]:
     """Each category column's values among the training rows; in C4.5, all that were declared."""
-    is_c45, rows = trace.settings.algorithm == "c45", _training_rows(trace)
+    rows = _training_rows(trace)
     values: dict[str, list[str | float | None]] = {}
     for column in trace.table.features:
         if column.categories is not None:
@@ -118,12 +121,12 @@ def _values(trace: Trace) -> dict[str, list[str | float | None]]:
                 if column.declared
                 else [label for label in seen if label is not None]
             )
-            values[column.name] = [*known] if is_c45 else seen
+            values[column.name] = [*known] if trace.algorithm.keeps_declared else seen
     return values
 
 
 def _forced(trace: Trace) -> dict[str, Call | None]:
-    """The choices by hand that changed something, as the splits that they came to."""
+    """The split of each node that was decided by hand, or None for a leaf."""
     return {
         write_path(node_path(trace, node.id)): node.split and _split(trace, node.split.question)
         for node in trace.nodes
@@ -145,7 +148,7 @@ def _split(trace: Trace, question: Question) -> Call:
 def _constants(trace: Trace, rules: Switches) -> dict[str, object]:
     settings, target = trace.settings, trace.table.target
     seen = [trace.classes[code] for code in trace.context.seen_classes] if trace.classes else []
-    declared = target.own_categories if rules.c45 else sorted_labels(set(seen))
+    declared = target.own_categories if trace.algorithm.keeps_declared else sorted_labels(set(seen))
     return {
         "COLUMNS": [column.name for column in trace.table.features],
         "VALUES": _values(trace),

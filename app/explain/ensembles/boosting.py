@@ -8,6 +8,7 @@ from treestep.app.core.numbers import count, percent
 from treestep.app.core.text import bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import (
+    PRODUCT,
     Block,
     Equation,
     Term,
@@ -86,7 +87,7 @@ def _say(ensemble: Ensemble, error: float, say: float, classes: int) -> Block:
 def _reweighting(error: float, say: float) -> Block:
     name, total = symbol("Z"), 1 - error + error * math.exp(say)
     sums = (
-        (_ONE - _ERROR).at_least(2) + _ERROR * _exp(_SAY),
+        (_ONE - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_SAY),
         number(1 - error) + number(error) * _exp(number(say)),
     )
     lines = (
@@ -130,7 +131,9 @@ def _start(ensemble: Ensemble, member: int) -> Block:
     if len(counts) == 2:
         return Block(title, (equation(name, log("e", number(counts[1]) / number(counts[0])), value=start),))
     own = counts[ensemble.contributions[member].column]
-    centred = log("e", share(number(own), number(whole))) - number(math.log(own / whole) - start).at_least(2)
+    centred = log("e", share(number(own), number(whole))) - number(math.log(own / whole) - start).bracketed(
+        PRODUCT
+    )
     gloss = (
         "It is the logarithm of the class's share, less the mean of those logarithms over all the classes."
     )

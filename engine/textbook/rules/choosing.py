@@ -144,7 +144,7 @@ else:
 
 if rules.fractions:
     score = known_gain
-elif rules.criterion == "gain_ratio" and not rules.c45:
+elif rules.by_ratio and not rules.c45:
     score = gain_ratio
 else:
     score = gain

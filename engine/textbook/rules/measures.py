@@ -87,14 +87,7 @@ def class_counts(rows: Rows) -> Any:
         return Counter(row.y for row in rows)
 
 
-if rules.criterion == "gini":
-    impurity = gini
-elif rules.criterion == "error":
-    impurity = error
-elif rules.criterion == "squared_error":
-    impurity = variance
-else:
-    impurity = entropy
+impurity = globals()[rules.impurity]
 
 if rules.log_base == "e":
     logarithm = log

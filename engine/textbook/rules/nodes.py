@@ -27,7 +27,7 @@ def majority(rows: Rows, parent: Any = None) -> Any:
     else:
         most = max(counts.values())
         tied = [y for y in CLASSES if counts[y] == most]
-    if rules.id3:
+    if rules.inherits_tied_class:
         if parent and parent.label in tied:
             return parent.label
     return tied[0]
@@ -50,7 +50,7 @@ class Node:
             self.label: Any = mean(rows) if rows else parent.label
         elif rules.regression:
             self.label = mean(rows)
-        elif rules.id3 or rules.empty_branches:
+        elif rules.inherits_tied_class or rules.empty_branches:
             self.label = majority(rows, parent)
         else:
             self.label = majority(rows)

@@ -16,9 +16,11 @@ class Switches:
     weights: bool = False
     short_table: bool = False
     # The settings.
-    id3: bool = True
+    inherits_tied_class: bool = True
     c45: bool = False
-    criterion: str = "entropy"
+    # The name of a function in measures.py.
+    impurity: str = "entropy"
+    by_ratio: bool = False
     log_base: str = "2"
     multiway: bool = False
     subsets: bool = False
