@@ -1,6 +1,7 @@
 // Which columns are on the axes, and where each point lies on them. A categorical axis has a band per category.
 
 import { hidesAhead } from "treestep/core/guessing";
+import { memoize } from "treestep/drawing/cache";
 
 export const TARGET = -1;
 export const DAY = 86_400_000;
@@ -48,9 +49,6 @@ function follow({ scene, node, trial, concealed, trying }, x, y) {
   return first === y || second === x ? [second, first] : [first, second];
 }
 
-/** @type {WeakMap<Scene, number[]>} */
-const rankings = new WeakMap();
-
 /** The columns that some nodes split on, the largest node's first, then the rest, and last those with one category. @param {Scene} scene @param {SceneNode[]} nodes */
 function rankColumns({ features }, nodes) {
   const splits = features.length > 2 ? nodes.toSorted((a, b) => b.samples - a.samples) : [];
@@ -59,12 +57,7 @@ function rankColumns({ features }, nodes) {
   return [...new Set([...splits.flatMap((node) => node.column ?? []), ...varied, ...features.keys()])];
 }
 
-/** @param {Scene} scene */
-function columnsOfFinishedTree(scene) {
-  const columns = rankings.get(scene) ?? rankColumns(scene, scene.nodes);
-  rankings.set(scene, columns);
-  return columns;
-}
+const columnsOfFinishedTree = memoize((/** @type {Scene} */ scene) => rankColumns(scene, scene.nodes));
 
 /** Ranks by the splits made so far. The finished tree would reveal a split that is still to be guessed. @param {State} state */
 const columnsSoFar = ({ scene, treeAtStep }) =>

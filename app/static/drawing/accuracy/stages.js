@@ -13,7 +13,7 @@ export const scoreName = ({ task }) => (task === "regression" ? "R²" : "accurac
 /** @param {Scene} scene @param {number} value */
 export const scoreText = ({ task }, value) => (task === "regression" ? score(value) : percent(value));
 
-/** The position of the stage on show. @param {Accuracy} reply @param {State} state */
+/** The index of the stage for the current step. @param {Accuracy} reply @param {State} state */
 export function stageAt({ stages }, state) {
   const shown = lastHappened(state);
   return Math.max(

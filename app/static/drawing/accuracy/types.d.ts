@@ -23,7 +23,7 @@ interface AccuracyStage {
 }
 
 interface AlphaPath {
-  /** In force. */
+  /** The value in use. */
   alpha: number;
   /** Largest first, each with a value of the `alpha` setting that gives it. */
   trees: { alpha: string; leaves: number }[];

@@ -1,6 +1,7 @@
 // The sizes of a tree's node boxes: large ones for a small tree, and compact ones with the same content.
 
 import { briefPrediction, count, plural } from "treestep/core/format";
+import { memoize } from "treestep/drawing/cache";
 import {
   briefEdge,
   COMPACT_FONTS,
@@ -110,12 +111,5 @@ function compacts(scene) {
   return { compacts: [1, 2, 3, 4].map((lines) => box(lines)), terse: box(1, true) };
 }
 
-/** @type {WeakMap<Scene, { large: Box, compacts: Box[], terse: Box }>} */
-const cache = new WeakMap();
-
-/** The compact boxes go from low and wide to tall and narrow. @param {Scene} scene */
-export function boxesOf(scene) {
-  const boxes = cache.get(scene) ?? { large: large(scene), ...compacts(scene) };
-  cache.set(scene, boxes);
-  return boxes;
-}
+/** The compact boxes go from low and wide to tall and narrow. */
+export const boxesOf = memoize((/** @type {Scene} */ scene) => ({ large: large(scene), ...compacts(scene) }));

@@ -71,7 +71,7 @@ export function styleFor(scene, index, size, isStatic = false) {
 /**
  * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
  * @param {Partial<import("treestep/drawing/tree/folding").FoldRequests> & { treeAtStep?: TreeAtStep, isStatic?: boolean }} [options]
- * A tree that is only for a `isStatic` cannot be panned, so it takes narrower boxes or gives up its impurities to fit.
+ * A static tree cannot be panned, so it takes narrower boxes or drops its impurities to fit.
  * @returns {Layout}
  */
 export function fitTree(scene, index, size, options = {}) {
@@ -82,15 +82,15 @@ export function fitTree(scene, index, size, options = {}) {
 
   /** @param {Box} box @param {TreeAtStep} shown @param {ReadonlySet<number>} keptFolded */
   function layOutIn(box, shown, keptFolded) {
-    const tidyLayout = fitsWidth ? tidyLayoutOf(scene, index, box) : null;
-    const widest = tidyLayout ? room.width / (tidyLayout.right - tidyLayout.left) : 1;
+    const tidy = fitsWidth ? tidyLayoutOf(scene, index, box) : null;
+    const widest = tidy ? room.width / (tidy.right - tidy.left) : 1;
     const scale = Math.max(Math.min(widest, room.height / heightOf(levels, box), maxAutoScale(size, box)), 1);
     // A folded tree gets wider gaps, which cost a level but make the edges easier to follow.
     const down = fitsWidth ? box.down : Math.max(box.down, FOLDED_GAP);
     const gap = gapFor(levels, { ...box, down }, room.height / scale);
     /** @type {LayoutContext["place"]} */
-    const place = tidyLayout ? tidyPositions(tidyLayout) : widePositions(scene, box, room.width);
-    const middle = tidyLayout ? (tidyLayout.left + tidyLayout.right) / 2 : 0;
+    const place = tidy ? tidyPositions(tidy) : widePositions(scene, box, room.width);
+    const middle = tidy ? (tidy.left + tidy.right) / 2 : 0;
     const rootView = {
       left: middle - room.width / 2,
       right: middle + room.width / 2,
@@ -110,12 +110,7 @@ export function fitTree(scene, index, size, options = {}) {
     // If the finished tree fits, frame it at every step, so that the view stays still. Step 0 centres the root.
     const shift = index || kind === "summary" ? 0 : middle;
     const bottom = heightOf(levels, box, gap);
-    const finished = tidyLayout && {
-      left: tidyLayout.left - shift,
-      right: tidyLayout.right - shift,
-      top: 0,
-      bottom,
-    };
+    const finished = tidy && { left: tidy.left - shift, right: tidy.right - shift, top: 0, bottom };
     if (finished && scaleToFit(finished, size) >= 1) return { ...layout, view: finished };
     return box.compact ? layout : { ...layout, view: layout.bounds };
   }

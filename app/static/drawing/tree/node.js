@@ -19,7 +19,7 @@ import { label, textWidth, truncate } from "treestep/drawing/tree/text";
 /** @import { Box } from "treestep/drawing/tree/box" */
 /** @import { Font } from "treestep/drawing/tree/text" */
 
-/** The baseline of a roomy box's first line of counts. */
+/** The baseline of a large box's first line of counts. */
 const FIRST_COUNTS = 42;
 
 /**

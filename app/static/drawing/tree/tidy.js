@@ -3,6 +3,7 @@
 import { hierarchy, tree } from "d3";
 import { grows } from "treestep/core/timeline";
 import { treeAt } from "treestep/core/tree-at-step";
+import { memoize } from "treestep/drawing/cache";
 
 /** @import { Box } from "treestep/drawing/tree/box" */
 
@@ -26,8 +27,12 @@ export function drawnBranches({ nodes }, branches = []) {
   return [...all.filter((branch) => !empty.includes(branch)), { id: empty[0].id, edge: "other" }];
 }
 
-/** @type {WeakMap<Scene, number[]>} */
-const layoutSteps = new WeakMap();
+const layoutSteps = memoize((/** @type {Scene} */ { nodes, steps }) => {
+  const raised = nodes.filter((node) => node.replaces !== null && node.children.length);
+  return [steps.findLastIndex(grows), ...raised.map((node) => node.born), steps.length - 1].sort(
+    (a, b) => a - b,
+  );
+});
 
 /**
  * The step whose tree gives this step its positions: the last step of growing, until pruning raises a
@@ -35,13 +40,7 @@ const layoutSteps = new WeakMap();
  * @param {Scene} scene @param {number} index
  */
 export function layoutStep(scene, index) {
-  let steps = layoutSteps.get(scene);
-  if (!steps) {
-    const raised = scene.nodes.filter((node) => node.replaces !== null && node.children.length);
-    steps = [scene.steps.findLastIndex(grows), ...raised.map((node) => node.born), scene.steps.length - 1];
-    steps.sort((a, b) => a - b);
-    layoutSteps.set(scene, steps);
-  }
+  const steps = layoutSteps(scene);
   return steps.findLast((step) => step <= index) ?? steps[0];
 }
 

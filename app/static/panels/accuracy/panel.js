@@ -5,7 +5,7 @@ import { importance } from "treestep/drawing/accuracy/importance";
 import { confusion, residuals } from "treestep/drawing/accuracy/mistakes";
 import { alphaSlider, createHoldOutMenu } from "treestep/drawing/accuracy/settings";
 import { evaluationAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
-import { sameInputs } from "treestep/drawing/changes";
+import { sameInputs } from "treestep/drawing/cache";
 import { growthChart, layOutGrowth, readings } from "treestep/panels/accuracy/growth";
 import { watchSize } from "treestep/ui/size";
 

@@ -2,7 +2,7 @@
 
 import { config } from "treestep/core/config";
 
-/** `first` changes the tree on show, and `versus` the second one. @typedef {{ name: string, first: Link["settings"], versus: string }} Pair */
+/** `first` changes the current tree, and `versus` the second one. @typedef {{ name: string, first: Link["settings"], versus: string }} Pair */
 
 /** @param {State} state @returns {Pair[]} */
 export function pairsFor({ scene: { settings, task, points } }) {
@@ -22,7 +22,7 @@ export function pairsFor({ scene: { settings, task, points } }) {
       first: preset("c45"),
       versus: "algorithm=cart",
     },
-    // Where the table marks its own held-out rows, there is nothing to draw.
+    // Where the table marks its own held-out rows, the seed changes nothing.
     !(points.parts && !settings.holdout && settings.prune !== "reduced_error") && {
       name: "Two seeds of the holdout",
       first: { holdout: [String(settings.holdout || 0.3)] },

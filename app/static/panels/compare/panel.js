@@ -84,7 +84,7 @@ class CompareView {
     this.form.popover.showPopover();
   }
 
-  /** B becomes the tree on show, and A the one that it is compared with. @param {Second} second @param {number} step */
+  /** B becomes the current tree, and A the one that it is compared with. @param {Second} second @param {number} step */
   #swap(second, step) {
     const { link } = this.explorer.state;
     const versus = versusOf(second.link.settings, link.settings);

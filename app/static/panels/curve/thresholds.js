@@ -56,7 +56,7 @@ export function layOutCurve(scene, sweep, size) {
 
 /**
  * @param {Curve} curve
- * @param {SceneTrial} trial The one on show.
+ * @param {SceneTrial} trial The current one.
  * @param {(trial: SceneTrial) => void} choose
  */
 export function thresholdCurve(curve, trial, choose) {

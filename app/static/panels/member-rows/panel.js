@@ -4,6 +4,7 @@ import { guard, html, nothing, render } from "lit-html";
 import { amount, count } from "treestep/core/format";
 import { swatch } from "treestep/core/palette";
 import { PARTS, scoreText } from "treestep/drawing/accuracy/stages";
+import { listenForHover } from "treestep/panels/rows/table";
 import { isBagged, newest, OUT_OF_BAG, stageOf, treesAt } from "treestep/ui/members";
 
 const FIRST_ROWS = 40;
@@ -95,11 +96,7 @@ function table({ scene, index }, stage, most, listMore) {
 /** @type {Panel["mount"]} */
 function mount(body, controls, explorer) {
   let most = FIRST_ROWS;
-  body.addEventListener("pointerover", ({ target }) => {
-    const point = /** @type {Element} */ (target).closest("tr")?.dataset.point;
-    explorer.act.point(point ? { points: [Number(point)] } : null);
-  });
-  body.addEventListener("pointerleave", () => explorer.act.point(null));
+  listenForHover(body, explorer.act);
 
   function listMore() {
     most *= MORE;

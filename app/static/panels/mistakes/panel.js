@@ -8,7 +8,7 @@ import { OUT_OF_BAG, stageOf } from "treestep/ui/members";
 import { watchSize } from "treestep/ui/size";
 
 const RESIDUALS_HEIGHT = 190;
-/** As in ensemble.css: from this width, the two halves stand side by side. */
+/** As in mistakes.css: from this width, the two halves are side by side. */
 const [TWO_COLUMNS, GUTTER] = [520, 48];
 
 /** @type {Panel["mount"]} */

@@ -47,7 +47,7 @@ function mount(body, controls, explorer) {
   let columns = columnsOf(explorer.state.scene);
   /** Rows of the table can be alike, so the list remembers which was picked. */
   let picked = 0;
-  /** @type {Predicted | undefined} The last reply stays on show until the next arrives. */
+  /** @type {Predicted | undefined} The last reply is shown until the next arrives. */
   let reply;
 
   /** @param {Values} values */

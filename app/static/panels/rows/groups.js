@@ -1,4 +1,4 @@
-// The rows on show, grouped by the split on show.
+// The listed rows, grouped by the current split.
 
 import { condition } from "treestep/core/format";
 import { conditionOf } from "treestep/drawing/tree/drawing";
@@ -11,7 +11,7 @@ import { OUT_OF_BAG } from "treestep/ui/members";
  * @typedef {{ title: string, brief?: string, full: string, points: number[], counts: number[], node?: number, aside?: boolean }} Group
  */
 
-/** Up to this many rows, the whole table stays on show and the other nodes' rows are dimmed. */
+/** Up to this many rows, the whole table is listed, and the other nodes' rows are dimmed. */
 export const SMALL_TABLE = 30;
 
 /** The branch that a value takes, or -1 if C4.5 shares its row among them all. @param {SceneQuestion} question @param {number | null} value */

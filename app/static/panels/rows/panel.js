@@ -1,10 +1,10 @@
-// The table's rows, regrouped by the split on show.
+// The table's rows, regrouped by the current split.
 
 import { html, render } from "lit-html";
 import { count, plural } from "treestep/core/format";
-import { sameInputs } from "treestep/drawing/changes";
+import { sameInputs } from "treestep/drawing/cache";
 import { groupRows, SMALL_TABLE } from "treestep/panels/rows/groups";
-import { MOST_COLUMNS, rowsTable } from "treestep/panels/rows/table";
+import { listenForHover, MOST_COLUMNS, rowsTable } from "treestep/panels/rows/table";
 import { inView, scrollTo } from "treestep/ui/scrolling";
 import { watchSize } from "treestep/ui/size";
 
@@ -44,13 +44,7 @@ class RowsView {
     this.controls = controls;
     this.explorer = explorer;
     this.destroy = watchSize(body, () => this.#measure()).stop;
-    body.addEventListener("pointerover", ({ target }) => {
-      const part = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("th, tr"));
-      const { node, point } = part?.dataset ?? {};
-      if (node) explorer.act.point({ node: Number(node) });
-      else explorer.act.point(point ? { points: [Number(point)] } : null);
-    });
-    body.addEventListener("pointerleave", () => explorer.act.point(null));
+    listenForHover(body, explorer.act);
   }
 
   get #lines() {

@@ -11,7 +11,7 @@ import { OUT_OF_BAG } from "treestep/ui/members";
 export const MOST_COLUMNS = 24;
 const MOST_CLASSES_COUNTED = 6;
 
-/** The features on show. In a wide table, the one that is split on comes first. @param {Scene} scene @param {number | null} column */
+/** The features to list. In a wide table, the one that is split on comes first. @param {Scene} scene @param {number | null} column */
 function columnsOf({ features }, column) {
   const all = features.map((_, at) => at);
   if (column === null || features.length <= 5) return all.slice(0, MOST_COLUMNS);
@@ -85,4 +85,15 @@ export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
       ({ line }) => line,
     )}</tbody>
   </table>`;
+}
+
+/** Hovering over a row or a group's cell points at it in every panel. @param {HTMLElement} body @param {Actions} act */
+export function listenForHover(body, act) {
+  body.addEventListener("pointerover", ({ target }) => {
+    const hovered = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("th, tr"));
+    const { node, point } = hovered?.dataset ?? {};
+    if (node) act.point({ node: Number(node) });
+    else act.point(point ? { points: [Number(point)] } : null);
+  });
+  body.addEventListener("pointerleave", () => act.point(null));
 }

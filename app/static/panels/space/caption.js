@@ -33,7 +33,7 @@ export function fixedNotes({ scene, x, y, drawn }) {
   return notes.join(" ");
 }
 
-/** The column of the split on show, if it is on neither axis. @param {Projection} projection @param {State} state */
+/** The column of the current split, if it is on neither axis. @param {Projection} projection @param {State} state */
 function offAxisColumn(projection, { trial }) {
   return trial && !sideOf(projection, trial.question.column) ? trial.question.column : null;
 }

@@ -2,7 +2,7 @@
 
 import { html, render } from "lit-html";
 import { chooseColumns } from "treestep/drawing/axes";
-import { sameInputs } from "treestep/drawing/changes";
+import { sameInputs } from "treestep/drawing/cache";
 import { caption, describe, fixedNotes, leftOut } from "treestep/panels/space/caption";
 import { createControls } from "treestep/panels/space/controls";
 import { Editor } from "treestep/panels/space/editing";

@@ -3,7 +3,7 @@
 
 import { themeColour } from "treestep/core/palette";
 import { DAY } from "treestep/drawing/axes";
-import { sameInputs } from "treestep/drawing/changes";
+import { sameInputs } from "treestep/drawing/cache";
 import {
   layout,
   outlineOf,

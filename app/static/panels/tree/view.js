@@ -2,7 +2,7 @@
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { branchOf, treeAt } from "treestep/core/tree-at-step";
-import { sameInputs } from "treestep/drawing/changes";
+import { sameInputs } from "treestep/drawing/cache";
 import { drawNodes, drawTree } from "treestep/drawing/tree/drawing";
 import { fitTree, styleFor } from "treestep/drawing/tree/fitting";
 import { highlightsOf, pendingTitles, vertexFor } from "treestep/drawing/tree/highlights";
