@@ -14,17 +14,14 @@ from treestep.app.tables import Reading
 from treestep.engine.nodes import Stop
 from treestep.engine.settings import Settings
 
-API = doc("api.md")
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-
-
-def section(title):
-    return API.split(f"\n## {title}\n")[1].split("\n## ")[0]
+SETTINGS = doc("reference/settings.md")
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def test_the_settings_table_agrees_with_the_declarations():
-    rows = [line.split("|")[1:-1] for line in section("Settings").splitlines() if line.startswith("| `")]
+    rows = [line.split("|")[1:-1] for line in SETTINGS.splitlines() if line.startswith("| `")]
     documented = {name.strip(" `"): [cell.strip() for cell in cells] for name, *cells in rows}
+    assert len(documented) == len(rows)
     assert list(documented) == list(QUERY)
     for name, (values, default, _) in documented.items():
         option = QUERY[name]
@@ -38,13 +35,13 @@ def test_the_settings_table_agrees_with_the_declarations():
 
 
 def test_the_node_limits_are_stated():
-    assert f"{study.MOST_NODES:,} nodes" in API
-    assert f"at most {study.MOST_CANDIDATES:,}" in API
+    assert f"{study.MOST_NODES:,} nodes" in SETTINGS
+    assert f"at most {study.MOST_CANDIDATES:,}" in SETTINGS
 
 
 def test_every_command_is_documented():
     names = [module.name for module in iter_modules(commands.__path__)]
-    assert [name for name in names if f"`treestep {name}" not in section("Command line")] == []
+    assert [name for name in names if f"`treestep {name}" not in doc("reference/command-line.md")] == []
 
 
 def test_every_field_of_the_trace_is_documented(client):
@@ -60,7 +57,27 @@ def test_every_field_of_the_trace_is_documented(client):
         pruning["verdict"],
     ]
     words = {field for record in records for field in record} | set(get_args(Stop))
-    assert {word for word in words if f"`{word}`" not in section("The trace")} == set()
+    assert {word for word in words if f"`{word}`" not in doc("reference/trace.md")} == set()
+
+
+def test_every_documented_route_exists(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    served = {(method.upper(), path) for path, methods in paths.items() for method in methods}
+    documented = set(re.findall(r"`(GET|POST) (/api/[\w/]+)", doc("reference/http.md")))
+    assert documented
+    assert documented - served == set()
+
+
+def test_the_tutorial_quotes_the_explorers_sentences(client):
+    sentences = [step["text"] for step in client.get("/api/trace?table=ten_points").json()["steps"]]
+    quotes = re.findall(r"^> (.+)$", doc("tutorial.md"), re.MULTILINE)
+    assert quotes
+    assert [quote for quote in quotes if not any(text.startswith(quote) for text in sentences)] == []
+
+
+def test_the_contents_list_every_page():
+    names = {page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md")} - {"README.md"}
+    assert {name for name in names if f"]({name})" not in doc("README.md")} == set()
 
 
 def headings(page):
@@ -70,7 +87,7 @@ def headings(page):
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_and_path_in_a_page_leads_somewhere(page):
     text, broken = page.read_text(encoding="utf-8"), []
     for link in re.findall(r"\]\((?!https?:)(.+?)\)", text):
@@ -84,7 +101,7 @@ def test_every_link_and_path_in_a_page_leads_somewhere(page):
 
 def test_the_python_examples_run_and_give_what_their_comments_say(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    program, names = "\n".join(re.findall(r"```python\n(.*?)```", doc("python.md"), re.DOTALL)), {}
+    program, names = "\n".join(re.findall(r"```python\n(.*?)```", doc("guides/python.md"), re.DOTALL)), {}
     exec(program, names)
     claims = re.findall(r"^(.+)  # (.+)$", program, re.MULTILINE)
     assert claims
