@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from treestep.app.core.importing import importing
+from treestep.app.core.importing import fast_imports
 
 
 def main() -> None:
@@ -16,7 +16,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
         # Imported here, so that Ctrl+C is quiet while the libraries load.
-        with importing():
+        with fast_imports():
             from treestep.app.cli.main import run
 
         run(sys.argv[1:])

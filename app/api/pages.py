@@ -6,11 +6,11 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from treestep.app.api.responses import HTML, ApiResponse
-from treestep.app.assets import Assets, is_library, static_url
+from treestep.app.assets import Assets
+from treestep.app.bundles import front_end
 from treestep.app.examples import EXAMPLES, FIRST_EXAMPLE
 from treestep.app.pages import TEMPLATES
 from treestep.app.tables import MOST_BYTES, READING, Reading
-from treestep.app.web.bundles import MODULES, SHEETS, front_end
 from treestep.engine import APPLIES_WITH, GROWING, Option, Settings
 from treestep.engine.settings import SETTING_RULES
 
@@ -69,16 +69,13 @@ def render_page(path: str, hosting: Mapping[str, Any], nonce: str = "") -> ApiRe
     # Every address in a page is relative, so that it can be served under any prefix.
     root = "../" * (path.count("/") - 1) or "./"
     files = front_end()
-    library_sheets = [static_url(sheet) for sheet in files.assets.sheets if is_library(sheet)]
-    # Plotly alone can wait until after the first picture.
-    libraries = [file for name, file in files.assets.modules.items() if is_library(file) and name != "plotly"]
     html = TEMPLATES.get_template(page.template).render(
         page.context,
         root=root,
         nonce=nonce,
-        modules=root + files.url(MODULES),
-        sheets=[root + url for url in (*library_sheets, files.url(SHEETS))],
-        libraries=[root + static_url(file) for file in libraries],
+        modules=root + files.script_url,
+        sheets=[root + url for url in files.sheet_urls],
+        libraries=[root + url for url in files.preload_urls],
         config={**page_config(files.assets), "root": root, "hosting": hosting},
         navigation={link: title for link, (title, _) in _SECTIONS.items()},
         section=section,

@@ -1,4 +1,4 @@
-"""Makes a long run of imports quicker."""
+"""Speeds up a long run of imports."""
 
 import gc
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def importing() -> Iterator[None]:
-    """Modules last as long as the process, so the collector need not walk them: now, later or at exit."""
+def fast_imports() -> Iterator[None]:
+    """Modules last as long as the process, so the garbage collector need never look at what they make."""
     gc.disable()
     try:
         yield

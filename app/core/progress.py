@@ -1,4 +1,4 @@
-"""Long work says how far it is; whoever started it may listen."""
+"""Long work reports its progress; whoever started it may listen."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -10,7 +10,11 @@ class Progress(TypedDict):
     fraction: float | None
 
 
-listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)
+Listener = Callable[[Progress], None]
+# Of a job that has begun, but has not yet reported anything.
+WORKING = Progress(phase="Working", fraction=None)
+
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(phase: str, fraction: float | None = None) -> None:

@@ -1,13 +1,13 @@
-"""The app's static files, made to travel inside one HTML file."""
+"""Prepares static files to be embedded in one HTML file."""
 
 import re
 from base64 import b64encode
 from functools import cache
 
-from treestep.app.assets import STATIC, static_text
+from treestep.app.assets import static_bytes, static_text
 
 _FONT_FACE = re.compile(r"@font-face\s*\{[^}]*?url\((?P<file>fonts/[\w.-]+)\)[^}]*\}")
-# No formula of ours is set in these.
+# None of our formulas uses these.
 _UNUSED_FONT = re.compile(r"KaTeX_(AMS|Caligraphic|Fraktur|SansSerif|Script|Typewriter|\w+-BoldItalic)")
 
 
@@ -28,7 +28,7 @@ def _is_used(face: re.Match[str]) -> bool:
 
 @cache
 def _font(file: str) -> str:
-    return data_url((STATIC / "vendor" / file).read_bytes(), "font/woff2")
+    return data_url(static_bytes(f"vendor/{file}"), "font/woff2")
 
 
 def licences(*packages: str) -> str:

@@ -1,91 +1,109 @@
-"""The application. It serves the explorer's page and files itself, and passes the rest to the API.
-
-FastAPI and the routes take as long to import as the browser takes to load the page, so both happen at once.
-"""
+"""Builds the FastAPI application from the table of routes."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
-from functools import cache
+from importlib.metadata import version
+from inspect import getdoc
+from typing import Any
 
-from starlette.applications import Starlette
-from starlette.datastructures import State
+from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.requests import ClientDisconnect
 
-from treestep.app.core.importing import importing
-from treestep.app.tables import MOST_BYTES
-from treestep.app.web.admission import Admission
+from treestep.app.api.pages import PAGE_PATHS
+from treestep.app.api.parsing import parse_request
+from treestep.app.api.responses import status_of
+from treestep.app.api.routes import all_routes
+from treestep.app.api.routing import Route
+from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
 from treestep.app.web.errors import refusal
 from treestep.app.web.guard import Guard
 from treestep.app.web.hosting import Hosting
-from treestep.app.web.jobs.processes import Processes
+from treestep.app.web.jobs.processes import ProcessPool
 from treestep.app.web.jobs.runner import Runner
-from treestep.app.web.page import explorer_page
+from treestep.app.web.openapi import add_parameters
+from treestep.app.web.page import page
+from treestep.app.web.responding import respond
 from treestep.app.web.static import static_file
+from treestep.app.web.upload_queue import UploadQueue
+from treestep.engine import InputError
 
-# A browser that is already waiting gets its page first: beside an import, each file read waits its turn.
-HEAD_START_SECONDS = 0.02
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        return add_parameters(super().openapi())
 
 
 def create_app(
-    hosting: Hosting | None = None, processes: Processes | None = None, *, warm: bool = False
-) -> Starlette:
+    hosting: Hosting | None = None, processes: ProcessPool | None = None, *, warm: bool = False
+) -> FastAPI:
     """With `warm`, a process for large jobs is started once the first page has had time to load."""
 
     @asynccontextmanager
-    async def running(app: Starlette) -> AsyncIterator[None]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with closing(Runner(processes)) as runner:
             app.state.runner = runner
-            loop = asyncio.get_running_loop()
-            loop.call_later(HEAD_START_SECONDS, loading)
             if warm:
-                loop.call_later(2, runner.processes.keep_one_ready)
+                asyncio.get_running_loop().call_later(2, runner.processes.start_spare)
             yield
 
-    @cache
-    def loading() -> Future[ASGIApp]:
-        return ThreadPoolExecutor(1).submit(_load_api, app.state)
-
-    async def api(scope: Scope, receive: Receive, send: Send) -> None:
-        if not loading().done():
-            await asyncio.shield(asyncio.wrap_future(loading()))
-        await loading().result()(scope, receive, send)
-
-    hosting = hosting or Hosting()
-    app = Starlette(
-        routes=[Route("/", explorer_page), Route("/static/{name:path}", static_file)],
-        exception_handlers={HTTPException: _refused},
-        lifespan=running,
+    app = _Application(
+        title="treestep",
+        version=version("treestep"),
+        # FastAPI's own documentation pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        # A redirect would lose a proxy's path prefix.
+        redirect_slashes=False,
+        servers=[{"url": "."}],
+        lifespan=lifespan,
     )
-    app.router.default = api
-    # A redirect would lose a proxy's path prefix.
-    app.router.redirect_slashes = False
-    app.state.hosting = hosting
-    app.state.api = loading
-    # The guard refuses a declared length. This counts the bytes of a body that declares none.
+    app.state.hosting = hosting or Hosting()
+    app.add_route("/static/{name:path}", static_file, include_in_schema=False)
+    for path in PAGE_PATHS:
+        app.add_route(path, page, include_in_schema=False)
+    for route in all_routes():
+        add_route(app, route)
+    _add_error_handlers(app)
+    # A request meets these in the opposite order.
+    # The guard refuses a declared length that is too large. This counts a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
-    app.add_middleware(Admission)
+    app.add_middleware(UploadQueue)
     app.add_middleware(GZipMiddleware, compresslevel=3)
-    app.add_middleware(Guard, hosting=hosting)
+    app.add_middleware(Guard, hosting=app.state.hosting)
     return app
 
 
-def _load_api(state: State) -> ASGIApp:
-    with importing():
-        from treestep.app.web.api import create_api
+def add_route(app: FastAPI, route: Route) -> None:
+    async def endpoint(request: Request) -> Response:
+        body = await request.body() if "body" in route.parameters else b""
+        call = parse_request(route, str(request.query_params), body, request.scope["nonce"])
+        return await respond(request, call)
 
-        return create_api(state)
+    app.add_api_route(
+        route.path,
+        endpoint,
+        methods=[route.method],
+        name=route.function.__name__,
+        description=getdoc(route.function),
+        include_in_schema=route.in_openapi,
+    )
 
 
-async def _refused(_: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    response = refusal(error.status_code, error.detail)
-    response.headers.update(error.headers or {})
-    return response
+def _add_error_handlers(app: FastAPI) -> None:
+    @app.exception_handler(InputError)
+    async def bad_input(_: Request, error: InputError) -> Response:
+        return refusal(status_of(error), str(error), error.setting)
+
+    @app.exception_handler(HTTPException)
+    async def http_error(_: Request, error: HTTPException) -> Response:
+        response = refusal(error.status_code, TOO_LARGE if error.status_code == 413 else error.detail)
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(ClientDisconnect)
+    async def client_gone(_: Request, __: ClientDisconnect) -> Response:
+        return refusal(400, "The request was cancelled.")

@@ -1,4 +1,4 @@
-"""Refuses foreign and oversized requests, and sets the headers that every response carries."""
+"""Refuses cross-site and oversized requests, and sets the headers that every response carries."""
 
 import secrets
 
@@ -10,9 +10,9 @@ from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
 from treestep.app.web.errors import refusal
 from treestep.app.web.hosting import Hosting
 
-# The page's modules have data addresses. They run because an import inherits its script's nonce.
+# The page's modules have data: addresses. They run because an import inherits its script's nonce.
 # Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
-POLICY = (
+CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
     "form-action 'self'; base-uri 'none'"
@@ -33,7 +33,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = POLICY.format(nonce=nonce)
+                headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.format(nonce=nonce)
                 headers["X-Content-Type-Options"] = "nosniff"
                 # A link holds the table's id, which is all that it takes to read the table.
                 headers["Referrer-Policy"] = "same-origin"

@@ -11,10 +11,10 @@ import ifaddr
 
 from treestep.engine import InputError
 
-USUAL_PORT = 8733
+DEFAULT_PORT = 8733
 PORTS_TO_TRY = 20
 # Reserved for documentation (RFC 5737), so only the default route leads to it. Nothing is sent there.
-_FAR_AWAY = "203.0.113.1"
+_REMOTE_ADDRESS = "203.0.113.1"
 
 
 class Address(NamedTuple):
@@ -26,7 +26,7 @@ class Address(NamedTuple):
 @dataclass(frozen=True)
 class Hosting:
     host: str = "127.0.0.1"
-    port: int = USUAL_PORT
+    port: int = DEFAULT_PORT
     # The address of a reverse proxy in front of the server.
     public_url: str | None = None
 
@@ -46,7 +46,7 @@ class Hosting:
         return [Address(self._url(host), adapter) for host, adapter in _network_addresses()]
 
     def answers_to(self, host_header: str) -> bool:
-        """On loopback, any other name means that a foreign site has pointed its own at this machine."""
+        """Stops DNS rebinding: on loopback, any other name is a foreign site's, pointed at this machine."""
         if not is_loopback(self.host):
             return True
         name = _host_name(f"//{host_header}")
@@ -75,9 +75,9 @@ def checked_public_url(url: str) -> str:
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """A listening socket. Without a port, the first free one from the usual."""
+    """A listening socket. Without a port, the first free one from the default."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    ports = [*range(USUAL_PORT, USUAL_PORT + PORTS_TO_TRY), 0] if port is None else [port]
+    ports = [*range(DEFAULT_PORT, DEFAULT_PORT + PORTS_TO_TRY), 0] if port is None else [port]
     for candidate in ports:
         try:
             listener = socket.create_server((host, candidate), family=family, backlog=2048)
@@ -117,7 +117,7 @@ def _default_route_address() -> str | None:
     """Connecting a UDP socket sends no packet: the system only chooses the address to send from."""
     try:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect((_FAR_AWAY, 9))
+            probe.connect((_REMOTE_ADDRESS, 9))
             return str(probe.getsockname()[0])
     except OSError:
         return None

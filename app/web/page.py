@@ -9,10 +9,6 @@ from treestep.app.api.pages import render_page
 from treestep.app.web.hosting import Hosting, is_loopback
 
 
-async def explorer_page(request: Request) -> Response:
-    return page(request)
-
-
 def page(request: Request) -> Response:
     rendered = render_page(request.scope["path"], _hosting_config(request), request.scope["nonce"])
     return Response(rendered.content, rendered.status, media_type=rendered.media_type)

@@ -1,19 +1,21 @@
-"""Serves the page's files, each compressed once."""
+"""Serves the page's files. Starlette's `StaticFiles` would compress each again for every visitor."""
 
 import gzip
-from collections.abc import Callable
+import re
+from pathlib import PurePosixPath
 from threading import Lock
+from typing import NamedTuple
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from treestep.app.assets import locate, version
+from treestep.app.assets import static_bytes
+from treestep.app.bundles import MODULES, SHEETS, front_end, version
 from treestep.app.core.cache import Cache
-from treestep.app.web.bundles import MODULES, SHEETS, find_bundle
 
-# Not the system's table of types: on Windows it may call a script plain text, which browsers refuse to run.
+# Not `mimetypes`: on Windows it may call a script plain text, which browsers refuse to run.
 MEDIA_TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
@@ -23,50 +25,50 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".txt": "text/plain",
 }
-FOR_GOOD = "public, max-age=31536000, immutable"
+IMMUTABLE = "public, max-age=31536000, immutable"
+# No part can start with a dot, so a name cannot lead out of the folder.
+_SAFE_NAME = re.compile(r"([\w-]{1,60}/){0,6}[\w-][\w.-]{0,99}", re.ASCII)
+
+
+class _File(NamedTuple):
+    version: str
+    content: bytes
+    # None for a format that is compressed already.
+    gzipped: bytes | None
+
 
 # By name and version.
-_gzipped: Cache[bytes] = Cache(16_000_000, len)
+_files: Cache[_File] = Cache(16_000_000, lambda file: 2 * len(file.content))
 # A whole class asks for Plotly at once, and only the first should compress it.
 _compressing = Lock()
 
 
 async def static_file(request: Request) -> Response:
     name, wanted = request.path_params["name"], request.query_params.get("v")
-    takes_gzip = "gzip" in request.headers.get("accept-encoding", "")
-    # A page names the version that it wants, so most requests need not look at the disk.
-    if takes_gzip and (content := _gzipped.get((name, wanted))):
-        return _compressed_response(name, content, {"Cache-Control": FOR_GOOD})
-    current, read = _find(name, wanted)
-    headers = {"Cache-Control": FOR_GOOD if wanted == current else "no-cache", "ETag": f'W/"{current}"'}
+    media_type = MEDIA_TYPES.get(PurePosixPath(name).suffix)
+    if media_type is None or not _SAFE_NAME.fullmatch(name):
+        raise HTTPException(404)
+    file = _files.get((name, wanted)) or await run_in_threadpool(_load, name)
+    headers = {
+        "Cache-Control": IMMUTABLE if wanted == file.version else "no-cache",
+        "ETag": f'W/"{file.version}"',
+    }
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(None, 304, headers)
-    if not takes_gzip or name.endswith((".png", ".woff2")):
-        return Response(read(), 200, headers, _media_type(name))
-    content = _gzipped.get((name, current)) or await run_in_threadpool(_compress, read, (name, current))
-    return _compressed_response(name, content, headers)
+    if file.gzipped and "gzip" in request.headers.get("accept-encoding", ""):
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(file.gzipped, 200, headers, media_type)
+    return Response(file.content, 200, headers, media_type)
 
 
-def _find(name: str, wanted: str | None) -> tuple[str, Callable[[], bytes]]:
-    """A file's version, and a way to read it."""
-    if name in (MODULES, SHEETS):
-        bundle = find_bundle(name, wanted)
-        return bundle.version, lambda: bundle.content
-    path = locate(name)
-    if path is None or path.suffix not in MEDIA_TYPES:
-        raise HTTPException(404)
-    return version(path), path.read_bytes
-
-
-def _media_type(name: str) -> str:
-    return MEDIA_TYPES[name[name.rindex(".") :]]
-
-
-def _compress(read: Callable[[], bytes], key: tuple[str, str]) -> bytes:
+def _load(name: str) -> _File:
+    try:
+        content = front_end().bundles[name] if name in (MODULES, SHEETS) else static_bytes(name)
+    except OSError:
+        raise HTTPException(404) from None
+    current = version(content)
+    if name.endswith((".png", ".woff2")):
+        return _File(current, content, None)
     with _compressing:
-        return _gzipped.get(key) or _gzipped.put(key, gzip.compress(read(), 6))
-
-
-def _compressed_response(name: str, content: bytes, headers: dict[str, str]) -> Response:
-    headers = {**headers, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-    return Response(content, 200, headers, _media_type(name))
+        key = (name, current)
+        return _files.get(key) or _files.put(key, _File(current, content, gzip.compress(content, 6)))

@@ -30,7 +30,7 @@ def loop_setting(workers: int) -> str:
 
 
 def windows_loop() -> asyncio.AbstractEventLoop:
-    """The usual proactor loop, mended. The selector loop is no way out: it stops at 512 sockets."""
+    """The default proactor loop, with `keep_accepting`. The selector loop is limited to 512 sockets."""
     if sys.platform == "win32":
         proactor = asyncio.IocpProactor()
         loop = asyncio.ProactorEventLoop(proactor)

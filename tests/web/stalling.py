@@ -1,4 +1,4 @@
-"""Replies that take as long as a test wants. They are in a module so that a job's process can import them."""
+"""Routes that take as long as a test wants. They are in a module so that a job's process can import them."""
 
 import os
 import time
@@ -16,8 +16,8 @@ def eventually(condition):
     return result
 
 
-def stall(study, folder):
-    """Signs in, waits for an order in the folder, and obeys it."""
+def stall(study, folder: str):
+    """Logs its process id, waits for a file to appear in the folder, and does what its name says."""
     with Path(folder, "started").open("a") as log:
         log.write(f"{os.getpid()}\n")
 

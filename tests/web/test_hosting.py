@@ -124,10 +124,10 @@ def test_lan_listens_everywhere_and_prints_the_students_address(cli, monkeypatch
     assert Hosting().addresses() == []
 
 
-def test_a_busy_usual_port_gives_way_but_a_chosen_one_is_an_error(monkeypatch):
+def test_a_busy_default_port_gives_way_but_a_chosen_one_is_an_error(monkeypatch):
     with listen("127.0.0.1", 0) as first:
         busy = first.getsockname()[1]
-        monkeypatch.setattr(hosting, "USUAL_PORT", busy)
+        monkeypatch.setattr(hosting, "DEFAULT_PORT", busy)
         with listen("127.0.0.1", None) as second:
             assert second.getsockname()[1] != busy
         with pytest.raises(InputError, match=f"port {busy}: it is in use"):

@@ -13,13 +13,13 @@ import uvicorn
 from web.stalling import eventually, stall
 
 from treestep.app import study
+from treestep.app.api.routing import Route
 from treestep.app.core.cache import Cache
-from treestep.app.web import admission
-from treestep.app.web.application import create_app
-from treestep.app.web.asking import Asked
+from treestep.app.web import upload_queue
+from treestep.app.web.application import add_route, create_app
 from treestep.app.web.hosting import listen
 from treestep.app.web.jobs import threads
-from treestep.app.web.jobs.planning import MOST_THREAD_BYTES
+from treestep.app.web.jobs.tasks import MAX_THREAD_BYTES
 
 LINES = {"Accept": "application/x-ndjson, application/json"}
 
@@ -27,11 +27,7 @@ LINES = {"Accept": "application/x-ndjson, application/json"}
 @pytest.fixture(scope="module")
 def app():
     app = create_app()
-
-    @app.state.api().result().get("/api/stall")
-    async def stalled(asked: Asked, folder: str):
-        return await asked.reply(stall, folder=folder)
-
+    add_route(app, Route("GET", "/api/stall", stall))
     return app
 
 
@@ -51,13 +47,13 @@ def web(app):
 @pytest.fixture(scope="module")
 def large(web):
     rows = "".join(f"{row % 97},{row % 13},{'yes' if row % 97 > 40 else 'no'}\n" for row in range(15_000))
-    assert len(rows) > MOST_THREAD_BYTES
+    assert len(rows) > MAX_THREAD_BYTES
     return web.post("/api/tables?name=large.csv", content=f"a,b,class\n{rows}").json()["id"]
 
 
 @pytest.fixture(autouse=True)
 def patient_threads(monkeypatch):
-    monkeypatch.setattr(threads, "MOST_SECONDS", 600)
+    monkeypatch.setattr(threads, "MAX_SECONDS", 600)
 
 
 def started(folder):
@@ -70,7 +66,7 @@ def is_running(process_id):
 
 
 def waiting(app):
-    return sum(job.waiting for job in list(app.state.runner._jobs.values()))
+    return sum(job.clients for job in list(app.state.runner._jobs.values()))
 
 
 def test_a_small_table_is_worked_in_the_server_and_a_large_one_outside_it(web, large, tmp_path):
@@ -159,9 +155,9 @@ def test_long_work_on_a_small_table_moves_to_a_process_and_other_replies_stay(we
     with ThreadPoolExecutor(1) as pool:
         long = pool.submit(web.get, "/api/stall", params={**query, "folder": tmp_path})
         eventually(lambda: started(tmp_path))
-        monkeypatch.setattr(threads, "MOST_SECONDS", -1)
+        monkeypatch.setattr(threads, "MAX_SECONDS", -1)
         eventually(lambda: len(started(tmp_path)) == 2)
-        monkeypatch.setattr(threads, "MOST_SECONDS", 600)
+        monkeypatch.setattr(threads, "MAX_SECONDS", 600)
         assert web.get("/api/node", params={**query, "node": 0}).is_success
         (tmp_path / "go").touch()
     assert started(tmp_path) == [os.getpid(), long.result().json()["process"]]
@@ -182,14 +178,14 @@ def test_a_process_that_dies_before_it_begins_does_not_fail_the_request(app, web
         child.join()
     with ThreadPoolExecutor(1) as pool:
         ask = pool.submit(web.get, "/api/inspect", params={"table": large})
-        eventually(busy)[0].end()
+        eventually(busy)[0].kill()
     assert ask.result().is_success
 
 
 def test_a_large_upload_waits_for_room_that_a_silent_sender_gives_up(web, monkeypatch):
     table = "a,class\n" + "1,yes\n2,no\n" * 10_000
-    monkeypatch.setattr(admission, "MOST_HELD_BYTES", len(table))
-    monkeypatch.setattr(admission, "SILENT_SECONDS", 1)
+    monkeypatch.setattr(upload_queue, "MAX_HELD_BYTES", len(table))
+    monkeypatch.setattr(upload_queue, "SILENT_SECONDS", 1)
     silent = HTTPConnection(web.base_url.host, web.base_url.port)
     silent.request("POST", "/api/tables", headers={"Content-Length": str(len(table))})
     assert web.post("/api/tables", content="a,class\n1,yes\n2,no\n").is_success

@@ -1,17 +1,13 @@
 import json
 import re
-import subprocess
-import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Thread
+from threading import Thread
 
 import pytest
-from fastapi.testclient import TestClient
 
 from treestep.app import assets
-from treestep.app.web import api
-from treestep.app.web.application import create_app
+from treestep.app.bundles import front_end
 from treestep.engine.settings import GROWING
 
 
@@ -30,28 +26,10 @@ def test_a_page_needs_few_files_and_each_may_be_cached(server, page):
         assert "immutable" in response.headers["cache-control"]
 
 
-def test_the_page_and_its_files_do_not_wait_for_the_api_to_load(monkeypatch):
-    allowed, create_api = Event(), api.create_api
-    monkeypatch.setattr(api, "create_api", lambda state: allowed.wait(60) and create_api(state))
-    with TestClient(create_app(), base_url="http://127.0.0.1") as client:
-        assert client.get("/").is_success
-        assert client.get("/static/modules.js").is_success
-        assert not client.app.state.api().done()
-        allowed.set()
-        assert client.get("/api/trace?table=xor").json()["nodes"]
-
-
-def test_serving_the_page_needs_no_fastapi():
-    code = "import sys, treestep.app.cli.commands.serve, treestep.app.web.application; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
-    assert "starlette" in modules
-    assert "fastapi" not in modules
-
-
 @pytest.mark.parametrize(("method", "path", "status"), [("POST", "/", 405), ("GET", "/static/no.js", 404)])
 def test_a_wrong_request_for_a_file_is_refused_as_the_api_would(client, method, path, status):
     response = client.request(method, path)
-    assert (response.status_code, "detail" in response.json()) == (status, True)
+    assert (response.status_code, list(response.json())) == (status, ["detail", "setting"])
 
 
 def test_an_edited_module_or_sheet_gives_its_bundle_a_new_address(client, tmp_path, monkeypatch):
@@ -73,14 +51,16 @@ def test_the_page_is_told_its_panels_and_settings(client):
 
 def test_an_edited_file_gets_a_new_address(client, tmp_path, monkeypatch):
     monkeypatch.setattr(assets, "STATIC", tmp_path)
-    (tmp_path / "a.js").write_text("1")
-    before = assets.static_url("a.js")
+    (tmp_path / "vendor").mkdir()
+    (tmp_path / "vendor/a.js").write_text("1")
+    [before] = front_end().preload_urls
     tag = client.get(before).headers["etag"]
-    assert client.get("/static/a.js", headers={"If-None-Match": tag}).status_code == 304
-    (tmp_path / "a.js").write_text("22")
-    assert assets.static_url("a.js") != before
-    assert client.get(assets.static_url("a.js")).text == "22"
-    unversioned = client.get("/static/a.js", headers={"If-None-Match": tag})
+    assert client.get("/static/vendor/a.js", headers={"If-None-Match": tag}).status_code == 304
+    (tmp_path / "vendor/a.js").write_text("22")
+    [after] = front_end().preload_urls
+    assert after != before
+    assert client.get(after).text == "22"
+    unversioned = client.get("/static/vendor/a.js", headers={"If-None-Match": tag})
     assert (unversioned.text, unversioned.headers["cache-control"]) == ("22", "no-cache")
 
 

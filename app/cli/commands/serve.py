@@ -1,9 +1,7 @@
 import asyncio
-import gzip
-import json
-import pickle
 import socket
 import webbrowser
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,19 +11,22 @@ from urllib.parse import urlencode
 
 import typer
 
+from treestep.app.api.routes import all_routes
 from treestep.app.cli.commands import FILE_HELP, Given, TestTable, is_example, read_file, with_flags
-from treestep.app.core.importing import importing
+from treestep.app.core.importing import fast_imports
 from treestep.app.core.terminal import note, printable, show
 from treestep.app.examples import FIRST_EXAMPLE
 from treestep.app.query import SETTINGS, Query
 from treestep.app.study import keep_source
 from treestep.app.tables import keep_table, open_table, read_table, store_table, with_test_rows
-from treestep.app.web.hosting import USUAL_PORT, Hosting, checked_public_url, is_loopback, listen
-from treestep.app.web.jobs.answers import about_nothing
-from treestep.app.web.jobs.planning import MOST_THREAD_BYTES
-from treestep.app.web.jobs.processes import Processes
+from treestep.app.web.hosting import DEFAULT_PORT, Hosting, checked_public_url, is_loopback, listen
+from treestep.app.web.jobs.processes import ProcessPool
+from treestep.app.web.jobs.tasks import MAX_THREAD_BYTES
 from treestep.app.web.system import loop_setting, raise_open_files_limit
 from treestep.engine import Settings
+
+# The query string that opens a table, and the reader's notes about it.
+_Opened = tuple[str, list[str]]
 
 
 @with_flags(SETTINGS)
@@ -37,7 +38,8 @@ def command(
     ] = False,
     host: Annotated[str | None, typer.Option(help="The address to listen on, in place of 127.0.0.1.")] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help=f"By default {USUAL_PORT}, or the next that is free.")
+        int | None,
+        typer.Option(min=0, max=65535, help=f"By default {DEFAULT_PORT}, or the next that is free."),
     ] = None,
     public_url: Annotated[str | None, typer.Option(help="The address of a reverse proxy in front.")] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
@@ -47,13 +49,13 @@ def command(
     """Open the explorer in a browser. `treestep FILE` is short for this."""
     public_url = public_url and checked_public_url(public_url)
     raise_open_files_limit()
-    opening = (file or FIRST_EXAMPLE, given, test_table)
-    # One worker can inherit the process that has read a large file, so that it is read only once.
-    processes = Processes() if workers == 1 and file and _is_large(Path(file)) else None
+    open_files = partial(_open_files, file or FIRST_EXAMPLE, given, test_table)
+    # A large file is read in the process that will grow its trees, so that it is read only once.
+    processes = ProcessPool() if workers == 1 and file and _is_large(Path(file)) else None
     if processes:
-        link, notes = asyncio.run(_link_in(processes, opening))
+        link, notes = asyncio.run(_in_worker(processes, open_files))
     else:
-        link, notes = _link(*opening) if file or given or test_table else ("", [])
+        link, notes = open_files() if file or given or test_table else ("", [])
     for text in notes:
         note(f"Note: {printable(text)}")
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
@@ -67,28 +69,26 @@ def command(
 
 
 def _is_large(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size > MOST_THREAD_BYTES
+    return file.is_file() and file.stat().st_size > MAX_THREAD_BYTES
 
 
-async def _link_in(processes: Processes, opening: tuple[object, ...]) -> tuple[str, list[str]]:
-    """The server's libraries load meanwhile."""
-    answer, _ = await asyncio.gather(
-        processes.run(pickle.dumps(partial(about_nothing, _link, opening)), None, lambda _: None),
-        asyncio.to_thread(_import_server),
+async def _in_worker(processes: ProcessPool, function: Callable[[], _Opened]) -> _Opened:
+    """The server's libraries are imported meanwhile."""
+    opened, _ = await asyncio.gather(
+        processes.run(function, table=None, on_progress=lambda _: None), asyncio.to_thread(_import_server)
     )
-    link, notes = json.loads(gzip.decompress(answer.gzipped))
-    return link, notes
+    return opened
 
 
 def _import_server() -> None:
-    with importing():
-        for name in ("uvicorn", "treestep.app.web.application", "treestep.app.web.api"):
-            import_module(name)
-        import_module("treestep.app.api").routers()
+    with fast_imports():
+        import_module("uvicorn")
+        import_module("treestep.app.web.application")
+        all_routes()
 
 
-def _link(file: str, given: Given, test_table: Path | None) -> tuple[str, list[str]]:
-    """Store the files, and give the query that opens them and the notes. Bad input is refused here."""
+def _open_files(file: str, given: Given, test_table: Path | None) -> _Opened:
+    """Read and store the files now, so that bad input is refused in the terminal."""
     query = Query.parse({"table": file, **given})
     upload = None if is_example(file) else read_file(file)
     source = read_table(*upload, query.reading) if upload else open_table(file, query.reading)
@@ -114,8 +114,9 @@ def announce(hosting: Hosting, link: str) -> None:
     note("Press Ctrl+C to stop.")
 
 
-def _run(hosting: Hosting, listener: socket.socket, workers: int, processes: Processes | None) -> None:
+def _run(hosting: Hosting, listener: socket.socket, workers: int, processes: ProcessPool | None) -> None:
     # Imported late, so that the address is printed and the browser starts before these load.
+    _import_server()
     import uvicorn
     from uvicorn.supervisors import Multiprocess
 

@@ -1,1 +1,1 @@
-"""Runs the work behind requests: small jobs in threads, large ones in processes that can be ended."""
+"""Runs the work behind requests: small jobs in threads, large ones in processes that can be killed."""

@@ -1,120 +1,132 @@
-"""Processes for large jobs. Each keeps its last table in memory, and is ended if its job is abandoned."""
+"""Worker processes for large jobs.
+
+The usual pools cannot do this job: a table's work must go to the worker that has the table in memory,
+a worker reports its progress, and one whose job is cancelled is killed without harm to the others.
+"""
 
 import asyncio
 import multiprocessing
-from collections.abc import Callable, Hashable
+import pickle
+from collections.abc import Callable
+from typing import TypeVar, cast
 
-from treestep.app.core.progress import Progress
-from treestep.app.web.jobs.answers import Answer
-from treestep.app.web.jobs.child import serve_jobs
+from treestep.app.core.progress import WORKING, Listener
+from treestep.app.web.jobs.worker import Outcome, run_jobs
 from treestep.engine import LimitError
 
-MOST_PROCESSES = 3
+MAX_WORKERS = 3
 IDLE_SECONDS = 600
-# An abandoned job may finish within this time: that is cheaper than reading its table again.
+# A cancelled job may finish within this time: that is cheaper than reading its table again.
 GRACE_SECONDS = 1.0
 STOPPED = "The work was stopped, most likely for want of memory. Try a smaller table."
 
+Result = TypeVar("Result")
 
-class _Process:
+
+class _Worker:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=serve_jobs, args=(far_end,), daemon=True)
+        self._pipe, child_pipe = context.Pipe()
+        self._process = context.Process(target=run_jobs, args=(child_pipe,), daemon=True)
         self._process.start()
-        far_end.close()
-        self._ended = False
-        # The table that it has in memory.
-        self.table: Hashable = None
-        self.expiry: asyncio.TimerHandle | None = None
+        child_pipe.close()
+        self._killed = False
+        # The id of the table that it has in memory.
+        self.table: str | None = None
+        self.idle_timer: asyncio.TimerHandle | None = None
 
     @property
     def alive(self) -> bool:
-        return not self._ended and self._process.is_alive()
+        return not self._killed and self._process.is_alive()
 
-    def call(self, work: bytes, listen: Callable[[Progress], None]) -> Answer | Exception | None:
-        """None if the process ended before it took up the work."""
+    def run(self, function: Callable[[], object], on_progress: Listener) -> Outcome | None:
+        """Blocks until the job ends. None if the process died before it began the job."""
         begun = False
         try:
-            self._pipe.send_bytes(work)
-            while isinstance(message := self._pipe.recv(), dict):
+            self._pipe.send_bytes(pickle.dumps(function))
+            while not isinstance(message := self._pipe.recv(), Outcome):
                 begun = True
-                listen(Progress(phase=message["phase"], fraction=message["fraction"]))
+                on_progress(message)
         except (EOFError, OSError):
-            self.end()
-            return LimitError(STOPPED) if begun else None
-        assert isinstance(message, Answer | Exception)
+            self.kill()
+            return Outcome(error=LimitError(STOPPED)) if begun else None
         return message
 
-    def end(self) -> None:
-        self._ended = True
+    def kill(self) -> None:
+        self._killed = True
         self._process.kill()
 
 
-class Processes:
+class ProcessPool:
     def __init__(self) -> None:
-        self._turns = asyncio.Semaphore(MOST_PROCESSES)
+        self._slots = asyncio.Semaphore(MAX_WORKERS)
         # The longest idle comes first.
-        self._idle: list[_Process] = []
-        self._busy: set[_Process] = set()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
 
-    def keep_one_ready(self) -> None:
-        """Start a process ahead of need, so that the next large table does not wait for its imports."""
-        self._forget_ended()
-        ready = any(process.table is None for process in self._idle)
-        if not ready and len(self._idle) + len(self._busy) < MOST_PROCESSES:
-            self._idle.append(_Process())
+    async def run(self, function: Callable[[], Result], table: str | None, on_progress: Listener) -> Result:
+        """Call a picklable function, in the worker that last had this table if it is free."""
+        # A worker that died while it started or waited is no fault of this job, so another gets a try.
+        for _ in range(2):
+            if outcome := await self._run_once(function, table, on_progress):
+                if outcome.error:
+                    raise outcome.error
+                return cast(Result, outcome.result)
+        raise RuntimeError("No process for large jobs could be started.")
 
-    async def run(self, work: bytes, table: Hashable, listen: Callable[[Progress], None]) -> Answer:
-        """Call the pickled function, in the process that last had this table if it is free."""
-        # A process that died while it started or waited is no fault of this work, so another gets a try.
-        outcome = await self._try(work, table, listen) or await self._try(work, table, listen)
-        if isinstance(outcome, Answer):
-            return outcome
-        raise outcome or RuntimeError("No process for large jobs could be started.")
-
-    async def _try(
-        self, work: bytes, table: Hashable, listen: Callable[[Progress], None]
-    ) -> Answer | Exception | None:
-        async with self._turns:
-            process = self._take(table)
-            listen(Progress(phase="Working", fraction=None))
-            call = asyncio.ensure_future(asyncio.to_thread(process.call, work, listen))
-            try:
-                return await asyncio.shield(call)
-            except asyncio.CancelledError:
-                await asyncio.wait([call], timeout=GRACE_SECONDS)
-                raise
-            finally:
-                self._busy.remove(process)
-                if call.done():
-                    self._rest(process)
-                else:
-                    process.end()
+    def start_spare(self) -> None:
+        """Keep a worker without a table, so that the next large table does not wait for its imports."""
+        self._drop_dead()
+        if not self._full and all(worker.table for worker in self._idle):
+            self._idle.append(_Worker())
 
     def close(self) -> None:
-        for process in [*self._idle, *self._busy]:
-            process.end()
+        for worker in [*self._idle, *self._busy]:
+            worker.kill()
 
-    def _forget_ended(self) -> None:
-        self._idle = [process for process in self._idle if process.alive]
+    async def _run_once(
+        self, function: Callable[[], object], table: str | None, on_progress: Listener
+    ) -> Outcome | None:
+        async with self._slots:
+            worker = self._acquire(table)
+            on_progress(WORKING)
+            running = asyncio.ensure_future(asyncio.to_thread(worker.run, function, on_progress))
+            try:
+                return await asyncio.shield(running)
+            except asyncio.CancelledError:
+                await asyncio.wait([running], timeout=GRACE_SECONDS)
+                raise
+            finally:
+                self._busy.remove(worker)
+                if running.done():
+                    self._release(worker)
+                else:
+                    worker.kill()
 
-    def _take(self, table: Hashable) -> _Process:
-        self._forget_ended()
-        fitting = [process for process in self._idle if process.table == table]
+    def _acquire(self, table: str | None) -> _Worker:
+        self._drop_dead()
+        with_table = [worker for worker in self._idle if worker.table == table]
         # One without a table is new, or has just read an upload: the latest is the likeliest to have this.
-        free = [process for process in reversed(self._idle) if process.table is None]
-        full = len(self._idle) + len(self._busy) >= MOST_PROCESSES
-        process = next(iter(fitting or free or (self._idle if full else [])), None) or _Process()
-        if process in self._idle:
-            self._idle.remove(process)
-        if process.expiry:
-            process.expiry.cancel()
-        process.table = table
-        self._busy.add(process)
-        return process
+        spare = [worker for worker in reversed(self._idle) if worker.table is None]
+        if candidates := with_table or spare or (self._idle if self._full else []):
+            worker = candidates[0]
+            self._idle.remove(worker)
+        else:
+            worker = _Worker()
+        if worker.idle_timer:
+            worker.idle_timer.cancel()
+        worker.table = table
+        self._busy.add(worker)
+        return worker
 
-    def _rest(self, process: _Process) -> None:
-        self._idle.append(process)
-        process.expiry = asyncio.get_running_loop().call_later(IDLE_SECONDS, process.end)
-        self.keep_one_ready()
+    def _release(self, worker: _Worker) -> None:
+        self._idle.append(worker)
+        worker.idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, worker.kill)
+        self.start_spare()
+
+    @property
+    def _full(self) -> bool:
+        return len(self._idle) + len(self._busy) >= MAX_WORKERS
+
+    def _drop_dead(self) -> None:
+        self._idle = [worker for worker in self._idle if worker.alive]

@@ -1,51 +1,53 @@
-"""Threads for small jobs. A table's size does not bound its work, so one that runs long gives up."""
+"""Threads for small jobs. A small table can still mean long work, so a job here has a time limit."""
 
 import asyncio
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from treestep.app.core import progress
-from treestep.app.web.jobs.answers import Answer
 
-# More threads would only take the interpreter away from the one that answers requests.
+# More threads would only take the GIL from the event loop.
 THREADS = 2
-# Of the thread's own processor time, so that a busy machine does not make every job look long.
-MOST_SECONDS = 0.5
-# The event loop waits this long for the interpreter after each read or write. Python's default is 5 ms.
+# Of the thread's own CPU time, so that a busy machine does not make every job look long.
+MAX_SECONDS = 0.5
+# The event loop waits this long for the GIL after each read or write. Python's default is 5 ms.
 SWITCH_SECONDS = 0.0005
 
-Listener = Callable[[progress.Progress], None]
+Result = TypeVar("Result")
 
 
-class _TooLong(BaseException):
-    """Like KeyboardInterrupt, it passes `except Exception`."""
+class TooSlow(BaseException):
+    """Stops a job that is past its time limit. Like KeyboardInterrupt, it passes `except Exception`."""
+
+    def __init__(self, phases: set[str]) -> None:
+        # Those that the job had begun.
+        self.phases = phases
 
 
-def _attempt(call: Callable[[], Answer], listen: Listener) -> Answer | None:
-    start = time.thread_time()
-
-    def check(news: progress.Progress) -> None:
-        if time.thread_time() - start > MOST_SECONDS:
-            raise _TooLong
-        listen(news)
-
-    progress.listener.set(check)
-    try:
-        return call()
-    except _TooLong:
-        return None
-
-
-class Threads:
+class ThreadPool:
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(THREADS)
+        self._executor = ThreadPoolExecutor(THREADS)
         sys.setswitchinterval(SWITCH_SECONDS)
 
-    async def run(self, call: Callable[[], Answer], listen: Listener) -> Answer | None:
-        """None if the call had run too long when it reported its progress."""
-        return await asyncio.wrap_future(self._pool.submit(_attempt, call, listen))
+    async def run(self, function: Callable[[], Result], on_progress: progress.Listener) -> Result:
+        """Raises `TooSlow` at the first progress report past the limit. A thread cannot be killed."""
+        return await asyncio.wrap_future(self._executor.submit(_run_with_limit, function, on_progress))
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _run_with_limit(function: Callable[[], Result], on_progress: progress.Listener) -> Result:
+    start, phases = time.thread_time(), set[str]()
+
+    def check_time(report: progress.Progress) -> None:
+        if time.thread_time() - start > MAX_SECONDS:
+            raise TooSlow(phases)
+        phases.add(report["phase"])
+        on_progress(report)
+
+    progress.listener.set(check_time)
+    return function()

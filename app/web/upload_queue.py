@@ -1,4 +1,4 @@
-"""Bounds the memory that large uploads hold. One that does not fit waits, unread, at its sender."""
+"""Bounds the memory that large uploads hold. One that does not fit waits, and its body is not read."""
 
 import asyncio
 
@@ -6,55 +6,54 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from treestep.app.tables import MOST_BYTES
-from treestep.app.web.jobs.planning import MOST_THREAD_BYTES
+from treestep.app.web.jobs.tasks import MAX_THREAD_BYTES
 
-MOST_HELD_BYTES = 3 * MOST_BYTES
-# A sender that falls silent for this long gives up its room.
+MAX_HELD_BYTES = 3 * MOST_BYTES
+# A sender that falls silent for this long is disconnected, so that others can go.
 SILENT_SECONDS = 60
 
 
-class Admission:
+class UploadQueue:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         self._held = 0
-        # The first in line holds this while it waits for room.
-        self._line = asyncio.Lock()
+        self._first_in_line = asyncio.Lock()
         self._freed = asyncio.Event()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        size = _body_bytes(Headers(scope=scope)) if scope["type"] == "http" else 0
-        if size <= MOST_THREAD_BYTES:
+        size = _max_body_bytes(Headers(scope=scope)) if scope["type"] == "http" else 0
+        if size <= MAX_THREAD_BYTES:
             await self.app(scope, receive, send)
             return
-        async with self._line:
-            while self._held + size > MOST_HELD_BYTES:
+        async with self._first_in_line:
+            while self._held + size > MAX_HELD_BYTES:
                 self._freed.clear()
                 await self._freed.wait()
             self._held += size
         try:
-            await self.app(scope, _impatient(receive), send)
+            await self.app(scope, _with_timeout(receive), send)
         finally:
             self._held -= size
             self._freed.set()
 
 
-def _body_bytes(headers: Headers) -> int:
-    """At most. The guard has refused a declared length past the limit."""
+def _max_body_bytes(headers: Headers) -> int:
+    """The guard has already refused a declared length past the limit."""
     length = headers.get("content-length", "")
     return MOST_BYTES if "transfer-encoding" in headers else int(length) if length.isdecimal() else 0
 
 
-def _impatient(receive: Receive) -> Receive:
-    more = True
+def _with_timeout(receive: Receive) -> Receive:
+    more_body = True
 
     async def receive_in_time() -> Message:
-        nonlocal more
+        nonlocal more_body
         try:
-            async with asyncio.timeout(SILENT_SECONDS if more else None):
+            async with asyncio.timeout(SILENT_SECONDS if more_body else None):
                 message = await receive()
         except TimeoutError:
             return {"type": "http.disconnect"}
-        more = message.get("more_body", False)
+        more_body = message.get("more_body", False)
         return message
 
     return receive_in_time
