@@ -27,8 +27,8 @@ from treestep.engine import (
 )
 from treestep.engine.trace import FORMAT, Model
 
-# An ensemble lists its members' nodes and steps if they have no more than this many trees' worth in all.
-MOST_TREES_WORTH = 2
+# An ensemble lists its members' nodes and steps up to this many times one tree's node limit.
+MOST_NODES_FACTOR = 2
 # Each member lists a weight or a residual for every row. This bounds rows × trees.
 MOST_ROWS_LISTED = 1_000_000
 
@@ -36,14 +36,16 @@ MOST_ROWS_LISTED = 1_000_000
 def trace_json(study: Study) -> dict[str, Any]:
     if study.whole:
         return _ensemble(study.whole, study.notes)
-    share = (
-        _share(study.model, study.member - 1) if isinstance(study.model, Ensemble) and study.member else {}
+    contribution = (
+        _contribution(study.model, study.member - 1)
+        if isinstance(study.model, Ensemble) and study.member
+        else {}
     )
-    return {**_tree(study.trace), **share, "notes": study.notes}
+    return {**_tree(study.trace), **contribution, "notes": study.notes}
 
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
-    most = MOST_TREES_WORTH * node_limit(len(ensemble.table.features))
+    most = MOST_NODES_FACTOR * node_limit(len(ensemble.table.features))
     nodes, rows = sum(len(member.arrays) for member in ensemble.members), len(ensemble.table)
     in_full = nodes <= most and rows * len(ensemble.members) <= MOST_ROWS_LISTED
     if not in_full:
@@ -55,7 +57,7 @@ def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
         **_header(ensemble),
         "members": [
             (_tree(trace) if in_full else {"summary": trace.summary._asdict()})
-            | _share(ensemble, member, in_full=in_full)
+            | _contribution(ensemble, member, in_full=in_full)
             for member, trace in enumerate(ensemble.members)
         ],
         "steps": [
@@ -70,16 +72,20 @@ def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
     }
 
 
-def _share(ensemble: Ensemble, member: int, *, in_full: bool = True) -> dict[str, Any]:
-    """How a member counts, and what it was grown on."""
-    trace, share = ensemble.members[member], ensemble.contributions[member]
-    fields: dict[str, Any] = {"round": share.round + 1, "say": share.weight, "error": share.error}
+def _contribution(ensemble: Ensemble, member: int, *, in_full: bool = True) -> dict[str, Any]:
+    """A member's weight, and the row weights or residuals that it was fitted to."""
+    trace, contribution = ensemble.members[member], ensemble.contributions[member]
+    fields: dict[str, Any] = {
+        "round": contribution.round + 1,
+        "say": contribution.weight,
+        "error": contribution.error,
+    }
     if ensemble.start is not None:
         fields["class"] = fitted_class(ensemble, member)
     if not in_full:
         return fields
     if ensemble.start is not None:
-        return fields | {"residuals": trace.table.target.values, "answers": share.values}
+        return fields | {"residuals": trace.table.target.values, "answers": contribution.values}
     assert trace.table.weights is not None
     return fields | {"weights": np.where(trace.parts == Part.TRAIN.value, trace.table.weights, 0)}
 

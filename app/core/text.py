@@ -47,5 +47,5 @@ def series(items: Sequence[str], most: int = 4, last: str = "and") -> str:
 
 
 def capital(words: str) -> str:
-    """For our own words only: a user's keep their spelling."""
+    """Not for a user's names, which keep their spelling."""
     return words[:1].upper() + words[1:]

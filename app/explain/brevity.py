@@ -1,4 +1,4 @@
-"""Long class names and long sentences, made short enough for their places."""
+"""Long class names and long sentences, shortened to fit the page."""
 
 import re
 from collections import defaultdict
@@ -13,8 +13,8 @@ _WORD_START = re.compile(r"(?<=[\s_/-])(?=[^\s_/-])")
 _GAP = re.compile(r"[\s_/,;:-]*\0+")
 
 
-def _partings(names: Sequence[list[str]]) -> list[set[int]]:
-    """For each name, the words at which it parts from others that have been like it so far."""
+def _distinguishing_words(names: Sequence[list[str]]) -> list[set[int]]:
+    """For each name, the positions of the words where it first differs from names that start the same way."""
     kept: list[set[int]] = [set() for _ in names]
     alike = [(list(range(len(names))), 0)]
     while alike:
@@ -26,7 +26,7 @@ def _partings(names: Sequence[list[str]]) -> list[set[int]]:
             for name in group:
                 kept[name].add(min(at, len(names[name]) - 1))
         if len(group) == 2 and len(by_word[""]) == 1:
-            # Beside "Passed", the telling word of "Passed with distinction" is its last.
+            # Beside "Passed", the word to keep of "Passed with distinction" is its last.
             longer = max(group, key=lambda name: len(names[name]))
             kept[longer] = (kept[longer] - {0, at}) | {len(names[longer]) - 1}
         alike += [(same, at + 1) for word, same in by_word.items() if word and len(same) > 1]
@@ -46,7 +46,9 @@ def brief_names(names: tuple[str, ...]) -> tuple[str, ...]:
         _GAP.sub("…", "".join(word if at in kept else "\0" for at, word in enumerate(own)))
         if kept and len(name) > _LONGEST_NAME
         else name
-        for name, own, kept in zip(names, words, map(_with_opening, words, _partings(words)), strict=True)
+        for name, own, kept in zip(
+            names, words, map(_with_opening, words, _distinguishing_words(words)), strict=True
+        )
     )
     return brief if len(set(brief)) == len(names) else names
 

@@ -63,7 +63,7 @@ def summary(trace: Trace) -> Rich:
 
 
 def giveaways(columns: Sequence[str], target: str) -> Rich:
-    """For columns that are the target in other words."""
+    """A warning about columns that leak the target."""
     verb, gives = ("is", "it gives") if len(columns) == 1 else ("are", "they give")
     named = series([bold(column) for column in columns], 3)
     return rich(f"But {named} {verb} {target} in other words, so {gives} the answer away.")
@@ -72,7 +72,7 @@ def giveaways(columns: Sequence[str], target: str) -> Rich:
 def working(trace: Trace) -> Working:
     blocks = []
     for score in _scores(trace):
-        block = _accuracy(trace, score) if trace.classes else _explained(trace, score)
+        block = _accuracy(trace, score) if trace.classes else _r_squared(trace, score)
         if score.part == Part.VALIDATION and trace.settings.prune == "reduced_error":
             block = block._replace(note="These rows chose the pruning, so they cannot judge the tree fairly.")
         blocks.append(block)
@@ -92,18 +92,18 @@ def r_squared_line(result: Metrics) -> Equation:
     return equation(_R_SQUARED, *stages, value=result.score, strong=True)
 
 
-def _filled_leaves(trace: Trace) -> list[int]:
+def _leaves_with_rows(trace: Trace) -> list[int]:
     return [leaf for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
 
 
 def _accuracy(trace: Trace, score: _Score) -> Block:
     right, title = score.rows * score.value, rich(f"Accuracy on {bold(score.named_rows)}")
     accuracy = accuracy_line(score.rows, score.value)
-    majorities = [max(trace.nodes[leaf].counts) for leaf in _filled_leaves(trace)]
+    majorities = [max(trace.nodes[leaf].counts) for leaf in _leaves_with_rows(trace)]
     if len(majorities) > MOST_TERMS:
         # So that the term which stands for the rest is made of the smallest leaves.
         majorities.sort(reverse=True)
-    # Rows that C4.5 shares out are predicted by a vote, which the leaves' counts do not show.
+    # In C4.5, several leaves vote on a row with a missing value, so the leaves' counts may not add up.
     if score.part != Part.TRAIN or abs(sum(majorities) - right) > 1e-9 * right:
         return Block(title, (accuracy,))
     added = equation(word("Right"), long_sum(list(map(number, majorities)), majorities), value=right)
@@ -111,7 +111,7 @@ def _accuracy(trace: Trace, score: _Score) -> Block:
     return Block(title, (added, accuracy), note)
 
 
-def _explained(trace: Trace, score: _Score) -> Block:
+def _r_squared(trace: Trace, score: _Score) -> Block:
     table, rows = trace.table, trace.part_rows(score.part)
     truth, title = table.target.values[rows], rich(f"R² on {bold(score.named_rows)}")
     if truth.min() == truth.max():

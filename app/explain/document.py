@@ -1,4 +1,4 @@
-"""A document that no format owns. `as_text` renders it for the terminal; exports render it their own way."""
+"""A document, independent of any format. `as_text` renders it for the terminal; app/export has the rest."""
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence

@@ -20,7 +20,7 @@ _HALF, _ONE, _TWO, _FOUR = map(number, (0.5, 1, 2, 4))
 _U, _N, _F, _S, _Z = map(symbol, "Unfsz")
 
 
-def _upper(n: Term, f: Term, z: Term, spread: Term) -> Term:
+def _upper_limit(n: Term, f: Term, z: Term, spread: Term) -> Term:
     return n * ((f + share(z**_TWO, _TWO * n) + z * spread) / (_ONE + share(z**_TWO, n)))
 
 
@@ -28,13 +28,13 @@ def _spread(n: Term, f: Term, z: Term) -> Term:
     return root(share(f, n) - share(f**_TWO, n) + share(z**_TWO, _FOUR * n**_TWO))
 
 
-def _flawless(n: Term, confidence: Term) -> Term:
+def _without_errors(n: Term, confidence: Term) -> Term:
     return n * (_ONE - confidence ** share(_ONE, n))
 
 
 def formula(confidence: float) -> Block:
     lines = (
-        Equation(_U, (), _upper(_N, _F, _Z, _S)),
+        Equation(_U, (), _upper_limit(_N, _F, _Z, _S)),
         Equation(_F, (), (symbol("e") + _HALF) / _N),
         Equation(_S, (), _spread(_N, _F, _Z)),
         equation(_Z, value=c45.normal_quantile(confidence)),
@@ -46,11 +46,13 @@ def formula(confidence: float) -> Block:
     return Block(rich("Estimated errors of a leaf"), lines, note)
 
 
-def of_leaf(title: str, side: LeafCosts, at: int, confidence: float) -> Block:
-    rows, errors, cost = side.samples[at], side.losses[at], side.costs[at]
+def of_leaf(title: str, option: LeafCosts, at: int, confidence: float) -> Block:
+    rows, errors, cost = option.samples[at], option.losses[at], option.costs[at]
     heading, n = rich(f"{title}: {amount(errors)} wrong of {count(rows, 'row')}"), number(rows)
     if errors < c45.TOLERANCE:
-        line = equation(_U, _flawless(_N, symbol("c")), _flawless(n, number(confidence)), value=cost)
+        line = equation(
+            _U, _without_errors(_N, symbol("c")), _without_errors(n, number(confidence)), value=cost
+        )
         return Block(
             rich(f"{title}: none wrong of {count(rows, 'row')}"),
             (line,),
@@ -67,6 +69,6 @@ def of_leaf(title: str, side: LeafCosts, at: int, confidence: float) -> Block:
     lines = (
         equation(_F, (number(errors) + _HALF) / n, value=rate),
         equation(_S, _spread(n, number(rate), number(quantile)), value=spread),
-        equation(_U, _upper(n, number(rate), number(quantile), number(spread)), value=cost),
+        equation(_U, _upper_limit(n, number(rate), number(quantile), number(spread)), value=cost),
     )
     return Block(heading, lines)

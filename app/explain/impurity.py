@@ -41,7 +41,7 @@ def from_counts(
 ) -> Equation:
     """The impurity of the set S with this subscript. The formula in letters comes only with S itself."""
     if isinstance(criterion, Measure):  # TEMPORARY
-        criterion = CRITERIA[criterion.criterion]()
+        criterion = CRITERIA[criterion.criterion]()  # type: ignore[assignment]
     # A fresh criterion, so that the cache does not keep a large table's logarithms alive.
     return _from_counts(type(criterion)(criterion.log_base), index, tuple(counts), impurity, places, strong)
 

@@ -42,7 +42,7 @@ def threshold(column: Column, cut: float) -> str:
 
 
 def midpoint(column: Column, cut: float) -> str:
-    """A cut that is not a threshold, so that a date need not be cut back to its day."""
+    """Like `threshold`, but a date keeps its time of day."""
     return value(column, cut) if column.dates else threshold(column, cut)
 
 

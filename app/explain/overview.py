@@ -1,4 +1,4 @@
-"""The two ends of a worked solution: the table and the conventions, then the tree and how well it does."""
+"""The start and end of a worked solution: the table and conventions, then the tree and how well it does."""
 
 from collections.abc import Callable, Iterator
 

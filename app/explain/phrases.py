@@ -18,7 +18,7 @@ PRUNING = {
     "pessimistic": "pessimistic pruning",
     "penalty": "pruning with a penalty for each leaf",
 }
-# C4.5's rules, as the reasons why a column was out of the running.
+# C4.5's rules, as the reasons why a column could not win.
 EXCLUDED = {
     "penalty": "no gain is left after the threshold penalty",
     "below average": "its gain is below the average",
@@ -83,7 +83,7 @@ def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4)
         ranked = sorted(present, key=lambda at: -counts[at])
         present, rest = sorted(ranked[: most - 1]), ranked[most - 1 :]
         others = [f"{amount(sum(counts[at] for at in rest))} in {len(rest)} other classes"]
-    # "3 1" could not be read.
+    # "3 1", for three rows of the class 1, would be unreadable.
     link = " " if all(classes[at][:1].isalpha() for at in present) else " of class "
     return series([*(f"{amount(counts[at])}{link}{classes[at]}" for at in present), *others], most)
 
@@ -102,7 +102,7 @@ def prediction(node: Node) -> str:
 
 
 def ranked(node: Node) -> list[Candidate]:
-    """Best first: the column that was chosen on its merits, those in the running, then the others."""
+    """Best first: the column that the algorithm chose, the others that could win, then the excluded."""
     split = node.split
     chosen = split.question.column if split and not split.by_hand else None
     return sorted(

@@ -1,4 +1,4 @@
-"""The sentence of a pruning step: the branch in question, both sides' cost, and the verdict."""
+"""The sentence of a pruning step: the subtree, what each option costs, and the verdict."""
 
 from treestep.app.core.numbers import amount, apart, count, exact
 from treestep.app.core.text import Rich, bold, rich
@@ -49,7 +49,7 @@ def _reason(trace: Trace, verdict: Verdict) -> str:
                 f"{amount(as_leaf)}. C4.5 drops a split that saves no errors."
             )
         case "reduced_error":
-            return _validated(trace, verdict)
+            return _reduced_error(trace, verdict)
         case "penalty":
             return (
                 f"with {exact(trace.settings.leaf_penalty)} added to the training errors for each leaf, "
@@ -66,7 +66,7 @@ def _tie(verdict: Verdict) -> str:
     return "; a tie goes to the simpler tree" if leaf == subtree else ""
 
 
-def _validated(trace: Trace, verdict: Verdict) -> str:
+def _reduced_error(trace: Trace, verdict: Verdict) -> str:
     rows = verdict.as_leaf.samples[0]
     if not rows:
         return "no validation row reaches it, so nothing shows that it helps."

@@ -82,7 +82,7 @@ class RuleBook:
 
     @cached_property
     def _mentions_missing(self) -> list[bool]:
-        """A rule speaks of missing values where the table has some. C4.5 shares such rows among the rules."""
+        """A rule speaks of missing values where the table has some. In C4.5 such rows fit every branch."""
         trace = self._trace
         return [
             not trace.algorithm.shares_missing and bool(np.isnan(c.values).any())

@@ -8,17 +8,17 @@ from treestep.app.explain.working import RESTATED
 
 
 class Said:
-    """The page repeats a step's lead-up, so that each step stands alone. A document need not."""
+    """On the page each step repeats the working that leads up to it. A document leaves the repeats out."""
 
     def __init__(self, lasting: Set[str]) -> None:
-        """Blocks that are shared under a `lasting` name are not repeated even on a later page."""
+        """Blocks whose `shared` name is in `lasting` are not repeated even in a later section."""
         self._lasting = {RESTATED, *lasting}
         self._glosses: set[str] = set()
         self._shared = {RESTATED}
         # By identity, since two columns may have the very same arithmetic.
         self._blocks: dict[int, Block] = {}
 
-    def turn_page(self) -> None:
+    def start_section(self) -> None:
         self._shared &= self._lasting
         self._blocks.clear()
 

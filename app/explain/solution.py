@@ -36,12 +36,12 @@ def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
     """`brief` leaves out the working of the columns that lose."""
     yield Heading(1, f"Worked solution: {name}")
     yield from overview.opening(trace)
-    said, before = Said({FORMULA}), None
+    repeats, before = Said({FORMULA}), None
     for index, (step, text) in enumerate(zip(trace.steps, sentences(trace), strict=True)):
         report("Writing the solution", index / len(trace.steps))
         if before is None or step.node != before.node or step.kind in ("prune", "summary"):
             bench = Bench(trace, step.node)
-            said.turn_page()
+            repeats.start_section()
             yield from _heading(trace, step, before)
         before = step
         if step.kind == "split" and len(bench.ranking) > 1:
@@ -56,7 +56,7 @@ def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
             yield Heading(3, trace.table.features[step.column].name)
             yield Paragraph(text)
             yield from _cuts(bench, bench.candidates[step.column])
-        yield from said.new(working.of_step(bench, step))
+        yield from repeats.new(working.of_step(bench, step))
     yield from overview.closing(trace)
 
 

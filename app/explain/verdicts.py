@@ -35,39 +35,43 @@ def working(trace: Trace, step: Step) -> Working:
         assert trace.pruning
         validation = trace.pruning.validation if pruning.is_first_link(trace, step) else None
         chosen = [_cross_validation(trace, validation, trace.pruning.alpha)] if validation else []
-        return [*chosen, *_link(trace, verdict, trace.pruning.alpha)]
+        return [*chosen, *_weakest_link(trace, verdict, trace.pruning.alpha)]
     if verdict.method == "pessimistic":
         return _pessimistic(trace, verdict)
-    sides = ((_SUBTREE, verdict.as_subtree), (_LEAF, verdict.as_leaf))
+    compared = ((_SUBTREE, verdict.as_subtree), (_LEAF, verdict.as_leaf))
     if verdict.method == "penalty":
         title = "Training errors + leaves × penalty"
-        lines = [_penalised(*side, trace.settings.leaf_penalty) for side in sides]
+        lines = [_penalised(*option, trace.settings.leaf_penalty) for option in compared]
     else:
         rows = count(
             verdict.as_leaf.samples[0], f"{'training' if verdict.method == 'collapse' else 'validation'} row"
         )
         title = f"{'Errors' if trace.classes else 'Squared errors'} on {rows}, leaf by leaf"
-        lines = [_added(*side) for side in sides]
+        lines = [_added(*option) for option in compared]
     outcome = "The leaf costs no more, so it takes the subtree's place."
     if verdict.outcome == "kept":
         outcome = "The subtree costs less, so it stays."
-    return [Block(rich(title), tuple(lines), joined(_lumped(verdict), outcome), key=True)]
+    return [Block(rich(title), tuple(lines), joined(_sum_note(verdict), outcome), key=True)]
 
 
-def _lumped(verdict: Verdict) -> str:
+def _sum_note(verdict: Verdict) -> str:
     return long_sum_note(len(verdict.as_subtree.costs), "leaves")
 
 
-def _added(name: Term, side: LeafCosts) -> Equation:
-    return equation(name, long_sum(list(map(number, side.costs)), side.costs), value=side.cost, strong=True)
+def _added(name: Term, option: LeafCosts) -> Equation:
+    return equation(
+        name, long_sum(list(map(number, option.costs)), option.costs), value=option.cost, strong=True
+    )
 
 
-def _penalised(name: Term, side: LeafCosts, penalty: float) -> Equation:
-    errors = long_sum(list(map(number, side.losses)), side.losses)
-    return equation(name, errors + number(len(side.costs)) * number(penalty), value=side.cost, strong=True)
+def _penalised(name: Term, option: LeafCosts, penalty: float) -> Equation:
+    errors = long_sum(list(map(number, option.losses)), option.losses)
+    return equation(
+        name, errors + number(len(option.costs)) * number(penalty), value=option.cost, strong=True
+    )
 
 
-def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
+def _weakest_link(trace: Trace, verdict: Verdict, alpha: float) -> Working:
     rows, leaves, one = number(trace.nodes[0].samples), len(verdict.as_subtree.costs), number(1)
     as_leaf, as_subtree = symbol("R(t)"), symbol("R(T)")
 
@@ -75,12 +79,12 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
         verdict.as_leaf.cost, verdict.as_leaf.cost - verdict.as_subtree.cost if verdict.alpha else 0
     )
 
-    def risk(name: Term, side: LeafCosts) -> Equation:
+    def risk(name: Term, option: LeafCosts) -> Equation:
         terms = [
             share(number(n), rows) * number(loss, places)
-            for n, loss in zip(side.samples, side.losses, strict=True)
+            for n, loss in zip(option.samples, option.losses, strict=True)
         ]
-        return equation(name, long_sum(terms, side.costs), value=side.cost, places=places)
+        return equation(name, long_sum(terms, option.costs), value=option.cost, places=places)
 
     saving = equation(
         symbol(r"\alpha_t", "αₜ"),
@@ -90,17 +94,17 @@ def _link(trace: Trace, verdict: Verdict, price: float) -> Working:
         value=verdict.alpha or 0.0,
         strong=True,
     )
-    limit = f"α = {exact(price)}"
+    limit = f"α = {exact(alpha)}"
     outcome = f"That is not above {limit}, so the subtree becomes a leaf."
     if verdict.outcome == "kept":
         outcome = (
-            f"That is above {limit}, so the subtree stays." if price else "With α = 0, nothing is pruned."
+            f"That is above {limit}, so the subtree stays." if alpha else "With α = 0, nothing is pruned."
         )
     return [
         Block(
             rich(f"Cost as one leaf, t, and as a subtree of {leaves:,} leaves, T"),
             (risk(as_leaf, verdict.as_leaf), risk(as_subtree, verdict.as_subtree)),
-            _lumped(verdict),
+            _sum_note(verdict),
             f"A leaf costs its share of all the rows × its {trace.criterion.impurity_name}.",
         ),
         Block(rich("What each extra leaf saves"), (saving,), outcome, key=True),
@@ -131,23 +135,23 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> Working:
     assert verdict.heaviest is not None
     confidence, heaviest = trace.settings.confidence, trace.nodes[verdict.heaviest]
     options = [(_SUBTREE, verdict.as_subtree, "the subtree")]
-    notes = [_lumped(verdict)]
+    notes = [_sum_note(verdict)]
     if heaviest.split:
         options.append((word("Raised"), verdict.as_heaviest, "the raised branch"))
         notes.append(
             f"Raised: the heaviest branch, {phrases.condition(trace, heaviest)}, given all the rows."
         )
     blocks = [estimates.formula(confidence)._replace(shared=FORMULA)]
-    for _, side, name in options:
-        reached = [at for at, rows in enumerate(side.samples) if rows]
+    for _, option, name in options:
+        reached = [at for at, rows in enumerate(option.samples) if rows]
         for at in reached[:_MOST_ESTIMATES]:
-            blocks.append(estimates.of_leaf(f"Leaf {at + 1} of {name}", side, at, confidence))
+            blocks.append(estimates.of_leaf(f"Leaf {at + 1} of {name}", option, at, confidence))
         if reached[_MOST_ESTIMATES:]:
             blocks[-1] = blocks[-1]._replace(
                 note=joined(blocks[-1].note, "The other leaves go the same way.")
             )
     blocks.append(estimates.of_leaf("As a single leaf", verdict.as_leaf, 0, confidence))
-    lines = (*(_added(name, side) for name, side, _ in options), _added(_LEAF, verdict.as_leaf))
+    lines = (*(_added(name, option) for name, option, _ in options), _added(_LEAF, verdict.as_leaf))
     outcome = {
         "kept": f"Nothing simpler comes within {c45.PRUNING_SLACK} of the subtree, so it stays.",
         "pruned": f"The leaf is the lowest, or within {c45.PRUNING_SLACK} of it, so it wins.",

@@ -32,13 +32,13 @@ def accuracy(study: Study) -> dict[str, Any]:
                 "scores": [stage.scores.get(part) for part in Part],
                 "predicted": [points[points >= 0], stage.after[points >= 0]],
                 "drops": [columns, drops[columns]],
-                "cells": _move_rows(trace, stage, cells) if trace.classes else [[], []],
+                "cells": _update_confusion(trace, stage, cells) if trace.classes else [[], []],
             }
         )
     return {"stages": found, "path": trace.pruning and _path(trace, trace.pruning)}
 
 
-def _move_rows(trace: Trace, stage: Stage, cells: Floats) -> list[object]:
+def _update_confusion(trace: Trace, stage: Stage, cells: Floats) -> list[object]:
     """Bring the confusion matrices up to date, and give the cells that changed."""
     table, size = trace.table, len(trace.classes)
     line = (trace.parts[stage.rows].astype(np.intp) * size + table.target.values[stage.rows]) * size

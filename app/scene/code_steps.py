@@ -1,4 +1,4 @@
-"""Where the listing stands at each step: its line, its variables' values and the line's formula."""
+"""The Code panel at each step: the current line, its variables' values and the line's formula."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -41,11 +41,11 @@ class Position(NamedTuple):
 def code_steps(study: Study, page: int) -> list[dict[str, Any]]:
     """One page of the timeline."""
     trace = study.trace
-    rules = switches_of(trace)
+    switches = switches_of(trace)
     if page not in code_pages(trace):
         raise InputError(f"page must be from 0 to {code_pages(trace)[-1]}, not {page}.")
     return [
-        _shown(trace, step, rules) for step in trace.steps[page * STEPS_A_PAGE : (page + 1) * STEPS_A_PAGE]
+        _shown(trace, step, switches) for step in trace.steps[page * STEPS_A_PAGE : (page + 1) * STEPS_A_PAGE]
     ]
 
 
@@ -53,13 +53,13 @@ def code_pages(trace: Trace) -> range:
     return range(-(-len(trace.steps) // STEPS_A_PAGE))
 
 
-def _shown(trace: Trace, step: Step, rules: Switches) -> dict[str, Any]:
-    mark, values = position(trace, step, rules)
+def _shown(trace: Trace, step: Step, switches: Switches) -> dict[str, Any]:
+    mark, values = position(trace, step, switches)
     node = trace.nodes[step.node]
     return {
         "mark": mark,
         "values": [(name, _text(name, value, node)) for name, value in values.items()],
-        "tex": _formula(trace, step, mark, rules),
+        "tex": _formula(trace, step, mark, switches),
     }
 
 
@@ -71,9 +71,9 @@ def _text(name: str, value: object, node: Node) -> str:
     return figure(value, WORKING_PLACES)
 
 
-def position(trace: Trace, step: Step, rules: Switches) -> Position:
+def position(trace: Trace, step: Step, switches: Switches) -> Position:
     node = trace.nodes[step.node]
-    sizer = "weight_of" if rules.weighted else "len"
+    sizer = "weight_of" if switches.weighted else "len"
     size = {f"{sizer}(rows)": node.samples}
     if step.verdict:
         return _pruning(step.verdict)
@@ -134,7 +134,7 @@ def _pruning(verdict: Verdict) -> Position:
     return Position("raising" if verdict.outcome == "raised" else verdict.method, values)
 
 
-def _formula(trace: Trace, step: Step, mark: str, rules: Switches) -> str:
+def _formula(trace: Trace, step: Step, mark: str, switches: Switches) -> str:
     criterion = trace.criterion
     symbol = criterion.symbol if len(criterion.symbol) == 1 else rf"\text{{{criterion.symbol}}}"
     score = r"\text{GainRatio}" if criterion.by_ratio else r"\text{Gain}"
@@ -142,7 +142,7 @@ def _formula(trace: Trace, step: Step, mark: str, rules: Switches) -> str:
     if mark == "node":
         formula = f"I(S) = {_definition(criterion)}"
     elif mark == "candidate":
-        formula = _score_formula(trace, step, rules)
+        formula = _score_formula(trace, step, switches)
     elif mark == "split" and split and not split.by_hand:
         formula = rf"A^* = \arg\max_A {score}(S, A)"
     else:
@@ -157,12 +157,12 @@ def _definition(criterion: Criterion) -> str:
     return r"\frac{1}{|S|} \sum_i (y_i - \bar y)^2"
 
 
-def _score_formula(trace: Trace, step: Step, rules: Switches) -> str:
+def _score_formula(trace: Trace, step: Step, switches: Switches) -> str:
     gain = r"I(S) - \sum_v \frac{|S_v|}{|S|} I(S_v)"
     if not trace.algorithm.corrects_gain:
         ratio = r"\text{GainRatio} = \text{Gain}(S, A) \,/\, \text{SplitEntropy}(S, A)"
         return ratio if trace.criterion.by_ratio else rf"\text{{Gain}} = {gain}"
-    if rules.fractions:
+    if switches.fractions:
         gain = r"\frac{K}{W} \text{Gain}(S_\text{known}, A)"
     is_number = trace.table.features[step.column or 0].categories is None
     return r"\text{Gain} = " + gain + (r" - \frac{\log_2 T}{W}" if is_number else "")

@@ -14,15 +14,15 @@ from treestep.app.explain.steps import sentences
 from treestep.app.scene.trials import trial_json, working_json
 from treestep.app.study import Study
 from treestep.engine import Candidate, Floats, InputError, Ints, Node, Trace
-from treestep.engine.trace import sweep as every_cut
+from treestep.engine.trace import sweep as sweep_column
 
 # A curve with more cuts than this is thinned.
 MOST_CUTS = 160
-# A scene carries the details of its first nodes, up to this many candidates and steps, if the table is small.
-_MOST_CARRIED = 160
-_MOST_ROWS_TO_CARRY = 5_000
-# It carries the curves too, if they have this few cuts in all.
-_MOST_CUTS_CARRIED = 80
+# A scene includes the details of its first nodes, up to this many steps, if the table is small.
+_MOST_STEPS_PRELOADED = 160
+_MOST_ROWS_TO_PRELOAD = 5_000
+# It includes the curves too, if they have this few cuts in all.
+_MOST_CUTS_PRELOADED = 80
 # A scene has the sentences of this many steps, and of the last. The others come with their nodes' details.
 MOST_TOLD = 5_000
 
@@ -30,12 +30,12 @@ _steps_by_node: WeakKeyDictionary[Trace, dict[int, list[int]]] = WeakKeyDictiona
 
 
 def reply_key(name: str, **params: object) -> str:
-    """What the page's `Source` files a reply under."""
+    """The key under which the page caches a reply."""
     return name + "".join(f"{'&' if at else '?'}{key}={params[key]}" for at, key in enumerate(sorted(params)))
 
 
 def shown_nodes(trace: Trace) -> int:
-    """The page needs no copy of the finished tree."""
+    """How many nodes the page gets: all but the copy of the finished tree that ends a pruned trace."""
     return trace.final_root or len(trace.nodes)
 
 
@@ -53,7 +53,7 @@ def told_in_scene(trace: Trace, step: int) -> bool:
     return step < MOST_TOLD or step == len(trace.steps) - 1
 
 
-def _bench(trace: Trace, node: int) -> Bench:
+def _explainer(trace: Trace, node: int) -> Bench:
     if not 0 <= node < shown_nodes(trace):
         raise InputError(f"There is no node {node}: this tree's run from 0 to {shown_nodes(trace) - 1}.")
     return Bench(trace, node)
@@ -61,13 +61,13 @@ def _bench(trace: Trace, node: int) -> Bench:
 
 def node_detail(study: Study, node: int) -> dict[str, Any]:
     trace = study.trace
-    bench = _bench(trace, node)
+    bench = _explainer(trace, node)
     steps = {index: trace.steps[index] for index in steps_by_node(trace).get(node, ())}
     scored_at = {step.column: index for index, step in steps.items() if step.kind == "candidate"}
     unusable = trace.unusable(node).items()
-    untold = [index for index in steps if not told_in_scene(trace, index)]
+    left_out = [index for index in steps if not told_in_scene(trace, index)]
     return {
-        "texts": dict(zip(untold, sentences(trace, untold), strict=True)),
+        "texts": dict(zip(left_out, sentences(trace, left_out), strict=True)),
         "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
         "candidates": [_candidate(bench, each, scored_at[each.question.column]) for each in bench.ranking],
         "by_hand": _by_hand(bench),
@@ -97,21 +97,23 @@ def _candidate(bench: Bench, candidate: Candidate, step: int) -> dict[str, Any]:
 
 def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[str, Any]:
     trace = study.trace
-    bench = _bench(trace, node)
+    bench = _explainer(trace, node)
     if not 0 <= column < len(trace.table.features):
         raise InputError(
             f"There is no column {column}: this table's run from 0 to {len(trace.table.features) - 1}."
         )
-    cuts = every_cut(trace, node, column)
+    cuts = sweep_column(trace, node, column)
     questions = [cuts.question(position) for position in thinned(cuts.scores, cuts.best, most).tolist()]
     split = bench.node.split
     # A split by hand may lie between two cuts, or be one that the thinning or a limit left out.
     if split and split.by_hand and split.question.column == column and split.question not in questions:
         insort(questions, split.question, key=lambda each: inf if each.threshold is None else each.threshold)
-    trials = bench.trials(questions) if questions else []
+    evaluations = bench.trials(questions) if questions else []
     return {
-        "total": max(len(cuts), len(trials)),
-        "trials": [trial_json(bench, trial, splitting.working(bench, trial)) for trial in trials],
+        "total": max(len(cuts), len(evaluations)),
+        "trials": [
+            trial_json(bench, evaluation, splitting.working(bench, evaluation)) for evaluation in evaluations
+        ],
         "best": questions.index(cuts.question(cuts.best)) if len(cuts) else -1,
         "by": "gain" if trace.algorithm.corrects_gain else "score",
     }
@@ -137,17 +139,17 @@ def thinned(scores: Floats, best: int, most: int) -> Ints:
 def carried_replies(study: Study) -> dict[str, Any]:
     """The replies that are cheap enough to send along with the scene, so that the first steps never wait."""
     trace, replies = study.trace, {}
-    if len(trace.table) > _MOST_ROWS_TO_CARRY:
+    if len(trace.table) > _MOST_ROWS_TO_PRELOAD:
         return {}
     work, cuts = 0, 0
     for node, steps in steps_by_node(trace).items():
         work += len(steps)
-        if work > _MOST_CARRIED:
+        if work > _MOST_STEPS_PRELOADED:
             break
         replies[reply_key("node", node=node)] = node_detail(study, node)
         for candidate in trace.nodes[node].candidates:
             cuts += candidate.cuts
-            if cuts <= _MOST_CUTS_CARRIED:
+            if cuts <= _MOST_CUTS_PRELOADED:
                 column = candidate.question.column
                 replies[reply_key("sweep", node=node, column=column)] = sweep(study, node, column)
     return replies

@@ -25,7 +25,7 @@ def scene(study: Study) -> dict[str, Any]:
 
 
 def bare_scene(study: Study) -> dict[str, Any]:
-    """The scene without the replies that it carries along."""
+    """The scene without its preloaded replies."""
     model = study.shown
     rows, criterion = sample_rows(model), model.criterion
     timeline = ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)
@@ -53,10 +53,10 @@ def bare_scene(study: Study) -> dict[str, Any]:
 
 def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
     trace, membership = study.trace, ensembles.membership(study)
-    told = [index for index in range(len(trace.steps)) if told_in_scene(trace, index)]
-    texts = dict(zip(told, sentences(trace, told), strict=True))
+    included = [index for index in range(len(trace.steps)) if told_in_scene(trace, index)]
+    texts = dict(zip(included, sentences(trace, included), strict=True))
     if membership:
-        texts[told[-1]] = followed_by(texts[told[-1]], rich(membership["member"]["about"]))
+        texts[included[-1]] = followed_by(texts[included[-1]], rich(membership["member"]["about"]))
     return {
         "nodes": _nodes(trace, rows),
         "bounds": bounds(trace)[: shown_nodes(trace)],
@@ -66,7 +66,7 @@ def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
 
 
 def _leaks(study: Study) -> Sequence[str]:
-    """An ensemble's summary points them out, and not each of its trees'."""
+    """Columns that leak the target. An ensemble names them in its own summary, and not in each tree's."""
     return study.source.leaks if study.member is None else ()
 
 
@@ -93,9 +93,9 @@ def _step(step: Step, text: Rich | None) -> dict[str, Any]:
     }
 
 
-def _moments(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, int]]:
+def _node_steps(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, int]]:
     """The step that makes each node, the one that first looks at it, and the one that decides it."""
-    born = {0: 0}
+    created = {0: 0}
     opened: dict[int, int] = {}
     decided: dict[int, int] = {}
     for index, step in enumerate(trace.steps):
@@ -103,19 +103,19 @@ def _moments(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, in
             opened.setdefault(step.node, index)
             decided[step.node] = index
         if step.kind == "split":
-            born.update(dict.fromkeys(trace.nodes[step.node].children, index))
+            created.update(dict.fromkeys(trace.nodes[step.node].children, index))
         for node in step.made:
-            born[node] = opened[node] = decided[node] = index
-    return born, opened, decided
+            created[node] = opened[node] = decided[node] = index
+    return created, opened, decided
 
 
 def _nodes(trace: Trace, rows: Ints) -> list[dict[str, Any]]:
-    born, opened, decided = _moments(trace)
+    created, opened, decided = _node_steps(trace)
     reached, predictions = points_by_node(trace, rows), trace.node_values.tolist()
     return [
         {
             **node_json(trace, node, predictions[node.id]),
-            "born": born[node.id],
+            "born": created[node.id],
             "opened": opened[node.id],
             "decided": decided[node.id],
             "points": reached[node.id],

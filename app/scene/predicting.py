@@ -10,7 +10,7 @@ from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study, check_step
 from treestep.engine import Ensemble
 
-# A row that C4.5 shares out may reach every node. Only this many are explained.
+# In C4.5, a row with missing values may reach every node. Only this many are explained.
 MOST_TURNS = 100
 
 
@@ -34,15 +34,14 @@ def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
     if isinstance(model, Ensemble):
         return votes(model, read_values(study, row), row, model.steps[(step or 0) - 1].member)
     tree, later = (model.tree, ()) if step is None else (model.tree_at(step - 1), model.steps[step:])
-    waiting = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
-    journey = Journey(model, tree, read_values(study, row), waiting)
-    turns = journey.turns()
+    undecided = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
+    path = Journey(model, tree, read_values(study, row), undecided)
+    turns = path.turns()
     return {
-        "prediction": journey.prediction(),
-        "text": journey.verdict(turns),
-        "path": [turn.node for turn in turns],
+        "prediction": path.prediction(),
+        "text": path.verdict(turns),
+        "path": [each.node for each in turns],
         "turns": [
-            {"node": turn.node, "share": turn.share, "text": journey.text(turn)}
-            for turn in turns[:MOST_TURNS]
+            {"node": each.node, "share": each.share, "text": path.text(each)} for each in turns[:MOST_TURNS]
         ],
     }

@@ -35,7 +35,7 @@ def read_values(study: Study, row: str) -> list[Column]:
     texts = {name: "" if cell is None else str(cell) for name, cell in cells.items() if name not in numbers}
     columns = read_row(study.source, texts).features
     return [
-        _holding(column, numbers[column.name]) if column.name in numbers else column for column in columns
+        _with_value(column, numbers[column.name]) if column.name in numbers else column for column in columns
     ]
 
 
@@ -51,7 +51,7 @@ def row_cells(columns: Sequence[Column], row: int) -> dict[str, str | float | No
     return {column.name: cell(column) for column in columns}
 
 
-def _holding(column: Column, number: float) -> Column:
+def _with_value(column: Column, number: float) -> Column:
     if column.dates and abs(number) > _MOST_DAYS:
         raise InputError(f"{column.name} takes a date, and {number:g} days from 1970 is not one.")
     return replace(column, values=np.array([float(number)]))

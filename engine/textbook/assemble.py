@@ -1,10 +1,10 @@
-"""Cuts one runnable listing out of the modules in `rules/`.
+"""Cuts one runnable listing out of the modules in `switches/`.
 
 Those modules are ordinary Python, with three conventions:
 
-- `if rules.NAME:` is decided here, and only the branch in force is kept.
+- `if switches.NAME:` is decided here, and only the branch in force is kept.
 - `name = other` at the top level is an alias, and `other` is written in its place.
-  `name = globals()[rules.NAME]` is an alias of the function that the switch names.
+  `name = globals()[switches.NAME]` is an alias of the function that the switch names.
 - `#: mark` on a line of its own names the line below, so that a step can highlight it.
 
 Annotations are dropped, and so is whatever the last lines never come to use.
@@ -28,8 +28,8 @@ MODULES = (
     "pruning", "pessimistic", "nodes", "records", "running",
 )  # fmt: skip
 
-_SWITCH = re.compile(r"( *)(?:(if|elif) (.*\brules\..*)|else):")
-_LOOKUP = re.compile(r"globals\(\)\[rules\.(\w+)\]")
+_SWITCH = re.compile(r"( *)(?:(if|elif) (.*\bswitches\..*)|else):")
+_LOOKUP = re.compile(r"globals\(\)\[switches\.(\w+)\]")
 _MARK = re.compile(r" *#: (.+)")
 
 
@@ -48,8 +48,8 @@ class _Piece(NamedTuple):
     lines: list[str]
 
 
-def assemble(rules: Switches, constants: Mapping[str, object]) -> Listing:
-    imports, needed = _in_force(rules)
+def assemble(switches: Switches, constants: Mapping[str, object]) -> Listing:
+    imports, needed = _in_force(switches)
     lines = list(imports)
     was_short = False
     for piece in needed:
@@ -61,9 +61,9 @@ def assemble(rules: Switches, constants: Mapping[str, object]) -> Listing:
 
 
 @lru_cache(maxsize=32)
-def _in_force(rules: Switches) -> tuple[list[str], list[_Piece]]:
-    """The imports and the statements that these rules need."""
-    pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), rules)), rules))
+def _in_force(switches: Switches) -> tuple[list[str], list[_Piece]]:
+    """The imports and the statements that these switches need."""
+    pieces = _pieces(_inline_aliases("\n".join(_decide(_source_lines(), switches)), switches))
     needed = _needed(pieces)
     return _imports(pieces, {name for piece in needed for name in _uses(piece.statement)}), needed
 
@@ -73,7 +73,7 @@ def _source_lines() -> list[str]:
     return [line for name in MODULES for line in (folder / f"{name}.py").read_text("utf-8").splitlines()]
 
 
-def _decide(lines: list[str], rules: Switches) -> Iterator[str]:
+def _decide(lines: list[str], switches: Switches) -> Iterator[str]:
     """The lines with every switch replaced by its branch in force."""
     position, open_switch, taken = 0, None, False
     while position < len(lines):
@@ -88,18 +88,18 @@ def _decide(lines: list[str], rules: Switches) -> Iterator[str]:
         block = _block(lines[position:], open_switch + " ")
         position += len(block)
         taken = taken and keyword != "if"
-        if not taken and (not condition or eval(condition, {"rules": rules})):
+        if not taken and (not condition or eval(condition, {"switches": switches})):
             taken = True
-            yield from _decide([inner.removeprefix("    ") for inner in block], rules)
+            yield from _decide([inner.removeprefix("    ") for inner in block], switches)
 
 
 def _block(lines: list[str], indent: str) -> list[str]:
     return list(takewhile(lambda line: not line or line.startswith(indent), lines))
 
 
-def _inline_aliases(source: str, rules: Switches) -> str:
+def _inline_aliases(source: str, switches: Switches) -> str:
     def named_function(lookup: re.Match[str]) -> str:
-        name: str = getattr(rules, lookup[1])
+        name: str = getattr(switches, lookup[1])
         if f"\ndef {name}(" not in source:
             raise LookupError(f"The listing has no function {name}() for its {lookup[1]}.")
         return name

@@ -20,8 +20,8 @@ _FUNCTIONS = {"gain_ratio": "entropy", "squared_error": "variance"}
 
 
 def listing_of(trace: Trace) -> Listing:
-    rules = switches_of(trace)
-    return assemble(rules, _constants(trace, rules))
+    switches = switches_of(trace)
+    return assemble(switches, _constants(trace, switches))
 
 
 def lines_of(trace: Trace, part: Part) -> list[tuple[object, ...]]:
@@ -59,7 +59,7 @@ def switches_of(trace: Trace) -> Switches:
         regression=table.task == "regression",
         weights=table.weights is not None,
         short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
-        inherits_tied_class=trace.algorithm.inherits_tied_class,
+        inherits_tie=trace.algorithm.inherits_tied_class,
         c45=isinstance(trace.algorithm, c45.C45),
         impurity=_FUNCTIONS.get(settings.criterion, settings.criterion),
         by_ratio=trace.criterion.by_ratio,
@@ -145,7 +145,7 @@ def _split(trace: Trace, question: Question) -> Call:
     return Call("Split", {name: value for name, value in arguments.items() if value is not None})
 
 
-def _constants(trace: Trace, rules: Switches) -> dict[str, object]:
+def _constants(trace: Trace, switches: Switches) -> dict[str, object]:
     settings, target = trace.settings, trace.table.target
     seen = [trace.classes[code] for code in trace.context.seen_classes] if trace.classes else []
     declared = target.own_categories if trace.algorithm.keeps_declared else sorted_labels(set(seen))
@@ -160,11 +160,11 @@ def _constants(trace: Trace, rules: Switches) -> dict[str, object]:
         "MIN_SPLIT": settings.min_samples_split,
         "MIN_GAIN": settings.min_gain,
         "FORCED": _forced(trace),
-        "DRAWN": _drawn(trace) if rules.ensemble == "forest" else {},
-        "NUMBERS": _numbers(trace) if rules.c45 and rules.bagged else {},
+        "DRAWN": _drawn(trace) if switches.ensemble == "forest" else {},
+        "NUMBERS": _numbers(trace) if switches.c45 and switches.bagged else {},
         "ALPHA": trace.pruning and trace.pruning.alpha,
         "CONFIDENCE": settings.confidence,
         "LEAF_PENALTY": settings.leaf_penalty,
-        "TABLE": lines_of(trace, Part.TRAIN) if rules.short_table else [],
-        "VALIDATION": lines_of(trace, Part.VALIDATION) if rules.short_table else [],
+        "TABLE": lines_of(trace, Part.TRAIN) if switches.short_table else [],
+        "VALIDATION": lines_of(trace, Part.VALIDATION) if switches.short_table else [],
     }

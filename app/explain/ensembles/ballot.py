@@ -1,4 +1,4 @@
-"""One row before an ensemble: what each member says, and what that adds up to."""
+"""An ensemble's prediction of one row in words: each member's answer, and what they add up to."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ class Ballot:
         self._ensemble, self._answers = ensemble, answers
         self._brief = dict(zip(ensemble.classes, brief_names(tuple(ensemble.classes)), strict=True))
         self._totals = ensemble.starting_totals(1)
-        # The total that each member adds to, once it has.
+        # The running total just after each member.
         self._running = []
         for member, answer in enumerate(answers):
             ensemble.add(self._totals, member, np.array([answer]))
@@ -26,16 +26,16 @@ class Ballot:
         self.prediction: str | float = ensemble.classes[int(value)] if ensemble.classes else value
 
     def verdict(self) -> Rich:
-        ensemble, said, trees = self._ensemble, self.prediction, count(len(self._answers), "tree")
-        if isinstance(said, str):
-            return rich(f"Predicts {bold(said)}: {self._tally()}")
+        ensemble, prediction, trees = self._ensemble, self.prediction, count(len(self._answers), "tree")
+        if isinstance(prediction, str):
+            return rich(f"Predicts {bold(prediction)}: {self._vote_list()}")
         if ensemble.start is None:
-            return rich(f"Predicts {bold(figure(said))}, the mean of {trees}")
+            return rich(f"Predicts {bold(figure(prediction))}, the mean of {trees}")
         start = float(ensemble.start[0])
-        added = f"{_signed(said - start)} from {trees}"
-        return rich(f"Predicts {bold(figure(said))}: the start, {figure(start)}, and {added}")
+        added = f"{_signed(prediction - start)} from {trees}"
+        return rich(f"Predicts {bold(figure(prediction))}: the start, {figure(start)}, and {added}")
 
-    def _tally(self) -> str:
+    def _vote_list(self) -> str:
         ensemble = self._ensemble
         if ensemble.start is not None:
             chances = self._ranked(ensemble.class_shares(self._totals)[0].tolist())
@@ -43,9 +43,9 @@ class Ballot:
         votes = self._ranked(self._totals[0].tolist())
         if not votes:
             return "no tree has a say, so the commonest class stands"
-        tally = series([f"{figure(total)} for {label}" for total, label in votes])
+        listed = series([f"{figure(total)} for {label}" for total, label in votes])
         tie = ". In a tie, the first class wins" if votes[1:] and votes[0][0] == votes[1][0] else ""
-        return f"the {'vote is' if ensemble.is_bagged else 'says add up to'} {tally}{tie}"
+        return f"the {'vote is' if ensemble.is_bagged else 'says add up to'} {listed}{tie}"
 
     def _ranked(self, values: list[float]) -> list[tuple[float, str]]:
         pairs = zip(values, self._brief.values(), strict=True)
@@ -55,10 +55,10 @@ class Ballot:
         """Each member's answer, and that in words."""
         ensemble = self._ensemble
         for member, answer in enumerate(self._answers):
-            say, label = ensemble.contributions[member].weight, fitted_class(ensemble, member)
+            weight, label = ensemble.contributions[member].weight, fitted_class(ensemble, member)
             if ensemble.start is not None:
                 total = "" if label is None else f" for {self._brief[label]}"
-                added = f"{exact(say)} × {figure(answer)} = {bold(_signed(say * answer))}"
+                added = f"{exact(weight)} × {figure(answer)} = {bold(_signed(weight * answer))}"
                 yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
             elif ensemble.classes:
                 vote = ensemble.classes[int(answer)]
@@ -66,7 +66,7 @@ class Ballot:
                     vote,
                     rich(
                         bold(self._brief[vote])
-                        + ("" if ensemble.is_bagged else f", with a say of {figure(say)}")
+                        + ("" if ensemble.is_bagged else f", with a say of {figure(weight)}")
                     ),
                 )
             else:

@@ -26,24 +26,24 @@ from treestep.engine.trace import node_rows
 
 # The leaves of one tree that are worked out.
 MOST_LEAVES = 8
-# Past this say, e^say is too large to be worth printing.
-_LARGEST_SAY = 100
+# Past this α (a tree's weight, which the page calls its say), e^α is too large to be worth printing.
+_LARGEST_ALPHA = 100
 
 _ONE = number(1)
-_ERROR, _SAY = symbol(r"\varepsilon", "ε"), symbol(r"\alpha", "α")
+_ERROR, _ALPHA = symbol(r"\varepsilon", "ε"), symbol(r"\alpha", "α")
 
 
 def _exp(power: Term) -> Term:
     return Term(f"e^{{{power.tex}}}", f"e^{power.text}", math.exp(power.value), 1 + 0.8 * power.width)
 
 
-def _given(setting: float) -> Term:
+def _setting(setting: float) -> Term:
     """A setting, with all its digits."""
     return number(setting, 12)
 
 
 def adaboost(ensemble: Ensemble, member: int) -> Working:
-    say, error = ensemble.contributions[member].weight, ensemble.contributions[member].error or 0.0
+    alpha, error = ensemble.contributions[member].weight, ensemble.contributions[member].error or 0.0
     weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
     classes = len(ensemble.context.seen_classes)
     stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
@@ -57,18 +57,18 @@ def adaboost(ensemble: Ensemble, member: int) -> Working:
             if member
             else "Here it gets a say of 1."
         )
-        return [wrong, Block(rich("Its say"), (equation(_SAY, value=say, strong=True),), note)]
-    if not say:
+        return [wrong, Block(rich("Its say"), (equation(_ALPHA, value=alpha, strong=True),), note)]
+    if not alpha:
         note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."
-        return [wrong, Block(rich("Its say"), (equation(_SAY, value=0, strong=True),), note)]
+        return [wrong, Block(rich("Its say"), (equation(_ALPHA, value=0, strong=True),), note)]
     return [
         wrong,
-        _say(ensemble, error, say, classes),
-        *([_reweighting(error, say)] if say < _LARGEST_SAY else []),
+        _alpha(ensemble, error, alpha, classes),
+        *([_reweighting(error, alpha)] if alpha < _LARGEST_ALPHA else []),
     ]
 
 
-def _say(ensemble: Ensemble, error: float, say: float, classes: int) -> Block:
+def _alpha(ensemble: Ensemble, error: float, alpha: float, classes: int) -> Block:
     rate = ensemble.settings.learning_rate
 
     def formula(error: Term, others: Term, scale: Term) -> Term:
@@ -78,25 +78,27 @@ def _say(ensemble: Ensemble, error: float, say: float, classes: int) -> Block:
 
     stages = (
         formula(_ERROR, symbol("K") - _ONE, word("rate")),
-        formula(number(error), number(classes - 1), _given(rate)),
+        formula(number(error), number(classes - 1), _setting(rate)),
     )
     gloss = "Some books halve it. Their weights and their vote come out the same."
-    return Block(rich("Its say in the vote"), (equation(_SAY, *stages, value=say, strong=True),), gloss=gloss)
+    return Block(
+        rich("Its say in the vote"), (equation(_ALPHA, *stages, value=alpha, strong=True),), gloss=gloss
+    )
 
 
-def _reweighting(error: float, say: float) -> Block:
-    name, total = symbol("Z"), 1 - error + error * math.exp(say)
+def _reweighting(error: float, alpha: float) -> Block:
+    name, total = symbol("Z"), 1 - error + error * math.exp(alpha)
     sums = (
-        (_ONE - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_SAY),
-        number(1 - error) + number(error) * _exp(number(say)),
+        (_ONE - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_ALPHA),
+        number(1 - error) + number(error) * _exp(number(alpha)),
     )
     lines = (
         equation(name, *sums, value=total),
         equation(
             word("Wrong"),
-            _exp(_SAY) / name,
-            number(math.exp(say)) / number(total),
-            value=math.exp(say) / total,
+            _exp(_ALPHA) / name,
+            number(math.exp(alpha)) / number(total),
+            value=math.exp(alpha) / total,
         ),
         equation(word("Right"), _ONE / name, _ONE / number(total), value=1 / total),
     )
@@ -167,7 +169,7 @@ def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
     answer = float(ensemble.node_answers(member)[leaf.id])
     way = phrases.way_to(trace, leaf.id)
     where = ", ".join(way if len(way) <= 3 else ["…", *way[-3:]])
-    added = equation(word("Added"), _given(rate) * number(answer), value=rate * answer, strong=True)
+    added = equation(word("Added"), _setting(rate) * number(answer), value=rate * answer, strong=True)
     title = rich(f"Leaf {bold(where or 'at the root')}: {count(leaf.samples, 'row')}")
     return Block(title, (_answer(ensemble, member, leaf, answer), added))
 

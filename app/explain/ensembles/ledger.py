@@ -22,7 +22,7 @@ class Ledger(NamedTuple):
 
 
 def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
-    table, trace, share = ensemble.table, ensemble.members[member], ensemble.contributions[member]
+    table, trace, contribution = ensemble.table, ensemble.members[member], ensemble.contributions[member]
     if ensemble.start is not None:
         truth, residuals = table.target.values[rows], trace.table.target.values[rows]
         if table.classes:
@@ -36,5 +36,7 @@ def ledger(ensemble: Ensemble, member: int, rows: Ints) -> Ledger:
     if ensemble.is_bagged:
         return Ledger(ensemble.answers(member, table.features, rows), weights[rows])
     answers, following = ensemble.answers(member, table.features), weights.copy()
-    following[training] = reweigh(weights[training], (answers != table.target.values)[training], share.weight)
+    following[training] = reweigh(
+        weights[training], (answers != table.target.values)[training], contribution.weight
+    )
     return Ledger(answers[rows], weights[rows], following[rows])

@@ -31,8 +31,8 @@ def fitted_class(ensemble: Ensemble, member: int) -> str | None:
     return ensemble.classes[ensemble.fitted_code(member)]
 
 
-def before(ensemble: Ensemble, member: int) -> Metrics:
-    """How gradient boosting did on the training rows until this member."""
+def _metrics_before(ensemble: Ensemble, member: int) -> Metrics:
+    """Gradient boosting's training metrics before this member is added."""
     if member:
         return ensemble.history[member - 1].together[Part.TRAIN]
     return metrics_by_part(ensemble, ensemble.starting_totals(len(ensemble.table)), 0)[Part.TRAIN]
@@ -45,8 +45,8 @@ def loss_name(ensemble: Ensemble) -> str:
 
 
 def sentences(ensemble: Ensemble) -> list[Rich]:
-    tell = _bagged if ensemble.is_bagged else _adaboost if ensemble.start is None else _gradient
-    return [*(tell(ensemble, member) for member in range(len(ensemble.members))), _summary(ensemble)]
+    sentence = _bagged if ensemble.is_bagged else _adaboost if ensemble.start is None else _gradient
+    return [*(sentence(ensemble, member) for member in range(len(ensemble.members))), _summary(ensemble)]
 
 
 def _scored(
@@ -64,7 +64,7 @@ def _scored(
 
 
 def fairest(together: dict[Part, Metrics]) -> Part:
-    """The rows that say most about new ones."""
+    """The part whose score best estimates the score on new rows."""
     return next(
         part for part in (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN) if part in together
     )
@@ -88,7 +88,7 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
 
 
 def _out_of_bag_score(ensemble: Ensemble, result: Metrics) -> str:
-    """Its rows are not one tree's rows out of bag, so they are never called that."""
+    """These are the rows that any tree missed. The sentence keeps "out of bag" for one tree's rows."""
     judged = f"For the {count(result.rows, 'row')} missed so far, asking only the trees that missed each"
     if not ensemble.classes:
         return f"{judged} gives the out-of-bag score, an R² of {bold(figure(result.score))}."
@@ -97,32 +97,37 @@ def _out_of_bag_score(ensemble: Ensemble, result: Metrics) -> str:
 
 
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:
-    trace, share, moment = ensemble.members[member], ensemble.contributions[member], ensemble.history[member]
+    trace, contribution, progress = (
+        ensemble.members[member],
+        ensemble.contributions[member],
+        ensemble.history[member],
+    )
     split = trace.nodes[0].split
     asks = f"finds no split, says {bold(str(trace.nodes[0].prediction))} to all"
     if split:
         verb = "asks" if trace.nodes[-1].depth == 1 else "starts with"
         asks = f"{verb} {bold(phrases.split_name(trace, split.question))}"
     opening = f"Tree {member + 1:,} {asks} and"
-    if not share.error:
+    if not contribution.error:
         decides = "Its say outweighs all the others together, so it decides alone." if member else ""
         return rich(f"{opening} gets {bold('no row wrong')}.", decides, stop_reason(ensemble))
-    error = bold(percent(share.error))
-    wrong = f"{opening} gets {count(moment.mistakes, 'row')} wrong, with {error} of the weight."
-    if not share.weight:
+    error = bold(percent(contribution.error))
+    wrong = f"{opening} gets {count(progress.mistakes, 'row')} wrong, with {error} of the weight."
+    if not contribution.weight:
         return rich(wrong, stop_reason(ensemble))
-    weights = "that row gains" if moment.mistakes == 1 else "those rows gain"
-    scored = _scored(ensemble, moment.together, [fairest(moment.together)])
+    weights = "that row gains" if progress.mistakes == 1 else "those rows gain"
+    alpha = bold(figure(contribution.weight))
+    scored = _scored(ensemble, progress.together, [fairest(progress.together)])
     return rich(
         wrong,
-        f"That earns it a say of {bold(figure(share.weight))}, and {weights} weight for the next tree.",
+        f"That earns it a say of {alpha}, and {weights} weight for the next tree.",
         f"The vote of {member + 1:,} trees {scored}." if member else "",
     )
 
 
 def _gradient(ensemble: Ensemble, member: int) -> Rich:
     label, rate = fitted_class(ensemble, member), bold(exact(ensemble.settings.learning_rate))
-    was, now = before(ensemble, member).loss, ensemble.history[member].together[Part.TRAIN].loss
+    was, now = _metrics_before(ensemble, member).loss, ensemble.history[member].together[Part.TRAIN].loss
     old, new = apart(was, now)
     moves = f"stays at {bold(new)}"
     if old != new:
@@ -185,8 +190,11 @@ def _summary(ensemble: Ensemble) -> Rich:
 
 
 def place_of(ensemble: Ensemble, member: int) -> str:
-    """What a member was grown on, and how it counts."""
-    share, opening = ensemble.contributions[member], f"Tree {member + 1:,} of {len(ensemble.members):,}"
+    """What a member was grown on, and its weight."""
+    contribution, opening = (
+        ensemble.contributions[member],
+        f"Tree {member + 1:,} of {len(ensemble.members):,}",
+    )
     if ensemble.is_bagged:
         draw = Draw.of(ensemble, member)
         return (
@@ -194,8 +202,8 @@ def place_of(ensemble: Ensemble, member: int) -> str:
             f"with {amount(draw.out_of_bag)} out of bag."
         )
     if ensemble.start is None:
-        return f"{opening} grows on this round's weights, and has a say of {figure(share.weight)}."
-    label, rate = fitted_class(ensemble, member), exact(share.weight)
+        return f"{opening} grows on this round's weights, and has a say of {figure(contribution.weight)}."
+    label, rate = fitted_class(ensemble, member), exact(contribution.weight)
     if label is None:
         return f"{opening} fits the residuals so far, and {rate} × its answer is added to the prediction."
     return joined(

@@ -31,14 +31,14 @@ def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Pa
         rich(method, "For the splits of one tree worked out, open that tree in the page, or add --member N.")
     )
     yield from overview.opening(ensemble)
-    said = Said(lasting={"columns"})
+    repeats = Said(lasting={"columns"})
     for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):
         yield Heading(2, f"Tree {member + 1}" if kind == "member" else "The finished ensemble")
         yield Paragraph(text)
         trace, in_full = ensemble.members[member], kind == "member" and not brief
         if in_full and 1 < len(trace.nodes) <= MOST_NODES_LISTED:
             yield overview.outline(trace)
-        yield from said.new(working.of_step(ensemble, index))
+        yield from repeats.new(working.of_step(ensemble, index))
         if in_full and len(ensemble.table) <= overview.MOST_ROWS:
             yield _rows(ensemble, member)
     yield Heading(3, f"{'Accuracy' if ensemble.classes else 'R²'} by the number of trees")
@@ -51,27 +51,25 @@ def _figures(values: Floats) -> list[str]:
 
 def _rows(ensemble: Ensemble, member: int) -> Grid:
     rows, target = ensemble.context.training, ensemble.table.target
-    found = ledger(ensemble, member, rows)
+    own = ledger(ensemble, member, rows)
     votes = ensemble.classes and ensemble.start is None
-    answers = [ensemble.classes[int(code)] for code in found.answers] if votes else _figures(found.answers)
+    answers = [ensemble.classes[int(code)] for code in own.answers] if votes else _figures(own.answers)
     listed = [
         ("Row", [str(line + 1) for line in ensemble.table.line_of(rows).tolist()]),
         (target.name, [names.value(target, value) for value in target.values[rows].tolist()]),
     ]
     for title, values in (
-        ("Draws" if ensemble.is_bagged else "Weight", found.weights),
-        ("p so far" if ensemble.classes else "F so far", found.before),
-        ("Residual", found.residuals),
+        ("Draws" if ensemble.is_bagged else "Weight", own.weights),
+        ("p so far" if ensemble.classes else "F so far", own.before),
+        ("Residual", own.residuals),
     ):
         if values is not None:
             listed.append((title, _figures(values)))
     listed.append(("This tree", answers))
-    if found.next_weights is not None:
-        listed.append(("Next weight", _figures(found.next_weights)))
-    if found.before is not None and not ensemble.classes:
-        listed.append(
-            ("Next F", _figures(found.before + ensemble.contributions[member].weight * found.answers))
-        )
+    if own.next_weights is not None:
+        listed.append(("Next weight", _figures(own.next_weights)))
+    if own.before is not None and not ensemble.classes:
+        listed.append(("Next F", _figures(own.before + ensemble.contributions[member].weight * own.answers)))
     return Grid([title for title, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 

@@ -20,7 +20,7 @@ _OUT_OF_BAG = (
 
 
 def of_step(ensemble: Ensemble, index: int) -> Working:
-    """No block is marked as the key: each has an answer of its own, and they are read in order."""
+    """No block has `key` set: each has an answer of its own, and they are read in order."""
     kind, member = ensemble.steps[index]
     together = ensemble.history[member].together
     first = fairest(together)

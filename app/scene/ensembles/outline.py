@@ -1,4 +1,4 @@
-"""An ensemble's part of `api/scene`: its steps, its scores and a sketch of each tree."""
+"""An ensemble's part of `api/scene`: its steps, its scores and a thumbnail of each tree."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,15 +17,15 @@ from treestep.app.study import Study, node_limit
 from treestep.engine import Ensemble, Ints, Part
 from treestep.engine.ensembles import single_tree
 
-# A sketch has at most this many nodes, and all of them together about this many.
-_MOST_SKETCHED, _MOST_SKETCHED_IN_ALL = 63, 20_000
+# A thumbnail has at most this many nodes, and all of them together about this many.
+_MOST_THUMBNAIL_NODES, _MOST_THUMBNAIL_NODES_IN_ALL = 63, 20_000
 
 
 def timeline(ensemble: Ensemble, rows: Ints) -> dict[str, Any]:
     """The steps are about no node, so each names a lone root that holds every point."""
     first = ensemble.members[0]
     root = node_json(first, replace(first.top_nodes(1)[0], split=None, children=[]), 0)
-    most = min(_MOST_SKETCHED, max(_MOST_SKETCHED_IN_ALL // len(ensemble.members), 7))
+    most = min(_MOST_THUMBNAIL_NODES, max(_MOST_THUMBNAIL_NODES_IN_ALL // len(ensemble.members), 7))
     return {
         "nodes": [{**root, "born": 0, "opened": 0, "decided": 0, "points": np.arange(len(rows))}],
         "bounds": [None],
@@ -43,7 +43,7 @@ def timeline(ensemble: Ensemble, rows: Ints) -> dict[str, Any]:
 
 
 def membership(study: Study) -> dict[str, Any]:
-    """Where the scene's tree stands in its ensemble, if it has one."""
+    """The position of the scene's tree in its ensemble, if it has one."""
     ensemble, number = study.model, study.member
     if not isinstance(ensemble, Ensemble) or number is None:
         return {}
@@ -59,7 +59,11 @@ def membership(study: Study) -> dict[str, Any]:
 
 
 def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
-    trace, share, moment = ensemble.members[member], ensemble.contributions[member], ensemble.history[member]
+    trace, contribution, progress = (
+        ensemble.members[member],
+        ensemble.contributions[member],
+        ensemble.history[member],
+    )
     nodes = trace.top_nodes(most)
     return {
         "parents": [node.parent for node in nodes],
@@ -69,20 +73,20 @@ def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
         ],
         "leaves": trace.arrays.leaves,
         "oversize": len(trace.arrays) > node_limit(len(trace.table.features)),
-        "say": share.weight,
-        "error": share.error,
+        "say": contribution.weight,
+        "error": contribution.error,
         "label": fitted_class(ensemble, member),
         "draw": Draw.of(ensemble, member)._asdict() if ensemble.is_bagged else None,
-        "scores": [moment.together[part].score if part in moment.together else None for part in Part],
+        "scores": [progress.together[part].score if part in progress.together else None for part in Part],
     }
 
 
 def _single(ensemble: Ensemble) -> dict[str, Any]:
-    """One tree's score on the fairest rows that there are."""
+    """A single tree's score, to compare with: on held-out rows if there are any."""
     held_out = [part for part in (Part.TEST, Part.VALIDATION) if len(ensemble.part_rows(part))]
-    alone = [moment.out_of_bag.score for moment in ensemble.history if moment.out_of_bag]
+    alone = [progress.out_of_bag.score for progress in ensemble.history if progress.out_of_bag]
     if alone and not held_out:
-        # A tree grown on every row has none out of bag, so the members stand in for it.
+        # A tree grown on every row has none out of bag, so the members' mean score is used.
         return {"part": Part.OUT_OF_BAG.value, "score": float(np.mean(alone))}
     part = [*held_out, Part.TRAIN][0]
     return {"part": part.value, "score": single_tree(ensemble).score(part)}

@@ -37,4 +37,4 @@ def _at_rate(ensemble: Ensemble, rate: float) -> Ensemble | None:
 def _losses(ensemble: Ensemble, part: Part) -> list[float] | None:
     if part not in ensemble.history[0].together:
         return None
-    return [moment.together[part].loss for moment in ensemble.history]
+    return [progress.together[part].loss for progress in ensemble.history]

@@ -68,7 +68,7 @@ def _confusions(ensemble: Ensemble, predicted: Floats, unseen: Floats | None) ->
 
 
 def _drops_after(ensemble: Ensemble, member: int) -> Floats:
-    """The impurity that each column has removed, with each tree weighted by its say."""
+    """The impurity that each column has removed, with each tree weighted by its contribution."""
     known = _drops.setdefault(ensemble, [])
     for following in range(len(known), member + 1):
         own = ensemble.contributions[following].weight * impurity_decreases(ensemble.members[following])

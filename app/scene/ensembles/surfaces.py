@@ -1,4 +1,4 @@
-"""`api/surface`: what an ensemble predicts all over two columns, with the others held still."""
+"""`api/surface`: what an ensemble predicts all over two columns, with the others held fixed."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study
 from treestep.engine import Column, Ensemble, Floats, InputError, Ints
 
-# The cells along an axis: of a plane, and of a line.
+# The most cells along an axis: with two axes, and with one.
 MOST_CELLS, MOST_CELLS_ALONE = 110, 600
 # A cell holds a total for each class.
 _MOST_TOTALS = 400_000
@@ -33,7 +33,11 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
         else min(MOST_CELLS, int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5))
     )
     edges, places, exact = zip(*(_cells(ensemble, member, column, most) for column in axes), strict=True)
-    held = [_usual(ensemble, column) for column in features] if row is None else list(read_values(study, row))
+    held = (
+        [_typical_value(ensemble, column) for column in features]
+        if row is None
+        else list(read_values(study, row))
+    )
     grids = dict(zip(axes, (grid.ravel() for grid in np.meshgrid(*places)), strict=True))
     columns = [
         replace(features[at], values=grids[at])
@@ -54,18 +58,18 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
     }
 
 
-def _usual(ensemble: Ensemble, column: Column) -> Column:
+def _typical_value(ensemble: Ensemble, column: Column) -> Column:
     values = column.values[ensemble.context.training]
     values = np.sort(values[~np.isnan(values)])
     if not len(values):
         return replace(column, values=np.array([np.nan]))
     # The lower median, since it is a value of the table.
-    usual = (
+    typical = (
         values[(len(values) - 1) // 2]
         if column.categories is None
         else np.bincount(values.astype(np.intp)).argmax()
     )
-    return replace(column, values=np.array([usual], dtype=np.float64))
+    return replace(column, values=np.array([typical], dtype=np.float64))
 
 
 def _thresholds_of(ensemble: Ensemble, column: int) -> tuple[Floats, Ints]:
@@ -74,12 +78,12 @@ def _thresholds_of(ensemble: Ensemble, column: int) -> tuple[Floats, Ints]:
         asked = [trace.predictor().questions for trace in ensemble.members]
         columns = np.concatenate([questions.columns for questions in asked])
         cuts = np.concatenate([questions.thresholds for questions in asked])
-        users = np.arange(len(asked)).repeat([len(questions.columns) for questions in asked])
+        first_members = np.arange(len(asked)).repeat([len(questions.columns) for questions in asked])
         found = []
         for at in range(len(ensemble.table.features)):
             own = (columns == at) & (cuts < np.inf)
             distinct, first = np.unique(cuts[own], return_index=True)
-            found.append((distinct, users[own][first]))
+            found.append((distinct, first_members[own][first]))
         _thresholds[ensemble] = found
     return _thresholds[ensemble][column]
 
@@ -87,11 +91,11 @@ def _thresholds_of(ensemble: Ensemble, column: int) -> tuple[Floats, Ints]:
 def _cuts(ensemble: Ensemble, member: int, column: int, most: int) -> tuple[Floats, bool]:
     """Fewer than `most` thresholds, and whether those of the trees so far are all among them.
 
-    A column has only these two choices, so that a step can add to the totals of the one before.
+    A column has only two possible grids, so a step can usually add to the cached totals of the one before.
     """
-    cuts, users = _thresholds_of(ensemble, column)
-    if np.count_nonzero(users <= member) < most:
-        return np.sort(cuts[users.argsort(kind="stable")[: most - 1]]), True
+    cuts, first_members = _thresholds_of(ensemble, column)
+    if np.count_nonzero(first_members <= member) < most:
+        return np.sort(cuts[first_members.argsort(kind="stable")[: most - 1]]), True
     shares = np.linspace(0, 1, most - 1)
     even = cuts[0] * (1 - shares) + cuts[-1] * shares
     return cuts[np.unique(np.searchsorted(cuts, even).clip(max=len(cuts) - 1))], False
@@ -117,9 +121,9 @@ def _runs(ensemble: Ensemble, totals: Floats, member: int, width: int) -> dict[s
     shares = np.zeros(len(answers), dtype=np.intp)
     if ensemble.classes:
         shares = (100 * ensemble.class_shares(totals).max(axis=1)).round().astype(np.intp)
-    fresh = np.arange(len(answers)) % width == 0
-    fresh[1:] |= (answers[1:] != answers[:-1]) | (shares[1:] != shares[:-1])
-    starts = np.flatnonzero(fresh)
+    starts_run = np.arange(len(answers)) % width == 0
+    starts_run[1:] |= (answers[1:] != answers[:-1]) | (shares[1:] != shares[:-1])
+    starts = np.flatnonzero(starts_run)
     return {
         "lengths": np.diff(starts, append=len(answers)),
         "answers": answers[starts].astype(np.intp) if ensemble.classes else _shortened(answers[starts]),

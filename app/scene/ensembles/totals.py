@@ -29,7 +29,7 @@ def member_at(ensemble: Ensemble, step: int) -> int:
 def _running(
     ensemble: Ensemble, member: int, name: Hashable, start: Floats, add: Callable[[Floats, int], None]
 ) -> Floats:
-    """`name` tells these totals from any others of the ensemble."""
+    """`name` is the cache key of these totals within the ensemble."""
     owner = ref(ensemble)
     known = ((last, _kept.get((owner, name, last))) for last in range(member, -1, -1))
     last, totals = next(((last, totals) for last, totals in known if totals is not None), (-1, start))
@@ -42,7 +42,7 @@ def _running(
 
 
 def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], name: Hashable) -> Floats:
-    """`name` tells these rows from any others that the ensemble is asked about."""
+    """`name` is the cache key of these rows within the ensemble."""
 
     def add(totals: Floats, following: int) -> None:
         ensemble.add(totals, following, ensemble.answers(following, columns))

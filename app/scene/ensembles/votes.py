@@ -13,18 +13,18 @@ _answers: Cache[list[float]] = Cache(4_000_000, lambda answers: 1_000 + 32 * len
 
 
 def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -> dict[str, Any]:
-    """`name` tells the row from others."""
+    """`name` is the row's cache key."""
     key = (ref(ensemble), name)
     known = _answers.get(key) or []
     more = [float(ensemble.answers(member, columns)[0]) for member in range(len(known), last + 1)]
-    ballot = Ballot(ensemble, _answers.put(key, known + more)[: last + 1])
+    result = Ballot(ensemble, _answers.put(key, known + more)[: last + 1])
     return {
-        "prediction": ballot.prediction,
-        "text": ballot.verdict(),
+        "prediction": result.prediction,
+        "text": result.verdict(),
         "path": [],
         "turns": [],
         "votes": [
             {"member": member + 1, "answer": answer, "text": text}
-            for member, (answer, text) in enumerate(ballot.lines())
+            for member, (answer, text) in enumerate(result.lines())
         ],
     }

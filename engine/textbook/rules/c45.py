@@ -17,7 +17,7 @@ from treestep.engine.textbook.rules.measures import (
 from treestep.engine.textbook.rules.nodes import Node
 from treestep.engine.textbook.rules.records import Rows, Split
 from treestep.engine.textbook.rules.splits import possible_splits
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def known_gain(rows: Rows, split: Split) -> float:
@@ -27,11 +27,11 @@ def known_gain(rows: Rows, split: Split) -> float:
 
 
 def corrected_gain(rows: Rows, split: Split) -> float:
-    if rules.fractions:
+    if switches.fractions:
         bits = known_gain(rows, split)
     else:
         bits = gain(rows, split)
-    if rules.numbers:
+    if switches.numbers:
         if split.column not in VALUES:
             # The more thresholds, the luckier the best.
             tried = possible_splits(rows, split.column)
@@ -43,13 +43,13 @@ def gain_ratios(
     node: Node, gains: dict[Split, float]
 ) -> dict[Split, float]:
     """Only splits with an average gain compete."""
-    if rules.numbers:
+    if switches.numbers:
         gains = {
             split: bits
             for split, bits in gains.items()
             if split.column in VALUES or bits > TIE
         }
-    if rules.categories:
+    if switches.categories:
         counted = [
             bits
             for split, bits in gains.items()
@@ -77,13 +77,13 @@ def is_averaged(column: str, all_rows: Rows) -> bool:
 
 def move_down(split: Split, all_rows: Rows) -> Split:
     """A threshold is a value from the table."""
-    if rules.categories:
+    if switches.categories:
         if split.column in VALUES:
             return split
-    if rules.bagged:
+    if switches.bagged:
         values = NUMBERS[split.column]
     else:
-        if rules.missing_numbers:
+        if switches.missing_numbers:
             all_rows = known_rows(all_rows, split.column)
         values = [row.x[split.column] for row in all_rows]
     limit = split.threshold + TIE

@@ -32,7 +32,7 @@ from treestep.engine.textbook.rules.records import (
     Split,
 )
 from treestep.engine.textbook.rules.splits import possible_splits
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 score: Callable[[Rows, Split], float]
 
@@ -40,11 +40,11 @@ score: Callable[[Rows, Split], float]
 def choose_split(node: Node) -> Any:
     """The best split, or None to make a leaf."""
     rows = node.rows
-    if rules.multiway:
+    if switches.multiway:
         if not rows:
             #: empty branch
             return None  # an empty branch
-    if rules.c45 and rules.weighted:
+    if switches.c45 and switches.weighted:
         if size(rows) - max(class_counts(rows).values()) < TIE:
             #: pure
             return None  # pure
@@ -52,15 +52,15 @@ def choose_split(node: Node) -> Any:
         if len({row.y for row in rows}) == 1:
             #: pure
             return None  # pure
-    if rules.max_depth:
+    if switches.max_depth:
         if node.depth >= MAX_DEPTH:
             #: depth limit
             return None  # too deep
-    if rules.min_split:
+    if switches.min_split:
         if size(rows) < MIN_SPLIT - TIE:
             #: min split
             return None  # too few rows
-    if rules.min_leaf:
+    if switches.min_leaf:
         if size(rows) < 2 * MIN_LEAF - TIE:
             #: min leaf
             return None  # too few rows for two leaves
@@ -68,11 +68,11 @@ def choose_split(node: Node) -> Any:
     before = impurity(rows)
     scores: dict[Split, float] = {}
     for column in COLUMNS:
-        if rules.ensemble == "forest":
+        if switches.ensemble == "forest":
             if column not in DRAWN[node.path]:
                 continue  # barred at this node
         if split := best_split(rows, column):
-            if rules.c45:
+            if switches.c45:
                 #: candidate
                 scores[split] = corrected_gain(rows, split)
             else:
@@ -81,27 +81,27 @@ def choose_split(node: Node) -> Any:
     if not scores:
         #: no split
         return None  # no column can split them
-    if rules.c45:
+    if switches.c45:
         ratios = gain_ratios(node, scores)
         if max(ratios.values(), default=0) <= TIE:
             #: no gain
             return None  # nothing to gain
         best = first_best(ratios, TIE)
-        if rules.min_gain:
+        if switches.min_gain:
             if scores[best] < MIN_GAIN - TIE:
                 #: gain too small
                 return None  # too little to gain
-        if rules.numbers:
+        if switches.numbers:
             return move_down(best, node.all_rows)
         else:
             return best
     else:
         best = first_best(scores, TIE * before)
-        if rules.stop_at_zero:
+        if switches.stop_at_zero:
             if scores[best] <= TIE * before:
                 #: no gain
                 return None  # nothing to gain
-        if rules.min_gain:
+        if switches.min_gain:
             if gain(rows, best) < MIN_GAIN - TIE * before:
                 #: gain too small
                 return None  # too little to gain
@@ -113,7 +113,7 @@ def best_split(rows: Rows, column: str) -> Any:
         split: score(rows, split)
         for split in possible_splits(rows, column)
     }
-    if rules.c45:
+    if switches.c45:
         return first_best(scores, TIE)
     else:
         return first_best(scores, TIE * impurity(rows))
@@ -137,14 +137,14 @@ def overrule(node: Node) -> Any:
     return split
 
 
-if rules.forced:
+if switches.forced:
     decide = overrule
 else:
     decide = choose_split
 
-if rules.fractions:
+if switches.fractions:
     score = known_gain
-elif rules.by_ratio and not rules.c45:
+elif switches.by_ratio and not switches.c45:
     score = gain_ratio
 else:
     score = gain

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 COLUMNS: list[str] = []
 # The values of each column of categories.
@@ -23,7 +23,7 @@ MIN_GAIN = 0.0
 ALPHA = 0.0
 CONFIDENCE = 0.25
 LEAF_PENALTY = 0.5
-if rules.c45:
+if switches.c45:
     TIE = 1e-6  # numbers this close are equal
 else:
     TIE = 1e-12  # room for rounding errors

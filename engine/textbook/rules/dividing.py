@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from treestep.engine.textbook.rules.records import Row, Rows, Split
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 size: Callable[[Rows], float]
 
 
 def divide(rows: Rows, split: Split) -> list[Rows]:
-    if rules.numbers and rules.categories:
+    if switches.numbers and switches.categories:
         parts: list[Rows] = [[] for _ in split.groups] or [[], []]
-    elif rules.categories:
+    elif switches.categories:
         parts = [[] for _ in split.groups]
     else:
         parts = [[], []]
-    if rules.fractions:
+    if switches.fractions:
         for row in known_rows(rows, split.column):
             parts[branch(row, split)].append(row)
         gaps = [r for r in rows if r.x[split.column] is None]
@@ -40,16 +40,16 @@ def share_out(
 
 def branch(row: Row, split: Split) -> Any:
     value = row.x[split.column]
-    if rules.categories:
+    if switches.categories:
         for i, group in enumerate(split.groups):
-            if rules.many_values:
+            if switches.many_values:
                 if value in group or not group:
                     return i
             else:
                 if value in group:
                     return i
-    if rules.numbers:
-        if rules.missing_numbers and not rules.c45:
+    if switches.numbers:
+        if switches.missing_numbers and not switches.c45:
             if value is None:
                 return split.missing
         return 0 if value <= split.threshold else 1
@@ -63,7 +63,7 @@ def weight_of(rows: Rows) -> float:
     return sum(row.weight for row in rows)
 
 
-if rules.weighted:
+if switches.weighted:
     size = weight_of
 else:
     size = len

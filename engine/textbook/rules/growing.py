@@ -18,7 +18,7 @@ from treestep.engine.textbook.rules.records import (
     Rows,
     Split,
 )
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def grow(rows: Rows, parent: Any = None) -> Node:
@@ -60,9 +60,9 @@ def grow_best_first(rows: Rows) -> Node:
         node = first_best(worth, 1e-12 * impurity(rows))
         del worth[node]
         parts = divide(node.rows, splits[node])
-        if rules.max_leaves:
+        if switches.max_leaves:
             n_leaves = len(leaves(root)) + len(parts) - 1
-            if rules.forced:
+            if switches.forced:
                 full = (
                     n_leaves > MAX_LEAVES
                     and node.path not in FORCED
@@ -81,11 +81,11 @@ def grow_best_first(rows: Rows) -> Node:
 
 
 def urgency(node: Node, split: Split, root: Node) -> float:
-    if rules.forced:
+    if switches.forced:
         if node.path in FORCED:
             return inf
     share = size(node.rows) / size(root.rows)
-    if rules.c45:
+    if switches.c45:
         return share * corrected_gain(node.rows, split)
     else:
         return share * gain(node.rows, split)

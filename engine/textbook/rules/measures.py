@@ -11,7 +11,7 @@ from treestep.engine.textbook.rules.dividing import (
     size,
 )
 from treestep.engine.textbook.rules.records import Rows, Split
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 impurity: Callable[[Rows], float]
 logarithm: Callable[[float], float]
@@ -31,7 +31,7 @@ def gain_ratio(rows: Rows, split: Split) -> float:
 
 
 def split_entropy(rows: Rows, split: Split) -> float:
-    if rules.fractions:
+    if switches.fractions:
         known = known_rows(rows, split.column)
         sizes = [size(p) for p in divide(known, split)]
         sizes.append(size(rows) - size(known))
@@ -55,7 +55,7 @@ def error(rows: Rows) -> float:
 
 def variance(rows: Rows) -> float:
     center = mean(rows)
-    if rules.weights:
+    if switches.weights:
         squares: list[float] = [
             row.weight * (row.y - center) ** 2 for row in rows
         ]
@@ -65,7 +65,7 @@ def variance(rows: Rows) -> float:
 
 
 def mean(rows: Rows) -> float:
-    if rules.weights:
+    if switches.weights:
         total: float = sum(row.weight * row.y for row in rows)
     else:
         total = sum(row.y for row in rows)
@@ -78,7 +78,7 @@ def shares(rows: Rows) -> list[float]:
 
 
 def class_counts(rows: Rows) -> Any:
-    if rules.weighted:
+    if switches.weighted:
         counts: Any = Counter()
         for row in rows:
             counts[row.y] += row.weight
@@ -87,11 +87,11 @@ def class_counts(rows: Rows) -> Any:
         return Counter(row.y for row in rows)
 
 
-impurity = globals()[rules.impurity]
+impurity = globals()[switches.impurity]
 
-if rules.log_base == "e":
+if switches.log_base == "e":
     logarithm = log
-elif rules.log_base == "10":
+elif switches.log_base == "10":
     logarithm = log10
 else:
     logarithm = log2

@@ -10,24 +10,24 @@ from treestep.engine.textbook.rules.measures import (
     mean,
 )
 from treestep.engine.textbook.rules.records import Rows
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def majority(rows: Rows, parent: Any = None) -> Any:
-    if rules.empty_branches:
+    if switches.empty_branches:
         if not rows:
             return parent.label
     counts = class_counts(rows)
-    if rules.c45:
+    if switches.c45:
         most = max(counts.values()) - TIE
         tied = [y for y in CLASSES if counts[y] >= most]
-    elif rules.weights:
+    elif switches.weights:
         most = max(counts.values()) - TIE * size(rows)
         tied = [y for y in CLASSES if counts[y] >= most]
     else:
         most = max(counts.values())
         tied = [y for y in CLASSES if counts[y] == most]
-    if rules.inherits_tied_class:
+    if switches.inherits_tie:
         if parent and parent.label in tied:
             return parent.label
     return tied[0]
@@ -37,20 +37,20 @@ class Node:
     def __init__(self, rows: Rows, parent: Any = None) -> None:
         self.rows = rows
         self.depth: int = parent.depth + 1 if parent else 0
-        if rules.c45:
+        if switches.c45:
             self.all_rows: Rows = (
                 parent.all_rows if parent else rows
             )
-        if rules.forced or rules.ensemble == "forest":
+        if switches.forced or switches.ensemble == "forest":
             self.path: str = "root"
             if parent:
                 branch = len(parent.children)
                 self.path = f"{parent.path}.{branch}"
-        if rules.regression and rules.empty_branches:
+        if switches.regression and switches.empty_branches:
             self.label: Any = mean(rows) if rows else parent.label
-        elif rules.regression:
+        elif switches.regression:
             self.label = mean(rows)
-        elif rules.inherits_tied_class or rules.empty_branches:
+        elif switches.inherits_tie or switches.empty_branches:
             self.label = majority(rows, parent)
         else:
             self.label = majority(rows)

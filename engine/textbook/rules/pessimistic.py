@@ -14,7 +14,7 @@ from treestep.engine.textbook.rules.dividing import divide, size
 from treestep.engine.textbook.rules.nodes import Node, leaves
 from treestep.engine.textbook.rules.pruning import errors, make_leaf
 from treestep.engine.textbook.rules.records import Rows
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def prune_pessimistically(node: Node, parent: Any = None) -> None:
@@ -47,7 +47,7 @@ def refill(model: Node, rows: Rows, parent: Any) -> Node:
     node = Node(rows, parent)
     node.split = model.split
     if node.split:
-        if rules.widens:
+        if switches.widens:
             node.split = widen(model, rows)
         parts = divide(rows, node.split)
         for child, part in zip(model.children, parts):
@@ -61,12 +61,12 @@ def widen(node: Node, rows: Rows) -> Any:
     values = {row.x[split.column] for row in rows}
     sizes = [size(child.rows) for child in node.children]
     larger = 0 if sizes[0] > sizes[1] + TIE else 1
-    if rules.groups:
+    if switches.groups:
         if split.groups and all(split.groups):
             groups = list(split.groups)
             groups[larger] += tuple(values - {*sum(groups, ())})
             return replace(split, groups=tuple(groups))
-    if rules.missing_numbers:
+    if switches.missing_numbers:
         if split.column not in VALUES and None in values:
             if split.missing is None:
                 return replace(split, missing=larger)

@@ -16,7 +16,7 @@ from treestep.engine.textbook.rules.dividing import (
 from treestep.engine.textbook.rules.measures import impurity
 from treestep.engine.textbook.rules.nodes import Node, leaves, nodes
 from treestep.engine.textbook.rules.records import Rows
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def prune_by_validation(node: Node, rows: Rows) -> None:
@@ -45,21 +45,21 @@ def send_down(node: Node, rows: Rows) -> tuple[list[Rows], Rows]:
     """New rows for each branch, and those with none."""
     split = node.split
     parts: list[Rows] = [[] for _ in node.children]
-    if rules.missing:
+    if switches.missing:
         sizes = [size(child.rows) for child in node.children]
     strays = []
     for row in rows:
-        if rules.fractions:
+        if switches.fractions:
             if row.x[split.column] is None:
                 share_out([row], parts, sizes)
                 continue
-        if rules.categories:
+        if switches.categories:
             values = sum(split.groups, ())
             if values and row.x[split.column] not in values:
                 strays.append(row)
                 continue
         side = branch(row, split)
-        if rules.missing_numbers and not rules.c45:
+        if switches.missing_numbers and not switches.c45:
             if side is None:  # follow the larger child
                 side = 0 if sizes[0] > sizes[1] + TIE else 1
         parts[side].append(row)
@@ -126,9 +126,9 @@ def collapse(node: Node) -> None:
 
 
 def errors(node: Node, rows: Rows) -> Any:
-    if rules.regression and rules.weights:
+    if switches.regression and switches.weights:
         return sum(r.weight * (r.y - node.label) ** 2 for r in rows)
-    elif rules.regression:
+    elif switches.regression:
         return sum((r.y - node.label) ** 2 for r in rows)
     else:
         return size([r for r in rows if r.y != node.label])

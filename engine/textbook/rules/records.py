@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 Rows = list["Row"]
 
@@ -12,18 +12,18 @@ Rows = list["Row"]
 class Row:
     x: dict[str, Any]  # each column's value
     y: Any  # the target
-    if rules.weighted:
+    if switches.weighted:
         weight: float = 1
 
 
 @dataclass(frozen=True)
 class Split:
     column: str
-    if rules.numbers:
+    if switches.numbers:
         threshold: float = 0
-    if rules.categories:
+    if switches.categories:
         groups: tuple[Any, ...] = ()  # each branch's values
-    if rules.missing_numbers and not rules.c45:
+    if switches.missing_numbers and not switches.c45:
         missing: Any = None  # the branch for missing values
 
 

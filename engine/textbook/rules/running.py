@@ -19,7 +19,7 @@ from treestep.engine.textbook.rules.pruning import (
     prune_weakest_links,
 )
 from treestep.engine.textbook.rules.records import Row, Rows
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def show(node: Node, indent: str = "") -> None:
@@ -29,7 +29,7 @@ def show(node: Node, indent: str = "") -> None:
 
 
 def read(table: list[Any]) -> Rows:
-    if rules.weights:
+    if switches.weights:
         return [
             Row(dict(zip(COLUMNS, x)), y, weight)
             for *x, y, weight in table
@@ -39,40 +39,40 @@ def read(table: list[Any]) -> Rows:
 
 
 def main(table: list[Any], validation: Any = ()) -> Node:
-    if rules.bagged:
+    if switches.bagged:
         """Each line: the COLUMNS, the target, times drawn."""
-    elif rules.ensemble == "gradient" and rules.weights:
+    elif switches.ensemble == "gradient" and switches.weights:
         """Each line: the COLUMNS, a residual, a weight."""
-    elif rules.ensemble == "gradient":
+    elif switches.ensemble == "gradient":
         """Each line: the COLUMNS, then the residual."""
-    elif rules.weights:
+    elif switches.weights:
         """Each line: the COLUMNS, the target, a weight."""
     else:
         """Each line: the COLUMNS, then the target."""
-    if rules.order == "breadth":
+    if switches.order == "breadth":
         tree = grow_breadth_first(read(table))
-    elif rules.order == "best":
+    elif switches.order == "best":
         tree = grow_best_first(read(table))
     else:
         tree = grow(read(table))
-    if rules.c45 and rules.ensemble == "none":
+    if switches.c45 and switches.ensemble == "none":
         collapse(tree)
-    if rules.prune == "reduced_error":
+    if switches.prune == "reduced_error":
         prune_by_validation(tree, read(validation))
-    elif rules.prune == "cost_complexity":
+    elif switches.prune == "cost_complexity":
         prune_weakest_links(tree)
-    elif rules.prune == "pessimistic":
+    elif switches.prune == "pessimistic":
         prune_pessimistically(tree)
-    elif rules.prune == "penalty":
+    elif switches.prune == "penalty":
         prune_by_penalty(tree)
     #: summary
     show(tree)
     return tree
 
 
-if rules.short_table:
+if switches.short_table:
     TABLE: list[Any] = []
-    if rules.prune == "reduced_error":
+    if switches.prune == "reduced_error":
         VALIDATION: list[Any] = []
         main(TABLE, VALIDATION)
     else:

@@ -24,11 +24,11 @@ from treestep.engine.textbook.rules.measures import (
     variance,
 )
 from treestep.engine.textbook.rules.records import Rows, Split
-from treestep.engine.textbook.rules.switches import rules
+from treestep.engine.textbook.rules.switches import switches
 
 
 def allowed_splits(rows: Rows, column: str) -> list[Split]:
-    if rules.fractions:
+    if switches.fractions:
         rows = known_rows(rows, column)
     return [
         split
@@ -39,9 +39,9 @@ def allowed_splits(rows: Rows, column: str) -> list[Split]:
 
 def is_allowed(rows: Rows, split: Split) -> bool:
     sizes = [size(p) for p in divide(rows, split) if p]
-    if rules.c45:
+    if switches.c45:
         least = MIN_LEAF
-        if rules.numbers:
+        if switches.numbers:
             if split.column not in VALUES:
                 tenth = 0.1 * size(rows) / len(CLASSES)
                 if tenth > MIN_LEAF + TIE:
@@ -58,28 +58,28 @@ def column_splits(rows: Rows, column: str) -> Iterator[Split]:
 
 
 def number_splits(rows: Rows, column: str) -> Iterator[Split]:
-    if rules.missing_numbers and not rules.c45:
+    if switches.missing_numbers and not switches.c45:
         known = known_rows(rows, column)
         values = sorted({row.x[column] for row in known})
         has_missing = len(known) < len(rows)
     else:
         values = sorted({row.x[column] for row in rows})
     for low, high in pairwise(values):
-        if rules.c45:
+        if switches.c45:
             if high > low + 1e-5:
                 yield Split(column, midpoint(low, high))
-        elif rules.missing_numbers:
-            if rules.midpoint:
+        elif switches.missing_numbers:
+            if switches.midpoint:
                 cut = midpoint(low, high)
             else:
                 cut = low
             for side in [1, 0] if has_missing else [None]:
                 yield Split(column, cut, missing=side)
-        elif rules.midpoint:
+        elif switches.midpoint:
             yield Split(column, midpoint(low, high))
         else:
             yield Split(column, low)
-    if rules.missing_numbers and not rules.c45:
+    if switches.missing_numbers and not switches.c45:
         if known and has_missing:  # known, or missing?
             yield Split(column, inf, missing=1)
 
@@ -96,7 +96,7 @@ def value_splits(rows: Rows, column: str) -> Iterator[Split]:
     seen = {row.x[column] for row in rows}
     if len(seen) > 1:
         groups: list[Any] = [(v,) for v in VALUES[column]]
-        if rules.many_values:
+        if switches.many_values:
             if len(groups) > max(8, len(seen)):
                 groups = [g for g in groups if g[0] in seen]
                 groups.append(())  # all other values
@@ -119,7 +119,7 @@ def subsets(
     rows: Rows, column: str, values: list[Any]
 ) -> Iterator[Any]:
     """Put the values in order, and cut that list."""
-    if rules.many_classes:
+    if switches.many_classes:
         if len(values) <= 12:  # few enough to try all
             for bits in range(1, 2 ** len(values) - 1, 2):
                 yield [
@@ -129,7 +129,7 @@ def subsets(
     parts = {
         v: [r for r in rows if r.x[column] == v] for v in values
     }
-    if rules.regression:
+    if switches.regression:
         center, spread = mean(rows), sqrt(variance(rows))
         rank = {
             v: (mean(part) - center) / spread
@@ -149,20 +149,20 @@ def subsets(
                 yield order[:n]
 
 
-if rules.subsets:
+if switches.subsets:
     category_splits = subset_splits
 else:
     category_splits = value_splits
 
-if rules.numbers and rules.categories:
+if switches.numbers and switches.categories:
     every_split = column_splits
-elif rules.categories:
+elif switches.categories:
     every_split = category_splits
 else:
     every_split = number_splits
 
 possible_splits: Any
-if rules.min_leaf or rules.c45:
+if switches.min_leaf or switches.c45:
     possible_splits = allowed_splits
 else:
     possible_splits = every_split

@@ -16,7 +16,7 @@ class Switches:
     weights: bool = False
     short_table: bool = False
     # The settings.
-    inherits_tied_class: bool = True
+    inherits_tie: bool = True
     c45: bool = False
     # The name of a function in measures.py.
     impurity: str = "entropy"
@@ -72,4 +72,4 @@ class Switches:
         return self.c45 and self.missing
 
 
-rules = Switches()
+switches = Switches()
