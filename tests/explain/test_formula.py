@@ -1,7 +1,6 @@
 """A criterion that the explanations have never heard of gets its working from its formula alone."""
 
 import pytest
-from pytest import approx
 
 from treestep.app.explain import formula, impurity
 from treestep.engine.criteria import ClassCriterion
@@ -31,7 +30,7 @@ def test_every_stage_comes_to_the_engines_impurity(written, counts):
     criterion = criterion_of(written)
     assert formula.in_letters(criterion).text == written
     for stage in formula.with_counts(criterion, counts, 4):
-        assert stage.value == approx(float(criterion.impurity(counts)), abs=2e-3)
+        assert stage.value == pytest.approx(float(criterion.impurity(counts)), abs=2e-3)
 
 
 def test_the_working_reads_as_it_would_on_paper():
