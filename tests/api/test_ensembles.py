@@ -236,7 +236,7 @@ def test_a_copy_holds_every_step_and_its_first_members():
 
 
 def test_the_limits_and_the_fields_are_documented(client):
-    page = doc("ensembles.md")
+    page = doc("reference/ensembles.md")
     for limit in ("TREES", "TREE_ROWS", "TREE_CELLS", "ENSEMBLE_NODES", "ENSEMBLE_CANDIDATES"):
         assert f"| {getattr(studies, f'MOST_{limit}'):,} |" in page
     single = get(client, "trace", "table=ten_points")
