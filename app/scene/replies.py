@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from treestep.app.api.routes.explorer import router
+from treestep.app.api.explorer import router
 from treestep.app.api.routing import Snapshot
 from treestep.app.scene.details import MOST_CUTS, reply_key
 from treestep.app.scene.outline import bare_scene

@@ -1,4 +1,7 @@
-"""What the explorer's panels draw. A one-file copy holds the replies that each route's `embed` lists."""
+"""The routes that the explorer's panels call. A one-file copy holds the replies that each `embed` lists.
+
+They are outside `routes/` because the copy is made from them, and the export route there makes the copy.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
