@@ -11,13 +11,14 @@ from treestep.app.tables.phrases import quotes
 from treestep.engine import InputError, LimitError
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 # Every xlsx or ods file is a zip with one of these.
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
-# These tell a table from the description that comes with it.
+# A zip may hold a description beside its table.
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".arff", ".xlsx", ".xls", ".ods"}
 
 
-def unpacked(data: bytes) -> bytes:
+def unpack(data: bytes) -> bytes:
     """The file in the archive. Anything else, a workbook too, comes back as it is."""
     if not data.startswith((ZIP, GZIP)):
         return data
@@ -30,7 +31,7 @@ def unpacked(data: bytes) -> bytes:
             inner = archive.open(_only_table(archive)).read(MOST_BYTES + 1)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+    except ARCHIVE_ERRORS:
         raise InputError(
             "The file is not a workbook or archive that can be read: it is damaged, or has a password."
         ) from None
@@ -42,15 +43,14 @@ def unpacked(data: bytes) -> bytes:
 
 
 def _only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    # macOS adds a hidden twin of each file.
+    # macOS adds a hidden companion of each file.
     files = [
         file
         for file in archive.infolist()
         if file.file_size and "/." not in f"/{file.filename.removeprefix('./')}"
     ]
-    tables = [
-        file for file in files if PurePosixPath(file.filename).suffix.lower() in _TABLE_SUFFIXES
-    ] or files
+    tables = [file for file in files if PurePosixPath(file.filename).suffix.lower() in _TABLE_SUFFIXES]
+    tables = tables or files
     if len(tables) != 1:
         held = quotes([file.filename for file in tables]) if tables else "nothing"
         raise InputError(

@@ -10,22 +10,23 @@ import numpy as np
 
 from treestep.app.core.dates import write_date
 from treestep.app.core.text import series
-from treestep.app.tables.grid import Grid, Texts, distinct, tidy
+from treestep.app.tables.grid import Grid, Texts, distinct
 from treestep.app.tables.labels import (
     UNTICKED,
     are_ticks,
     is_missing,
     is_no_number,
+    merge_spellings,
     plain_spelling,
     scale_of,
-    unify,
+    tidy,
 )
 from treestep.app.tables.names import is_code_name, is_outline_name, words
 from treestep.app.tables.numbers import CLOCK, read_amount, write_number
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.quantities import (
     DIGIT_CODE,
-    Parsed,
+    ParsedCells,
     Style,
     mostly_dates,
     parse_dates,
@@ -34,43 +35,44 @@ from treestep.app.tables.quantities import (
 )
 from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, Ints, sorted_labels
 
-Kind = Literal["numeric", "categorical"]
+ColumnType = Literal["numeric", "categorical"]
 _MANY = 20
-# A point, or the number of an option. Among plain numbers it is an amount owed.
+# (1,2) is a point and (3) an option, if the whole column is like that. Otherwise brackets mean minus.
 _BRACKETED = re.compile(r"\([\d,]+\)")
 _DOTTED = re.compile(r"\d{1,3}(?:\.\d{1,3})*")
 _INFINITE = re.compile(r"[+−-]?(?:inf|infinity|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")
-# Beside these, or in capitals under such a name, NA is North America or Namibia.
+# Beside these labels, or under these names, NA is North America or Namibia.
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 _PLACE_WORDS = {"region", "continent", "country"}
 _OPEN_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?\+|(?:\d+ ?(?:or )?)?more")
 
 
 @dataclass(frozen=True, eq=False)
-class Typed:
-    """One column of the file, read."""
+class TypedColumn:
+    """One column of the file, with its type decided."""
 
     column: Column
     style: Style
     notes: tuple[str, ...] = ()
-    # It could be read as numbers, and so has two readings.
+    # Whether it can be read as numbers.
     countable: bool = False
 
 
-def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None) -> Typed:
+def read_column(grid: Grid, index: int, style: Style, wanted: ColumnType | None = None) -> TypedColumn:
     """The column as `wanted`, else as the style's type, else as what its cells look like."""
     name, cells = grid.names[index], grid.cells[:, index]
     if index in grid.declared:
         categories = grid.declared[index]
         if categories and wanted != "numeric":
-            return _as_declared(name, cells, categories, style._replace(type="categorical"))
+            return _as_declared(name, cells, categories, replace(style, type="categorical"))
         wanted = wanted or ("numeric" if categories is None else "categorical")
     kind = wanted or ("numeric" if style.type == "dates" else style.type)
-    outline = kind != "numeric" and is_outline_name(name) and _outline_objection(cells)
-    quick = kind != "categorical" and style.type != "dates" and not style.unit and not outline
-    if quick and (plain := plain_numbers(cells, style)) is not None:
-        return Typed(Column(name, plain), style._replace(type="numeric", unit="", scale=1), countable=True)
+    outline = kind != "numeric" and is_outline_name(name) and _why_version_numbers(cells)
+    may_be_plain = kind != "categorical" and style.type != "dates" and not style.unit and not outline
+    if may_be_plain and (plain := plain_numbers(cells, style)) is not None:
+        style = replace(style, type="numeric", unit="", scale=1)
+        return TypedColumn(Column(name, plain), style, countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
     if style.type == "dates" or (style.type != "numeric" and not outline and mostly_dates(spellings)):
@@ -79,40 +81,41 @@ def read_column(grid: Grid, index: int, style: Style, wanted: Kind | None = None
         parsed = parse_numbers(name, spellings, style, fractions=wanted == "numeric")
     counts, known = np.bincount(codes), ~np.isnan(parsed.values)
     unread = [int(at) for at in np.flatnonzero(~known) if not is_no_number(spellings[at])]
-    strays = [at for at in unread if not _INFINITE.fullmatch(spellings[at])]
-    mostly = bool(counts[known].sum() > counts[strays].sum())
-    objection = outline or (_objection(name, spellings, parsed, counts, strays) if mostly else None)
-    if kind == "numeric" or (kind is None and mostly and not objection):
-        notes = parsed.notes + _stray_notes(grid, index, [raw[at] for at in unread], parsed.dates)
+    # The spellings that are neither numbers nor ways to write a missing value.
+    others = [at for at in unread if not _INFINITE.fullmatch(spellings[at])]
+    mostly = bool(counts[known].sum() > counts[others].sum())
+    reason = outline or (_why_categorical(name, spellings, parsed, counts, others) if mostly else None)
+    if kind == "numeric" or (kind is None and mostly and not reason):
+        notes = parsed.notes + _unread_notes(grid, index, [raw[at] for at in unread], parsed.dates)
         if not wanted and (padded := next(filter(_PADDED.fullmatch, spellings), None)):
             notes.append(
                 f"In {quote(name)}, {quote(padded)} was read as a number. If it is a code, set categorical."
             )
         column = Column(name, parsed.values[codes], dates=parsed.dates)
-        style = parsed.style._replace(type="dates" if parsed.dates else "numeric")
-        return Typed(column, style, tuple(notes), countable=True)
+        style = replace(parsed.style, type="dates" if parsed.dates else "numeric")
+        return TypedColumn(column, style, tuple(notes), countable=True)
     if all(map(is_missing, spellings)) and not style.labels:
         # An empty column gets its type from the edit that fills it.
-        return Typed(Column(name, np.full(len(cells), np.nan), ()), style)
-    ordered = mostly and not strays and not objection
+        return TypedColumn(Column(name, np.full(len(cells), np.nan), ()), style)
+    ordered = mostly and not others and not reason
     numbers = dict(zip(spellings, parsed.values.tolist(), strict=True)) if ordered else {}
     labels = _guess_labels(name, spellings, counts, numbers) if style.labels is None else style.labels
     column = _as_categories(name, spellings, codes, labels, numbers)
     notes = _label_notes(column, spellings, labels)
-    if objection and wanted is None:
-        notes.append(f"{quote(name)} was read as categories, because {objection}.")
-    style = parsed.style._replace(type="categorical", labels=labels)
-    return Typed(column, style, tuple(notes), countable=mostly or bool(outline))
+    if reason and wanted is None:
+        notes.append(f"{quote(name)} was read as categories, because {reason}.")
+    style = replace(parsed.style, type="categorical", labels=labels)
+    return TypedColumn(column, style, tuple(notes), countable=mostly or bool(outline))
 
 
-def _objection(
-    name: str, spellings: Sequence[str], parsed: Parsed, counts: Ints, strays: list[int]
+def _why_categorical(
+    name: str, spellings: Sequence[str], parsed: ParsedCells, counts: Ints, others: list[int]
 ) -> str | None:
-    """Why a column of mostly numbers holds categories all the same."""
+    """The reason, if any, to read a column of mostly numbers as categories."""
     known = ~np.isnan(parsed.values)
     numbers = parsed.values[known]
     whole = bool(np.all(numbers == np.floor(numbers)))
-    # Amounts padded to a width take many values, or 0. Codes make a short list, or say so in their name.
+    # Leading zeros suggest a code, unless the column has many values or a 0, and no name of a code.
     amounts = (len(numbers) > MOST_WHOLE_NUMBER_CLASSES or "0" in spellings) and not is_code_name(name)
     amounts = amounts and len(set(numbers)) == len(numbers) and numbers.max() < 1e15
     if whole and not amounts and (code := next(filter(DIGIT_CODE.fullmatch, spellings), None)):
@@ -121,53 +124,49 @@ def _objection(
         return f"it mixes the units {quotes(sorted(parsed.units))}"
     if all(_BRACKETED.fullmatch(spellings[at]) for at in np.flatnonzero(known).tolist()):
         return "its cells are in brackets"
-    if len(spellings) <= MOST_WHOLE_NUMBER_CLASSES and (
-        twin := [t for t in spellings if f"{t}*" in spellings]
-    ):
-        return f"it has both {quotes([twin[0], twin[0] + '*'])}"
-    if not strays:
+    for text in spellings if len(spellings) <= MOST_WHOLE_NUMBER_CLASSES else ():
+        if f"{text}*" in spellings:
+            return f"it has both {quotes([text, f'{text}*'])}"
+    if not others:
         return None
     if scale_of({plain_spelling(text) for text in spellings[:50] if not is_missing(text)}):
         return "its cells say yes or no"
-    stray_rows, rows = counts[strays].sum(), counts[known].sum()
+    other_rows, rows = counts[others].sum(), counts[known].sum()
     if len(numbers) > _MANY:
-        # A few words are slips, however often they occur. Ticket numbers have a different one in many rows.
-        mixed = len(strays) > _MANY and stray_rows > rows / 10
+        # A few different words are typing errors. Many, as among ticket numbers, make the column categorical.
+        mixed = len(others) > _MANY and other_rows > rows / 10
     else:
-        # 0, 1, 2, 3+ is a scale of its own; 1, 2, 3, x is a slip.
+        # 0, 1, 2, 3+ is a scale of its own; in 1, 2, 3, x the x is a typing error.
         few = whole and not parsed.dates and len(numbers) <= MOST_WHOLE_NUMBER_CLASSES
         repeated = len(numbers) <= rows / 2
-        open_end = any(_OPEN_RANGE.fullmatch(spellings[at]) for at in strays)
-        is_scale = (
-            (repeated or np.ptp(numbers) <= MOST_WHOLE_NUMBER_CLASSES)
-            if open_end
-            else repeated and counts[strays].max() > 1
-        )
-        mixed = (few and is_scale) or stray_rows > max(1, rows / 4)
+        open_end = any(_OPEN_RANGE.fullmatch(spellings[at]) for at in others)
+        narrow = open_end and np.ptp(numbers) <= MOST_WHOLE_NUMBER_CLASSES
+        is_scale = narrow or (repeated and (open_end or counts[others].max() > 1))
+        mixed = (few and is_scale) or other_rows > max(1, rows / 4)
     if mixed:
         noun = "dates" if parsed.dates else "numbers"
-        return f"it has {quotes([spellings[at] for at in strays])} among its {noun}"
+        return f"it has {quotes([spellings[at] for at in others])} among its {noun}"
     return None
 
 
-def _stray_notes(grid: Grid, index: int, strays: list[str], dates: bool) -> list[str]:
-    if not strays:
+def _unread_notes(grid: Grid, index: int, unread: list[str], dates: bool) -> list[str]:
+    if not unread:
         return []
     cells = grid.cells[:, index]
-    named = [f"{quote(text)} on line {grid.lines[np.argmax(cells == text)]}" for text in strays[:5]]
-    subject = series(named + [""] * (len(strays) - len(named)), 5)
+    named = [f"{quote(text)} on line {grid.lines[np.argmax(cells == text)]}" for text in unread[:5]]
+    subject = series(named + [""] * (len(unread) - len(named)), 5)
     noun = "date" if dates else "number"
-    verdict = f"is not a {noun}, so it counts" if len(strays) == 1 else f"are not {noun}s, so they count"
+    verdict = f"is not a {noun}, so it counts" if len(unread) == 1 else f"are not {noun}s, so they count"
     return [f"In {quote(grid.names[index])}, {subject} {verdict} as missing."]
 
 
 def _guess_labels(name: str, spellings: list[str], rows: Ints, numbers: dict[str, float]) -> dict[str, str]:
-    """From how many rows have each spelling. `numbers` holds the value of each, where all are numbers."""
+    """`Style.labels`. `rows` counts each spelling, and `numbers` has its value if all are numbers."""
     every = Counter[str]()
     for text, count in zip(spellings, rows.tolist(), strict=True):
         every[text] += count
     counts = {text: count for text, count in every.items() if not is_missing(text)}
-    labels = unify(counts)
+    labels = merge_spellings(counts)
     if "" in every and are_ticks(counts):
         labels[""] = UNTICKED
     places = _REGIONS.intersection(counts) or _PLACE_WORDS.intersection(words(name))
@@ -187,9 +186,8 @@ def _as_categories(
     cells = [labels.get(text) or ("" if is_missing(text) else text) for text in spellings]
     categories = sorted_labels(set(cells) - {""})
     if numbers:
-        categories = tuple(
-            sorted(categories, key=lambda text: np.nan_to_num(numbers.get(text, 0), nan=np.inf))
-        )
+        value = {text: np.nan_to_num(numbers.get(text, 0), nan=np.inf) for text in categories}
+        categories = tuple(sorted(categories, key=value.__getitem__))
     position = {label: float(at) for at, label in enumerate(categories)}
     return Column(name, np.array([position.get(label, np.nan) for label in cells])[codes], categories)
 
@@ -208,7 +206,7 @@ def _label_notes(column: Column, spellings: Sequence[str], labels: Mapping[str, 
     return notes
 
 
-def _outline_objection(cells: Texts) -> str | None:
+def _why_version_numbers(cells: Texts) -> str | None:
     """Versions and section numbers would be misread as decimals or as dates."""
     known = [text for text in map(tidy, distinct(cells)[0]) if not is_no_number(text)]
     # Measurements that keep a closing zero all have as many decimals.
@@ -219,7 +217,7 @@ def _outline_objection(cells: Texts) -> str | None:
     return None
 
 
-def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: Style) -> Typed:
+def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: Style) -> TypedColumn:
     """Declared labels are exact: NA is a label, and Yes is not yes. An edit may add more."""
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
@@ -227,10 +225,10 @@ def _as_declared(name: str, cells: Texts, categories: tuple[str, ...], style: St
     position = {label: float(at) for at, label in enumerate(labels)}
     lookup = np.array([position.get(text, np.nan) for text in spellings])
     countable = all(read_amount(label) for label in labels)
-    return Typed(Column(name, lookup[codes], tuple(labels), declared=True), style, countable=countable)
+    return TypedColumn(Column(name, lookup[codes], tuple(labels), declared=True), style, countable=countable)
 
 
-def write_value(typed: Typed, value: float) -> str:
+def write_value(typed: TypedColumn, value: float) -> str:
     """A number of this column, as text that reads back the same."""
     if typed.column.dates:
         return write_date(value)
@@ -240,7 +238,7 @@ def write_value(typed: Typed, value: float) -> str:
     return unit + number if read_amount(unit + number) else number + unit
 
 
-def take(column: Column, rows: Ints) -> Column:
+def take_rows(column: Column, rows: Ints) -> Column:
     """The given rows, without the categories that none of them has."""
     values = column.values[rows]
     if column.categories is None or column.declared:

@@ -62,7 +62,7 @@ def read_date(text: str) -> Date | None:
 
 
 def is_season(text: str) -> bool:
-    """2010-11 is November only beside other months."""
+    """Two years in a row, as in 2010-11. That is November 2010 only in a column of other months."""
     match = re.fullmatch(r"\d\d(\d\d)-(\d\d)", text)
     return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
 
@@ -89,7 +89,7 @@ def _days(parts: dict[str, str], month: int, day: int) -> float | None:
     return (moment - _EPOCH + seconds + (zone if parts["zone"].startswith("-") else -zone)) / _DAY
 
 
-def shown_order(dates: Iterable[Date | None]) -> str | None:
-    """The order that most cells insist on, if any does."""
+def likely_order(dates: Iterable[Date | None]) -> str | None:
+    """The majority among the cells that only one order of day and month can read. None on a tie."""
     lead = sum((date.mdy is None) - (date.dmy is None) for date in dates if date)
     return None if lead == 0 else "dmy" if lead > 0 else "mdy"

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from treestep.app.tables.grid import Form, Grid, Line
-from treestep.app.tables.header import compare
+from treestep.app.tables.grid import FileFormat, Grid, Line
+from treestep.app.tables.header import compare_line
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import MOST_SEPARATORS, check_shape
 from treestep.app.tables.orange import is_orange, read_orange
@@ -26,6 +26,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": 
 _SAMPLE = 16_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[ \t|:-]+|(?=.*--\+)[ |+-]+")
+_EMPHASIS = re.compile(r"^(\*\*|`)(.+)\1$")
 _DASHED_CELLS = re.compile(r"[ |]*+(?:-{3,}+[ |]*+)+")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘╭╮╰╯┏┳┓┡╇┩╞╪╡", "|||---" + "+" * 22)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
@@ -36,11 +37,11 @@ _BRACKETED = re.compile(
     r'[^,;|\t"(\[{]*+[(\[{]++[^,()\[\]{}]*+,[^;|\t)\]}]*+[)\]}][^;|\t]*+;?|<[^,<>]+,[^<>]+>'
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-# Decoding removes this, so a cell that does has swallowed the end of the file.
+# Fed to the CSV reader after the last line. A cell that ends with it has a quote that is never closed.
 _END = "\x00"
 
 
-def _likeliest_encoding(data: bytes, among: tuple[str, ...]) -> str | None:
+def _detect_encoding(data: bytes, among: tuple[str, ...]) -> str | None:
     # Imported late: with its models it takes some 75 ms, and the examples do without.
     import chardet
 
@@ -52,7 +53,7 @@ def _likeliest_encoding(data: bytes, among: tuple[str, ...]) -> str | None:
 
 def decode(data: bytes, encoding: str | None, among: tuple[str, ...] = ENCODINGS) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    chosen = encoding or _likeliest_encoding(data, among)
+    chosen = encoding or _detect_encoding(data, among)
     try:
         text = data.decode(chosen) if chosen else _END
         text.encode()
@@ -90,23 +91,23 @@ def read_delimited(text: str, encoding: str, reading: Reading) -> Grid:
 
 def split_text(
     text: str, encoding: str, given: str | None, find: Callable[[list[str]], str], long_lines: list[int]
-) -> tuple[Iterator[Line], Form]:
+) -> tuple[Iterator[Line], FileFormat]:
     """The lines' cells. Lines in which a quoted cell runs on are added to `long_lines` as they are read."""
     if re.search("^ *│|─[┼┬]─", text[:_SAMPLE], re.MULTILINE):
         text = text.translate(_BOX)
     sample = re.split(r"\r\n?|\n", text[:_SAMPLE])
     if given in (None, "|", "bar") and any(map(_MARKDOWN_RULE.fullmatch, sample)):
-        return _markdown_lines(text), Form("Markdown", encoding, "|")
+        return _markdown_lines(text), FileFormat("Markdown", encoding, "|")
     if declared := _SEP_LINE.match(text):
         text = text[declared.end() :]
     if given is not None:
         separator = _chosen_separator(given)
     else:
         separator = declared[1] if declared else find(sample[:-1] if len(text) > _SAMPLE else sample)
-    form = Form("text", encoding, separator)
-    if separator == " " and _is_aligned(sample):
+    form = FileFormat("text", encoding, separator)
+    if separator == " " and _is_aligned_by_spaces(sample):
         text, separator = _GAP.sub("\t", text), "\t"
-    elif separator == "\t" and _is_tabbed_into_line(sample):
+    elif separator == "\t" and _is_aligned_by_tabs(sample):
         text = re.sub("\t+", "\t", text)
     return _lines(text, separator, long_lines), form
 
@@ -140,7 +141,7 @@ def _chosen_separator(given: str) -> str:
 
 
 def find_separator(sample: list[str]) -> str:
-    """The mark that makes the lines a rectangle or, failing that, gives the most cells in even rows."""
+    """The separator that gives every line as many cells or, failing that, the most cells in equal rows."""
     lines = _QUOTED.sub("x", "\n".join(line for line in sample if not line.startswith("# "))).split("\n")
     lines = [line for line in lines if line.strip()]
 
@@ -154,31 +155,25 @@ def find_separator(sample: list[str]) -> str:
         cells = max(count * times**2 for count, times in counts.items())
         return rectangle and (mark != "," or ", " not in lines[0]), cells
 
-    common = [
-        mark
-        for mark in "\t;|,， "
-        if 2 * sum(mark in line.strip(" ") for line in lines) >= max(len(lines), 1)
-    ]
+    half = max(len(lines), 1) / 2
+    common = [mark for mark in "\t;|,， " if sum(mark in line.strip(" ") for line in lines) >= half]
     best = max((mark for mark in common if mark != " "), key=fit, default=None)
     # A space may lie in any cell, so it counts only if no other mark does: 50,000 has none.
     if " " not in common or (best and any(fit(best))):
         return best or ","
     # One word above "New York" and "San Diego" is the name of one column, not a title.
     words = [(number, line.split()) for number, line in enumerate(lines)]
-    return " " if len(words[0][1]) > 1 or compare(words[1][1], words[2:]).shows_names else best or ","
+    return " " if len(words[0][1]) > 1 or compare_line(words[1][1], words[2:]).shows_names else best or ","
 
 
-def _is_aligned(sample: list[str]) -> bool:
-    """Whether wide gaps part the columns, so that a single space may lie inside a cell."""
-    gaps = {len(_GAP.findall(line)) for line in sample[:100] if line.strip()}
-    return (
-        len(gaps) == 1
-        and gaps != {0}
-        and len({len(line.split()) for line in sample[:100] if line.strip()}) > 1
-    )
+def _is_aligned_by_spaces(sample: list[str]) -> bool:
+    """Whether runs of spaces separate the columns, so that a single space may lie inside a cell."""
+    lines = [line for line in sample[:100] if line.strip()]
+    gaps, words = {len(_GAP.findall(line)) for line in lines}, {len(line.split()) for line in lines}
+    return len(gaps) == 1 and gaps != {0} and len(words) > 1
 
 
-def _is_tabbed_into_line(sample: list[str]) -> bool:
+def _is_aligned_by_tabs(sample: list[str]) -> bool:
     """Whether short cells are followed by more tabs than long ones, only to line them up."""
     lines = [line.strip() for line in sample[:100] if "\t" in line.strip()]
     gaps, tabs = {len(re.findall("\t+", line)) for line in lines}, {line.count("\t") for line in lines}
@@ -209,7 +204,7 @@ def _lines(text: str, separator: str, long_lines: list[int]) -> Iterator[Line]:
             chain(_text_lines(text, separator), [_END]),
             delimiter=separator,
             quotechar=mark,
-            # Otherwise the space stays for now: it tells a title's comma from the rows'.
+            # Otherwise spaces are kept, since a space after a comma helps to tell a title from a row.
             skipinitialspace=separator == " " or f" {mark}" in text,
         )
         for cells in reader:
@@ -238,7 +233,4 @@ def _markdown_lines(text: str) -> Iterator[Line]:
             ruled = True
             continue
         cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
-        yield (
-            number,
-            [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells],
-        )
+        yield number, [_EMPHASIS.sub(r"\2", cell.strip()).replace("\\|", "|") for cell in cells]

@@ -11,16 +11,18 @@ import numpy as np
 
 from treestep.app.core.dates import write_date
 from treestep.app.tables.files import read_grid
-from treestep.app.tables.grid import FORMULA, distinct, tidy
+from treestep.app.tables.grid import distinct
+from treestep.app.tables.labels import FORMULA, tidy
 from treestep.app.tables.numbers import write_number
-from treestep.app.tables.reading import AS_FOUND, Reading
-from treestep.app.tables.result import ReadTable, interpret
+from treestep.app.tables.reading import AUTOMATIC, Reading
+from treestep.app.tables.result import ReadTable, build_table
 from treestep.engine import Column, InputError
 
+_SUFFIX = re.compile(r"\.(?:csv|tsv|txt|data|xlsx?|ods|arff|md|tab|tex|zip|gz)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-][\d.,]+(?:[eE][+-]?\d+)?", re.ASCII)
 
 
-def safe_cell(text: str) -> str:
+def _safe_cell(text: str) -> str:
     """With an apostrophe before whatever a spreadsheet would run as a formula."""
     if FORMULA.match(text.lstrip()) and not _NUMBER.fullmatch(text):
         return f"'{text}"
@@ -30,7 +32,7 @@ def safe_cell(text: str) -> str:
 def write_csv(rows: Iterable[Sequence[str]]) -> str:
     file = io.StringIO()
     # Most cells repeat.
-    safe = lru_cache(10_000)(safe_cell)
+    safe = lru_cache(10_000)(_safe_cell)
     csv.writer(file, lineterminator="\n").writerows(map(safe, row) for row in rows)
     return file.getvalue()
 
@@ -57,10 +59,7 @@ def table_csv(read: ReadTable) -> bytes:
 
 
 def download_name(read: ReadTable) -> str:
-    stem = re.sub(
-        r"\.(?:csv|tsv|txt|data|xlsx?|ods|arff|md|tab|tex|zip|gz)\b", "", read.name, flags=re.IGNORECASE
-    )
-    return f"{stem}.csv"
+    return _SUFFIX.sub("", read.name) + ".csv"
 
 
 def _written(read: ReadTable, index: int) -> list[str]:
@@ -69,7 +68,7 @@ def _written(read: ReadTable, index: int) -> list[str]:
     if typed.column.categories is not None:
         spellings, codes = distinct(read.grid.cells[:, index])
         return list(np.array([*map(tidy, spellings)], dtype=object)[codes])
-    # Plain numbers also keep 0.65 beside 7/10, and 800 whose 1.2K was deleted.
+    # Cells that are read by their neighbours, as 800 beside 1.2K, could read differently after an edit.
     plain = typed.style.mark == "," or typed.style.scale not in (None, 1)
     if typed.column.dates or plain or (typed.style.fractions and read.history):
         return [value or text for value, text in zip(_values(typed.column), cells, strict=True)]
@@ -77,7 +76,7 @@ def _written(read: ReadTable, index: int) -> list[str]:
 
 
 def _values(column: Column) -> list[str]:
-    """Each value in the one way that needs no guess."""
+    """The values as labels, ISO dates or plain numbers, which need no guessing to read back."""
     labels, write = column.categories, write_date if column.dates else write_number
     return [
         "" if np.isnan(value) else labels[int(value)] if labels else write(value)
@@ -86,9 +85,9 @@ def _values(column: Column) -> list[str]:
 
 
 def _reopened(read: ReadTable, plain: bytes) -> ReadTable | None:
-    """The download with the same target, if it opens and has the same names."""
+    """The plain download read again with the same target, if it opens and has the same names."""
     with suppress(InputError):
-        again, target = interpret(read_grid(plain, AS_FOUND), read.name, AS_FOUND), read.table.target
+        again, target = build_table(read_grid(plain, AUTOMATIC), read.name, AUTOMATIC), read.table.target
         if read.reading.class_counts:
             again = again.reread(Reading(class_counts=read.reading.class_counts))
         elif again.table.target.name != target.name:
@@ -98,7 +97,7 @@ def _reopened(read: ReadTable, plain: bytes) -> ReadTable | None:
 
 
 def _flags(read: ReadTable, again: ReadTable | None) -> dict[int, str]:
-    """For each column that the plain download, `again`, does not bring back as it is."""
+    """Orange's flags, for each column whose type or role is different in `again`, the plain download."""
     flags = {}
     for index, role in enumerate(read.roles):
         other, column = again and again.roles[index], role.typed.column

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from treestep.app.tables.archives import GZIP, ZIP, unpacked
+from treestep.app.tables.archives import GZIP, ZIP, unpack
 from treestep.app.tables.delimited import decode, read_delimited
-from treestep.app.tables.grid import Form, Grid
+from treestep.app.tables.grid import FileFormat, Grid
 from treestep.app.tables.latex import TABULAR, tabular_lines
 from treestep.app.tables.layout import lay_out
 from treestep.app.tables.limits import check_bytes
@@ -29,11 +29,11 @@ def read_grid(data: bytes, reading: Reading) -> Grid:
 
 def _by_format(data: bytes, reading: Reading) -> Grid:
     check_bytes(len(data))
-    data = unpacked(data)
+    data = unpack(data)
     if not data.strip():
         raise InputError("The file is empty: it has no rows.")
     if is_packed(data):
-        # Imported late, with its libraries: few files need them.
+        # Imported on first use, since few files need its libraries.
         from treestep.app.tables.workbook import read_workbook
 
         return read_workbook(data, reading, lay_out)
@@ -43,7 +43,7 @@ def _by_format(data: bytes, reading: Reading) -> Grid:
     if ARFF.search(text, 0, 100_000):
         grid = read_arff(text, encoding)
     elif TABULAR.search(text, 0, 100_000):
-        grid = lay_out(tabular_lines(text), Form("LaTeX", encoding), reading.header)
+        grid = lay_out(tabular_lines(text), FileFormat("LaTeX", encoding), reading.header)
     else:
         grid = read_delimited(text, encoding, reading)
     if reading.encoding or encoding.startswith("utf") or text.isascii():

@@ -1,7 +1,6 @@
 """A file's cells as text, before any column has a type."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.dtypes import StringDType
 
+from treestep.app.tables.labels import fold, tidy
 from treestep.app.tables.phrases import quote, quotes
-from treestep.app.tables.reading import READING
+from treestep.app.tables.reading import LAYOUT, READING
 from treestep.engine import InputError, Ints, SettingError
 
 # An array of StringDType.
@@ -19,14 +19,10 @@ Texts = np.ndarray[Any, Any]
 # A line's number in the file, from 1, and its cells.
 Line = tuple[int, list[str]]
 
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@＝＋－＠].", re.DOTALL)
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u200e\u200f"))
-
 
 @dataclass(frozen=True)
-class Form:
-    """How the file was saved, as found or as corrected."""
+class FileFormat:
+    """How the file was saved, as detected or as the settings say."""
 
     kind: str
     encoding: str | None = None
@@ -39,6 +35,10 @@ class Form:
     decimal: str | None = None
 
     @property
+    def layout(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in LAYOUT}
+
+    @property
     def has_names(self) -> bool:
         return self.header is not None or self.kind == "ARFF"
 
@@ -49,7 +49,7 @@ class Grid:
     # Rows by columns, without spaces at either end of a cell.
     cells: Texts
     lines: Ints
-    form: Form
+    form: FileFormat
     notes: tuple[str, ...] = ()
     # By column: the categories that the file lists, or None where it declares numbers.
     declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
@@ -59,27 +59,27 @@ class Grid:
     ignored: frozenset[int] = frozenset()
     # The columns that the file gave no name.
     unnamed: frozenset[int] = frozenset()
-    # Those, and the columns past an empty one: a sheet's side calculations stand there.
+    # The unnamed columns and those to the right of an empty one. They may be a sheet's side calculations.
     apart: frozenset[int] = frozenset()
 
     def locate(self, name: str) -> int | None:
         """The column of that name, or the only one that differs in case or in how words are joined."""
         if name in self.names:
             return self.names.index(name)
-        for key in (fold, _run_together):
+        for key in (fold, _without_joiners):
             near = [index for index, own in enumerate(self.names) if key(own) == key(name)]
             if len(near) == 1:
                 return near[0]
         return None
 
     def find(self, name: str, source: str) -> int:
-        """As `locate`, or an error that names the setting, or whatever else, that asked for the column."""
+        """Like `locate`, but the column must exist. `source` is the setting or request that names it."""
         index = self.locate(name)
         if index is None:
-            among_cells = not self.form.has_names and name in self.cells[0].tolist()
+            in_first_row = not self.form.has_names and name in self.cells[0].tolist()
             raise SettingError(
                 f"{source}: there is no column {quote(name)}. The columns are {quotes(self.names, 12)}."
-                + (f" If line {self.lines[0]} holds the names, set header={self.lines[0]}." * among_cells),
+                + (f" If line {self.lines[0]} holds the names, set header={self.lines[0]}." * in_first_row),
                 setting=source if source in READING else None,
             )
         return index
@@ -109,22 +109,8 @@ def distinct(cells: Texts) -> tuple[list[str], Ints]:
     return list(positions), np.fromiter(map(positions.__getitem__, values), np.intp, len(values))
 
 
-def tidy(text: str) -> str:
-    """One Unicode form, single spaces, and no apostrophe that only guards a formula."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-        # A word processor curls the quotes around a cell.
-        text = re.sub(r"^“([^“”]*)”$|^‘([^‘’]*)’$", r"\1\2", text)
-    text = " ".join(text.split())
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
-
-
-def fold(text: str) -> str:
-    return tidy(text).casefold()
-
-
-def _run_together(name: str) -> str:
-    """One text for Petal width, petal_width and Petal.Width. The mark in x1.5 or x-1 stays."""
+def _without_joiners(name: str) -> str:
+    """Petal width, petal_width and Petal.Width become equal. The dot in x1.5 and the dash in x-1 stay."""
     return re.sub(r"(?<=[^\W_])[ _]+(?=[^\W_])|(?<=[^\W_])[.-](?=[^\W\d])", "", fold(name))
 
 

@@ -1,4 +1,4 @@
-"""Where a table starts, and whether it has names. Its first line holds them, short of strong evidence."""
+"""Where a table starts, and whether its first line holds names. It does, unless the evidence is strong."""
 
 import re
 from collections import Counter
@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from treestep.app.tables.dates import read_date
-from treestep.app.tables.grid import Line, fold, tidy
-from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.grid import Line
+from treestep.app.tables.labels import fold, is_no_number, tidy
 from treestep.app.tables.names import is_answer_word, is_identifier_name, is_thing_name
 from treestep.app.tables.numbers import read_amount
 
 COMMENT_MARKS = ("#", "//", "%")
-# How many rows a line is compared with.
-_ROWS = 60
+_COMPARED_ROWS = 60
 _MOST_TITLE_LINES = 20
 # <5 and 3+ are as likely in a row as over a column of counts.
 _ROUGH_NUMBER = re.compile(r"\W*\d")
@@ -22,13 +21,13 @@ _ROUGH_NUMBER = re.compile(r"\W*\d")
 class Evidence(NamedTuple):
     """How a line's cells compare with the columns of some rows. Each figure counts columns."""
 
-    # Against its being one more row: a word among numbers, and a number among words;
+    # Signs that it is not a row: a word above numbers, a number above words,
     words_over_numbers: int = 0
     numbers_over_words: int = 0
-    # a new word in a column whose labels repeat, and a name such as Class or ID.
+    # a new word in a column whose labels repeat, and a usual name such as Class or ID.
     new_labels: int = 0
     usual_names: int = 0
-    # For it: a number among numbers, and a label that its column has again.
+    # Signs that it is a row: a number above numbers, and a label that occurs in its column.
     numbers: int = 0
     labels: int = 0
 
@@ -38,6 +37,7 @@ class Evidence(NamedTuple):
 
 
 def filled(cells: Sequence[str]) -> int:
+    """How many cells are not empty."""
     return sum(1 for cell in cells if cell.strip())
 
 
@@ -52,8 +52,8 @@ def usual_width(lines: Sequence[Line]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=len(lines[-1][1]))
 
 
-def compare(cells: Sequence[str], lines: Sequence[Line]) -> Evidence:
-    rows = [row for _, row in lines[:_ROWS] if len(row) == len(cells)]
+def compare_line(cells: Sequence[str], lines: Sequence[Line]) -> Evidence:
+    rows = [row for _, row in lines[:_COMPARED_ROWS] if len(row) == len(cells)]
     found = Counter[str]()
     for position, cell in enumerate(map(_label, cells)):
         column = [text for row in rows if not is_no_number(text := _label(row[position]))]
@@ -68,8 +68,8 @@ def compare(cells: Sequence[str], lines: Sequence[Line]) -> Evidence:
         else:
             found["numbers_over_words"] += is_quantity(cell)
             found["new_labels"] += len(set(column)) < len(column)
-        names_rows = position == 0 and (is_identifier_name(cell) or is_thing_name(cell))
-        found["usual_names"] += names_rows or is_answer_word(cell)
+        names_the_rows = position == 0 and (is_identifier_name(cell) or is_thing_name(cell))
+        found["usual_names"] += names_the_rows or is_answer_word(cell)
     return Evidence(**found)
 
 
@@ -79,10 +79,10 @@ def _label(cell: str) -> str:
 
 
 def is_row(cells: Sequence[str], below: Sequence[Line]) -> bool:
-    """Whether a table's first line is a row. One label that is also a name, as Smoker is, shows nothing."""
-    found = compare(cells, below)
+    """Whether a table's first line is a row. One name that is also a label, such as Smoker, is not enough."""
+    found = compare_line(cells, below)
     # Files joined end to end repeat their names.
-    if (alone := compare(cells, [line for line in below if line[1] != cells])).shows_names:
+    if (alone := compare_line(cells, [line for line in below if line[1] != cells])).shows_names:
         found = alone
     against = 2 * (found.words_over_numbers + found.usual_names) + found.new_labels
     if found.numbers and not _numbers_are_names(cells, found):
@@ -113,18 +113,18 @@ def table_start(lines: Sequence[Line]) -> int:
     fills = sorted(filled(cells) for _, cells in lines)
     fullest = fills[len(fills) * 3 // 4] if len(fills) > 20 else fills[-1]
 
-    def is_text(at: int) -> bool:
+    def is_plain_title(at: int) -> bool:
         cells = lines[at][1]
         if filled(cells) == 1 < fullest:
             # ",y" heads two columns, and "1.5," is a row with a gap.
             return len(cells) != width or not (any(map(is_quantity, cells)) or cells[:-1] == [""])
         return is_comment(cells) and cells[0] != "#" and (len(cells) != width or is_comment(lines[at + 1][1]))
 
-    start = first = next((at for at in range(len(lines) - 1) if not is_text(at)), 0)
+    start = first = next((at for at in range(len(lines) - 1) if not is_plain_title(at)), 0)
     # A line of several cells is a title only if it is unlike a row, and names follow it.
     for at in range(first + 1, min(first + _MOST_TITLE_LINES, len(lines) - 1)):
         (number, upper), (next_number, cells), below = lines[at - 1], lines[at], lines[at + 1 :]
-        found = compare(cells, below)
+        found = compare_line(cells, below)
         # pandas gives its first column no name.
         whole = len(upper) == width and filled(upper[1:]) >= fullest - 1
         marked = is_marked_as_title(upper, below[len(below) // 2][1])
@@ -132,7 +132,7 @@ def table_start(lines: Sequence[Line]) -> int:
             evident = marked or (found.words_over_numbers and found.usual_names)
             if not evident or len(below) < 2 or any(map(is_answer_word, upper)):
                 break
-        if len(cells) == width and filled(under_groups(upper, cells)[1:]) >= fullest - 1:
+        if len(cells) == width and filled(with_group_names(upper, cells)[1:]) >= fullest - 1:
             new = found.new_labels == filled(cells) and _are_repetitive(below, width)
             set_off = not whole and (marked or next_number - number > below[0][0] - next_number)
             if found.shows_names or new or (set_off and not (found.numbers or found.labels)):
@@ -141,8 +141,8 @@ def table_start(lines: Sequence[Line]) -> int:
 
 
 def _are_repetitive(lines: Sequence[Line], width: int) -> bool:
-    """Where labels seldom repeat, a line of new ones is no surprise."""
-    rows = [cells for _, cells in lines[:_ROWS] if len(cells) == width]
+    """Whether labels repeat in every column. Only then does a line of new labels suggest names."""
+    rows = [cells for _, cells in lines[:_COMPARED_ROWS] if len(cells) == width]
     return len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
 
 
@@ -153,7 +153,7 @@ def is_marked_as_title(cells: list[str], row: list[str]) -> bool:
     return spaced or first.startswith("# ") or (first.endswith(":") and not last.endswith(":"))
 
 
-def under_groups(upper: list[str], names: list[str]) -> list[str]:
+def with_group_names(upper: list[str], names: list[str]) -> list[str]:
     """Under headings that span groups of columns, a column that is in no group has its name above."""
     if len(upper) != len(names) or filled(upper) < 2:
         return names

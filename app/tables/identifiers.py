@@ -42,24 +42,21 @@ def reason_to_set_aside(grid: Grid, index: int, column: Column, counted: bool) -
         return None
     first = index == 0
     # Further right, No is the answer and not "number".
-    labelled = index in grid.unnamed or (
-        is_identifier_name(column.name) and (first or column.name.lower() != "no")
-    )
+    is_answer = not first and column.name.lower() == "no"
+    id_name = index in grid.unnamed or (is_identifier_name(column.name) and not is_answer)
     if column.categories is None:
-        return _numbers_reason(column.name, known, first, labelled)
+        return _numbers_reason(column.name, known, first, id_name)
     different = len(column.categories)
     wordy = sum(label.count(" ") + 1 for label in column.categories[:100]) >= 4 * min(different, 100)
     if wordy and (is_prose_name(column.name) or (different >= 6 and 2 * different > len(known))):
         return FREE_TEXT
     if different == len(known):
-        return (
-            IDENTIFIER if different >= (2 if labelled else _enough_labels(column, first, counted)) else None
-        )
-    return IDENTIFIER if different > 20 and different > len(known) / (3 if labelled else 1.5) else None
+        return IDENTIFIER if different >= (2 if id_name else _fewest_rows(column, first, counted)) else None
+    return IDENTIFIER if different > 20 and different > len(known) / (3 if id_name else 1.5) else None
 
 
-def _enough_labels(column: Column, first: bool, counted: bool) -> int:
-    """From how many rows on it is no accident that each has a label of its own."""
+def _fewest_rows(column: Column, first: bool, counted: bool) -> int:
+    """The fewest rows at which a different label in every row suggests an identifier."""
     if counted or is_measure_name(column.name):
         return 21
     labels = set(column.categories or ())
@@ -68,20 +65,20 @@ def _enough_labels(column: Column, first: bool, counted: bool) -> int:
     return 3 if serial or is_thing_name(column.name) else 6 if first else 8
 
 
-def _numbers_reason(name: str, known: Floats, first: bool, labelled: bool) -> str | None:
+def _numbers_reason(name: str, known: Floats, first: bool, id_name: bool) -> str | None:
     thing = is_thing_name(name)
     if len(known) < 2 or np.any(known != np.floor(known)):
         return None
     in_order = bool(np.all(known[1:] == known[:-1] + 1))
-    if labelled or thing:
+    if id_name or thing:
         different = len(np.unique(known))
         # Shuffled, or with a few rows taken out, 1 to n is still a count.
         dense = different == len(known) and known.min() >= known.max() - 1.1 * len(known)
         rising = first and bool(np.all(known[1:] > known[:-1])) and known[-1] - known[0] < 1.5 * len(known)
-        if rising or (dense and (labelled or first or in_order)):
+        if rising or (dense and (id_name or first or in_order)):
             return COUNTER
         mostly_different = different == len(known) or (different > 20 and different > len(known) / 3)
-        return IDENTIFIER if labelled and mostly_different else None
+        return IDENTIFIER if id_name and mostly_different else None
     if in_order and known[0] in (0, 1) and not is_measure_name(name) and len(known) >= (8 if first else 30):
         return COUNTER
     return None

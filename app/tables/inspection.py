@@ -1,59 +1,36 @@
-"""How a file was read, for the preview and for `treestep inspect`."""
+"""What the page and `treestep inspect` show about a file: its columns, or why it was refused."""
 
+import re
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from treestep.app.core.dates import write_date
+from treestep.app.tables.archives import unpack
+from treestep.app.tables.delimited import decode
+from treestep.app.tables.files import read_grid
+from treestep.app.tables.layout import HeaderWidthError
 from treestep.app.tables.numbers import write_number
+from treestep.app.tables.phrases import shorten
+from treestep.app.tables.reading import Reading
 from treestep.app.tables.roles import Role
-from treestep.app.tables.targets import leak_notes
-from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column
-
-if TYPE_CHECKING:
-    from treestep.app.tables.result import ReadTable
+from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, InputError, Table
 
 FIRST_ROWS = 8
 _BARS = 12
+# More characters would make a browser's text box slow.
+_MOST_TO_EDIT = 200_000
 
 
-def inspect(read: "ReadTable") -> dict[str, Any]:
-    table = read.table
-    numbers = [
-        role.typed.style.mark for role in read.roles if role.typed.style.basis not in ("guess", "doubt")
-    ]
-    return {
-        "name": read.name,
-        "rows": int(np.count_nonzero(np.bincount(read.rows))),
-        "target": table.target.name,
-        "targets": list(read.targets),
-        "target_evident": read.target_evident,
-        "target_note": read.target_note,
-        "leaks": list(read.leaks),
-        "leak_notes": leak_notes(read.leaks, table),
-        "parts_columns": [role.typed.column.name for role in read.roles if role.offer == "parts"],
-        "task": table.task,
-        "classes": _classes(read),
-        "notes": list(read.notes),
-        "columns": [_describe(role) for role in read.roles],
-        "form": asdict(read.grid.form) | {"decimal": max(numbers, key=numbers.count, default=None)},
-        "edited": read.history is not None,
-        "first_rows": read.grid.cells[:FIRST_ROWS].tolist(),
-    }
-
-
-def _classes(read: "ReadTable") -> list[dict[str, Any]]:
-    table = read.table
+def class_counts(table: Table) -> list[dict[str, Any]]:
     if not table.classes:
         return []
     counts = np.bincount(table.target.values.astype(np.intp), table.weights, len(table.classes))
-    return [
-        {"label": label, "count": count} for label, count in zip(table.classes, counts.tolist(), strict=True)
-    ]
+    return [{"label": label, "count": counts[at].item()} for at, label in enumerate(table.classes)]
 
 
-def _describe(role: Role) -> dict[str, Any]:
+def describe_column(role: Role) -> dict[str, Any]:
     column = role.typed.column
     known = column.values[~np.isnan(column.values)]
     values, counts = np.unique(known, return_counts=True)
@@ -69,7 +46,7 @@ def _describe(role: Role) -> dict[str, Any]:
         "dates": column.dates,
         "distinct": len(values),
         "countable": role.typed.countable,
-        # Both readings are likely, as with a rating from 1 to 5.
+        # Both types are likely, as with a rating from 1 to 5.
         "either": role.typed.countable and not column.dates and _few_whole(values),
         "histogram": _histogram(column, values, counts),
     }
@@ -93,3 +70,29 @@ def _histogram(column: Column, values: Any, counts: Any) -> list[dict[str, Any]]
         totals = np.bincount(np.searchsorted(edges[1:-1], values, side="right"), counts, _BARS)
         bars = [(f"{write(edges[at])} to {write(edges[at + 1])}", totals[at]) for at in range(_BARS)]
     return [{"label": label, "count": int(count)} for label, count in bars]
+
+
+def preview_file(data: bytes, reading: Reading) -> dict[str, Any]:
+    """As much as can be read of a file that may be refused, so that the user can correct it in the page."""
+    try:
+        text = re.sub(r"\r\n?", "\n", decode(unpack(data), reading.encoding)[0])
+    except InputError:
+        text = None
+    found: dict[str, Any] = {"names": [], "first_rows": [], "form": None, "lines": [], "misfit": None}
+    found["text"] = text if len(text or "") <= _MOST_TO_EDIT else None
+    try:
+        grid = read_grid(data, reading)
+    except InputError as error:
+        if isinstance(error, HeaderWidthError) and error.separator in (" ", ",", ";", "\t"):
+            rows = [cells for _, cells in error.rows[:FIRST_ROWS]]
+            found["misfit"] = {
+                "line": error.names[0],
+                "names": error.names[1],
+                "width": len(rows[0]),
+                "separator": error.separator,
+                "first_rows": rows,
+            }
+        lines = (text or "")[:_MOST_TO_EDIT].splitlines()[:FIRST_ROWS]
+        return found | {"lines": [shorten(line.expandtabs(), 200) for line in lines]}
+    first_rows = grid.cells[:FIRST_ROWS].tolist()
+    return found | {"names": grid.names, "first_rows": first_rows, "form": asdict(grid.form)}

@@ -1,9 +1,14 @@
-"""Which cells are missing, and which spellings are one label."""
+"""A cell's text: tidying it, whether it is missing, and which spellings are one label."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
+
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+FORMULA = re.compile(r"'*[=+\-@＝＋－＠].", re.DOTALL)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u200e\u200f"))
 
 # The markers that programs write, then those that people and spreadsheets do, in any letter case.
 MISSING_MARKS = re.compile(
@@ -21,7 +26,7 @@ _PLAIN = str.maketrans(LOOK_ALIKES) | {wide: wide - 0xFEE0 for wide in range(0xF
 TRIMMINGS = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})| (?=[^\w ])|(?<=[^\w ]) |(?<=[^\W\d_])\.$")
 _CHECKS = "✓ ✔ ☑ ✅ √"
 _TICKS = {"x", *_CHECKS.split()}
-# Each scale's levels, and the ways to write each. Elsewhere a letter is its own label: R is not Rust.
+# Known scales, with the spellings of each level. Only here does an initial stand for a word: R is not Rust.
 _SCALES = [
     {spelling: level.split()[0] for level in scale for spelling in level.split()}
     for scale in (
@@ -44,6 +49,20 @@ _DECIMAL = re.compile(r"-?\d+[.,]\d+")
 _GENOTYPE = re.compile(r"(?:(\w)\1+ ?)+")
 
 
+def tidy(text: str) -> str:
+    """One Unicode form, single spaces, and no apostrophe that only guards a formula."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        # A word processor curls the quotes around a cell.
+        text = re.sub(r"^“([^“”]*)”$|^‘([^‘’]*)’$", r"\1\2", text)
+    text = " ".join(text.split())
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def fold(text: str) -> str:
+    return tidy(text).casefold()
+
+
 def is_missing(text: str) -> bool:
     return MISSING_MARKS.fullmatch(text) is not None
 
@@ -58,8 +77,8 @@ def plain_spelling(label: str) -> str:
     return folded if folded.isalnum() else TRIMMINGS.sub("", folded)
 
 
-def meanings(labels: Iterable[str]) -> dict[str, str]:
-    """For each of a column's labels, a text that all its spellings share."""
+def _label_keys(labels: Iterable[str]) -> dict[str, str]:
+    """A key for each label. Labels with the same key are spellings of one label."""
     plain = {label: plain_spelling(label) for label in labels}
     keys = set(plain.values())
     if scale := scale_of(keys):
@@ -70,7 +89,7 @@ def meanings(labels: Iterable[str]) -> dict[str, str]:
 
 
 def other_spellings(labels: Sequence[str]) -> dict[str, str]:
-    """The label that each plain spelling stands for, in rows that come later. A code has only its own."""
+    """The label that each plain spelling stands for, to match rows that come later. Codes match exactly."""
     plain = {plain_spelling(label): label for label in reversed(labels)}
     keys = set(plain)
     found = {key: label for key, label in plain.items() if not _is_code(key, keys)}
@@ -83,32 +102,32 @@ def other_spellings(labels: Sequence[str]) -> dict[str, str]:
 
 
 def scale_of(keys: Set[str]) -> dict[str, str] | None:
-    """The scale of which plain spellings are two or more levels. Letters and digits alone may be codes."""
+    """The scale that has all these plain spellings, on two or more levels, unless they may be mere codes."""
     for scale in _SCALES:
         if keys <= scale.keys() and len({scale[key] for key in keys}) > 1:
             return scale if any(len(key) > 1 or not key.isalnum() for key in keys) else None
     return None
 
 
-def unify(counts: Mapping[str, int]) -> dict[str, str]:
+def merge_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """The label that each other spelling stands for, given how often each occurs."""
-    keys = meanings(counts)
+    keys = _label_keys(counts)
     if len(set(keys.values())) == len(counts):
         return {}
-    styles = Counter[tuple[bool, bool]]()
+    cases = Counter[tuple[bool, bool]]()
     for label, count in counts.items():
-        styles[_style(label)] += count
+        cases[_letter_case(label)] += count
 
     def rank(label: str) -> tuple[object, ...]:
-        """A word comes before its initial. Row order plays no part in which spelling is kept."""
+        """The highest is kept: a word before its initial, then the commonest. Row order plays no part."""
         plain = (not label.endswith("."), label.isascii())
-        return len(label) > 1, counts[label], plain, styles[_style(label)], label
+        return len(label) > 1, counts[label], plain, cases[_letter_case(label)], label
 
     kept = {keys[label]: label for label in sorted(counts, key=rank)}
     return {label: kept[key] for label, key in keys.items() if kept[key] != label}
 
 
-def respelt(cells: Sequence[str], known: Sequence[str]) -> list[str]:
+def match_labels(cells: Sequence[str], known: Sequence[str]) -> list[str]:
     """Each cell as the known labels spell it, whatever the other cells hold. A missing one is empty."""
     exact, spellings = set(known), other_spellings(known)
     numbers = {_plain_number(label): label for label in reversed(known)}
@@ -129,13 +148,13 @@ def _plain_number(label: str) -> str:
 
 
 def are_ticks(labels: Iterable[str]) -> bool:
-    """Whether a column is marked where something holds, and so left empty where it does not."""
+    """Whether the labels are only ticks, so that an empty cell means no rather than missing."""
     keys = set(map(plain_spelling, islice(labels, len(_TICKS))))
     # Beside a check mark, x means no.
     return keys == {"x"} or (bool(keys) and keys <= _TICKS - {"x"})
 
 
-def _style(label: str) -> tuple[bool, bool]:
+def _letter_case(label: str) -> tuple[bool, bool]:
     return label.islower(), label.isupper()
 
 

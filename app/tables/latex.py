@@ -15,7 +15,7 @@ TABULAR = re.compile(
     re.MULTILINE,
 )
 _ROW_END = re.compile(r"\\\\\*?(?:\[[-\d.]+ ?\w\w\])?|\\tabularnewline")
-# What only rules or colours the table, with its arguments.
+# Commands that only draw lines or set colours and fonts, with their arguments.
 _DECORATION = re.compile(
     r"\\(?:hline|(?:top|mid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot)\b(?:\[\w[\w.]*\])?"
     rf"|\\(?:cline|cmidrule|(?:row|cell|text)?color|caption|label)(?:\[\w+\]|\(\w+\))?{_GROUP}"

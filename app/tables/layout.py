@@ -7,46 +7,52 @@ from itertools import chain, islice
 import numpy as np
 
 from treestep.app.core.numbers import count
-from treestep.app.tables.grid import Form, Grid, Line, Texts, cell_block, distinct_names
+from treestep.app.tables.grid import FileFormat, Grid, Line, Texts, cell_block, distinct_names
 from treestep.app.tables.header import (
-    compare,
+    compare_line,
     filled,
     is_comment,
     is_marked_as_title,
     is_quantity,
     is_row,
     table_start,
-    under_groups,
     usual_width,
+    with_group_names,
 )
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.names import is_measure_name
 from treestep.app.tables.phrases import on_lines, quote
-from treestep.app.tables.strays import is_remark, is_subheading, is_summary_name, stray_rows, without_blanks
+from treestep.app.tables.strays import (
+    is_remark,
+    is_subheading,
+    is_summary_name,
+    non_data_rows,
+    without_blanks,
+)
 from treestep.engine import InputError, Ints, SettingError
 
 # The layout is judged on this many lines.
 SAMPLE = 200
-# Python's strings take several times the room of the array, and its collector slows as lists pile up.
+# Rows become arrays in blocks, since lists of strings take more memory and slow the garbage collector.
 _CELLS_AT_ONCE = 5_000
 
 
-class NamesError(InputError):
-    """The rows agree on a number of cells, and the names have another."""
+class HeaderWidthError(InputError):
+    """All rows have the same number of cells, but the header has another."""
 
     names: Line
     rows: list[Line]
     separator: str | None
 
 
-def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
+def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -> Grid:
     rest = without_blanks(iter(lines), SAMPLE)
     sample = first_lines(rest)
     start = chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
     notes = [skipped_note(sample[:start], "above the table")] if start else []
     (number, names), body = sample[start], sample[start + 1 :]
-    names = fitted_names(under_groups(sample[start - 1][1], names) if start else names, body)
-    if _judge_header((number, names), body, notes) if header == "auto" else header:
+    names = fitted_names(with_group_names(sample[start - 1][1], names) if start else names, body)
+    if _is_header((number, names), body, notes) if header == "auto" else header:
         form = replace(form, header=number)
         if len({len(row) for _, row in body}) == 1 and filled(body[0][1]) > 1 < len(body):
             _check_names((number, names), body, form)
@@ -58,10 +64,10 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
-    cells, numbers, remarks = gather(chain(body, rest), names)
-    if (stray := stray_rows(cells, numbers, names)).any():
-        remarks += zip(numbers[stray].tolist(), cells[stray].tolist(), strict=True)
-        cells, numbers = cells[~stray], numbers[~stray]
+    cells, numbers, remarks = collect_rows(chain(body, rest), names)
+    if (non_data := non_data_rows(cells, numbers, names)).any():
+        remarks += zip(numbers[non_data].tolist(), cells[non_data].tolist(), strict=True)
+        cells, numbers = cells[~non_data], numbers[~non_data]
     if not len(cells):
         raise InputError(
             f"The table has no rows below its names, which were taken from line {number}.",
@@ -84,19 +90,17 @@ def first_lines(lines: Iterator[Line]) -> list[Line]:
     return sample
 
 
-def _check_names(line: Line, rows: list[Line], form: Form) -> None:
+def _check_names(line: Line, rows: list[Line], form: FileFormat) -> None:
     (number, names), width = line, len(rows[0][1])
     if len(names) > width:
-        fix = (
-            "Put quotes around each name of several words"
-            if form.separator == " "
-            else "Delete the names that are too many"
-        )
+        fix = "Delete the names that are too many"
+        if form.separator == " ":
+            fix = "Put quotes around each name of several words"
     elif all(filled(cells[len(names) :]) for _, cells in rows):
         fix = "Add the missing names, or put quotes around each cell that holds the separator"
     else:
         return
-    error = NamesError(
+    error = HeaderWidthError(
         f"Line {number} has {count(len(names), 'name')} ({quote(' | '.join(names))}), but the rows below it "
         f"have {count(width, 'cell')}. {fix}. If the line is a title, delete it."
     )
@@ -104,13 +108,15 @@ def _check_names(line: Line, rows: list[Line], form: Form) -> None:
     raise error
 
 
-def without_empty_columns(names: list[str], cells: Texts, lines: Ints, form: Form, notes: list[str]) -> Grid:
+def without_empty_columns(
+    names: list[str], cells: Texts, lines: Ints, form: FileFormat, notes: list[str]
+) -> Grid:
     used = [index for index, name in enumerate(names) if name.strip() or (cells[:, index] != "").any()]
     check_shape(len(cells), len(used))
     own_names, renamed = distinct_names([names[index] for index in used])
     unnamed = frozenset(at for at, index in enumerate(used) if form.header and not names[index].strip())
-    ends_thinly = 2 * np.count_nonzero(cells[:, used[-1]] != "") < len(cells)
-    past_gap = {at for at, index in enumerate(used) if ends_thinly and index > used[0] + at}
+    last_is_sparse = 2 * np.count_nonzero(cells[:, used[-1]] != "") < len(cells)
+    past_gap = {at for at, index in enumerate(used) if last_is_sparse and index > used[0] + at}
     cells = cells if len(used) == len(names) else cells[:, used]
     return Grid(own_names, cells, lines, form, (*notes, *renamed), unnamed=unnamed, apart=unnamed | past_gap)
 
@@ -140,7 +146,8 @@ def fitted_names(names: list[str], body: list[Line]) -> list[str]:
     return names
 
 
-def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
+def _is_header(line: Line, body: list[Line], notes: list[str]) -> bool:
+    """Any doubt is added to `notes`."""
     number, cells = line
     if is_row(cells, body) or (not body and any(map(is_quantity, cells))):
         notes.append(
@@ -148,7 +155,7 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
             f"If it holds the names, set header={number}."
         )
         return False
-    found = compare(cells, body)
+    found = compare_line(cells, body)
     evident = found.words_over_numbers or found.new_labels or found.usual_names
     rowlike = found.numbers > found.words_over_numbers or 2 * found.labels > len(cells)
     if len(cells) > 1 and (rowlike or not (evident or any(map(is_measure_name, cells)))):
@@ -162,17 +169,17 @@ def _judge_header(line: Line, body: list[Line], notes: list[str]) -> bool:
 
 def _may_be_title(names: list[str], body: list[Line]) -> bool:
     cells, below = body[0][1], body[1:]
-    found = compare(cells, below)
+    found = compare_line(cells, below)
     if is_marked_as_title(names, below[-1][1]):
         return found.numbers + found.labels < len(cells)
-    if found.labels or found.numbers or compare(names, body).usual_names or is_subheading(cells, below):
+    if found.labels or found.numbers or compare_line(names, body).usual_names or is_subheading(cells, below):
         return False
     all_new = len(below) > 3 and found.new_labels + found.words_over_numbers == len(cells) > 1
     return all_new or (len(below) > 1 and found.words_over_numbers > 1)
 
 
-def gather(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[Line]]:
-    """The cells and numbers of the lines that are as wide as the names, and the remarks among them."""
+def collect_rows(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[Line]]:
+    """The rows' cells, their line numbers, and the comments and footnotes that were left out."""
     width = len(names)
     blocks: list[Texts] = []
     numbers: list[int] = []
@@ -192,25 +199,23 @@ def gather(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, list[L
         blocks.append(cell_block(rows, width))
     for number, cells in remarks:
         if not is_comment(cells) and numbers and number < numbers[-1]:
-            raise _ragged((number, cells), names)
+            raise _width_error((number, cells), names)
     return np.concatenate(blocks or [cell_block([], width)]), np.array(numbers, dtype=np.intp), remarks
 
 
 def _fitted_row(line: Line, names: list[str]) -> list[str]:
-    """The row, where it differs from the others only by empty cells at its end."""
+    """Add or remove empty cells at the end, so that the row is as wide as the names."""
     cells, width = line[1], len(names)
     if filled(cells[width:]) or (len(cells) < width and (filled(names[len(cells) :]) or not filled(names))):
-        raise _ragged(line, names)
+        raise _width_error(line, names)
     return (cells + [""] * width)[:width]
 
 
-def _ragged(line: Line, names: list[str]) -> InputError:
+def _width_error(line: Line, names: list[str]) -> InputError:
     number, cells = line
-    fix = (
-        "Put quotes around a cell that holds the separator"
-        if len(cells) > len(names)
-        else "Leave an empty cell for each missing value"
-    )
+    fix = "Leave an empty cell for each missing value"
+    if len(cells) > len(names):
+        fix = "Put quotes around a cell that holds the separator"
     return InputError(
         f"Line {number} has {count(len(cells), 'cell')} ({quote(' | '.join(cells))}), but the table has "
         f"{count(len(names), 'column')}. {fix}, or correct the separator or the header line."

@@ -13,8 +13,6 @@ MOST_CELLS = 25_000_000
 MOST_CLASSES = 100
 # A spreadsheet may pad each line with empty cells up to its own last column.
 MOST_SEPARATORS = 16_384
-
-
 TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows or columns."
 
 

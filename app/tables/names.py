@@ -1,11 +1,11 @@
-"""What a column's name says about its job."""
+"""What a column's name says about its role."""
 
 import re
 
-TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
-WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
+_TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
+_WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
 
-_ANSWERS = TARGET_NAMES | {"classification", "decision", "result", "diagnosis", "survived", "churn", "play"}
+_ANSWERS = _TARGET_NAMES | {"classification", "decision", "result", "diagnosis", "survived", "churn", "play"}
 CLASS_PAIRS = (
     {"yes", "no"},
     {"plus", "minus"},
@@ -22,7 +22,7 @@ _COUNTERS = {
     *("#", "no", "nr", "№", "index", "idx", "rid", "tid", "rowid", "rownames", "sno", "unnamed 0"),
     *("unnamed 0 1", "编号", "序号", "番号", "번호"),
 }
-# What a row is one of.
+# What a row may stand for.
 _THINGS = {
     *("student", "pupil", "person", "patient", "customer", "client", "employee", "passenger", "applicant"),
     *("participant", "respondent", "subject", "individual", "user", "player", "name", "day", "example"),
@@ -46,11 +46,11 @@ def words(name: str) -> list[str]:
 
 
 def is_target_name(name: str) -> bool:
-    return name.lower() in TARGET_NAMES
+    return name.lower() in _TARGET_NAMES
 
 
 def is_answer_word(cell: str) -> bool:
-    """A word that heads the classes, and is hardly ever one of them."""
+    """A word that names a column of classes, and is hardly ever a class itself."""
     return cell.strip().rstrip("?").lower() in _ANSWERS
 
 
@@ -60,7 +60,7 @@ def is_outline_name(name: str) -> bool:
 
 
 def is_weight_name(name: str) -> bool:
-    return " ".join(words(name)) in WEIGHT_NAMES
+    return " ".join(words(name)) in _WEIGHT_NAMES
 
 
 def is_identifier_name(name: str) -> bool:

@@ -107,8 +107,8 @@ def read_fraction(text: str) -> Amount | None:
     return _either_way(float(match[1].replace(",", ".")) / int(match[2])) if match else None
 
 
-def are_marks(cells: Sequence[str]) -> bool:
-    """7/10 and 4/10: parts of one whole. 3/2024 is a month, and 120/80 a blood pressure."""
+def are_scores(cells: Sequence[str]) -> bool:
+    """7/10 and 4/10 are scores out of one total. 3/2024 is a month, and 120/80 a blood pressure."""
     wholes = {text.partition("/")[2].strip() for text in cells}
     if len(wholes) > 1 or len(cells) < 3 or len(min(wholes)) > 3:
         return False
@@ -123,8 +123,8 @@ def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def shown_mark(amounts: Iterable[Amount | None]) -> str | None:
-    """The decimal mark that most cells insist on, if any does."""
+def likely_mark(amounts: Iterable[Amount | None]) -> str | None:
+    """The majority among the cells that only one decimal mark can read. None on a tie."""
     lead = sum((amount.comma is None) - (amount.point is None) for amount in amounts if amount)
     return None if lead == 0 else "." if lead > 0 else ","
 

@@ -1,4 +1,4 @@
-"""Tables by their bytes, or by their id: an example's name or a stored table's hash."""
+"""Opens and stores tables by their id: an example's name, or a stored table's hash."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,45 +6,37 @@ from dataclasses import replace
 
 from treestep.app.examples import EXAMPLES
 from treestep.app.tables.download import table_csv, write_csv
-from treestep.app.tables.edits import Edit, write_patch
+from treestep.app.tables.edits import Edit, apply_patches, patch_layout, write_patch
 from treestep.app.tables.files import read_grid
 from treestep.app.tables.grid import Grid
-from treestep.app.tables.patches import History, apply_patches, patch_layout
-from treestep.app.tables.reading import AS_FOUND, LAYOUT, Reading
-from treestep.app.tables.result import ReadTable, interpret
+from treestep.app.tables.reading import AUTOMATIC, Reading
+from treestep.app.tables.result import EditHistory, ReadTable, build_table, read_table
 from treestep.app.tables.schema import Schema
-from treestep.app.tables.store import Entry, contents, file_name, lineage, store_table
+from treestep.app.tables.store import StoredTable, contents, lineage, store_table
 from treestep.engine import InputError
 
 _EDITED = " (edited)"
 
 
-def read_table(data: bytes, name: str, reading: Reading = AS_FOUND) -> ReadTable:
-    return _with_layout(interpret(read_grid(data, reading), file_name(name), reading), reading)
-
-
-def open_table(table_id: str, reading: Reading = AS_FOUND) -> ReadTable:
+def open_table(table_id: str, reading: Reading = AUTOMATIC) -> ReadTable:
     if example := EXAMPLES.get(table_id):
         read = read_table(example.data, example.title, replace(reading, encoding=reading.encoding or "utf-8"))
         return replace(read, name=example.title, reading=reading, about=example.about, credit=example.credit)
     entries = lineage(table_id)
-    grid, history, layout, schema = _stored(entries, reading)
+    grid, history, layout, schema = _load(entries, reading)
     if schema is None and entries[-1].format == 1:
         from treestep.app.migrations.format1.schema import schema_of
 
         schema = schema_of(grid, history.original if history else grid)
-    read = _with_layout(interpret(grid, entries[-1].name, reading, schema, history), layout)
+    read = build_table(grid, entries[-1].name, reading, schema, history).with_layout(layout)
     example = EXAMPLES.get(entries[0].parent or "")
     return replace(read, credit=example.credit if example else None)
 
 
-def _with_layout(read: ReadTable, given: Reading) -> ReadTable:
-    found = {name: getattr(read.grid.form, name) for name in LAYOUT}
-    return replace(read, schema=replace(read.schema, given_layout=given.layout, found_layout=found))
-
-
-def _stored(entries: list[Entry], reading: Reading) -> tuple[Grid, History | None, Reading, Schema | None]:
-    """The cells, their edits, the settings that laid them out, and the stored schema if it is theirs."""
+def _load(
+    entries: list[StoredTable], reading: Reading
+) -> tuple[Grid, EditHistory | None, Reading, Schema | None]:
+    """The edited grid, its history, its layout settings, and the stored schema if that has this layout."""
     example = EXAMPLES.get(entries[0].parent or "")
     data, *patches = [example.data, *contents(entries)] if example else contents(entries)
     layout = patch_layout(patches[0]) if patches else reading
@@ -54,22 +46,23 @@ def _stored(entries: list[Entry], reading: Reading) -> tuple[Grid, History | Non
     if entries[0].format == 1 and not example:
         grid = _format1_grid(data, layout)
     else:
-        grid = _grid_as_found(data, layout, schema) if schema else read_grid(data, layout)
+        grid = _grid_with_stored_layout(data, layout, schema) if schema else read_grid(data, layout)
     edited, history = apply_patches(grid, None, patches) if patches else (grid, None)
     return edited, history, layout, schema
 
 
 def _format1_grid(data: bytes, layout: Reading) -> Grid:
-    from treestep.app.migrations import format1
+    # Imported on first use, since few stores are this old.
+    from treestep.app.migrations.format1 import read_grid as read_format1
 
-    return format1.read_grid(data, layout)
+    return read_format1(data, layout)
 
 
-def _grid_as_found(data: bytes, given: Reading, schema: Schema) -> Grid:
-    """A guess comes with its notes, so it is kept as long as it finds the layout that was stored."""
+def _grid_with_stored_layout(data: bytes, given: Reading, schema: Schema) -> Grid:
+    """Detect the layout again, to get its notes. If the result differs, use the stored layout."""
     with suppress(InputError):
         grid = read_grid(data, given)
-        if {name: getattr(grid.form, name) for name in LAYOUT} == schema.found_layout:
+        if grid.form.layout == schema.found_layout:
             return grid
     return read_grid(data, Reading(**schema.found_layout or {}))
 
@@ -95,7 +88,7 @@ def table_bytes(table_id: str) -> tuple[bytes, str]:
     data = table_csv(open_table(table_id)) if entry.parent else contents([entry])[0]
     if entry.format == 1 and not entry.parent:
         with suppress(InputError):
-            grid = _format1_grid(data, AS_FOUND)
+            grid = _format1_grid(data, AUTOMATIC)
             data = write_csv([grid.names, *grid.cells.tolist()]).encode() if grid.form.has_names else data
     return data, entry.name
 
@@ -109,7 +102,7 @@ def parent_of(table_id: str) -> str:
 
 def reading_before(table_id: str, reading: Reading) -> Reading:
     """The settings, with the names that the columns have in the table's parent."""
-    history = _stored(lineage(table_id), AS_FOUND)[1]
+    history = _load(lineage(table_id), AUTOMATIC)[1]
     former = history.former_names if history else {}
     return reading.renamed(lambda name: former.get(name, name) or "")
 
@@ -126,5 +119,5 @@ def store_edit(table_id: str, read: ReadTable, edits: Sequence[Edit]) -> tuple[s
     patch, schema = write_patch(read, edits)
     name = read.name.removesuffix(_EDITED) + _EDITED
     grid, history = apply_patches(read.grid, read.history, [patch])
-    edited = replace(interpret(grid, name, read.reading, schema, history), credit=read.credit)
+    edited = replace(build_table(grid, name, read.reading, schema, history), credit=read.credit)
     return store_table(patch, name, table_id, edited.schema.to_json()), edited

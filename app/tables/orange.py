@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
-from treestep.app.tables.layout import gather
+from treestep.app.tables.grid import FileFormat, Grid, Line, Texts, distinct_names
+from treestep.app.tables.labels import tidy
+from treestep.app.tables.layout import collect_rows
 from treestep.engine import InputError, sorted_labels
 
 _NUMBERS, _CATEGORIES = {"c", "continuous", "n", "numeric"}, {"d", "discrete", "categorical"}
@@ -13,7 +14,7 @@ _TEXT, _TIMES = {"s", "string", "text"}, {"t", "time"}
 _TYPES = _NUMBERS | _CATEGORIES | _TEXT | _TIMES
 _ROLE = re.compile(r"c|class|i|ignore|m|meta|w|weight|\w+=.*")
 # Orange's flags in front of a name: class, ignore, meta or weight; continuous or discrete.
-_FLAGGED = re.compile(r"(?!#)(?P<job>[cimw]?)(?P<type>[CD]?)#(?P<name>\S.*)", re.DOTALL)
+_FLAGGED = re.compile(r"(?!#)(?P<role>[cimw]?)(?P<type>[CD]?)#(?P<name>\S.*)", re.DOTALL)
 
 
 def _words(cell: str) -> list[str]:
@@ -28,15 +29,15 @@ def is_orange(top: list[Line]) -> bool:
     roles = [word for cell in top[2][1] for word in _words(cell)]
     if not _TYPES.issuperset(filter(None, types)) or not all(map(_ROLE.fullmatch, roles)):
         return False
-    in_full = "class" in roles or any(len(word) > 1 for word in types)
-    return (any(types) or not types) and (in_full or (any(types) and all(types) and not roles))
+    has_full_word = "class" in roles or any(len(word) > 1 for word in types)
+    return (any(types) or not types) and (has_full_word or (any(types) and all(types) and not roles))
 
 
-def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
+def read_orange(top: list[Line], lines: Iterator[Line], form: FileFormat) -> Grid:
     (_, given), (_, types), (_, roles) = top
     # Orange takes the cells that a line lacks at its end for missing.
     rows = ((number, cells + [""] * (len(given) - len(cells))) for number, cells in lines if any(cells))
-    cells, numbers, _ = gather(rows, given)
+    cells, numbers, _ = collect_rows(rows, given)
     if not len(cells):
         raise InputError("The table has no rows below its three lines of headings.")
 
@@ -52,40 +53,32 @@ def read_orange(top: list[Line], lines: Iterator[Line], form: Form) -> Grid:
     targets = marked("c", "class")
     text = [index for index, kind in enumerate(types) if kind.strip() in _TEXT and index not in targets]
     names, notes = distinct_names(given)
-    return Grid(
-        names,
-        cells,
-        numbers,
-        replace(form, kind="Orange", header=1),
-        tuple(notes),
-        declared,
-        target=next(iter(targets), None),
-        weight=next(iter(marked("w", "weight")), None),
-        ignored=frozenset([*marked("i", "ignore", "m", "meta"), *text, *targets[1:]]),
-    )
+    form = replace(form, kind="Orange", header=1)
+    target, weight = min(targets, default=None), min(marked("w", "weight"), default=None)
+    ignored = frozenset([*marked("i", "ignore", "m", "meta"), *text, *targets[1:]])
+    return Grid(names, cells, numbers, form, tuple(notes), declared, target, weight, ignored)
 
 
 def read_flags(grid: Grid) -> Grid:
-    """The grid with the flags taken off its names, and declared."""
+    """Take flags such as cD# off the names, and record the types and roles that they declare."""
     flagged = {at: match for at, name in enumerate(grid.names) if (match := _FLAGGED.fullmatch(name))}
     # On their own, C#4 and D#4 are musical notes.
-    if not any(match["job"] or match["name"][0].isalpha() for match in flagged.values()):
+    if not any(match["role"] or match["name"][0].isalpha() for match in flagged.values()):
         return grid
     names = [flagged[at]["name"] if at in flagged else name for at, name in enumerate(grid.names)]
-    jobs = {match["job"]: at for at, match in flagged.items()}
-    declared = {
-        at: sorted_labels({*map(tidy, grid.cells[:, at].tolist())} - {"", "?"})
-        if match["type"] == "D"
-        else None
-        for at, match in flagged.items()
-        if match["type"]
-    }
+    roles = {match["role"]: at for at, match in flagged.items()}
+    types = {at: match["type"] for at, match in flagged.items() if match["type"]}
+    declared = {at: _labels(grid.cells[:, at]) if flag == "D" else None for at, flag in types.items()}
     return replace(
         grid,
         names=distinct_names(names)[0],
         form=replace(grid.form, decimal=".") if None in declared.values() else grid.form,
         declared=grid.declared | declared,
-        target=jobs.get("c", grid.target),
-        weight=jobs.get("w", grid.weight),
-        ignored=grid.ignored | {at for at, match in flagged.items() if match["job"] in ("i", "m")},
+        target=roles.get("c", grid.target),
+        weight=roles.get("w", grid.weight),
+        ignored=grid.ignored | {at for at, match in flagged.items() if match["role"] in ("i", "m")},
     )
+
+
+def _labels(cells: Texts) -> tuple[str, ...]:
+    return sorted_labels({*map(tidy, cells.tolist())} - {"", "?"})

@@ -1,14 +1,13 @@
-"""Pieces of the notes and errors that quote a user's text."""
+"""A user's text, made short and printable for notes and errors."""
 
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 from treestep.app.core.terminal import printable
 from treestep.app.core.text import series
 
-LONGEST_QUOTE = 40
 
-
-def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
+def shorten(text: str, longest: int = 40) -> str:
     return printable(text if len(text) <= longest else f"{text[: longest - 1]}…")
 
 
@@ -22,3 +21,8 @@ def quotes(texts: Sequence[str], most: int = 5) -> str:
 
 def on_lines(lines: Sequence[int]) -> str:
     return f"line{'' if len(lines) == 1 else 's'} {series([str(line) for line in lines], 5)}"
+
+
+def file_name(name: str) -> str:
+    """The name to show: no folders, no control characters."""
+    return shorten(PureWindowsPath(name.encode(errors="replace").decode()).name.strip(), 120) or "table"

@@ -64,4 +64,4 @@ class Reading:
 
 
 READING = options_of(Reading)
-AS_FOUND = Reading()
+AUTOMATIC = Reading()

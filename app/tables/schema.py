@@ -1,28 +1,28 @@
 """Everything that was guessed about a table. It is stored with the table, and the settings correct it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import orjson
+from pydantic_core import from_json, to_json
 
-from treestep.app.tables.columns import Typed, read_column
+from treestep.app.tables.columns import TypedColumn, read_column
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.identifiers import reason_to_set_aside
 from treestep.app.tables.quantities import Style, file_style
-from treestep.app.tables.targets import Scores, is_classes, target_scores
+from treestep.app.tables.targets import TargetScores, is_classes, target_scores
 from treestep.engine import InputError
 
 
 @dataclass(frozen=True)
 class ColumnSchema:
     style: Style
-    # Why it is set aside; and why if each line stands for many rows, when it may have a label of its own.
+    # Why it is set aside: in a plain table, and in one with weights or class counts.
     aside: str | None = None
     aside_if_counted: str | None = None
     # Whether it holds classes as the target. None for a column that was empty.
     classes: bool | None = None
-    scores: Scores | None = None
+    scores: TargetScores | None = None
 
 
 @dataclass(frozen=True)
@@ -33,25 +33,22 @@ class Schema:
     found_layout: dict[str, Any] | None = None
 
     def to_json(self) -> bytes:
-        return orjson.dumps(asdict(self), default=lambda record: record._asdict())
+        """These bytes are hashed into the table's id, so the fields' names and order must stay."""
+        return to_json(self)
 
     @classmethod
     def from_json(cls, stored: bytes) -> "Schema":
         try:
-            fields = orjson.loads(stored)
-            columns = tuple(
-                ColumnSchema(
-                    **own
-                    | {"style": Style(**own["style"]), "scores": own["scores"] and Scores(**own["scores"])}
-                )
-                for own in fields["columns"]
-            )
-            return cls(**fields | {"columns": columns})
+            fields = from_json(stored)
+            for column in fields["columns"]:
+                column["style"] = Style(**column["style"])
+                column["scores"] = column["scores"] and TargetScores(**column["scores"])
+            return cls(**fields | {"columns": tuple(ColumnSchema(**column) for column in fields["columns"])})
         except (ValueError, TypeError, KeyError):
             raise InputError("The stored table's schema is damaged. Open the file again.") from None
 
 
-def guess_schema(grid: Grid) -> tuple[Schema, list[Typed]]:
+def guess_schema(grid: Grid) -> tuple[Schema, list[TypedColumn]]:
     """The schema that the cells suggest, and the columns as they were read on the way."""
     style = file_style(grid)
     typed = [read_column(grid, index, style) for index in range(len(grid.names))]

@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treestep.app.core.numbers import count
-from treestep.app.tables.assemble import row_weights, spread_counts
+from treestep.app.tables.assemble import expand_counts, row_weights
 from treestep.app.tables.columns import read_column
 from treestep.app.tables.files import read_grid
-from treestep.app.tables.grid import Form, Grid, distinct, texts, tidy
+from treestep.app.tables.grid import FileFormat, Grid, distinct, texts
 from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import is_no_number, respelt, unify
+from treestep.app.tables.labels import is_no_number, match_labels, merge_spellings, tidy
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
-from treestep.app.tables.phrases import quote, quotes
+from treestep.app.tables.phrases import file_name, quote, quotes
 from treestep.app.tables.quantities import Style, file_style
 from treestep.app.tables.reading import Reading
 from treestep.app.tables.result import ReadTable
-from treestep.app.tables.store import file_name
 from treestep.engine import Column, Floats, InputError, Ints, LimitError, Part, Table
 
 
@@ -58,7 +57,7 @@ def read_row(first: ReadTable, cells: Mapping[str, str]) -> MoreRows:
         first.grid.find(name, "row"): text.encode(errors="replace").decode() for name, text in cells.items()
     }
     row = texts([[given.get(index, "") for index in range(len(first.names))]])
-    rows = _match(first, Grid(first.names, row, np.array([1]), Form("typed")))
+    rows = _match(first, Grid(first.names, row, np.array([1]), FileFormat("typed")))
     for column in rows.features:
         text = row[0, first.names.index(column.name)]
         if column.categories is None and np.isnan(column.values[0]) and not is_no_number(text):
@@ -76,11 +75,9 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
     if len(target.categories or ()) > MOST_CLASSES:
         raise LimitError(f"With {name}, the target has more than the limit of {MOST_CLASSES} classes.")
     own_parts = np.zeros(len(table), np.int8) if table.parts is None else table.parts
+    pairs = zip(table.features, more.features, strict=True)
     joined = Table(
-        tuple(
-            _joined(old, new, new.values[rows])
-            for old, new in zip(table.features, more.features, strict=True)
-        ),
+        tuple(_joined(old, new, new.values[rows]) for old, new in pairs),
         _joined(table.target, target, target.values),
         None if table.weights is None else np.concatenate([table.weights, weights]),
         np.concatenate([own_parts, np.full(len(rows), Part.TEST, np.int8)]),
@@ -98,7 +95,7 @@ def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
 
 
 def _second_grid(first: ReadTable, data: bytes) -> Grid:
-    """A few rows say little about their own layout, so the reading that fits the first table wins."""
+    """A few rows say little about their layout, so several are tried until one fits the first table."""
     wanted = [column.name for column in first.table.features]
     alike = Reading(separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
     grids, errors = [], []
@@ -127,9 +124,7 @@ def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
     """A file without names is matched by position: all the columns, all but the target, or the features."""
     features = tuple(column.name for column in first.table.features)
     unlabelled = tuple(name for name in first.names if name != first.table.target.name)
-    names = next(
-        (names for names in (first.names, unlabelled, features) if len(names) == len(grid.names)), None
-    )
+    names = next((own for own in (first.names, unlabelled, features) if len(own) == len(grid.names)), None)
     if grid.form.has_names or names is None:
         return None
     # Misspelt names must not be predicted as if they were a row.
@@ -142,7 +137,7 @@ def _named_like(first: ReadTable, grid: Grid) -> Grid | None:
 def _is_value_of(column: Column, text: str) -> bool:
     if column.categories is None:
         return is_quantity(text) or is_no_number(text)
-    return respelt([text], column.categories)[0] in ("", *column.categories)
+    return match_labels([text], column.categories)[0] in ("", *column.categories)
 
 
 def _match(first: ReadTable, grid: Grid) -> MoreRows:
@@ -155,7 +150,7 @@ def _match(first: ReadTable, grid: Grid) -> MoreRows:
             return _labels_like(like, grid, index, notes)
         numbers = read_column(grid, index, _style_like(typed[like.name].style, own_style, grid), "numeric")
         if numbers.column.dates != like.dates:
-            numbers = read_column(grid, index, numbers.style._replace(type="numeric"))
+            numbers = read_column(grid, index, replace(numbers.style, type="numeric"))
         notes.extend(numbers.notes)
         return replace(numbers.column, name=like.name)
 
@@ -166,20 +161,20 @@ def _match(first: ReadTable, grid: Grid) -> MoreRows:
 
 
 def _style_like(first: Style, own: Style, grid: Grid) -> Style:
-    """The first file's habits settle what the second leaves unclear."""
+    """The first file's style decides whatever the second leaves unclear."""
     if own.basis == "guess" and first.basis not in ("guess", "doubt", "format"):
         own = Style(first.mark, "shown")
     # A typed row is in the unit that the tree shows.
     if first.scale not in (None, 1) and grid.form.kind != "typed":
-        own = own._replace(unit=first.unit, scale=first.scale)
-    return own._replace(order=first.order, type="dates" if first.type == "dates" else None)
+        own = replace(own, unit=first.unit, scale=first.scale)
+    return replace(own, order=first.order, type="dates" if first.type == "dates" else None)
 
 
 def _labels_like(like: Column, grid: Grid, index: int, notes: list[str]) -> Column:
     known = like.categories or ()
     raw, codes = distinct(grid.cells[:, index])
-    labels = respelt([tidy(text) for text in raw], known)
-    spelt = unify(dict.fromkeys(set(labels) - {"", *known}, 1))
+    labels = match_labels([tidy(text) for text in raw], known)
+    spelt = merge_spellings(dict.fromkeys(set(labels) - {"", *known}, 1))
     labels = [spelt.get(label, label) for label in labels]
     position = {label: at for at, label in enumerate(dict.fromkeys([*known, *filter(None, labels)]))}
     unseen = list(position)[len(known) :]
@@ -197,7 +192,7 @@ def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Co
         return read_column(grid, grid.find(column, name), style, "numeric").column
 
     if first.reading.class_counts:
-        rows, codes, weights = spread_counts(grid, [numbers(label) for label in first.table.classes])
+        rows, codes, weights = expand_counts(grid, [numbers(label) for label in first.table.classes])
         return rows, replace(first.table.target, values=codes), weights
     if more.target is None or np.isnan(more.target.values).all():
         raise InputError(f"{name} has no {quote(first.table.target.name)} to score the predictions against.")
@@ -218,6 +213,4 @@ def _joined_grid(first: Grid, second: Grid) -> Grid:
     for position, index in enumerate(map(second.locate, first.names)):
         if index is not None:
             cells[:, position] = second.cells[:, index]
-    return replace(
-        first, cells=np.concatenate([first.cells, cells]), lines=np.concatenate([first.lines, second.lines])
-    )
+    return replace(first, cells=np.vstack([first.cells, cells]), lines=np.append(first.lines, second.lines))

@@ -6,21 +6,21 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from treestep.app.examples import EXAMPLES
 from treestep.app.tables.limits import MEGABYTE, check_bytes
-from treestep.app.tables.phrases import quote, shorten
+from treestep.app.tables.phrases import file_name, quote, shorten
 from treestep.engine import InputError, LimitError
 
 FORMAT = 2
 DEFAULT_QUOTA_MB = 1000
 # What a row costs beside its content, so that many tiny edits also meet the quota.
 _OVERHEAD = 256
-# A table is in format 2 if it has a row here. As a column, this would lie behind megabytes of content.
+# A table is in format 2 if it has a row here. A column in `tables` would be slow to reach past the content.
 _SCHEMAS = "schemas (id TEXT PRIMARY KEY, schema BLOB)"
 _UPGRADE = f"""
 BEGIN IMMEDIATE;
@@ -53,15 +53,8 @@ WITH RECURSIVE family(id) AS (
 class UnknownTableError(InputError):
     """No example or stored table has that id."""
 
-    @classmethod
-    def of(cls, table_id: str) -> "UnknownTableError":
-        return cls(
-            f"There is no table {quote(table_id)} here. It was deleted, or the link comes from another "
-            "computer. Open the file again."
-        )
 
-
-class Entry(NamedTuple):
+class StoredTable(NamedTuple):
     id: str
     name: str
     stored: str
@@ -73,9 +66,8 @@ class Entry(NamedTuple):
 
 
 def store_path() -> Path:
-    return (
-        Path(os.environ.get("TREESTEP_HOME") or user_data_path("treestep", appauthor=False)) / "tables.sqlite"
-    )
+    home = os.environ.get("TREESTEP_HOME") or user_data_path("treestep", appauthor=False)
+    return Path(home, "tables.sqlite")
 
 
 def quota() -> int:
@@ -113,12 +105,7 @@ def _database(upgrade: bool = False) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def file_name(name: str) -> str:
-    """The name to show: no folders, no control characters."""
-    return shorten(PureWindowsPath(name.encode(errors="replace").decode()).name.strip(), 120) or "table"
-
-
-def _hash(entry: Entry, content: bytes) -> str:
+def _hash(entry: StoredTable, content: bytes) -> str:
     schema = entry.schema or b""
     digest = hashlib.sha256(b"%d\0%d\0%b" % (entry.format, len(schema), schema) if entry.format > 1 else b"")
     # The name is hashed too, so that nobody learns what another visitor called the same file.
@@ -127,27 +114,27 @@ def _hash(entry: Entry, content: bytes) -> str:
     return digest.hexdigest()[:32]
 
 
-def _content(database: sqlite3.Connection, entry: Entry) -> bytes | None:
+def _content(database: sqlite3.Connection, entry: StoredTable) -> bytes | None:
     """The entry's bytes, unless they are gone or no longer match its id."""
     row = database.execute("SELECT CAST(content AS BLOB) FROM tables WHERE id = ?", (entry.id,)).fetchone()
     return row[0] if row and _hash(entry, row[0]) == entry.id else None
 
 
-def _damaged(entry: Entry) -> InputError:
+def _damaged(entry: StoredTable) -> InputError:
     remedy = "Open the file again, and repeat the edit." if entry.parent else "Open the file again."
     return InputError(f"{quote(entry.name)} is damaged in the store {store_path()}. {remedy}")
 
 
 def store_table(data: bytes, name: str, parent: str | None = None, schema: bytes | None = None) -> str:
-    """Keep a file, or a patch to `parent`, and give its id. Storing it again mends a damaged copy."""
+    """Keep a file, or a patch to `parent`, and give its id. Storing it again repairs a damaged copy."""
     check_bytes(len(data))
     stored, size = datetime.now(UTC).isoformat(timespec="seconds"), len(data) + len(schema or b"") + _OVERHEAD
-    entry = Entry("", file_name(name), stored, parent, size, FORMAT, schema)
+    entry = StoredTable("", file_name(name), stored, parent, size, FORMAT, schema)
     entry = entry._replace(id=_hash(entry, data))
     with _database(upgrade=True) as database:
         database.execute("BEGIN IMMEDIATE")
         kept = database.execute(f"{_ENTRIES} WHERE id = ?", (entry.id,)).fetchone()
-        if kept and _content(database, Entry(*kept)) is not None:
+        if kept and _content(database, StoredTable(*kept)) is not None:
             return entry.id
         if not kept and database.execute("SELECT total(size) FROM tables").fetchone()[0] + size > quota():
             raise LimitError(
@@ -159,18 +146,21 @@ def store_table(data: bytes, name: str, parent: str | None = None, schema: bytes
     return entry.id
 
 
-def lineage(table_id: str) -> list[Entry]:
+def lineage(table_id: str) -> list[StoredTable]:
     """The table's stored ancestors, oldest first, and the table itself."""
     with _database() as database:
-        entries = [Entry(*row) for row in database.execute(_LINEAGE, (shorten(table_id),))]
+        entries = [StoredTable(*row) for row in database.execute(_LINEAGE, (shorten(table_id),))]
     if not entries:
-        raise UnknownTableError.of(table_id)
+        raise UnknownTableError(
+            f"There is no table {quote(table_id)} here. It was deleted, or the link comes from another "
+            "computer. Open the file again."
+        )
     if entries[0].parent not in (None, *EXAMPLES):
         raise _damaged(entries[0])
     return entries
 
 
-def contents(entries: list[Entry]) -> list[bytes]:
+def contents(entries: list[StoredTable]) -> list[bytes]:
     with _database() as database:
         found = [_content(database, entry) for entry in entries]
     if None in found:
@@ -179,13 +169,13 @@ def contents(entries: list[Entry]) -> list[bytes]:
     return [content for content in found if content is not None]
 
 
-def list_tables() -> list[Entry]:
+def list_tables() -> list[StoredTable]:
     with _database() as database:
-        return [Entry(*row) for row in database.execute(f"{_ENTRIES} ORDER BY tables.rowid")]
+        return [StoredTable(*row) for row in database.execute(f"{_ENTRIES} ORDER BY tables.rowid")]
 
 
 def delete_tables(table_ids: list[str]) -> int:
-    """Delete the tables and the edits made from them, or nothing if one is unknown. Gives how many went."""
+    """Delete the tables and the edits made from them, or nothing if one is unknown. Returns how many."""
     with _database() as database:
         database.execute("BEGIN IMMEDIATE")
         for table_id in table_ids:

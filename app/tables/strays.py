@@ -1,4 +1,4 @@
-"""Lines that are no rows: ruled lines, units, repeated names, comments, totals and footnotes."""
+"""Lines that are not data: ruled lines, units, repeated names, comments, totals and footnotes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treestep.app.tables.grid import Line, Texts, distinct, texts
-from treestep.app.tables.header import compare, filled, is_comment, is_quantity
+from treestep.app.tables.header import compare_line, filled, is_comment, is_quantity
 from treestep.app.tables.numbers import read_amount
 from treestep.engine import Ints
 
@@ -32,28 +32,30 @@ def _is_blank(cells: list[str]) -> bool:
     if (cells and cells[-1][-1:].isalnum()) or "".join(cells).strip("-=_.…⋮ \t").strip():
         return False
     if filled(cells) == 1 and cells[-1].strip() == "---" != cells[0].strip():
-        # The class after - and --, in a row that has nothing else.
+        # A row whose only value is the class ---, as on a scale of -, -- and ---.
         return False
     return all(_RULED.fullmatch(cell.strip()) for cell in cells)
 
 
 def without_blanks(lines: Iterator[Line], sample: int) -> Iterator[Line]:
-    """`---` in every cell is a row after all where each column has it in other rows, as +++ and --- do."""
+    """A line with `---` in every cell is kept if each column also has that label in other rows."""
     first = list(islice(lines, sample))
-    labels = {pair for _, cells in first if not _is_blank(cells) for pair in _placed(cells)}
+    labels = {pair for _, cells in first if not _is_blank(cells) for pair in _with_positions(cells)}
     for line in chain(first, lines):
         cells = line[1]
-        if not _is_blank(cells) or (filled(cells) == len(cells) > 1 and labels.issuperset(_placed(cells))):
+        if not _is_blank(cells) or (
+            filled(cells) == len(cells) > 1 and labels.issuperset(_with_positions(cells))
+        ):
             yield line
 
 
-def _placed(cells: list[str]) -> Iterator[tuple[int, str]]:
+def _with_positions(cells: list[str]) -> Iterator[tuple[int, str]]:
     return enumerate(map(str.strip, cells))
 
 
 def is_subheading(cells: list[str], below: Sequence[Line]) -> bool:
     """Whether a line under the names gives units or questions. A row may have words for numbers too."""
-    found, cells = compare(cells, below), [cell.strip() for cell in cells]
+    found, cells = compare_line(cells, below), [cell.strip() for cell in cells]
     signs = sum(bool(_HEADING.fullmatch(cell) or read_amount(f"1 {cell}")) for cell in filter(None, cells))
     return found.shows_names and signs + (not cells[-1]) > 1
 
@@ -68,33 +70,33 @@ def is_summary_name(cell: str) -> bool:
     return _SUMMARY.fullmatch(cell) is not None
 
 
-def stray_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
-    """Which lines are as wide as a row, but are none."""
-    stray = np.zeros(len(cells), dtype=bool)
+def non_data_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
+    """Which lines are as wide as a row, but are not data."""
+    non_data = np.zeros(len(cells), dtype=bool)
     if len(names) < 2:
-        return stray
+        return non_data
     suspects = np.flatnonzero(cells[:, 0] == names[0].strip())
-    stray[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
-    rows = list(enumerate(cells[np.flatnonzero(~stray)[:60]].tolist()))
-    found = compare(names, rows)
-    stray &= found.shows_names or found.new_labels == len(names) > 2
+    non_data[suspects[(cells[suspects] == texts(names)).all(axis=1)]] = True
+    rows = list(enumerate(cells[np.flatnonzero(~non_data)[:60]].tolist()))
+    found = compare_line(names, rows)
+    non_data &= found.shows_names or found.new_labels == len(names) > 2
     suspects = np.flatnonzero(np.strings.startswith(cells[:, 0], "# "))
-    stray[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
+    non_data[suspects[(cells[suspects, 1:] == "").all(axis=1)]] = True
     gaps = (np.flatnonzero(np.diff(numbers) > 1) + 1).tolist()
-    # Where every other line is empty, a gap says nothing.
+    # In a file with many empty lines, one does not mark the end of the table.
     gaps = gaps if 3 * len(gaps) <= len(cells) else []
     for row in range(max(len(cells) - _MOST_LINES, 2), len(cells)):
         if (row in gaps or _is_footer(cells, row)) and all(
             _is_unlike(line, cells[:row], rows[:row]) for line in cells[row:].tolist()
         ):
-            stray[row:] = True
+            non_data[row:] = True
             break
-    return stray
+    return non_data
 
 
 def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
-    """A row that only lacks values is like the others: it may be the very one to predict."""
-    found = compare(line, rows)
+    """Whether a line differs in kind from the rows above. A row that only lacks values does not."""
+    found = compare_line(line, rows)
     if found.labels or (line[0] and not is_quantity(line[0]) and (above[:, 0] == line[0]).any()):
         return False
     figures = all(map(is_quantity, filter(None, line[1:])))
@@ -108,7 +110,7 @@ def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
 
 
 def _is_footer(cells: Texts, row: int) -> bool:
-    """With no empty line above. Average is also a level and Total a brand, so these need proof."""
+    """For a line right below the rows. Its label is not enough: Average is also a level, Total a brand."""
     label, *others = line = cells[row].tolist()
     if not any(others):
         return label.count(" ") > max(1, *np.strings.count(cells[:2, 0], " ")) or bool(_FOOTNOTE.match(label))
@@ -117,11 +119,11 @@ def _is_footer(cells: Texts, row: int) -> bool:
     counts = any(
         is_quantity(own) and not any(map(is_quantity, cells[:row, at][:12])) for at, own in enumerate(line)
     )
-    # More statistics below it are some proof already.
-    return not others[-1] or counts or _sums_up(line, cells[:row], proof=row + 1 < len(cells))
+    # Further lines below it count as evidence.
+    return not others[-1] or counts or _sums_up(line, cells[:row], evidence=row + 1 < len(cells))
 
 
-def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
+def _sums_up(line: list[str], above: Texts, evidence: int = 0) -> bool:
     """Whether the line's numbers are the columns' sums or means, as far as their digits go."""
     named = _SUMMARY.fullmatch(line[0])
     if named and not named.lastgroup:
@@ -135,8 +137,8 @@ def _sums_up(line: list[str], above: Texts, proof: int = 0) -> bool:
             return False
         # One whole number may be a mean by chance.
         finer = places and all(round(number, places - 1) == number for number in column)
-        proof += (own not in column) * (2 if finer or statistic is sum else 1)
-    return proof > 1
+        evidence += (own not in column) * (2 if finer or statistic is sum else 1)
+    return evidence > 1
 
 
 def _numbers(cells: Texts) -> list[float]:

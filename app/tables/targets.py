@@ -1,7 +1,7 @@
 """Which column to predict: the last, unless names and values speak strongly for another."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from treestep.app.tables.names import is_identifier_name, is_prose_name, is_weig
 from treestep.app.tables.phrases import quote
 from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, Table, holds_classes
 
-# The evidence for a column, in points. A name alone can beat the last place; a hint alone cannot.
+# Points for each sign of a target. A name alone outweighs being the last column; a hint alone does not.
 DECLARED, ANSWER_NAME, CLASS_NAME, LAST, HINT, TWO_CLASSES = 100, 10, 7, 6, 4, 2
 _TARGET_NAMES = {"target", "label", "outcome"}
 # These name a target only above classes. Class is weaker, since passengers and pupils have one too.
@@ -22,15 +22,16 @@ _ANSWER_NAMES = {
 }
 _AMOUNT_WORDS = {"price", "score", "salary", "grade", "mark", "marks", "sales", "cost", "result", "quality"}
 _VERDICTS = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"pass", "fail"}, {"passed", "failed"}, {"+", "-"})
-# So many measurements behind the only column of classes describe that column.
+# If more columns than this follow the only column of classes, that one is probably the target.
 _MANY_MEASUREMENTS = 10
 
 
-class Scores(NamedTuple):
+@dataclass(frozen=True)
+class TargetScores:
     """A column's points as a target."""
 
     anywhere: int
-    # As the last column that has no other job. None if it is passed over there, as a date or a count is.
+    # If it is the last column without another role. None if it is skipped there, as a date or a count is.
     as_last: int | None
 
 
@@ -48,32 +49,36 @@ def is_classes(grid: Grid, index: int, column: Column) -> bool:
 
 def target_scores(
     grid: Grid, columns: Sequence[Column], aside: Sequence[str | None], classes: Sequence[bool | None]
-) -> list[Scores | None]:
+) -> list[TargetScores | None]:
     """None for a column that is never the default."""
     kept = [at for at, reason in enumerate(aside) if not reason and classes[at] is not None]
     sizes = {at: _distinct(columns[at]) for at in kept if classes[at]}
     verdicts = [at for at in sizes if {*map(plain_spelling, (columns[at].categories or ())[:3])} in _VERDICTS]
     labels = [at for at in sizes if columns[at].categories] or list(sizes)
 
-    def scores(at: int, column: Column) -> Scores | None:
+    def scores(at: int, column: Column) -> TargetScores | None:
         if at == grid.target:
-            return Scores(DECLARED, DECLARED)
+            return TargetScores(DECLARED, DECLARED)
         if classes[at] is None or aside[at] in (BESIDE, MARKS_PARTS) or at in {grid.weight, *grid.ignored}:
             return None
         if aside[at]:
-            # A label for each row is predicted if nothing else can be, or as in a game of twenty questions.
-            game = at == len(columns) - 1 and aside[at] == IDENTIFIER and not is_identifier_name(column.name)
-            return Scores(HINT if game and classes[at] else -1, LAST if len(kept) < 2 and at > 0 else None)
+            # A column of unique labels is the target if nothing else can be. As the last, it is offered.
+            offered = (
+                at == len(columns) - 1 and aside[at] == IDENTIFIER and not is_identifier_name(column.name)
+            )
+            return TargetScores(
+                HINT if offered and classes[at] else -1, LAST if len(kept) < 2 and at > 0 else None
+            )
         if column.dates or _is_remark(column):
-            return Scores(-1, None)
+            return TargetScores(-1, None)
         if len(kept) > 2 and at == kept[-1] and kept[-2] in sizes and _counts_rows(column):
-            return Scores(HINT, None)
+            return TargetScores(HINT, None)
         points = _name_points(column.name, at in sizes, at in (kept[0], kept[-1]))
         if labels == [at] == kept[:1] and 1 < sizes[at] <= len(column.values) / 2:
             points = max(points, CLASS_NAME if len(kept) > _MANY_MEASUREMENTS else HINT)
         two = TWO_CLASSES * (sizes.get(at) == 2)
         answer = verdicts == [at] or bool(_AMOUNT_WORDS.intersection(words(column.name)))
-        return Scores(points and points + two, points + two + LAST + HINT * answer)
+        return TargetScores(points and points + two, points + two + LAST + HINT * answer)
 
     return [scores(at, column) for at, column in enumerate(columns)]
 
@@ -94,7 +99,7 @@ def _name_points(name: str, classes: bool, at_an_end: bool) -> int:
 
 
 def _is_remark(column: Column) -> bool:
-    """Under Remarks, labels that fill the column and repeat are classes all the same."""
+    """A column named like Remarks, unless its labels fill most rows and repeat as classes do."""
     if column.categories is None or not is_prose_name(column.name):
         return False
     known = int(np.isfinite(column.values).sum())
@@ -102,14 +107,14 @@ def _is_remark(column: Column) -> bool:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Behind a column of classes. Weights of rows are small, unlike those of people and parcels."""
+    """Whether a column after the classes holds row weights. Those are small, unlike a person's weight."""
     if column.categories is not None or not is_weight_name(column.name):
         return False
     return column.name.lower() != "weight" or bool(np.nanmin(column.values) <= 2)
 
 
-def rank_targets(free: Mapping[int, Scores]) -> tuple[list[int], bool]:
-    """The likely targets among the columns that have no other job, and whether the first has no rival."""
+def rank_targets(free: Mapping[int, TargetScores]) -> tuple[list[int], bool]:
+    """The likely targets among the columns that have no other role, and whether the first is clear."""
     points = {at: scores.anywhere for at, scores in free.items()}
     last = max((at for at, scores in free.items() if scores.as_last is not None), default=None)
     if last is not None:
@@ -121,9 +126,9 @@ def rank_targets(free: Mapping[int, Scores]) -> tuple[list[int], bool]:
 
 
 def find_leaks(table: Table) -> tuple[str, ...]:
-    """A lone feature cannot be left out, so it is none."""
-    rivals = table.features if len(table.features) > 1 else ()
-    return tuple(feature.name for feature in rivals if _is_leak(feature, table.target))
+    """The features that give the target away. The only feature is never one, as it cannot be left out."""
+    features = table.features if len(table.features) > 1 else ()
+    return tuple(feature.name for feature in features if _is_leak(feature, table.target))
 
 
 def leak_notes(leaks: Sequence[str], table: Table) -> list[str]:

@@ -1,15 +1,21 @@
-"""What a zipped workbook would unpack to, measured before it is read.
+"""What a workbook would unpack to, measured before it is read.
 
-The reader fills in the whole rectangle of a sheet and copies a shared text into every cell that uses it, so
-a file of a few kilobytes could take all memory.
+Calamine fills in the whole rectangle of a sheet and copies a shared text into every cell that uses it, so
+a file of a few kilobytes could take all memory. With xls, it also loads every sheet at once, and reserves the
+room that each declares.
 """
 
 import io
 import re
+import struct
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import IO
 from xml.parsers import expat
+
+import olefile
 
 from treestep.app.tables.limits import MEGABYTE, check_spread, check_unpacked_size
 
@@ -17,8 +23,15 @@ from treestep.app.tables.limits import MEGABYTE, check_spread, check_unpacked_si
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
 _SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})""")
 
+# The types of record in an xls file (BIFF8).
+_SHEET_START, _EXTENT, _TEXTS, _CONTINUE, _SHARED_TEXT, _NUMBER_RUN = 0x809, 0x200, 0xFC, 0x3C, 0xFD, 0xBD
+# The records that fill a cell: a number, a short number, a run of those, texts, a truth value, a formula.
+_FILLED = {0x203, 0x27E, _NUMBER_RUN, _SHARED_TEXT, 0x204, 0xD6, 0x205, 0x6}
+_ENCRYPTED = 0x2F
+_PAIR = struct.Struct("<HH")
 
-def check_unpacked(data: bytes) -> None:
+
+def check_zipped_workbook(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         check_unpacked_size(sum(part.file_size for part in parts))
@@ -94,3 +107,62 @@ class _OdsSize:
     def _add_text(self, length: int) -> None:
         self.text += length * self.copies
         check_unpacked_size(self.text)
+
+
+def check_xls(data: bytes) -> None:
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        for name in filter(file.exists, ("Workbook", "Book")):
+            _check_xls_stream(file.openstream(name).read())
+
+
+def _xls_records(stream: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at + 4 <= len(stream):
+        kind, size = _PAIR.unpack_from(stream, at)
+        yield kind, stream[at + 4 : (at := at + 4 + size)]
+
+
+def _check_xls_stream(stream: bytes) -> None:
+    earlier = rows = columns = previous = 0
+    texts, uses = list[bytes](), Counter[bytes]()
+    for kind, body in _xls_records(stream):
+        previous = previous if kind == _CONTINUE else kind
+        if kind in _FILLED:
+            row, column = _PAIR.unpack_from(body)
+            column += (len(body) - 6) // 6 - 1 if kind == _NUMBER_RUN else 0
+            if row >= rows or column >= columns:
+                rows, columns = max(rows, row + 1), max(columns, column + 1)
+                check_spread(earlier + rows * columns, rows)
+            if kind == _SHARED_TEXT:
+                uses[body[6:10]] += 1
+        elif kind == _SHEET_START:
+            earlier, rows, columns = earlier + rows * columns, 0, 0
+        elif kind == _EXTENT and len(body) in (10, 14):
+            _, bottom, _, right = struct.unpack_from("<IIHH" if len(body) == 14 else "<HHHH", body)
+            check_spread(bottom * right, bottom)
+        elif previous == _TEXTS:
+            texts.append(body)
+        elif kind == _ENCRYPTED:
+            # The rest cannot be read, and `read_workbook` will ask for a copy without the password.
+            return
+    lengths = enumerate(_text_lengths(texts))
+    check_unpacked_size(sum(length * uses[index.to_bytes(4, "little")] for index, length in lengths))
+
+
+def _text_lengths(records: list[bytes]) -> Iterator[int]:
+    """The length of each shared text. Where one continues in the next record, its width flag is repeated."""
+    data, ends, at = b"".join(records), accumulate(map(len, records)), 8
+    end = 0
+    while at + 3 <= len(data):
+        length, flags = struct.unpack_from("<HB", data, at)
+        yield length
+        styles, extra = bool(flags & 8) * 2, bool(flags & 4) * 4
+        after = 4 * int.from_bytes(data[at + 3 : at + 3 + styles], "little")
+        after += int.from_bytes(data[at + 3 + styles : at + 3 + styles + extra], "little")
+        while end <= at:
+            end = next(ends)
+        at += 3 + styles + extra
+        while at + (length << (flags & 1)) > end and end < len(data):
+            length -= (end - at) >> (flags & 1)
+            flags, at, end = data[end], end + 1, next(ends)
+        at += (length << (flags & 1)) + after

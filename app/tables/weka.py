@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache, partial
 
-from treestep.app.tables.grid import Form, Grid, Line, distinct_names, tidy
-from treestep.app.tables.layout import gather
+from treestep.app.tables.grid import FileFormat, Grid, Line, distinct_names
+from treestep.app.tables.labels import tidy
+from treestep.app.tables.layout import collect_rows
 from treestep.app.tables.limits import check_shape
 from treestep.app.tables.numbers import write_number
 from treestep.app.tables.phrases import quote
@@ -19,7 +20,7 @@ _TOKEN = re.compile(
     r"|(?<![^,])(?=[ \t]*+,)|(?<=,)(?=[ \t]*+$)"
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-# Java's patterns for dates, as strptime's.
+# Java's date fields, and strptime's for each.
 _DATE_FIELDS = {
     **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"},
     **{"HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p"},
@@ -49,14 +50,14 @@ def read_arff(text: str, encoding: str) -> Grid:
     # A sparse row leaves out zeros, and first categories.
     zeros = [{"{": [*tokens, ""][2], "date": "?"}.get(tokens[1].lower(), "0") for _, tokens in attributes]
     given = [*(_unquoted(tokens[0]) for _, tokens in attributes), "weight"]
-    cells, numbers, _ = gather(
+    cells, numbers, _ = collect_rows(
         ((number, _row(number, tokens, readers, zeros)) for number, tokens in lines), given
     )
     if not len(cells):
         raise InputError("The ARFF file has no rows below @data.")
     weight = len(attributes) if (cells[:, -1] != "1").any() else None
     names, notes = distinct_names(given if weight else given[:-1])
-    form = Form("ARFF", encoding, decimal=".")
+    form = FileFormat("ARFF", encoding, decimal=".")
     return Grid(names, cells[:, : len(names)], numbers, form, tuple(notes), declared, weight=weight)
 
 
@@ -80,12 +81,12 @@ def _categories(tokens: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, labels)))
 
 
-def _refusal(number: int, cause: str) -> InputError:
+def _line_error(number: int, cause: str) -> InputError:
     return InputError(f"The ARFF file cannot be read: line {number} {cause}.")
 
 
 def _reader(number: int, tokens: list[str]) -> Callable[[str], str]:
-    """What turns a value of this attribute into its cell, or raises a ValueError."""
+    """A function that turns a value of this attribute into its cell, or raises a ValueError."""
     kind = tokens[1].lower() if len(tokens) > 1 else ""
     if kind == "{" and "}" in tokens:
         return partial(_category, {"", *_categories(tokens)})
@@ -98,7 +99,7 @@ def _reader(number: int, tokens: list[str]) -> Callable[[str], str]:
         )
     if kind == "string":
         return str
-    raise _refusal(number, "needs a name and a type: numeric, string, date, or categories in { }")
+    raise _line_error(number, "needs a name and a type: numeric, string, date, or categories in { }")
 
 
 def _number(text: str) -> str:
@@ -124,16 +125,18 @@ def _row(number: int, tokens: list[str], readers: list[Callable[[str], str]], ze
         sparse = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=False))
         tokens = [sparse.pop(str(index), zero) for index, zero in enumerate(zeros)]
         if sparse:
-            raise _refusal(number, f"names the attribute {quote(min(sparse))}, which is not declared")
+            raise _line_error(number, f"names the attribute {quote(min(sparse))}, which is not declared")
     elif len(tokens) != len(readers):
-        # Weka passes over a comma too many.
+        # Weka ignores a spare comma.
         tokens = list(filter(None, tokens))
     if len(tokens) != len(readers):
-        raise _refusal(number, f"has {len(tokens)} values for {len(readers)} attributes")
+        raise _line_error(number, f"has {len(tokens)} values for {len(readers)} attributes")
     cells = []
     for token, read in zip([*tokens, weight], [*readers, _number], strict=True):
         try:
             cells.append("?" if token in ("?", "") else read(_unquoted(token)))
         except (ValueError, re.error):
-            raise _refusal(number, f"has {quote(token)}, which its @attribute line does not allow") from None
+            raise _line_error(
+                number, f"has {quote(token)}, which its @attribute line does not allow"
+            ) from None
     return cells

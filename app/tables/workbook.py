@@ -2,8 +2,6 @@
 
 import io
 import struct
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -21,53 +19,42 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from treestep.app.tables.archives import ZIP
-from treestep.app.tables.grid import Form, Grid, Line, fold
+from treestep.app.tables.archives import ARCHIVE_ERRORS, ZIP
+from treestep.app.tables.grid import FileFormat, Grid, Line
 from treestep.app.tables.header import filled
-from treestep.app.tables.old_excel import check_xls
+from treestep.app.tables.labels import fold
 from treestep.app.tables.phrases import quote, quotes
 from treestep.app.tables.reading import Reading
-from treestep.app.tables.unpacking import check_unpacked
+from treestep.app.tables.unpacking import check_xls, check_zipped_workbook
 from treestep.engine import InputError, SettingError
 
 
 def read_workbook(
-    data: bytes, reading: Reading, lay_out: Callable[[Iterator[Line], Form, int | str | None], Grid]
+    data: bytes, reading: Reading, lay_out: Callable[[Iterator[Line], FileFormat, int | str | None], Grid]
 ) -> Grid:
+    """`lay_out` is an argument because tables in an old store are laid out by the rules of their time."""
     try:
         if data.startswith(ZIP):
-            check_unpacked(data)
+            check_zipped_workbook(data)
         else:
             check_xls(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
-        form = Form("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
+        form = FileFormat("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
         grid = lay_out(_lines(sheet), form, reading.header)
     except InputError:
         raise
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        ExpatError,
-        EOFError,
-        RuntimeError,
-        OSError,
-        ValueError,
-        LookupError,
-        struct.error,
-    ):
+    except (*ARCHIVE_ERRORS, CalamineError, ExpatError, LookupError, struct.error):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document. "
             "Save the table as xlsx or CSV."
         ) from None
     if len(form.sheets) > 1 and not reading.sheet:
         others = [name for name in form.sheets if name != sheet.name]
-        return replace(
-            grid, notes=(f"Read the sheet {quote(sheet.name)}. There is also {quotes(others)}.", *grid.notes)
-        )
+        note = f"Read the sheet {quote(sheet.name)}. There is also {quotes(others)}."
+        return replace(grid, notes=(note, *grid.notes))
     return grid
 
 
@@ -111,11 +98,11 @@ def _lines(sheet: CalamineSheet) -> Iterator[Line]:
         for (top, left), (bottom, right) in sheet.merged_cell_ranges:
             if left == right and 0 <= left - sheet.start[1] < sheet.width:
                 merged[top].append((left - sheet.start[1], bottom))
-    running: dict[int, tuple[int, str]] = {}
+    merged_above: dict[int, tuple[int, str]] = {}
     for number, row in enumerate(sheet.iter_rows()):
         cells = [cell if isinstance(cell, str) else _text(cell) for cell in row]
-        running.update({column: (bottom, cells[column]) for column, bottom in merged.get(number, ())})
-        for column, (bottom, text) in running.items():
+        merged_above.update({column: (bottom, cells[column]) for column, bottom in merged.get(number, ())})
+        for column, (bottom, text) in merged_above.items():
             if number <= bottom:
                 cells[column] = text
         yield number + 1, cells

@@ -12,7 +12,7 @@ from folders import DATA
 from table_text import content, noted, read
 
 from treestep.app.tables import MOST_BYTES, Reading
-from treestep.app.tables.frames import read_frame
+from treestep.app.tables.result import read_frame
 from treestep.engine.errors import InputError, LimitError, SettingError
 
 ROWS = [

@@ -2,10 +2,10 @@
 
 import csv
 import io
+import json
 import random
 import unicodedata
 
-import orjson
 import pytest
 from folders import DATA
 from table_text import content, noted, read
@@ -107,7 +107,7 @@ def test_any_bytes_give_a_table_or_a_refusal():
             source = read(damaged(chance, samples))
         except InputError:
             continue
-        assert orjson.dumps(source.inspect())
+        assert json.dumps(source.inspect(), ensure_ascii=False).encode()
         assert table_csv(source)
         tables += 1
     assert tables > 100

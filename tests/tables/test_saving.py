@@ -13,7 +13,7 @@ from table_text import content, noted, read
 
 from treestep.app.tables import Reading
 from treestep.app.tables.files import read_grid
-from treestep.app.tables.outline import outline
+from treestep.app.tables.inspection import preview_file
 from treestep.engine import grow_table
 from treestep.engine.errors import InputError, LimitError
 
@@ -210,7 +210,7 @@ def test_an_archive_must_fit_the_limit_once_unpacked(pack, monkeypatch):
 
 
 def test_names_that_do_not_fit_can_be_joined_in_the_text():
-    found = outline(case("pasted_two_word_names.txt"), Reading())
+    found = preview_file(case("pasted_two_word_names.txt"), Reading())
     misfit, typed = found["misfit"], found["text"].split("\n")
     assert (len(misfit["names"]), misfit["width"], misfit["first_rows"][0][2]) == (7, 5, "Single")
     names = ["Tid", "Refund", "Marital Status", "Taxable Income", "Cheat"]
@@ -219,9 +219,9 @@ def test_names_that_do_not_fit_can_be_joined_in_the_text():
 
 
 def test_only_text_is_offered_for_editing():
-    assert outline(saved("gzip"), Reading())["text"] == text()
-    assert outline(saved("xlsx"), Reading())["text"] is None
-    assert outline(b"x,y\n" + b"1,a\n" * 60_000, Reading())["text"] is None
+    assert preview_file(saved("gzip"), Reading())["text"] == text()
+    assert preview_file(saved("xlsx"), Reading())["text"] is None
+    assert preview_file(b"x,y\n" + b"1,a\n" * 60_000, Reading())["text"] is None
 
 
 def test_orange_gives_each_column_its_type_and_role():

@@ -24,7 +24,7 @@ from treestep.app.tables import schema as guessing
 from treestep.app.tables.download import table_csv
 from treestep.app.tables.edits import Edit
 from treestep.app.tables.opening import pin_table, reading_before, store_edit
-from treestep.app.tables.result import interpret
+from treestep.app.tables.result import build_table
 from treestep.engine.errors import InputError
 
 
@@ -137,7 +137,7 @@ def test_a_stored_table_is_not_guessed_again(monkeypatch):
 )
 def test_a_table_stored_without_a_schema_keeps_its_target_and_task(text, target, task):
     grid = read(text).grid
-    table = interpret(grid, "old.csv", Reading(), schema_of(grid, grid)).table
+    table = build_table(grid, "old.csv", Reading(), schema_of(grid, grid)).table
     assert (table.target.name, table.task) == (target, task)
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from treestep.app.tables.grid import Line, fold, tidy
+from treestep.app.tables.grid import Line
 from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, usual_width
-from treestep.app.tables.labels import is_no_number
+from treestep.app.tables.labels import fold, is_no_number, tidy
 from treestep.app.tables.names import (
     is_answer_word,
     is_identifier_name,
@@ -37,8 +37,8 @@ def are_names(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     if any(map(is_quantity, cells)):
         return False
     above_numbers = any(is_quantity(cell) for row in rows[:3] for cell in row)
-    strangers = len(rows) > 3 and not any(a == b for row in rows for a, b in zip(cells, row, strict=True))
-    return above_numbers or (strangers and (len(cells) > 2 or any(map(is_target_name, cells))))
+    all_new = len(rows) > 3 and not any(a == b for row in rows for a, b in zip(cells, row, strict=True))
+    return above_numbers or (all_new and (len(cells) > 2 or any(map(is_target_name, cells))))
 
 
 def votes(cells: Sequence[str], below: Sequence[Line]) -> Votes:
@@ -84,7 +84,7 @@ def _is_numbering(cells: Sequence[str]) -> bool:
     return 1900 < first < 2100 or (from_zero and (len(heads) > 2 or any(map(is_target_name, cells))))
 
 
-def runs_sideways(lines: Sequence[Line]) -> bool:
+def is_transposed(lines: Sequence[Line]) -> bool:
     """As books print a short sample: a name and its values on each line, and the classes last."""
     rows = [[fold(cell) for cell in cells] for _, cells in lines[:_EVIDENCE]]
     width = len(rows[0])
@@ -92,12 +92,7 @@ def runs_sideways(lines: Sequence[Line]) -> bool:
         return False
     names = {row[0] for row in rows if not is_quantity(row[0]) and row[0] not in row[1:]}
     first, *others, classes = (set(row[1:]) for row in rows)
-    if (
-        len(names) < len(rows)
-        or 2 * len(classes) >= width
-        or len(classes) < 2
-        or any(map(is_no_number, classes))
-    ):
+    if len(names) < len(rows) or not 2 <= len(classes) < width / 2 or any(map(is_no_number, classes)):
         return False
     # Country, 2019, 2020 over two rows has this shape too, so the names must tell.
     telling = is_measure_name(rows[0][0]) or is_answer_word(rows[-1][0]) or rows[-1][0] == "y"

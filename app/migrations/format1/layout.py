@@ -6,16 +6,16 @@ from itertools import chain
 
 import numpy as np
 
-from treestep.app.migrations.format1.header import joined_names, runs_sideways, table_start, votes
-from treestep.app.migrations.format1.strays import stray_rows, subheadings
-from treestep.app.tables.grid import Form, Grid, Line, Texts, texts
+from treestep.app.migrations.format1.header import is_transposed, joined_names, table_start, votes
+from treestep.app.migrations.format1.strays import non_data_rows, subheadings
+from treestep.app.tables.grid import FileFormat, Grid, Line, Texts, texts
 from treestep.app.tables.header import is_quantity, usual_width
 from treestep.app.tables.layout import (
     SAMPLE,
     chosen_start,
+    collect_rows,
     first_lines,
     fitted_names,
-    gather,
     skipped_note,
     without_empty_columns,
 )
@@ -26,15 +26,14 @@ from treestep.engine import InputError, Ints
 _DITTO = ("〃", '-"-')
 
 
-def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid:
+def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -> Grid:
     rest = without_blanks(iter(lines), SAMPLE)
     sample = first_lines(rest)
     start = chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
     notes = [skipped_note(sample[:start], "above the table")] if start else []
-    if header == "auto" and runs_sideways(sample[start:]):
-        sample[start:] = enumerate(
-            map(list, zip(*(cells for _, cells in sample[start:]), strict=True)), sample[start][0]
-        )
+    if header == "auto" and is_transposed(sample[start:]):
+        columns = zip(*(cells for _, cells in sample[start:]), strict=True)
+        sample[start:] = enumerate(map(list, columns), sample[start][0])
     if header == "auto" and (joined := joined_names(sample[start][1], sample[start + 1 :])):
         start += 1
         sample[start] = sample[start][0], joined
@@ -46,16 +45,16 @@ def lay_out(lines: Iterable[Line], form: Form, header: int | str | None) -> Grid
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
-    cells, numbers, remarks = gather(chain(body, rest), names)
-    stray = stray_rows(cells, numbers, names)
-    if remarks := [*remarks, *zip(numbers[stray].tolist(), cells[stray].tolist(), strict=True)]:
+    cells, numbers, remarks = collect_rows(chain(body, rest), names)
+    non_data = non_data_rows(cells, numbers, names)
+    if remarks := [*remarks, *zip(numbers[non_data].tolist(), cells[non_data].tolist(), strict=True)]:
         notes.append(skipped_note(sorted(remarks), "as no part of the table"))
-        cells, numbers = cells[~stray], numbers[~stray]
+        cells, numbers = cells[~non_data], numbers[~non_data]
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
     if any(cell.strip() in _DITTO for _, row in body[1:] for cell in row):
         cells = _dittos_filled(cells)
-    return without_empty_columns(*_stacked(names, cells, numbers, notes), form, notes)
+    return without_empty_columns(*_stack_blocks(names, cells, numbers, notes), form, notes)
 
 
 def _without_comment_mark(names: list[str]) -> list[str]:
@@ -73,7 +72,9 @@ def _dittos_filled(cells: Texts) -> Texts:
     return np.take_along_axis(cells, np.maximum.accumulate(own), axis=0)
 
 
-def _stacked(names: list[str], cells: Texts, lines: Ints, notes: list[str]) -> tuple[list[str], Texts, Ints]:
+def _stack_blocks(
+    names: list[str], cells: Texts, lines: Ints, notes: list[str]
+) -> tuple[list[str], Texts, Ints]:
     """To save paper, a narrow table is printed in blocks side by side, each under the same names."""
     used = [index for index, name in enumerate(names) if name.strip()]
     own = list(dict.fromkeys(named := [names[index].strip() for index in used]))

@@ -7,11 +7,11 @@ import numpy as np
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.names import is_prose_name, is_target_name, is_weight_name
 from treestep.app.tables.schema import Schema, guess_schema
-from treestep.app.tables.targets import DECLARED, LAST, Scores
+from treestep.app.tables.targets import DECLARED, LAST, TargetScores
 
 
 def schema_of(grid: Grid, original: Grid) -> Schema:
-    """Types went by the edited cells; roles and the task by the original's, where it had any."""
+    """Version 0.1 took types from the edited cells, and roles and the task from the original ones."""
     now = guess_schema(grid)
     before = now if original is grid else guess_schema(original)
     columns = []
@@ -24,11 +24,11 @@ def schema_of(grid: Grid, original: Grid) -> Schema:
         if own.scores is None:
             scores = None
         elif is_target_name(name):
-            scores = Scores(DECLARED, DECLARED)
+            scores = TargetScores(DECLARED, DECLARED)
         elif counts or column.dates or is_prose_name(name):
-            scores = Scores(-1, LAST if len(grid.names) == 2 else None)
+            scores = TargetScores(-1, LAST if len(grid.names) == 2 else None)
         else:
-            scores = Scores(min(own.scores.anywhere, 0), LAST if own.scores.as_last else None)
+            scores = TargetScores(min(own.scores.anywhere, 0), LAST if own.scores.as_last else None)
         style = now[0].columns[index].style
         columns.append(replace(own, style=style, classes=classes if len(known) else None, scores=scores))
     return Schema(tuple(columns))
