@@ -84,22 +84,18 @@ def _parts(grid: Grid, column: Column, rows: Ints) -> NDArray[np.int8]:
         raise grid.wrong_cell(column.name, row, "a row's part is train, validation or test", "parts")
     if parts.all():
         raise InputError(
-            f"No row is marked train in {quote(column.name)}, so there is nothing to grow on.",
-            setting="parts",
+            f"No row is marked train in {quote(column.name)}, so there is nothing to grow on.", "parts"
         )
     return parts
 
 
 def _check_target(target: Column) -> None:
+    name, classes = quote(target.name), len(target.categories or ())
     if target.categories is None and np.abs(target.values).max() >= LARGEST:
-        raise InputError(
-            f"The target {quote(target.name)} has numbers too large to square (1e100 or more).",
-            setting="target",
-        )
-    if len(target.categories or ()) > MOST_CLASSES:
+        raise InputError(f"The target {name} has numbers too large to square (1e100 or more).", "target")
+    if classes > MOST_CLASSES:
         raise LimitError(
-            f"The target {quote(target.name)} has {len(target.categories or ()):,} different values; "
-            f"the limit is {MOST_CLASSES} classes. "
+            f"The target {name} has {classes:,} different values; the limit is {MOST_CLASSES} classes. "
             "Choose another target, or for numbers set task=regression.",
             setting="target",
         )

@@ -134,8 +134,7 @@ def _chosen_separator(given: str) -> str:
     separator = SEPARATORS.get(given.lower(), "\t" if given == "\\t" else given)
     if len(separator) != 1 or separator in '"\r\n':
         raise SettingError(
-            f"separator must be one character or {', '.join(SEPARATORS)}, not {quote(given)}.",
-            setting="separator",
+            f"separator must be one character or {', '.join(SEPARATORS)}, not {quote(given)}.", "separator"
         )
     return separator
 

@@ -11,11 +11,10 @@ from treestep.app.tables.labels import fold, is_no_number, tidy
 from treestep.app.tables.names import is_answer_word, is_identifier_name, is_thing_name
 from treestep.app.tables.numbers import read_amount
 
-COMMENT_MARKS = ("#", "//", "%")
 _COMPARED_ROWS = 60
 _MOST_TITLE_LINES = 20
 # <5 and 3+ are as likely in a row as over a column of counts.
-_ROUGH_NUMBER = re.compile(r"\W*\d")
+ROUGH_NUMBER = re.compile(r"\W*\d")
 
 
 class Evidence(NamedTuple):
@@ -61,7 +60,7 @@ def compare_line(cells: Sequence[str], lines: Sequence[Line]) -> Evidence:
             continue
         if 2 * sum(map(is_quantity, column[:12])) > len(column[:12]):
             found["numbers"] += is_quantity(cell) or cell in column
-            found["words_over_numbers"] += not (is_quantity(cell) or _ROUGH_NUMBER.match(cell))
+            found["words_over_numbers"] += not (is_quantity(cell) or ROUGH_NUMBER.match(cell))
         elif cell in column:
             found["labels"] += 1
             continue
@@ -104,7 +103,7 @@ def _numbers_are_names(cells: Sequence[str], found: Evidence) -> bool:
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    return cells[0].lstrip().startswith(COMMENT_MARKS)
+    return cells[0].lstrip().startswith(("#", "//", "%"))
 
 
 def table_start(lines: Sequence[Line]) -> int:
@@ -133,14 +132,14 @@ def table_start(lines: Sequence[Line]) -> int:
             if not evident or len(below) < 2 or any(map(is_answer_word, upper)):
                 break
         if len(cells) == width and filled(with_group_names(upper, cells)[1:]) >= fullest - 1:
-            new = found.new_labels == filled(cells) and _are_repetitive(below, width)
+            new = found.new_labels == filled(cells) and labels_repeat(below, width)
             set_off = not whole and (marked or next_number - number > below[0][0] - next_number)
             if found.shows_names or new or (set_off and not (found.numbers or found.labels)):
                 start = at
     return start
 
 
-def _are_repetitive(lines: Sequence[Line], width: int) -> bool:
+def labels_repeat(lines: Sequence[Line], width: int) -> bool:
     """Whether labels repeat in every column. Only then does a line of new labels suggest names."""
     rows = [cells for _, cells in lines[:_COMPARED_ROWS] if len(cells) == width]
     return len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))

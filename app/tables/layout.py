@@ -126,8 +126,7 @@ def chosen_start(sample: list[Line], header: int) -> int:
         if number == header:
             return position
     raise SettingError(
-        f"header: line {header} is empty, or not among the first {SAMPLE} lines of the file.",
-        setting="header",
+        f"header: line {header} is empty, or not among the first {SAMPLE} lines of the file.", "header"
     )
 
 

@@ -6,14 +6,10 @@ _TARGET_NAMES = {"class", "target", "label", "outcome", "species"}
 _WEIGHT_NAMES = {"count", "counts", "frequency", "freq", "weight", "weights", "sample weight", "n"}
 
 _ANSWERS = _TARGET_NAMES | {"classification", "decision", "result", "diagnosis", "survived", "churn", "play"}
+# Two columns with these names may hold class counts.
 CLASS_PAIRS = (
-    {"yes", "no"},
-    {"plus", "minus"},
-    {"+", "-"},
-    {"+", "−"},
-    {"positive", "negative"},
-    {"pos", "neg"},
-    {"good", "bad"},
+    *({"yes", "no"}, {"plus", "minus"}, {"+", "-"}, {"+", "−"}),
+    *({"positive", "negative"}, {"pos", "neg"}, {"good", "bad"}),
 )
 
 _ID_WORDS = {"id", "uuid", "guid"}

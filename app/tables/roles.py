@@ -84,8 +84,7 @@ def _corrected(
     if reading.decimal is not None:
         if reading.decimal.lower() not in _MARKS:
             raise SettingError(
-                f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.",
-                setting="decimal",
+                f"decimal must be . or , (or point or comma), not {quote(reading.decimal)}.", "decimal"
             )
         style = replace(style, mark=_MARKS[reading.decimal.lower()], basis="chosen")
     if reading.date_order != "auto" and (style.type == "dates" or style.order != "auto"):

@@ -15,7 +15,7 @@ from treestep.app.tables.labels import is_no_number, match_labels, merge_spellin
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
 from treestep.app.tables.phrases import file_name, quote, quotes
 from treestep.app.tables.quantities import Style, file_style
-from treestep.app.tables.reading import Reading
+from treestep.app.tables.reading import AUTOMATIC, Reading
 from treestep.app.tables.result import ReadTable
 from treestep.engine import Column, Floats, InputError, Ints, LimitError, Part, Table
 
@@ -98,22 +98,22 @@ def _second_grid(first: ReadTable, data: bytes) -> Grid:
     """A few rows say little about their layout, so several are tried until one fits the first table."""
     wanted = [column.name for column in first.table.features]
     alike = Reading(separator=first.grid.form.separator or ",", encoding=first.reading.encoding)
-    grids, errors = [], []
-    for reading in (Reading(), replace(alike, header=1), Reading(header=None), replace(alike, header=None)):
+    grids, errors = [], {}
+    for reading in (AUTOMATIC, replace(alike, header=1), Reading(header=None), replace(alike, header=None)):
         try:
             grids.append(read_grid(data, reading))
         except LimitError:
             raise
         except InputError as error:
-            errors.append((reading, error))
+            errors[reading] = error
             continue
         if grids[-1].form.has_names and all(grids[-1].locate(name) is not None for name in wanted):
             return grids[-1]
     for grid in grids:
         if placed := _named_like(first, grid):
             return placed
-    if errors and errors[0][0] == Reading():
-        raise errors[0][1]
+    if AUTOMATIC in errors:
+        raise errors[AUTOMATIC]
     absent = [name for name in wanted if grids[0].locate(name) is None]
     raise InputError(
         f"There is no column {quotes(absent or wanted)}. The columns are {quotes(grids[0].names, 12)}."

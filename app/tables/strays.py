@@ -6,19 +6,18 @@ from itertools import chain, islice
 from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treestep.app.tables.grid import Line, Texts, distinct, texts
 from treestep.app.tables.header import compare_line, filled, is_comment, is_quantity
 from treestep.app.tables.numbers import read_amount
-from treestep.engine import Ints
+from treestep.engine import Bools, Ints
 
 # How many lines below a table may be working or footnotes.
 _MOST_LINES = 20
-_FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
+FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
 _RULED = re.compile(r"([-=_.])(?: ?\1){2,}|[…⋮]?")
 # A unit in brackets, a question, or a survey's code for one.
-_HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
+HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
 _SUMMARY = re.compile(
     r"(?:grand |class |overall )?(?:(?P<sum>totals?|sum|summe|gesamt|合計|合计)"
     r"|(?P<mean>average|avg|mean|mittelwert|durchschnitt|moyenne|promedio)"
@@ -56,21 +55,21 @@ def _with_positions(cells: list[str]) -> Iterator[tuple[int, str]]:
 def is_subheading(cells: list[str], below: Sequence[Line]) -> bool:
     """Whether a line under the names gives units or questions. A row may have words for numbers too."""
     found, cells = compare_line(cells, below), [cell.strip() for cell in cells]
-    signs = sum(bool(_HEADING.fullmatch(cell) or read_amount(f"1 {cell}")) for cell in filter(None, cells))
+    signs = sum(bool(HEADING.fullmatch(cell) or read_amount(f"1 {cell}")) for cell in filter(None, cells))
     return found.shows_names and signs + (not cells[-1]) > 1
 
 
 def is_remark(cells: list[str]) -> bool:
     """Whether a line of the wrong width is a comment, or may prove to be a footnote."""
     lone = len(cells) == 1 and not is_quantity(cells[0])
-    return lone or is_comment(cells) or _FOOTNOTE.match(cells[0].lstrip()) is not None
+    return lone or is_comment(cells) or FOOTNOTE.match(cells[0].lstrip()) is not None
 
 
 def is_summary_name(cell: str) -> bool:
     return _SUMMARY.fullmatch(cell) is not None
 
 
-def non_data_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
+def non_data_rows(cells: Texts, numbers: Ints, names: list[str]) -> Bools:
     """Which lines are as wide as a row, but are not data."""
     non_data = np.zeros(len(cells), dtype=bool)
     if len(names) < 2:
@@ -102,7 +101,7 @@ def _is_unlike(line: list[str], above: Texts, rows: Sequence[Line]) -> bool:
     figures = all(map(is_quantity, filter(None, line[1:])))
     if figures and (is_summary_name(line[0]) or (not line[0] and _sums_up(line, above))):
         return True
-    if not line[-1] and (found.words_over_numbers or _FOOTNOTE.match(line[0])):
+    if not line[-1] and (found.words_over_numbers or FOOTNOTE.match(line[0])):
         return True
     # A remark, or a line of another table.
     wordy = filled(line) == 1 or found.words_over_numbers > 1
@@ -113,7 +112,7 @@ def _is_footer(cells: Texts, row: int) -> bool:
     """For a line right below the rows. Its label is not enough: Average is also a level, Total a brand."""
     label, *others = line = cells[row].tolist()
     if not any(others):
-        return label.count(" ") > max(1, *np.strings.count(cells[:2, 0], " ")) or bool(_FOOTNOTE.match(label))
+        return label.count(" ") > max(1, *np.strings.count(cells[:2, 0], " ")) or bool(FOOTNOTE.match(label))
     if not is_summary_name(label) or not all(map(is_quantity, filter(None, others))):
         return False
     counts = any(
@@ -129,7 +128,7 @@ def _sums_up(line: list[str], above: Texts, evidence: int = 0) -> bool:
     if named and not named.lastgroup:
         return False
     statistic = fmean if named and named["mean"] else sum
-    for at, own in enumerate(map(_number, line)):
+    for at, own in enumerate(map(cell_number, line)):
         if own is None or not (column := _numbers(above[:, at])):
             continue
         places = next((places for places in range(6) if round(own, places) == own), 6)
@@ -144,10 +143,10 @@ def _sums_up(line: list[str], above: Texts, evidence: int = 0) -> bool:
 def _numbers(cells: Texts) -> list[float]:
     """Each different cell is read once."""
     spellings, codes = distinct(cells)
-    values = np.array(list(map(_number, spellings)), dtype=float)[codes]
+    values = np.array(list(map(cell_number, spellings)), dtype=float)[codes]
     return list(values[~np.isnan(values)].tolist())
 
 
-def _number(text: str) -> float | None:
+def cell_number(text: str) -> float | None:
     amount = read_amount(text)
     return amount and (amount.point or amount.comma or 0.0)

@@ -21,7 +21,7 @@ from treestep.app.tables.limits import MEGABYTE, check_spread, check_unpacked_si
 
 # The address of an xlsx cell that is not empty.
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
-_SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})""")
+_SHARED_TEXT_CELL = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})""")
 
 # The types of record in an xls file (BIFF8).
 _SHEET_START, _EXTENT, _TEXTS, _CONTINUE, _SHARED_TEXT, _NUMBER_RUN = 0x809, 0x200, 0xFC, 0x3C, 0xFD, 0xBD
@@ -63,7 +63,8 @@ def _check_xlsx_sheet(file: IO[bytes], shared: list[int]) -> None:
         found = _ADDRESS.findall(block)
         columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
         rows = max([rows, *(int(digits) for digits in {digits for _, digits in found})])
-        text += sum(shared[index] for index in map(int, _SHARED_TEXT.findall(block)) if index < len(shared))
+        used = map(int, _SHARED_TEXT_CELL.findall(block))
+        text += sum(shared[index] for index in used if index < len(shared))
         check_spread(rows * columns, rows)
         check_unpacked_size(text)
 

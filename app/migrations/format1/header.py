@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from treestep.app.tables.grid import Line
-from treestep.app.tables.header import COMMENT_MARKS, filled, is_quantity, usual_width
+from treestep.app.tables.header import filled, is_comment, is_quantity, labels_repeat, usual_width
 from treestep.app.tables.labels import fold, is_no_number, tidy
 from treestep.app.tables.names import (
     is_answer_word,
@@ -110,18 +110,13 @@ def table_start(lines: Sequence[Line]) -> int:
     width = usual_width(lines)
     fills = sorted(filled(cells) for _, cells in lines)
     fullest = fills[len(fills) * 3 // 4] if len(fills) > 20 else fills[-1]
-    for position in range(len(lines) - 1):
-        if not _is_preamble(lines[position], lines[position + 1 :], width, fullest):
-            return position
-    return 0
+    preamble = (_is_preamble(line, lines[at + 1 :], width, fullest) for at, line in enumerate(lines[:-1]))
+    return next((at for at, skipped in enumerate(preamble) if not skipped), 0)
 
 
 def stands_apart(cells: Sequence[str], below: Sequence[Line]) -> bool:
     """Whether a line is words that no row below has, though those repeat their own or hold numbers."""
-    rows = [row for _, row in below[:_EVIDENCE] if len(row) == len(cells)]
-    found = votes(cells, below)
-    # In a column whose labels seldom repeat, a new word is no surprise.
-    repeats = len(rows) > 2 and all(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=True))
+    found, repeats = votes(cells, below), labels_repeat(below, len(cells))
     named = is_answer_word(cells[-1]) or is_thing_name(cells[0].strip())
     return filled(cells) > 1 and not found.row and (repeats or named or found.headed_numbers > 0)
 
@@ -162,8 +157,8 @@ def _is_preamble(line: Line, below: Sequence[Line], width: int, fullest: int) ->
         # ",y" heads two columns, and "1.5," is a row with a gap.
         text = next(cell for cell in cells if cell.strip())
         return not (len(cells) == width and (is_quantity(text) or (width == 2 and not cells[0].strip())))
-    commented = cells[0].lstrip().startswith(COMMENT_MARKS) and len(cells[0].strip()) > 1
-    if commented and (len(cells) != width or below[0][1][0].lstrip().startswith(COMMENT_MARKS)):
+    commented = is_comment(cells) and len(cells[0].strip()) > 1
+    if commented and (len(cells) != width or is_comment(below[0][1])):
         return True
     if _is_title(line, below):
         return True

@@ -1,27 +1,21 @@
 """Lines among the rows that are not data: units, repeated names, comments, totals and footnotes."""
 
-import re
 from collections.abc import Callable
 from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treestep.app.migrations.format1.header import are_names, votes
 from treestep.app.tables.grid import Line, Texts, texts
-from treestep.app.tables.header import filled, is_quantity
+from treestep.app.tables.header import ROUGH_NUMBER, filled, is_quantity
 from treestep.app.tables.labels import fold, is_no_number
 from treestep.app.tables.names import words
 from treestep.app.tables.numbers import read_amount
 from treestep.app.tables.quantities import Style, plain_numbers
-from treestep.engine import Ints
+from treestep.app.tables.strays import FOOTNOTE, HEADING, cell_number
+from treestep.engine import Bools, Ints
 
-_FOOTNOTE = re.compile(r"[*†]+ ?\w|\w+ ?: |\(?[a-z]\) \w+ \w")
-# <5 and 20ish stand in a row, not in a heading.
-_ROUGH_NUMBER = re.compile(r"\W*\d")
-# A unit in brackets, a question, or a survey's code for one.
-_HEADING = re.compile(r"[(\[{].+[)\]}]|.*\w ?\?|Q\w*\d")
 _MOST_LINES = 9
 Statistic = Callable[[list[float]], float]
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计"}
@@ -43,19 +37,19 @@ def subheadings(body: list[Line]) -> int:
     while count < 2 and len(body) > count + 2:
         cells = [cell.strip() for cell in body[count][1]]
         found = votes(cells, body[count + 1 :])
-        if found.row or found.headed_numbers < 2 or any(map(_ROUGH_NUMBER.match, cells)):
+        if found.row or found.headed_numbers < 2 or any(map(ROUGH_NUMBER.match, cells)):
             break
         # A row may have words for numbers too: sick, sick, Resit.
         varied = found.headed_numbers > 2 and len(set(cells)) == len(cells)
         if not varied and not any(
-            _HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells
+            HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells
         ):
             break
         count += 1
     return count
 
 
-def non_data_rows(cells: Texts, numbers: Ints, names: list[str]) -> NDArray[np.bool_]:
+def non_data_rows(cells: Texts, numbers: Ints, names: list[str]) -> Bools:
     """Which lines are as wide as a row, but are not data."""
     non_data = np.zeros(len(cells), dtype=bool)
     first = cells[:, 0]
@@ -87,9 +81,9 @@ def _is_footer(cells: Texts, row: int, after_gap: bool) -> bool:
     if _is_total(cells, row):
         return True
     firsts = cells[:row, 0][:20].tolist()
-    if _FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, firsts[:2])):
+    if FOOTNOTE.match(text) and not any(map(FOOTNOTE.match, firsts[:2])):
         return not any(others) or (after_gap and not _shares_a_cell(cells, row))
-    if all(map(is_quantity, firsts[:2])) and not others[-1] and not _ROUGH_NUMBER.match(text):
+    if all(map(is_quantity, firsts[:2])) and not others[-1] and not ROUGH_NUMBER.match(text):
         # Entropy, 0.92 below a column of numbers.
         return all(map(is_quantity, filter(None, others))) and (after_gap or not _shares_a_cell(cells, row))
     sentence = text.count(" ") > max(1, *(first.count(" ") for first in firsts[:2]))
@@ -178,7 +172,7 @@ def _named_statistic(cells: Texts, row: int) -> Statistic | None:
     """What a line's one label names, if it stands before the figures and no row above has it."""
     label, *others = [text for text in cells[row].tolist() if text] or [""]
     named = [word for word in words(label) if word not in _QUALIFIERS]
-    if len(named) != 1 or named[0] not in _STATISTICS or any(_number(text) is None for text in others):
+    if len(named) != 1 or named[0] not in _STATISTICS or any(cell_number(text) is None for text in others):
         return None
     return None if (cells[:row] == label).any() else _STATISTICS[named[0]]
 
@@ -190,7 +184,7 @@ def _all_are(figures: list[_Figure], statistic: Statistic) -> bool:
 def _figures(cells: Texts, row: int) -> list[_Figure]:
     figures = []
     for at, text in enumerate(cells[row].tolist()):
-        if (own := _number(text)) is not None:
+        if (own := cell_number(text)) is not None:
             places = next((places for places in range(6) if round(own, places) == own), 6)
             figures.append(_Figure(own, places, _numbers(cells[:row, at])))
     return figures
@@ -199,10 +193,5 @@ def _figures(cells: Texts, row: int) -> list[_Figure]:
 def _numbers(cells: Texts) -> list[float]:
     values = plain_numbers(cells, Style(".", "chosen", "auto"))
     if values is None:
-        return [number for number in map(_number, cells.tolist()) if number is not None]
+        return [number for number in map(cell_number, cells.tolist()) if number is not None]
     return list(values[~np.isnan(values)].tolist())
-
-
-def _number(text: str) -> float | None:
-    amount = read_amount(text)
-    return amount and (amount.point or amount.comma or 0.0)
