@@ -48,7 +48,7 @@ async def static_file(request: Request) -> Response:
     media_type = MEDIA_TYPES.get(PurePosixPath(name).suffix)
     if media_type is None or not _SAFE_NAME.fullmatch(name):
         raise HTTPException(404)
-    file = _files.get((name, wanted)) or await run_in_threadpool(_load, name)
+    file = _files.get((name, wanted)) or await _load(name)
     headers = {
         "Cache-Control": IMMUTABLE if wanted == file.version else "no-cache",
         "ETag": f'W/"{file.version}"',
@@ -61,7 +61,7 @@ async def static_file(request: Request) -> Response:
     return Response(file.content, 200, headers, media_type)
 
 
-def _load(name: str) -> _File:
+async def _load(name: str) -> _File:
     try:
         content = front_end().bundles[name] if name in (MODULES, SHEETS) else static_bytes(name)
     except OSError:
@@ -69,6 +69,10 @@ def _load(name: str) -> _File:
     current = version(content)
     if name.endswith((".png", ".woff2")):
         return _File(current, content, None)
+    return _files.get((name, current)) or await run_in_threadpool(_compress, name, current, content)
+
+
+def _compress(name: str, current: str, content: bytes) -> _File:
+    key = (name, current)
     with _compressing:
-        key = (name, current)
         return _files.get(key) or _files.put(key, _File(current, content, gzip.compress(content, 6)))

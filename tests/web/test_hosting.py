@@ -164,7 +164,7 @@ def test_a_killed_server_loses_no_table_that_it_acknowledged(client, web):
 @pytest.fixture
 def proxied(tmp_path):
     """The address of treestep behind nginx, set up with the recipe in the docs."""
-    manual = doc("hosting.md")
+    manual = doc("guides/hosting.md")
     [recipe] = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
     with listen("127.0.0.1", 0) as probe:
         port = probe.getsockname()[1]

@@ -12,13 +12,14 @@ from urllib.parse import urlencode
 import typer
 
 from treestep.app.api.routes import all_routes
-from treestep.app.cli.commands import FILE_HELP, Given, TestTable, is_example, read_file, with_flags
+from treestep.app.cli.commands import FILE_HELP, Given, TestTable, with_flags
 from treestep.app.core.importing import fast_imports
 from treestep.app.core.terminal import note, printable, show
 from treestep.app.examples import FIRST_EXAMPLE
 from treestep.app.query import SETTINGS, Query
 from treestep.app.study import keep_source
 from treestep.app.tables import keep_table, open_table, read_table, store_table, with_test_rows
+from treestep.app.tables.local import is_example, read_file
 from treestep.app.web.hosting import DEFAULT_PORT, Hosting, checked_public_url, is_loopback, listen
 from treestep.app.web.jobs.processes import ProcessPool
 from treestep.app.web.jobs.tasks import MAX_THREAD_BYTES
