@@ -1,43 +1,10 @@
 """Why two trees decide differently on the same rows. Each cause is named with the figures that show it."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import Literal, NamedTuple, get_args
-
-import numpy as np
-
+from treestep.app.compare import c45
+from treestep.app.compare.reason import Finding, foremost
 from treestep.app.compare.sides import Side
 from treestep.app.core.numbers import amount, apart, count, exact, figure
 from treestep.app.core.text import bold, series
-from treestep.app.explain import phrases
-from treestep.engine import FitContext
-from treestep.engine.algorithms import c45
-from treestep.engine.splitter import evaluate_splits
-
-# Where each tree offers a cause, the earlier one here is named: a rule that bars a split before a preference.
-Cause = Literal[
-    "chosen by hand",
-    "stopping",
-    "binary or multiway",
-    "missing values",
-    "zero gain",
-    "criterion",
-    "threshold rule",
-    "tie",
-    "pruning",
-    "different rows",
-]
-
-
-class Finding(NamedTuple):
-    cause: Cause
-    # Marked with `bold`.
-    evidence: str
-
-
-def foremost(findings: Iterable[Finding | None]) -> Finding | None:
-    """The cause to name, which must not depend on which tree is A."""
-    return min(filter(None, findings), key=lambda found: get_args(Cause).index(found.cause), default=None)
 
 
 def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
@@ -48,23 +15,10 @@ def diagnose(a: Side, b: Side, *, same_groups: bool) -> Finding:
             "chosen by hand", " ".join("In {}, this {} was chosen by hand.".format(*w) for w in what)
         )
     if a.node.split and b.node.split:
-        return _threshold_rule(a, b) if same_groups else _behind_c45(a, b, _two_splits(a, b))
+        return _threshold_rule(a, b) if same_groups else c45.blame_leaf_minimum(a, b, _two_splits(a, b))
     if a.node.split or b.node.split:
-        return _behind_c45(a, b, _one_stops(*((b, a) if a.node.split else (a, b))))
+        return c45.blame_leaf_minimum(a, b, _one_stops(*((b, a) if a.node.split else (a, b))))
     return _tied_leaf(a, b)
-
-
-def _behind_c45(a: Side, b: Side, found: Finding) -> Finding:
-    """Two trees of C4.5 score a split differently only through their limits on a branch's rows."""
-    own, theirs = (side.trace.settings.min_samples_leaf or 0 for side in (a, b))
-    if not (a.is_c45 and b.is_c45) or own == theirs or found.cause == "stopping":
-        return found
-    return Finding(
-        "stopping",
-        f"{a.name} needs {count(own, 'row')} in a branch and {b.name} needs {amount(theirs)}, so they try "
-        "different splits. That changes C4.5's penalty for thresholds and its average gain. "
-        + found.evidence,
-    )
 
 
 def _tied_leaf(a: Side, b: Side) -> Finding:
@@ -85,8 +39,8 @@ def _tied_leaf(a: Side, b: Side) -> Finding:
 
 def _threshold_rule(a: Side, b: Side) -> Finding:
     def rule(side: Side) -> str:
-        if side.is_c45:
-            return "takes the table's largest value that is not above the midpoint"
+        if side.algorithm.corrects_gain:
+            return c45.THRESHOLD_RULE
         if side.trace.settings.thresholds == "observed":
             return "takes the largest value on the node's left side"
         return "cuts halfway between two values"
@@ -105,7 +59,7 @@ def _one_stops(leaf: Side, other: Side) -> Finding:
         "gain too small": f"asks for a gain of {exact(settings.min_gain or 0)}, which its best split misses",
         "pure": "counts the node as pure, within C4.5's tolerance",
     }
-    if node.samples < leaf.trace.algorithm.least(settings.min_samples_split):
+    if node.samples < leaf.algorithm.least(settings.min_samples_split):
         needed = count(settings.min_samples_split or 0, "row")
         limits["too few rows"] = f"needs {needed} to split, and has {amount(node.samples)}"
     enough = node.stop == "gain too small" and leaf.trial(other.question).gain >= (settings.min_gain or 0)
@@ -119,12 +73,12 @@ def _one_stops(leaf: Side, other: Side) -> Finding:
             "zero gain",
             f"No split gains anything here. {leaf.name} stops; {other.name} splits anyway, on {other.split}.",
         )
-    if node.stop == "no gain" and leaf.is_c45 and (penalised := _penalised(leaf, other)):
+    if node.stop == "no gain" and (penalised := c45.penalty_cancels_gain(leaf, other)):
         return penalised
     if node.stop != "no gain" or leaf.trial(other.question).gain > leaf.slack:
         return _not_allowed(leaf, other)
-    if leaf.is_c45 and leaf.gaps(other.question.column):
-        return _missing_values(leaf, other, other)
+    if leaf.algorithm.shares_missing and leaf.gaps(other.question.column):
+        return c45.missing_values(leaf, other, other)
     gained = f"by {other.measure}, {other.split} scores {figure(other.trial(other.question).score)}"
     return Finding(
         "criterion", f"By {leaf.measure}, no split gains anything, so {leaf.name} stops. But {gained}."
@@ -134,8 +88,8 @@ def _one_stops(leaf: Side, other: Side) -> Finding:
 def _two_splits(a: Side, b: Side) -> Finding:
     """Each tree scores both splits: one that prefers the other's was kept from making it."""
     column = a.question.column
-    if column == b.question.column and a.is_c45 != b.is_c45 and a.gaps(column):
-        return _missing_values(a, b, a)
+    if column == b.question.column and c45.treat_missing_differently(a, b, column):
+        return c45.missing_values(a, b, a)
     if column == b.question.column and {a.question.kind, b.question.kind} == {"categories", "subset"}:
         return _branches(*((a, b) if a.question.kind == "subset" else (b, a)))
     scores = [
@@ -148,9 +102,7 @@ def _two_splits(a: Side, b: Side) -> Finding:
         if theirs >= own - side.slack
     )
     ties = (_tie(side, other, own) for side, other, own, theirs in scores if theirs >= own - side.slack)
-    corrected = (
-        _turned_by_corrections(side, other) for side, other, *_ in scores if side.is_c45 and not other.is_c45
-    )
+    corrected = (c45.corrections_decide(side, other) for side, other, *_ in scores)
     if found := barred or foremost(ties) or foremost(corrected):
         return found
     told = [
@@ -182,37 +134,9 @@ def _barred(side: Side, other: Side) -> Finding | None:
 
 def _not_allowed(side: Side, other: Side) -> Finding:
     """Which of `side`'s rules keeps it from the other's split."""
-    column = other.question.column
-    found = _barred(side, other) or _penalised(side, other)
-    if found:
+    if found := _barred(side, other) or c45.why_excluded(side, other):
         return found
-    candidate = side.trace.candidate(side.node.id, column)
-    if candidate and candidate.excluded == "below average":
-        average = side.trace.average_gain(side.node.id)
-        bar = (
-            "has too many values to be averaged"
-            if average is None
-            else "gains {}, below the average of {}".format(*apart(candidate.gain, average))
-        )
-        return Finding(
-            "criterion", f"{other.column} {bar}, so C4.5 in {side.name} leaves it out of the running."
-        )
-    if side.is_c45 != other.is_c45 and side.gaps(column):
-        return _missing_values(side, other, other)
-    if side.is_c45 and candidate and candidate.gain >= side.trial(other.question).gain - side.slack:
-        return Finding(
-            "criterion",
-            f"{other.split} has the larger gain ratio, but C4.5 in {side.name} picks each column's "
-            "threshold by gain alone, which gives "
-            f"{bold(phrases.split_name(side.trace, candidate.question))}.",
-        )
-    if side.is_c45:
-        return Finding(
-            "threshold rule",
-            f"C4.5 in {side.name} never cuts between values within 0.00001 of each other, "
-            f"as {other.split} does.",
-        )
-    if not candidate:
+    if not side.trace.candidate(side.node.id, other.question.column):
         return Finding(
             "stopping",
             f"{side.name} stops here ({side.node.stop}). {other.name} goes on, with {other.split}.",
@@ -252,69 +176,18 @@ def _branches(binary: Side, multiway: Side) -> Finding:
 
 
 def _too_few_rows(side: Side, other: Side) -> Finding | None:
-    trial, least = side.trial(other.question), side.trace.settings.min_samples_leaf or 0
+    trial = side.trial(other.question)
     sizes = sorted(branch.samples for branch in trial.branches if branch.samples)
     if len(sizes) < 2:
         return None
-    if side.is_c45 and other.question.kind == "threshold":
-        least = float(c45.smallest_side(np.array(trial.known.samples), side.trace.context.class_count, least))
-    # C4.5 asks it of only two branches.
-    smallest = sizes[-2] if side.is_c45 else sizes[0]
-    if smallest >= side.trace.algorithm.least(least):
+    smallest, least = sizes[0], side.trace.settings.min_samples_leaf or 0
+    if side.algorithm.corrects_gain:
+        # C4.5 needs only the two largest branches to be large enough.
+        smallest, least = sizes[-2], c45.min_branch_rows(side, trial)
+    if smallest >= side.algorithm.least(least):
         return None
     return Finding(
         "stopping",
         f"{other.name}'s split on {other.split} leaves a branch with {count(smallest, 'row')}, "
         f"and {side.name} needs {amount(least)} there.",
-    )
-
-
-def _penalised(side: Side, other: Side) -> Finding | None:
-    candidate = side.trace.candidate(side.node.id, other.question.column)
-    if not candidate or candidate.excluded != "penalty":
-        return None
-    trial = side.trial(candidate.question)
-    if trial.gain + trial.penalty <= side.slack:
-        return None
-    return Finding(
-        "criterion",
-        f"C4.5 in {side.name} takes {figure(trial.penalty)} off the gain of {other.column} for having tried "
-        f"{count(trial.cuts, 'threshold')}, which leaves nothing of its "
-        f"{figure(trial.gain + trial.penalty)}.",
-    )
-
-
-def _turned_by_corrections(side: Side, other: Side) -> Finding | None:
-    """Where the plain gain ratio prefers the other's split, so that C4.5's corrections decided."""
-    trace = side.trace
-    plain = FitContext(trace.table, replace(trace.settings, algorithm="id3"), trace.context.training)
-    questions = (side.question, other.question)
-    gappy = next((s for s in (other, side) if side.gaps(s.question.column)), None)
-    trials = [side.trial(question) for question in questions]
-    unpenalised = [(trial.gain + trial.penalty) / (trial.split_entropy or 1) for trial in trials]
-    if unpenalised[1] > unpenalised[0] + side.slack:
-        return Finding(
-            "criterion",
-            f"{other.split} has the larger plain gain ratio, but C4.5 in {side.name} takes "
-            f"{figure(trials[1].penalty)} off its gain for having tried "
-            f"{count(trials[1].cuts, 'threshold')}, and then {side.split} leads.",
-        )
-    if gappy:
-        own, theirs = (
-            evaluate_splits(side.bench.crowd, [question], plain)[0].score for question in questions
-        )
-        if theirs > own + side.slack:
-            return _missing_values(side, other, gappy)
-    return None
-
-
-def _missing_values(a: Side, b: Side, about: Side) -> Finding:
-    sharing, whole = (a, b) if a.is_c45 else (b, a)
-    is_category = about.trace.table.features[about.question.column].categories is not None
-    kept = "treats missing as a value of its own" if is_category else "sends them whole to the better side"
-    return Finding(
-        "missing values",
-        f"{about.column} is missing in {count(a.gaps(about.question.column), 'row')} here. "
-        f"{whole.name} {kept}; C4.5 in {sharing.name} scores the column without them, "
-        "and shares them out among its branches.",
     )

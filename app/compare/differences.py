@@ -6,8 +6,9 @@ from itertools import permutations
 
 import numpy as np
 
-from treestep.app.compare.causes import Cause, Finding, diagnose, foremost
+from treestep.app.compare.causes import diagnose
 from treestep.app.compare.parting import Meeting, meetings
+from treestep.app.compare.reason import Cause, Finding, foremost
 from treestep.app.compare.sides import Side
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.text import Rich, plain, rich

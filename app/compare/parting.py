@@ -45,7 +45,8 @@ def meetings(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None
     trees = trees or (first.tree, second.tree)
     rows = np.intersect1d(first.part_rows(Part.TRAIN), second.part_rows(Part.TRAIN), assume_unique=True)
     one, other = _Walker(first, trees[0], rows), _Walker(second, trees[1], rows)
-    same_method = first.algorithm.corrects_gain == second.algorithm.corrects_gain
+    # If not, the same question may still send a row with a missing value different ways.
+    same_routing = first.algorithm.shares_missing == second.algorithm.shares_missing
     waiting = deque([(trees[0].root, trees[1].root)])
     while waiting:
         ids = waiting.popleft()
@@ -53,7 +54,7 @@ def meetings(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None
         asked, other_asked = one.question(a), other.question(b)
         if asked is None or other_asked is None:
             yield Meeting(a, b, asked is other_asked and _same_prediction(a, b), False)
-        elif asked == other_asked and same_method:
+        elif asked == other_asked and same_routing:
             yield Meeting(a, b, True, True)
             waiting.extend(zip(one.tree.children[a.id], other.tree.children[b.id], strict=True))
         else:

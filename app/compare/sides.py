@@ -8,7 +8,9 @@ import numpy as np
 from treestep.app.core.text import bold
 from treestep.app.explain import phrases
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.criteria import score_name
 from treestep.engine import Node, Question, Trace
+from treestep.engine.algorithms import Algorithm
 from treestep.engine.splitter import SplitEvaluation
 
 
@@ -36,12 +38,12 @@ class Side:
     @property
     def measure(self) -> str:
         """What it ranks splits by."""
-        score = self.bench.measure.score
-        return f"C4.5's corrected {score}" if self.is_c45 else score
+        score = score_name(self.trace.criterion)
+        return f"C4.5's corrected {score}" if self.algorithm.corrects_gain else score
 
     @property
-    def is_c45(self) -> bool:
-        return self.trace.algorithm.corrects_gain
+    def algorithm(self) -> Algorithm:
+        return self.trace.algorithm
 
     @property
     def slack(self) -> float:

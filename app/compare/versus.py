@@ -29,7 +29,9 @@ def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Tex
     written = [change for text in versus if text for change in re.split(r",(?=[a-z_-]+=)", text)]
     for change in written:
         if "=" not in change:
-            raise SettingError(f"versus must be NAME=VALUE, such as criterion=gini, not “{change}”.")
+            raise SettingError(
+                f"versus must be NAME=VALUE, such as criterion=gini, not “{change}”.", setting="versus"
+            )
     parts = (change.partition("=") for change in written)
     changes = grouped((name.replace("-", "_"), value) for name, _, value in parts)
     refuse_unknown(changes, GROWING)
@@ -39,7 +41,7 @@ def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Tex
     kept = {name: [_written(value)] for name, value in growing.items() if name not in outdated}
     settings = {name: values for name, values in (kept | changes).items() if any(values)}
     if any(given.get("ensemble", "none") not in ("none", ["none"]) for given in (growing, settings)):
-        raise SettingError("ensemble cannot apply: a comparison is of two single trees.")
+        raise SettingError("ensemble cannot apply: a comparison is of two single trees.", setting="ensemble")
     return settings
 
 
@@ -52,7 +54,7 @@ def second_study(study: Study, settings: Texts) -> Study:
     try:
         return grow_study(study.id, study.source, settings)
     except SettingError as error:
-        raise SettingError(f"The second tree: {error}") from None
+        raise SettingError(f"The second tree: {error}", setting="versus") from None
 
 
 def comparison(study: Study, settings: Texts) -> dict[str, Any]:

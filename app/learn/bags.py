@@ -11,7 +11,6 @@ import numpy as np
 from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.text import series
 from treestep.app.explain import impurity, phrases
-from treestep.app.explain.measure import Measure
 from treestep.engine.criteria import ClassCriterion, Entropy, Gini
 
 _ENTROPY, _GINI = Entropy(), Gini()
@@ -78,7 +77,7 @@ def _described(mix: Mix) -> dict[str, Any]:
 
 def _reading(mix: Mix, criterion: ClassCriterion) -> dict[str, Any]:
     value = float(criterion.impurity(mix.counts))
-    line = impurity.from_counts(Measure(criterion.name), "", mix.counts, value, WORKING_PLACES, strong=True)
+    line = impurity.from_counts(criterion, "", mix.counts, value, WORKING_PLACES, strong=True)
     return {"value": value, "shown": figure(value), "tex": line.tex}
 
 

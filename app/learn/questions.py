@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from treestep.app.core.text import capital, joined
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.measure import Measure
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.engine import InputError
+from treestep.engine.criteria import Criterion
 from treestep.engine.splitter import SplitEvaluation
 
 
@@ -41,16 +41,16 @@ class Sum(NamedTuple):
     """A number to work out: one cell of a worksheet, marked as Practice marks it."""
 
     sheet: Worksheet
-    measure: Measure
+    criterion: Criterion
     cell: Cell
 
     @classmethod
     def of(cls, bench: Bench, trial: SplitEvaluation, cell: str) -> "Sum":
         sheet = worksheet(bench, trial)
-        return cls(sheet, bench.measure, next(each for each in sheet.cells if each.id == cell))
+        return cls(sheet, bench.trace.criterion, next(each for each in sheet.cells if each.id == cell))
 
     def mark(self, answer: str) -> Marked:
-        mark = mark_sheet(self.sheet, self.measure, {self.cell.id: answer}).get(self.cell)
+        mark = mark_sheet(self.sheet, self.criterion, {self.cell.id: answer}).get(self.cell)
         if mark is None:
             return Marked("unreadable", text="Type a number first.")
         named = f"{capital(mark.slip.title)}?" if mark.slip else ""

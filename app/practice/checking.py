@@ -26,14 +26,14 @@ def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, 
             f"This split has {counts:,} counts, and a worksheet holds {MOST_COUNTS}. Choose another column."
         )
     sheet, working = worksheet(bench, trial), splitting.working(bench, trial)
-    marks, arithmetic = mark_sheet(sheet, bench.measure, answers), _arithmetic(sheet, working)
+    marks, arithmetic = mark_sheet(sheet, bench.trace.criterion, answers), _arithmetic(sheet, working)
 
     def cell_json(cell: Cell) -> dict[str, Any]:
         return {
             "id": cell.id,
             "kind": cell.kind,
             "heading": cell.heading,
-            "hint": hint(cell, bench.measure),
+            "hint": hint(cell, bench.trace.criterion),
             "answer": _answer(cell),
             "tex": arithmetic.get(cell),
             "mark": _mark_json(marks[cell]) if cell in marks else None,

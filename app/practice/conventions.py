@@ -10,12 +10,14 @@ import numpy as np
 from treestep.app.core.text import series
 from treestep.app.study import Study, with_original
 from treestep.app.tables.identifiers import COUNTER, IDENTIFIER
-from treestep.engine import Column, Settings, Table, Trace, grow_table
+from treestep.engine import Column, Table, Trace, grow_table
+from treestep.engine.criteria import CRITERIA, ClassCriterion
 
 # Nobody gives more values than this a branch each by hand.
 MOST_VALUES = 30
 
-_CRITERIA = {
+# By criterion and log base, the likeliest first. Any other criterion follows, under its impurity's name.
+_CRITERION_WORDS = {
     ("entropy", "2"): "entropy in bits",
     ("gini", "2"): "Gini impurity",
     ("gain_ratio", "2"): "the gain ratio",
@@ -53,37 +55,46 @@ def conventions(study: Study, given: Mapping[str, object]) -> Iterator[Conventio
     kept |= {name: given[name] for name in ("min_samples_leaf", "holdout", "seed") if name in given}
     # Reduced-error pruning takes rows away from the root, so it has to stay.
     kept |= {"max_depth": 1, "prune": "reduced_error" if settings.prune == "reduced_error" else "none"}
-    for reading, table in _readings(study):
-        for rules in _rules(settings, table):
+    for reading, table in _reading_changes(study):
+        for rules in _rule_changes(study.trace, table):
             if changes := (*rules, *reading):
                 changed = {name: values for change in rules for name, values in change.settings.items()}
                 growing = {name: value for name, value in {**kept, **changed}.items() if value != []}
                 yield Convention(changes, grow_table(table, growing))
 
 
-def _rules(settings: Settings, table: Table) -> Iterator[tuple[Change, ...]]:
-    is_c45, classes = settings.algorithm == "c45", table.task == "classification"
-    # C4.5 allows no other rules, so a change of them is a change of algorithm too.
-    leave = {"algorithm": ["id3"]} if is_c45 else {}
-    criteria: list[Change | None] = [None]
-    for (criterion, base), words in _CRITERIA.items() if classes else ():
-        if is_c45 or (criterion, base) != (settings.criterion, settings.log_base):
-            own = {"criterion": [criterion], "log_base": [] if base == "2" else [base]}
-            plain = " without C4.5's corrections" if is_c45 and criterion == "gain_ratio" else ""
-            criteria.append(Change(words + plain, {**leave, **own}))
+def _rule_changes(trace: Trace, table: Table) -> Iterator[tuple[Change, ...]]:
+    """Each combination of a criterion and a way of branching, including the one in force; then C4.5."""
+    has_classes = table.task == "classification"
+    criteria = [None, *(_criterion_changes(trace) if has_classes else ())]
     branchings: list[Change | None] = [None]
     if any(len(column.categories or ()) > 2 for column in table.features):
-        other = "binary" if settings.branches == "multiway" else "multiway"
+        other = "binary" if trace.settings.branches == "multiway" else "multiway"
         branchings.append(Change(_BRANCHES[other], {"branches": [other]}))
-    for scoring, branching in product(criteria, branchings):
-        if not (is_c45 and branching and not scoring):
-            yield tuple(change for change in (scoring, branching) if change)
-    if classes and not is_c45:
+    for criterion, branching in product(criteria, branchings):
+        if criterion or not (branching and trace.algorithm.multiway_only):
+            yield tuple(change for change in (criterion, branching) if change)
+    if has_classes and not trace.algorithm.corrects_gain:
         unset: dict[str, list[str]] = {name: [] for name in ("criterion", "log_base", "branches")}
         yield (Change("C4.5's gain ratio, with its corrections", {"algorithm": ["c45"], **unset}),)
 
 
-def _readings(study: Study) -> Iterator[tuple[tuple[Change, ...], Table]]:
+def _criterion_changes(trace: Trace) -> Iterator[Change]:
+    known = dict(_CRITERION_WORDS)
+    for name, kind in CRITERIA.items():
+        if issubclass(kind, ClassCriterion):
+            known.setdefault((name, "2"), kind.impurity_name)
+    for (name, base), words in known.items():
+        settings = {"criterion": [name], "log_base": [] if base == "2" else [base]}
+        if trace.algorithm.corrects_gain:
+            # The corrections belong to the algorithm, so any plain criterion needs another algorithm.
+            suffix = " without C4.5's corrections" if name == trace.criterion.name else ""
+            yield Change(words + suffix, {"algorithm": ["id3"], **settings})
+        elif (name, base) != (trace.criterion.name, trace.criterion.log_base):
+            yield Change(words, settings)
+
+
+def _reading_changes(study: Study) -> Iterator[tuple[tuple[Change, ...], Table]]:
     source = study.source
     yield (), with_original(source)
     numbers = [c.name for c in source.table.features if c.categories is None and _has_few_values(c)]

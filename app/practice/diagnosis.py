@@ -10,6 +10,7 @@ from treestep.app.core.text import bold, capital, rich
 from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.criteria import score_name
 from treestep.app.practice.conventions import Convention, conventions
 from treestep.app.practice.formulas import Method, slips_of
 from treestep.app.practice.guessing import is_best
@@ -105,7 +106,7 @@ def _figures(
     under = f", with {bold(convention.words)}" if convention else ""
     if not bench.node.candidates and any(_gives(typed, bench.node.impurity) for typed in numbers):
         subject, value = (
-            f"the {bench.measure.impurity} of {bold('the whole table')}",
+            f"the {bench.trace.criterion.impurity_name} of {bold('the whole table')}",
             figure(bench.node.impurity, WORKING_PLACES),
         )
         yield Finding(
@@ -160,7 +161,7 @@ def _gives(typed: Typed, number: float) -> bool:
 
 def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
     # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
-    tried = (s for s in slips_of(bench.measure) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
+    tried = (s for s in slips_of(bench.trace.criterion) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
     for slip in tried:
         value = cell.retrace({}, Method(slip))
         # A slip that changes nothing here, as equal weights do an unweighted average, explains nothing.
@@ -170,7 +171,7 @@ def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
 
 
 def _subject(bench: Bench, trial: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
-    trace, impurity = bench.trace, bench.measure.impurity
+    trace, impurity = bench.trace, bench.trace.criterion.impurity_name
     way = " and ".join(phrases.way_to(trace, bench.node.id))
     if cell is sheet.node.impurity:
         return f"the {impurity} of {f'the rows with {bold(way)}' if way else bold('the whole table')}"
@@ -198,10 +199,10 @@ def _root(trace: Trace, root: str, convention: Convention | None) -> Iterator[Fi
         if candidate.feature == root and is_best(bench, trial := bench.trial(candidate.question)):
             winner, under = bench.ranking[0], f" with {bold(convention.words)}" if convention else ""
             place = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
-            text = f"{bold(root)} {place}{under}: its {bench.measure.score} is {figure(trial.score)}."
+            text = f"{bold(root)} {place}{under}: its {score_name(bench.trace.criterion)} is {figure(trial.score)}."
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
-            subject = f"{bench.measure.criterion} {trace.algorithm.corrects_gain} {trial.question.kind}"
+            subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {trial.question.kind}"
             yield Finding(cost, subject, text, bench, trial, convention)
 
 

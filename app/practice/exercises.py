@@ -126,7 +126,7 @@ def exercise(seed: int, kind: str, variant: int = 1) -> Exercise:
             made = Exercise(seed, kind, variant, theme, _csv(draft, theme, wanted))
             if made.is_sound():
                 return made
-    raise InputError(f"Seed {seed} gives no table with that property. Try another seed.")
+    raise InputError(f"Seed {seed} gives no table with that property. Try another seed.", setting="seed")
 
 
 def class_set(seed: int, kind: str, variants: int) -> list[Exercise]:

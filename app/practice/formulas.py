@@ -4,19 +4,30 @@ The right answers come from the engine. These formulas only retrace how a studen
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 from treestep.app.core.numbers import rounded
-from treestep.app.explain.measure import Measure
+from treestep.app.explain.impurity import formula_text
 from treestep.app.practice.slips import LOGARITHMS, Slip
+from treestep.engine.criteria import ClassCriterion, Criterion, Entropy, Gini, SquaredError
 
 Values = Sequence[float]
 
 _LOGS = {"2": math.log2, "e": math.log, "10": math.log10}
 _WRONG_BASES: dict[Slip | None, str] = {slip: base for base, slip in LOGARITHMS.items()}
+_WRONG_CRITERIA: dict[Slip | None, ClassCriterion] = {
+    Slip.GINI_FOR_ENTROPY: Gini(),
+    Slip.ENTROPY_FOR_GINI: Entropy(),
+}
+# The slips that belong to one criterion. A criterion needs no entry.
+_OWN_SLIPS = {
+    Entropy: (Slip.LOST_MINUS, Slip.GINI_FOR_ENTROPY),
+    Gini: (Slip.ENTROPY_FOR_GINI,),
+    SquaredError: (Slip.SAMPLE_VARIANCE, Slip.DEVIATION, Slip.SQUARES),
+}
 
 
 class Method(NamedTuple):
@@ -76,17 +87,18 @@ def plain_ways(places: int) -> list[Method]:
     return [Method(None, way, places) for way in (_CELLS, ("inputs",))] if places > 1 else []
 
 
-def slips_of(measure: Measure) -> list[Slip]:
+def slips_of(criterion: Criterion) -> list[Slip]:
     """The slips that a criterion's arithmetic allows, the likeliest first."""
-    if measure.is_entropy:
-        logs = [slip for base, slip in LOGARITHMS.items() if base != measure.log_base]
-        own = [*logs, Slip.LOST_MINUS, Slip.GINI_FOR_ENTROPY]
-    elif measure.criterion == "squared_error":
-        own = [Slip.SAMPLE_VARIANCE, Slip.DEVIATION, Slip.SQUARES]
-    else:
-        own = [Slip.PURITY, *([Slip.ENTROPY_FOR_GINI] if measure.criterion == "gini" else [])]
-    ratio = [Slip.UNDIVIDED, Slip.WRONG_DIVISOR] if measure.criterion == "gain_ratio" else []
-    return [Slip.REMAINDER, Slip.UNWEIGHTED, *own, Slip.REVERSED, Slip.SUMMED, *ratio]
+    slips = [Slip.REMAINDER, Slip.UNWEIGHTED]
+    if criterion.uses_log:
+        slips += [slip for base, slip in LOGARITHMS.items() if base != criterion.log_base]
+    if isinstance(criterion, ClassCriterion) and formula_text(criterion).startswith("1 −"):
+        slips.append(Slip.PURITY)
+    slips += [slip for kind, own in _OWN_SLIPS.items() if isinstance(criterion, kind) for slip in own]
+    slips += [Slip.REVERSED, Slip.SUMMED]
+    if criterion.by_ratio:
+        slips += [Slip.UNDIVIDED, Slip.WRONG_DIVISOR]
+    return slips
 
 
 def _divide(top: float, bottom: float) -> float:
@@ -97,17 +109,33 @@ def total(values: Values, _method: Method) -> float:
     return sum(values)
 
 
-def impurity(measure: Measure, counts: Values, method: Method) -> float:
-    slip, whole = method.slip, sum(counts)
-    if whole <= 0 or min(counts) < 0:
+class _RoundedShares(NamedTuple):
+    """The `Shares` for a criterion's formula, with each step rounded as the method says."""
+
+    shares: Values
+    log: Callable[[float], float]
+    method: Method
+
+    def sum(self, term: Callable[[float], float]) -> float:
+        return sum(self.method.keep("terms", term(p)) for p in self.shares)
+
+    def max(self) -> float:
+        return max(self.shares)
+
+    def p_log_p(self, p: float) -> float:
+        return p * self.method.keep("logs", self.log(p)) if p > 0 else 0.0
+
+
+def impurity(criterion: ClassCriterion, counts: Values, method: Method) -> float:
+    slip, rows = method.slip, sum(counts)
+    if rows <= 0 or min(counts) < 0:
         return math.nan
-    shares = [method.keep("shares", count / whole) for count in counts]
-    if slip is Slip.ENTROPY_FOR_GINI or (measure.is_entropy and slip is not Slip.GINI_FOR_ENTROPY):
-        log = _LOGS[_WRONG_BASES.get(slip, measure.log_base)]
-        terms = sum(method.keep("terms", p * method.keep("logs", log(p))) for p in shares if p > 0)
-        return terms if slip is Slip.LOST_MINUS else -terms
-    purity = max(shares) if measure.criterion == "error" else sum(method.keep("terms", p * p) for p in shares)
-    return purity if slip is Slip.PURITY else 1 - purity
+    shares = [method.keep("shares", count / rows) for count in counts]
+    log = _LOGS[_WRONG_BASES.get(slip, criterion.log_base)]
+    value: float = _WRONG_CRITERIA.get(slip, criterion).formula(_RoundedShares(shares, log, method))
+    if slip is Slip.LOST_MINUS:
+        return -value
+    return 1 - value if slip is Slip.PURITY else value
 
 
 def variance(true_mean: float, true_variance: float, values: Values, method: Method) -> float:
@@ -149,8 +177,8 @@ def corrected(known: float, penalty: float, values: Values, method: Method) -> f
     return method.keep("weights", known) * values[0] - method.keep("terms", penalty)
 
 
-def split_entropy(measure: Measure, unknown: float, sizes: Values, method: Method) -> float:
-    return impurity(measure, [*sizes, unknown], method)
+def split_entropy(entropy: Entropy, unknown: float, sizes: Values, method: Method) -> float:
+    return impurity(entropy, [*sizes, unknown], method)
 
 
 def ratio(values: Values, method: Method) -> float:

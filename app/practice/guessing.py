@@ -9,6 +9,7 @@ from treestep.app.core.numbers import apart, exact
 from treestep.app.core.text import bold, rich
 from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.bench import Bench
+from treestep.app.explain.criteria import score_name
 from treestep.app.practice.marking import Mark
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import nearest_reading
@@ -96,7 +97,7 @@ def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
 
 
 def _verdict(bench: Bench, trial: SplitEvaluation, best: SplitEvaluation) -> str:
-    winner, score = bold(phrases.split_name(bench.trace, best.question)), bench.measure.score
+    winner, score = bold(phrases.split_name(bench.trace, best.question)), score_name(bench.trace.criterion)
     same_column = trial.question.column == best.question.column
     if is_best(bench, trial):
         if same_column and trial.branches == best.branches:
@@ -128,7 +129,10 @@ def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
         )
     if trial.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
         return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
-    return Mark("wrong", f"Another column has a larger {bench.measure.score}. Work out each, then compare.")
+    return Mark(
+        "wrong",
+        f"Another column has a larger {score_name(bench.trace.criterion)}. Work out each, then compare.",
+    )
 
 
 def _figure(bench: Bench) -> str:

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import series
-from treestep.app.explain.measure import Measure
+from treestep.app.explain.impurity import formula_text
 from treestep.app.practice.formulas import EXACT, Method, coarse_ways, plain_ways, slips_of
 from treestep.app.practice.retracing import Entries, Entry, as_written, is_far, is_honest, methods_giving
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import Typed, nearest_reading
 from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
+from treestep.engine.criteria import ClassCriterion, Criterion
 
 # "follows": wrong only because an earlier cell is. "rough": too few digits, in it or behind it, to be sure.
 Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
@@ -28,9 +29,11 @@ _HINTS: dict[Kind, str] = {
     "split_entropy": "Work out −Σ p log p, where each p is a branch's share of the rows.",
     "ratio": "Divide the gain by the entropy of the split.",
 }
+_FIND_SHARES = "Turn each count into a share p of this line's rows"
+# By the impurity's name. The hint for any other impurity quotes its formula.
 _IMPURITY_HINTS = {
-    "entropy": "Turn each count into a share p of this line's rows, then add up −p log p. 0 log 0 is 0.",
-    "Gini impurity": "Turn each count into a share p of this line's rows, then take Σ p² from 1.",
+    "entropy": f"{_FIND_SHARES}, then add up −p log p. 0 log 0 is 0.",
+    "Gini impurity": f"{_FIND_SHARES}, then take Σ p² from 1.",
     "error rate": "Take the largest class's share of this line's rows from 1.",
     "variance": "Square each row's distance from this line's mean, and average the squares.",
 }
@@ -46,14 +49,17 @@ class Mark(NamedTuple):
     slip: Slip | None = None
 
 
-def hint(cell: Cell, measure: Measure) -> str:
+def hint(cell: Cell, criterion: Criterion) -> str:
     """How to work a cell out."""
-    if cell.kind == "impurity":
-        return _IMPURITY_HINTS[measure.impurity]
-    return _HINTS[cell.kind].format(impurity=measure.impurity)
+    name = criterion.impurity_name
+    if cell.kind != "impurity":
+        return _HINTS[cell.kind].format(impurity=name)
+    if isinstance(criterion, ClassCriterion) and name not in _IMPURITY_HINTS:
+        return f"{_FIND_SHARES}, then work out {formula_text(criterion)}."
+    return _IMPURITY_HINTS[name]
 
 
-def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -> dict[Cell, Mark]:
+def mark_sheet(sheet: Worksheet, criterion: Criterion, answers: Mapping[str, str]) -> dict[Cell, Mark]:
     """A mark for each cell that is filled in. Empty ones are taken to have been done in the head."""
     marks: dict[Cell, Mark] = {}
     entries: dict[Cell, Entry] = {}
@@ -64,20 +70,25 @@ def mark_sheet(sheet: Worksheet, measure: Measure, answers: Mapping[str, str]) -
         if typed is None:
             marks[cell] = Mark("unreadable", "Type one number, such as 0.971, 0,971 or 5/14.")
             continue
-        marks[cell] = _mark(cell, typed, entries, marks, sheet, measure)
+        marks[cell] = _mark(cell, typed, entries, marks, sheet, criterion)
         entries[cell] = Entry(typed, marks[cell].slip)
     return marks
 
 
 def _mark(
-    cell: Cell, typed: Typed, entries: Entries, marks: Mapping[Cell, Mark], sheet: Worksheet, measure: Measure
+    cell: Cell,
+    typed: Typed,
+    entries: Entries,
+    marks: Mapping[Cell, Mark],
+    sheet: Worksheet,
+    criterion: Criterion,
 ) -> Mark:
     """`entries` and `marks` are those of the cells above."""
     if typed.stands_for(cell.exact, truncated=False):
         return Mark("right")
     sound = {each: entry for each, entry in entries.items() if marks[each].status == "right"}
     if is_honest(cell, typed, sound):
-        return _rounded(cell, typed, sound, measure)
+        return _rounded(cell, typed, sound, criterion)
     if cell.kind == "count":
         return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
     sources = cell.sources()
@@ -87,7 +98,7 @@ def _mark(
     if typed.roughly(cell.exact):
         return Mark("rough", "That is right as far as it goes. Give at least two decimal places.")
     for start in (entries, {}):
-        if slip := _slip_behind(cell, typed, start, measure):
+        if slip := _slip_behind(cell, typed, start, criterion):
             return Mark("wrong", slip.hint, slip)
     if not doubts and any(methods_giving(cell, typed, entries, coarse_ways)):
         return Mark("rough", _COARSE)
@@ -95,12 +106,12 @@ def _mark(
         return Mark("wrong", recounted, Slip.MISCOUNT)
     if cell.kind == "gain" and typed.value < 0:
         return Mark("wrong", f"{_NEGATIVE_GAIN} Check that the branches' counts add up to those before it.")
-    return Mark("wrong", hint(cell, measure))
+    return Mark("wrong", hint(cell, criterion))
 
 
-def _rounded(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Mark:
+def _rounded(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Mark:
     """The mark for a figure that honest rounding can give."""
-    if slip := _as_likely_slip(cell, typed, entries, measure):
+    if slip := _as_likely_slip(cell, typed, entries, criterion):
         return Mark(
             "rough",
             f"Rounding can give this, but so does a slip: {slip.title}. "
@@ -112,7 +123,7 @@ def _rounded(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Ma
     return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
 
 
-def _as_likely_slip(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Slip | None:
+def _as_likely_slip(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Slip | None:
     """A slip that gives the figure outright, where rounding has to move it a long way."""
     written = as_written(entries)
     if not (is_far(typed, cell.exact) and is_far(typed, cell.retrace(written, EXACT))):
@@ -120,13 +131,13 @@ def _as_likely_slip(cell: Cell, typed: Typed, entries: Entries, measure: Measure
     # The student's own cells rule a slip out, unless the figure drops digits that they show.
     shown = (entries[each].typed.places or 0 for each in cell.inputs if each in entries)
     start = {} if max(shown, default=0) > (typed.places or 0) else written
-    slipped = ((slip, cell.retrace(start, Method(slip))) for slip in slips_of(measure))
+    slipped = ((slip, cell.retrace(start, Method(slip))) for slip in slips_of(criterion))
     return next((slip for slip, value in slipped if typed.stands_for(value, truncated=False)), None)
 
 
-def _slip_behind(cell: Cell, typed: Typed, entries: Entries, measure: Measure) -> Slip | None:
+def _slip_behind(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Slip | None:
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
-    slips, written = slips_of(measure), as_written(entries)
+    slips, written = slips_of(criterion), as_written(entries)
     exact = (slip for slip in slips if typed.stands_for(cell.retrace(written, Method(slip))))
     rounded = (slip for slip in slips if any(methods_giving(cell, typed, entries, plain_ways, slip)))
     return next(exact, None) or next(rounded, None)

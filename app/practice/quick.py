@@ -14,8 +14,8 @@ from treestep.app.scene.trials import working_json
 from treestep.app.tables.download import write_csv
 from treestep.app.tables.phrases import quote
 from treestep.engine import Column, Floats, InputError, LimitError, Question, Settings, Table, grow_table
+from treestep.engine.criteria import CRITERIA, ClassCriterion, Criterion
 
-CRITERIA = ("entropy", "gain_ratio", "gini", "error")
 MOST_BRANCHES, MOST_CLASSES = 8, 6
 LARGEST_COUNT = 1e12
 BRANCH = "Branch"
@@ -50,23 +50,28 @@ def quick_check(text: str, log_base: str) -> dict[str, Any]:
     table = Table((Column(BRANCH, branch, branches),), Column("Class", label, classes), counts.ravel())
     question = Question("categories", 0, None, tuple((at,) for at in range(len(counts))))
     lines = ([name, *map(repr, line)] for name, line in zip(branches, counts.tolist(), strict=True))
+    criteria = [kind(log_base) for kind in CRITERIA.values() if issubclass(kind, ClassCriterion)]
+    # This puts the gain ratio beside entropy.
+    criteria.sort(key=lambda criterion: not criterion.uses_log)
     return {
         "totals": [amount(total) for total in counts.sum(axis=0).tolist()],
-        "criteria": [_criterion(table, question, name, log_base) for name in CRITERIA],
+        "criteria": [_criterion_json(table, question, criterion) for criterion in criteria],
         # The same counts as a table, on which the rest of the app can work.
         "csv": write_csv([[BRANCH, *classes], *lines]),
         "settings": {"class_counts": classes, "categorical": [BRANCH]},
     }
 
 
-def _criterion(table: Table, question: Question, criterion: str, log_base: str) -> dict[str, Any]:
-    scoring = {"criterion": criterion, **({"log_base": log_base} if criterion in CRITERIA[:2] else {})}
+def _criterion_json(table: Table, question: Question, criterion: Criterion) -> dict[str, Any]:
+    scoring = {"criterion": criterion.name}
+    if criterion.uses_log:
+        scoring["log_base"] = criterion.log_base
     bench = Bench(grow_table(table, {**scoring, "max_depth": 0}), 0)
     trial = bench.trial(question)
     figures = {"before": trial.known.impurity, "after": trial.weighted, "score": trial.score}
     return {
-        "id": criterion,
-        "name": "Gain ratio" if bench.trace.criterion.by_ratio else capital(bench.measure.impurity),
+        "id": criterion.name,
+        "name": "Gain ratio" if criterion.by_ratio else capital(criterion.impurity_name),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
         "working": working_json(splitting.working(bench, trial)),
         # What the table needs, to be scored in the same way. As in a link, a default is left out.

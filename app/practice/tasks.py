@@ -6,7 +6,7 @@ from treestep.app.core.numbers import WORKING_PLACES, exact, figure, percent
 from treestep.app.core.text import capital, series
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
-from treestep.app.explain.measure import Measure
+from treestep.app.explain.criteria import quantity, score_name
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import root_of, with_gini
 from treestep.app.practice.retracing import is_honest
@@ -50,7 +50,7 @@ def tasks(exercise: Exercise) -> list[Task]:
             f"Find the entropy of {trace.table.target.name} over the {rows}.",
             "Entropy",
             entropy,
-            f"With {holds}, it is {bench.measure.quantity(entropy.exact, _figure(entropy.exact))}.",
+            f"With {holds}, it is {quantity(trace.criterion, entropy.exact, _figure(entropy.exact))}.",
         ),
         *(_trap(exercise) if wanted.identifier else [_gains(trace)]),
         *([_threshold(trace)] if wanted.measured else []),
@@ -67,7 +67,7 @@ def _figure(number: float) -> str:
 
 def _root_task(text: str, label: str, trace: Trace) -> Task:
     scores = [f"{c.feature} {_figure(c.score)}" for c in phrases.ranked(trace.nodes[0])]
-    score = capital(Measure.of(trace.settings).score)
+    score = capital(score_name(trace.criterion))
     key = f"{score}: {series(scores, len(scores))}. {root_of(trace)} wins."
     return Task(text, label, root_of(trace), key, tuple(column.name for column in trace.table.features))
 

@@ -10,7 +10,7 @@ from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
 from treestep.app.practice import formulas
 from treestep.app.practice.formulas import Method, Values
-from treestep.engine.criteria import BranchStats
+from treestep.engine.criteria import BranchStats, ClassCriterion, Entropy
 from treestep.engine.splitter import SplitEvaluation
 
 Kind = Literal[
@@ -115,19 +115,21 @@ def worksheet(bench: Bench, trial: SplitEvaluation) -> Worksheet:
 
 
 def _line(bench: Bench, name: str, title: str, tally: BranchStats) -> Line:
-    if tally.mean is None:
+    criterion = bench.trace.criterion
+    if isinstance(criterion, ClassCriterion):
         tallies = tuple(
             Cell(f"{name}.count.{at}", "count", label, tally.counts[at])
             for at, label in enumerate(bench.trace.classes)
             if bench.node.counts[at]
         )
         rows = Cell(f"{name}.rows", "rows", "Rows", tally.samples, tallies, formulas.total)
-        formula = partial(formulas.impurity, bench.measure)
+        formula = partial(formulas.impurity, criterion)
     else:
+        assert tally.mean is not None
         rows = Cell(f"{name}.count", "count", "Rows", tally.samples)
         tallies = (rows, Cell(f"{name}.mean", "mean", "Mean", tally.mean))
         formula = partial(formulas.variance, tally.mean, tally.impurity)
-    heading = capital(bench.measure.impurity)
+    heading = capital(criterion.impurity_name)
     impurity = Cell(f"{name}.impurity", "impurity", heading, tally.impurity, tallies, formula)
     return Line(title, tallies, rows, impurity)
 
@@ -139,7 +141,7 @@ def _weighed(line: Line, in_node: Cell, in_branches: Cell, branches: int) -> Lin
 
 
 def _results(bench: Bench, trial: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
-    measure = bench.measure
+    criterion = bench.trace.criterion
     cells: list[Cell] = []
 
     def add(
@@ -149,16 +151,16 @@ def _results(bench: Bench, trial: SplitEvaluation, node: Line, branches: list[Li
         return cells[-1]
 
     pairs = [cell for line in branches for cell in (line.weight, line.impurity) if cell]
-    after = add("weighted", f"Weighted {measure.impurity}", trial.weighted, formulas.weighted, *pairs)
+    after = add("weighted", f"Weighted {criterion.impurity_name}", trial.weighted, formulas.weighted, *pairs)
     known = trial.known.samples / (trial.known.samples + trial.unknown)
     drop = (trial.gain + trial.penalty) / known
-    gain = add("gain", capital(measure.gain), drop, formulas.gain, node.impurity, after)
+    gain = add("gain", capital(criterion.gain_name), drop, formulas.gain, node.impurity, after)
     if trial.unknown or trial.penalty:
         correct = partial(formulas.corrected, known, trial.penalty)
         gain = add("corrected", "Gain as C4.5 corrects it", trial.gain, correct, gain)
     if trial.ratio is not None and trial.split_entropy is not None:
-        spread = partial(formulas.split_entropy, measure, trial.unknown)
+        formula = partial(formulas.split_entropy, Entropy(criterion.log_base), trial.unknown)
         sizes = (line.rows for line in branches)
-        of_split = add("split_entropy", "Entropy of the split", trial.split_entropy, spread, *sizes)
+        of_split = add("split_entropy", "Entropy of the split", trial.split_entropy, formula, *sizes)
         add("ratio", "Gain ratio", trial.ratio, formulas.ratio, gain, of_split, node.impurity)
     return cells

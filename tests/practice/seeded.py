@@ -28,7 +28,7 @@ def split_of(study, column=0, node=0):
 
 
 def marks_for(bench, trial, answers):
-    marks = mark_sheet(worksheet(bench, trial), bench.measure, answers)
+    marks = mark_sheet(worksheet(bench, trial), bench.trace.criterion, answers)
     return {cell.id: mark for cell, mark in marks.items()}
 
 

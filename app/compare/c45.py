@@ -1,0 +1,132 @@
+"""The reasons that come from C4.5's own rules.
+
+An algorithm that `corrects_gain` uses the engine's C4.5 splitter, and so also its limits on thresholds.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treestep.app.compare.reason import Finding
+from treestep.app.compare.sides import Side
+from treestep.app.core.numbers import amount, apart, count, exact, figure
+from treestep.app.core.text import bold
+from treestep.app.explain import phrases
+from treestep.engine import FitContext
+from treestep.engine.algorithms import c45
+from treestep.engine.splitter import SplitEvaluation, evaluate_splits
+
+THRESHOLD_RULE = "takes the table's largest value that is not above the midpoint"
+
+
+def min_branch_rows(side: Side, trial: SplitEvaluation) -> float:
+    """The rows that C4.5 asks of a branch. For a threshold, this grows with the node."""
+    least = side.trace.settings.min_samples_leaf or 0
+    if trial.question.kind != "threshold":
+        return least
+    return float(c45.smallest_side(np.array(trial.known.samples), side.trace.context.class_count, least))
+
+
+def blame_leaf_minimum(a: Side, b: Side, found: Finding) -> Finding:
+    """Two C4.5 trees score a split differently only if their `min_samples_leaf` differs, so name that."""
+    both_corrected = a.algorithm.corrects_gain and b.algorithm.corrects_gain
+    own, theirs = (side.trace.settings.min_samples_leaf or 0 for side in (a, b))
+    if not both_corrected or own == theirs or found.cause == "stopping":
+        return found
+    return Finding(
+        "stopping",
+        f"{a.name} needs {count(own, 'row')} in a branch and {b.name} needs {amount(theirs)}, so they try "
+        "different splits. That changes C4.5's penalty for thresholds and its average gain. "
+        + found.evidence,
+    )
+
+
+def why_excluded(side: Side, other: Side) -> Finding | None:
+    """Which of C4.5's rules keeps `side` from the other's split, if one does."""
+    if found := penalty_cancels_gain(side, other):
+        return found
+    column = other.question.column
+    candidate = side.trace.candidate(side.node.id, column)
+    if candidate and candidate.excluded == "below average":
+        average = side.trace.average_gain(side.node.id)
+        bar = (
+            "has too many values to be averaged"
+            if average is None
+            else "gains {}, below the average of {}".format(*apart(candidate.gain, average))
+        )
+        return Finding(
+            "criterion", f"{other.column} {bar}, so C4.5 in {side.name} leaves it out of the running."
+        )
+    if treat_missing_differently(side, other, column):
+        return missing_values(side, other, other)
+    if not side.algorithm.corrects_gain:
+        return None
+    if candidate and candidate.gain >= side.trial(other.question).gain - side.slack:
+        return Finding(
+            "criterion",
+            f"{other.split} has the larger gain ratio, but C4.5 in {side.name} picks each column's "
+            "threshold by gain alone, which gives "
+            f"{bold(phrases.split_name(side.trace, candidate.question))}.",
+        )
+    return Finding(
+        "threshold rule",
+        f"C4.5 in {side.name} never cuts between values within {exact(c45.SMALLEST_GAP)} of each other, "
+        f"as {other.split} does.",
+    )
+
+
+def penalty_cancels_gain(side: Side, other: Side) -> Finding | None:
+    candidate = side.trace.candidate(side.node.id, other.question.column)
+    if not candidate or candidate.excluded != "penalty":
+        return None
+    trial = side.trial(candidate.question)
+    if trial.gain + trial.penalty <= side.slack:
+        return None
+    return Finding(
+        "criterion",
+        f"C4.5 in {side.name} takes {figure(trial.penalty)} off the gain of {other.column} for having tried "
+        f"{count(trial.cuts, 'threshold')}, which leaves nothing of its "
+        f"{figure(trial.gain + trial.penalty)}.",
+    )
+
+
+def corrections_decide(side: Side, other: Side) -> Finding | None:
+    """Where the plain gain ratio prefers the other's split, so that C4.5's corrections decided."""
+    if not side.algorithm.corrects_gain or other.algorithm.corrects_gain:
+        return None
+    trace = side.trace
+    plain = FitContext(trace.table, replace(trace.settings, algorithm="id3"), trace.context.training)
+    questions = (side.question, other.question)
+    with_missing = next((s for s in (other, side) if side.gaps(s.question.column)), None)
+    trials = [side.trial(question) for question in questions]
+    unpenalised = [(trial.gain + trial.penalty) / (trial.split_entropy or 1) for trial in trials]
+    if unpenalised[1] > unpenalised[0] + side.slack:
+        return Finding(
+            "criterion",
+            f"{other.split} has the larger plain gain ratio, but C4.5 in {side.name} takes "
+            f"{figure(trials[1].penalty)} off its gain for having tried "
+            f"{count(trials[1].cuts, 'threshold')}, and then {side.split} leads.",
+        )
+    if with_missing:
+        own, theirs = (
+            evaluate_splits(side.bench.crowd, [question], plain)[0].score for question in questions
+        )
+        if theirs > own + side.slack:
+            return missing_values(side, other, with_missing)
+    return None
+
+
+def treat_missing_differently(a: Side, b: Side, column: int) -> bool:
+    return a.algorithm.shares_missing != b.algorithm.shares_missing and a.gaps(column) > 0
+
+
+def missing_values(a: Side, b: Side, about: Side) -> Finding:
+    sharing, whole = (a, b) if a.algorithm.shares_missing else (b, a)
+    is_category = about.trace.table.features[about.question.column].categories is not None
+    kept = "treats missing as a value of its own" if is_category else "sends them whole to the better side"
+    return Finding(
+        "missing values",
+        f"{about.column} is missing in {count(a.gaps(about.question.column), 'row')} here. "
+        f"{whole.name} {kept}; C4.5 in {sharing.name} scores the column without them, "
+        "and shares them out among its branches.",
+    )
