@@ -1,4 +1,4 @@
-"""Where two trees on one table part, and why."""
+"""Where two trees on one table differ, and why."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,9 +7,9 @@ from itertools import permutations
 import numpy as np
 
 from treestep.app.compare.causes import diagnose
-from treestep.app.compare.parting import Meeting, meetings
-from treestep.app.compare.reason import Cause, Finding, foremost
-from treestep.app.compare.sides import Side
+from treestep.app.compare.compared_node import ComparedNode
+from treestep.app.compare.node_pairs import NodePair, node_pairs
+from treestep.app.compare.reason import Cause, Reason, main_reason
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.text import Rich, plain, rich
 from treestep.app.explain import phrases
@@ -18,11 +18,11 @@ from treestep.engine.trace import node_path
 
 MOST_DIFFERENCES = 8
 
-_GROWTH = (
+_GROWTH_SETTINGS = (
     "algorithm", "criterion", "log_base", "max_depth", "min_samples_leaf", "min_samples_split",
     "min_gain", "max_leaves", "branches", "thresholds", "zero_gain", "order",
 )  # fmt: skip
-_METHODS = {
+_PRUNING_NAMES = {
     **phrases.PRUNING,
     "collapse": "C4.5's collapsing of a subtree that saves no errors",
     "penalty": "the penalty for each leaf",
@@ -53,45 +53,45 @@ def compare(first: Trace, second: Trace, most: int = MOST_DIFFERENCES) -> list[D
     """The differences nearest the root, in that order. An empty list means that the trees are the same."""
     if not _same_table(first.table, second.table):
         raise InputError("Two trees can be compared only on the same table.")
-    inquiry = _Inquiry(first, second)
+    comparison = _Comparison(first, second)
     found: list[Difference] = []
-    for meeting in meetings(first, second):
+    for pair in node_pairs(first, second):
         # A threshold rule differs at every split, and would crowd out the differences that move rows.
-        told = meeting.same_groups and any(one.cause == "threshold rule" for one in found)
-        if len(found) < most and not meeting.agree and not told:
-            found.append(inquiry.difference(meeting))
+        repeated = pair.same_groups and any(one.cause == "threshold rule" for one in found)
+        if len(found) < most and not pair.agree and not repeated:
+            found.append(comparison.difference(pair))
     return found
 
 
-def _lines(table: Table) -> int:
+def _line_count(table: Table) -> int:
     """The table's length before any count was divided among the parts."""
     return int(table.line_of(np.arange(len(table))).max()) + 1
 
 
 def _training_weights(trace: Trace) -> Floats:
     rows, weights = trace.part_rows(Part.TRAIN), trace.table.weights
-    return np.bincount(rows, None if weights is None else weights[rows], _lines(trace.table)).astype(
+    return np.bincount(rows, None if weights is None else weights[rows], _line_count(trace.table)).astype(
         np.float64
     )
 
 
 def _same_table(one: Table, other: Table) -> bool:
     columns, others = (*one.features, one.target), (*other.features, other.target)
-    own, theirs = _lines(one), _lines(other)
+    own, theirs = _line_count(one), _line_count(other)
     return len(columns) == len(others) and all(
         a.categories == b.categories and np.array_equal(a.values[:own], b.values[:theirs], equal_nan=True)
         for a, b in zip(columns, others, strict=True)
     )
 
 
-def _grown_meetings(first: Trace, second: Trace) -> list[Meeting]:
-    return list(meetings(first, second, (grown_tree(first.nodes), grown_tree(second.nodes))))
+def _grown_pairs(first: Trace, second: Trace) -> list[NodePair]:
+    return list(node_pairs(first, second, (grown_tree(first.nodes), grown_tree(second.nodes))))
 
 
-def _on_rows_of(rows: Trace, way: Trace) -> Trace:
-    """One tree's way of growing, on another's rows."""
-    settings = {name: getattr(way.settings, name) for name in _GROWTH}
-    return grow_table(replace(rows.table, parts=rows.parts), {**settings, "prune": "none"})
+def _on_rows_of(rows_from: Trace, settings_from: Trace) -> Trace:
+    """An unpruned tree with the settings of one trace and the rows of another."""
+    settings = {name: getattr(settings_from.settings, name) for name in _GROWTH_SETTINGS}
+    return grow_table(replace(rows_from.table, parts=rows_from.parts), {**settings, "prune": "none"})
 
 
 def _grown_in_place(trace: Trace, node: Node) -> int | None:
@@ -111,8 +111,8 @@ def _step_of(trace: Trace, node: Node) -> int:
     )
 
 
-class _Inquiry:
-    """Asks every question of both trees, so that swapping them names the same cause."""
+class _Comparison:
+    """Finds each difference's cause. It treats both trees alike, so swapping them changes nothing."""
 
     def __init__(self, first: Trace, second: Trace) -> None:
         self.first, self.second = first, second
@@ -120,20 +120,20 @@ class _Inquiry:
         self.same_rows = np.array_equal(*self.weights)
 
     @cached_property
-    def grown(self) -> dict[tuple[int | None, int | None], Meeting]:
-        return {(met.first.id, met.second.id): met for met in _grown_meetings(self.first, self.second)}
+    def grown(self) -> dict[tuple[int | None, int | None], NodePair]:
+        return {(pair.first.id, pair.second.id): pair for pair in _grown_pairs(self.first, self.second)}
 
     @cached_property
-    def controls(self) -> list[tuple[Trace, dict[int, Meeting]]]:
-        """For A and for B: the other's way of growing on its rows, and where that meets each of its nodes."""
+    def controls(self) -> list[tuple[Trace, dict[int, NodePair]]]:
+        """For A and for B: a tree grown on its rows with the other's settings, and their pairs by its nodes."""
         pairs = [(own, _on_rows_of(own, other)) for own, other in permutations((self.first, self.second))]
         return [
-            (control, {met.first.id: met for met in _grown_meetings(own, control)}) for own, control in pairs
+            (control, {pair.first.id: pair for pair in _grown_pairs(own, control)}) for own, control in pairs
         ]
 
-    def difference(self, finished: Meeting) -> Difference:
+    def difference(self, finished: NodePair) -> Difference:
         first, second = self.first, self.second
-        sides = Side("A", first, finished.first), Side("B", second, finished.second)
+        sides = ComparedNode("A", first, finished.first), ComparedNode("B", second, finished.second)
         grown = self.grown.get(
             (_grown_in_place(first, finished.first), _grown_in_place(second, finished.second))
         )
@@ -141,49 +141,52 @@ class _Inquiry:
         both_leaves = not (finished.first.split or finished.second.split)
         shown = finished
         if both_leaves and self.same_rows:
-            finding = diagnose(*sides, same_groups=False)
+            reason = diagnose(*sides, same_groups=False)
         elif pruned and not both_leaves and (not grown or grown.agree or grown.same_groups):
-            finding = self._pruning(pruned, grew_alike=bool(grown and grown.agree))
+            reason = self._pruning(pruned, grew_alike=bool(grown and grown.agree))
         else:
             shown = grown if grown and not both_leaves else finished
-            finding = self._growth(shown)
+            reason = self._growth(shown)
             later = " and ".join(side.name for side in pruned if not both_leaves)
-            finding = finding._replace(
-                evidence=finding.evidence + (f" Pruning then changed it in {later}." if later else "")
+            reason = reason._replace(
+                evidence=reason.evidence + (f" Pruning then changed it in {later}." if later else "")
             )
         path = tuple(phrases.way_to(first, finished.first.id))
         steps = _step_of(first, shown.first), _step_of(second, shown.second)
         return Difference(
-            path, finding.cause, rich(finding.evidence), (finished.first.id, finished.second.id), steps
+            path, reason.cause, rich(reason.evidence), (finished.first.id, finished.second.id), steps
         )
 
-    def _pruning(self, pruned: list[Side], *, grew_alike: bool) -> Finding:
-        told = ["Both grew the same split here."] if grew_alike else []
+    def _pruning(self, pruned: list[ComparedNode], *, grew_alike: bool) -> Reason:
+        sentences = ["Both grew the same split here."] if grew_alike else []
         for side in pruned:
             verdict = side.trace.steps[_step_of(side.trace, side.node)].verdict
             assert verdict
-            deed = "raised a branch from below into its place"
+            action = "raised a branch from below into its place"
             if verdict.outcome == "pruned":
-                deed = "made it a leaf"
-            told.append(f"In {side.name}, {_METHODS[verdict.method]} {deed}.")
-        return Finding(
-            "pruning", " ".join(told if self.same_rows else [*told, "They also grew on different rows."])
+                action = "made it a leaf"
+            sentences.append(f"In {side.name}, {_PRUNING_NAMES[verdict.method]} {action}.")
+        return Reason(
+            "pruning",
+            " ".join(sentences if self.same_rows else [*sentences, "They also grew on different rows."]),
         )
 
-    def _growth(self, meeting: Meeting) -> Finding:
-        a, b = Side("A", self.first, meeting.first), Side("B", self.second, meeting.second)
+    def _growth(self, pair: NodePair) -> Reason:
+        a, b = ComparedNode("A", self.first, pair.first), ComparedNode("B", self.second, pair.second)
         if a.node.by_hand or b.node.by_hand or self.same_rows:
-            return diagnose(a, b, same_groups=meeting.same_groups)
+            return diagnose(a, b, same_groups=pair.same_groups)
         own, theirs, shared = (float(each.sum()) for each in (*self.weights, np.minimum(*self.weights)))
         rows = f"A grows on {count(own, 'row')} and B on {amount(theirs)}, with {amount(shared)} in common."
-        findings, alike = [], []
-        for (side, other), (control, met) in zip(permutations((a, b)), self.controls, strict=True):
-            if (here := met.get(side.node.id)) and here.agree:
+        reasons, alike = [], []
+        for (side, other), (control, pairs) in zip(permutations((a, b)), self.controls, strict=True):
+            if (here := pairs.get(side.node.id)) and here.agree:
                 alike.append(
                     f"Given {side.name}'s rows, {other.name}'s settings decide as {side.name} does here."
                 )
             elif here:
-                found = diagnose(side, Side(other.name, control, here.second), same_groups=here.same_groups)
-                told = f"{rows} But they would part here on {side.name}'s rows too. {found.evidence}"
-                findings.append(found._replace(evidence=told))
-        return foremost(findings) or Finding("different rows", " ".join([rows, *alike[:1]]))
+                found = diagnose(
+                    side, ComparedNode(other.name, control, here.second), same_groups=here.same_groups
+                )
+                evidence = f"{rows} But they would part here on {side.name}'s rows too. {found.evidence}"
+                reasons.append(found._replace(evidence=evidence))
+        return main_reason(reasons) or Reason("different rows", " ".join([rows, *alike[:1]]))

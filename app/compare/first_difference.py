@@ -1,4 +1,4 @@
-"""The first decision on which two trees part. Their tables may differ: columns and labels go by name."""
+"""The first decision on which two trees differ. Their tables may differ: columns are matched by name."""
 
 from collections import deque
 from typing import NamedTuple
@@ -8,31 +8,29 @@ from treestep.app.explain import names
 from treestep.engine import Column, Node, Question, Trace
 
 
-class Fork(NamedTuple):
-    """Where the two trees part."""
-
+class ChangedNode(NamedTuple):
     # The conditions that lead from the root to the two nodes, the same in both trees.
     path: tuple[str, ...]
     before: Node
     after: Node
 
 
-def first_difference(before: Trace, after: Trace) -> Fork | None:
+def first_difference(before: Trace, after: Trace) -> ChangedNode | None:
     """The difference nearest the root of the finished trees, and the leftmost of those."""
-    waiting = deque([Fork((), before.nodes[before.tree.root], after.nodes[after.tree.root])])
-    while waiting:
-        here = waiting.popleft()
+    queue = deque([ChangedNode((), before.nodes[before.tree.root], after.nodes[after.tree.root])])
+    while queue:
+        here = queue.popleft()
         if _decision(before, here.before) != _decision(after, here.after):
             return here
-        if asked := _asked(after, here.after):
+        if split := _split_of(after, here.after):
             old, new = before.tree.children[here.before.id], after.tree.children[here.after.id]
             for branch, (one, other) in enumerate(zip(old, new, strict=True)):
-                condition = names.condition(*asked, branch)
-                waiting.append(Fork((*here.path, condition), before.nodes[one], after.nodes[other]))
+                condition = names.condition(*split, branch)
+                queue.append(ChangedNode((*here.path, condition), before.nodes[one], after.nodes[other]))
     return None
 
 
-def describe(before: Trace, after: Trace, difference: Fork | None) -> str:
+def describe(before: Trace, after: Trace, difference: ChangedNode | None) -> str:
     """One sentence on what changed."""
     if difference is None:
         return "The tree makes the same decisions as before."
@@ -43,27 +41,27 @@ def describe(before: Trace, after: Trace, difference: Fork | None) -> str:
     return f"The first change is {where}: {old} became {new}."
 
 
-def _asked(trace: Trace, node: Node) -> tuple[Column, Question] | None:
+def _split_of(trace: Trace, node: Node) -> tuple[Column, Question] | None:
     if node.split is None or node.id not in trace.tree.children:
         return None
     return trace.table.features[node.split.question.column], node.split.question
 
 
 def _decision(trace: Trace, node: Node) -> object:
-    asked = _asked(trace, node)
-    if asked is None:
+    split = _split_of(trace, node)
+    if split is None:
         # A mean summed in another order differs in its last digits.
         return node.prediction if isinstance(node.prediction, str) else f"{node.prediction:.12g}"
-    column, question = asked
+    column, question = split
     groups = [[names.category(column, code) for code in group] for group in question.groups]
     return column.name, question.kind, question.threshold, question.missing, groups
 
 
 def _words(trace: Trace, node: Node) -> str:
-    asked = _asked(trace, node)
-    if asked is None:
+    split = _split_of(trace, node)
+    if split is None:
         prediction = node.prediction if isinstance(node.prediction, str) else figure(node.prediction)
         return f"a leaf that predicts {prediction}"
-    column, question = asked
+    column, question = split
     branches = f" with {len(question.groups)} branches" if question.kind == "categories" else ""
     return f"a split on {names.split(column, question)}{branches}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
-# Where each tree offers a cause, the earlier one here is named: a rule that bars a split before a preference.
+# If several causes apply, the earliest here is named: a rule that forbids a split before a preference.
 Cause = Literal[
     "chosen by hand",
     "stopping",
@@ -18,12 +18,12 @@ Cause = Literal[
 ]
 
 
-class Finding(NamedTuple):
+class Reason(NamedTuple):
     cause: Cause
-    # Marked with `bold`.
+    # Sentences, with the markup of `bold`.
     evidence: str
 
 
-def foremost(findings: Iterable[Finding | None]) -> Finding | None:
+def main_reason(findings: Iterable[Reason | None]) -> Reason | None:
     """The cause to name, which must not depend on which tree is A."""
     return min(filter(None, findings), key=lambda found: get_args(Cause).index(found.cause), default=None)

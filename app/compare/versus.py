@@ -17,14 +17,14 @@ from treestep.app.scene.trials import working_json
 from treestep.app.study import Study, grow_study
 from treestep.engine import APPLIES_WITH, GROWING, SettingError, Settings, Trace, refuse_unknown
 
-Texts = dict[str, list[str]]
+LinkSettings = dict[str, list[str]]
 
 VERSUS_HELP = "A setting of the second tree, as NAME=VALUE; NAME= unsets it. Repeat it, or use commas."
 SAME = "The two trees make the same decisions at every node."
 _PRESET_RULES = ("criterion", "log_base", "branches", "thresholds", "zero_gain")
 
 
-def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Texts:
+def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> LinkSettings:
     """The first tree's settings with these changes, less its choices by hand and what the changes outdate."""
     written = [change for text in versus if text for change in re.split(r",(?=[a-z_-]+=)", text)]
     for change in written:
@@ -38,31 +38,35 @@ def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Tex
     outdated = {"forced", *(name for name, (other, _) in APPLIES_WITH.items() if other in changes)}
     outdated |= {*_PRESET_RULES, "confidence"} if "algorithm" in changes else set()
     outdated |= {"order"} if "max_leaves" in changes else set()
-    kept = {name: [_written(value)] for name, value in growing.items() if name not in outdated}
+    kept = {name: [_link_value(value)] for name, value in growing.items() if name not in outdated}
     settings = {name: values for name, values in (kept | changes).items() if any(values)}
     if any(given.get("ensemble", "none") not in ("none", ["none"]) for given in (growing, settings)):
         raise SettingError("ensemble cannot apply: a comparison is of two single trees.", setting="ensemble")
     return settings
 
 
-def _written(value: object) -> str:
+def _link_value(value: object) -> str:
     """A setting's value as a link has it."""
     return str(value).lower().removesuffix(".0")
 
 
-def second_study(study: Study, settings: Texts) -> Study:
+def second_study(study: Study, settings: LinkSettings) -> Study:
     try:
         return grow_study(study.id, study.source, settings)
     except SettingError as error:
         raise SettingError(f"The second tree: {error}", setting="versus") from None
 
 
-def comparison(study: Study, settings: Texts) -> dict[str, Any]:
+def comparison(study: Study, settings: LinkSettings) -> dict[str, Any]:
     traces = study.trace, second_study(study, settings).trace
     return {
         "settings": settings,
         "trees": [
-            {"label": _label(trace, other), "apart": _apart(trace, other), "summary": _summary(trace)}
+            {
+                "label": _label(trace, other),
+                "apart": _distinct_settings(trace, other),
+                "summary": _summary(trace),
+            }
             for trace, other in (traces, traces[::-1])
         ],
         "differences": [_difference_json(traces, found) for found in compare(*traces)],
@@ -111,7 +115,7 @@ def _working(trace: Trace, index: int) -> Working:
     return working.of_step(Bench(trace, step.node), step)
 
 
-def _apart(trace: Trace, other: Trace) -> Texts:
+def _distinct_settings(trace: Trace, other: Trace) -> LinkSettings:
     """The settings that set this tree apart, other than through its preset."""
     own, theirs = trace.settings, other.settings
     preset = Settings.resolve({"algorithm": own.algorithm}, trace.table.task)
@@ -122,15 +126,15 @@ def _apart(trace: Trace, other: Trace) -> Texts:
         if name != "forced" and all(getattr(own, name) != getattr(baseline, name) for baseline in baselines)
     ]
     by_hand = {"forced": list(own.forced)} if own.forced else {}
-    return {name: [_written(getattr(own, name))] for name in names} | by_hand
+    return {name: [_link_value(getattr(own, name))] for name in names} | by_hand
 
 
 def _label(trace: Trace, other: Trace) -> str:
-    told = [
+    changes = [
         f"{count(len(values), 'choice')} by hand" if name == "forced" else f"{name}={values[0]}"
-        for name, values in _apart(trace, other).items()
+        for name, values in _distinct_settings(trace, other).items()
     ]
-    return ", ".join([phrases.ALGORITHMS[trace.settings.algorithm], *told])
+    return ", ".join([phrases.ALGORITHMS[trace.settings.algorithm], *changes])
 
 
 def _summary(trace: Trace) -> str:

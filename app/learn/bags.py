@@ -18,14 +18,16 @@ _CURVE_POINTS = 201
 
 
 class Mix:
+    """A bag of marbles, given by its count of each class."""
+
     def __init__(self, *counts: int) -> None:
         self.counts, self.marbles = counts, sum(counts)
         self.key = ",".join(map(str, counts))
         self.classes = ascii_uppercase[: len(counts)]
         self.words = phrases.class_counts(self.classes, counts)
         self.entropy, self.gini = float(_ENTROPY.impurity(counts)), float(_GINI.impurity(counts))
-        self.questions = question_plan(counts)
-        self.asked = float(np.average(list(map(len, self.questions)), weights=counts))
+        self.questions = huffman_questions(counts)
+        self.mean_questions = float(np.average(list(map(len, self.questions)), weights=counts))
 
     def surprise(self, label: int) -> float:
         """−log₂ p of one class, which must be in the bag."""
@@ -33,9 +35,9 @@ class Mix:
         return 0.0 - float(_ENTROPY.xlogx(np.array([share]))[0]) / share
 
 
-def question_plan(counts: Sequence[int]) -> list[list[tuple[str, bool]]]:
+def huffman_questions(counts: Sequence[int]) -> list[list[tuple[str, bool]]]:
     """For each class, the yes-or-no questions that find it and their answers, fewest on average (Huffman)."""
-    ways: list[list[tuple[str, bool]]] = [[] for _ in counts]
+    questions: list[list[tuple[str, bool]]] = [[] for _ in counts]
     # The positions are negated so that, of equal groups, the later ones are joined first.
     groups = [(count, [-label]) for label, count in enumerate(counts) if count]
     heapify(groups)
@@ -44,40 +46,40 @@ def question_plan(counts: Sequence[int]) -> list[list[tuple[str, bool]]]:
         named = min(one, other, key=lambda group: (len(group), -max(group)))
         question = series([ascii_uppercase[-label] for label in sorted(named, reverse=True)], last="or")
         for label in one + other:
-            ways[-label].insert(0, (question, label in named))
+            questions[-label].insert(0, (question, label in named))
         heappush(groups, (first + second, one + other))
-    return ways
+    return questions
 
 
-def bag(start: Mix) -> dict[str, Any]:
-    """A bag of this size and these classes, for the page: see types/learn.d.ts."""
+def bag_json(start: Mix) -> dict[str, Any]:
+    """Every bag with this one's size and classes, for the page."""
     classes = range(len(start.counts))
     fillings = combinations_with_replacement(classes, start.marbles)
-    mixes = [Mix(*map(filling.count, classes)) for filling in fillings]
+    bags = [Mix(*map(filling.count, classes)) for filling in fillings]
     even = [1] * len(classes)
     return {
         "classes": list(start.classes),
         "start": start.counts,
         "most": {"entropy": float(_ENTROPY.impurity(even)), "gini": float(_GINI.impurity(even))},
-        "mixes": {mix.key: _described(mix) for mix in mixes},
+        "mixes": {bag.key: _figures(bag) for bag in bags},
         "curves": _curves() if len(classes) == 2 else None,
     }
 
 
-def _described(mix: Mix) -> dict[str, Any]:
+def _figures(bag: Mix) -> dict[str, Any]:
     return {
-        "words": mix.words,
-        "entropy": _reading(mix, _ENTROPY),
-        "gini": _reading(mix, _GINI),
-        "surprises": [figure(mix.surprise(at)) if count else None for at, count in enumerate(mix.counts)],
-        "questions": mix.questions,
-        "asked": figure(mix.asked),
+        "words": bag.words,
+        "entropy": _impurity_json(bag, _ENTROPY),
+        "gini": _impurity_json(bag, _GINI),
+        "surprises": [figure(bag.surprise(at)) if count else None for at, count in enumerate(bag.counts)],
+        "questions": bag.questions,
+        "asked": figure(bag.mean_questions),
     }
 
 
-def _reading(mix: Mix, criterion: ClassCriterion) -> dict[str, Any]:
-    value = float(criterion.impurity(mix.counts))
-    line = impurity.from_counts(criterion, "", mix.counts, value, WORKING_PLACES, strong=True)
+def _impurity_json(bag: Mix, criterion: ClassCriterion) -> dict[str, Any]:
+    value = float(criterion.impurity(bag.counts))
+    line = impurity.from_counts(criterion, "", bag.counts, value, WORKING_PLACES, strong=True)
     return {"value": value, "shown": figure(value), "tex": line.tex}
 
 

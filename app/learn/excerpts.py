@@ -10,24 +10,28 @@ from treestep.app.study import Study
 LOOPS = files("treestep.app.learn").joinpath("loops.txt").read_text("utf-8")
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     number: int
     # Each run's colour and text.
     runs: list[tuple[str, str]]
-    lit: bool
+    is_highlighted: bool
 
 
-def excerpt(study: Study | None, name: str, lit: str = "", near: int | None = None) -> list[Line]:
-    """One function or class, or only its lines `near` a lit one. Those that hold the text `lit` are lit.
+def excerpt(study: Study | None, name: str, highlight: str = "", near: int | None = None) -> list[CodeLine]:
+    """One function or class, with the lines that contain `highlight` highlighted.
 
-    With no study, it is one of the `LOOPS`.
+    `near` keeps only the lines within that distance of a highlighted one.
+    With no study, the function comes from the `LOOPS`.
     """
     lines = code(study)["lines"] if study else highlighted(LOOPS)
     texts = ["".join(text for _, text in runs) for runs in lines]
     definitions = ast.parse("\n".join(texts)).body
     [found] = [d for d in definitions if isinstance(d, ast.FunctionDef | ast.ClassDef) and d.name == name]
     numbers = range(found.lineno, (found.end_lineno or found.lineno) + 1)
-    cut = [Line(number, lines[number - 1], bool(lit) and lit in texts[number - 1]) for number in numbers]
-    lights = [line.number for line in cut if line.lit]
-    assert lights or not lit, f"{name} has no line with {lit}"
-    return [line for line in cut if near is None or any(abs(line.number - at) <= near for at in lights)]
+    cut = [
+        CodeLine(number, lines[number - 1], bool(highlight) and highlight in texts[number - 1])
+        for number in numbers
+    ]
+    marked = [line.number for line in cut if line.is_highlighted]
+    assert marked or not highlight, f"{name} has no line with {highlight}"
+    return [line for line in cut if near is None or any(abs(line.number - at) <= near for at in marked)]

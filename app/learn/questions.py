@@ -12,7 +12,7 @@ from treestep.engine.criteria import Criterion
 from treestep.engine.splitter import SplitEvaluation
 
 
-class Marked(NamedTuple):
+class Feedback(NamedTuple):
     # "right", "wrong", or for a number also "rough" (too few digits) or "unreadable".
     status: str
     # Which of the question's reasons to show.
@@ -30,14 +30,14 @@ class Choice:
         self.right.append(right)
         return len(self.right) - 1
 
-    def mark(self, answer: str) -> Marked:
+    def mark(self, answer: str) -> Feedback:
         options = [str(option) for option in range(len(self.right))]
         if answer not in options:
             raise InputError(f"answer must be the number of an option, from 0 to {options[-1]}.")
-        return Marked("right" if self.right[int(answer)] else "wrong", int(answer))
+        return Feedback("right" if self.right[int(answer)] else "wrong", int(answer))
 
 
-class Sum(NamedTuple):
+class NumberQuestion(NamedTuple):
     """A number to work out: one cell of a worksheet, marked as Practice marks it."""
 
     sheet: Worksheet
@@ -45,22 +45,22 @@ class Sum(NamedTuple):
     cell: Cell
 
     @classmethod
-    def of(cls, bench: Bench, trial: SplitEvaluation, cell: str) -> "Sum":
-        sheet = worksheet(bench, trial)
+    def of(cls, bench: Bench, evaluation: SplitEvaluation, cell: str) -> "NumberQuestion":
+        sheet = worksheet(bench, evaluation)
         return cls(sheet, bench.trace.criterion, next(each for each in sheet.cells if each.id == cell))
 
-    def mark(self, answer: str) -> Marked:
+    def mark(self, answer: str) -> Feedback:
         mark = mark_sheet(self.sheet, self.criterion, {self.cell.id: answer}).get(self.cell)
         if mark is None:
-            return Marked("unreadable", text="Type a number first.")
+            return Feedback("unreadable", text="Type a number first.")
         named = f"{capital(mark.slip.title)}?" if mark.slip else ""
-        return Marked(mark.status, 0 if mark.status == "right" else None, joined(named, mark.text))
+        return Feedback(mark.status, 0 if mark.status == "right" else None, joined(named, mark.text))
 
 
-class Quiz(dict[str, Choice | Sum]):
+class Quiz(dict[str, Choice | NumberQuestion]):
     """The questions that a template asks as it is rendered, by id."""
 
-    def ask(self, name: str, question: Sum | None = None) -> Choice | Sum:
+    def ask(self, name: str, question: NumberQuestion | None = None) -> Choice | NumberQuestion:
         assert name not in self, f"The question {name} is asked twice."
         self[name] = Choice() if question is None else question
         return self[name]

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from treestep.app.core import numbers, text
-from treestep.app.learn.bags import Mix, bag
-from treestep.app.learn.committee import Committee
+from treestep.app.learn.bags import Mix, bag_json
+from treestep.app.learn.ensemble import LessonEnsemble
 from treestep.app.learn.excerpts import excerpt
-from treestep.app.learn.grown import Grown
 from treestep.app.learn.lessons import LESSONS
 from treestep.app.learn.questions import Quiz
+from treestep.app.learn.tree import LessonTree
 from treestep.app.pages import TEMPLATES
 from treestep.engine import InputError
 
 # What a lesson's template may call.
-_VOCABULARY = {
-    "grown": Grown,
-    "committee": Committee,
-    "mix": Mix,
-    "bag_of": bag,
+_TEMPLATE_NAMES = {
+    "grow_tree": LessonTree,
+    "grow_ensemble": LessonEnsemble,
+    "bag": Mix,
+    "bag_json": bag_json,
     "excerpt": excerpt,
     "figure": numbers.figure,
     "amount": numbers.amount,
@@ -33,18 +33,18 @@ _VOCABULARY = {
 _DISPLAYED, _INLINE = re.compile(r"\$\$(.+?)\$\$", re.DOTALL), re.compile(r"\$(.+?)\$")
 
 
-class Written(NamedTuple):
+class RenderedLesson(NamedTuple):
     html: Markup
     questions: Quiz
 
 
 @cache
-def written(lesson: str) -> Written:
-    """Lessons stand on the examples alone, so each is worked out once."""
+def written(lesson: str) -> RenderedLesson:
+    """Lessons use only the built-in examples, so each is rendered once."""
     quiz = Quiz()
-    html = TEMPLATES.get_template(f"learn/lessons/{lesson}.html").render(_VOCABULARY, quiz=quiz)
+    html = TEMPLATES.get_template(f"learn/lessons/{lesson}.html").render(_TEMPLATE_NAMES, quiz=quiz)
     html = _DISPLAYED.sub(r'<div class="formula" data-tex="display">\1</div>', html)
-    return Written(Markup(_INLINE.sub(r'<span data-tex="inline">\1</span>', html)), quiz)
+    return RenderedLesson(Markup(_INLINE.sub(r'<span data-tex="inline">\1</span>', html)), quiz)
 
 
 def mark(lesson: str, question: str, answer: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from treestep.app.study import Study, grow_study
 from treestep.engine import Node, Summary, Trace, grown_tree
 from treestep.engine.trace import write_choice
 
-MOST_DEPARTURES = 8
+MOST_DEVIATIONS = 8
 
 # Grows the same table under the same settings, with these choices by hand.
 Regrow = Callable[[list[str]], Trace]
@@ -26,13 +26,13 @@ def against_greedy(study: Study, given: Mapping[str, object]) -> dict[str, Any]:
         return grow_study(study.id, study.source, {**given, "forced": tuple(forced)}).trace
 
     yours, greedy = study.trace, regrow([])
-    departures = list(islice(_departures(yours, greedy, regrow), MOST_DEPARTURES))
+    deviations = list(islice(_deviations(yours, greedy, regrow), MOST_DEVIATIONS))
     pruned = any(_grown_leaves(trace) != trace.summary.leaves for trace in (yours, greedy))
     mine, theirs = _figures(yours, pruned=pruned), _figures(greedy, pruned=pruned)
     return {
-        "text": rich(_verdict(yours, greedy, departed=bool(departures)), _pruning(yours, greedy) * pruned),
+        "text": rich(_verdict(yours, greedy, deviated=bool(deviations)), _pruning(yours, greedy) * pruned),
         "figures": [{"name": name, "yours": mine[name], "greedy": theirs[name]} for name in mine],
-        "departures": [rich(text) for text in departures],
+        "departures": [rich(text) for text in deviations],
     }
 
 
@@ -59,25 +59,27 @@ def _pruning(yours: Trace, greedy: Trace) -> str:
     return f"Pruning took {own} from your tree and {theirs or 'none'} from the greedy one."
 
 
-def _departures(yours: Trace, greedy: Trace, regrow: Regrow) -> Iterator[str]:
+def _deviations(yours: Trace, greedy: Trace, regrow: Regrow) -> Iterator[str]:
     """The choices by hand that the algorithm would not have made, given the splits above them."""
-    grown = [greedy]
-    kept = {_as_grown(yours, node) for node in yours.tree.children}
+    traces = [greedy]
+    kept = {_before_pruning(yours, node) for node in yours.tree.children}
     for node in yours.nodes:
         if not node.by_hand or node.replaces is not None:
             continue
         above = yours.lineage(node.id)[:-1]
-        # A limit can stop any node, so the engine itself is asked what it does there.
-        if not any(_counterpart(trace, above, node) for trace in grown):
-            grown.append(regrow([write_choice(yours, at.id, at.split and at.split.question) for at in above]))
-        other = next(filter(None, (_counterpart(trace, above, node) for trace in grown)), None)
-        if other and (text := _departure(yours, node, other)):
+        # A limit can stop any node, so regrow with the same splits above it to see what the engine does.
+        if not any(_counterpart(trace, above, node) for trace in traces):
+            traces.append(
+                regrow([write_choice(yours, at.id, at.split and at.split.question) for at in above])
+            )
+        other = next(filter(None, (_counterpart(trace, above, node) for trace in traces)), None)
+        if other and (text := _deviation(yours, node, other)):
             yield joined(
                 text, "Pruning then removed your split." if node.split and node.id not in kept else ""
             )
 
 
-def _as_grown(trace: Trace, node: int) -> int:
+def _before_pruning(trace: Trace, node: int) -> int:
     while (earlier := trace.nodes[node].replaces) is not None:
         node = earlier
     return node
@@ -93,25 +95,25 @@ def _counterpart(trace: Trace, above: list[Node], node: Node) -> Node | None:
     return other
 
 
-def _departure(trace: Trace, node: Node, other: Node) -> str:
+def _deviation(trace: Trace, node: Node, other: Node) -> str:
     """How a choice by hand differs from the algorithm's, `other`. A tie is no difference."""
-    place = (
+    where = (
         f"Under {' and '.join(phrases.way_to(trace, node.id))}" if node.parent is not None else "At the root"
     )
     if not other.split:
         if not node.split:
             return ""
         own = bold(phrases.split_name(trace, node.split.question))
-        return f"{place} you split on {own}, where the algorithm stops: {_why_stopped(trace, other)}."
-    rival = bold(phrases.split_name(trace, other.split.question))
+        return f"{where} you split on {own}, where the algorithm stops: {_why_stopped(trace, other)}."
+    greedy_split = bold(phrases.split_name(trace, other.split.question))
     if not node.split:
-        return f"{place} you stopped, where {rival} would gain {figure(other.split.gain)}."
+        return f"{where} you stopped, where {greedy_split} would gain {figure(other.split.gain)}."
     bench = Bench(trace, node.id)
-    trial, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
-    if is_best(bench, trial):
+    evaluation, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
+    if is_best(bench, evaluation):
         return ""
-    mine, theirs = apart(trial.score, bench.ranking[0].score)
-    return f"{place} you took {own} ({mine}), where the algorithm takes {rival} ({theirs})."
+    mine, theirs = apart(evaluation.score, bench.ranking[0].score)
+    return f"{where} you took {own} ({mine}), where the algorithm takes {greedy_split} ({theirs})."
 
 
 def _why_stopped(trace: Trace, leaf: Node) -> str:
@@ -133,20 +135,20 @@ def _why_stopped(trace: Trace, leaf: Node) -> str:
 
 
 def _score(summary: Summary) -> tuple[float, str]:
-    """Rows that the tree has not seen are the fairer judge."""
+    """The test score if there is one, and which rows it is for."""
     if summary.test_score is not None:
         return summary.test_score, "test"
     return summary.train_score, "training"
 
 
-def _verdict(yours: Trace, greedy: Trace, *, departed: bool) -> str:
+def _verdict(yours: Trace, greedy: Trace, *, deviated: bool) -> str:
     (mine, part), (theirs, _) = _score(yours.summary), _score(greedy.summary)
-    ahead, spare = round(mine - theirs, 9), greedy.summary.leaves - yours.summary.leaves
-    if not (departed or ahead or spare):
+    ahead, leaves_saved = round(mine - theirs, 9), greedy.summary.leaves - yours.summary.leaves
+    if not (deviated or ahead or leaves_saved):
         return f"You built {bold('a greedy tree')}: each of your splits was the best at its node."
     fit = "better than" if ahead > 0 else "worse than" if ahead < 0 else "as well as"
-    more = "fewer" if spare > 0 else "more"
-    size = count(abs(spare), f"{more} leaf", f"{more} leaves") if spare else "as many leaves"
-    won = ahead >= 0 and spare >= 0 and (ahead or spare)
-    beaten = " The best split at each node does not always give the best tree." if won else ""
-    return f"Your tree fits the {part} rows {bold(fit)} the greedy one, with {bold(size)}.{beaten}"
+    more = "fewer" if leaves_saved > 0 else "more"
+    size = count(abs(leaves_saved), f"{more} leaf", f"{more} leaves") if leaves_saved else "as many leaves"
+    won = ahead >= 0 and leaves_saved >= 0 and (ahead or leaves_saved)
+    remark = " The best split at each node does not always give the best tree." if won else ""
+    return f"Your tree fits the {part} rows {bold(fit)} the greedy one, with {bold(size)}.{remark}"

@@ -9,8 +9,8 @@ from treestep.app.explain.document import Part
 from treestep.app.export.latex import as_latex
 from treestep.app.export.markdown import as_markdown
 from treestep.app.export.printable import as_html
-from treestep.app.practice import papers
-from treestep.app.practice.exercises import Exercise, class_set, exercise
+from treestep.app.practice import documents
+from treestep.app.practice.exercises import Exercise, exercise, exercise_variants
 from treestep.app.practice.tasks import tasks
 
 Paper = Literal["sheet", "key"]
@@ -20,17 +20,17 @@ _FORMATS = {"html": as_html, "md": as_markdown, "tex": as_latex}
 
 def _document(paper: Paper, exercises: list[Exercise]) -> list[Part]:
     """Every variant, one after another, so that a class is printed in one go."""
-    write = papers.sheet if paper == "sheet" else papers.key
+    write = documents.sheet if paper == "sheet" else documents.answer_key
     numbered = len(exercises) > 1
-    opening = papers.at_a_glance(exercises) if numbered and paper == "key" else ()
+    opening = documents.answer_summary(exercises) if numbered and paper == "key" else ()
     return [*opening, *(part for each in exercises for part in write(each, numbered=numbered))]
 
 
 def files(seed: int, kind: str, variants: int) -> dict[str, str]:
-    """By path. A class's keys lie in a folder apart, so that the sheets' can be handed out whole."""
-    exercises, numbered = class_set(seed, kind, variants), variants > 1
+    """By path. With several variants, the keys get their own folder, so that the other can be handed out."""
+    exercises, numbered = exercise_variants(seed, kind, variants), variants > 1
     folders: dict[Paper, str] = {"sheet": "sheets/" * numbered, "key": "keys/" * numbered}
-    made = {folders["sheet"] + papers.table_name(each, numbered=numbered): each.csv for each in exercises}
+    made = {folders["sheet"] + documents.table_name(each, numbered=numbered): each.csv for each in exercises}
     for paper, folder in folders.items():
         document = _document(paper, exercises)
         made |= {f"{folder}{paper}.{ending}": render(document) for ending, render in _FORMATS.items()}
@@ -46,7 +46,7 @@ def zipped(seed: int, kind: str, variants: int) -> bytes:
 
 
 def printable(seed: int, kind: str, variants: int, paper: Paper, nonce: str) -> str:
-    return as_html(_document(paper, class_set(seed, kind, variants)), nonce=nonce)
+    return as_html(_document(paper, exercise_variants(seed, kind, variants)), nonce=nonce)
 
 
 def on_screen(seed: int, kind: str, answers: Mapping[str, str]) -> dict[str, Any]:
@@ -54,8 +54,8 @@ def on_screen(seed: int, kind: str, answers: Mapping[str, str]) -> dict[str, Any
     made = exercise(seed, kind)
     return {
         "title": made.theme.title,
-        "story": f"{made.theme.story} {papers.rules_of(made)}",
-        "table": papers.rows_of(made)._asdict(),
+        "story": f"{made.theme.story} {documents.rules_of(made)}",
+        "table": documents.rows_of(made)._asdict(),
         "csv": made.csv,
         "settings": {name: [value] for name, value in made.settings.items()},
         "tasks": [
@@ -63,7 +63,7 @@ def on_screen(seed: int, kind: str, answers: Mapping[str, str]) -> dict[str, Any
                 "text": task.text,
                 "label": task.label,
                 "choices": task.choices,
-                "right": task.is_met_by(answers[str(at)]) if answers.get(str(at)) else None,
+                "right": task.accepts(answers[str(at)]) if answers.get(str(at)) else None,
                 "key": task.key,
             }
             for at, task in enumerate(tasks(made))

@@ -7,7 +7,7 @@ from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain import phrases, splitting
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.impurity import MOST_TERMS
-from treestep.app.practice.guessing import mark_choice, question_of, scored_bench
+from treestep.app.practice.guessing import mark_choice, question_of, scored_node
 from treestep.app.practice.marking import Mark, hint, mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.app.scene.trials import trial_json
@@ -18,15 +18,15 @@ MOST_COUNTS = 200
 
 
 def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, str]) -> dict[str, Any]:
-    bench = scored_bench(study.trace, node)
-    trial = bench.trial(question_of(bench, column, cut))
-    branches = sum(branch.samples > 0 for branch in trial.branches)
+    bench = scored_node(study.trace, node)
+    evaluation = bench.trial(question_of(bench, column, cut))
+    branches = sum(branch.samples > 0 for branch in evaluation.branches)
     if (counts := branches * max(sum(count > 0 for count in bench.node.counts), 1)) > MOST_COUNTS:
         raise LimitError(
             f"This split has {counts:,} counts, and a worksheet holds {MOST_COUNTS}. Choose another column."
         )
-    sheet, working = worksheet(bench, trial), splitting.working(bench, trial)
-    marks, arithmetic = mark_sheet(sheet, bench.trace.criterion, answers), _arithmetic(sheet, working)
+    sheet, working = worksheet(bench, evaluation), splitting.working(bench, evaluation)
+    marks, equations = mark_sheet(sheet, bench.trace.criterion, answers), _equations(sheet, working)
 
     def cell_json(cell: Cell) -> dict[str, Any]:
         return {
@@ -35,20 +35,20 @@ def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, 
             "heading": cell.heading,
             "hint": hint(cell, bench.trace.criterion),
             "answer": _answer(cell),
-            "tex": arithmetic.get(cell),
+            "tex": equations.get(cell),
             "mark": _mark_json(marks[cell]) if cell in marks else None,
         }
 
     return {
-        "name": phrases.split_name(bench.trace, trial.question),
-        "trial": trial_json(bench, trial, working),
+        "name": phrases.split_name(bench.trace, evaluation.question),
+        "trial": trial_json(bench, evaluation, working),
         "lines": [{"title": line.title, "cells": list(map(cell_json, line.cells))} for line in sheet.lines],
         "results": list(map(cell_json, sheet.results)),
     }
 
 
 def check_choice(study: Study, node: int, column: int, scores: Mapping[str, str]) -> dict[str, Any]:
-    bench = scored_bench(study.trace, node)
+    bench = scored_node(study.trace, node)
     return {**_mark_json(mark_choice(bench, column, scores)), "answer": bench.ranking[0].feature}
 
 
@@ -63,7 +63,7 @@ def _answer(cell: Cell) -> str:
     return amount(cell.exact) if whole else figure(cell.exact, WORKING_PLACES)
 
 
-def _arithmetic(sheet: Worksheet, working: Working) -> dict[Cell, str]:
+def _equations(sheet: Worksheet, working: Working) -> dict[Cell, str]:
     """The line of the full working that ends in each cell's answer."""
     # The working opens with a block for the node and for each branch, and ends with the results in order.
     shown = 1 + min(len(sheet.branches), MOST_TERMS - (len(sheet.branches) > MOST_TERMS))

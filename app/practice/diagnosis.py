@@ -14,10 +14,10 @@ from treestep.app.explain.criteria import score_name
 from treestep.app.practice.conventions import Convention, conventions
 from treestep.app.practice.formulas import Method, slips_of
 from treestep.app.practice.guessing import is_best
-from treestep.app.practice.marking import miscount_behind
-from treestep.app.practice.retracing import is_far, is_honest, is_within_one
+from treestep.app.practice.marking import find_miscount
+from treestep.app.practice.rounding import follows_by_rounding, is_far, is_within_one
 from treestep.app.practice.slips import LOGARITHMS, Slip
-from treestep.app.practice.typed import Typed, readings
+from treestep.app.practice.typed import TypedNumber, parse_typed
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.app.scene.trials import working_json
 from treestep.app.study import Study
@@ -27,25 +27,27 @@ from treestep.engine.trace import sweep
 
 # How far the search goes: the first nodes, the best columns at each, and every cut where they are few.
 MOST_NODES, MOST_COLUMNS, MOST_CUTS, MOST_BRANCHES = 12, 20, 20, 30
-MOST_FINDINGS = 4
-# Each thing that a finding supposes makes it likelier to be chance. Past this, it is called doubtful.
-_DOUBTFUL = 2.5
+MOST_MATCHES = 4
+# The more a match assumes, the likelier it is to be chance. Above this cost, it is called doubtful.
+_DOUBTFUL_COST = 2.5
 _ROUGH = (
     "Rounding could turn that into your number, but so could a mistake. Work to more decimal places to see."
 )
 # These slips are conventions too, and are reported as such, with the offer to switch.
-_SWITCHABLE = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
+_CONVENTION_SLIPS = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
 
 
-class Finding(NamedTuple):
-    # How much it has to suppose: 0 for a figure of the root as the settings stand.
+class Match(NamedTuple):
+    """One explanation of the student's number or root."""
+
+    # How much it assumes: 0 for a figure of the root under the current settings.
     cost: float
     # The figure or split that it is about.
     subject: str
     text: str
     bench: Bench
     # None for the impurity of a table that has no split.
-    trial: SplitEvaluation | None
+    evaluation: SplitEvaluation | None
     convention: Convention | None = None
     slip: Slip | None = None
     # It gives the number only through rounding that moves the figure a long way.
@@ -59,10 +61,10 @@ class Finding(NamedTuple):
 
     @property
     def working(self) -> Working:
-        return splitting.working(self.bench, self.trial) if self.trial else [self.bench.impurity()]
+        return splitting.working(self.bench, self.evaluation) if self.evaluation else [self.bench.impurity()]
 
 
-class _Way(NamedTuple):
+class _CellMatch(NamedTuple):
     """How a cell comes out as the student's number."""
 
     cost: float
@@ -73,19 +75,19 @@ class _Way(NamedTuple):
 
 def diagnose_number(study: Study, given: Mapping[str, object], got: str, column: str) -> dict[str, Any]:
     """`column` narrows the search to one column's figures."""
-    if not (numbers := readings(got)):
+    if not (numbers := parse_typed(got)):
         raise InputError("Type one number, such as 0.198, 0,198 or 5/14.")
-    findings: list[Finding] = []
+    matches: list[Match] = []
     scored = (
         node for node in study.trace.nodes if (node.candidates or not node.id) and node.replaces is None
     )
     for node in islice(scored, MOST_NODES):
-        findings += _figures(Bench(study.trace, node.id), numbers, column, None)
+        matches += _number_matches(Bench(study.trace, node.id), numbers, column, None)
     for convention in conventions(study, given):
-        findings += _figures(Bench(convention.trace, 0), numbers, column, convention)
+        matches += _number_matches(Bench(convention.trace, 0), numbers, column, convention)
     # One digit, as in 0.02, matches many figures.
     vague = all(typed.places is not None and abs(typed.value) * 10.0**typed.places < 10 for typed in numbers)
-    return _report(findings, doubtful=0 if vague else _DOUBTFUL)
+    return _report(matches, doubtful=0 if vague else _DOUBTFUL_COST)
 
 
 def _splits(bench: Bench, column: str) -> Iterator[tuple[SplitEvaluation, bool]]:
@@ -96,30 +98,32 @@ def _splits(bench: Bench, column: str) -> Iterator[tuple[SplitEvaluation, bool]]
             cuts = sweep(bench.trace, bench.node.id, candidate.question.column)
             questions += [cuts.question(at) for at in range(len(cuts)) if at != cuts.best]
         if candidate.question.branches <= MOST_BRANCHES:
-            yield from ((trial, at == 0) for at, trial in enumerate(bench.trials(questions)))
+            yield from ((evaluation, at == 0) for at, evaluation in enumerate(bench.trials(questions)))
 
 
-def _figures(
-    bench: Bench, numbers: list[Typed], column: str, convention: Convention | None
-) -> Iterator[Finding]:
-    far = (len(convention.changes) if convention else 0) + (0.75 if bench.node.parent is not None else 0)
+def _number_matches(
+    bench: Bench, numbers: list[TypedNumber], column: str, convention: Convention | None
+) -> Iterator[Match]:
+    base_cost = (len(convention.changes) if convention else 0) + (
+        0.75 if bench.node.parent is not None else 0
+    )
     under = f", with {bold(convention.words)}" if convention else ""
     if not bench.node.candidates and any(_gives(typed, bench.node.impurity) for typed in numbers):
         subject, value = (
             f"the {bench.trace.criterion.impurity_name} of {bold('the whole table')}",
             figure(bench.node.impurity, WORKING_PLACES),
         )
-        yield Finding(
-            far, f"{subject} {value}", f"That is {subject}{under}: {value}.", bench, None, convention
+        yield Match(
+            base_cost, f"{subject} {value}", f"That is {subject}{under}: {value}.", bench, None, convention
         )
-    for trial, best in _splits(bench, column):
-        sheet = worksheet(bench, trial)
-        for cell, aside in _cells(sheet):
-            cost = far + aside + (0 if best or cell is sheet.node.impurity else 1)
-            for extra, remark, slip, rough in _ways(
+    for evaluation, best in _splits(bench, column):
+        sheet = worksheet(bench, evaluation)
+        for cell, cell_cost in _cells(sheet):
+            cost = base_cost + cell_cost + (0 if best or cell is sheet.node.impurity else 1)
+            for match_cost, remark, slip, rough in _cell_matches(
                 bench, sheet, cell, numbers, slips=best and not convention
             ):
-                subject = _subject(bench, trial, sheet, cell)
+                subject = _subject(bench, evaluation, sheet, cell)
                 value = figure(cell.exact, WORKING_PLACES)
                 if slip:
                     text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
@@ -127,7 +131,9 @@ def _figures(
                     text = f"{capital(subject)}{under} is {value}. {remark}"
                 else:
                     text = f"That is {subject}{under}: {value}. {remark}"
-                yield Finding(cost + extra, f"{subject} {value}", text, bench, trial, convention, slip, rough)
+                yield Match(
+                    cost + match_cost, f"{subject} {value}", text, bench, evaluation, convention, slip, rough
+                )
 
 
 def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
@@ -137,100 +143,104 @@ def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
     yield from ((line.impurity, 0.5) for line in sheet.branches)
 
 
-def _ways(bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[Typed], *, slips: bool) -> Iterator[_Way]:
+def _cell_matches(
+    bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[TypedNumber], *, slips: bool
+) -> Iterator[_CellMatch]:
     """The simplest way in which a cell comes out as the number."""
     near = [typed for typed in numbers if not is_far(typed, cell.exact)]
     if any(_gives(typed, cell.exact) for typed in numbers):
-        left = "If you gave it as the gain, take it away from the impurity before the split."
-        yield _Way(0, left if cell.kind == "weighted" else "")
+        remark = "If you gave it as the gain, take it away from the impurity before the split."
+        yield _CellMatch(0, remark if cell.kind == "weighted" else "")
     elif not slips:
         return
-    elif any(is_within_one(typed, cell.exact) and is_honest(cell, typed, {}) for typed in near):
-        yield _Way(0.5, "Rounding along the way can make it come out as yours.")
+    elif any(is_within_one(typed, cell.exact) and follows_by_rounding(cell, typed, {}) for typed in near):
+        yield _CellMatch(0.5, "Rounding along the way can make it come out as yours.")
     elif slip := _slip_giving(bench, cell, numbers):
-        yield _Way(1.25, slip.hint, slip)
-    elif any(is_honest(cell, typed, {}) for typed in numbers):
-        yield _Way(1.5, _ROUGH, rough=True)
-    elif recounted := miscount_behind(cell, numbers[0], {}, sheet):
-        yield _Way(2.25, recounted, Slip.MISCOUNT)
+        yield _CellMatch(1.25, slip.hint, slip)
+    elif any(follows_by_rounding(cell, typed, {}) for typed in numbers):
+        yield _CellMatch(1.5, _ROUGH, rough=True)
+    elif recounted := find_miscount(cell, numbers[0], {}, sheet):
+        yield _CellMatch(2.25, recounted, Slip.MISCOUNT)
 
 
-def _gives(typed: Typed, number: float) -> bool:
+def _gives(typed: TypedNumber, number: float) -> bool:
     return typed.stands_for(number) and not is_far(typed, number)
 
 
-def _slip_giving(bench: Bench, cell: Cell, numbers: list[Typed]) -> Slip | None:
+def _slip_giving(bench: Bench, cell: Cell, numbers: list[TypedNumber]) -> Slip | None:
     # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
-    tried = (s for s in slips_of(bench.trace.criterion) if s not in _SWITCHABLE and s is not Slip.REMAINDER)
+    tried = (
+        s for s in slips_of(bench.trace.criterion) if s not in _CONVENTION_SLIPS and s is not Slip.REMAINDER
+    )
     for slip in tried:
-        value = cell.retrace({}, Method(slip))
+        value = cell.recompute({}, Method(slip))
         # A slip that changes nothing here, as equal weights do an unweighted average, explains nothing.
         if not math.isclose(value, cell.exact) and any(typed.stands_for(value) for typed in numbers):
             return slip
     return None
 
 
-def _subject(bench: Bench, trial: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
+def _subject(bench: Bench, evaluation: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
     trace, impurity = bench.trace, bench.trace.criterion.impurity_name
-    way = " and ".join(phrases.way_to(trace, bench.node.id))
+    path = " and ".join(phrases.way_to(trace, bench.node.id))
     if cell is sheet.node.impurity:
-        return f"the {impurity} of {f'the rows with {bold(way)}' if way else bold('the whole table')}"
+        return f"the {impurity} of {f'the rows with {bold(path)}' if path else bold('the whole table')}"
     if cell.kind == "impurity":
         at = int(cell.id.partition(".")[0])
-        branch = names.condition(phrases.column_of(trace, trial.question), trial.question, at)
-        return f"the {impurity} of the rows with {bold(f'{way} and {branch}' if way else branch)}"
-    where = f" where {way}" if way else ""
-    return f"the {cell.noun} for {bold(phrases.split_name(trace, trial.question))}{where}"
+        branch = names.condition(phrases.column_of(trace, evaluation.question), evaluation.question, at)
+        return f"the {impurity} of the rows with {bold(f'{path} and {branch}' if path else branch)}"
+    where = f" where {path}" if path else ""
+    return f"the {cell.noun} for {bold(phrases.split_name(trace, evaluation.question))}{where}"
 
 
 def diagnose_root(study: Study, given: Mapping[str, object], root: str) -> dict[str, Any]:
     if root not in study.source.names:
         raise InputError(f"The table has no column “{root}”.")
-    findings = [*_root(study.trace, root, None), *_root_slips(study.trace, root)]
-    if not findings or findings[0].slip:
+    matches = [*_root_matches(study.trace, root, None), *_root_slips(study.trace, root)]
+    if not matches or matches[0].slip:
         for convention in conventions(study, given):
-            findings += _root(convention.trace, root, convention)
-    return _report(findings)
+            matches += _root_matches(convention.trace, root, convention)
+    return _report(matches)
 
 
-def _root(trace: Trace, root: str, convention: Convention | None) -> Iterator[Finding]:
+def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Iterator[Match]:
     bench = Bench(trace, 0)
     for candidate in bench.ranking:
-        if candidate.feature == root and is_best(bench, trial := bench.trial(candidate.question)):
+        if candidate.feature == root and is_best(bench, evaluation := bench.trial(candidate.question)):
             winner, under = bench.ranking[0], f" with {bold(convention.words)}" if convention else ""
-            place = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
-            text = f"{bold(root)} {place}{under}: its {score_name(bench.trace.criterion)} is {figure(trial.score)}."
+            outcome = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
+            text = f"{bold(root)} {outcome}{under}: its {score_name(bench.trace.criterion)} is {figure(evaluation.score)}."
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
-            subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {trial.question.kind}"
-            yield Finding(cost, subject, text, bench, trial, convention)
+            subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {evaluation.question.kind}"
+            yield Match(cost, subject, text, bench, evaluation, convention)
 
 
-def _root_slips(trace: Trace, root: str) -> Iterator[Finding]:
+def _root_slips(trace: Trace, root: str) -> Iterator[Match]:
     bench = Bench(trace, 0)
-    trials = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
-    if root not in trials or is_best(bench, trials[root]):
+    evaluations = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
+    if root not in evaluations or is_best(bench, evaluations[root]):
         return
     unweighted = Method(Slip.UNWEIGHTED)
     scores = {
-        Slip.HIGHEST_IMPURITY: {name: trial.weighted for name, trial in trials.items()},
+        Slip.HIGHEST_IMPURITY: {name: evaluation.weighted for name, evaluation in evaluations.items()},
         Slip.UNWEIGHTED: {
-            name: worksheet(bench, trial).results[-1].retrace({}, unweighted)
-            for name, trial in trials.items()
+            name: worksheet(bench, evaluation).results[-1].recompute({}, unweighted)
+            for name, evaluation in evaluations.items()
         },
     }
     for slip, by_column in scores.items():
         if by_column[root] >= max(by_column.values()) - phrases.slack(trace, bench.node):
             text = f"{bold(root)} wins through {bold(slip.title)}. {slip.hint}"
-            yield Finding(1.25, slip.title, text, bench, trials[root], slip=slip)
+            yield Match(1.25, slip.title, text, bench, evaluations[root], slip=slip)
 
 
-def _report(findings: list[Finding], doubtful: float = _DOUBTFUL) -> dict[str, Any]:
+def _report(matches: list[Match], doubtful: float = _DOUBTFUL_COST) -> dict[str, Any]:
     """The simplest explanation of each figure, as long as it is nearly as simple as the best."""
-    simplest: dict[str, Finding] = {}
-    for finding in sorted(findings, key=lambda finding: finding.cost):
-        simplest.setdefault(finding.subject, finding)
-    kept = list(simplest.values())[:MOST_FINDINGS]
+    simplest: dict[str, Match] = {}
+    for each in sorted(matches, key=lambda each: each.cost):
+        simplest.setdefault(each.subject, each)
+    kept = list(simplest.values())[:MOST_MATCHES]
     return {
         "findings": [
             {

@@ -8,8 +8,8 @@ import numpy as np
 
 from treestep.app.core.progress import report
 from treestep.app.explain import names
-from treestep.app.practice.drawing import PARTS, Draft, drafts
-from treestep.app.practice.properties import PROPERTIES, Property, springs_the_trap
+from treestep.app.practice.properties import PROPERTIES, Property, identifier_misleads
+from treestep.app.practice.random_tables import PARTS, RandomTable, random_tables
 from treestep.app.practice.themes import THEMES, Theme
 from treestep.app.tables import READING, Reading, ReadTable, read_table
 from treestep.app.tables.download import write_csv
@@ -50,7 +50,7 @@ class Exercise:
 
     @cached_property
     def trace(self) -> Trace:
-        return grow_table(self.source.table, _growing(self.wanted))
+        return grow_table(self.source.table, _growing_settings(self.wanted))
 
     def with_identifier(self, criterion: str) -> Trace:
         """The root's split, with the identifier among the columns."""
@@ -75,15 +75,15 @@ class Exercise:
     def new_row_words(self) -> list[str]:
         return [f"{column.name} = {names.value(column, column.values[0])}" for column in self.new_row]
 
-    def is_sound(self) -> bool:
+    def has_property(self) -> bool:
         if not self.wanted.holds(self.trace):
             return False
-        return not self.wanted.identifier or springs_the_trap(
+        return not self.wanted.has_identifier or identifier_misleads(
             self.with_identifier("entropy"), self.with_identifier("gain_ratio"), self.trace
         )
 
 
-def _growing(wanted: Property) -> dict[str, str]:
+def _growing_settings(wanted: Property) -> dict[str, str]:
     return {"prune": _PRUNED["prune"]} if wanted.held_out else {}
 
 
@@ -91,23 +91,23 @@ def _parts(wanted: Property) -> list[Part]:
     return [Part.TRAIN] * wanted.rows + [Part.VALIDATION] * wanted.held_out + [Part.TEST] * wanted.held_out
 
 
-def _table(draft: Draft, theme: Theme, wanted: Property) -> Table:
-    """Much quicker than reading a file, and so used to try each draft first."""
+def _table(drawn: RandomTable, theme: Theme, wanted: Property) -> Table:
+    """The table without going through CSV, which is much quicker for a first check."""
     *features, target = (
         Column(name, np.array(labels, dtype=np.float64)[codes])
-        if name == theme.measured.name
+        if name == theme.numeric.name
         else Column(name, codes.astype(np.float64), labels)
-        for (name, labels), codes in zip(draft.labels.items(), draft.codes.T, strict=True)
+        for (name, labels), codes in zip(drawn.labels.items(), drawn.codes.T, strict=True)
     )
     return Table(tuple(features), target, parts=np.array(_parts(wanted), dtype=np.int8))
 
 
-def _csv(draft: Draft, theme: Theme, wanted: Property) -> str:
+def _csv(drawn: RandomTable, theme: Theme, wanted: Property) -> str:
     columns = {
         name: [labels[code] for code in codes]
-        for (name, labels), codes in zip(draft.labels.items(), draft.codes.T.tolist(), strict=True)
+        for (name, labels), codes in zip(drawn.labels.items(), drawn.codes.T.tolist(), strict=True)
     }
-    if wanted.identifier:
+    if wanted.has_identifier:
         name, letter = theme.identifier
         columns = {name: [f"{letter}{row + 1:02}" for row in range(wanted.rows)], **columns}
     if wanted.held_out:
@@ -121,15 +121,15 @@ def exercise(seed: int, kind: str, variant: int = 1) -> Exercise:
     theme, wanted = THEMES[seed % len(THEMES)], PROPERTIES[kind]
     # RandomState's streams are frozen, so a seed gives the same table under every version of NumPy.
     random = np.random.RandomState([seed, crc32(kind.encode()), variant])
-    for draft in drafts(theme, wanted, random, _MOST_BATCHES):
-        if wanted.holds(grow_table(_table(draft, theme, wanted), _growing(wanted))):
-            made = Exercise(seed, kind, variant, theme, _csv(draft, theme, wanted))
-            if made.is_sound():
+    for drawn in random_tables(theme, wanted, random, _MOST_BATCHES):
+        if wanted.holds(grow_table(_table(drawn, theme, wanted), _growing_settings(wanted))):
+            made = Exercise(seed, kind, variant, theme, _csv(drawn, theme, wanted))
+            if made.has_property():
                 return made
     raise InputError(f"Seed {seed} gives no table with that property. Try another seed.", setting="seed")
 
 
-def class_set(seed: int, kind: str, variants: int) -> list[Exercise]:
+def exercise_variants(seed: int, kind: str, variants: int) -> list[Exercise]:
     made = []
     for variant in range(1, variants + 1):
         report("Drawing the tables", variant / variants)

@@ -1,6 +1,6 @@
 """A split's arithmetic as a person does it: with rounding along the way, and perhaps with a slip.
 
-The right answers come from the engine. These formulas only retrace how a student reached another number.
+The right answers come from the engine. These formulas only reproduce a student's other number.
 """
 
 import math
@@ -31,20 +31,21 @@ _OWN_SLIPS = {
 
 
 class Method(NamedTuple):
-    """One way of going about the arithmetic."""
+    """One way to do the arithmetic: which steps are rounded, to how many places, and with which slip."""
 
     slip: Slip | None = None
-    # What is shortened before it is used: an impurity's "shares", "logs" and "terms", the "weights" and
-    # "products" of a weighted sum, the earlier "impurities" and other "results", or only the "inputs" of the
-    # cell in hand.
-    shortened: tuple[str, ...] = ()
+    # The steps that are rounded before they are used: an impurity's "shares", "logs" and "terms", the
+    # "weights" and "products" of a weighted sum, the earlier "impurities" and other "results", or only the
+    # direct "inputs" of the cell being computed.
+    rounded_steps: tuple[str, ...] = ()
     places: int = 0
     truncates: bool = False
     # After a miscount, the branches' rows no longer add up to the node's. Either total may be used.
     adds_branches: bool = False
 
-    def keep(self, what: str, number: float) -> float:
-        return self.shorten(number) if what in self.shortened else number
+    def keep(self, step: str, number: float) -> float:
+        """The number that this step passes on."""
+        return self.shorten(number) if step in self.rounded_steps else number
 
     def shorten(self, number: float) -> float:
         if not math.isfinite(number):
@@ -66,25 +67,25 @@ _SHARES = [("shares",), ("shares", "weights")]
 
 
 @cache
-def honest_ways(places: int) -> list[Method]:
-    """The roundings along the way that may stand behind a figure with that many decimal places."""
+def accepted_roundings(places: int) -> list[Method]:
+    """The ways of rounding that are accepted for an answer with this many decimal places."""
     places = max(places, 2)
     return [
-        *(Method(None, way, kept) for kept in (places, places + 1) for way in _ANY),
-        *(Method(None, way, places, truncates=True) for way in _WRITTEN_DOWN),
-        *(Method(None, way, places + 2) for way in (*_WRITTEN_DOWN, (*_CELLS, *_STEPS))),
-        *(Method(None, way, coarser) for coarser in range(2, min(places, 5)) for way in _SHARES),
+        *(Method(None, steps, kept) for kept in (places, places + 1) for steps in _ANY),
+        *(Method(None, steps, places, truncates=True) for steps in _WRITTEN_DOWN),
+        *(Method(None, steps, places + 2) for steps in (*_WRITTEN_DOWN, (*_CELLS, *_STEPS))),
+        *(Method(None, steps, coarser) for coarser in range(2, min(places, 5)) for steps in _SHARES),
     ]
 
 
-def coarse_ways(places: int) -> list[Method]:
-    """Also those that keep a place too few. Together they hit too many numbers to show that one is right."""
-    return [*honest_ways(places), *(Method(None, way, places - 1) for way in _USUAL if places > 2)]
+def coarse_roundings(places: int) -> list[Method]:
+    """Adds those that keep one place too few. These match too many numbers to prove an answer right."""
+    return [*accepted_roundings(places), *(Method(None, steps, places - 1) for steps in _USUAL if places > 2)]
 
 
-def plain_ways(places: int) -> list[Method]:
-    """The likeliest few. Once a slip is supposed, every way of rounding would match almost any number."""
-    return [Method(None, way, places) for way in (_CELLS, ("inputs",))] if places > 1 else []
+def common_roundings(places: int) -> list[Method]:
+    """The likeliest few, to try with a slip. Every rounding with every slip would match almost anything."""
+    return [Method(None, steps, places) for steps in (_CELLS, ("inputs",))] if places > 1 else []
 
 
 def slips_of(criterion: Criterion) -> list[Slip]:
@@ -139,7 +140,7 @@ def impurity(criterion: ClassCriterion, counts: Values, method: Method) -> float
 
 
 def variance(true_mean: float, true_variance: float, values: Values, method: Method) -> float:
-    """About the student's own mean."""
+    """The variance around the student's own mean, which may be wrong."""
     rows, mean = values
     spread = true_variance + (mean - true_mean) * (mean - true_mean)
     if method.slip is Slip.SAMPLE_VARIANCE and rows > 1:
@@ -174,6 +175,7 @@ def gain(values: Values, method: Method) -> float:
 
 
 def corrected(known: float, penalty: float, values: Values, method: Method) -> float:
+    """C4.5's gain: scaled by the share of rows that have a value, less the penalty for thresholds."""
     return method.keep("weights", known) * values[0] - method.keep("terms", penalty)
 
 
@@ -182,7 +184,7 @@ def split_entropy(entropy: Entropy, unknown: float, sizes: Values, method: Metho
 
 
 def ratio(values: Values, method: Method) -> float:
-    gained, of_split, of_node = values
+    gain, of_split, of_node = values
     if method.slip is Slip.UNDIVIDED:
-        return gained
-    return _divide(gained, of_node if method.slip is Slip.WRONG_DIVISOR else of_split)
+        return gain
+    return _divide(gain, of_node if method.slip is Slip.WRONG_DIVISOR else of_split)

@@ -1,4 +1,4 @@
-"""A split of the student's own choosing, and how it stands against the best."""
+"""A split of the student's own choosing, compared with the best one."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import score_name
 from treestep.app.practice.marking import Mark
 from treestep.app.practice.slips import Slip
-from treestep.app.practice.typed import nearest_reading
+from treestep.app.practice.typed import parse_nearest
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.trials import trial_json
 from treestep.app.study import Study
@@ -23,7 +23,7 @@ from treestep.engine.splitter import SplitEvaluation
 BEST = "best"
 
 
-def scored_bench(trace: Trace, node: int) -> Bench:
+def scored_node(trace: Trace, node: int) -> Bench:
     if not 0 <= node < shown_nodes(trace) or not trace.nodes[node].candidates:
         raise InputError(f"This tree has no node {node} at which columns are scored.")
     return Bench(trace, node)
@@ -50,7 +50,7 @@ def _threshold(bench: Bench, column: int, cut: str) -> float:
     feature = bench.trace.table.features[column]
     values = feature.values[bench.crowd.rows]
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    typed = nearest_reading(cut, low / 2 + high / 2)
+    typed = parse_nearest(cut, low / 2 + high / 2)
     if typed is None:
         raise InputError(f"A cut is one number, such as {exact(low)}.")
     if not low <= typed.value < high:
@@ -61,79 +61,77 @@ def _threshold(bench: Bench, column: int, cut: str) -> float:
     return typed.value
 
 
-def _ruled_out(bench: Bench, trial: SplitEvaluation) -> str:
+def _ruled_out(bench: Bench, evaluation: SplitEvaluation) -> str:
     """Why the algorithm would not take a split, whatever its score."""
-    rules, own = bench.trace.context, bench.candidates[trial.question.column]
+    context, own = bench.trace.context, bench.candidates[evaluation.question.column]
     if own.excluded:
         return f"C4.5 rules that column out: {phrases.EXCLUDED[own.excluded]}."
-    if trial.question == own.question or trial.question.kind == "categories":
+    if evaluation.question == own.question or evaluation.question.kind == "categories":
         return ""
-    if min(branch.samples for branch in trial.branches) < rules.algorithm.least(
-        rules.settings.min_samples_leaf
-    ):
+    smallest = min(branch.samples for branch in evaluation.branches)
+    if smallest < context.algorithm.least(context.settings.min_samples_leaf):
         return "That split leaves a branch with too few rows, so it is not allowed."
-    if rules.algorithm.corrects_gain and trial.gain < own.gain - phrases.slack(bench.trace, bench.node):
+    if context.algorithm.corrects_gain and evaluation.gain < own.gain - phrases.slack(
+        bench.trace, bench.node
+    ):
         return "C4.5 picks a column's cut by gain, and another cut gains more."
     return ""
 
 
-def is_best(bench: Bench, trial: SplitEvaluation) -> bool:
+def is_best(bench: Bench, evaluation: SplitEvaluation) -> bool:
     """Any split that ties with the best is as right as the one that the tie rule picks."""
     best = bench.ranking[0]
-    reaches = trial.score >= best.score - phrases.slack(bench.trace, bench.node)
-    return reaches and (trial.question == best.question or not _ruled_out(bench, trial))
+    reaches = evaluation.score >= best.score - phrases.slack(bench.trace, bench.node)
+    return reaches and (evaluation.question == best.question or not _ruled_out(bench, evaluation))
 
 
 def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
-    bench = scored_bench(study.trace, node)
-    trial, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
+    bench = scored_node(study.trace, node)
+    evaluation, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
     return {
-        "trial": trial_json(bench, trial, splitting.working(bench, trial)),
-        "name": phrases.split_name(bench.trace, trial.question),
+        "trial": trial_json(bench, evaluation, splitting.working(bench, evaluation)),
+        "name": phrases.split_name(bench.trace, evaluation.question),
         "best": {"name": phrases.split_name(bench.trace, best.question), "score": best.score},
-        "right": is_best(bench, trial),
-        "text": rich(_verdict(bench, trial, best)),
+        "right": is_best(bench, evaluation),
+        "text": rich(_verdict(bench, evaluation, best)),
     }
 
 
-def _verdict(bench: Bench, trial: SplitEvaluation, best: SplitEvaluation) -> str:
+def _verdict(bench: Bench, evaluation: SplitEvaluation, best: SplitEvaluation) -> str:
     winner, score = bold(phrases.split_name(bench.trace, best.question)), score_name(bench.trace.criterion)
-    same_column = trial.question.column == best.question.column
-    if is_best(bench, trial):
-        if same_column and trial.branches == best.branches:
-            moved = "" if trial.question == best.question else f" It parts the rows just as {winner} does."
+    same_column = evaluation.question.column == best.question.column
+    if is_best(bench, evaluation):
+        if same_column and evaluation.branches == best.branches:
+            moved = (
+                "" if evaluation.question == best.question else f" It parts the rows just as {winner} does."
+            )
             return f"No split has a larger {score}.{moved}"
         return f"It ties with {winner}, which the algorithm takes only because of its rule for ties."
-    if reason := _ruled_out(bench, trial):
+    if reason := _ruled_out(bench, evaluation):
         return f"{reason} The algorithm takes {winner}."
-    theirs, yours = apart(best.score, trial.score)
+    theirs, yours = apart(best.score, evaluation.score)
     lead = "The column is right, but the best cut is" if same_column else "The best split is"
     return f"{lead} {winner}: its {score} is {theirs}, against your {yours}."
 
 
 def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
     """The column chosen for a node. `scores` holds the student's own figures, by column."""
-    trial = bench.trial(question_of(bench, column, BEST))
-    if is_best(bench, trial):
-        tied = trial.question != bench.ranking[0].question
+    evaluation = bench.trial(question_of(bench, column, BEST))
+    if is_best(bench, evaluation):
+        tied = evaluation.question != bench.ranking[0].question
         return Mark("right", f"It ties with {bench.ranking[0].feature}, so either will do." if tied else "")
-    if reason := _ruled_out(bench, trial):
+    if reason := _ruled_out(bench, evaluation):
         return Mark("wrong", reason)
     own = {}
     for at, candidate in bench.candidates.items():
-        typed = nearest_reading(scores.get(str(at), ""), candidate.score)
+        typed = parse_nearest(scores.get(str(at), ""), candidate.score)
         own[at] = candidate.score if typed is None else typed.value
     if own[column] >= max(own.values()):
-        return Mark(
-            "follows", f"That is the right choice for your own figures, but a {_figure(bench)} is off."
-        )
-    if trial.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
+        score = "gain ratio" if bench.trace.criterion.by_ratio else "gain"
+        return Mark("follows", f"That is the right choice for your own figures, but a {score} is off.")
+    if evaluation.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
         return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
     return Mark(
         "wrong",
         f"Another column has a larger {score_name(bench.trace.criterion)}. Work out each, then compare.",
     )
-
-
-def _figure(bench: Bench) -> str:
-    return "gain ratio" if bench.trace.criterion.by_ratio else "gain"

@@ -1,4 +1,4 @@
-"""Marks a worksheet cell by cell, following the student's own figures through."""
+"""Marks a worksheet cell by cell. An earlier mistake is not counted again in the cells that use it."""
 
 from collections.abc import Iterator, Mapping
 from itertools import permutations
@@ -7,14 +7,21 @@ from typing import Literal, NamedTuple
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import series
 from treestep.app.explain.impurity import formula_text
-from treestep.app.practice.formulas import EXACT, Method, coarse_ways, plain_ways, slips_of
-from treestep.app.practice.retracing import Entries, Entry, as_written, is_far, is_honest, methods_giving
+from treestep.app.practice.formulas import EXACT, Method, coarse_roundings, common_roundings, slips_of
+from treestep.app.practice.rounding import (
+    Entries,
+    Entry,
+    as_written,
+    follows_by_rounding,
+    is_far,
+    methods_giving,
+)
 from treestep.app.practice.slips import Slip
-from treestep.app.practice.typed import Typed, nearest_reading
+from treestep.app.practice.typed import TypedNumber, parse_nearest
 from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
 from treestep.engine.criteria import ClassCriterion, Criterion
 
-# "follows": wrong only because an earlier cell is. "rough": too few digits, in it or behind it, to be sure.
+# "follows": wrong only because an earlier cell is. "rough": it or its working has too few digits to tell.
 Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
 Given = Mapping[Cell, float]
 
@@ -66,7 +73,7 @@ def mark_sheet(sheet: Worksheet, criterion: Criterion, answers: Mapping[str, str
     for cell in sheet.cells:
         if not (text := answers.get(cell.id, "").strip()):
             continue
-        typed = nearest_reading(text, cell.exact)
+        typed = parse_nearest(text, cell.exact)
         if typed is None:
             marks[cell] = Mark("unreadable", "Type one number, such as 0.971, 0,971 or 5/14.")
             continue
@@ -77,7 +84,7 @@ def mark_sheet(sheet: Worksheet, criterion: Criterion, answers: Mapping[str, str
 
 def _mark(
     cell: Cell,
-    typed: Typed,
+    typed: TypedNumber,
     entries: Entries,
     marks: Mapping[Cell, Mark],
     sheet: Worksheet,
@@ -86,31 +93,31 @@ def _mark(
     """`entries` and `marks` are those of the cells above."""
     if typed.stands_for(cell.exact, truncated=False):
         return Mark("right")
-    sound = {each: entry for each, entry in entries.items() if marks[each].status == "right"}
-    if is_honest(cell, typed, sound):
-        return _rounded(cell, typed, sound, criterion)
+    right = {each: entry for each, entry in entries.items() if marks[each].status == "right"}
+    if follows_by_rounding(cell, typed, right):
+        return _mark_rounded(cell, typed, right, criterion)
     if cell.kind == "count":
-        return Mark("wrong", _miscount(cell, sheet), Slip.MISCOUNT)
+        return Mark("wrong", _miscount_hint(cell, sheet), Slip.MISCOUNT)
     sources = cell.sources()
-    doubts = [each for each in entries if each in sources and marks[each].status in ("wrong", "rough")]
-    if doubts and is_honest(cell, typed, entries):
-        return Mark("follows", _following(cell, typed, doubts[0], sheet))
+    doubtful = [each for each in entries if each in sources and marks[each].status in ("wrong", "rough")]
+    if doubtful and follows_by_rounding(cell, typed, entries):
+        return Mark("follows", _follows_text(cell, typed, doubtful[0], sheet))
     if typed.roughly(cell.exact):
         return Mark("rough", "That is right as far as it goes. Give at least two decimal places.")
     for start in (entries, {}):
-        if slip := _slip_behind(cell, typed, start, criterion):
+        if slip := _find_slip(cell, typed, start, criterion):
             return Mark("wrong", slip.hint, slip)
-    if not doubts and any(methods_giving(cell, typed, entries, coarse_ways)):
+    if not doubtful and any(methods_giving(cell, typed, entries, coarse_roundings)):
         return Mark("rough", _COARSE)
-    if recounted := miscount_behind(cell, typed, as_written(entries), sheet):
+    if recounted := find_miscount(cell, typed, as_written(entries), sheet):
         return Mark("wrong", recounted, Slip.MISCOUNT)
     if cell.kind == "gain" and typed.value < 0:
         return Mark("wrong", f"{_NEGATIVE_GAIN} Check that the branches' counts add up to those before it.")
     return Mark("wrong", hint(cell, criterion))
 
 
-def _rounded(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Mark:
-    """The mark for a figure that honest rounding can give."""
+def _mark_rounded(cell: Cell, typed: TypedNumber, entries: Entries, criterion: Criterion) -> Mark:
+    """The mark for a figure that rounding along the way can give."""
     if slip := _as_likely_slip(cell, typed, entries, criterion):
         return Mark(
             "rough",
@@ -123,61 +130,61 @@ def _rounded(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -
     return Mark("right", f"Rounding along the way moved the last digits. In full it is {in_full}.")
 
 
-def _as_likely_slip(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Slip | None:
-    """A slip that gives the figure outright, where rounding has to move it a long way."""
+def _as_likely_slip(cell: Cell, typed: TypedNumber, entries: Entries, criterion: Criterion) -> Slip | None:
+    """A slip that gives the figure exactly, when rounding would have to move it a long way."""
     written = as_written(entries)
-    if not (is_far(typed, cell.exact) and is_far(typed, cell.retrace(written, EXACT))):
+    if not (is_far(typed, cell.exact) and is_far(typed, cell.recompute(written, EXACT))):
         return None
     # The student's own cells rule a slip out, unless the figure drops digits that they show.
     shown = (entries[each].typed.places or 0 for each in cell.inputs if each in entries)
     start = {} if max(shown, default=0) > (typed.places or 0) else written
-    slipped = ((slip, cell.retrace(start, Method(slip))) for slip in slips_of(criterion))
+    slipped = ((slip, cell.recompute(start, Method(slip))) for slip in slips_of(criterion))
     return next((slip for slip, value in slipped if typed.stands_for(value, truncated=False)), None)
 
 
-def _slip_behind(cell: Cell, typed: Typed, entries: Entries, criterion: Criterion) -> Slip | None:
+def _find_slip(cell: Cell, typed: TypedNumber, entries: Entries, criterion: Criterion) -> Slip | None:
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
     slips, written = slips_of(criterion), as_written(entries)
-    exact = (slip for slip in slips if typed.stands_for(cell.retrace(written, Method(slip))))
-    rounded = (slip for slip in slips if any(methods_giving(cell, typed, entries, plain_ways, slip)))
+    exact = (slip for slip in slips if typed.stands_for(cell.recompute(written, Method(slip))))
+    rounded = (slip for slip in slips if any(methods_giving(cell, typed, entries, common_roundings, slip)))
     return next(exact, None) or next(rounded, None)
 
 
-def miscount_behind(cell: Cell, typed: Typed, given: Given, sheet: Worksheet) -> str:
+def find_miscount(cell: Cell, typed: TypedNumber, given: Given, sheet: Worksheet) -> str:
     """Where the counts were not filled in: a hint, if slightly different ones give this number."""
     if (typed.places or 0) < 3 or cell.kind not in ("impurity", "gain"):
         return ""
     line = next((line for line in sheet.lines if line.impurity is cell), sheet.node)
-    if any(each in given for each in (*line.tallies, line.impurity)):
+    if any(each in given for each in (*line.stats, line.impurity)):
         return ""
     for counts in _near_counts(line):
-        if typed.stands_for(cell.retrace({**given, **counts}, Method(adds_branches=True))):
-            said = series([f"{amount(count)} {each.heading}" for each, count in counts.items()])
+        if typed.stands_for(cell.recompute({**given, **counts}, Method(adds_branches=True))):
+            listed = series([f"{amount(count)} {each.heading}" for each, count in counts.items()])
             where = " before the split" if line is sheet.node else ""
-            return f"This is what {said}{where} would give. {_miscount(line.tallies[0], sheet)}"
+            return f"This is what {listed}{where} would give. {_miscount_hint(line.stats[0], sheet)}"
     return ""
 
 
 def _near_counts(line: Line) -> Iterator[dict[Cell, float]]:
     """One row too many or too few, or one or two put in the wrong class."""
-    true = {cell: cell.exact for cell in line.tallies}
-    if len(true) > _MOST_CLASSES_RECOUNTED or any(cell.kind != "count" for cell in true):
+    actual = {cell: cell.exact for cell in line.stats}
+    if len(actual) > _MOST_CLASSES_RECOUNTED or any(cell.kind != "count" for cell in actual):
         return
-    changes = [{cell: by} for cell in true for by in (1, -1)]
-    changes += [{to: by, away: -by} for by in (1, 2) for to, away in permutations(true, 2)]
+    changes = [{cell: by} for cell in actual for by in (1, -1)]
+    changes += [{to: by, away: -by} for by in (1, 2) for to, away in permutations(actual, 2)]
     for change in changes:
-        yield {cell: count + change.get(cell, 0) for cell, count in true.items()}
+        yield {cell: count + change.get(cell, 0) for cell, count in actual.items()}
 
 
-def _miscount(cell: Cell, sheet: Worksheet) -> str:
-    if cell in sheet.node.tallies:
+def _miscount_hint(cell: Cell, sheet: Worksheet) -> str:
+    if cell in sheet.node.stats:
         return "Count again: each count before the split is the sum of the branches' counts below it."
     return "Count this branch's rows again. Each row goes down exactly one branch."
 
 
-def _following(cell: Cell, typed: Typed, cause: Cell, sheet: Worksheet) -> str:
+def _follows_text(cell: Cell, typed: TypedNumber, cause: Cell, sheet: Worksheet) -> str:
     line = next((line for line in sheet.lines if cause in line.cells), None)
     what = "counts" if cause.kind == "count" else cause.noun
     where = "" if line is None else " before the split" if line is sheet.node else f" for “{line.title}”"
-    alarm = f" {_NEGATIVE_GAIN}" if cell.kind == "gain" and typed.value < 0 else ""
-    return f"This step is right for your own figures.{alarm} Go back to the {what}{where}."
+    warning = f" {_NEGATIVE_GAIN}" if cell.kind == "gain" and typed.value < 0 else ""
+    return f"This step is right for your own figures.{warning} Go back to the {what}{where}."

@@ -8,7 +8,7 @@ from treestep.engine import Part, Trace, grow_table, grown_tree
 
 # A winner leads by at least this, so that working to two decimal places finds it too.
 MARGIN = 0.02
-# Between two criteria's winners, a lead so wide is too rare to ask for.
+# For tables on which two criteria disagree, where the wider margin is too rare.
 NARROW_MARGIN = 0.005
 SPLITS = range(2, 5)
 
@@ -21,9 +21,9 @@ class Property:
     rows: int = 12
     # The rows kept out of growing: as many for validation as for testing.
     held_out: int = 0
-    measured: bool = False
-    identifier: bool = False
-    disagreeing: bool = False
+    has_numeric: bool = False
+    has_identifier: bool = False
+    criteria_disagree: bool = False
 
 
 def _leads(trace: Trace, node: int, margin: float) -> bool:
@@ -32,7 +32,7 @@ def _leads(trace: Trace, node: int, margin: float) -> bool:
 
 
 def is_clear(trace: Trace, margin: float = MARGIN) -> bool:
-    """Whether the tree is a fair amount of work, and owes nothing to a rule for ties or empty branches."""
+    """Whether the tree is a fair amount of work, and depends on no rule for ties or empty branches."""
     grown = [node for node in trace.nodes if node.replaces is None]
     splits = [node.id for node in grown if node.split]
     return (
@@ -74,11 +74,11 @@ def _pruning_helps(trace: Trace) -> bool:
     return all((trace.score(part) or 0) > (trace.score(part, grown) or 0) for part in parts)
 
 
-def springs_the_trap(with_identifier: Trace, by_ratio: Trace, plain: Trace) -> bool:
-    """The identifier wins on gain, and the gain ratio gives the root back to the honest column."""
-    fooled = root_of(with_identifier) == with_identifier.table.features[0].name
+def identifier_misleads(with_identifier: Trace, by_ratio: Trace, plain: Trace) -> bool:
+    """Whether the identifier wins on gain, while the gain ratio picks the root of the plain tree."""
+    identifier_wins = root_of(with_identifier) == with_identifier.table.features[0].name
     clear = _leads(with_identifier, 0, MARGIN) and _leads(by_ratio, 0, MARGIN)
-    return fooled and clear and root_of(by_ratio) == root_of(plain)
+    return identifier_wins and clear and root_of(by_ratio) == root_of(plain)
 
 
 PROPERTIES = {
@@ -88,16 +88,16 @@ PROPERTIES = {
         "Entropy and Gini choose different roots.",
         _criteria_disagree,
         rows=14,
-        disagreeing=True,
+        criteria_disagree=True,
     ),
     "threshold": Property(
-        "A numeric threshold", "The root cuts a column of numbers.", _cuts_a_number, rows=10, measured=True
+        "A numeric threshold", "The root cuts a column of numbers.", _cuts_a_number, rows=10, has_numeric=True
     ),
     "identifier": Property(
         "An identifier trap",
         "A column that names the rows wins on gain, and loses on gain ratio.",
         is_clear,
-        identifier=True,
+        has_identifier=True,
     ),
     "pruning": Property(
         "Pruning helps",

@@ -9,7 +9,7 @@ from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import capital
 from treestep.app.explain import splitting
 from treestep.app.explain.bench import Bench
-from treestep.app.practice.typed import readings
+from treestep.app.practice.typed import parse_typed
 from treestep.app.scene.trials import working_json
 from treestep.app.tables.download import write_csv
 from treestep.app.tables.phrases import quote
@@ -36,7 +36,7 @@ def read_counts(text: str) -> Floats:
 
 def _count(text: str) -> float:
     # Where 1,200 could be either, a count is far likelier to be whole.
-    value = readings(text)[-1].value if readings(text) else -1
+    value = parse_typed(text)[-1].value if parse_typed(text) else -1
     if not 0 <= value <= LARGEST_COUNT:
         raise InputError(f"{quote(text)} is not a count. Use a number from 0 to {LARGEST_COUNT:,.0f}.")
     return value
@@ -67,13 +67,13 @@ def _criterion_json(table: Table, question: Question, criterion: Criterion) -> d
     if criterion.uses_log:
         scoring["log_base"] = criterion.log_base
     bench = Bench(grow_table(table, {**scoring, "max_depth": 0}), 0)
-    trial = bench.trial(question)
-    figures = {"before": trial.known.impurity, "after": trial.weighted, "score": trial.score}
+    evaluation = bench.trial(question)
+    figures = {"before": evaluation.known.impurity, "after": evaluation.weighted, "score": evaluation.score}
     return {
         "id": criterion.name,
         "name": "Gain ratio" if criterion.by_ratio else capital(criterion.impurity_name),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
-        "working": working_json(splitting.working(bench, trial)),
+        "working": working_json(splitting.working(bench, evaluation)),
         # What the table needs, to be scored in the same way. As in a link, a default is left out.
         "settings": {name: [value] for name, value in scoring.items() if value != getattr(Settings, name)},
     }

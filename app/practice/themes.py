@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 
-class Measured(NamedTuple):
+class NumericColumn(NamedTuple):
     name: str
-    # From the value that speaks most for the first class to the one that speaks most for the second.
+    # From the value most typical of the first class to that most typical of the second.
     values: range
 
 
@@ -14,9 +14,9 @@ class Theme(NamedTuple):
     story: str
     # The identifier column, and the letter that its labels start with.
     identifier: tuple[str, str]
-    # Each column's values are in the same order as a measured column's.
+    # Each column's values, from the most typical of the first class to that of the second.
     columns: dict[str, tuple[str, ...]]
-    measured: Measured
+    numeric: NumericColumn
     target: str
     classes: tuple[str, str]
 
@@ -32,7 +32,7 @@ THEMES = (
             "Luggage": ("Heavy", "Light"),
             "Start": ("Late", "Early"),
         },
-        Measured("Temperature", range(2, 25)),
+        NumericColumn("Temperature", range(2, 25)),
         "Travel",
         ("Bus", "Bike"),
     ),
@@ -46,7 +46,7 @@ THEMES = (
             "Watering": ("Weekly", "Daily"),
             "Seed": ("Old", "Fresh"),
         },
-        Measured("Temperature", range(8, 27)),
+        NumericColumn("Temperature", range(8, 27)),
         "Sprouted",
         ("No", "Yes"),
     ),
@@ -60,7 +60,7 @@ THEMES = (
             "Balcony": ("No", "Yes"),
             "Street": ("Noisy", "Quiet"),
         },
-        Measured("Rent", range(1300, 450, -50)),
+        NumericColumn("Rent", range(1300, 450, -50)),
         "Let",
         ("No", "Yes"),
     ),
@@ -74,7 +74,7 @@ THEMES = (
             "Area": ("Rural", "City"),
             "Posted": ("Evening", "Morning"),
         },
-        Measured("Distance", range(400, 0, -20)),
+        NumericColumn("Distance", range(400, 0, -20)),
         "Arrival",
         ("Late", "On time"),
     ),
@@ -88,7 +88,7 @@ THEMES = (
             "Nerves": ("Tense", "Calm"),
             "Mock test": ("Skipped", "Taken"),
         },
-        Measured("Lessons", range(10, 46, 2)),
+        NumericColumn("Lessons", range(10, 46, 2)),
         "Result",
         ("Fail", "Pass"),
     ),
@@ -102,7 +102,7 @@ THEMES = (
             "Trainer": ("No", "Yes"),
             "Joined": ("Alone", "With friend"),
         },
-        Measured("Travel time", range(50, 4, -3)),
+        NumericColumn("Travel time", range(50, 4, -3)),
         "Decision",
         ("Left", "Stayed"),
     ),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 MOST_CHARACTERS = 40
 # Float arithmetic is this far off, at most, as a share of the number.
-_NOISE = 1e-9
+_FLOAT_ERROR = 1e-9
 
-# A space between two digits stays, and spoils the number, unless it sets off thousands.
+# A space between two digits makes the text invalid, unless it groups thousands.
 _SPACES = re.compile(r"(?<!\d)\s+|\s+(?![\s\d])|\s(?=\d{3}(?!\d))")
-_TRIMMINGS = re.compile(r"^[=≈~]|(?:bits?|nats?|hartleys?|rows?|\.\.\.)$")
+_PREFIX_OR_UNIT = re.compile(r"^[=≈~]|(?:bits?|nats?|hartleys?|rows?|\.\.\.)$")
 _DECIMAL = re.compile(r"(?P<digits>[+-]?(?=\.?\d)\d*(?:\.(?P<places>\d*))?)(?:e(?P<power>[+-]?\d{1,2}))?")
 _GROUPED = {
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
@@ -20,7 +20,7 @@ _GROUPED = {
 _SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "÷": "/", "٫": "."})
 
 
-class Typed(NamedTuple):
+class TypedNumber(NamedTuple):
     value: float
     # The decimal places given. None for a fraction, which claims to be exact.
     places: int | None
@@ -31,7 +31,7 @@ class Typed(NamedTuple):
         return self.places is None or self.places >= 2 or abs(self.value) * 10.0**self.places >= 100
 
     def equals(self, number: float) -> bool:
-        return math.isclose(self.value, number, rel_tol=_NOISE, abs_tol=1e-12)
+        return math.isclose(self.value, number, rel_tol=_FLOAT_ERROR, abs_tol=1e-12)
 
     def stands_for(self, number: float, *, truncated: bool = True) -> bool:
         """Whether it is the number itself, or a precise rounding of it, or perhaps a truncation."""
@@ -50,25 +50,27 @@ class Typed(NamedTuple):
         return abs(number - self.value) / unit <= 0.5 + 1e-6 or (truncated and 0 <= cut_off < 1 - 1e-6)
 
 
-def readings(text: str) -> list[Typed]:
+def parse_typed(text: str) -> list[TypedNumber]:
     """What a text can mean: nothing if it is no number, and two things if it is like 1,234."""
     if len(text) > MOST_CHARACTERS:
         return []
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()
-    text = _TRIMMINGS.sub("", _SPACES.sub("", text))
+    text = _PREFIX_OR_UNIT.sub("", _SPACES.sub("", text))
     if text.endswith("%"):
-        return [Typed(value / 100, (places or 0) + 2) for value, places in _decimals(text[:-1])]
+        return [TypedNumber(value / 100, (places or 0) + 2) for value, places in _decimals(text[:-1])]
     top, slash, bottom = text.partition("/")
     if not slash:
         return _decimals(text)
-    return [Typed(a.value / b.value, None) for a in _decimals(top) for b in _decimals(bottom) if b.value]
+    return [
+        TypedNumber(a.value / b.value, None) for a in _decimals(top) for b in _decimals(bottom) if b.value
+    ]
 
 
-def _decimals(text: str) -> list[Typed]:
+def _decimals(text: str) -> list[TypedNumber]:
     spellings = [text, *(text.replace(mark, "") for mark, form in _GROUPED.items() if form.fullmatch(text))]
     matches = (_DECIMAL.fullmatch(spelling.replace(",", ".")) for spelling in spellings)
-    return [Typed(float(m[0]), len(m["places"] or "") - int(m["power"] or 0)) for m in matches if m]
+    return [TypedNumber(float(m[0]), len(m["places"] or "") - int(m["power"] or 0)) for m in matches if m]
 
 
-def nearest_reading(text: str, expected: float) -> Typed | None:
-    return min(readings(text), key=lambda typed: abs(typed.value - expected), default=None)
+def parse_nearest(text: str, expected: float) -> TypedNumber | None:
+    return min(parse_typed(text), key=lambda typed: abs(typed.value - expected), default=None)

@@ -16,8 +16,8 @@ from treestep.engine.splitter import SplitEvaluation
 Kind = Literal[
     "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
 ]
-# The name under which a `Method` may shorten a cell, where that is not "results".
-_KEPT_AS = {"count": "", "rows": "", "weight": "weights", "impurity": "impurities"}
+# The name of the step under which a `Method` may round a cell, where that is not "results".
+_STEP_OF_KIND = {"count": "", "rows": "", "weight": "weights", "impurity": "impurities"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Cell:
         return self.heading if self.heading.startswith("Gini") else self.heading[0].lower() + self.heading[1:]
 
     def sources(self) -> set["Cell"]:
-        """Every cell that it rests on."""
+        """Every cell that it depends on, directly or not."""
         found, waiting = set[Cell](), list(self.inputs)
         while waiting:
             if (cell := waiting.pop()) not in found:
@@ -46,26 +46,28 @@ class Cell:
 
     def kept(self, value: float, method: Method) -> float:
         """A value of this cell, as the method passes it on to the next."""
-        return method.keep(_KEPT_AS.get(self.kind, "results"), value)
+        return method.keep(_STEP_OF_KIND.get(self.kind, "results"), value)
 
-    def retrace(self, given: Mapping["Cell", float], method: Method) -> float:
-        """What the method makes of this cell, starting from the values given for earlier ones."""
+    def recompute(self, given: Mapping["Cell", float], method: Method) -> float:
+        """This cell's value by the method, starting from the values given for earlier cells."""
         known: dict[Cell, float] = {}
 
-        def work(cell: Cell) -> float:
+        def compute(cell: Cell) -> float:
             if not cell.formula:
                 return cell.exact
-            return cell.formula([given[each] if each in given else use(each) for each in cell.inputs], method)
+            return cell.formula(
+                [given[each] if each in given else passed_on(each) for each in cell.inputs], method
+            )
 
-        def use(cell: Cell) -> float:
+        def passed_on(cell: Cell) -> float:
             if cell not in known:
-                known[cell] = cell.kept(work(cell), method)
+                known[cell] = cell.kept(compute(cell), method)
             return known[cell]
 
         for cell in self.inputs:
             if cell not in given and cell.kind not in ("count", "rows", "weight"):
-                known[cell] = method.keep("inputs", use(cell))
-        return work(self)
+                known[cell] = method.keep("inputs", passed_on(cell))
+        return compute(self)
 
 
 class Line(NamedTuple):
@@ -73,14 +75,14 @@ class Line(NamedTuple):
 
     title: str
     # The class counts; for a numeric target, the rows and their mean.
-    tallies: tuple[Cell, ...]
+    stats: tuple[Cell, ...]
     rows: Cell
     impurity: Cell
     weight: Cell | None = None
 
     @property
     def cells(self) -> list[Cell]:
-        return [*self.tallies, self.impurity, *([self.weight] if self.weight else [])]
+        return [*self.stats, self.impurity, *([self.weight] if self.weight else [])]
 
 
 class Worksheet(NamedTuple):
@@ -99,48 +101,50 @@ class Worksheet(NamedTuple):
         return [*(cell for line in self.lines for cell in line.cells), *self.results]
 
 
-def worksheet(bench: Bench, trial: SplitEvaluation) -> Worksheet:
+def worksheet(bench: Bench, evaluation: SplitEvaluation) -> Worksheet:
     """A branch with no rows adds nothing, and is left out."""
-    column = phrases.column_of(bench.trace, trial.question)
-    own = ("known", f"With a value of {column.name}") if trial.unknown else ("node", "Before the split")
-    node = _line(bench, *own, trial.known)
+    column = phrases.column_of(bench.trace, evaluation.question)
+    own = ("known", f"With a value of {column.name}") if evaluation.unknown else ("node", "Before the split")
+    node = _line(bench, *own, evaluation.known)
     lines = [
-        _line(bench, str(at), names.edge(column, trial.question, at), tally)
-        for at, tally in enumerate(trial.branches)
-        if tally.samples
+        _line(bench, str(at), names.edge(column, evaluation.question, at), stats)
+        for at, stats in enumerate(evaluation.branches)
+        if stats.samples
     ]
-    added = Cell("rows", "rows", "Rows", node.rows.exact, tuple(line.rows for line in lines), formulas.total)
-    branches = [_weighed(line, node.rows, added, len(lines)) for line in lines]
-    return Worksheet(node, branches, _results(bench, trial, node, branches))
+    in_branches = Cell(
+        "rows", "rows", "Rows", node.rows.exact, tuple(line.rows for line in lines), formulas.total
+    )
+    branches = [_with_weight(line, node.rows, in_branches, len(lines)) for line in lines]
+    return Worksheet(node, branches, _results(bench, evaluation, node, branches))
 
 
-def _line(bench: Bench, name: str, title: str, tally: BranchStats) -> Line:
+def _line(bench: Bench, name: str, title: str, stats: BranchStats) -> Line:
     criterion = bench.trace.criterion
     if isinstance(criterion, ClassCriterion):
-        tallies = tuple(
-            Cell(f"{name}.count.{at}", "count", label, tally.counts[at])
+        stats = tuple(
+            Cell(f"{name}.count.{at}", "count", label, stats.counts[at])
             for at, label in enumerate(bench.trace.classes)
             if bench.node.counts[at]
         )
-        rows = Cell(f"{name}.rows", "rows", "Rows", tally.samples, tallies, formulas.total)
+        rows = Cell(f"{name}.rows", "rows", "Rows", stats.samples, stats, formulas.total)
         formula = partial(formulas.impurity, criterion)
     else:
-        assert tally.mean is not None
-        rows = Cell(f"{name}.count", "count", "Rows", tally.samples)
-        tallies = (rows, Cell(f"{name}.mean", "mean", "Mean", tally.mean))
-        formula = partial(formulas.variance, tally.mean, tally.impurity)
+        assert stats.mean is not None
+        rows = Cell(f"{name}.count", "count", "Rows", stats.samples)
+        stats = (rows, Cell(f"{name}.mean", "mean", "Mean", stats.mean))
+        formula = partial(formulas.variance, stats.mean, stats.impurity)
     heading = capital(criterion.impurity_name)
-    impurity = Cell(f"{name}.impurity", "impurity", heading, tally.impurity, tallies, formula)
-    return Line(title, tallies, rows, impurity)
+    impurity = Cell(f"{name}.impurity", "impurity", heading, stats.impurity, stats, formula)
+    return Line(title, stats, rows, impurity)
 
 
-def _weighed(line: Line, in_node: Cell, in_branches: Cell, branches: int) -> Line:
+def _with_weight(line: Line, in_node: Cell, in_branches: Cell, branches: int) -> Line:
     name, share = line.impurity.id.partition(".")[0], line.rows.exact / in_node.exact
     inputs, formula = (line.rows, in_node, in_branches), partial(formulas.weight, branches)
     return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
 
 
-def _results(bench: Bench, trial: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
+def _results(bench: Bench, evaluation: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
     criterion = bench.trace.criterion
     cells: list[Cell] = []
 
@@ -151,16 +155,18 @@ def _results(bench: Bench, trial: SplitEvaluation, node: Line, branches: list[Li
         return cells[-1]
 
     pairs = [cell for line in branches for cell in (line.weight, line.impurity) if cell]
-    after = add("weighted", f"Weighted {criterion.impurity_name}", trial.weighted, formulas.weighted, *pairs)
-    known = trial.known.samples / (trial.known.samples + trial.unknown)
-    drop = (trial.gain + trial.penalty) / known
+    after = add(
+        "weighted", f"Weighted {criterion.impurity_name}", evaluation.weighted, formulas.weighted, *pairs
+    )
+    known = evaluation.known.samples / (evaluation.known.samples + evaluation.unknown)
+    drop = (evaluation.gain + evaluation.penalty) / known
     gain = add("gain", capital(criterion.gain_name), drop, formulas.gain, node.impurity, after)
-    if trial.unknown or trial.penalty:
-        correct = partial(formulas.corrected, known, trial.penalty)
-        gain = add("corrected", "Gain as C4.5 corrects it", trial.gain, correct, gain)
-    if trial.ratio is not None and trial.split_entropy is not None:
-        formula = partial(formulas.split_entropy, Entropy(criterion.log_base), trial.unknown)
+    if evaluation.unknown or evaluation.penalty:
+        correct = partial(formulas.corrected, known, evaluation.penalty)
+        gain = add("corrected", "Gain as C4.5 corrects it", evaluation.gain, correct, gain)
+    if evaluation.ratio is not None and evaluation.split_entropy is not None:
+        formula = partial(formulas.split_entropy, Entropy(criterion.log_base), evaluation.unknown)
         sizes = (line.rows for line in branches)
-        of_split = add("split_entropy", "Entropy of the split", trial.split_entropy, formula, *sizes)
-        add("ratio", "Gain ratio", trial.ratio, formulas.ratio, gain, of_split, node.impurity)
+        of_split = add("split_entropy", "Entropy of the split", evaluation.split_entropy, formula, *sizes)
+        add("ratio", "Gain ratio", evaluation.ratio, formulas.ratio, gain, of_split, node.impurity)
     return cells

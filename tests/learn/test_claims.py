@@ -7,8 +7,8 @@ from statistics import mean
 import pytest
 
 from treestep.app.learn.bags import Mix
-from treestep.app.learn.committee import Committee
-from treestep.app.learn.grown import Grown
+from treestep.app.learn.ensemble import LessonEnsemble
+from treestep.app.learn.tree import LessonTree
 
 approx = pytest.approx
 
@@ -18,14 +18,14 @@ def asked_columns(tree):
 
 
 def test_the_tennis_tree_asks_what_the_first_lesson_says():
-    tennis = Grown("play_tennis")
+    tennis = LessonTree("play_tennis")
     assert asked_columns(tennis) == set(tennis.columns) - {"Temperature"}
     assert tennis.root.child("Rain").split.column == "Wind"
     assert tennis.root.child("Sunny").split.column == "Humidity"
     assert tennis.root.child("Sunny").child("High").prediction == "No"
     days = [list(tennis.row(row).values())[1:-1] for row in range(tennis.size)]
     assert ["Rain", "Hot", "High", "Weak"] not in days
-    assert len(tennis.walk(*days[10]).spots) == 3
+    assert len(tennis.path(*days[10]).nodes) == 3
 
 
 @pytest.mark.parametrize("measure", ["entropy", "gini"])
@@ -45,7 +45,7 @@ def test_gini_is_the_chance_that_two_draws_differ():
 def test_questions_never_beat_entropy_and_tell_every_class_apart():
     for filling in combinations_with_replacement(range(4), 8):
         mix = Mix(*map(filling.count, range(4)))
-        assert mix.entropy - 1e-12 <= mix.asked < mix.entropy + 1
+        assert mix.entropy - 1e-12 <= mix.mean_questions < mix.entropy + 1
         assert mix.entropy <= log2(len(set(filling))) + 1e-12
         ways = {mix.classes[label]: mix.questions[label] for label in set(filling)}
         assert len({tuple(way) for way in ways.values()}) == len(ways)
@@ -56,23 +56,23 @@ def test_in_a_bag_that_halves_a_surprise_is_a_number_of_questions():
     halving = Mix(4, 2, 1, 1)
     assert halving.questions[0] == [("A", True)]
     assert [halving.surprise(label) for label in range(4)] == [len(way) for way in halving.questions]
-    assert halving.asked == halving.entropy
-    assert Mix(2, 2, 2, 2).asked == Mix(2, 2, 2, 2).entropy
-    assert 0 < Mix(5, 1, 1, 1).asked - Mix(5, 1, 1, 1).entropy < 0.1
+    assert halving.mean_questions == halving.entropy
+    assert Mix(2, 2, 2, 2).mean_questions == Mix(2, 2, 2, 2).entropy
+    assert 0 < Mix(5, 1, 1, 1).mean_questions - Mix(5, 1, 1, 1).entropy < 0.1
 
 
 def test_one_question_leaves_iris_a_pure_node_and_an_even_pair():
-    root = Grown("iris", max_depth=2).root
+    root = LessonTree("iris", max_depth=2).root
     assert root.child(0).impurity == 0
     assert sorted(root.child(1).counts.values()) == [0, 50, 50]
 
 
 def test_the_second_question_about_the_students_gains_a_little_and_changes_nothing():
-    students = Grown("ten_students")
+    students = LessonTree("ten_students")
     root, untutored = students.root, students.root.child("No")
     assert root.split.column == "Tutoring"
-    assert all(branch.impurity > 0 for branch in root.on("Study hours").trial.branches)
-    assert root.child("Yes").mix == "4 Pass"
+    assert all(branch.impurity > 0 for branch in root.on("Study hours").evaluation.branches)
+    assert root.child("Yes").contents == "4 Pass"
     assert [split.column for split in untutored.ranking] == ["Study hours"]
     assert 0 < untutored.split.gain < 0.05
     assert {untutored.child(edge).prediction for edge in ("High", "Low")} == {untutored.prediction}
@@ -81,7 +81,7 @@ def test_the_second_question_about_the_students_gains_a_little_and_changes_nothi
 
 
 def test_the_ten_points_are_cut_as_described():
-    points = Grown("ten_points", thresholds="observed")
+    points = LessonTree("ten_points", thresholds="observed")
     root, xs = points.root, sorted({float(points.row(row)["x"]) for row in range(points.size)})
     assert [cut.threshold for cut in root.cuts("x")] == xs[:-1]
     assert [root.split.column, root.child(0).split.column, root.child(0).child(1).split.column] == [*"xyx"]
@@ -92,7 +92,7 @@ def test_the_ten_points_are_cut_as_described():
 
 
 def test_midpoints_change_no_gain_and_no_row_of_the_table():
-    observed, halfway = Grown("ten_points", thresholds="observed"), Grown("ten_points")
+    observed, halfway = LessonTree("ten_points", thresholds="observed"), LessonTree("ten_points")
     assert observed.root.split.gain == halfway.root.split.gain
     assert observed.summary == halfway.summary
 
@@ -104,41 +104,41 @@ def test_entropy_minds_a_stray_more_than_gini_but_the_hills_are_close():
 
 
 def test_the_criteria_disagree_on_the_inbox_yet_answer_alike():
-    by_entropy, by_gini = Grown("inbox"), Grown("inbox", criterion="gini")
+    by_entropy, by_gini = LessonTree("inbox"), LessonTree("inbox", criterion="gini")
     assert by_entropy.root.split.column == by_gini.root.child("Yes").split.column == "Known sender"
     assert by_gini.root.split.column == by_entropy.root.child("No").split.column == "Mentions money"
     assert by_entropy.root.split.branch("Yes").impurity == 0
-    assert [min(branch.counts) for branch in by_gini.root.split.trial.branches] == [1, 1]
+    assert [min(branch.counts) for branch in by_gini.root.split.evaluation.branches] == [1, 1]
     for tree in (by_entropy, by_gini):
         mails = product(["Yes", "No"], repeat=2)
-        assert [mail for mail in mails if tree.walk(*mail).prediction == "Spam"] == [("No", "Yes")]
+        assert [mail for mail in mails if tree.path(*mail).prediction == "Spam"] == [("No", "Yes")]
 
 
 def test_the_students_number_wins_on_gain_and_says_nothing_of_a_newcomer():
-    trapped = Grown("ten_students", categorical="Student")
+    trapped = LessonTree("ten_students", categorical="Student")
     assert (trapped.root.split.column, trapped.summary.depth) == ("Student", 1)
     assert trapped.root.split.gain == approx(trapped.root.impurity)
     newcomers = product(["11"], ["High", "Low"], ["Yes", "No"])
-    assert {trapped.walk(*student).prediction for student in newcomers} == {trapped.root.prediction}
+    assert {trapped.path(*student).prediction for student in newcomers} == {trapped.root.prediction}
 
 
 def test_gain_ratio_cures_the_students_root_but_not_their_second_level_or_the_days():
-    students = Grown("ten_students", categorical="Student", criterion="gain_ratio").root
+    students = LessonTree("ten_students", categorical="Student", criterion="gain_ratio").root
     assert (students.split.column, students.child("No").split.column) == ("Tutoring", "Student")
-    days = Grown("play_tennis", categorical="Day", criterion="gain_ratio").root
+    days = LessonTree("play_tennis", categorical="Day", criterion="gain_ratio").root
     assert [split.column for split in days.ranking[:2]] == ["Day", "Outlook"]
-    assert days.split.trial.ratio == approx(days.impurity / log2(days.rows))
+    assert days.split.evaluation.ratio == approx(days.impurity / log2(days.rows))
 
 
 def test_c45_shuts_the_day_out_and_so_does_the_reader():
-    careful = Grown("play_tennis", categorical="Day", algorithm="c45")
+    careful = LessonTree("play_tennis", categorical="Day", algorithm="c45")
     assert "Day" not in asked_columns(careful)
     assert careful.trace.unusable(0) == {0: "too few rows"}
-    assert any("Day" in note for note in Grown("play_tennis").source.notes)
+    assert any("Day" in note for note in LessonTree("play_tennis").source.notes)
 
 
 def test_neither_switch_gains_alone():
-    stuck = Grown("two_switches")
+    stuck = LessonTree("two_switches")
     assert [split.gain for split in stuck.root.ranking] == [0, 0]
     assert stuck.root.node.stop == "no gain"
     assert stuck.but(zero_gain="split").root.split.column == "Hall switch"
@@ -146,7 +146,7 @@ def test_neither_switch_gains_alone():
 
 
 def test_a_worse_first_cut_gives_a_smaller_tree_on_xor():
-    greedy, wise = Grown("xor"), Grown("xor", forced="root:0:x")
+    greedy, wise = LessonTree("xor"), LessonTree("xor", forced="root:0:x")
     assert wise.root.split.gain < greedy.root.split.gain < 0.06
     sliver = greedy.root.child(0)
     assert (greedy.root.split.column, sliver.impurity) == ("x", 0)
@@ -158,7 +158,7 @@ def test_a_worse_first_cut_gives_a_smaller_tree_on_xor():
 
 @pytest.fixture
 def noisy():
-    return Grown("noisy_corner", max_depth="none", holdout=0.5, seed=1)
+    return LessonTree("noisy_corner", max_depth="none", holdout=0.5, seed=1)
 
 
 def test_the_training_score_only_rises_while_the_test_score_turns(noisy):
@@ -179,7 +179,7 @@ def test_each_remedy_finds_the_corner_and_helps_on_other_draws_too(noisy, remedy
     tree = noisy.but(**remedy)
     assert tree.summary.test_score > noisy.summary.test_score
     corners = [(2, 2), (2, 8), (8, 2), (8, 8)]
-    assert [tree.walk(*corner).prediction for corner in corners] == [*"BBBA"]
+    assert [tree.path(*corner).prediction for corner in corners] == [*"BBBA"]
     draws = [noisy.but(seed=seed) for seed in range(2, 10)]
     assert mean(d.but(**remedy).summary.test_score - d.summary.test_score for d in draws) > 0.04
 
@@ -193,24 +193,24 @@ def test_pruning_leaves_just_the_corner(noisy):
 def test_the_vote_beats_its_members_and_one_tree_on_most_draws():
     margins = []
     for seed in range(2, 8):
-        bagged = Committee("moons", ensemble="bagging", trees=30, holdout=0.5, seed=seed)
-        single = Grown("moons", algorithm="cart", max_depth="none", holdout=0.5, seed=seed)
-        margins.append(bagged.summary.test_score - max(bagged.alone, single.summary.test_score))
+        bagged = LessonEnsemble("moons", ensemble="bagging", trees=30, holdout=0.5, seed=seed)
+        single = LessonTree("moons", algorithm="cart", max_depth="none", holdout=0.5, seed=seed)
+        margins.append(bagged.summary.test_score - max(bagged.mean_member_score, single.summary.test_score))
     assert margins[0] > 0
     assert sum(margin > 0 for margin in margins) > len(margins) / 2
 
 
 def test_a_forest_varies_its_roots_where_bagging_does_not():
-    alike, forest = (Committee("penguins", ensemble=kind, trees=30) for kind in ("bagging", "forest"))
+    alike, forest = (LessonEnsemble("penguins", ensemble=kind, trees=30) for kind in ("bagging", "forest"))
     assert alike.roots.count(alike.roots[0]) > alike.trees / 2
     assert len(set(forest.roots)) > len(set(alike.roots))
-    alike, forest = (Committee("penguins", ensemble=kind, holdout=0.3) for kind in ("bagging", "forest"))
-    assert forest.alone < alike.alone
+    alike, forest = (LessonEnsemble("penguins", ensemble=kind, holdout=0.3) for kind in ("bagging", "forest"))
+    assert forest.mean_member_score < alike.mean_member_score
 
 
 def test_adaboost_mends_its_one_mistake_and_ends_better_than_any_cut():
-    ada = Committee("ten_points", ensemble="adaboost", trees=3)
-    first, (one, two, _) = ada.share(1), ada.model.members
+    ada = LessonEnsemble("ten_points", ensemble="adaboost", trees=3)
+    first, (one, two, _) = ada.contribution(1), ada.model.members
     assert first.error * ada.rows == approx(1)
     assert first.weight == approx(log((1 - first.error) / first.error))
     missed = two.table.weights.argmax()
@@ -220,20 +220,20 @@ def test_adaboost_mends_its_one_mistake_and_ends_better_than_any_cut():
         != truth
         == two.predict_codes(two.table.features)[missed]
     )
-    assert ada.share(2).error > 0
-    best_cut = Grown("ten_points", criterion="error", max_depth=1)
+    assert ada.contribution(2).error > 0
+    best_cut = LessonTree("ten_points", criterion="error", max_depth=1)
     assert best_cut.summary.train_score < ada.summary.train_score == 1
 
 
 def test_a_tree_that_is_half_wrong_has_no_say_and_ends_boosting():
-    coin = Committee("two_switches", ensemble="adaboost")
-    assert (coin.share(1).error, coin.share(1).weight, coin.trees) == (0.5, 0, 1)
+    coin = LessonEnsemble("two_switches", ensemble="adaboost")
+    assert (coin.contribution(1).error, coin.contribution(1).weight, coin.trees) == (0.5, 0, 1)
 
 
 def test_a_high_learning_rate_fits_sooner_and_then_overfits():
     def boosted(rate, seed):
         settings = {"trees": 40, "max_depth": 2, "learning_rate": rate, "holdout": 0.3, "seed": seed}
-        return Committee("sine", ensemble="gradient", **settings)
+        return LessonEnsemble("sine", ensemble="gradient", **settings)
 
     slow, hasty = ([boosted(rate, seed) for seed in range(4)] for rate in (0.1, 1))
     assert all(each.summary.train_score > 0.9 for each in slow)

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from treestep.app.learn.excerpts import excerpt
-from treestep.app.learn.grown import Grown
 from treestep.app.learn.lessons import LESSONS
 from treestep.app.learn.questions import Choice
+from treestep.app.learn.tree import LessonTree
 from treestep.app.learn.writing import written
 from treestep.app.pages import TEMPLATES
 from treestep.app.scene.code import code
@@ -59,7 +59,7 @@ def test_a_cue_stands_in_a_section_with_one_picture_of_its_kind(lesson):
 
 
 def test_an_excerpt_is_the_code_panels_own_lines():
-    study = Grown("ten_points").study
+    study = LessonTree("ten_points").study
     lines = excerpt(study, "entropy", "log2")
     assert [line.runs for line in lines] == [code(study)["lines"][line.number - 1] for line in lines]
     assert "".join(text for _, text in lines[0].runs) == "def entropy(rows):"

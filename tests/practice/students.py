@@ -7,7 +7,7 @@ from itertools import compress, product
 STAGES = ("shares", "logs", "terms", "impurities", "weights", "products", "remainder")
 
 
-def shortened(number, places, way=ROUND_HALF_UP):
+def rounded_steps(number, places, way=ROUND_HALF_UP):
     return float(Decimal(f"{number:.12f}").quantize(Decimal(10) ** -places, way))
 
 
@@ -15,7 +15,7 @@ def sheet_by_hand(trial, habit, places, way=ROUND_HALF_UP, gini=False):
     """Every cell, written to `places`. `habit` gives the places kept at each stage that is shortened."""
 
     def keep(stage, number):
-        return shortened(number, habit[stage], way) if stage in habit else number
+        return rounded_steps(number, habit[stage], way) if stage in habit else number
 
     def impurity(counts):
         shares = [keep("shares", count / sum(counts)) for count in counts if count]
@@ -33,7 +33,7 @@ def sheet_by_hand(trial, habit, places, way=ROUND_HALF_UP, gini=False):
     # A weight that was shortened further is written as it was used.
     digits = {name: min(habit.get("weights", places), places) for name in cells if name.endswith(".weight")}
     digits = dict.fromkeys(cells, places) | digits
-    return {name: f"{shortened(cells[name], kept, way):.{kept}f}" for name, kept in digits.items()}
+    return {name: f"{rounded_steps(cells[name], kept, way):.{kept}f}" for name, kept in digits.items()}
 
 
 def gain_by_hand(*work, **how):

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pytest
 from practice.seeded import entropy, gini
 
-from treestep.app.practice.exercises import class_set, exercise
-from treestep.app.practice.papers import rules_of
+from treestep.app.practice.documents import rules_of
+from treestep.app.practice.exercises import exercise, exercise_variants
 from treestep.app.practice.properties import PROPERTIES
 from treestep.app.practice.tasks import tasks
 from treestep.engine import grow_table
@@ -130,7 +130,7 @@ def test_a_seed_always_gives_the_same_table():
 
 
 def test_a_class_of_thirty_gets_thirty_tables_with_differing_answers():
-    made = class_set(3, "no_ties", 30)
+    made = exercise_variants(3, "no_ties", 30)
     assert len({frozenset(each.csv.splitlines()) for each in made}) == 30
     assert len({each.trace.nodes[0].split.feature for each in made}) > 1
 

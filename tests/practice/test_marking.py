@@ -13,7 +13,7 @@ from treestep.app.practice.checking import check
 from treestep.app.practice.formulas import EXACT
 from treestep.app.practice.guessing import mark_choice
 from treestep.app.practice.slips import Slip
-from treestep.app.practice.typed import readings
+from treestep.app.practice.typed import parse_typed
 from treestep.app.practice.worksheet import worksheet
 
 SEEDS = range(60)
@@ -49,19 +49,19 @@ def split(seed, criterion="entropy"):
     ],
 )
 def test_a_number_is_read_however_it_is_written(text, number):
-    assert any(typed.stands_for(number) for typed in readings(text))
+    assert any(typed.stands_for(number) for typed in parse_typed(text))
 
 
 @pytest.mark.parametrize(("text", "number"), [("0.98", 0.971), ("0.96", 0.971), ("1", 0.971), ("0.49", 0.5)])
 def test_a_number_that_no_rounding_gives_is_not_accepted(text, number):
-    assert not any(typed.stands_for(number) for typed in readings(text))
+    assert not any(typed.stands_for(number) for typed in parse_typed(text))
 
 
 @pytest.mark.parametrize(
     "text", ["", "abc", "1/0", "nan", "inf", "1e999", "0.9.7", "-", "1 1/2", "9 5", "9" * 99]
 )
 def test_what_is_no_single_number_has_no_reading(text):
-    assert readings(text) == []
+    assert parse_typed(text) == []
 
 
 def passes_alone(seed, gain):
@@ -142,7 +142,7 @@ def test_every_answer_shown_is_marked_right_and_is_what_the_formulas_give(table,
                 cells
             )
             for cell in worksheet(bench, trial).cells:
-                assert cell.retrace({}, EXACT) == pytest.approx(cell.exact, abs=1e-9)
+                assert cell.recompute({}, EXACT) == pytest.approx(cell.exact, abs=1e-9)
 
 
 def unweighted(values, weights):

@@ -1,4 +1,4 @@
-"""Draws plausible tables at random: the outcome follows from the columns, with a little luck."""
+"""Plausible random tables, whose target follows from the columns, with a little noise."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,63 +13,67 @@ from treestep.engine.criteria import ClassCriterion, Entropy, Gini
 PARTS = "Set"
 COLUMNS = 3
 _BATCH = 400
-_LUCK = 0.25
+_NOISE = 0.25
 _FEWEST_OF_A_CLASS = 4
 
 
-class Draft(NamedTuple):
+class RandomTable(NamedTuple):
     # Each column's labels, and each row's position among them. The target is the last column.
     labels: dict[str, tuple[str, ...]]
     codes: Ints
 
 
-def drafts(theme: Theme, wanted: Property, random: np.random.RandomState, batches: int) -> Iterator[Draft]:
+def random_tables(
+    theme: Theme, wanted: Property, random: np.random.RandomState, batches: int
+) -> Iterator[RandomTable]:
     """Tables in which every category occurs and neither class is rare."""
     for _ in range(batches):
         labels = _columns(theme, wanted, random)
         sizes = np.array([len(values) for values in labels.values()])
         codes = random.randint(0, sizes, (_BATCH, wanted.rows + 2 * wanted.held_out, COLUMNS), np.int64)
-        target = _outcomes(codes, sizes, wanted, random)
+        target = _targets(codes, sizes, wanted, random)
         training = codes[:, : wanted.rows], target[:, : wanted.rows]
         for at in np.flatnonzero(_promising(*training, sizes, wanted)):
-            yield Draft({**labels, theme.target: theme.classes}, np.column_stack([codes[at], target[at]]))
+            yield RandomTable(
+                {**labels, theme.target: theme.classes}, np.column_stack([codes[at], target[at]])
+            )
 
 
 def _columns(theme: Theme, wanted: Property, random: np.random.RandomState) -> dict[str, tuple[str, ...]]:
     names = list(theme.columns)
-    chosen = random.permutation(len(names))[: COLUMNS - wanted.measured]
+    chosen = random.permutation(len(names))[: COLUMNS - wanted.has_numeric]
     labels = {names[at]: theme.columns[names[at]] for at in chosen}
-    if wanted.measured:
-        labels[theme.measured.name] = tuple(map(str, theme.measured.values))
+    if wanted.has_numeric:
+        labels[theme.numeric.name] = tuple(map(str, theme.numeric.values))
     return labels
 
 
-def _outcomes(codes: Ints, sizes: Ints, wanted: Property, random: np.random.RandomState) -> Ints:
-    """Each column pushes the way that its theme says, by an amount of its own."""
-    strengths = random.uniform(0.2, 1, (_BATCH, 1, COLUMNS))
-    push = ((2 * codes / (sizes - 1) - 1) * strengths).sum(axis=2)
+def _targets(codes: Ints, sizes: Ints, wanted: Property, random: np.random.RandomState) -> Ints:
+    """The target is the sign of a weighted sum of the columns, whose values a theme lists in order."""
+    weights = random.uniform(0.2, 1, (_BATCH, 1, COLUMNS))
+    score = ((2 * codes / (sizes - 1) - 1) * weights).sum(axis=2)
     if not wanted.held_out:
-        return np.asarray(push + random.normal(0, _LUCK, push.shape) > 0, dtype=np.intp)
+        return np.asarray(score + random.normal(0, _NOISE, score.shape) > 0, dtype=np.intp)
     # One training row is mislabelled, which gives the tree something to overfit.
-    target = np.asarray(push > 0, dtype=np.intp)
+    target = np.asarray(score > 0, dtype=np.intp)
     target[np.arange(_BATCH), random.randint(0, wanted.rows, _BATCH, np.int64)] ^= 1
     return target
 
 
 def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Bools:
-    """A quick sieve over a whole batch, which saves growing most of the hopeless tables."""
+    """A quick filter on a whole batch, so that no tree is grown for most of the unsuitable tables."""
     positives = target.sum(axis=1)
     keep = np.minimum(positives, wanted.rows - positives) >= _FEWEST_OF_A_CLASS
     same = (codes[:, :, None] == codes[:, None]).all(axis=3)
     keep &= ~(same & (target[:, :, None] != target[:, None])).any(axis=(1, 2))
     keep &= same.sum(axis=2).max(axis=1) <= 2
-    counts = [_counts(codes[..., at], target, sizes[at]) for at in range(COLUMNS - wanted.measured)]
+    counts = [_counts(codes[..., at], target, sizes[at]) for at in range(COLUMNS - wanted.has_numeric)]
     for each in counts:
         keep &= each.sum(axis=2).min(axis=1) >= 2
-    if wanted.disagreeing:
-        left = [_left_over(criterion, counts) for criterion in (Entropy(), Gini())]
-        keep &= left[0].argmin(axis=0) != left[1].argmin(axis=0)
-        for by_column in left:
+    if wanted.criteria_disagree:
+        weighted = [_weighted_impurity(criterion, counts) for criterion in (Entropy(), Gini())]
+        keep &= weighted[0].argmin(axis=0) != weighted[1].argmin(axis=0)
+        for by_column in weighted:
             keep &= np.diff(np.sort(by_column, axis=0)[:2], axis=0)[0] >= NARROW_MARGIN
     return np.asarray(keep)
 
@@ -81,7 +85,7 @@ def _counts(codes: Ints, target: Ints, size: int) -> Ints:
     )
 
 
-def _left_over(criterion: ClassCriterion, counts: list[Ints]) -> Floats:
+def _weighted_impurity(criterion: ClassCriterion, counts: list[Ints]) -> Floats:
     """The weighted impurity, by column and table."""
     sums = [(each.sum(axis=2) * criterion.impurity(each)).sum(axis=1) for each in counts]
     return np.asarray(np.array(sums) / counts[0][0].sum())

@@ -11,7 +11,7 @@ from treestep.engine import Node, Part, Question, Trace, Tree
 from treestep.engine.trace import rows_by_node
 
 
-class Meeting(NamedTuple):
+class NodePair(NamedTuple):
     """A node of each tree, reached by the same rows."""
 
     first: Node
@@ -21,7 +21,7 @@ class Meeting(NamedTuple):
     same_groups: bool
 
 
-class _Walker:
+class _RoutedTree:
     def __init__(self, trace: Trace, tree: Tree, rows: np.ndarray) -> None:
         self.nodes, self.tree = trace.nodes, tree
         self._reached = rows_by_node(trace, trace.table.features, tree, rows)
@@ -40,28 +40,28 @@ class _Walker:
         return found
 
 
-def meetings(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None) -> Iterator[Meeting]:
-    """Level by level, for as far as the trees (the finished ones by default) share their rows out alike."""
+def node_pairs(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = None) -> Iterator[NodePair]:
+    """Level by level, for as far as the trees (the finished ones by default) divide the rows alike."""
     trees = trees or (first.tree, second.tree)
     rows = np.intersect1d(first.part_rows(Part.TRAIN), second.part_rows(Part.TRAIN), assume_unique=True)
-    one, other = _Walker(first, trees[0], rows), _Walker(second, trees[1], rows)
+    one, other = _RoutedTree(first, trees[0], rows), _RoutedTree(second, trees[1], rows)
     # If not, the same question may still send a row with a missing value different ways.
     same_routing = first.algorithm.shares_missing == second.algorithm.shares_missing
-    waiting = deque([(trees[0].root, trees[1].root)])
-    while waiting:
-        ids = waiting.popleft()
+    queue = deque([(trees[0].root, trees[1].root)])
+    while queue:
+        ids = queue.popleft()
         a, b = one.nodes[ids[0]], other.nodes[ids[1]]
-        asked, other_asked = one.question(a), other.question(b)
-        if asked is None or other_asked is None:
-            yield Meeting(a, b, asked is other_asked and _same_prediction(a, b), False)
-        elif asked == other_asked and same_routing:
-            yield Meeting(a, b, True, True)
-            waiting.extend(zip(one.tree.children[a.id], other.tree.children[b.id], strict=True))
+        question, other_question = one.question(a), other.question(b)
+        if question is None or other_question is None:
+            yield NodePair(a, b, question is other_question and _same_prediction(a, b), False)
+        elif question == other_question and same_routing:
+            yield NodePair(a, b, True, True)
+            queue.extend(zip(one.tree.children[a.id], other.tree.children[b.id], strict=True))
         else:
             groups, other_groups = one.groups(a), other.groups(b)
-            alike = asked.column == other_asked.column and groups.keys() == other_groups.keys()
-            yield Meeting(a, b, alike and asked.threshold == other_asked.threshold, alike)
-            waiting.extend((child, other_groups[key]) for key, child in groups.items() if alike)
+            alike = question.column == other_question.column and groups.keys() == other_groups.keys()
+            yield NodePair(a, b, alike and question.threshold == other_question.threshold, alike)
+            queue.extend((child, other_groups[key]) for key, child in groups.items() if alike)
 
 
 def _same_prediction(a: Node, b: Node) -> bool:

@@ -2,12 +2,12 @@
 
 from statistics import fmean
 
-from treestep.app.learn.grown import Grown, Place, study_of
+from treestep.app.learn.tree import ExplorerState, LessonTree, study_of
 from treestep.engine import Part
 from treestep.engine.ensembles import Contribution, EnsembleScores
 
 
-class Committee:
+class LessonEnsemble:
     def __init__(self, table: str, **settings: object) -> None:
         self.query, study = study_of(table, settings)
         assert study.whole
@@ -15,17 +15,17 @@ class Committee:
         self.trees = len(self.model.members)
         self.rows = len(self.model.part_rows(Part.TRAIN))
 
-    def after(self, trees: int) -> Place:
-        return Place(self.query, trees - 1)
+    def after(self, trees: int) -> ExplorerState:
+        return ExplorerState(self.query, trees - 1)
 
     @property
-    def end(self) -> Place:
-        return Place(self.query, len(self.model.steps) - 1)
+    def end(self) -> ExplorerState:
+        return ExplorerState(self.query, len(self.model.steps) - 1)
 
-    def member(self, number: int) -> Grown:
-        return Grown(**self.query, member=number)
+    def member(self, number: int) -> LessonTree:
+        return LessonTree(**self.query, member=number)
 
-    def share(self, number: int) -> Contribution:
+    def contribution(self, number: int) -> Contribution:
         return self.model.contributions[number - 1]
 
     def scores(self, trees: int) -> EnsembleScores:
@@ -35,7 +35,7 @@ class Committee:
         """The rows that a tree did not draw."""
         return len(self.model.members[number - 1].part_rows(Part.OUT_OF_BAG))
 
-    def heaviest(self, number: int) -> float:
+    def heaviest_share(self, number: int) -> float:
         """The share of all the weight that a tree's heaviest row has."""
         weights = self.model.members[number - 1].table.weights
         assert weights is not None
@@ -47,6 +47,6 @@ class Committee:
         return [split.feature for member in self.model.members if (split := member.nodes[0].split)]
 
     @property
-    def alone(self) -> float:
+    def mean_member_score(self) -> float:
         """The mean test score of its trees, each by itself."""
         return fmean(member.summary.test_score or 0 for member in self.model.members)

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from treestep.app.explain import names, phrases, working
 from treestep.app.explain.arithmetic import Block, Working
 from treestep.app.explain.bench import Bench
-from treestep.app.learn.questions import Sum
+from treestep.app.learn.questions import NumberQuestion
 from treestep.app.query import Query
 from treestep.app.study import Study, open_study
 from treestep.engine import Node, Question
@@ -19,8 +19,8 @@ from treestep.engine.trace import decision_path, sweep
 
 
 @dataclass(frozen=True)
-class Place:
-    """Something that an explorer can show."""
+class ExplorerState:
+    """What a lesson's explorer shows: a tree, and one of its steps."""
 
     query: dict[str, str]
     # From 0.
@@ -34,12 +34,12 @@ class Place:
 
 
 def study_of(table: str, settings: dict[str, object]) -> tuple[dict[str, str], Study]:
-    """With the query that names it in a link."""
+    """The query that names an example with these settings in a link, and its study."""
     query = {"table": table, **{name: str(value) for name, value in settings.items()}}
     return query, open_study(Query.parse(query))
 
 
-class Grown:
+class LessonTree:
     """The tree of an example. The settings are those of a link."""
 
     def __init__(self, table: str, **settings: object) -> None:
@@ -49,26 +49,26 @@ class Grown:
         self.columns = [column.name for column in self.trace.table.features]
         self.size = len(self.trace.table)
 
-    def but(self, **settings: object) -> "Grown":
+    def but(self, **settings: object) -> "LessonTree":
         changed: dict[str, Any] = {**self.query, **settings}
-        return Grown(**changed)
+        return LessonTree(**changed)
 
     @cached_property
-    def root(self) -> "Spot":
-        return Spot(self, self.trace.nodes[0])
+    def root(self) -> "LessonNode":
+        return LessonNode(self, self.trace.nodes[0])
 
     @property
     def leaves(self) -> list["Spot"]:
-        return [Spot(self, self.trace.nodes[leaf]) for leaf in self.trace.tree.leaves()]
+        return [LessonNode(self, self.trace.nodes[leaf]) for leaf in self.trace.tree.leaves()]
 
     @property
-    def end(self) -> Place:
+    def end(self) -> ExplorerState:
         return self.at(len(self.trace.steps) - 1)
 
-    def at(self, index: int) -> Place:
-        return Place(self.query, index)
+    def at(self, index: int) -> ExplorerState:
+        return ExplorerState(self.query, index)
 
-    def step(self, node: int, *kinds: str, column: int | None = None) -> Place:
+    def step(self, node: int, *kinds: str, column: int | None = None) -> ExplorerState:
         """A node's first step of one of these kinds."""
         own = ((at, step) for at, step in enumerate(self.trace.steps) if step.node == node)
         return self.at(next(at for at, step in own if step.kind in kinds and column in (None, step.column)))
@@ -84,122 +84,126 @@ class Grown:
         """A row of the table, as it is typed."""
         return dict(zip(self.source.names, self.source.cells(position), strict=True))
 
-    def walk(self, *values: object) -> "Walk":
-        """The way down of a row with these values, one for each column."""
+    def path(self, *values: object) -> "LessonPath":
+        """The decision path of a row with these values, one for each column."""
         row = align(self.trace.table.features, [list(values)])
-        spots = [Spot(self, self.trace.nodes[turn.node]) for turn in decision_path(self.trace, row, 0)]
-        return Walk(self, [float(column.values[0]) for column in row], spots)
+        nodes = [LessonNode(self, self.trace.nodes[turn.node]) for turn in decision_path(self.trace, row, 0)]
+        return LessonPath(self, [float(column.values[0]) for column in row], nodes)
 
 
 @dataclass(frozen=True)
-class Walk:
-    grown: Grown
+class LessonPath:
+    tree: LessonTree
     # Each column's number, or its category's code.
     values: list[float]
-    spots: list["Spot"]
+    nodes: list["Spot"]
 
     @property
     def prediction(self) -> str:
-        return self.spots[-1].prediction
+        return self.nodes[-1].prediction
 
-    def after(self, questions: int) -> Place:
-        path = [spot.node.id for spot in self.spots[: questions + 1]]
-        return replace(self.grown.end, extra={"probe": {"values": self.values, "path": path}})
+    def after(self, questions: int) -> ExplorerState:
+        ids = [each.node.id for each in self.nodes[: questions + 1]]
+        return replace(self.tree.end, extra={"probe": {"values": self.values, "path": ids}})
 
     @property
-    def end(self) -> Place:
-        return self.after(len(self.spots))
+    def end(self) -> ExplorerState:
+        return self.after(len(self.nodes))
 
 
-class Spot:
-    """A node."""
+class LessonNode:
+    """A node, with its figures and splits."""
 
-    def __init__(self, grown: Grown, node: Node) -> None:
-        self.grown, self.trace, self.node = grown, grown.trace, node
+    def __init__(self, tree: LessonTree, node: Node) -> None:
+        self.tree, self.trace, self.node = tree, tree.trace, node
         self.bench = Bench(self.trace, node.id)
         self.rows, self.impurity = node.samples, node.impurity
         self.counts = dict(zip(self.trace.classes, node.counts, strict=True))
-        self.mix = phrases.class_counts(self.trace.classes, node.counts)
+        self.contents = phrases.class_counts(self.trace.classes, node.counts)
         self.prediction = phrases.prediction(node)
 
-    def child(self, branch: str | int) -> "Spot":
+    def child(self, branch: str | int) -> "LessonNode":
         """By the words on its branch, or by its position."""
         position = branch if isinstance(branch, int) else self.split.edges.index(branch)
-        return Spot(self.grown, self.trace.nodes[self.node.children[position]])
+        return LessonNode(self.tree, self.trace.nodes[self.node.children[position]])
 
     @property
     def condition(self) -> str:
-        """Of the branch that leads here."""
+        """The condition on the branch that leads here."""
         return phrases.condition(self.trace, self.node)
 
     @property
-    def split(self) -> "Tried":
+    def split(self) -> "LessonSplit":
         assert self.node.split
-        return Tried(self, self.node.split.question)
+        return LessonSplit(self, self.node.split.question)
 
     @property
     def ranking(self) -> list["Tried"]:
         """Each column's best split, best first."""
-        return [Tried(self, candidate.question) for candidate in self.bench.ranking]
+        return [LessonSplit(self, candidate.question) for candidate in self.bench.ranking]
 
-    def on(self, column: str) -> "Tried":
-        return Tried(self, self.bench.candidates[self.grown.columns.index(column)].question)
+    def on(self, column: str) -> "LessonSplit":
+        return LessonSplit(self, self.bench.candidates[self.tree.columns.index(column)].question)
 
     def cuts(self, column: str) -> list["Tried"]:
-        swept = sweep(self.trace, self.node.id, self.grown.columns.index(column))
-        return [Tried(self, swept.question(at)) for at in range(len(swept))]
+        swept = sweep(self.trace, self.node.id, self.tree.columns.index(column))
+        return [LessonSplit(self, swept.question(at)) for at in range(len(swept))]
 
     @property
     def working(self) -> Block:
         return self.bench.impurity()
 
     @property
-    def opened(self) -> Place:
-        return self.grown.step(self.node.id, "node", "leaf")
+    def opened(self) -> ExplorerState:
+        return self.tree.step(self.node.id, "node", "leaf")
 
     @property
-    def decided(self) -> Place:
-        return self.grown.step(self.node.id, "split", "leaf")
+    def decided(self) -> ExplorerState:
+        return self.tree.step(self.node.id, "split", "leaf")
 
-    def ask(self) -> Sum:
+    def ask(self) -> NumberQuestion:
         """Its impurity, as a question."""
         return self.ranking[0].ask("node.impurity")
 
 
-class Tried:
+class LessonSplit:
     """One split of a node, whether or not the tree makes it."""
 
-    def __init__(self, spot: Spot, question: Question) -> None:
-        self.spot, self.question = spot, question
-        self.trial: SplitEvaluation = spot.bench.trial(question)
-        self.gain, self.weighted, self.threshold = self.trial.gain, self.trial.weighted, question.threshold
-        column = phrases.column_of(spot.trace, question)
+    def __init__(self, parent: LessonNode, question: Question) -> None:
+        self.parent, self.question = parent, question
+        self.evaluation: SplitEvaluation = parent.bench.trial(question)
+        self.gain, self.weighted, self.threshold = (
+            self.evaluation.gain,
+            self.evaluation.weighted,
+            question.threshold,
+        )
+        column = phrases.column_of(parent.trace, question)
         self.column, self.name = column.name, names.split(column, question)
         self.edges = [names.edge(column, question, branch) for branch in range(question.branches)]
-        self.mixes = [phrases.tally(spot.trace, branch) for branch in self.trial.branches]
+        self.branch_contents = [phrases.tally(parent.trace, branch) for branch in self.evaluation.branches]
 
     def branch(self, edge: str) -> BranchStats:
-        return self.trial.branches[self.edges.index(edge)]
+        return self.evaluation.branches[self.edges.index(edge)]
 
-    def mix(self, edge: str) -> str:
-        return self.mixes[self.edges.index(edge)]
+    def contents(self, edge: str) -> str:
+        return self.branch_contents[self.edges.index(edge)]
 
     @property
     def working(self) -> Working:
         """The node's impurity, each branch's, then the results."""
-        return working.of_split(self.spot.bench, self.question)
+        return working.of_split(self.parent.bench, self.question)
 
     @property
-    def scored(self) -> Place:
+    def scored(self) -> ExplorerState:
         """The step that scores its column."""
-        return self.spot.grown.step(self.spot.node.id, "candidate", column=self.question.column)
+        return self.parent.tree.step(self.parent.node.id, "candidate", column=self.question.column)
 
     @property
-    def tried(self) -> Place:
+    def previewed(self) -> ExplorerState:
         """That step, with this very threshold on show."""
         cut = {"column": self.question.column, "threshold": self.threshold}
         return replace(self.scored, extra={"cut": cut})
 
-    def ask(self, cell: str) -> Sum:
+    def ask(self, cell: str) -> NumberQuestion:
         """A cell of its worksheet, such as "gain", as a question."""
-        return Sum.of(self.spot.bench, self.trial, cell)
+        return NumberQuestion.of(self.parent.bench, self.evaluation, cell)

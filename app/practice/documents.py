@@ -1,4 +1,4 @@
-"""An exercise on paper: the student's sheet, and the teacher's key."""
+"""An exercise's documents: the student's sheet, and the teacher's answer key."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Par
 from treestep.app.explain.solution import solution
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import with_gini
-from treestep.app.practice.tasks import Task, tasks
+from treestep.app.practice.tasks import ExerciseTask, tasks
 from treestep.engine import grow_table
 
 _CUTS = (
@@ -30,7 +30,7 @@ def rules_of(exercise: Exercise) -> str:
     return joined(
         "Grow on the training rows." if wanted.held_out else "",
         "Use log₂, and give each category its own branch.",
-        _CUTS if wanted.measured else "",
+        _CUTS if wanted.has_numeric else "",
         "Stop where a node is pure.",
         _CLASS_TIE if wanted.held_out else "",
         "Work to three decimal places.",
@@ -40,7 +40,7 @@ def rules_of(exercise: Exercise) -> str:
 def rows_of(exercise: Exercise) -> Grid:
     source = exercise.source
     rows = [source.cells(row) for row in range(len(source.table))]
-    if exercise.wanted.identifier:
+    if exercise.wanted.has_identifier:
         return Grid(source.names, rows)
     return Grid(["Row", *source.names], [[str(at), *row] for at, row in enumerate(rows, 1)])
 
@@ -61,11 +61,11 @@ def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     yield Grid(_labels(asked), [[""] * len(asked)])
 
 
-def _labels(asked: list[Task]) -> list[str]:
+def _labels(asked: list[ExerciseTask]) -> list[str]:
     return [f"{number}. {task.label}" for number, task in enumerate(asked, 1)]
 
 
-def at_a_glance(exercises: list[Exercise]) -> Iterator[Part]:
+def answer_summary(exercises: list[Exercise]) -> Iterator[Part]:
     """A whole class's short answers, on one page to mark from."""
     asked = list(map(tasks, exercises))
     yield Heading(1, f"Answers at a glance: {exercises[0].theme.title}")
@@ -73,7 +73,7 @@ def at_a_glance(exercises: list[Exercise]) -> Iterator[Part]:
     yield Grid(["Variant", *_labels(asked[0])], rows)
 
 
-def key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
+def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     yield Heading(1, f"Key: {_title(exercise, numbered)}")
     flags = "".join(f" --{name} {value}" for name, value in exercise.settings.items())
     file = table_name(exercise, numbered=numbered)
@@ -87,12 +87,12 @@ def key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     yield Outline([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
     _, tree, *_ = overview.closing(grow_table(exercise.source.table))
     yield from (Heading(3, "The whole tree"), tree)
-    # The solution's own title and table give way to the sheet's.
+    # The sheet's title and table replace the solution's own.
     _, conventions, _, *worked = solution(exercise.trace, exercise.theme.title)
     yield from (Heading(2, "The table"), conventions, rows_of(exercise), *worked)
-    if exercise.wanted.disagreeing:
+    if exercise.wanted.criteria_disagree:
         yield from _by_gini(Bench(with_gini(exercise.trace), 0))
-    if exercise.wanted.identifier:
+    if exercise.wanted.has_identifier:
         yield from _by_ratio(Bench(exercise.with_identifier("gain_ratio"), 0))
 
 

@@ -1,4 +1,4 @@
-"""One tree's part in a disagreement, and how it would score the other tree's split."""
+"""One of two nodes that differ, with its tree's words and scoring."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from treestep.engine.splitter import SplitEvaluation
 
 
 @dataclass(frozen=True)
-class Side:
+class ComparedNode:
     # "A" or "B".
     name: str
     trace: Trace
@@ -27,16 +27,15 @@ class Side:
         return self.node.split.question
 
     @property
-    def split(self) -> str:
-        """The split, in bold words."""
+    def split_name(self) -> str:
         return bold(phrases.split_name(self.trace, self.question))
 
     @property
-    def column(self) -> str:
+    def column_name(self) -> str:
         return bold(self.trace.table.features[self.question.column].name)
 
     @property
-    def measure(self) -> str:
+    def score_name(self) -> str:
         """What it ranks splits by."""
         score = score_name(self.trace.criterion)
         return f"C4.5's corrected {score}" if self.algorithm.corrects_gain else score
@@ -46,17 +45,17 @@ class Side:
         return self.trace.algorithm
 
     @property
-    def slack(self) -> float:
+    def tolerance(self) -> float:
         return phrases.slack(self.trace, self.node)
 
     @cached_property
     def bench(self) -> Bench:
         return Bench(self.trace, self.node.id)
 
-    def gaps(self, column: int) -> int:
+    def count_missing(self, column: int) -> int:
         """How many of the node's rows have no value in a column."""
         return int(np.isnan(self.trace.table.features[column].values[self.bench.crowd.rows]).sum())
 
-    def trial(self, question: Question) -> SplitEvaluation:
+    def evaluate(self, question: Question) -> SplitEvaluation:
         """Any split, scored by this tree's rules."""
         return self.bench.trial(question)
