@@ -58,7 +58,7 @@ class LessonTree:
         return LessonNode(self, self.trace.nodes[0])
 
     @property
-    def leaves(self) -> list["Spot"]:
+    def leaves(self) -> list["LessonNode"]:
         return [LessonNode(self, self.trace.nodes[leaf]) for leaf in self.trace.tree.leaves()]
 
     @property
@@ -96,7 +96,7 @@ class LessonPath:
     tree: LessonTree
     # Each column's number, or its category's code.
     values: list[float]
-    nodes: list["Spot"]
+    nodes: list["LessonNode"]
 
     @property
     def prediction(self) -> str:
@@ -138,14 +138,14 @@ class LessonNode:
         return LessonSplit(self, self.node.split.question)
 
     @property
-    def ranking(self) -> list["Tried"]:
+    def ranking(self) -> list["LessonSplit"]:
         """Each column's best split, best first."""
         return [LessonSplit(self, candidate.question) for candidate in self.bench.ranking]
 
     def on(self, column: str) -> "LessonSplit":
         return LessonSplit(self, self.bench.candidates[self.tree.columns.index(column)].question)
 
-    def cuts(self, column: str) -> list["Tried"]:
+    def cuts(self, column: str) -> list["LessonSplit"]:
         swept = sweep(self.trace, self.node.id, self.tree.columns.index(column))
         return [LessonSplit(self, swept.question(at)) for at in range(len(swept))]
 

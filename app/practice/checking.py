@@ -6,7 +6,7 @@ from typing import Any
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain import phrases, splitting
 from treestep.app.explain.arithmetic import Working
-from treestep.app.explain.impurity import MOST_TERMS
+from treestep.app.explain.arithmetic import MOST_TERMS
 from treestep.app.practice.guessing import mark_choice, question_of, scored_node
 from treestep.app.practice.marking import Mark, hint, mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from treestep.app.core.numbers import rounded
-from treestep.app.explain.impurity import formula_text
+from treestep.app.explain.formula import in_letters
 from treestep.app.practice.slips import LOGARITHMS, Slip
 from treestep.engine.criteria import ClassCriterion, Criterion, Entropy, Gini, SquaredError
 
@@ -93,7 +93,7 @@ def slips_of(criterion: Criterion) -> list[Slip]:
     slips = [Slip.REMAINDER, Slip.UNWEIGHTED]
     if criterion.uses_log:
         slips += [slip for base, slip in LOGARITHMS.items() if base != criterion.log_base]
-    if isinstance(criterion, ClassCriterion) and formula_text(criterion).startswith("1 −"):
+    if isinstance(criterion, ClassCriterion) and in_letters(criterion).text.startswith("1 −"):
         slips.append(Slip.PURITY)
     slips += [slip for kind, own in _OWN_SLIPS.items() if isinstance(criterion, kind) for slip in own]
     slips += [Slip.REVERSED, Slip.SUMMED]

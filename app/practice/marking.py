@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import series
-from treestep.app.explain.impurity import formula_text
+from treestep.app.explain.formula import in_letters
 from treestep.app.practice.formulas import EXACT, Method, coarse_roundings, common_roundings, slips_of
 from treestep.app.practice.rounding import (
     Entries,
@@ -62,7 +62,7 @@ def hint(cell: Cell, criterion: Criterion) -> str:
     if cell.kind != "impurity":
         return _HINTS[cell.kind].format(impurity=name)
     if isinstance(criterion, ClassCriterion) and name not in _IMPURITY_HINTS:
-        return f"{_FIND_SHARES}, then work out {formula_text(criterion)}."
+        return f"{_FIND_SHARES}, then work out {in_letters(criterion).text}."
     return _IMPURITY_HINTS[name]
 
 

@@ -109,7 +109,7 @@ def worksheet(bench: Bench, evaluation: SplitEvaluation) -> Worksheet:
     lines = [
         _line(bench, str(at), names.edge(column, evaluation.question, at), stats)
         for at, stats in enumerate(evaluation.branches)
-        if stats.samples
+        if branch.samples
     ]
     in_branches = Cell(
         "rows", "rows", "Rows", node.rows.exact, tuple(line.rows for line in lines), formulas.total
@@ -118,23 +118,23 @@ def worksheet(bench: Bench, evaluation: SplitEvaluation) -> Worksheet:
     return Worksheet(node, branches, _results(bench, evaluation, node, branches))
 
 
-def _line(bench: Bench, name: str, title: str, stats: BranchStats) -> Line:
+def _line(bench: Bench, name: str, title: str, branch: BranchStats) -> Line:
     criterion = bench.trace.criterion
     if isinstance(criterion, ClassCriterion):
         stats = tuple(
-            Cell(f"{name}.count.{at}", "count", label, stats.counts[at])
+            Cell(f"{name}.count.{at}", "count", label, branch.counts[at])
             for at, label in enumerate(bench.trace.classes)
             if bench.node.counts[at]
         )
-        rows = Cell(f"{name}.rows", "rows", "Rows", stats.samples, stats, formulas.total)
+        rows = Cell(f"{name}.rows", "rows", "Rows", branch.samples, stats, formulas.total)
         formula = partial(formulas.impurity, criterion)
     else:
-        assert stats.mean is not None
-        rows = Cell(f"{name}.count", "count", "Rows", stats.samples)
-        stats = (rows, Cell(f"{name}.mean", "mean", "Mean", stats.mean))
-        formula = partial(formulas.variance, stats.mean, stats.impurity)
+        assert branch.mean is not None
+        rows = Cell(f"{name}.count", "count", "Rows", branch.samples)
+        stats = (rows, Cell(f"{name}.mean", "mean", "Mean", branch.mean))
+        formula = partial(formulas.variance, branch.mean, branch.impurity)
     heading = capital(criterion.impurity_name)
-    impurity = Cell(f"{name}.impurity", "impurity", heading, stats.impurity, stats, formula)
+    impurity = Cell(f"{name}.impurity", "impurity", heading, branch.impurity, stats, formula)
     return Line(title, stats, rows, impurity)
 
 
