@@ -19,12 +19,12 @@ from treestep.engine.splitter import SplitEvaluation, evaluate_splits
 THRESHOLD_RULE = "takes the table's largest value that is not above the midpoint"
 
 
-def min_branch_rows(side: ComparedNode, evaluation: SplitEvaluation) -> float:
+def min_branch_rows(side: ComparedNode, split: SplitEvaluation) -> float:
     """The rows that C4.5 asks of a branch. For a threshold, this grows with the node."""
     least = side.trace.settings.min_samples_leaf or 0
-    if evaluation.question.kind != "threshold":
+    if split.question.kind != "threshold":
         return least
-    return float(c45.smallest_side(np.array(evaluation.known.samples), side.trace.context.class_count, least))
+    return float(c45.smallest_side(np.array(split.known.samples), side.trace.context.class_count, least))
 
 
 def blame_leaf_minimum(a: ComparedNode, b: ComparedNode, found: Reason) -> Reason:
@@ -79,14 +79,14 @@ def penalty_cancels_gain(side: ComparedNode, other: ComparedNode) -> Reason | No
     candidate = side.trace.candidate(side.node.id, other.question.column)
     if not candidate or candidate.excluded != "penalty":
         return None
-    evaluation = side.evaluate(candidate.question)
-    if evaluation.gain + evaluation.penalty <= side.tolerance:
+    split = side.evaluate(candidate.question)
+    if split.gain + split.penalty <= side.tolerance:
         return None
     return Reason(
         "criterion",
-        f"C4.5 in {side.name} takes {figure(evaluation.penalty)} off the gain of {other.column_name} for having tried "
-        f"{count(evaluation.cuts, 'threshold')}, which leaves nothing of its "
-        f"{figure(evaluation.gain + evaluation.penalty)}.",
+        f"C4.5 in {side.name} takes {figure(split.penalty)} off the gain of {other.column_name} "
+        f"for having tried {count(split.cuts, 'threshold')}, which leaves nothing of its "
+        f"{figure(split.gain + split.penalty)}.",
     )
 
 
@@ -98,16 +98,14 @@ def corrections_decide(side: ComparedNode, other: ComparedNode) -> Reason | None
     plain = FitContext(trace.table, replace(trace.settings, algorithm="id3"), trace.context.training)
     questions = (side.question, other.question)
     with_missing = next((s for s in (other, side) if side.count_missing(s.question.column)), None)
-    evaluations = [side.evaluate(question) for question in questions]
-    unpenalised = [
-        (evaluation.gain + evaluation.penalty) / (evaluation.split_entropy or 1) for evaluation in evaluations
-    ]
+    splits = [side.evaluate(question) for question in questions]
+    unpenalised = [(split.gain + split.penalty) / (split.split_entropy or 1) for split in splits]
     if unpenalised[1] > unpenalised[0] + side.tolerance:
         return Reason(
             "criterion",
             f"{other.split_name} has the larger plain gain ratio, but C4.5 in {side.name} takes "
-            f"{figure(evaluations[1].penalty)} off its gain for having tried "
-            f"{count(evaluations[1].cuts, 'threshold')}, and then {side.split_name} leads.",
+            f"{figure(splits[1].penalty)} off its gain for having tried "
+            f"{count(splits[1].cuts, 'threshold')}, and then {side.split_name} leads.",
         )
     if with_missing:
         own, theirs = (

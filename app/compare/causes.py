@@ -71,7 +71,8 @@ def _one_stops(leaf: ComparedNode, other: ComparedNode) -> Reason:
     if node.stop == "no gain" and other.node.split.gain <= other.tolerance:
         return Reason(
             "zero gain",
-            f"No split gains anything here. {leaf.name} stops; {other.name} splits anyway, on {other.split_name}.",
+            f"No split gains anything here. {leaf.name} stops; "
+            f"{other.name} splits anyway, on {other.split_name}.",
         )
     if node.stop == "no gain" and (penalised := c45.penalty_cancels_gain(leaf, other)):
         return penalised
@@ -132,7 +133,7 @@ def _tie(side: ComparedNode, other: ComparedNode, score: float) -> Reason:
 
 
 def _forbidden(side: ComparedNode, other: ComparedNode) -> Reason | None:
-    """A limit or a branching rule that forbids `side` the other's split."""
+    """A limit or a branching rule that keeps `side` from the other's split."""
     return _branching_forbids(side, other) or _too_few_rows(side, other)
 
 
@@ -156,14 +157,12 @@ def _branching_forbids(side: ComparedNode, other: ComparedNode) -> Reason | None
     """Where the other's split has a shape that `side` cannot make of these categories."""
     if side.trace.settings.branches == "binary":
         values = sum(other.trace.nodes[child].samples > 0 for child in other.node.children)
-        shape, made, limit = (
-            "categories",
-            f"has a branch for each value of {other.column_name}",
-            "makes only two",
-        )
+        shape, limit = "categories", "makes only two"
+        made = f"has a branch for each value of {other.column_name}"
     else:
         values = sum(map(len, other.question.groups))
-        shape, made, limit = "subset", f"parts {other.split_name} from the rest", "never groups categories"
+        shape, limit = "subset", "never groups categories"
+        made = f"parts {other.split_name} from the rest"
     score = side.evaluate(other.question).score
     if other.question.kind != shape or values <= 2 or (score <= side.tolerance and not side.node.split):
         return None
@@ -184,14 +183,14 @@ def _binary_or_multiway(binary: ComparedNode, multiway: ComparedNode) -> Reason:
 
 
 def _too_few_rows(side: ComparedNode, other: ComparedNode) -> Reason | None:
-    evaluation = side.evaluate(other.question)
-    sizes = sorted(branch.samples for branch in evaluation.branches if branch.samples)
+    split = side.evaluate(other.question)
+    sizes = sorted(branch.samples for branch in split.branches if branch.samples)
     if len(sizes) < 2:
         return None
     smallest, least = sizes[0], side.trace.settings.min_samples_leaf or 0
     if side.algorithm.corrects_gain:
         # C4.5 needs only the two largest branches to be large enough.
-        smallest, least = sizes[-2], c45.min_branch_rows(side, evaluation)
+        smallest, least = sizes[-2], c45.min_branch_rows(side, split)
     if smallest >= side.algorithm.least(least):
         return None
     return Reason(

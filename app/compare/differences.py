@@ -125,7 +125,7 @@ class _Comparison:
 
     @cached_property
     def controls(self) -> list[tuple[Trace, dict[int, NodePair]]]:
-        """For A and for B: a tree grown on its rows with the other's settings, and their pairs by its nodes."""
+        """For A and for B: a tree grown on its rows with the other's settings, paired with its nodes."""
         pairs = [(own, _on_rows_of(own, other)) for own, other in permutations((self.first, self.second))]
         return [
             (control, {pair.first.id: pair for pair in _grown_pairs(own, control)}) for own, control in pairs

@@ -45,8 +45,8 @@ class NumberQuestion(NamedTuple):
     cell: Cell
 
     @classmethod
-    def of(cls, bench: Bench, evaluation: SplitEvaluation, cell: str) -> "NumberQuestion":
-        sheet = worksheet(bench, evaluation)
+    def of(cls, bench: Bench, split: SplitEvaluation, cell: str) -> "NumberQuestion":
+        sheet = worksheet(bench, split)
         return cls(sheet, bench.trace.criterion, next(each for each in sheet.cells if each.id == cell))
 
     def mark(self, answer: str) -> Feedback:

@@ -14,7 +14,6 @@ from treestep.app.study import Study, open_study
 from treestep.engine import Node, Question
 from treestep.engine.criteria import BranchStats
 from treestep.engine.data import align
-from treestep.engine.splitter import SplitEvaluation
 from treestep.engine.trace import decision_path, sweep
 
 
@@ -171,12 +170,8 @@ class LessonSplit:
 
     def __init__(self, parent: LessonNode, question: Question) -> None:
         self.parent, self.question = parent, question
-        self.evaluation: SplitEvaluation = parent.bench.trial(question)
-        self.gain, self.weighted, self.threshold = (
-            self.evaluation.gain,
-            self.evaluation.weighted,
-            question.threshold,
-        )
+        self.evaluation, self.threshold = parent.bench.trial(question), question.threshold
+        self.gain, self.weighted = self.evaluation.gain, self.evaluation.weighted
         column = phrases.column_of(parent.trace, question)
         self.column, self.name = column.name, names.split(column, question)
         self.edges = [names.edge(column, question, branch) for branch in range(question.branches)]

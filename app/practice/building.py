@@ -109,10 +109,10 @@ def _deviation(trace: Trace, node: Node, other: Node) -> str:
     if not node.split:
         return f"{where} you stopped, where {greedy_split} would gain {figure(other.split.gain)}."
     bench = Bench(trace, node.id)
-    evaluation, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
-    if is_best(bench, evaluation):
+    split, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
+    if is_best(bench, split):
         return ""
-    mine, theirs = apart(evaluation.score, bench.ranking[0].score)
+    mine, theirs = apart(split.score, bench.ranking[0].score)
     return f"{where} you took {own} ({mine}), where the algorithm takes {greedy_split} ({theirs})."
 
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.explain import phrases, splitting
-from treestep.app.explain.arithmetic import Working
-from treestep.app.explain.arithmetic import MOST_TERMS
+from treestep.app.explain.arithmetic import MOST_TERMS, Working
 from treestep.app.practice.guessing import mark_choice, question_of, scored_node
 from treestep.app.practice.marking import Mark, hint, mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
@@ -19,13 +18,13 @@ MOST_COUNTS = 200
 
 def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, str]) -> dict[str, Any]:
     bench = scored_node(study.trace, node)
-    evaluation = bench.trial(question_of(bench, column, cut))
-    branches = sum(branch.samples > 0 for branch in evaluation.branches)
+    split = bench.trial(question_of(bench, column, cut))
+    branches = sum(branch.samples > 0 for branch in split.branches)
     if (counts := branches * max(sum(count > 0 for count in bench.node.counts), 1)) > MOST_COUNTS:
         raise LimitError(
             f"This split has {counts:,} counts, and a worksheet holds {MOST_COUNTS}. Choose another column."
         )
-    sheet, working = worksheet(bench, evaluation), splitting.working(bench, evaluation)
+    sheet, working = worksheet(bench, split), splitting.working(bench, split)
     marks, equations = mark_sheet(sheet, bench.trace.criterion, answers), _equations(sheet, working)
 
     def cell_json(cell: Cell) -> dict[str, Any]:
@@ -40,8 +39,8 @@ def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, 
         }
 
     return {
-        "name": phrases.split_name(bench.trace, evaluation.question),
-        "trial": trial_json(bench, evaluation, working),
+        "name": phrases.split_name(bench.trace, split.question),
+        "trial": trial_json(bench, split, working),
         "lines": [{"title": line.title, "cells": list(map(cell_json, line.cells))} for line in sheet.lines],
         "results": list(map(cell_json, sheet.results)),
     }

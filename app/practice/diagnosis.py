@@ -33,8 +33,8 @@ _DOUBTFUL_COST = 2.5
 _ROUGH = (
     "Rounding could turn that into your number, but so could a mistake. Work to more decimal places to see."
 )
-# These slips are conventions too, and are reported as such, with the offer to switch.
-_CONVENTION_SLIPS = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI}
+# These slips are found in a simpler way: as another convention, or as the weighted impurity itself.
+_NOT_REPORTED = {*LOGARITHMS.values(), Slip.GINI_FOR_ENTROPY, Slip.ENTROPY_FOR_GINI, Slip.REMAINDER}
 
 
 class Match(NamedTuple):
@@ -47,7 +47,7 @@ class Match(NamedTuple):
     text: str
     bench: Bench
     # None for the impurity of a table that has no split.
-    evaluation: SplitEvaluation | None
+    split: SplitEvaluation | None
     convention: Convention | None = None
     slip: Slip | None = None
     # It gives the number only through rounding that moves the figure a long way.
@@ -61,7 +61,7 @@ class Match(NamedTuple):
 
     @property
     def working(self) -> Working:
-        return splitting.working(self.bench, self.evaluation) if self.evaluation else [self.bench.impurity()]
+        return splitting.working(self.bench, self.split) if self.split else [self.bench.impurity()]
 
 
 class _CellMatch(NamedTuple):
@@ -98,32 +98,28 @@ def _splits(bench: Bench, column: str) -> Iterator[tuple[SplitEvaluation, bool]]
             cuts = sweep(bench.trace, bench.node.id, candidate.question.column)
             questions += [cuts.question(at) for at in range(len(cuts)) if at != cuts.best]
         if candidate.question.branches <= MOST_BRANCHES:
-            yield from ((evaluation, at == 0) for at, evaluation in enumerate(bench.trials(questions)))
+            yield from ((split, at == 0) for at, split in enumerate(bench.trials(questions)))
 
 
 def _number_matches(
     bench: Bench, numbers: list[TypedNumber], column: str, convention: Convention | None
 ) -> Iterator[Match]:
-    base_cost = (len(convention.changes) if convention else 0) + (
-        0.75 if bench.node.parent is not None else 0
-    )
+    base_cost = 0 if bench.node.parent is None else 0.75
+    base_cost += len(convention.changes) if convention else 0
     under = f", with {bold(convention.words)}" if convention else ""
     if not bench.node.candidates and any(_gives(typed, bench.node.impurity) for typed in numbers):
-        subject, value = (
-            f"the {bench.trace.criterion.impurity_name} of {bold('the whole table')}",
-            figure(bench.node.impurity, WORKING_PLACES),
-        )
-        yield Match(
-            base_cost, f"{subject} {value}", f"That is {subject}{under}: {value}.", bench, None, convention
-        )
-    for evaluation, best in _splits(bench, column):
-        sheet = worksheet(bench, evaluation)
+        subject = f"the {bench.trace.criterion.impurity_name} of {bold('the whole table')}"
+        value = figure(bench.node.impurity, WORKING_PLACES)
+        text = f"That is {subject}{under}: {value}."
+        yield Match(base_cost, f"{subject} {value}", text, bench, None, convention)
+    for split, best in _splits(bench, column):
+        sheet = worksheet(bench, split)
         for cell, cell_cost in _cells(sheet):
             cost = base_cost + cell_cost + (0 if best or cell is sheet.node.impurity else 1)
             for match_cost, remark, slip, rough in _cell_matches(
                 bench, sheet, cell, numbers, slips=best and not convention
             ):
-                subject = _subject(bench, evaluation, sheet, cell)
+                subject = _subject(bench, split, sheet, cell)
                 value = figure(cell.exact, WORKING_PLACES)
                 if slip:
                     text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
@@ -132,7 +128,7 @@ def _number_matches(
                 else:
                     text = f"That is {subject}{under}: {value}. {remark}"
                 yield Match(
-                    cost + match_cost, f"{subject} {value}", text, bench, evaluation, convention, slip, rough
+                    cost + match_cost, f"{subject} {value}", text, bench, split, convention, slip, rough
                 )
 
 
@@ -168,11 +164,9 @@ def _gives(typed: TypedNumber, number: float) -> bool:
 
 
 def _slip_giving(bench: Bench, cell: Cell, numbers: list[TypedNumber]) -> Slip | None:
-    # The weighted impurity is found as itself, so it need not be found again as a slip in the gain.
-    tried = (
-        s for s in slips_of(bench.trace.criterion) if s not in _CONVENTION_SLIPS and s is not Slip.REMAINDER
-    )
-    for slip in tried:
+    for slip in slips_of(bench.trace.criterion):
+        if slip in _NOT_REPORTED:
+            continue
         value = cell.recompute({}, Method(slip))
         # A slip that changes nothing here, as equal weights do an unweighted average, explains nothing.
         if not math.isclose(value, cell.exact) and any(typed.stands_for(value) for typed in numbers):
@@ -180,17 +174,17 @@ def _slip_giving(bench: Bench, cell: Cell, numbers: list[TypedNumber]) -> Slip |
     return None
 
 
-def _subject(bench: Bench, evaluation: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
+def _subject(bench: Bench, split: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
     trace, impurity = bench.trace, bench.trace.criterion.impurity_name
     path = " and ".join(phrases.way_to(trace, bench.node.id))
     if cell is sheet.node.impurity:
         return f"the {impurity} of {f'the rows with {bold(path)}' if path else bold('the whole table')}"
     if cell.kind == "impurity":
         at = int(cell.id.partition(".")[0])
-        branch = names.condition(phrases.column_of(trace, evaluation.question), evaluation.question, at)
+        branch = names.condition(phrases.column_of(trace, split.question), split.question, at)
         return f"the {impurity} of the rows with {bold(f'{path} and {branch}' if path else branch)}"
     where = f" where {path}" if path else ""
-    return f"the {cell.noun} for {bold(phrases.split_name(trace, evaluation.question))}{where}"
+    return f"the {cell.noun} for {bold(phrases.split_name(trace, split.question))}{where}"
 
 
 def diagnose_root(study: Study, given: Mapping[str, object], root: str) -> dict[str, Any]:
@@ -206,33 +200,35 @@ def diagnose_root(study: Study, given: Mapping[str, object], root: str) -> dict[
 def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Iterator[Match]:
     bench = Bench(trace, 0)
     for candidate in bench.ranking:
-        if candidate.feature == root and is_best(bench, evaluation := bench.trial(candidate.question)):
+        if candidate.feature == root and is_best(bench, split := bench.trial(candidate.question)):
             winner, under = bench.ranking[0], f" with {bold(convention.words)}" if convention else ""
             outcome = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
-            text = f"{bold(root)} {outcome}{under}: its {score_name(bench.trace.criterion)} is {figure(evaluation.score)}."
+            text = (
+                f"{bold(root)} {outcome}{under}: its {score_name(trace.criterion)} is {figure(split.score)}."
+            )
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
-            subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {evaluation.question.kind}"
-            yield Match(cost, subject, text, bench, evaluation, convention)
+            subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {split.question.kind}"
+            yield Match(cost, subject, text, bench, split, convention)
 
 
 def _root_slips(trace: Trace, root: str) -> Iterator[Match]:
     bench = Bench(trace, 0)
-    evaluations = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
-    if root not in evaluations or is_best(bench, evaluations[root]):
+    splits = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
+    if root not in splits or is_best(bench, splits[root]):
         return
     unweighted = Method(Slip.UNWEIGHTED)
     scores = {
-        Slip.HIGHEST_IMPURITY: {name: evaluation.weighted for name, evaluation in evaluations.items()},
+        Slip.HIGHEST_IMPURITY: {name: split.weighted for name, split in splits.items()},
         Slip.UNWEIGHTED: {
-            name: worksheet(bench, evaluation).results[-1].recompute({}, unweighted)
-            for name, evaluation in evaluations.items()
+            name: worksheet(bench, split).results[-1].recompute({}, unweighted)
+            for name, split in splits.items()
         },
     }
     for slip, by_column in scores.items():
         if by_column[root] >= max(by_column.values()) - phrases.slack(trace, bench.node):
             text = f"{bold(root)} wins through {bold(slip.title)}. {slip.hint}"
-            yield Match(1.25, slip.title, text, bench, evaluations[root], slip=slip)
+            yield Match(1.25, slip.title, text, bench, splits[root], slip=slip)
 
 
 def _report(matches: list[Match], doubtful: float = _DOUBTFUL_COST) -> dict[str, Any]:

@@ -61,66 +61,62 @@ def _threshold(bench: Bench, column: int, cut: str) -> float:
     return typed.value
 
 
-def _ruled_out(bench: Bench, evaluation: SplitEvaluation) -> str:
+def _ruled_out(bench: Bench, split: SplitEvaluation) -> str:
     """Why the algorithm would not take a split, whatever its score."""
-    context, own = bench.trace.context, bench.candidates[evaluation.question.column]
+    context, own = bench.trace.context, bench.candidates[split.question.column]
     if own.excluded:
         return f"C4.5 rules that column out: {phrases.EXCLUDED[own.excluded]}."
-    if evaluation.question == own.question or evaluation.question.kind == "categories":
+    if split.question == own.question or split.question.kind == "categories":
         return ""
-    smallest = min(branch.samples for branch in evaluation.branches)
+    smallest = min(branch.samples for branch in split.branches)
     if smallest < context.algorithm.least(context.settings.min_samples_leaf):
         return "That split leaves a branch with too few rows, so it is not allowed."
-    if context.algorithm.corrects_gain and evaluation.gain < own.gain - phrases.slack(
-        bench.trace, bench.node
-    ):
+    if context.algorithm.corrects_gain and split.gain < own.gain - phrases.slack(bench.trace, bench.node):
         return "C4.5 picks a column's cut by gain, and another cut gains more."
     return ""
 
 
-def is_best(bench: Bench, evaluation: SplitEvaluation) -> bool:
+def is_best(bench: Bench, split: SplitEvaluation) -> bool:
     """Any split that ties with the best is as right as the one that the tie rule picks."""
     best = bench.ranking[0]
-    reaches = evaluation.score >= best.score - phrases.slack(bench.trace, bench.node)
-    return reaches and (evaluation.question == best.question or not _ruled_out(bench, evaluation))
+    reaches = split.score >= best.score - phrases.slack(bench.trace, bench.node)
+    return reaches and (split.question == best.question or not _ruled_out(bench, split))
 
 
 def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
     bench = scored_node(study.trace, node)
-    evaluation, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
+    split, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
     return {
-        "trial": trial_json(bench, evaluation, splitting.working(bench, evaluation)),
-        "name": phrases.split_name(bench.trace, evaluation.question),
+        "trial": trial_json(bench, split, splitting.working(bench, split)),
+        "name": phrases.split_name(bench.trace, split.question),
         "best": {"name": phrases.split_name(bench.trace, best.question), "score": best.score},
-        "right": is_best(bench, evaluation),
-        "text": rich(_verdict(bench, evaluation, best)),
+        "right": is_best(bench, split),
+        "text": rich(_verdict(bench, split, best)),
     }
 
 
-def _verdict(bench: Bench, evaluation: SplitEvaluation, best: SplitEvaluation) -> str:
+def _verdict(bench: Bench, split: SplitEvaluation, best: SplitEvaluation) -> str:
     winner, score = bold(phrases.split_name(bench.trace, best.question)), score_name(bench.trace.criterion)
-    same_column = evaluation.question.column == best.question.column
-    if is_best(bench, evaluation):
-        if same_column and evaluation.branches == best.branches:
-            moved = (
-                "" if evaluation.question == best.question else f" It parts the rows just as {winner} does."
-            )
+    same_column = split.question.column == best.question.column
+    if is_best(bench, split):
+        if same_column and split.branches == best.branches:
+            moved = "" if split.question == best.question else f" It parts the rows just as {winner} does."
             return f"No split has a larger {score}.{moved}"
         return f"It ties with {winner}, which the algorithm takes only because of its rule for ties."
-    if reason := _ruled_out(bench, evaluation):
+    if reason := _ruled_out(bench, split):
         return f"{reason} The algorithm takes {winner}."
-    theirs, yours = apart(best.score, evaluation.score)
+    theirs, yours = apart(best.score, split.score)
     lead = "The column is right, but the best cut is" if same_column else "The best split is"
     return f"{lead} {winner}: its {score} is {theirs}, against your {yours}."
 
 
 def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
     """The column chosen for a node. `scores` holds the student's own figures, by column."""
-    evaluation = bench.trial(question_of(bench, column, BEST))
-    if is_best(bench, evaluation):
-        tied = evaluation.question != bench.ranking[0].question
+    split = bench.trial(question_of(bench, column, BEST))
+    if is_best(bench, split):
+        tied = split.question != bench.ranking[0].question
         return Mark("right", f"It ties with {bench.ranking[0].feature}, so either will do." if tied else "")
-    if reason := _ruled_out(bench, evaluation):
+    if reason := _ruled_out(bench, split):
         return Mark("wrong", reason)
     own = {}
     for at, candidate in bench.candidates.items():
@@ -129,7 +125,7 @@ def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
     if own[column] >= max(own.values()):
         score = "gain ratio" if bench.trace.criterion.by_ratio else "gain"
         return Mark("follows", f"That is the right choice for your own figures, but a {score} is off.")
-    if evaluation.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
+    if split.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
         return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
     return Mark(
         "wrong",

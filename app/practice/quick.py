@@ -67,13 +67,13 @@ def _criterion_json(table: Table, question: Question, criterion: Criterion) -> d
     if criterion.uses_log:
         scoring["log_base"] = criterion.log_base
     bench = Bench(grow_table(table, {**scoring, "max_depth": 0}), 0)
-    evaluation = bench.trial(question)
-    figures = {"before": evaluation.known.impurity, "after": evaluation.weighted, "score": evaluation.score}
+    split = bench.trial(question)
+    figures = {"before": split.known.impurity, "after": split.weighted, "score": split.score}
     return {
         "id": criterion.name,
         "name": "Gain ratio" if criterion.by_ratio else capital(criterion.impurity_name),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
-        "working": working_json(splitting.working(bench, evaluation)),
+        "working": working_json(splitting.working(bench, split)),
         # What the table needs, to be scored in the same way. As in a link, a default is left out.
         "settings": {name: [value] for name, value in scoring.items() if value != getattr(Settings, name)},
     }

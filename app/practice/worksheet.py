@@ -16,6 +16,7 @@ from treestep.engine.splitter import SplitEvaluation
 Kind = Literal[
     "count", "rows", "mean", "impurity", "weight", "weighted", "gain", "corrected", "split_entropy", "ratio"
 ]
+Formula = Callable[[Values, Method], float]
 # The name of the step under which a `Method` may round a cell, where that is not "results".
 _STEP_OF_KIND = {"count": "", "rows": "", "weight": "weights", "impurity": "impurities"}
 
@@ -28,7 +29,7 @@ class Cell:
     heading: str
     exact: float
     inputs: tuple["Cell", ...] = ()
-    formula: Callable[[Values, Method], float] | None = None
+    formula: Formula | None = None
 
     @property
     def noun(self) -> str:
@@ -101,21 +102,20 @@ class Worksheet(NamedTuple):
         return [*(cell for line in self.lines for cell in line.cells), *self.results]
 
 
-def worksheet(bench: Bench, evaluation: SplitEvaluation) -> Worksheet:
+def worksheet(bench: Bench, split: SplitEvaluation) -> Worksheet:
     """A branch with no rows adds nothing, and is left out."""
-    column = phrases.column_of(bench.trace, evaluation.question)
-    own = ("known", f"With a value of {column.name}") if evaluation.unknown else ("node", "Before the split")
-    node = _line(bench, *own, evaluation.known)
+    column = phrases.column_of(bench.trace, split.question)
+    own = ("known", f"With a value of {column.name}") if split.unknown else ("node", "Before the split")
+    node = _line(bench, *own, split.known)
     lines = [
-        _line(bench, str(at), names.edge(column, evaluation.question, at), stats)
-        for at, stats in enumerate(evaluation.branches)
+        _line(bench, str(at), names.edge(column, split.question, at), branch)
+        for at, branch in enumerate(split.branches)
         if branch.samples
     ]
-    in_branches = Cell(
-        "rows", "rows", "Rows", node.rows.exact, tuple(line.rows for line in lines), formulas.total
-    )
+    sizes = tuple(line.rows for line in lines)
+    in_branches = Cell("rows", "rows", "Rows", node.rows.exact, sizes, formulas.total)
     branches = [_with_weight(line, node.rows, in_branches, len(lines)) for line in lines]
-    return Worksheet(node, branches, _results(bench, evaluation, node, branches))
+    return Worksheet(node, branches, _results(bench, split, node, branches))
 
 
 def _line(bench: Bench, name: str, title: str, branch: BranchStats) -> Line:
@@ -144,29 +144,25 @@ def _with_weight(line: Line, in_node: Cell, in_branches: Cell, branches: int) ->
     return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
 
 
-def _results(bench: Bench, evaluation: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
+def _results(bench: Bench, split: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
     criterion = bench.trace.criterion
     cells: list[Cell] = []
 
-    def add(
-        kind: Kind, heading: str, exact: float, formula: Callable[[Values, Method], float], *inputs: Cell
-    ) -> Cell:
+    def add(kind: Kind, heading: str, exact: float, formula: Formula, *inputs: Cell) -> Cell:
         cells.append(Cell(kind, kind, heading, exact, inputs, formula))
         return cells[-1]
 
     pairs = [cell for line in branches for cell in (line.weight, line.impurity) if cell]
-    after = add(
-        "weighted", f"Weighted {criterion.impurity_name}", evaluation.weighted, formulas.weighted, *pairs
-    )
-    known = evaluation.known.samples / (evaluation.known.samples + evaluation.unknown)
-    drop = (evaluation.gain + evaluation.penalty) / known
+    after = add("weighted", f"Weighted {criterion.impurity_name}", split.weighted, formulas.weighted, *pairs)
+    known = split.known.samples / (split.known.samples + split.unknown)
+    drop = (split.gain + split.penalty) / known
     gain = add("gain", capital(criterion.gain_name), drop, formulas.gain, node.impurity, after)
-    if evaluation.unknown or evaluation.penalty:
-        correct = partial(formulas.corrected, known, evaluation.penalty)
-        gain = add("corrected", "Gain as C4.5 corrects it", evaluation.gain, correct, gain)
-    if evaluation.ratio is not None and evaluation.split_entropy is not None:
-        formula = partial(formulas.split_entropy, Entropy(criterion.log_base), evaluation.unknown)
+    if split.unknown or split.penalty:
+        correct = partial(formulas.corrected, known, split.penalty)
+        gain = add("corrected", "Gain as C4.5 corrects it", split.gain, correct, gain)
+    if split.ratio is not None and split.split_entropy is not None:
+        formula = partial(formulas.split_entropy, Entropy(criterion.log_base), split.unknown)
         sizes = (line.rows for line in branches)
-        of_split = add("split_entropy", "Entropy of the split", evaluation.split_entropy, formula, *sizes)
-        add("ratio", "Gain ratio", evaluation.ratio, formulas.ratio, gain, of_split, node.impurity)
+        of_split = add("split_entropy", "Entropy of the split", split.split_entropy, formula, *sizes)
+        add("ratio", "Gain ratio", split.ratio, formulas.ratio, gain, of_split, node.impurity)
     return cells
