@@ -85,10 +85,9 @@ def accuracy_line(rows: float, accuracy: float) -> Equation:
 
 
 def r_squared_line(result: Metrics) -> Equation:
-    one = number(1)
-    stages = [one - word("MSE") / word("Var")]
+    stages = [1 - word("MSE") / word("Var")]
     if result.variance:
-        stages.append(one - number(result.loss) / number(result.variance))
+        stages.append(1 - number(result.loss) / number(result.variance))
     return equation(_R_SQUARED, *stages, value=result.score, strong=True)
 
 

@@ -16,26 +16,25 @@ from treestep.app.explain.arithmetic import (
 from treestep.engine import LeafCosts
 from treestep.engine.algorithms import c45
 
-_HALF, _ONE, _TWO, _FOUR = map(number, (0.5, 1, 2, 4))
 _U, _N, _F, _S, _Z = map(symbol, "Unfsz")
 
 
 def _upper_limit(n: Term, f: Term, z: Term, spread: Term) -> Term:
-    return n * ((f + share(z**_TWO, _TWO * n) + z * spread) / (_ONE + share(z**_TWO, n)))
+    return n * ((f + share(z**2, 2 * n) + z * spread) / (1 + share(z**2, n)))
 
 
 def _spread(n: Term, f: Term, z: Term) -> Term:
-    return root(share(f, n) - share(f**_TWO, n) + share(z**_TWO, _FOUR * n**_TWO))
+    return root(share(f, n) - share(f**2, n) + share(z**2, 4 * n**2))
 
 
 def _without_errors(n: Term, confidence: Term) -> Term:
-    return n * (_ONE - confidence ** share(_ONE, n))
+    return n * (1 - confidence ** share(number(1), n))
 
 
 def formula(confidence: float) -> Block:
     lines = (
         Equation(_U, (), _upper_limit(_N, _F, _Z, _S)),
-        Equation(_F, (), (symbol("e") + _HALF) / _N),
+        Equation(_F, (), (symbol("e") + 0.5) / _N),
         Equation(_S, (), _spread(_N, _F, _Z)),
         equation(_Z, value=c45.normal_quantile(confidence)),
     )
@@ -67,7 +66,7 @@ def of_leaf(title: str, option: LeafCosts, at: int, confidence: float) -> Block:
     rate, quantile = (errors + 0.5) / rows, c45.normal_quantile(confidence)
     spread = _spread(*(fixed(value, 15) for value in (rows, rate, quantile))).value
     lines = (
-        equation(_F, (number(errors) + _HALF) / n, value=rate),
+        equation(_F, (number(errors) + 0.5) / n, value=rate),
         equation(_S, _spread(n, number(rate), number(quantile)), value=spread),
         equation(_U, _upper_limit(n, number(rate), number(quantile), number(spread)), value=cost),
     )

@@ -7,6 +7,7 @@ from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Split, Trace
 from treestep.engine.ensembles import columns_at
 
+COLUMN_TIE = "In a tie, the leftmost column of the table wins."
 _MOST_BRANCHES_NAMED = 5
 _MEANINGS = {"error": "the share outside the largest class", "squared_error": "how spread out the values are"}
 
@@ -20,11 +21,8 @@ def node_sentence(trace: Trace, node: Node) -> Rich:
         holds = f", whose mean {trace.table.target.name} is {phrases.prediction(node)}"
     draw = _columns_drawn(trace, node)
     if node.parent is not None:
-        still = (
-            f"They {'are still mixed' if trace.classes else 'still differ'}: their"
-            if node.impurity
-            else "Their"
-        )
+        mixed = "are still mixed" if trace.classes else "still differ"
+        still = f"They {mixed}: their" if node.impurity else "Their"
         return rich(
             f"Next, the branch {bold(phrases.condition(trace, node))}, with {rows}{holds}.",
             f"{still} {criterion.impurity_name} is {impurity}.",
@@ -92,21 +90,17 @@ def _by_hand(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) 
 
 def _why_best(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) -> str:
     if chosen.gain <= 0:
-        tie = " In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
+        tie = f" {COLUMN_TIE}" if chosen.tied_with else ""
         return f"{bold('no column gains anything')}, but a later question may still help.{tie}"
     if chosen.tied_with:
         named = 5 if len("".join(chosen.tied_with[:5])) <= 40 else 3
-        return (
-            f"{_score_phrase(trace, chosen)}, tied with {series(chosen.tied_with, named)}. "
-            "In a tie, the leftmost column of the table wins."
-        )
+        return f"{_score_phrase(trace, chosen)}, tied with {series(chosen.tied_with, named)}. {COLUMN_TIE}"
     if beaten := c45.why_it_beats(trace, node, _score(chosen)):
         own, reason = beaten
         return f"{_score_phrase(trace, chosen, own)}. {reason}"
-    if len(ranking) == 1 and "not drawn" in trace.unusable(node.id).values():
-        return f"{_score_phrase(trace, chosen)}, and no other column that was drawn can split these rows."
     if len(ranking) == 1:
-        return f"{_score_phrase(trace, chosen)}, and no other column can split these rows."
+        drawn = " that was drawn" if "not drawn" in trace.unusable(node.id).values() else ""
+        return f"{_score_phrase(trace, chosen)}, and no other column{drawn} can split these rows."
     if ranking[1].excluded:
         return f"{_score_phrase(trace, chosen)}, and C4.5 rules out every other column."
     own, other = apart(_score(chosen), ranking[1].score)
@@ -136,10 +130,7 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     elif question.kind == "subset":
         named = names.named_branch(question)
         ways = [
-            (
-                sizes[branch],
-                names.edge(column, question, branch) if len(question.groups[branch]) < 3 else many,
-            )
+            ways[branch] if len(question.groups[branch]) < 3 else (sizes[branch], many)
             for branch, many in ((named, "those"), (1 - named, "the rest"))
         ]
     (size, way), *rest = sorted(ways, key=lambda pair: not pair[0])

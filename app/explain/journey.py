@@ -89,11 +89,8 @@ class Journey(NamedTuple):
             return f": go {_SIDES[branch]}, as the training rows with no value did."
         if step.how == "larger child":
             left, right = (self.trace.nodes[child].samples for child in node.children)
-            why = (
-                "the branches are equal, and a tie goes right"
-                if left == right
-                else "that branch has more rows"
-            )
+            tie = "the branches are equal, and a tie goes right"
+            why = tie if left == right else "that branch has more rows"
             return f", as it was in no training row here. Go {_SIDES[branch]}: {why}."
         return f": {('yes', 'no')[branch]}, go {_SIDES[branch]}."
 

@@ -72,7 +72,7 @@ def _penalised(name: Term, option: LeafCosts, penalty: float) -> Equation:
 
 
 def _weakest_link(trace: Trace, verdict: Verdict, alpha: float) -> Working:
-    rows, leaves, one = number(trace.nodes[0].samples), len(verdict.as_subtree.costs), number(1)
+    rows, leaves = number(trace.nodes[0].samples), len(verdict.as_subtree.costs)
     as_leaf, as_subtree = symbol("R(t)"), symbol("R(T)")
 
     places = places_to_subtract(
@@ -88,9 +88,9 @@ def _weakest_link(trace: Trace, verdict: Verdict, alpha: float) -> Working:
 
     saving = equation(
         symbol(r"\alpha_t", "αₜ"),
-        (as_leaf - as_subtree) / (word("leaves") - one),
+        (as_leaf - as_subtree) / (word("leaves") - 1),
         (number(verdict.as_leaf.cost, places) - number(verdict.as_subtree.cost, places))
-        / (number(leaves) - one),
+        / (number(leaves) - 1),
         value=verdict.alpha or 0.0,
         strong=True,
     )

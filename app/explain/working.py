@@ -46,7 +46,7 @@ def _choice(bench: Bench, chosen: Split) -> Working:
     if chosen.by_hand:
         return []
     competing = [f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in bench.ranking if not c.excluded]
-    tie = "In a tie, the leftmost column of the table wins." if chosen.tied_with else ""
+    tie = growth.COLUMN_TIE if chosen.tied_with else ""
     title = rich(f"{bold(chosen.feature)} has the largest {score_name(bench.criterion)}")
     ranking = Block(title, (), joined(f"In order: {series(competing, 6)}.", tie), shared=RESTATED)
     return [

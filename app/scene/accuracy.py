@@ -17,11 +17,8 @@ def accuracy(study: Study) -> dict[str, Any]:
     point_of = np.full(len(trace.table), -1)
     sample = sample_rows(trace)
     point_of[sample] = np.arange(len(sample))
-    cells, drops, found = (
-        np.zeros(len(Part) * len(trace.classes) ** 2),
-        np.zeros(len(trace.table.features)),
-        [],
-    )
+    cells = np.zeros(len(Part) * len(trace.classes) ** 2)
+    drops, found = np.zeros(len(trace.table.features)), []
     for stage in stages(trace):
         points, columns = point_of[stage.rows], np.flatnonzero(stage.drops != drops)
         drops = stage.drops

@@ -62,13 +62,8 @@ class Ballot:
                 yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
             elif ensemble.classes:
                 vote = ensemble.classes[int(answer)]
-                yield (
-                    vote,
-                    rich(
-                        bold(self._brief[vote])
-                        + ("" if ensemble.is_bagged else f", with a say of {figure(weight)}")
-                    ),
-                )
+                weighted = "" if ensemble.is_bagged else f", with a say of {figure(weight)}"
+                yield vote, rich(bold(self._brief[vote]) + weighted)
             else:
                 yield answer, rich(bold(figure(answer)))
 

@@ -29,7 +29,6 @@ MOST_LEAVES = 8
 # Past this α (a tree's weight, which the page calls its say), e^α is too large to be worth printing.
 _LARGEST_ALPHA = 100
 
-_ONE = number(1)
 _ERROR, _ALPHA = symbol(r"\varepsilon", "ε"), symbol(r"\alpha", "α")
 
 
@@ -72,12 +71,12 @@ def _alpha(ensemble: Ensemble, error: float, alpha: float, classes: int) -> Bloc
     rate = ensemble.settings.learning_rate
 
     def formula(error: Term, others: Term, scale: Term) -> Term:
-        odds = log("e", (_ONE - error) / error)
+        odds = log("e", (1 - error) / error)
         odds = odds + log("e", others) if classes > 2 else odds
         return odds if rate == 1 else scale * odds
 
     stages = (
-        formula(_ERROR, symbol("K") - _ONE, word("rate")),
+        formula(_ERROR, symbol("K") - 1, word("rate")),
         formula(number(error), number(classes - 1), _setting(rate)),
     )
     gloss = "Some books halve it. Their weights and their vote come out the same."
@@ -89,7 +88,7 @@ def _alpha(ensemble: Ensemble, error: float, alpha: float, classes: int) -> Bloc
 def _reweighting(error: float, alpha: float) -> Block:
     name, total = symbol("Z"), 1 - error + error * math.exp(alpha)
     sums = (
-        (_ONE - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_ALPHA),
+        (1 - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_ALPHA),
         number(1 - error) + number(error) * _exp(number(alpha)),
     )
     lines = (
@@ -100,7 +99,7 @@ def _reweighting(error: float, alpha: float) -> Block:
             number(math.exp(alpha)) / number(total),
             value=math.exp(alpha) / total,
         ),
-        equation(word("Right"), _ONE / name, _ONE / number(total), value=1 / total),
+        equation(word("Right"), 1 / name, 1 / number(total), value=1 / total),
     )
     gloss = "Z keeps the total at the number of rows. Divide by that number for weights that add up to 1."
     return Block(rich("What each row's weight is multiplied by"), lines, gloss=gloss)

@@ -158,10 +158,9 @@ def stop_reason(ensemble: Ensemble) -> str:
         return ""
     reason = {
         ("adaboost", "perfect"): "a perfect tree leaves no mistake to give more weight",
-        (
-            "adaboost",
-            "useless",
-        ): "the last tree is no better than chance, so it gets no say and no weight changes",
+        ("adaboost", "useless"): (
+            "the last tree is no better than chance, so it gets no say and no weight changes"
+        ),
         ("gradient", "perfect"): "the residuals no longer differ, so nothing is left to fit",
         ("gradient", "useless"): "no split that the settings allow can lower the residuals",
     }[ensemble.settings.ensemble, ensemble.stop]
@@ -169,11 +168,8 @@ def stop_reason(ensemble: Ensemble) -> str:
 
 
 def _summary(ensemble: Ensemble) -> Rich:
-    trees, rounds, asked = (
-        len(ensemble.members),
-        ensemble.contributions[-1].round + 1,
-        ensemble.settings.trees,
-    )
+    trees, asked = len(ensemble.members), ensemble.settings.trees
+    rounds = ensemble.contributions[-1].round + 1
     size = bold(count(trees, "tree")) + (f" in {count(rounds, 'round')}" if rounds < trees else "")
     parts, together = [Part.TRAIN, Part.VALIDATION, Part.TEST], ensemble.history[-1].together
     unseen = ""

@@ -27,11 +27,8 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
     axes = [x] if y is None else [x, y]
     if x == y or not all(0 <= column < len(features) for column in axes):
         raise InputError(f"x and y must be two different columns, from 0 to {len(features) - 1}.")
-    most = (
-        MOST_CELLS_ALONE
-        if y is None
-        else min(MOST_CELLS, int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5))
-    )
+    affordable = int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5)
+    most = MOST_CELLS_ALONE if y is None else min(MOST_CELLS, affordable)
     edges, places, exact = zip(*(_cells(ensemble, member, column, most) for column in axes), strict=True)
     held = (
         [_typical_value(ensemble, column) for column in features]
