@@ -154,10 +154,10 @@ def test_solving_an_exercise_and_setting_it_for_a_class(practise):
     says(page, "Solved")
     page.get_by_label("Students, a table each").fill("2")
     with page.expect_download() as download:
-        go_to(page, "Download all")
+        click(page, "Download all")
     assert "sheets/table-02.csv" in ZipFile(download.value.path()).namelist()
     with page.context.expect_page() as opened:
-        go_to(page, "Keys to print")
+        click(page, "Keys to print")
     opened.value.wait_for_selector(".katex")
     expect(opened.value.locator("h1")).to_have_count(3)
     click(page, "Work on it, with hints")

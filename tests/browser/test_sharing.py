@@ -1,4 +1,5 @@
 import json
+import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -11,6 +12,12 @@ from serving import serving
 
 # Only ever shown: nothing is sent to it.
 STUDENTS = "http://class.example:8733/"
+
+
+def qr_texts(page):
+    """What the page has asked to have drawn as a QR code."""
+    urls = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    return [parse_qs(urlsplit(url).query)["text"][0] for url in urls if "api/qr" in url]
 
 
 def open_dialog(page, item):
@@ -42,8 +49,9 @@ def test_a_class_gets_the_students_address_with_no_clipboard_api(page):
         dialog = open_dialog(page, "Copy a link")
         link = f"{STUDENTS}?table=iris&criterion=gini&step=7&{PLAIN}"
         code = dialog.get_by_role("img", name="QR code")
+        expect(code).to_have_attribute("src", re.compile("^blob:"))
         code.evaluate("image => image.decode()")
-        assert parse_qs(urlsplit(code.get_attribute("src")).query) == {"text": [link]}
+        assert qr_texts(page)[-1] == link
         assert code.bounding_box()["height"] > 0.8 * page.viewport_size["height"]
         expect(dialog).not_to_contain_text("cannot open")
         assert pasted(page) == link
@@ -69,7 +77,8 @@ def test_the_teacher_picks_the_network_that_links_are_for(visit, page):
     expect(link).to_have_value(f"{hotspot}?table=xor&step=1")
     page.get_by_role("combobox", name="Network").select_option(label="198.51.100.1 (<b>VirtualBox)")
     expect(link).to_have_value(f"{virtual}?table=xor&step=1")
-    assert "198.51.100.1" in page.get_by_role("img", name="QR code").get_attribute("src")
+    expect(page.get_by_role("img", name="QR code")).to_have_attribute("src", re.compile("^blob:"))
+    assert "198.51.100.1" in qr_texts(page)[-1]
     expect(link_after_loading()).to_have_value(f"{virtual}?table=xor&step=1")
     expect(page.get_by_role("combobox", name="Network")).to_have_value(virtual)
     addresses.pop()

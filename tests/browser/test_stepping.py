@@ -148,7 +148,7 @@ EMBED = """async () => {
     await Promise.all(names.map((name) => import(`treestep/${name}`)));
   document.querySelector("main").remove();
   const link = parseLink("table=play_tennis&step=6", "");
-  const sources = [liveSource("./"), embeddedSource(await liveSource("./").get(link, "scene"))];
+  const sources = [liveSource(), embeddedSource(await liveSource().get(link, "scene"))];
   window.explorers = await Promise.all(sources.map((source, at) => {
     const root = document.body.appendChild(document.createElement("section"));
     root.id = `own${at}`;

@@ -87,7 +87,7 @@ def test_the_menu_switches_example_and_target_and_downloads(visit):
     expect(page.locator(MENU)).to_contain_text("predict Home Owner")
     page.click(MENU)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download as CSV").click()
+        page.get_by_role("button", name="Download as CSV").click()
     assert download.value.suggested_filename == "Loan default.csv"
     flagged = (DATA / "loan_default.csv").read_text().replace("Home Owner", "c#Home Owner")
     assert download.value.path().read_text("utf-8-sig") == flagged

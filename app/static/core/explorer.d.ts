@@ -145,7 +145,7 @@ interface ExplorerOptions {
   toolbar?: HTMLElement;
   /** Where the player listens for keys: the root, unless the explorer has the page to itself. */
   keys?: HTMLElement;
-  /** The table to open if the link cannot be mended. */
+  /** The table to open if the link cannot be repaired. */
   fallback?: string;
   /** Called with the step once every panel shows it, and with null until then. */
   onShown?(step: number | null): void;
@@ -201,6 +201,25 @@ interface SettingOption {
   default: unknown;
 }
 
+interface SettingLock {
+  setting: string;
+  value: string | null;
+  reason: string;
+  fixes: Record<string, string>;
+  excludes: Record<string, string>;
+}
+
+/** `SETTING_RULES` in engine/settings.py, which explains each part. */
+interface SettingRules {
+  appliesWith: Record<string, [other: string, values: string[]]>;
+  needsClasses: Record<string, string[]>;
+  locks: SettingLock[];
+  presetDefaults: string[];
+  resets: Record<string, string[]>;
+  keepsPaths: string[];
+  criteria: Record<string, { label: string; phrase: string }>;
+}
+
 /** Embedded in every page. */
 interface Config {
   /** The app's root, relative to the page. */
@@ -209,8 +228,7 @@ interface Config {
   panels: string[];
   tools: string[];
   options: { growing: Record<string, SettingOption>; reading: Record<string, SettingOption> };
-  /** A setting means something only while another has one of these values. */
-  appliesWith: Record<string, [other: string, values: string[]]>;
+  settingRules: SettingRules;
   examples: { id: string; title: string; about: string; credit: string; settings: Record<string, string> }[];
   firstExample: string;
   mostBytes: number;

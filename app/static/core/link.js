@@ -61,10 +61,17 @@ export const changed = (record, changes) =>
 export const parseSplit = (text) =>
   text.match(/^(?<how>\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]|[^:]+):(?<column>.+)$/s)?.groups;
 
-/** The values of a setting that can stay after a refusal of it: the choices by hand that it does not name. @param {string[]} values @param {string} refusal */
-export function unrefused(values, refusal) {
-  const others = values.filter((value) => !refusal.startsWith(`forced=“${value}”`));
-  return others.length < values.length ? others : [];
+/**
+ * The link without what the server refused: one choice by hand if the error quotes one, else the whole setting.
+ * @param {Link} link @param {string} setting @param {string} message @returns {Link}
+ */
+export function withoutRefused(link, setting, message) {
+  const values = link.settings[setting];
+  const others = values.filter((value) => !message.includes(`forced=“${value}”`));
+  return {
+    ...link,
+    settings: changed(link.settings, { [setting]: others.length < values.length ? others : [] }),
+  };
 }
 
 /** @param {Link} link @returns {Link} */
@@ -77,22 +84,13 @@ export function onTable(link, table, settings = {}) {
 }
 
 /**
- * The next link to try after a refusal: without the settings that it names, else without any, else another table.
- * @param {Link} link @param {string} refusal @param {string} [fallback] @returns {Link | null}
+ * The next link to try after an error: without the setting at fault, else without any, else on another table.
+ * @param {Link} link @param {{ setting: string | null, message: string }} error @param {string} [fallback]
+ * @returns {Link | null}
  */
-export function mended(link, refusal, fallback) {
-  const words = new Set(refusal.split(/\W+/));
-  const given = Object.keys(link.settings);
-  if (link.view.member && refusal.startsWith("member")) return outOfMember(link);
-  const culprit =
-    link.settings.forced && refusal.startsWith("forced")
-      ? "forced"
-      : given.findLast((name) => words.has(name));
-  if (culprit)
-    return {
-      ...link,
-      settings: changed(link.settings, { [culprit]: unrefused(link.settings[culprit], refusal) }),
-    };
-  if (given.length || link.view.member) return onTable(link, link.table);
+export function repairedLink(link, { setting, message }, fallback) {
+  if (setting === "member" && link.view.member) return outOfMember(link);
+  if (setting && Object.hasOwn(link.settings, setting)) return withoutRefused(link, setting, message);
+  if (Object.keys(link.settings).length || link.view.member) return onTable(link, link.table);
   return fallback && fallback !== link.table ? onTable(link, fallback) : null;
 }

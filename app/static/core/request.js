@@ -1,11 +1,18 @@
-// One request to the server, with its progress.
+// Every request to the API. `send` is the page's only way to the server: no other code fetches or links to a route.
 
-/** The server understood and said no. The message is written for the user. */
+import { config } from "treestep/core/config";
+
+/** The server refused a request. The message is written for the user. */
 export class ApiError extends Error {
-  /** @param {string} message @param {number} [status] The HTTP status. From 500, the request itself may be sound. */
-  constructor(message, status = 400) {
+  /**
+   * @param {string} message
+   * @param {number} [status] The HTTP status. From 500, the same request may succeed later.
+   * @param {string | null} [setting] The setting at fault, if one is.
+   */
+  constructor(message, status = 400, setting = null) {
     super(message);
     this.status = status;
+    this.setting = setting;
   }
 }
 
@@ -32,8 +39,16 @@ async function* lines(body) {
   if (line) yield line;
 }
 
-/** Long work answers with lines of progress, then one with the outcome. @param {Response} response @param {Watch} watch */
-async function outcome(response, watch) {
+/** @typedef {string | Record<string, string> | string[][]} Query */
+
+/** A request with a body is a POST. @param {string} route @param {Query} query @param {RequestInit} init */
+function send(route, query, init) {
+  const method = init.body === undefined ? "GET" : "POST";
+  return fetch(`${config.root}api/${route}?${new URLSearchParams(query)}`, { method, ...init });
+}
+
+/** Long work sends lines of progress, then one line with the reply or the error. @param {Response} response @param {Watch} watch */
+async function readJson(response, watch) {
   if (GATEWAY_ERRORS.includes(response.status) || !response.body) throw new Unreachable();
   const type = response.headers.get("content-type") ?? "";
   if (!type.includes("json")) return { detail: `The server answered with error ${response.status}.` };
@@ -46,18 +61,35 @@ async function outcome(response, watch) {
   throw new Unreachable();
 }
 
-/**
- * The JSON reply at `url`. Rejects with a ApiError, with Unreachable, or with the signal's reason.
- * @param {string} url @param {Watch} [watch] @param {RequestInit} [init] @returns {Promise<any>}
- */
-export async function request(url, watch = {}, init = {}) {
-  const headers = { Accept: "application/x-ndjson, application/json", ...init.headers };
-  const answer = await fetch(url, { ...init, headers, signal: watch.signal })
-    .then(async (response) => ({ status: response.status, ...(await outcome(response, watch)) }))
+/** @param {Response} response @param {Watch} watch */
+async function readFile(response, watch) {
+  if (!response.ok) return readJson(response, watch);
+  const name = response.headers.get("content-disposition")?.split("UTF-8''")[1] ?? "";
+  const blob = await response.blob();
+  return { reply: new File([blob], decodeURIComponent(name), { type: blob.type }) };
+}
+
+/** @param {Promise<Response>} sent @param {typeof readJson} read @param {Watch} watch */
+async function replyOf(sent, read, watch) {
+  const answer = await sent
+    .then(async (response) => ({ status: response.status, ...(await read(response, watch)) }))
     .catch(() => {
       watch.signal?.throwIfAborted();
       throw new Unreachable();
     });
   if ("reply" in answer) return answer.reply;
-  throw new ApiError(answer.detail, answer.status);
+  throw new ApiError(answer.detail, answer.status, answer.setting);
 }
+
+/**
+ * The JSON reply of `api/ROUTE`. Rejects with an ApiError, with Unreachable, or with the signal's reason.
+ * @param {string} route @param {Query} query @param {Watch} [watch] @param {Blob} [body] @returns {Promise<any>}
+ */
+export function request(route, query, watch = {}, body = undefined) {
+  const headers = { Accept: "application/x-ndjson, application/json" };
+  return replyOf(send(route, query, { headers, body, signal: watch.signal }), readJson, watch);
+}
+
+/** The same, for a route that replies with a file. @param {string} route @param {Query} query @param {Watch} [watch] @returns {Promise<File>} */
+export const requestFile = (route, query, watch = {}) =>
+  replyOf(send(route, query, { signal: watch.signal }), readFile, watch);

@@ -1,5 +1,6 @@
 // The two sources of data: the server, and replies embedded in the page.
 
+import { config } from "treestep/core/config";
 import { treeQuery } from "treestep/core/link";
 import { ApiError, request } from "treestep/core/request";
 
@@ -22,33 +23,34 @@ function keepLatest(map, key, value, most) {
 }
 
 /** @param {Scene | undefined} scene @param {string} key @returns {any} */
-const carried = (scene, key) => (key === "scene" ? scene : scene?.replies[key]);
+const embeddedReply = (scene, key) => (key === "scene" ? scene : scene?.replies[key]);
 
-/** @param {string} root The app's root, relative to the page. @returns {Source} */
-export function liveSource(root) {
-  /** @type {Map<string, { scene?: Scene, replies: Map<string, unknown>, asked: Map<string, Promise<any>> }>} */
+/** @returns {Source} */
+export function liveSource() {
+  /** @type {Map<string, { scene?: Scene, replies: Map<string, unknown>, pending: Map<string, Promise<any>> }>} */
   const trees = new Map();
 
   /** @param {Link} link */
-  function shelfOf(link) {
+  function cacheFor(link) {
     const query = treeQuery(link);
-    const shelf = trees.get(query) ?? { scene: undefined, replies: new Map(), asked: new Map() };
-    keepLatest(trees, query, shelf, TREES_KEPT);
-    return shelf;
+    const cache = trees.get(query) ?? { scene: undefined, replies: new Map(), pending: new Map() };
+    keepLatest(trees, query, cache, TREES_KEPT);
+    return cache;
   }
 
   /** @param {Link} link @param {string} name @param {Params} [params] @returns {any} */
   function peek(link, name, params) {
-    const shelf = shelfOf(link);
+    const cache = cacheFor(link);
     const key = replyKey(name, params);
-    return carried(shelf.scene, key) ?? shelf.replies.get(key);
+    return embeddedReply(cache.scene, key) ?? cache.replies.get(key);
   }
 
   /** @param {Link} link @param {string} key @param {Watch} [watch] */
   async function fetchReply(link, key, watch) {
-    const reply = await request(`${root}api/${key}${key.includes("?") ? "&" : "?"}${treeQuery(link)}`, watch);
-    if (key === "scene") shelfOf(link).scene = reply;
-    else keepLatest(shelfOf(link).replies, key, reply, REPLIES_KEPT);
+    const [route, params = ""] = key.split("?");
+    const reply = await request(route, `${params}&${treeQuery(link)}`, watch);
+    if (key === "scene") cacheFor(link).scene = reply;
+    else keepLatest(cacheFor(link).replies, key, reply, REPLIES_KEPT);
     return reply;
   }
 
@@ -62,16 +64,16 @@ export function liveSource(root) {
       const key = replyKey(name, params);
       // A request that its caller may cancel cannot be shared.
       if (watch) return fetchReply(link, key, watch);
-      const { asked } = shelfOf(link);
-      const reply = asked.get(key) ?? fetchReply(link, key).finally(() => asked.delete(key));
-      asked.set(key, reply);
+      const { pending } = cacheFor(link);
+      const reply = pending.get(key) ?? fetchReply(link, key).finally(() => pending.delete(key));
+      pending.set(key, reply);
       return reply;
     },
     async reconnect() {
       for (;;) {
         await new Promise((wake) => setTimeout(wake, RETRY_MS));
-        const response = await fetch(root, { cache: "no-store" }).catch(() => null);
-        if (response?.ok) return;
+        // Any cheap route will do.
+        if (await request("parent", { table: config.firstExample }).catch(() => null)) return;
       }
     },
   };
@@ -82,16 +84,16 @@ export function embeddedSource(scene) {
   /** An ensemble's members are among its replies, each a scene but for the table. @param {Link} link */
   function sceneOf({ view }) {
     if (!scene.ensemble || !view.member) return scene;
-    const member = carried(scene, replyKey("member", { number: view.member }));
+    const member = embeddedReply(scene, replyKey("member", { number: view.member }));
     return member && Object.assign(member, { table: { ...scene.table, target: member.target } });
   }
 
   return {
     live: false,
     served: false,
-    peek: (link, name, params) => carried(sceneOf(link), replyKey(name, params)),
+    peek: (link, name, params) => embeddedReply(sceneOf(link), replyKey(name, params)),
     async get(link, name, params) {
-      const reply = carried(sceneOf(link), replyKey(name, params));
+      const reply = embeddedReply(sceneOf(link), replyKey(name, params));
       if (reply === undefined) throw new ApiError("This copy of the explorer does not hold that part.");
       return reply;
     },

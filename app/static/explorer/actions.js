@@ -1,12 +1,12 @@
 // Everything that a view can ask of its explorer.
 
 import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/core/guessing";
-import { changed, onTable, outOfMember, treeQuery, unrefused } from "treestep/core/link";
+import { changed, onTable, outOfMember, treeQuery, withoutRefused } from "treestep/core/link";
 import { cellsOf, valuesIn } from "treestep/core/predicted-row";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { choiceByHand, settingText } from "treestep/core/settings/labels";
-import { blamed, settle } from "treestep/core/settings/rules";
+import { mayDrop, settle } from "treestep/core/settings/rules";
 import { nextStop, samePlace } from "treestep/core/timeline";
 import { firstTreeOf } from "treestep/explorer/first-tree";
 import { bareLink, choiceIn, rowIn } from "treestep/explorer/link-state";
@@ -75,21 +75,21 @@ export function createActions({ source, messages, current, update }) {
     try {
       return await source.get(wanted.link, "scene", {}, watch);
     } catch (error) {
+      if (!changes || !(error instanceof ApiError)) throw error;
       const { settings, view } = wanted.link;
-      if (changes && view.member && error instanceof ApiError && error.message.startsWith("member")) {
+      const { setting, message } = error;
+      if (setting === "member" && view.member) {
         // The tree that was open is no longer there.
         wanted.link = outOfMember(wanted.link);
         return fetchScene(wanted, changes, watch);
       }
-      const culprit = changes && error instanceof ApiError && blamed(error.message, settings, changes);
-      if (!culprit) throw error;
-      const kept = unrefused(settings[culprit], error.message);
-      const lost = settings[culprit].filter((value) => !kept.includes(value));
-      wanted.link = { ...wanted.link, settings: changed(settings, { [culprit]: kept }) };
+      if (!setting || !mayDrop(setting, settings, changes)) throw error;
+      wanted.link = withoutRefused(wanted.link, setting, message);
+      const lost = settings[setting].filter((value) => !wanted.link.settings[setting]?.includes(value));
       wanted.dropped.push(
-        culprit === "forced"
+        setting === "forced"
           ? `your choice of ${lost.map(choiceByHand).join(" and ")}`
-          : `“${settingText(culprit, lost)}”`,
+          : `“${settingText(setting, lost)}”`,
       );
       return fetchScene(wanted, changes, watch);
     }

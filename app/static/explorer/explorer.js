@@ -1,6 +1,6 @@
 // One explorer: it holds the state and draws its views. It never touches the page's address.
 
-import { mended, onTable } from "treestep/core/link";
+import { onTable, repairedLink } from "treestep/core/link";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { deriveState, detailRequest } from "treestep/core/state";
@@ -42,11 +42,11 @@ function buildFrame(root) {
   };
 }
 
-/** Whoever mends a link needs the names that stand in it. A choice by hand is written by the page, so it is put in words. @param {string} refusal */
-const linkRefusal = (refusal) => (refusal.startsWith("forced=") ? inMenuWords(refusal) : refusal);
+/** The user needs the names that stand in the link. But the page wrote `forced`, so that is put in words. @param {ApiError} error */
+const linkErrorText = ({ setting, message }) => (setting === "forced" ? inMenuWords(message) : message);
 
 /**
- * The link's scene. A refused link is mended until it opens, and the refusal is given with it.
+ * The link's scene. A refused link is repaired until it opens, and `refusal` says what was wrong.
  * @param {ExplorerOptions} options @param {Watch} watch @param {string} [refusal]
  * @returns {Promise<{ link: Link, scene: Scene, choice?: Facts["choice"], awaited?: Link, refusal?: string }>}
  */
@@ -66,9 +66,9 @@ async function firstScene(options, watch, refusal) {
   } catch (error) {
     if (watch.signal?.aborted && fallback)
       return firstScene({ ...options, link: onTable(link, fallback) }, {});
-    const next = error instanceof ApiError && mended(options.link, error.message, fallback);
+    const next = error instanceof ApiError && repairedLink(options.link, error, fallback);
     if (!next) throw error;
-    return firstScene({ ...options, link: next }, watch, refusal ?? linkRefusal(error.message));
+    return firstScene({ ...options, link: next }, watch, refusal ?? linkErrorText(error));
   }
 }
 

@@ -4,6 +4,7 @@ import { html, nothing, render } from "lit-html";
 import { canForce, force } from "treestep/core/forced";
 import { plural, rich } from "treestep/core/format";
 import { tells } from "treestep/core/guessing";
+import { lockReason } from "treestep/core/settings/rules";
 import { sameSplit, splitMade } from "treestep/core/state";
 import { icon } from "treestep/ui/icons";
 import { leakOffer } from "treestep/ui/ignore-columns";
@@ -40,7 +41,7 @@ function offers(explorer) {
         @click=${() => act.trySplit(null)}>${icon("close")}</button>`;
   }
   if (step.kind === "summary") return leakOffer(explorer);
-  const stuck = step.kind === "leaf" && node.stop === "no gain" && scene.settings.algorithm !== "c45";
+  const stuck = step.kind === "leaf" && node.stop === "no gain" && !lockReason("zero_gain", scene);
   if (!stuck || !canForce(explorer)) return nothing;
   return html`<button type="button" class="offer" title="Go on splitting where the best gain is zero"
     @click=${() => act.changeSettings({ zero_gain: ["split"] })}>Split anyway</button>`;

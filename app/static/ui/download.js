@@ -1,8 +1,8 @@
 // Hands a file to the browser to save.
 
-import { ApiError, Unreachable } from "treestep/core/request";
+import { requestFile } from "treestep/core/request";
 
-const PATIENCE_MS = 300;
+const PROGRESS_AFTER_MS = 300;
 /** A browser may go on reading the file until the user has chosen where to keep it. */
 const KEPT_MS = 60_000;
 
@@ -13,28 +13,36 @@ export function saveBlob(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }
 
-/** @param {string} url @param {Watch} watch */
-async function download(url, { signal }) {
-  const fail = () => {
-    throw new Unreachable();
-  };
-  const response = await fetch(url, { signal }).catch(fail);
-  if (!response.ok) throw new ApiError((await response.json().catch(fail)).detail);
-  const name = response.headers.get("content-disposition")?.split("UTF-8''")[1] ?? "";
-  saveBlob(await response.blob().catch(fail), decodeURIComponent(name));
-  return true;
-}
-
 /**
- * Save a route's file. A plain link would save a refusal as if it were the file; this says it instead.
- * @param {Explorer} explorer @param {string} url @returns {Promise<boolean | undefined>} Whether it was saved.
+ * Save a route's file, with its progress or its error on show.
+ * @param {Explorer} explorer @param {string} route @param {import("treestep/core/request").Query} query
  */
-export function saveFile({ act }, url) {
-  return act.attempt((watch) => {
+export async function saveFile({ act }, route, query) {
+  const file = await act.attempt((watch) => {
     const slow = setTimeout(
       () => watch.onProgress?.({ phase: "Writing the file", fraction: null }),
-      PATIENCE_MS,
+      PROGRESS_AFTER_MS,
     );
-    return download(url, watch).finally(() => clearTimeout(slow));
+    return requestFile(route, query, watch).finally(() => clearTimeout(slow));
   });
+  if (file) saveBlob(file, file.name);
+}
+
+/** Open a route's HTML page in a new tab. @param {string} route @param {Record<string, string>} query */
+export async function openInTab(route, query) {
+  // Browsers block a tab that is opened after waiting.
+  const tab = open();
+  try {
+    const text = await (await requestFile(route, query)).text();
+    // The tab inherits this page's security policy, so its script needs this page's nonce.
+    const { nonce } = /** @type {HTMLScriptElement} */ (document.querySelector("script[nonce]"));
+    const page = new Blob([text.replace(/(<script [^>]*nonce=")[^"]*/, (_, start) => start + nonce)], {
+      type: "text/html",
+    });
+    if (tab) tab.location.replace(URL.createObjectURL(page));
+    else saveBlob(page, "treestep.html");
+  } catch (error) {
+    tab?.close();
+    throw error;
+  }
 }

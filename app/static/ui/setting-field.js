@@ -4,31 +4,18 @@ import { html, live, nothing } from "lit-html";
 import { config } from "treestep/core/config";
 import { percent } from "treestep/core/format";
 import { choiceLabel, WORDS } from "treestep/core/settings/labels";
-import { PRESET_RULES } from "treestep/core/settings/rules";
+import { applies, choicesOf, lockReason } from "treestep/core/settings/rules";
 
 /** @typedef {(name: string, value: string) => unknown} Setter */
 
-const NEEDS_CLASSES = ["c45", "entropy", "gini", "gain_ratio", "error", "pessimistic", "penalty", "adaboost"];
 const SHARES = [0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5];
 
-/** The choices that suit the table's target. @param {string} name @param {Scene} scene */
-export function choicesOf(name, { task, member, settings }) {
-  // Gradient boosting's trees predict numbers, whatever the table's target is.
-  const ofNumbers =
-    name === "ensemble" ? (member?.task ?? task) === "regression" : settings.criterion === "squared_error";
-  return config.options.growing[name].choices.filter((choice) =>
-    ofNumbers ? !NEEDS_CLASSES.includes(choice) : choice !== "squared_error",
-  );
-}
-
 /** Why a setting cannot be changed just now, if it cannot. @param {string} name @param {State} state */
-function lockOf(name, { scene: { settings, task }, link }) {
-  if (settings.algorithm === "c45" && PRESET_RULES.includes(name)) return "C4.5 keeps its own rule.";
-  if (name === "criterion" && settings.ensemble === "gradient")
-    return "Residuals are scored by squared error.";
-  if (name === "criterion" && task === "regression") return "A numeric target is scored by squared error.";
-  if (name === "order" && settings.max_leaves !== null)
-    return "A limit on leaves makes the best splits first.";
+function whyDisabled(name, { scene, link }) {
+  const reason = lockReason(name, scene);
+  if (reason) return reason;
+  if (name === "criterion" && scene.task === "regression")
+    return "A numeric target is scored by squared error.";
   if (name === "holdout" && link.settings.parts) return "A column of the table marks the held-out rows.";
   return null;
 }
@@ -73,9 +60,8 @@ function control(name, { scene }, locked, set) {
 
 /** Nothing, for a setting that means nothing beside the others. @param {string} name @param {State} state @param {Setter} set */
 export function field(name, state, set) {
-  const [other, values] = config.appliesWith[name] ?? [];
-  if (other && !values.includes(String(state.scene.settings[other]))) return nothing;
-  const lock = lockOf(name, state);
+  if (!applies(name, state.scene)) return nothing;
+  const lock = whyDisabled(name, state);
   return html`<label class="field" title=${lock ?? WORDS[name].help ?? config.options.growing[name].help} data-setting=${name}>
     <span>${WORDS[name].label}</span>
     ${control(name, state, lock !== null, (value) => set(name, value))}

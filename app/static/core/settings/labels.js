@@ -1,20 +1,17 @@
 // The settings in a student's words. What each accepts comes from the server.
 
+import { config } from "treestep/core/config";
 import { percent, plural } from "treestep/core/format";
 import { parseSplit } from "treestep/core/link";
+
+const { criteria } = config.settingRules;
 
 /** `blank` is what an empty number means; `help` replaces a tip that is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
 export const WORDS = {
   algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
   criterion: {
     label: "Score splits by",
-    choices: {
-      entropy: "Entropy",
-      gini: "Gini",
-      gain_ratio: "Gain ratio",
-      error: "Classification error",
-      squared_error: "Squared error",
-    },
+    choices: Object.fromEntries(Object.entries(criteria).map(([name, { label }]) => [name, label])),
   },
   ensemble: {
     label: "Grow",
@@ -116,9 +113,8 @@ export const title = ({ settings }) =>
 
 /** The settings in a few words, after their title. @param {State} state */
 export function summary({ scene: { settings }, link }) {
-  const criterion = choiceLabel("criterion", settings.criterion);
   const byHand = link.settings.forced?.length;
-  const scoring = settings.criterion === "gini" ? criterion : criterion.toLowerCase();
+  const scoring = criteria[String(settings.criterion)].phrase;
   const boosts = settings.ensemble === "adaboost" || settings.ensemble === "gradient";
   return [
     settings.ensemble === "none" ? scoring : plural(Number(settings.trees), boosts ? "round" : "tree"),

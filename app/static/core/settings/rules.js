@@ -1,65 +1,75 @@
-// What else a change of settings undoes, so that it never ends in a meaningless combination.
+// How settings go together. The rules themselves are declared in engine/settings.py, and arrive in the config.
 
 import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
 
-/** What a preset is made of. Choosing one returns these to its own values, and C4.5 allows no others. */
-export const PRESET_RULES = ["criterion", "log_base", "branches", "thresholds", "zero_gain"];
+const { appliesWith, needsClasses, locks, presetDefaults, resets, keepsPaths } = config.settingRules;
 
-/** These decide only where growing stops and what follows it, so a choice made by hand still names the same node. */
-const KEEPS_PATHS = new Set([
-  ...["forced", "max_depth", "min_samples_split", "min_gain", "max_leaves", "zero_gain", "order", "log_base"],
-  ...["prune", "alpha", "confidence", "leaf_penalty", "test_table"],
-]);
+/** @param {SettingLock} lock @param {unknown} value The value of the lock's own setting. */
+const isActive = (lock, value) => (lock.value === null ? (value ?? "none") !== "none" : value === lock.value);
 
-/** Whether these suit a table is known only once it is read. */
-const MAY_YIELD = [
-  "forced",
-  "algorithm",
-  "criterion",
-  "prune",
-  "ensemble",
-  ...Object.keys(config.appliesWith),
-];
+/** Whether a setting means anything beside the others. @param {string} name @param {Scene} scene */
+export function applies(name, { settings }) {
+  const [other, values] = appliesWith[name] ?? [];
+  return !other || values.includes(String(settings[other]));
+}
+
+/** Why another setting's value keeps this one from being changed, if one does. @param {string} name @param {Scene} scene */
+export const lockReason = (name, { settings }) =>
+  locks.find((lock) => name in lock.fixes && isActive(lock, settings[lock.setting]))?.reason;
+
+/** The choices that suit the table's target. @param {string} name @param {Scene} scene */
+export function choicesOf(name, { task, member, settings }) {
+  // Gradient boosting's trees predict numbers, whatever the table's target is.
+  const numeric =
+    name === "ensemble"
+      ? (member?.task ?? task) === "regression"
+      : !needsClasses.criterion.includes(String(settings.criterion));
+  return config.options.growing[name].choices.filter((choice) =>
+    needsClasses[name]?.includes(choice) ? !numeric : numeric || name !== "criterion",
+  );
+}
 
 /**
- * The settings that a change gives another value. One that the link leaves out has its value in force.
+ * The names of the settings that get another value. One that the link leaves out has its value in force.
  * @param {Link["settings"]} settings @param {Link["settings"]} changes @param {Scene["settings"]} inForce
  */
-const altered = (settings, changes, inForce) =>
+const changedNames = (settings, changes, inForce) =>
   Object.keys(changes).filter((name) => {
     const unset = changes[name].length ? (inForce[name] ?? "none") : "";
     return String(changes[name]) !== String(settings[name] ?? unset);
   });
 
 /**
- * The settings after a change.
+ * The settings after a change, without the older ones that it makes meaningless.
  * @param {Link["settings"]} settings @param {Link["settings"]} changes @param {Scene["settings"]} inForce
  */
 export function settle(settings, changes, inForce) {
-  const names = altered(settings, changes, inForce);
+  const names = changedNames(settings, changes, inForce);
   if (!names.length) return settings;
   const next = changed(settings, changes);
   const drop = (/** @type {string} */ name) => name in changes || delete next[name];
-  const preset = names.includes("algorithm");
-  if (preset) PRESET_RULES.forEach(drop);
-  if (names.includes("ensemble")) drop("learning_rate");
-  if (names.includes("ensemble") && [next.ensemble?.[0], inForce.ensemble].includes("gradient")) {
-    ["criterion", "log_base"].forEach(drop);
-    if (next.algorithm?.[0] === "c45") drop("algorithm");
+  /** The settings whose value in force may not last. */
+  const outdated = [...names, ...(names.includes("algorithm") ? presetDefaults : [])];
+  for (const name of names) resets[name]?.forEach(drop);
+  for (const lock of locks.filter(({ setting }) => names.includes(setting))) {
+    if (!isActive(lock, next[lock.setting]?.[0]) && !isActive(lock, inForce[lock.setting])) continue;
+    Object.keys(lock.fixes).forEach(drop);
+    outdated.push(...Object.keys(lock.fixes));
+    for (const [name, value] of Object.entries(lock.excludes)) if (next[name]?.[0] === value) drop(name);
   }
-  if (next.max_leaves && next.max_leaves[0] !== "none") drop("order");
-  if (names.some((name) => !KEEPS_PATHS.has(name))) drop("forced");
-  for (const [name, [other, values]] of Object.entries(config.appliesWith)) {
-    const reset = names.includes(other) || (preset && other !== "ensemble");
-    const value = next[other]?.[0] ?? (reset ? "none" : String(inForce[other]));
+  if (names.some((name) => !keepsPaths.includes(name))) drop("forced");
+  for (const [name, [other, values]] of Object.entries(appliesWith)) {
+    const value = next[other]?.[0] ?? (outdated.includes(other) ? "none" : String(inForce[other]));
     if (!values.includes(value)) drop(name);
   }
   return next;
 }
 
-/** The older setting that a refusal blames, if it can give way to the change. @param {string} refusal @param {Link["settings"]} settings @param {Link["settings"]} changes */
-export function blamed(refusal, settings, changes) {
-  const [first] = refusal.split(/\W/);
-  return MAY_YIELD.includes(first) && first in settings && !(first in changes) ? first : null;
-}
+/**
+ * Whether a setting that the server refused may be dropped to let a change through.
+ * Whether these suit a table is known only once it is read.
+ * @param {string} name @param {Link["settings"]} settings @param {Link["settings"]} changes
+ */
+export const mayDrop = (name, settings, changes) =>
+  (name in needsClasses || name in appliesWith) && name in settings && !(name in changes);

@@ -1,7 +1,7 @@
 // How each choice in the preview changes the reading settings.
 
 import { changed, parseSplit } from "treestep/core/link";
-import { sifted } from "treestep/core/table/api";
+import { readingSettings } from "treestep/core/table/api";
 
 /** What columns are called in another version of the table; null for one that it lacks. @typedef {Record<string, string | null>} NewNames */
 
@@ -92,7 +92,7 @@ export function renamedLink(link, names) {
 
 /** Regrow the table on show with these in place of its reading settings. @param {Explorer} explorer @param {Corrections} settings */
 export function readAnew({ state, act }, settings) {
-  const before = sifted(state.link.settings, true);
+  const before = readingSettings(state.link.settings);
   const changes = Object.keys({ ...before, ...settings })
     .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(settings[name]))
     .map((name) => [name, settings[name] ?? []]);

@@ -1,10 +1,10 @@
 // An edit makes a new table, and the explorer moves to it. Undo moves back to the one that it was made from.
 
-import { mended } from "treestep/core/link";
+import { repairedLink } from "treestep/core/link";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { rememberTable } from "treestep/core/storage";
-import { sendEdits, sifted } from "treestep/core/table/api";
+import { readingSettings, sendEdits } from "treestep/core/table/api";
 import { renamedLink } from "treestep/core/table/corrections";
 import { samePlace } from "treestep/core/timeline";
 
@@ -43,7 +43,7 @@ async function fitted(source, link, watch, dropped = "") {
     const [parent] = await Promise.all(["parent", "scene"].map((name) => source.get(link, name, {}, watch)));
     return { link, parent, dropped };
   } catch (error) {
-    const next = error instanceof ApiError && mended(link, error.message);
+    const next = error instanceof ApiError && repairedLink(link, error);
     if (!next) throw error;
     return fitted(source, next, watch, dropped || ` A setting was dropped. ${inMenuWords(error.message)}`);
   }
@@ -64,7 +64,7 @@ async function moveTo(explorer, table, names) {
   if (found.parent.table) {
     // The list holds one edited version of a table, beside the table itself.
     const replaced = name === before.scene.table.name ? before.link.table : undefined;
-    rememberTable({ table, name, rows, settings: sifted(found.link.settings, true) }, replaced);
+    rememberTable({ table, name, rows, settings: readingSettings(found.link.settings) }, replaced);
   }
   return found.dropped;
 }

@@ -13,7 +13,7 @@ document.body.classList.toggle("fixed-link", Boolean(link.view.fixed));
 // A frame in a course page is no place for the whole app.
 if (link.view.fixed) document.querySelector(".brand")?.setAttribute("target", "_blank");
 const explorer = await openPage({
-  source: { ...liveSource(config.root), live: !link.view.fixed },
+  source: { ...liveSource(), live: !link.view.fixed },
   link,
   fallback: firstTable,
 });

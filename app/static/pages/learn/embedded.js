@@ -10,7 +10,7 @@ const CARDS = [
   ["tree", "space"],
   ["candidates", "curve", "working"],
 ];
-const source = liveSource(config.root);
+const source = liveSource();
 
 /** @param {string} row Such as "trees+tree space". @param {CardName[]} cards */
 const cardsOf = (row, cards) =>

@@ -1,7 +1,6 @@
 // A lesson's questions. The server marks each answer, and names which of the page's reasons to show.
 
 import { html, nothing, render } from "lit-html";
-import { config } from "treestep/core/config";
 import { request } from "treestep/core/request";
 import { finishProse, within } from "treestep/pages/learn/prose";
 import { changes, record, resultOf } from "treestep/pages/progress";
@@ -28,10 +27,10 @@ function bindQuestion(form, lesson, onRight) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const answer = String(new FormData(form).get("answer"));
-    const query = new URLSearchParams({ lesson, question: form.dataset.question ?? "", answer });
+    const query = { lesson, question: form.dataset.question ?? "", answer };
     const mine = ++latest;
     /** @type {LessonMark} */
-    const mark = await request(`${config.root}api/lesson_answer?${query}`).catch(() => {
+    const mark = await request("lesson_answer", query).catch(() => {
       return { status: "unreadable", reason: null, text: UNMARKED };
     });
     if (mine !== latest) return;

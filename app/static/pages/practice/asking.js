@@ -1,20 +1,13 @@
 // A coach's questions to the server. Only the latest answer counts, and a refusal is shown in place.
 
 import { html, nothing } from "lit-html";
-import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
-import { ApiError, request, Unreachable } from "treestep/core/request";
+import { ApiError, Unreachable } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { upload } from "treestep/core/table/api";
 
 /** @type {PracticeConfig} */
 export const offered = JSON.parse(document.querySelector("[data-treestep-practice]")?.textContent ?? "{}");
-
-/** The address of a route that needs no table. @param {string} route @param {Record<string, string>} params */
-export const routeTo = (route, params) => `${config.root}api/${route}?${new URLSearchParams(params)}`;
-
-/** @param {string} route @param {Record<string, string>} params */
-export const fetchRoute = (route, params) => request(routeTo(route, params));
 
 /**
  * @typedef {object} Asking

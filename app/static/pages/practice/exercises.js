@@ -1,10 +1,12 @@
 // Exercises: a seeded table to solve on the screen, or a sheet and a key for each student of a class.
 
 import { html, keyed, live, nothing } from "lit-html";
-import { Asker, fetchRoute, offered, practiseOn, routeTo } from "treestep/pages/practice/asking";
+import { request, requestFile } from "treestep/core/request";
+import { Asker, offered, practiseOn } from "treestep/pages/practice/asking";
 import { STATUSES } from "treestep/pages/practice/marks";
 import { typedIn } from "treestep/pages/practice/picker";
 import { draftOf, keepDraft, record, resultOf } from "treestep/pages/progress";
+import { openInTab, saveBlob } from "treestep/ui/download";
 
 const CLASS_SIZE = "30";
 /** Short enough to read out, and too many to try one by one for the key. */
@@ -36,6 +38,8 @@ class Exercising {
     this.asker = new Asker(redraw);
     /** @type {Asker<boolean>} */
     this.leaving = new Asker(redraw);
+    /** @type {Asker<void>} */
+    this.download = new Asker(redraw);
   }
 
   get #subject() {
@@ -55,7 +59,7 @@ class Exercising {
 
   #open() {
     this.leaving.forget();
-    this.asker.ask(fetchRoute("exercise", this.#order), { again: () => this.#open() });
+    this.asker.ask(request("exercise", this.#order), { again: () => this.#open() });
   }
 
   get started() {
@@ -74,7 +78,7 @@ class Exercising {
     // Until a new exercise has come, the one on show is another seed's.
     if (this.asker.busy) return;
     const answers = { ...this.#typed };
-    const marking = fetchRoute("exercise", { ...this.#order, answers: JSON.stringify(answers) });
+    const marking = request("exercise", { ...this.#order, answers: JSON.stringify(answers) });
     const marked = await this.asker.ask(marking, { again: () => this.#check(), keep: true });
     if (!marked) return;
     this.#marked = answers;
@@ -124,14 +128,20 @@ class Exercising {
       this.#variants = typedIn(event);
       this.redraw();
     };
-    const print = (/** @type {string} */ paper) =>
-      html`<a class="button" target="_blank" href=${routeTo("exercise/print", { ...params, paper })}>${paper === "key" ? "Keys" : "Sheets"} to print</a>`;
-    const links = html`<div class="chips">${print("sheet")}${print("key")}
-      <a class="button" download href=${routeTo("exercise/files", params)}>Download all</a></div>`;
+    /** @param {string} label @param {() => Promise<void>} get */
+    const button = (label, get) => {
+      /** @type {() => unknown} */
+      const start = () => this.download.ask(get(), { again: start });
+      return html`<button type="button" data-once @click=${start}>${label}</button>`;
+    };
+    const print = (/** @type {string} */ paper) => () => openInTab("exercise/print", { ...params, paper });
+    const saveAll = () => requestFile("exercise/files", params).then((file) => saveBlob(file, file.name));
+    const links = html`<div class="chips" aria-busy=${this.download.busy}>${button("Sheets to print", print("sheet"))}${button("Keys to print", print("key"))}
+      ${button("Download all", saveAll)}</div>`;
     return html`<h3>For a class</h3>
       <label class="field">Students, a table each
         <input type="number" min="1" max=${offered.most.variants} .value=${live(this.#variants)} @input=${resize} /></label>
-      ${valid ? links : html`<p class="notice warn">Give a whole number from 1 to ${offered.most.variants}.</p>`}
+      ${this.download.notice}${valid ? links : html`<p class="notice warn">Give a whole number from 1 to ${offered.most.variants}.</p>`}
       <p class="muted small">The download has the tables as CSV, and the sheets and worked keys as HTML, LaTeX and Markdown. Only the keys show the seed.</p>`;
   }
 

@@ -33,7 +33,7 @@ let coach;
 let queued = false;
 
 const explorer = await createExplorer(part(".explorer"), {
-  source: liveSource(config.root),
+  source: liveSource(),
   link: oneTree(given),
   panels: practicePanels(
     () => kind,

@@ -1,8 +1,12 @@
 // Practice is about one tree, so it has no ensembles.
 
+import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
 
-const UNSET = { ensemble: [], trees: [], max_features: [], learning_rate: [] };
+const ENSEMBLE_SETTINGS = Object.entries(config.settingRules.appliesWith).flatMap(
+  ([name, [other, values]]) => (other === "ensemble" && !values.includes("none") ? name : []),
+);
+const UNSET = Object.fromEntries(["ensemble", ...ENSEMBLE_SETTINGS].map((name) => [name, []]));
 
 /** The link without an ensemble's settings. @param {Link} link @returns {Link} */
 export const oneTree = (link) => ({

@@ -2,7 +2,8 @@
 
 import { html, live, nothing } from "lit-html";
 import { swatch } from "treestep/core/palette";
-import { Asker, fetchRoute, offered, practiseOn } from "treestep/pages/practice/asking";
+import { request } from "treestep/core/request";
+import { Asker, offered, practiseOn } from "treestep/pages/practice/asking";
 import { typedIn } from "treestep/pages/practice/picker";
 import { workingTemplate } from "treestep/panels/working/panel";
 import { icon } from "treestep/ui/icons";
@@ -44,7 +45,7 @@ class Quick {
 
   /** @returns {Promise<QuickCheck>} */
   #fetch() {
-    return fetchRoute("practice/counts", { counts: this.#counts, log_base: this.base });
+    return request("practice/counts", { counts: this.#counts, log_base: this.base });
   }
 
   #ask() {

@@ -1,7 +1,6 @@
 // Predicting a whole file: choosing it, listing its predictions, and saving them.
 
 import { html, nothing } from "lit-html";
-import { config } from "treestep/core/config";
 import { amount, count, plural } from "treestep/core/format";
 import { treeQuery } from "treestep/core/link";
 import { swatch } from "treestep/core/palette";
@@ -31,9 +30,9 @@ export function chooseFile(explorer) {
 /** @param {Explorer} explorer @param {File} file */
 async function predictFile(explorer, file) {
   const { link, awaited, scene } = explorer.state;
-  const url = `${config.root}api/predictions?${new URLSearchParams({ name: file.name })}&${treeQuery(awaited ?? link)}`;
+  const query = `${new URLSearchParams({ name: file.name })}&${treeQuery(awaited ?? link)}`;
   /** @type {Predictions | undefined} */
-  const reply = await explorer.act.attempt((watch) => request(url, watch, { method: "POST", body: file }));
+  const reply = await explorer.act.attempt((watch) => request("predictions", query, watch, file));
   if (reply) showPredictions(explorer, scene, file.name, reply);
 }
 

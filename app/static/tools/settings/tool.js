@@ -4,8 +4,9 @@ import { html, keyed, nothing } from "lit-html";
 import { config } from "treestep/core/config";
 import { plural } from "treestep/core/format";
 import { ALGORITHM_NOTES, choiceLabel, summary, title } from "treestep/core/settings/labels";
+import { choicesOf } from "treestep/core/settings/rules";
 import { createMenu } from "treestep/ui/menu";
-import { choicesOf, field } from "treestep/ui/setting-field";
+import { field } from "treestep/ui/setting-field";
 
 /** @import { Setter } from "treestep/ui/setting-field" */
 

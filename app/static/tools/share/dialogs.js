@@ -1,8 +1,9 @@
 // The link to this step, as text, as a QR code and as a frame for a course page.
 
-import { html, keyed, live, nothing } from "lit-html";
+import { html, keyed, live, nothing, ref } from "lit-html";
 import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
+import { requestFile } from "treestep/core/request";
 import { saveExplorer } from "treestep/tools/share/export-menu";
 import { openDialog } from "treestep/ui/dialog";
 import { addressOf } from "treestep/ui/share/addresses";
@@ -13,15 +14,15 @@ import { copyField, copyFrom } from "treestep/ui/share/copy-box";
 const LONGEST_QR = 1000;
 /** How the sender's own screen is set up. */
 const NOT_SHARED = { present: "", size: "", slide: "" };
-const WISHES = {
+const OPTIONS = {
   panels: "Only the panels that are open now",
   fixed: "Hide the settings",
   guess: "Hide each winner until Next reveals it",
 };
 
-/** @typedef {Record<keyof typeof WISHES, boolean>} Wishes */
+/** @typedef {Record<keyof typeof OPTIONS, boolean>} ShareOptions */
 
-/** @param {Explorer} explorer @param {Wishes} wishes */
+/** @param {Explorer} explorer @param {ShareOptions} options */
 function sharedLink(explorer, { panels, fixed, guess }) {
   const link = explorer.linkOnShow();
   const open = explorer.offered().flatMap(({ panel }) => (explorer.showing(panel.id) ? panel.id : []));
@@ -31,7 +32,7 @@ function sharedLink(explorer, { panels, fixed, guess }) {
 }
 
 /** The address for those who type it, which may break after a slash. */
-const spoken = () =>
+const typedAddress = () =>
   addressOf()
     .replace(/^https?:\/\/|\/$/g, "")
     .split(/(?<=\/)/)
@@ -41,10 +42,14 @@ const spoken = () =>
 function qrCode(address) {
   if (address.length > LONGEST_QR)
     return html`<p class="notice">This link is too long for a QR code that a phone could read.</p>`;
-  return keyed(
-    address,
-    html`<img class="qr" alt="QR code of the link" src="${config.root}api/qr?${new URLSearchParams({ text: address })}" />`,
-  );
+  /** @param {Element} [image] */
+  async function load(image) {
+    if (!(image instanceof HTMLImageElement) || image.src) return;
+    // If this fails, the image's alternative text stays beside the link itself.
+    const picture = await requestFile("qr", { text: address }).catch(() => null);
+    if (picture) image.src = URL.createObjectURL(picture);
+  }
+  return keyed(address, html`<img class="qr" alt="QR code of the link" ${ref(load)} />`);
 }
 
 /** @param {State} state @param {string} address */
@@ -66,38 +71,38 @@ export function openShare(explorer, embedding) {
   explorer.act.play(false);
   const { link, scene } = explorer.state;
   const { local } = config.hosting;
-  const pictured = !local && !embedding;
+  const showsQr = !local && !embedding;
   const title = embedding ? "Embed in a course page" : `Link to step ${link.step}`;
-  const dialog = openDialog(explorer.root, { title, width: pictured ? "calc(100dvh + 16rem)" : "36rem" });
+  const dialog = openDialog(explorer.root, { title, width: showsQr ? "calc(100dvh + 16rem)" : "36rem" });
   const presentsPanels = Boolean(link.view.present) && link.view.present !== "1";
-  /** @type {Wishes} */
-  const wishes = { panels: presentsPanels, fixed: embedding, guess: Boolean(link.view.guess) };
+  /** @type {ShareOptions} */
+  const options = { panels: presentsPanels, fixed: embedding, guess: Boolean(link.view.guess) };
   const uploaded = !config.examples.some(({ id }) => id === link.table);
 
-  /** @param {keyof Wishes} name */
-  function wish(name) {
+  /** @param {keyof ShareOptions} name */
+  function checkbox(name) {
     const toggle = () => {
-      wishes[name] = !wishes[name];
+      options[name] = !options[name];
       draw();
     };
-    return html`<label ?hidden=${name === "guess" && Boolean(scene.ensemble)}><input type="checkbox" .checked=${live(wishes[name])} @change=${toggle} />${WISHES[name]}</label>`;
+    return html`<label ?hidden=${name === "guess" && Boolean(scene.ensemble)}><input type="checkbox" .checked=${live(options[name])} @change=${toggle} />${OPTIONS[name]}</label>`;
   }
 
   function saveCopy() {
     dialog.close();
-    void saveExplorer(explorer, sharedLink(explorer, wishes));
+    void saveExplorer(explorer, sharedLink(explorer, options));
   }
 
   function draw() {
-    const address = addressOf(sharedLink(explorer, wishes));
+    const address = addressOf(sharedLink(explorer, options));
     dialog.draw(html`<div class="share">
-      ${pictured ? qrCode(address) : nothing}
+      ${showsQr ? qrCode(address) : nothing}
       <div>
         ${reachNotice()}
-        ${pictured ? html`<p class="share-address">${spoken()}</p>` : nothing}
+        ${showsQr ? html`<p class="share-address">${typedAddress()}</p>` : nothing}
         ${networkPicker(draw)}
         ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
-        <div class="share-wishes">${/** @type {(keyof Wishes)[]} */ (Object.keys(WISHES)).map(wish)}</div>
+        <div class="share-options">${/** @type {(keyof ShareOptions)[]} */ (Object.keys(OPTIONS)).map(checkbox)}</div>
         ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
         ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}
         ${local ? otherWays(saveCopy, embedding) : nothing}

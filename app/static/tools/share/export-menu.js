@@ -1,16 +1,15 @@
 // The list of files to save, for the Share menu. A one-file copy lists only what it can make by itself.
 
 import { html, nothing } from "lit-html";
-import { config } from "treestep/core/config";
 import { treeQuery } from "treestep/core/link";
 import { featureSpacePng } from "treestep/panels/space/picture";
 import { treePng } from "treestep/tools/share/tree-picture";
 import { saveBlob, saveFile } from "treestep/ui/download";
 
-/** @param {Explorer} explorer @param {string} format @param {Record<string, string>} [wishes] */
-function saveExport(explorer, format, wishes) {
-  const query = `${new URLSearchParams({ format, ...wishes })}&${treeQuery(explorer.state.link)}`;
-  return saveFile(explorer, `${config.root}api/export?${query}`);
+/** @param {Explorer} explorer @param {string} format @param {Record<string, string>} [options] */
+function saveExport(explorer, format, options) {
+  const query = `${new URLSearchParams({ format, ...options })}&${treeQuery(explorer.state.link)}`;
+  return saveFile(explorer, "export", query);
 }
 
 /** @param {Explorer} explorer */
@@ -38,13 +37,13 @@ const line = (title, formats) =>
 
 /** @param {Explorer} explorer */
 function serverExports(explorer) {
-  /** @param {string} format @param {Record<string, string>} [wishes] */
-  const as = (format, wishes) => () => saveExport(explorer, format, wishes);
-  /** @param {Record<string, string>} [wishes] */
-  const solution = (wishes) => ({
-    "Page to print": as("print", wishes),
-    Markdown: as("markdown", wishes),
-    LaTeX: as("latex", wishes),
+  /** @param {string} format @param {Record<string, string>} [options] */
+  const as = (format, options) => () => saveExport(explorer, format, options);
+  /** @param {Record<string, string>} [options] */
+  const solution = (options) => ({
+    "Page to print": as("print", options),
+    Markdown: as("markdown", options),
+    LaTeX: as("latex", options),
   });
   const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
   return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}

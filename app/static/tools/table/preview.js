@@ -7,7 +7,15 @@ import { changed } from "treestep/core/link";
 import { swatch } from "treestep/core/palette";
 import { ApiError, Unreachable } from "treestep/core/request";
 import { rememberTable } from "treestep/core/storage";
-import { inspect, outline, pin, sendEdits, sifted, upload } from "treestep/core/table/api";
+import {
+  growingSettings,
+  inspect,
+  outline,
+  pin,
+  readingSettings,
+  sendEdits,
+  upload,
+} from "treestep/core/table/api";
 import { LAYOUT_SETTINGS, readAnew, renamedLink, withJob, withTarget } from "treestep/core/table/corrections";
 import { MOST_CELLS, openBlank } from "treestep/tools/table/blank";
 import { parseBlock } from "treestep/tools/table/cells";
@@ -84,7 +92,7 @@ export function openPreview(explorer, file) {
   }
   const shown = explorer.state.link;
   let table = file ? "" : shown.table;
-  let settings = file ? {} : sifted(shown.settings, true);
+  let settings = file ? {} : readingSettings(shown.settings);
   /** The layout that `table` was stored under. */
   let storedLayout = layoutOf(settings);
   /** The link on show, with any columns that were renamed here. */
@@ -233,8 +241,8 @@ export function openPreview(explorer, file) {
     if (table === shown.table && !file) return readAnew(explorer, settings);
     rememberTable({ table, name: found.name, rows: found.rows, settings });
     if (file) return void explorer.act.openTable(table, settings);
-    const others = sifted(link.settings, false);
-    const same = JSON.stringify(settings) === JSON.stringify(sifted(link.settings, true));
+    const others = growingSettings(link.settings);
+    const same = JSON.stringify(settings) === JSON.stringify(readingSettings(link.settings));
     void explorer.act.open({
       ...link,
       table,

@@ -4,7 +4,7 @@ import { html, nothing } from "lit-html";
 import { config } from "treestep/core/config";
 import { plural } from "treestep/core/format";
 import { forgetTables, recentTables, rememberTable } from "treestep/core/storage";
-import { address, sifted } from "treestep/core/table/api";
+import { readingSettings, tableQuery } from "treestep/core/table/api";
 import { readAnew, withTarget } from "treestep/core/table/corrections";
 import { canUndo, redo, undo } from "treestep/core/table/edits";
 import { historyKey } from "treestep/tools/table/cells";
@@ -12,6 +12,7 @@ import { openEditor } from "treestep/tools/table/editor";
 import { noteList } from "treestep/tools/table/form";
 import { openPreview } from "treestep/tools/table/preview";
 import { targetChoice } from "treestep/tools/table/target";
+import { saveFile } from "treestep/ui/download";
 import { createMenu } from "treestep/ui/menu";
 
 /** @param {Scene["table"]} table */
@@ -36,8 +37,9 @@ function actions(explorer, open, close) {
   /** @param {string} name */
   function choose(name) {
     close();
-    readAnew(explorer, withTarget(sifted(link.settings, true), name));
+    readAnew(explorer, withTarget(readingSettings(link.settings), name));
   }
+  const saveCsv = () => saveFile(explorer, "csv", tableQuery({ table: link.table }, link.settings));
   return html`<label class="field">Predict ${targetChoice(names, target, choose, found?.targets)}</label>
     <button type="button" class="menu-item" @click=${() => openPreview(explorer)}>
       Preview the columns<small>Types, roles and how the file was read</small>
@@ -46,7 +48,7 @@ function actions(explorer, open, close) {
       Edit the table<small>Change cells, and add or delete rows</small>
     </button>
     ${open && canUndo(explorer) ? html`<button type="button" class="menu-item" @click=${() => undo(explorer)}>Undo the last edit</button>` : nothing}
-    <a class="menu-item" download href=${address("csv", { table: link.table }, link.settings)}>Download as CSV</a>`;
+    <button type="button" class="menu-item" @click=${saveCsv}>Download as CSV</button>`;
 }
 
 /** @param {Explorer} explorer @param {() => void} redraw */
@@ -88,7 +90,7 @@ function bindUndo(explorer, signal) {
 function keepCorrections({ link }, before) {
   if (link.table !== before.link.table || link.settings === before.link.settings) return;
   const recent = recentTables().find(({ table }) => table === link.table);
-  if (recent) rememberTable({ ...recent, settings: sifted(link.settings, true) });
+  if (recent) rememberTable({ ...recent, settings: readingSettings(link.settings) });
 }
 
 /** @type {Tool} */
