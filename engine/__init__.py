@@ -6,7 +6,7 @@ from treestep.engine.errors import InputError, LimitError, NodeLimitError, Setti
 from treestep.engine.fit import grow, grow_model, grow_table
 from treestep.engine.nodes import MISSING, Candidate, Node, Question, Split
 from treestep.engine.options import Option, options_of, parse_options, refuse_unknown, setting
-from treestep.engine.settings import APPLIES_WITH, GROWING, CriterionName, Settings
+from treestep.engine.settings import APPLIES_WITH, GROWING, SETTING_RULES, Settings
 from treestep.engine.steps import CrossValidation, LeafCosts, PruningPath, Step, Summary, Verdict
 from treestep.engine.table import (
     MOST_WHOLE_NUMBER_CLASSES,
@@ -27,10 +27,10 @@ __all__ = [
     "GROWING",
     "MISSING",
     "MOST_WHOLE_NUMBER_CLASSES",
+    "SETTING_RULES",
     "Bools",
     "Candidate",
     "Column",
-    "CriterionName",
     "CrossValidation",
     "Ensemble",
     "FitContext",

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from treestep.engine.criteria import CRITERIA, ClassCriterion
 from treestep.engine.errors import SettingError
 from treestep.engine.options import Option, options_of, parse_options, setting
 from treestep.engine.table import Task
-
-CriterionName = Literal["entropy", "gini", "gain_ratio", "error", "squared_error"]
 
 TASK = Option(
     "Whether the target holds classes or numbers.", choices=("auto", "classification", "regression")
@@ -22,10 +21,7 @@ class Settings:
     algorithm: Literal["id3", "cart", "c45"] = setting(
         "id3", Option("The preset that the other settings start from.", choices=("id3", "cart", "c45"))
     )
-    criterion: CriterionName = setting(
-        "entropy",
-        Option("How a split is scored.", choices=("entropy", "gini", "gain_ratio", "error", "squared_error")),
-    )
+    criterion: str = setting("entropy", Option("How a split is scored.", choices=tuple(CRITERIA)))
     log_base: Literal["2", "e", "10"] = setting(
         "2", Option("The logarithm in entropy.", choices=("2", "e", "10"))
     )
@@ -155,7 +151,7 @@ _ENSEMBLES: dict[str, dict[str, Any]] = {
 
 # A setting that means something only when another has one of these values.
 APPLIES_WITH: dict[str, tuple[str, tuple[str, ...]]] = {
-    "log_base": ("criterion", ("entropy", "gain_ratio")),
+    "log_base": ("criterion", tuple(name for name, each in CRITERIA.items() if each.uses_log)),
     "alpha": ("prune", ("cost_complexity",)),
     "confidence": ("prune", ("pessimistic",)),
     "leaf_penalty": ("prune", ("penalty",)),
@@ -168,7 +164,7 @@ APPLIES_WITH: dict[str, tuple[str, tuple[str, ...]]] = {
 # The choices that a numeric target rules out.
 _NEEDS_CLASSES = {
     "algorithm": ("c45",),
-    "criterion": ("entropy", "gini", "gain_ratio", "error"),
+    "criterion": tuple(name for name, each in CRITERIA.items() if issubclass(each, ClassCriterion)),
     "prune": ("pessimistic", "penalty"),
     "ensemble": ("adaboost",),
 }
@@ -187,14 +183,7 @@ SETTING_RULES = {
         *("max_depth", "min_samples_split", "min_gain", "max_leaves", "zero_gain", "order", "log_base"),
         *("prune", "alpha", "confidence", "leaf_penalty", "forced", "test_table"),
     ],
-    # Each criterion's name in the menu, and inside a phrase.
-    "criteria": {
-        "entropy": {"label": "Entropy", "phrase": "entropy"},
-        "gini": {"label": "Gini", "phrase": "Gini"},
-        "gain_ratio": {"label": "Gain ratio", "phrase": "gain ratio"},
-        "error": {"label": "Classification error", "phrase": "classification error"},
-        "squared_error": {"label": "Squared error", "phrase": "squared error"},
-    },
+    "criteria": {name: {"label": each.label, "byRatio": each.by_ratio} for name, each in CRITERIA.items()},
 }
 
 

@@ -11,9 +11,8 @@ from browser.walking import READ, SETTINGS, random_case
 from treestep.app.core.numbers import amount, percent
 from treestep.app.explain import names, phrases
 from treestep.app.explain.bench import Bench
-from treestep.engine import route
 from treestep.engine.table import Part
-from treestep.engine.trial import sweep
+from treestep.engine.trace import decision_path, node_rows, sweep
 
 # One for each kind of tree, and a second for C4.5, with gaps in its table.
 SEEDS = [*range(len(SETTINGS)), 9]
@@ -136,7 +135,7 @@ def check_curve(seen, now):
     if not now.question:
         assert (seen["slider"], seen["listed"]) == (None, None)
         return
-    ranked_by = now.trial.gain if now.trace.rules.is_c45 else now.trial.score
+    ranked_by = now.trial.gain if now.trace.algorithm.corrects_gain else now.trial.score
     if seen["slider"]:
         label, score = seen["slider"].split(", scoring ")
         assert (label, prints(score, ranked_by)) == (now.label, True)
@@ -157,7 +156,7 @@ def check_rows(seen, now):
     if not now.question:
         return
     groups = [(group["title"], group["rows"]) for group in seen["groups"]]
-    here = sorted(route.node_rows(now.trace, now.node.id).index.tolist())
+    here = sorted(node_rows(now.trace, now.node.id).index.tolist())
     for branch in range(now.question.branches):
         if rows := [row for row in here if now.branch_of(row) == branch]:
             assert (names.condition(now.column, now.question, branch), rows) in groups
@@ -187,10 +186,12 @@ def check_mosaic(seen, now):
 
 def check_predict(seen, now):
     trace = now.trace
-    value = route.predict(trace, trace.table.features, now.tree)[0]
+    value = trace.predict_codes(trace.table.features, now.tree)[0]
     said = re.match(r"Predicts ([^:]+)", seen["answer"])[1]
     assert said == trace.classes[int(value)] if trace.classes else prints(said, value)
-    for text, turn in zip(seen["turns"], route.path(trace, trace.table.features, 0, now.tree), strict=True):
+    for text, turn in zip(
+        seen["turns"], decision_path(trace, trace.table.features, 0, now.tree), strict=True
+    ):
         waits = now.status(turn.node) == "waiting" and trace.nodes[turn.node].samples > 0
         assert ("not decided yet" in text) == waits
 

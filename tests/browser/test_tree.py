@@ -7,7 +7,7 @@ import pytest
 from browser.stepping import at_step, button, press, steps_of
 from playwright.sync_api import expect
 
-from treestep.engine.rules import MOST_VALUES_WITH_EMPTY_BRANCHES
+from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES
 
 TENNIS = "table=play_tennis&panels=tree"
 # Beside another card, as on the whole page.

@@ -7,10 +7,9 @@ from urllib.parse import urlencode
 
 from studies import study_of
 
+from treestep.engine.builder import write_path
 from treestep.engine.errors import InputError
-from treestep.engine.forced import node_path, write_path
-from treestep.engine.route import node_rows
-from treestep.engine.trace import Trace
+from treestep.engine.trace import Trace, node_path, node_rows
 
 SETTINGS = [
     {"algorithm": "id3", "max_depth": 3},
@@ -55,7 +54,7 @@ def _choice(chance, trace, node):
     value = chance.choice(column.values[node_rows(trace, node).index].tolist())
     if column.categories is None:
         return f"{path}:{value + chance.choice([0, 0.25, 0.5])}:{column.name}"
-    if trace.rules.is_c45 or chance.random() < 0.2:
+    if trace.algorithm.corrects_gain or chance.random() < 0.2:
         return f"{path}:best:{column.name}"
     return f"{path}:{json.dumps(chance.sample(column.categories, chance.randint(1, 2)))}:{column.name}"
 

@@ -82,7 +82,7 @@ interface State {
 }
 
 /** A step of a tree that is about to open, from 1. `Infinity` is the last. */
-type Landing = { step?: number | ((scene: Scene) => number) };
+type OpenOptions = { step?: number | ((scene: Scene) => number) };
 
 interface Actions {
   /** Show a step, from 0. */
@@ -94,12 +94,12 @@ interface Actions {
   play(playing: boolean): void;
   conceal(concealed: boolean): void;
   /** Show any link, keeping the row in Predict. Like the next three, it gives false if it was refused, cancelled or overtaken. */
-  open(link: Link, options?: Landing): Promise<boolean>;
+  open(link: Link, options?: OpenOptions): Promise<boolean>;
   /** Show a link as it was saved, with its own row. */
-  restore(link: Link, options?: Landing): Promise<boolean>;
+  restore(link: Link, options?: OpenOptions): Promise<boolean>;
   /** Regrow, keeping the place. An empty list unsets a setting. A refusal is shown, and the tree stays. */
-  changeSettings(changes: Record<string, string[]>, options?: Landing): Promise<boolean>;
-  openTable(table: string, settings?: Record<string, string[]>, options?: Landing): Promise<boolean>;
+  changeSettings(changes: Record<string, string[]>, options?: OpenOptions): Promise<boolean>;
+  openTable(table: string, settings?: Record<string, string[]>, options?: OpenOptions): Promise<boolean>;
   /** An empty string unsets. */
   changeView(changes: Record<string, string>): void;
   openPanel(id: string): void;
@@ -174,10 +174,10 @@ interface Panel {
   /** What it can show, if that is not just one tree. */
   subject?: "ensemble" | "any";
   /** A card in which it is the first tab for this table, instead of its place in its own. */
-  leads?(explorer: Explorer): CardName | null;
+  firstInCard?(explorer: Explorer): CardName | null;
   available?(explorer: Explorer): boolean;
   /** It tells of steps to come, so it is covered while the winner is hidden. */
-  spoils?: boolean;
+  revealsAnswers?: boolean;
   /** `controls` is the right end of the card's title bar, shown while this tab is open. */
   mount(body: HTMLElement, controls: HTMLElement, explorer: Explorer): View;
 }
@@ -217,7 +217,7 @@ interface SettingRules {
   presetDefaults: string[];
   resets: Record<string, string[]>;
   keepsPaths: string[];
-  criteria: Record<string, { label: string; phrase: string }>;
+  criteria: Record<string, { label: string; byRatio: boolean }>;
 }
 
 /** Embedded in every page. */

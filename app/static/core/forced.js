@@ -1,10 +1,10 @@
 // Choices made by hand: the `forced` setting, whose values read `root.0.1:CHOICE`.
 
-import { grows, nodeAlong, pathOf } from "treestep/core/timeline";
+import { isGrowthStep, nodeAlong, pathOf } from "treestep/core/timeline";
 
 /** Whether the node on show can be split or stopped by hand. @param {Explorer} explorer */
 export const canForce = ({ source, state }) =>
-  source.live && grows(state.step) && !state.concealed && state.scene.settings.ensemble === "none";
+  source.live && isGrowthStep(state.step) && !state.concealed && state.scene.settings.ensemble === "none";
 
 /** @param {State} state */
 const nodeName = ({ scene, step }) => ["root", ...pathOf(scene, step.node)].join(".");

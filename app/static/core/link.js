@@ -75,10 +75,10 @@ export function withoutRefused(link, setting, message) {
 }
 
 /** @param {Link} link @returns {Link} */
-export const outOfMember = (link) => ({ ...link, view: changed(link.view, { member: "", from: "" }) });
+export const withoutMember = (link) => ({ ...link, view: changed(link.view, { member: "", from: "" }) });
 
 /** @param {Link} link @param {string} table @param {Link["settings"]} settings @returns {Link} */
-export function onTable(link, table, settings = {}) {
+export function withTable(link, table, settings = {}) {
   const view = Object.entries(link.view).filter(([name]) => LASTING_VIEW.includes(name));
   return { table, settings: changed({}, settings), step: 1, view: Object.fromEntries(view) };
 }
@@ -89,8 +89,8 @@ export function onTable(link, table, settings = {}) {
  * @returns {Link | null}
  */
 export function repairedLink(link, { setting, message }, fallback) {
-  if (setting === "member" && link.view.member) return outOfMember(link);
+  if (setting === "member" && link.view.member) return withoutMember(link);
   if (setting && Object.hasOwn(link.settings, setting)) return withoutRefused(link, setting, message);
-  if (Object.keys(link.settings).length || link.view.member) return onTable(link, link.table);
-  return fallback && fallback !== link.table ? onTable(link, fallback) : null;
+  if (Object.keys(link.settings).length || link.view.member) return withTable(link, link.table);
+  return fallback && fallback !== link.table ? withTable(link, fallback) : null;
 }

@@ -8,7 +8,7 @@ import { replacementAt, treeAt } from "treestep/core/tree-at-step";
  *   choice: { column: number, trial?: SceneTrial } | null,
  *   revealed?: SceneStep | null,
  *   systemTheme: State["theme"],
- * }} Facts
+ * }} BaseState
  */
 
 /** The reply that is a step's `detail`. @param {Scene} scene @param {number} index @returns {[string, Params]} */
@@ -44,7 +44,7 @@ function bestOf(detail, column, concealed) {
   return best && (!concealed || best.question.kind === "categories") ? best : null;
 }
 
-/** @param {Facts} facts @param {NodeDetail | null} detail @returns {State} */
+/** @param {BaseState} facts @param {NodeDetail | null} detail @returns {State} */
 export function deriveState({ choice, revealed, systemTheme, ...facts }, detail) {
   const { link, scene } = facts;
   const concealed = facts.concealed || awaitsGuess({ link, scene, revealed });

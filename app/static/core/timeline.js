@@ -23,7 +23,7 @@ export function nextStop({ steps }, link, index, direction) {
 }
 
 /** Whether the step belongs to growing, one tree, as opposed to pruning it, adding it to others and the summary. @param {SceneStep} step */
-export const grows = ({ kind }) => kind !== "prune" && kind !== "member" && kind !== "summary";
+export const isGrowthStep = ({ kind }) => kind !== "prune" && kind !== "member" && kind !== "summary";
 
 /** The branches that lead from the root to a node as it was grown. @param {Scene} scene @param {number} id */
 export function pathOf({ nodes }, id) {
@@ -45,10 +45,10 @@ export function nodeAlong({ nodes }, path) {
 }
 
 /** The step (from 1) of a regrown tree that is most like the one on show. @param {State} state @param {Scene} scene */
-export function samePlace({ scene: before, step, index }, scene) {
+export function matchingStep({ scene: before, step, index }, scene) {
   if (index === 0 || !before.ensemble !== !scene.ensemble) return 1;
   if (step.kind === "member") return index + 1;
-  if (!grows(step)) return scene.steps.length;
+  if (!isGrowthStep(step)) return scene.steps.length;
   const path = pathOf(before, step.node);
   const node = nodeAlong(scene, path);
   const twin = scene.steps.findIndex(

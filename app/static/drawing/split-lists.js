@@ -1,4 +1,5 @@
 // Splits and groups of rows as lists: every way to split, a split's branches, a node's classes.
+
 import { html, nothing } from "lit-html";
 import {
   amount,
@@ -11,6 +12,7 @@ import {
   score,
 } from "treestep/core/format";
 import { classColour, swatch, targetColour } from "treestep/core/palette";
+import { criterionOf } from "treestep/core/settings/rules";
 import { sameSplit } from "treestep/core/state";
 
 const MOST_CLASSES_COUNTED = 4;
@@ -67,7 +69,7 @@ export function trialList(scene, sweep, shown, choose) {
   return html`<table class="data curve-trials ${keyed ? "keyed" : ""}">
     <thead><tr><th>Split</th>${binary ? [side("Yes"), side("No")] : nothing}
       <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
-      <th class="number" title=${capital(measureOf(scene, sweep))}>${by === "score" && scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</th></tr></thead>
+      <th class="number" title=${capital(measureOf(scene, sweep))}>${by === "score" && criterionOf(scene).byRatio ? "Ratio" : "Gain"}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>
   </table>`;
 }

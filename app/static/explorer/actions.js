@@ -1,17 +1,17 @@
 // Everything that a view can ask of its explorer.
 
-import { awaitsGuess, nextReveals, revealedAfter, tells } from "treestep/core/guessing";
-import { changed, onTable, outOfMember, treeQuery, withoutRefused } from "treestep/core/link";
+import { awaitsGuess, isScoringStep, nextReveals, revealedAfter } from "treestep/core/guessing";
+import { changed, treeQuery, withoutMember, withoutRefused, withTable } from "treestep/core/link";
 import { cellsOf, valuesIn } from "treestep/core/predicted-row";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { choiceByHand, settingText } from "treestep/core/settings/labels";
-import { mayDrop, settle } from "treestep/core/settings/rules";
-import { nextStop, samePlace } from "treestep/core/timeline";
+import { applyChanges, mayDrop } from "treestep/core/settings/rules";
+import { matchingStep, nextStop } from "treestep/core/timeline";
 import { firstTreeOf } from "treestep/explorer/first-tree";
-import { bareLink, choiceIn, rowIn } from "treestep/explorer/link-state";
+import { rowIn, stripLinkState, triedSplitIn } from "treestep/explorer/link-state";
 
-/** @import { Facts } from "treestep/core/state" */
+/** @import { BaseState } from "treestep/core/state" */
 /** @import { createMessages } from "treestep/explorer/messages" */
 
 const TABS_KEPT = 5;
@@ -43,7 +43,7 @@ const droppedNote = (dropped) =>
  *   source: Source,
  *   messages: ReturnType<typeof createMessages>,
  *   current: () => State,
- *   update: (facts: Partial<Facts & Pick<State, "row">> & { loading?: boolean }) => void,
+ *   update: (facts: Partial<BaseState & Pick<State, "row">> & { loading?: boolean }) => void,
  * }} explorer
  * @returns {Actions}
  */
@@ -57,7 +57,7 @@ export function createActions({ source, messages, current, update }) {
     const moved = atStep(link, scene, index + 1);
     const step = scene.steps[moved.step - 1];
     const revealed = revealedAfter(current(), step, moved.step < link.step);
-    const asks = tells(step) && awaitsGuess({ link: moved, scene, revealed });
+    const asks = isScoringStep(step) && awaitsGuess({ link: moved, scene, revealed });
     update({
       link: moved,
       choice: null,
@@ -80,7 +80,7 @@ export function createActions({ source, messages, current, update }) {
       const { setting, message } = error;
       if (setting === "member" && view.member) {
         // The tree that was open is no longer there.
-        wanted.link = outOfMember(wanted.link);
+        wanted.link = withoutMember(wanted.link);
         return fetchScene(wanted, changes, watch);
       }
       if (!setting || !mayDrop(setting, settings, changes)) throw error;
@@ -96,12 +96,12 @@ export function createActions({ source, messages, current, update }) {
   }
 
   /**
-   * @param {Link} asked @param {Landing} [landing]
+   * @param {Link} asked @param {OpenOptions} [landing]
    * @param {{ changes?: Link["settings"], anew?: boolean }} [how] With `anew`, the row in Predict does not carry over.
    */
   async function open(asked, { step = asked.step } = {}, { changes, anew } = {}) {
     coming?.control.abort();
-    const link = bareLink(asked);
+    const link = stripLinkState(asked);
     const mine = { link, control: new AbortController(), dropped: [] };
     coming = mine;
     update({ loading: true, playing: false });
@@ -118,7 +118,7 @@ export function createActions({ source, messages, current, update }) {
       const scene = await fetchScene(mine, changes, watch);
       const landed = atStep(mine.link, scene, stepIn(scene));
       const tried = landed.step === asked.step ? asked.view.try : undefined;
-      return { scene, step: landed.step, choice: await choiceIn(source, landed, scene, tried, watch) };
+      return { scene, step: landed.step, choice: await triedSplitIn(source, landed, scene, tried, watch) };
     }
     const found = await messages.attempt(fetchAll, mine.control);
     if (coming !== mine) return false;
@@ -177,13 +177,13 @@ export function createActions({ source, messages, current, update }) {
     },
     conceal: (concealed) => update({ concealed }),
     async changeSettings(changes, landing) {
-      const step = landing?.step ?? ((scene) => samePlace(current(), scene));
+      const step = landing?.step ?? ((scene) => matchingStep(current(), scene));
       const { link } = coming ?? current();
-      const settings = settle(link.settings, changes, current().scene.settings);
+      const settings = applyChanges(link.settings, changes, current().scene.settings);
       // Choosing what is already chosen leaves the screen as it is.
       if (settings === link.settings && !landing) return true;
       const opened = await open(
-        { ...("ensemble" in changes ? outOfMember(link) : link), settings },
+        { ...("ensemble" in changes ? withoutMember(link) : link), settings },
         { step },
         { changes },
       );
@@ -193,7 +193,7 @@ export function createActions({ source, messages, current, update }) {
       return opened;
     },
     openTable: (table, settings, options) =>
-      open(onTable(current().link, table, settings), options, { anew: true }),
+      open(withTable(current().link, table, settings), options, { anew: true }),
     openPanel(id) {
       const earlier = (current().link.view.tabs?.split(",") ?? []).filter((other) => other !== id);
       changeView({ tabs: [...earlier, id].slice(-TABS_KEPT).join(",") });

@@ -31,7 +31,7 @@ function offered(panels, explorer) {
   const placed = panels
     .filter((panel) => suits(panel, explorer.state.scene) && (panel.available?.(explorer) ?? true))
     .map((panel) => {
-      const led = panel.leads?.(explorer);
+      const led = panel.firstInCard?.(explorer);
       return { panel, card: led ?? panel.card, order: led ? -1 : panel.order };
     })
     .sort((a, b) => CARDS.indexOf(a.card) - CARDS.indexOf(b.card) || a.order - b.order);
@@ -117,7 +117,7 @@ export function createCards(rows, panels, explorer) {
   /** @type {Card[]} */
   let cards = [];
   let wasOpen = "";
-  const covered = (/** @type {Card} */ { open }) => open.spoils && hidesAhead(explorer.state);
+  const covered = (/** @type {Card} */ { open }) => open.revealsAnswers && hidesAhead(explorer.state);
 
   /** @param {Card} card */
   function cardTemplate(card) {

@@ -1,6 +1,6 @@
 // One explorer: it holds the state and draws its views. It never touches the page's address.
 
-import { onTable, repairedLink } from "treestep/core/link";
+import { repairedLink, withTable } from "treestep/core/link";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
 import { deriveState, detailRequest } from "treestep/core/state";
@@ -10,7 +10,7 @@ import { atStep, createActions, depthNote } from "treestep/explorer/actions";
 import { createCards } from "treestep/explorer/cards";
 import { firstTreeOf } from "treestep/explorer/first-tree";
 import { bindKeys } from "treestep/explorer/keys";
-import { bareLink, choiceIn, linkOnShow, rowIn } from "treestep/explorer/link-state";
+import { linkOnShow, rowIn, stripLinkState, triedSplitIn } from "treestep/explorer/link-state";
 import { createMessages } from "treestep/explorer/messages";
 import { mountPlayer } from "treestep/explorer/player";
 import { createReplies } from "treestep/explorer/replies";
@@ -19,7 +19,7 @@ import { createToolbar } from "treestep/explorer/toolbar";
 import { afterPaint } from "treestep/ui/after-paint";
 import { guardDoubleClicks } from "treestep/ui/double-clicks";
 
-/** @import { Facts } from "treestep/core/state" */
+/** @import { BaseState } from "treestep/core/state" */
 
 /** Below either, the explorer shows one panel at a time. */
 const COMPACT = { width: 740, height: 400 };
@@ -48,11 +48,11 @@ const linkErrorText = ({ setting, message }) => (setting === "forced" ? inMenuWo
 /**
  * The link's scene. A refused link is repaired until it opens, and `refusal` says what was wrong.
  * @param {ExplorerOptions} options @param {Watch} watch @param {string} [refusal]
- * @returns {Promise<{ link: Link, scene: Scene, choice?: Facts["choice"], awaited?: Link, refusal?: string }>}
+ * @returns {Promise<{ link: Link, scene: Scene, choice?: BaseState["choice"], awaited?: Link, refusal?: string }>}
  */
 async function firstScene(options, watch, refusal) {
   const { source, fallback } = options;
-  const link = bareLink(options.link);
+  const link = stripLinkState(options.link);
   try {
     const early = link.step === 1 && (await firstTreeOf(source, link, watch));
     if (early) return { ...early, awaited: link, refusal };
@@ -60,12 +60,12 @@ async function firstScene(options, watch, refusal) {
     const scene = await source.get(link, "scene", {}, watch);
     const landed = atStep(link, scene, link.step);
     const tried = options.link.view.try;
-    const choice = await choiceIn(source, landed, scene, tried, watch);
+    const choice = await triedSplitIn(source, landed, scene, tried, watch);
     const untried = tried && !choice ? "The split that it tries is not one of this node’s." : undefined;
     return { link: landed, scene, choice, refusal: refusal ?? untried };
   } catch (error) {
     if (watch.signal?.aborted && fallback)
-      return firstScene({ ...options, link: onTable(link, fallback) }, {});
+      return firstScene({ ...options, link: withTable(link, fallback) }, {});
     const next = error instanceof ApiError && repairedLink(options.link, error, fallback);
     if (!next) throw error;
     return firstScene({ ...options, link: next }, watch, refusal ?? linkErrorText(error));
@@ -105,7 +105,7 @@ export async function createExplorer(root, options) {
     onArrival: (needed) => (needed ? update({}) : prepareSoon()),
     onFailure: messages.report,
   });
-  /** @type {Facts & Pick<State, "row">} */
+  /** @type {BaseState & Pick<State, "row">} */
   let facts = {
     link: first.link,
     scene: first.scene,

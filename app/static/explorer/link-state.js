@@ -5,10 +5,13 @@ import { changed, parseSplit } from "treestep/core/link";
 import { cellsOf, nearestPoint, valuesIn } from "treestep/core/predicted-row";
 import { replacementAt } from "treestep/core/tree-at-step";
 
-/** @import { Facts } from "treestep/core/state" */
+/** @import { BaseState } from "treestep/core/state" */
 
 /** @param {Link} link @returns {Link} */
-export const bareLink = (link) => ({ ...link, view: changed(link.view, { try: "", row: "", cells: "" }) });
+export const stripLinkState = (link) => ({
+  ...link,
+  view: changed(link.view, { try: "", row: "", cells: "" }),
+});
 
 /** A split as `forced` writes it, less the node: `2.5:Age`. @param {SceneTrial} trial */
 const splitText = ({ forced }) => forced.slice(forced.indexOf(":") + 1);
@@ -24,7 +27,7 @@ function rowView(scene, row) {
   };
 }
 
-/** @param {Link} link @param {Pick<Facts, "scene" | "choice" | "probe"> & Pick<State, "row">} facts @returns {Link} */
+/** @param {Link} link @param {Pick<BaseState, "scene" | "choice" | "probe"> & Pick<State, "row">} facts @returns {Link} */
 export function linkOnShow(link, { scene, choice, probe, row }) {
   const tried = choice?.trial
     ? splitText(choice.trial)
@@ -54,9 +57,9 @@ function typedCells(json = "{}") {
 /**
  * The split that a link tries at its step. Null if it names none that the node has.
  * @param {Source} source @param {Link} link @param {Scene} scene @param {string | undefined} text @param {Watch} watch
- * @returns {Promise<Facts["choice"]>}
+ * @returns {Promise<BaseState["choice"]>}
  */
-export async function choiceIn(source, link, scene, text, watch) {
+export async function triedSplitIn(source, link, scene, text, watch) {
   const { how, column: name } = parseSplit(text ?? "") ?? {};
   const column = scene.features.findIndex((feature) => feature.name === name);
   if (column < 0 || scene.ensemble) return null;

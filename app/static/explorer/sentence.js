@@ -3,12 +3,12 @@
 import { html, nothing, render } from "lit-html";
 import { canForce, force } from "treestep/core/forced";
 import { plural, rich } from "treestep/core/format";
-import { tells } from "treestep/core/guessing";
+import { isScoringStep } from "treestep/core/guessing";
 import { lockReason } from "treestep/core/settings/rules";
 import { sameSplit, splitMade } from "treestep/core/state";
 import { icon } from "treestep/ui/icons";
 import { leakOffer } from "treestep/ui/ignore-columns";
-import { wayOut } from "treestep/ui/members";
+import { memberBadge } from "treestep/ui/members";
 
 /** A long sentence is set smaller, so that the cards keep their size. Past the last size, its box grows. */
 const SIZES = ["1em", "0.88em", "0.78em"];
@@ -25,7 +25,7 @@ function concealedText({ scene, node, column, trial }) {
 /** Undefined until it has arrived. @param {State} state */
 function textOf(state) {
   const { step, index, detail, trial, trying, concealed } = state;
-  if (concealed && (trying || tells(step))) return concealedText(state);
+  if (concealed && (trying || isScoringStep(step))) return concealedText(state);
   return trying && trial ? trial.text : (step.text ?? detail?.texts[index]);
 }
 
@@ -83,7 +83,7 @@ export function mountSentence(host, explorer) {
     draw(state) {
       const text = textOf(state);
       host.classList.toggle("trying", state.trying);
-      render(wayOut(explorer), place);
+      render(memberBadge(explorer), place);
       render(offers(explorer), actions);
       line.ariaBusy = String(!text);
       if (text && text.join("\n") !== said) {

@@ -26,8 +26,8 @@ export async function openPage(options) {
   const explorer = await createExplorer(/** @type {HTMLElement} */ (document.querySelector(".explorer")), {
     ...options,
     // They load while the first tree is fetched.
-    panels: load(config.panels.filter((name) => name.endsWith("/panel"))),
-    tools: load(config.tools.filter((name) => name.endsWith("/tool"))),
+    panels: load(config.panels),
+    tools: load(config.tools),
     toolbar: /** @type {HTMLElement} */ (document.querySelector(".toolbar")),
     keys: document.documentElement,
     onShown,

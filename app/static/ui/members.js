@@ -89,7 +89,7 @@ export function leaveMember(explorer) {
 }
 
 /** Says which tree is open, and leads out of it. @param {Explorer} explorer */
-export function wayOut(explorer) {
+export function memberBadge(explorer) {
   const { member } = explorer.state.scene;
   if (!member) return nothing;
   const place = html`Tree ${count(member.number)} <span class="long">of ${count(member.of)}</span>`;

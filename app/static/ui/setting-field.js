@@ -3,7 +3,7 @@
 import { html, live, nothing } from "lit-html";
 import { config } from "treestep/core/config";
 import { percent } from "treestep/core/format";
-import { choiceLabel, WORDS } from "treestep/core/settings/labels";
+import { choiceLabel, LABELS } from "treestep/core/settings/labels";
 import { applies, choicesOf, lockReason } from "treestep/core/settings/rules";
 
 /** @typedef {(name: string, value: string) => unknown} Setter */
@@ -33,7 +33,7 @@ function numberInput(name, value, set) {
   const onChange = ({ target }) => target.reportValidity() && set(target.value || (choices[0] ?? ""));
   // Not live: a redraw must not overwrite what is being typed.
   return html`<input type="number" min=${least} max=${most ?? nothing} step=${kind === "whole" ? 1 : "any"}
-    placeholder=${WORDS[name].blank ?? nothing} .value=${typeof value === "number" ? String(value) : ""} @change=${onChange} />`;
+    placeholder=${LABELS[name].blank ?? nothing} .value=${typeof value === "number" ? String(value) : ""} @change=${onChange} />`;
 }
 
 /** @param {string} name @param {State} state @param {boolean} locked @param {(value: string) => unknown} set */
@@ -62,8 +62,8 @@ function control(name, { scene }, locked, set) {
 export function field(name, state, set) {
   if (!applies(name, state.scene)) return nothing;
   const lock = whyDisabled(name, state);
-  return html`<label class="field" title=${lock ?? WORDS[name].help ?? config.options.growing[name].help} data-setting=${name}>
-    <span>${WORDS[name].label}</span>
+  return html`<label class="field" title=${lock ?? LABELS[name].help ?? config.options.growing[name].help} data-setting=${name}>
+    <span>${LABELS[name].label}</span>
     ${control(name, state, lock !== null, (value) => set(name, value))}
   </label>`;
 }

@@ -1,6 +1,6 @@
 // The server names settings as a link or a command does. The page says them as its menus do.
 
-import { choiceByHand, settingText, WORDS } from "treestep/core/settings/labels";
+import { choiceByHand, LABELS, settingText } from "treestep/core/settings/labels";
 
 /** The settings that are changed outside the settings menu. @type {Record<string, string>} */
 const ELSEWHERE = {
@@ -18,9 +18,9 @@ export function inMenuWords(refusal) {
   if (value) return `The choice of ${choiceByHand(value)} cannot apply: ${cause}`;
   return refusal.replace(NAMED, (whole, name, given, at) => {
     if (Object.hasOwn(ELSEWHERE, whole)) return ELSEWHERE[whole];
-    if (!Object.hasOwn(WORDS, name)) return whole;
+    if (!Object.hasOwn(LABELS, name)) return whole;
     if (given) return `“${settingText(name, [given])}”`;
     const isSetting = /_|holdout/.test(name) || at === 0 || CHANGED.test(refusal.slice(0, at));
-    return isSetting ? `“${WORDS[name].label}”` : whole;
+    return isSetting ? `“${LABELS[name].label}”` : whole;
   });
 }

@@ -1,17 +1,17 @@
 // The settings in a student's words. What each accepts comes from the server.
 
 import { config } from "treestep/core/config";
-import { percent, plural } from "treestep/core/format";
+import { capital, percent, plural } from "treestep/core/format";
 import { parseSplit } from "treestep/core/link";
 
 const { criteria } = config.settingRules;
 
 /** `blank` is what an empty number means; `help` replaces a tip that is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
-export const WORDS = {
+export const LABELS = {
   algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
   criterion: {
     label: "Score splits by",
-    choices: Object.fromEntries(Object.entries(criteria).map(([name, { label }]) => [name, label])),
+    choices: Object.fromEntries(Object.entries(criteria).map(([name, { label }]) => [name, capital(label)])),
   },
   ensemble: {
     label: "Grow",
@@ -86,7 +86,7 @@ export const ALGORITHM_NOTES = {
 };
 
 /** @param {string} name @param {unknown} value */
-export const choiceLabel = (name, value) => WORDS[name]?.choices?.[String(value)] ?? String(value);
+export const choiceLabel = (name, value) => LABELS[name]?.choices?.[String(value)] ?? String(value);
 
 /** A value of `forced` in words, such as "a split on Wind". @param {string} value */
 export function choiceByHand(value) {
@@ -99,9 +99,9 @@ export function settingText(name, values) {
   if (name === "forced") return `${plural(values.length, "choice")} by hand`;
   if (name === "test_table") return "A second file of test rows";
   const [value] = values;
-  if (name === "holdout") return `${WORDS.holdout.label}: ${percent(Number(value))}`;
-  if (!Object.hasOwn(WORDS, name)) return `${READING[name] ?? name}: ${values.join(", ")}`;
-  const { label, blank } = WORDS[name];
+  if (name === "holdout") return `${LABELS.holdout.label}: ${percent(Number(value))}`;
+  if (!Object.hasOwn(LABELS, name)) return `${READING[name] ?? name}: ${values.join(", ")}`;
+  const { label, blank } = LABELS[name];
   return `${label}: ${blank && Number.isNaN(Number(value)) ? blank : choiceLabel(name, value)}`;
 }
 

@@ -3,7 +3,11 @@
 import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
 
-const { appliesWith, needsClasses, locks, presetDefaults, resets, keepsPaths } = config.settingRules;
+const { appliesWith, needsClasses, locks, presetDefaults, resets, keepsPaths, criteria } =
+  config.settingRules;
+
+/** @param {Scene} scene */
+export const criterionOf = ({ settings }) => criteria[String(settings.criterion)];
 
 /** @param {SettingLock} lock @param {unknown} value The value of the lock's own setting. */
 const isActive = (lock, value) => (lock.value === null ? (value ?? "none") !== "none" : value === lock.value);
@@ -44,7 +48,7 @@ const changedNames = (settings, changes, inForce) =>
  * The settings after a change, without the older ones that it makes meaningless.
  * @param {Link["settings"]} settings @param {Link["settings"]} changes @param {Scene["settings"]} inForce
  */
-export function settle(settings, changes, inForce) {
+export function applyChanges(settings, changes, inForce) {
   const names = changedNames(settings, changes, inForce);
   if (!names.length) return settings;
   const next = changed(settings, changes);

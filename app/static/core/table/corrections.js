@@ -7,7 +7,7 @@ import { readingSettings } from "treestep/core/table/api";
 
 /** The settings that decide which cells a file has. */
 export const LAYOUT_SETTINGS = ["sheet", "header", "separator", "encoding"];
-const JOB_SETTINGS = ["target", "weight", "class_counts", "parts", "ignore"];
+const ROLE_SETTINGS = ["target", "weight", "class_counts", "parts", "ignore"];
 const TYPE_SETTINGS = ["numeric", "categorical"];
 
 /** @param {Corrections} settings @param {string[]} names @param {string} column */
@@ -24,7 +24,7 @@ const adding = (settings, name, column) => changed(settings, { [name]: [...(sett
 
 /** @param {Corrections} settings @param {string} column */
 export const withTarget = (settings, column) =>
-  changed(without(settings, JOB_SETTINGS, column), { target: [column], class_counts: [], task: [] });
+  changed(without(settings, ROLE_SETTINGS, column), { target: [column], class_counts: [], task: [] });
 
 /** @param {Corrections} settings @param {InspectedColumn} column @param {InspectedColumn["type"]} type */
 export function withType(settings, column, type) {
@@ -36,10 +36,10 @@ export function withType(settings, column, type) {
 }
 
 /** @param {Corrections} settings @param {Inspection} found @param {InspectedColumn} column @param {string} job */
-export function withJob(settings, found, column, job) {
+export function withRole(settings, found, column, job) {
   const { name } = column;
   if (job === "target") return withTarget(settings, name);
-  let freed = without(settings, JOB_SETTINGS, name);
+  let freed = without(settings, ROLE_SETTINGS, name);
   if (freed.class_counts?.length === 1) freed = changed(freed, { class_counts: [] });
   // Another column's change must not move the target, which by default is the last usable column.
   if (column.job !== "target" && !settings.class_counts) freed = changed(freed, { target: [found.target] });
@@ -63,7 +63,7 @@ function partner({ columns }, column) {
 
 /** A change of layout gives other columns, so what was said about the old ones goes. @param {Corrections} settings @param {string} name @param {string} value */
 export function withForm(settings, name, value) {
-  const dropped = LAYOUT_SETTINGS.includes(name) ? [...JOB_SETTINGS, ...TYPE_SETTINGS, "task"] : [];
+  const dropped = LAYOUT_SETTINGS.includes(name) ? [...ROLE_SETTINGS, ...TYPE_SETTINGS, "task"] : [];
   return changed(settings, {
     ...Object.fromEntries(dropped.map((other) => [other, []])),
     [name]: value ? [value] : [],
@@ -82,7 +82,7 @@ export function renamedLink(link, names) {
   }
   /** @type {(key: string, change: (value: string) => string) => [string, string[]]} */
   const entry = (key, change) => [key, (settings[key] ?? []).map(change).filter(Boolean)];
-  const lists = [...JOB_SETTINGS, ...TYPE_SETTINGS].map((key) => entry(key, rename));
+  const lists = [...ROLE_SETTINGS, ...TYPE_SETTINGS].map((key) => entry(key, rename));
   return {
     ...link,
     settings: changed(settings, Object.fromEntries([...lists, entry("forced", renameChoice)])),
@@ -91,7 +91,7 @@ export function renamedLink(link, names) {
 }
 
 /** Regrow the table on show with these in place of its reading settings. @param {Explorer} explorer @param {Corrections} settings */
-export function readAnew({ state, act }, settings) {
+export function changeReading({ state, act }, settings) {
   const before = readingSettings(state.link.settings);
   const changes = Object.keys({ ...before, ...settings })
     .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(settings[name]))

@@ -6,7 +6,7 @@ import { inMenuWords } from "treestep/core/settings/error-text";
 import { rememberTable } from "treestep/core/storage";
 import { readingSettings, sendEdits } from "treestep/core/table/api";
 import { renamedLink } from "treestep/core/table/corrections";
-import { samePlace } from "treestep/core/timeline";
+import { matchingStep } from "treestep/core/timeline";
 
 /** @typedef {Actions["say"]} Tell */
 /** @import { NewNames } from "treestep/core/table/corrections" */
@@ -59,7 +59,7 @@ async function moveTo(explorer, table, names) {
   const wanted = { ...renamedLink(before.link, names), table };
   const found = await act.attempt((watch) => fitted(source, wanted, watch));
   if (!found || explorer.state.link.table !== before.link.table) return null;
-  if (!(await act.open(found.link, { step: (scene) => samePlace(before, scene) }))) return null;
+  if (!(await act.open(found.link, { step: (scene) => matchingStep(before, scene) }))) return null;
   const { name, rows } = explorer.state.scene.table;
   if (found.parent.table) {
     // The list holds one edited version of a table, beside the table itself.

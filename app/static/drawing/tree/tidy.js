@@ -1,7 +1,7 @@
 // The finished tree's tidy (Reingold–Tilford) layout. Every step takes its positions from it, so no node moves.
 
 import { hierarchy, tree } from "d3";
-import { grows } from "treestep/core/timeline";
+import { isGrowthStep } from "treestep/core/timeline";
 import { treeAt } from "treestep/core/tree-at-step";
 import { memoize } from "treestep/drawing/cache";
 
@@ -29,7 +29,7 @@ export function drawnBranches({ nodes }, branches = []) {
 
 const layoutSteps = memoize((/** @type {Scene} */ { nodes, steps }) => {
   const raised = nodes.filter((node) => node.replaces !== null && node.children.length);
-  return [steps.findLastIndex(grows), ...raised.map((node) => node.born), steps.length - 1].sort(
+  return [steps.findLastIndex(isGrowthStep), ...raised.map((node) => node.born), steps.length - 1].sort(
     (a, b) => a - b,
   );
 });

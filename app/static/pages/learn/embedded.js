@@ -23,7 +23,7 @@ function panelsOf(layout) {
     places.map(async ({ id, card }) => {
       /** @type {Panel} */
       const panel = (await import(`treestep/panels/${id}/panel`)).default;
-      return { ...panel, card, leads: undefined };
+      return { ...panel, card, firstInCard: undefined };
     }),
   );
 }

@@ -3,6 +3,7 @@
 import { html, keyed, nothing } from "lit-html";
 import { plural } from "treestep/core/format";
 import { parseSplit, treeQuery } from "treestep/core/link";
+import { criterionOf } from "treestep/core/settings/rules";
 import { Asker } from "treestep/pages/practice/asking";
 import { remark } from "treestep/pages/practice/marks";
 import { pathName, placeOf, scoredNodes } from "treestep/pages/practice/nodes";
@@ -169,7 +170,7 @@ class Checking {
   /** @param {number} column */
   #choose(column) {
     const { source, state } = this.explorer;
-    const last = state.scene.settings.criterion === "gain_ratio" ? "ratio" : "gain";
+    const last = criterionOf(state.scene).byRatio ? "ratio" : "gain";
     const own =
       state.detail?.candidates.map((each) => [each.column, this.#typed[`${each.forced} ${last}`]]) ?? [];
     const params = { node: state.step.node, column, scores: JSON.stringify(Object.fromEntries(own)) };

@@ -28,7 +28,7 @@ const marks = {
 };
 
 /** The tab that shows the table best. A phone has room for no other. @param {Explorer} explorer */
-export const startingTab = (explorer) => (rows.leads?.(explorer) ? "rows" : "space");
+export const startingTab = (explorer) => (rows.firstInCard?.(explorer) ? "rows" : "space");
 
 /** @param {() => PracticeKind} kind @param {() => Coach | undefined} coach @returns {Panel[]} */
 export function practicePanels(kind, coach) {
@@ -44,7 +44,7 @@ export function practicePanels(kind, coach) {
   // The coach takes a third of the width, so the table has the upper row to itself and the tree goes below.
   /** @type {Panel[]} */
   const placed = [
-    { ...tree, card: "candidates", leads: (explorer) => (shows(explorer, greedy.id) ? "space" : null) },
+    { ...tree, card: "candidates", firstInCard: (explorer) => (shows(explorer, greedy.id) ? "space" : null) },
     space,
     { ...rows, card: "space" },
     greedy,

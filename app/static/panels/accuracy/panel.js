@@ -114,4 +114,4 @@ function mount(body, controls, explorer) {
 }
 
 /** @type {Panel} */
-export default { id: "accuracy", title: "Accuracy", card: "tree", order: 30, spoils: true, mount };
+export default { id: "accuracy", title: "Accuracy", card: "tree", order: 30, revealsAnswers: true, mount };

@@ -3,8 +3,9 @@
 import { guard, html, nothing, render, repeat } from "lit-html";
 import { canForce, force, forceLeaf, isForced } from "treestep/core/forced";
 import { capital, score } from "treestep/core/format";
+import { criterionOf } from "treestep/core/settings/rules";
 import { sameSplit, splitOfStep } from "treestep/core/state";
-import { grows } from "treestep/core/timeline";
+import { isGrowthStep } from "treestep/core/timeline";
 import { statusAt } from "treestep/core/tree-at-step";
 import { widest } from "treestep/drawing/tree/text";
 import { icon } from "treestep/ui/icons";
@@ -21,7 +22,7 @@ const widestInEm = (texts) => widest(texts, LABEL_FONT) / LABEL_FONT.size;
 
 /** @param {Scene} scene @param {SceneTrial} trial @param {SceneNode} node */
 function share(scene, trial, node) {
-  const most = scene.settings.criterion === "gain_ratio" ? 1 : node.impurity;
+  const most = criterionOf(scene).byRatio ? 1 : node.impurity;
   return Math.min(Math.max(trial.score / most || 0, 0), 1);
 }
 
@@ -113,7 +114,7 @@ function table(detail, explorer) {
       <th scope="col">Column</th>
       <th scope="col">Split</th>
       <th scope="col" class="number" title="The branches' ${scene.words.impurity}, weighted by their rows. Lower is better.">Weighted</th>
-      <th scope="col" class="number" title="${capital(scene.words.score)}. Higher is better."><span class="long">${scene.task === "regression" ? "Reduction" : capital(scene.words.score)}</span><span class="brief">${scene.settings.criterion === "gain_ratio" ? "Ratio" : "Gain"}</span></th>
+      <th scope="col" class="number" title="${capital(scene.words.score)}. Higher is better."><span class="long">${scene.task === "regression" ? "Reduction" : capital(scene.words.score)}</span><span class="brief">${criterionOf(scene).byRatio ? "Ratio" : "Gain"}</span></th>
     </tr></thead>
     <tbody>
       ${repeat(
@@ -145,7 +146,7 @@ function whyUnscored({ scene, node, step, index }) {
 /** @param {Explorer} explorer */
 function byHand(explorer) {
   const { state } = explorer;
-  if (!grows(state.step)) {
+  if (!isGrowthStep(state.step)) {
     return html`<span class="clip">${state.step.kind === "summary" ? "at the root" : "as this node was grown"}</span>`;
   }
   if (!canForce(explorer)) return nothing;

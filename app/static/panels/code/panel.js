@@ -1,7 +1,7 @@
 // The program that grows this tree, with the current line highlighted, its variables and its formula.
 
 import { html, nothing, render } from "lit-html";
-import { tells } from "treestep/core/guessing";
+import { isScoringStep } from "treestep/core/guessing";
 import { maths, prepareMaths } from "treestep/ui/maths";
 
 /** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
@@ -104,7 +104,7 @@ export default {
         /** @type {Position[] | undefined} */
         const page = explorer.need("code_steps", pageOf(state.index));
         // Even the highlighted line would reveal what kind of split won.
-        const hidden = state.concealed && tells(state.step);
+        const hidden = state.concealed && isScoringStep(state.step);
         const next = nextListing && !hidden ? page?.[state.index % STEPS_A_PAGE] : undefined;
         render(variables(next), variablesHost);
         if (nextListing === listing && next === position) return;

@@ -3,8 +3,8 @@
 import { html, nothing, render } from "lit-html";
 import { treeQuery } from "treestep/core/link";
 import { inMenuWords } from "treestep/core/settings/error-text";
-import { WORDS } from "treestep/core/settings/labels";
-import { settle } from "treestep/core/settings/rules";
+import { LABELS } from "treestep/core/settings/labels";
+import { applyChanges } from "treestep/core/settings/rules";
 import { pairsFor, secondLink, versusOf } from "treestep/panels/compare/pairs";
 import { reportTemplate } from "treestep/panels/compare/report";
 import { createMenu } from "treestep/ui/menu";
@@ -132,10 +132,10 @@ class CompareView {
     const { state } = this.explorer;
     /** @type {import("treestep/ui/setting-field").Setter} */
     const set = (name, value) => {
-      const settings = settle(link.settings, { [name]: value ? [value] : [] }, scene.settings);
+      const settings = applyChanges(link.settings, { [name]: value ? [value] : [] }, scene.settings);
       this.#compareWith(versusOf(state.link.settings, settings));
     };
-    return html`<div class="settings">${Object.keys(WORDS).map((name) => field(name, { ...state, link, scene }, set))}</div>`;
+    return html`<div class="settings">${Object.keys(LABELS).map((name) => field(name, { ...state, link, scene }, set))}</div>`;
   }
 
   #paint() {
@@ -167,7 +167,7 @@ export default {
   title: "Compare",
   card: "tree",
   order: 60,
-  spoils: true,
+  revealsAnswers: true,
   available: ({ source, state }) => source.live && state.scene.settings.ensemble === "none",
   mount: (body, controls, explorer) => new CompareView(body, controls, explorer),
 };

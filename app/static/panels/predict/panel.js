@@ -123,6 +123,6 @@ export default {
   subject: "any",
   available: ({ source, state }) => source.served || Boolean(source.peek(state.link, "predict", { step: 1 })),
   // The order of its fields reveals which columns the finished tree splits on.
-  spoils: true,
+  revealsAnswers: true,
   mount,
 };

@@ -149,6 +149,6 @@ export default {
   title: "Rows",
   card: "working",
   order: 30,
-  leads: ({ state }) => (isSmallAndCategorical(state.scene) ? "space" : null),
+  firstInCard: ({ state }) => (isSmallAndCategorical(state.scene) ? "space" : null),
   mount: (body, controls, explorer) => new RowsView(body, controls, explorer),
 };

@@ -2,7 +2,7 @@
 
 import { html, nothing, render } from "lit-html";
 import { rich } from "treestep/core/format";
-import { tells } from "treestep/core/guessing";
+import { isScoringStep } from "treestep/core/guessing";
 import { detailRequest } from "treestep/core/state";
 import { nextStop } from "treestep/core/timeline";
 import { createPages } from "treestep/panels/working/pages";
@@ -58,7 +58,7 @@ export default {
       destroy: pages.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
-        if (concealed && (trying || tells(step))) {
+        if (concealed && (trying || isScoringStep(step))) {
           pages.clear();
           return void render(CONCEALED, notice);
         }

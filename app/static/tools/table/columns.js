@@ -2,7 +2,7 @@
 
 import { html, live, nothing } from "lit-html";
 import { capital, count } from "treestep/core/format";
-import { withJob, withType } from "treestep/core/table/corrections";
+import { withRole, withType } from "treestep/core/table/corrections";
 import { nameBox } from "treestep/tools/table/cells";
 
 /** @typedef {{ found: Inspection, settings: Corrections, correct: (settings: Corrections) => void, rename: (column: string, input: HTMLInputElement) => void }} Context */
@@ -32,7 +32,7 @@ function jobsFor({ columns }, column) {
 /** @param {Context} context @param {InspectedColumn} column */
 function role({ found, settings, correct }, column) {
   /** @param {string} job */
-  const choose = (job) => correct(withJob(settings, found, column, job));
+  const choose = (job) => correct(withRole(settings, found, column, job));
   const [job, label] = column.offer
     ? [column.offer, `Use as ${column.offer}`]
     : column.reason && column.distinct

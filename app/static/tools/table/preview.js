@@ -16,7 +16,13 @@ import {
   sendEdits,
   upload,
 } from "treestep/core/table/api";
-import { LAYOUT_SETTINGS, readAnew, renamedLink, withJob, withTarget } from "treestep/core/table/corrections";
+import {
+  changeReading,
+  LAYOUT_SETTINGS,
+  renamedLink,
+  withRole,
+  withTarget,
+} from "treestep/core/table/corrections";
 import { MOST_CELLS, openBlank } from "treestep/tools/table/blank";
 import { parseBlock } from "treestep/tools/table/cells";
 import { columnTable, firstRows } from "treestep/tools/table/columns";
@@ -63,7 +69,7 @@ const leaks = (found, settings, correct) =>
     .map(
       (column) => html`<p class="notice warn remedy">
         <span>${inPreviewWords(found.leak_notes[found.leaks.indexOf(column.name)])}</span>
-        <button type="button" @click=${() => correct(withJob(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
+        <button type="button" @click=${() => correct(withRole(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
       </p>`,
     );
 
@@ -238,7 +244,7 @@ export function openPreview(explorer, file) {
     const pinLayout = async (watch) => ({ id: table } = await pin(table, settings, watch));
     if (layoutOf(settings) !== storedLayout && !(await attempt(pinLayout))) return;
     dialog.close();
-    if (table === shown.table && !file) return readAnew(explorer, settings);
+    if (table === shown.table && !file) return changeReading(explorer, settings);
     rememberTable({ table, name: found.name, rows: found.rows, settings });
     if (file) return void explorer.act.openTable(table, settings);
     const others = growingSettings(link.settings);

@@ -5,7 +5,7 @@ import { config } from "treestep/core/config";
 import { plural } from "treestep/core/format";
 import { forgetTables, recentTables, rememberTable } from "treestep/core/storage";
 import { readingSettings, tableQuery } from "treestep/core/table/api";
-import { readAnew, withTarget } from "treestep/core/table/corrections";
+import { changeReading, withTarget } from "treestep/core/table/corrections";
 import { canUndo, redo, undo } from "treestep/core/table/edits";
 import { historyKey } from "treestep/tools/table/cells";
 import { openEditor } from "treestep/tools/table/editor";
@@ -37,7 +37,7 @@ function actions(explorer, open, close) {
   /** @param {string} name */
   function choose(name) {
     close();
-    readAnew(explorer, withTarget(readingSettings(link.settings), name));
+    changeReading(explorer, withTarget(readingSettings(link.settings), name));
   }
   const saveCsv = () => saveFile(explorer, "csv", tableQuery({ table: link.table }, link.settings));
   return html`<label class="field">Predict ${targetChoice(names, target, choose, found?.targets)}</label>

@@ -1,1 +1,0 @@
-export { openCopy } from "treestep/pages/explorer/one-file";
