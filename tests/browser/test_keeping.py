@@ -278,7 +278,8 @@ def test_a_refusal_names_settings_as_the_menu_does(visit):
         "There is no column “max_depth”.": "There is no column “max_depth”.",
     }
     worded = page.evaluate(
-        "async texts => texts.map((await import('treestep/core/settings/error-text')).inMenuWords)", list(refusals)
+        "async texts => texts.map((await import('treestep/core/settings/error-text')).inMenuWords)",
+        list(refusals),
     )
     assert worded == list(refusals.values())
 

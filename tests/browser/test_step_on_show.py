@@ -53,7 +53,9 @@ def test_the_page_prints_shares_as_the_sentences_do(visit):
     shares += [right / rows for rows in (7, 80, 400, 2500) for right in range(0, rows, 3)]
     shares += np.random.default_rng(0).random(200).tolist()
     page = visit("panels=tree")
-    printed = page.evaluate("shares => import('treestep/core/format').then(f => shares.map(f.percent))", shares)
+    printed = page.evaluate(
+        "shares => import('treestep/core/format').then(f => shares.map(f.percent))", shares
+    )
     assert printed == list(map(percent, shares))
     assert printed[2] == "99.96%"
 

@@ -6,7 +6,7 @@ interface SceneEnsemble {
   single: { part: number; score: number };
   /** What `Rates` measures, such as "log loss". */
   loss: string;
-  /** The columns that the trees lean on most: two, unless the table has only one. */
+  /** The most important columns: two, unless the table has only one. */
   axes: number[];
 }
 
@@ -27,7 +27,7 @@ interface MemberSketch {
   scores: (number | null)[];
 }
 
-/** Where an opened tree stands in its ensemble. */
+/** An opened tree's place in its ensemble. */
 interface Membership {
   number: number;
   of: number;
@@ -44,12 +44,12 @@ interface Stage extends NodeDetail {
   /** The columns that its root could use. */
   columns: number[];
   parts: number[];
-  /** The newest tree's class or number, before its say. */
+  /** The newest tree's prediction, before its weight is applied. */
   answers: number[];
   /** The times drawn, or AdaBoost's weights. */
   weights: number[] | null;
   next_weights: number[] | null;
-  /** Gradient boosting: the prediction or probability so far, its miss, and the mean miss in the row's leaf. */
+  /** Gradient boosting: the prediction or probability so far, its residual, and the mean residual in the row's leaf. */
   before: number[] | null;
   residuals: number[] | null;
   fitted: number[] | null;

@@ -21,7 +21,7 @@ interface Progress {
   fraction: number | null;
 }
 
-/** What a request needs in order to report its progress and to be cancelled. */
+/** Lets a request report its progress and be cancelled. */
 interface Watch {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -71,17 +71,17 @@ interface State {
   pointed: { node: number | null; points: number[] } | null;
   /** A row being predicted: its value for each feature, and the nodes of its path so far. */
   probe: { values: (number | null)[]; path: number[] } | null;
-  /** The row that the user picked or typed. It outlives the probe, which another tree or tab takes away. */
+  /** The row that the user picked or typed. It is kept when another tree or tab clears `probe`. */
   row?: Row;
-  /** The winner of this step is hidden until the room has guessed. */
+  /** Whether this step's winner is hidden until the students have guessed. */
   concealed: boolean;
   playing: boolean;
-  /** While an ensemble's first tree stands in for it, the link that is still growing. */
+  /** While only an ensemble's first tree is shown, the link of the whole ensemble. */
   awaited: Link | null;
   theme: "light" | "dark";
 }
 
-/** A step of a tree that is about to open, from 1. `Infinity` is the last. */
+/** The step at which a tree opens, from 1. `Infinity` is the last. */
 type OpenOptions = { step?: number | ((scene: Scene) => number) };
 
 interface Actions {
@@ -161,7 +161,7 @@ interface View {
 
 type CardName = "tree" | "space" | "candidates" | "curve" | "working";
 
-/** The default export of each module in `panels/`: a tab in one of the explorer's cards. */
+/** The default export of `panels/NAME/panel.js`: a tab in one of the explorer's cards. */
 interface Panel {
   id: string;
   title: string;
@@ -171,18 +171,18 @@ interface Panel {
   name?(state: State): string;
   card: CardName;
   order: number;
-  /** What it can show, if that is not just one tree. */
+  /** By default a panel is shown only for a single tree. */
   subject?: "ensemble" | "any";
-  /** A card in which it is the first tab for this table, instead of its place in its own. */
+  /** For some tables it becomes the first tab of another card. This gives that card. */
   firstInCard?(explorer: Explorer): CardName | null;
   available?(explorer: Explorer): boolean;
-  /** It tells of steps to come, so it is covered while the winner is hidden. */
+  /** It shows later steps, so it is covered while the winner is hidden. */
   revealsAnswers?: boolean;
   /** `controls` is the right end of the card's title bar, shown while this tab is open. */
   mount(body: HTMLElement, controls: HTMLElement, explorer: Explorer): View;
 }
 
-/** The default export of each module in `tools/`: a control in the page's header. */
+/** The default export of `tools/NAME/tool.js`: a control in the page's header. */
 interface Tool {
   id: string;
   order: number;

@@ -6,8 +6,11 @@ import { isGrowthStep, nodeAlong, pathOf } from "treestep/core/timeline";
 export const canForce = ({ source, state }) =>
   source.live && isGrowthStep(state.step) && !state.concealed && state.scene.settings.ensemble === "none";
 
+/** A node's name in `forced`: `root.0.1`. @param {Scene} scene @param {{ id: number }} node */
+export const pathName = (scene, { id }) => ["root", ...pathOf(scene, id)].join(".");
+
 /** @param {State} state */
-const nodeName = ({ scene, step }) => ["root", ...pathOf(scene, step.node)].join(".");
+const nodeName = ({ scene, step }) => pathName(scene, { id: step.node });
 
 /** @param {State} state */
 export function isForced(state) {

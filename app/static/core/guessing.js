@@ -7,14 +7,14 @@ import { isGrowthStep } from "treestep/core/timeline";
 /** Whether a step scores a column or names the winner. @param {SceneStep} [step] */
 export const isScoringStep = (step) => step?.kind === "candidate" || step?.kind === "split";
 
-/** Whether the winner is still to be guessed. @param {Pick<BaseState, "link" | "scene" | "revealed">} facts */
+/** Whether the winner is still to be guessed. @param {Pick<BaseState, "link" | "scene" | "revealed">} base */
 export function awaitsGuess({ link, scene: { steps }, revealed }) {
   const [step, next] = [steps[link.step - 1], steps[link.step]];
   const leadsUp = step.kind === "node" && isScoringStep(next) && next.node === step.node;
   return Boolean(link.view.guess) && (leadsUp || (isScoringStep(step) && revealed?.node !== step.node));
 }
 
-/** Whether anything that tells of coming steps must stay out of sight. @param {State} state */
+/** Whether anything that shows later steps must be hidden. @param {State} state */
 export const hidesAhead = ({ link, concealed, step }) =>
   concealed || (Boolean(link.view.guess) && isGrowthStep(step));
 
@@ -23,7 +23,7 @@ export const nextReveals = ({ link, concealed, step }) =>
   Boolean(link.view.guess) && concealed && isScoringStep(step);
 
 /**
- * What stays revealed after a move. Going back shows what the room has seen; a node's first step asks again.
+ * Which step's winner stays revealed after a move. Going back keeps it revealed; a node's first step hides it again.
  * @param {State} from @param {SceneStep} to @param {boolean} backwards
  */
 export const revealedAfter = ({ step, concealed }, to, backwards) =>

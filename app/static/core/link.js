@@ -32,7 +32,7 @@ function tableAndSettings({ table, settings }) {
   return params;
 }
 
-/** What the API is asked with. Two links with the same query show the same tree. @param {Link} link */
+/** The query for the API. Two links with the same query show the same tree. @param {Link} link */
 export function treeQuery(link) {
   const params = tableAndSettings(link);
   if (link.view.member) params.set("member", link.view.member);

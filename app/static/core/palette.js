@@ -1,4 +1,4 @@
-// The one colour and marker of each class, the scale of a numeric target, and the theme's colours for plots.
+// Each class's colour and marker, the scale of a numeric target, and the theme's colours for plots.
 
 import { html } from "lit-html";
 
@@ -95,7 +95,7 @@ export const targetColour = (scene, value) =>
 const colours = new Map();
 
 /**
- * A colour token of theme.css as `rgb(…)`, for Plotly and canvases, which cannot read CSS variables.
+ * A colour token of ui/theme/base.css as `rgb(…)`, for Plotly and canvases, which cannot read CSS variables.
  * @param {string} token Such as "ink", "muted", "line", "surface" or "accent".
  * @param {State["theme"]} theme
  */

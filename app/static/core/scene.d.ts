@@ -11,7 +11,7 @@ interface Scene {
     rows: number;
     target: string;
     notes: string[];
-    /** The features that are the target in other words, if there are any. */
+    /** The features that leak the target, if there are any. */
     leaks?: string[];
     about?: string;
     credit?: string;
@@ -79,7 +79,7 @@ interface SceneNode {
   born: number;
   opened: number;
   decided: number;
-  /** From `born` on, it stands in the place of this node. */
+  /** From step `born` on, it replaces this node. */
   replaces: number | null;
   /** The points that reach it, held-out ones too. */
   points: number[];
@@ -125,7 +125,7 @@ interface SceneCandidate extends SceneTrial {
   step: number;
   chosen: boolean;
   tied: boolean;
-  /** Why it was out of the running, if it was. */
+  /** Why it could not be chosen, if it could not. */
   excluded: string | null;
 }
 

@@ -2,6 +2,7 @@
 
 import { config } from "treestep/core/config";
 import { treeQuery } from "treestep/core/link";
+import { keepLatest } from "treestep/core/lru";
 import { ApiError, request } from "treestep/core/request";
 
 const TREES_KEPT = 8;
@@ -13,13 +14,6 @@ export function replyKey(name, params = {}) {
   const query = new URLSearchParams(Object.entries(params).map(([key, value]) => [key, String(value)]));
   query.sort();
   return query.size ? `${name}?${query}` : name;
-}
-
-/** @template T @param {Map<string, T>} map @param {string} key @param {T} value @param {number} most */
-function keepLatest(map, key, value, most) {
-  map.delete(key);
-  map.set(key, value);
-  if (map.size > most) map.delete(map.keys().next().value ?? "");
 }
 
 /** @param {Scene | undefined} scene @param {string} key @returns {any} */
@@ -34,8 +28,7 @@ export function liveSource() {
   function cacheFor(link) {
     const query = treeQuery(link);
     const cache = trees.get(query) ?? { scene: undefined, replies: new Map(), pending: new Map() };
-    keepLatest(trees, query, cache, TREES_KEPT);
-    return cache;
+    return keepLatest(trees, query, cache, TREES_KEPT);
   }
 
   /** @param {Link} link @param {string} name @param {Params} [params] @returns {any} */

@@ -38,16 +38,16 @@ export const lastDecision = ({ steps }, index) =>
 export const splitOfStep = (step, detail) =>
   step.kind === "split" ? splitMade(detail) : bestOf(detail, step.column, false);
 
-/** A column's best split. A guess at a column is not told which of its splits that is. @param {NodeDetail | null} detail @param {number | null} column @param {boolean} concealed */
+/** A column's best split. While the winner is hidden, its best threshold or subset is hidden too. @param {NodeDetail | null} detail @param {number | null} column @param {boolean} concealed */
 function bestOf(detail, column, concealed) {
   const best = detail?.candidates.find((candidate) => candidate.column === column);
   return best && (!concealed || best.question.kind === "categories") ? best : null;
 }
 
-/** @param {BaseState} facts @param {NodeDetail | null} detail @returns {State} */
-export function deriveState({ choice, revealed, systemTheme, ...facts }, detail) {
-  const { link, scene } = facts;
-  const concealed = facts.concealed || awaitsGuess({ link, scene, revealed });
+/** @param {BaseState} base @param {NodeDetail | null} detail @returns {State} */
+export function deriveState({ choice, revealed, systemTheme, ...base }, detail) {
+  const { link, scene } = base;
+  const concealed = base.concealed || awaitsGuess({ link, scene, revealed });
   const index = link.step - 1;
   const step = scene.steps[index];
   const node = scene.nodes[replacementAt(scene, step.node, index)];
@@ -55,7 +55,7 @@ export function deriveState({ choice, revealed, systemTheme, ...facts }, detail)
   const own = concealed ? null : splitOfStep(step, detail);
   const { theme } = link.view;
   return {
-    ...facts,
+    ...base,
     concealed,
     index,
     step,

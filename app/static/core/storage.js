@@ -1,4 +1,4 @@
-// What this browser remembers of its own tables. The server lists nothing.
+// What this browser stores, such as its recent tables. The server never lists tables.
 
 /** @typedef {{ table: string, name: string, rows: number, settings: Corrections }} Recent */
 

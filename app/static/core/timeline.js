@@ -1,4 +1,4 @@
-// Places on the timeline: where each pace stops, and where a step is found again in another tree.
+// Moving among the steps: where each pace stops, and how a step is found again in a regrown tree.
 
 /** @type {Record<string, { label: string, about: string, stops: (step: SceneStep) => boolean }>} */
 export const PACES = {
@@ -22,7 +22,7 @@ export function nextStop({ steps }, link, index, direction) {
   return Math.min(Math.max(at, 0), steps.length - 1);
 }
 
-/** Whether the step belongs to growing, one tree, as opposed to pruning it, adding it to others and the summary. @param {SceneStep} step */
+/** Whether a step grows a single tree, as opposed to pruning it, adding it to an ensemble or summing up. @param {SceneStep} step */
 export const isGrowthStep = ({ kind }) => kind !== "prune" && kind !== "member" && kind !== "summary";
 
 /** The branches that lead from the root to a node as it was grown. @param {Scene} scene @param {number} id */

@@ -1,31 +1,33 @@
-// The tree as it stands at a step, read off the steps at which each node is made, decided and replaced.
+// The tree as it stands at a step, worked out from the steps at which each node is made, decided and replaced.
 
-/** @typedef {{ shapes: Int32Array, replacements: Map<number, SceneNode[]>, kept: Map<number, TreeAtStep> }} Timeline */
+import { keepLatest } from "treestep/core/lru";
+
+/** `shapes` holds, for each step, the last step that changed the tree's shape. @typedef {{ shapes: Int32Array, replacements: Map<number, SceneNode[]>, kept: Map<number, TreeAtStep> }} StepIndex */
 
 const TREES_KEPT = 16;
 
-/** @type {WeakMap<Scene, Timeline>} */
-const timelines = new WeakMap();
+/** @type {WeakMap<Scene, StepIndex>} */
+const indexes = new WeakMap();
 
 /** @param {Scene} scene */
-function timelineOf(scene) {
-  let timeline = timelines.get(scene);
-  if (!timeline) {
+function stepIndexOf(scene) {
+  let found = indexes.get(scene);
+  if (!found) {
     let latest = -1;
     const shapes = Int32Array.from(scene.steps, (step, index) => {
       if (step.reshapes) latest = index;
       return latest;
     });
     const made = scene.nodes.filter((node) => node.replaces !== null);
-    timeline = { shapes, replacements: Map.groupBy(made, (node) => node.replaces ?? 0), kept: new Map() };
-    timelines.set(scene, timeline);
+    found = { shapes, replacements: Map.groupBy(made, (node) => node.replaces ?? 0), kept: new Map() };
+    indexes.set(scene, found);
   }
-  return timeline;
+  return found;
 }
 
-/** The node that stands in a node's place at a step: itself, until pruning replaces it. @param {Scene} scene @param {number} id @param {number} index @returns {number} */
+/** The node in a node's place at a step: itself, until pruning replaces it. @param {Scene} scene @param {number} id @param {number} index @returns {number} */
 export function replacementAt(scene, id, index) {
-  const replacement = timelineOf(scene)
+  const replacement = stepIndexOf(scene)
     .replacements.get(id)
     ?.find((node) => node.born <= index);
   return replacement ? replacementAt(scene, replacement.id, index) : id;
@@ -54,52 +56,48 @@ function walk(scene, index) {
 
 /** The tree after a step (from 0); -1 is the root alone. @param {Scene} scene @param {number} index */
 export function treeAt(scene, index) {
-  const { shapes, kept } = timelineOf(scene);
+  const { shapes, kept } = stepIndexOf(scene);
   const shape = shapes[index] ?? -1;
-  const treeAtStep = kept.get(shape) ?? walk(scene, shape);
-  kept.delete(shape);
-  kept.set(shape, treeAtStep);
-  if (kept.size > TREES_KEPT) kept.delete(kept.keys().next().value ?? 0);
-  return treeAtStep;
+  return keepLatest(kept, shape, kept.get(shape) ?? walk(scene, shape), TREES_KEPT);
 }
 
-/** A node and everything on show below it, parents first. @param {TreeAtStep} treeAtStep @param {number} id */
-export function branchOf(treeAtStep, id) {
+/** A node and everything on show below it, parents first. @param {TreeAtStep} tree @param {number} id */
+export function branchOf(tree, id) {
   const nodes = [id];
-  for (const node of nodes) nodes.push(...(treeAtStep.children.get(node) ?? []));
+  for (const node of nodes) nodes.push(...(tree.children.get(node) ?? []));
   return nodes;
 }
 
 /** @type {WeakMap<TreeAtStep, Set<number>>} */
 const decisive = new WeakMap();
 
-/** The splits below which the prediction is not the same everywhere. @param {Scene} scene @param {TreeAtStep} treeAtStep */
-export function decisiveSplits({ nodes }, treeAtStep) {
-  const found = decisive.get(treeAtStep) ?? new Set();
-  if (decisive.has(treeAtStep)) return found;
-  for (const id of treeAtStep.nodes.toReversed()) {
-    const below = treeAtStep.children.get(id) ?? [];
+/** The splits below which the prediction is not the same everywhere. @param {Scene} scene @param {TreeAtStep} tree */
+export function decisiveSplits({ nodes }, tree) {
+  const found = decisive.get(tree) ?? new Set();
+  if (decisive.has(tree)) return found;
+  for (const id of tree.nodes.toReversed()) {
+    const below = tree.children.get(id) ?? [];
     if (below.some((child) => found.has(child) || nodes[child].prediction !== nodes[id].prediction))
       found.add(id);
   }
-  decisive.set(treeAtStep, found);
+  decisive.set(tree, found);
   return found;
 }
 
 /** @type {WeakMap<TreeAtStep, Map<number, number>>} */
 const counted = new WeakMap();
 
-/** How many leaves each node has at or below it. @param {TreeAtStep} treeAtStep */
-export function leafCounts(treeAtStep) {
-  let leaves = counted.get(treeAtStep);
+/** How many leaves each node has at or below it. @param {TreeAtStep} tree */
+export function leafCounts(tree) {
+  let leaves = counted.get(tree);
   if (!leaves) {
     leaves = new Map();
-    for (const id of treeAtStep.nodes.toReversed()) {
+    for (const id of tree.nodes.toReversed()) {
       let sum = 0;
-      for (const child of treeAtStep.children.get(id) ?? []) sum += leaves.get(child) ?? 0;
+      for (const child of tree.children.get(id) ?? []) sum += leaves.get(child) ?? 0;
       leaves.set(id, sum || 1);
     }
-    counted.set(treeAtStep, leaves);
+    counted.set(tree, leaves);
   }
   return leaves;
 }

@@ -15,20 +15,20 @@ import { rowIn, stripLinkState, triedSplitIn } from "treestep/explorer/link-stat
 /** @import { createMessages } from "treestep/explorer/messages" */
 
 const TABS_KEPT = 5;
-/** What no new scene keeps. */
-const UNTOUCHED = { choice: null, revealed: null, pointed: null, probe: null, awaited: null };
+/** The state that is cleared when another scene opens. */
+const CLEARED = { choice: null, revealed: null, pointed: null, probe: null, awaited: null };
 
-/** A link whose step exists. @param {Link} link @param {Scene} scene @param {number} step @returns {Link} */
+/** The link at a step, clamped to the scene's steps. @param {Link} link @param {Scene} scene @param {number} step @returns {Link} */
 export const atStep = (link, scene, step) => ({
   ...link,
   step: Math.min(Math.max(step, 1), scene.steps.length),
 });
 
-/** Whether a step shows the same thing with that choice made. @param {State} state @param {number} column */
-const isStepsOwn = ({ step, scene, concealed }, column) =>
+/** Whether the step already shows this column, so that trying it would change nothing. @param {State} state @param {number} column */
+const isStepColumn = ({ step, scene, concealed }, column) =>
   !concealed && column === (step.kind === "split" ? scene.nodes[step.node].column : step.column);
 
-/** Other notes wait in the table's menu. This one says that the tree is not the one that was asked for. @param {Scene} scene */
+/** The note that the tree was cut short. It is shown at once; other notes are only in the table's menu. @param {Scene} scene */
 export function depthNote({ table }) {
   const note = table.notes.find((text) => text.startsWith("The tree stops at depth"));
   return note && inMenuWords(note);
@@ -43,13 +43,13 @@ const droppedNote = (dropped) =>
  *   source: Source,
  *   messages: ReturnType<typeof createMessages>,
  *   current: () => State,
- *   update: (facts: Partial<BaseState & Pick<State, "row">> & { loading?: boolean }) => void,
+ *   update: (changes: Partial<BaseState & Pick<State, "row">> & { loading?: boolean }) => void,
  * }} explorer
  * @returns {Actions}
  */
 export function createActions({ source, messages, current, update }) {
-  /** The tree on its way. Further changes build on its link, and make it stale. @type {{ link: Link, control: AbortController } | null} */
-  let coming = null;
+  /** The link that is loading. A further change starts from it, and cancels it. @type {{ link: Link, control: AbortController } | null} */
+  let pending = null;
 
   /** @param {number} index @param {boolean} playing */
   function show(index, playing) {
@@ -67,7 +67,7 @@ export function createActions({ source, messages, current, update }) {
   }
 
   /**
-   * The coming tree's scene. An older setting that cannot live with `changes` gives way, and is listed in `dropped`.
+   * Fetch a scene. An older setting that the server refuses beside `changes` is removed, and listed in `dropped`.
    * @param {{ link: Link, dropped: string[] }} wanted @param {Link["settings"] | undefined} changes @param {Watch} watch
    * @returns {Promise<Scene>}
    */
@@ -96,14 +96,14 @@ export function createActions({ source, messages, current, update }) {
   }
 
   /**
-   * @param {Link} asked @param {OpenOptions} [landing]
-   * @param {{ changes?: Link["settings"], anew?: boolean }} [how] With `anew`, the row in Predict does not carry over.
+   * @param {Link} asked @param {OpenOptions} [options]
+   * @param {{ changes?: Link["settings"], resetRow?: boolean }} [how] With `resetRow`, the row in Predict does not carry over.
    */
-  async function open(asked, { step = asked.step } = {}, { changes, anew } = {}) {
-    coming?.control.abort();
+  async function open(asked, { step = asked.step } = {}, { changes, resetRow } = {}) {
+    pending?.control.abort();
     const link = stripLinkState(asked);
     const mine = { link, control: new AbortController(), dropped: [] };
-    coming = mine;
+    pending = mine;
     update({ loading: true, playing: false });
     const before = current();
     const stepIn = (/** @type {Scene} */ scene) => (typeof step === "function" ? step(scene) : step);
@@ -113,31 +113,29 @@ export function createActions({ source, messages, current, update }) {
         link.table === before.link.table &&
         String(link.settings.ensemble) === String(before.link.settings.ensemble);
       const early = !regrows && (await firstTreeOf(source, link, watch));
-      if (early && coming === mine && stepIn(early.scene) === 1)
-        update({ ...early, ...UNTOUCHED, awaited: link });
+      if (early && pending === mine && stepIn(early.scene) === 1)
+        update({ ...early, ...CLEARED, awaited: link });
       const scene = await fetchScene(mine, changes, watch);
-      const landed = atStep(mine.link, scene, stepIn(scene));
-      const tried = landed.step === asked.step ? asked.view.try : undefined;
-      return { scene, step: landed.step, choice: await triedSplitIn(source, landed, scene, tried, watch) };
+      const clamped = atStep(mine.link, scene, stepIn(scene));
+      const tried = clamped.step === asked.step ? asked.view.try : undefined;
+      return { scene, step: clamped.step, choice: await triedSplitIn(source, clamped, scene, tried, watch) };
     }
     const found = await messages.attempt(fetchAll, mine.control);
-    if (coming !== mine) return false;
-    coming = null;
+    if (pending !== mine) return false;
+    pending = null;
     if (!found) {
-      // A first tree that stood in gives way to what was there, or else becomes the link.
-      const restored = current().awaited
-        ? { link: { ...before.link }, scene: before.scene, ...UNTOUCHED }
-        : {};
+      // If an ensemble's first tree was shown while it grew, go back to the earlier tree.
+      const restored = current().awaited ? { link: { ...before.link }, scene: before.scene, ...CLEARED } : {};
       update({ ...restored, loading: false });
       return false;
     }
     const { scene, choice } = found;
-    const row = rowIn(scene, asked.view) ?? (anew ? undefined : current().row);
+    const row = rowIn(scene, asked.view) ?? (resetRow ? undefined : current().row);
     const probe = scene === current().scene && row === current().row ? current().probe : null;
     update({
       link: { ...mine.link, step: found.step },
       scene,
-      ...UNTOUCHED,
+      ...CLEARED,
       choice,
       row,
       probe,
@@ -153,13 +151,13 @@ export function createActions({ source, messages, current, update }) {
     const { link } = current();
     const next = { ...link, view: changed(link.view, changes) };
     if (treeQuery(next) !== treeQuery(link)) return void open(next, { step: 1 });
-    if (coming) coming.link = { ...coming.link, view: changed(coming.link.view, changes) };
+    if (pending) pending.link = { ...pending.link, view: changed(pending.link.view, changes) };
     update("guess" in changes ? { link: next, choice: null, revealed: null } : { link: next });
   }
 
   return {
-    open: (link, landing) => open(link, landing),
-    restore: (link, landing) => open(link, landing, { anew: true }),
+    open: (link, options) => open(link, options),
+    restore: (link, options) => open(link, options, { resetRow: true }),
     changeView,
     goTo: (index) => show(index, false),
     goToNode: (node) => show(current().scene.nodes[node].decided, false),
@@ -176,12 +174,12 @@ export function createActions({ source, messages, current, update }) {
       else update({ playing });
     },
     conceal: (concealed) => update({ concealed }),
-    async changeSettings(changes, landing) {
-      const step = landing?.step ?? ((scene) => matchingStep(current(), scene));
-      const { link } = coming ?? current();
+    async changeSettings(changes, options) {
+      const step = options?.step ?? ((scene) => matchingStep(current(), scene));
+      const { link } = pending ?? current();
       const settings = applyChanges(link.settings, changes, current().scene.settings);
       // Choosing what is already chosen leaves the screen as it is.
-      if (settings === link.settings && !landing) return true;
+      if (settings === link.settings && !options) return true;
       const opened = await open(
         { ...("ensemble" in changes ? withoutMember(link) : link), settings },
         { step },
@@ -193,13 +191,13 @@ export function createActions({ source, messages, current, update }) {
       return opened;
     },
     openTable: (table, settings, options) =>
-      open(withTable(current().link, table, settings), options, { anew: true }),
+      open(withTable(current().link, table, settings), options, { resetRow: true }),
     openPanel(id) {
       const earlier = (current().link.view.tabs?.split(",") ?? []).filter((other) => other !== id);
       changeView({ tabs: [...earlier, id].slice(-TABS_KEPT).join(",") });
     },
     trySplit(column, trial) {
-      const own = column === null || (!trial && isStepsOwn(current(), column));
+      const own = column === null || (!trial && isStepColumn(current(), column));
       update({ choice: own ? null : { column, trial }, playing: false });
     },
     point(at) {

@@ -2,7 +2,7 @@
 
 import { linkQuery, parseLink, treeQuery } from "treestep/core/link";
 
-// Safari refuses more than 100 history calls in 30 seconds. A burst and a steady rate stay under that.
+// Safari allows 100 history calls in 30 seconds. One burst, then a steady rate, stays under that.
 const BURST = 36;
 const MS_A_CALL = 500;
 /** The parts of the state that an address depends on. */

@@ -3,16 +3,17 @@
 import { html, nothing, render, repeat } from "lit-html";
 import { hidesAhead } from "treestep/core/guessing";
 import { presented } from "treestep/explorer/presented";
+import { div, findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 /** @type {CardName[][]} */
-const ROWS = [
+export const CARD_ROWS = [
   ["tree", "space"],
   ["candidates", "curve", "working"],
 ];
-const CARDS = ROWS.flat();
-/** A phone shows few tabs at once, and homework needs the working before the rest. @type {CardName[]} */
-const STRIP = ["tree", "working", "space", "candidates", "curve"];
+const CARDS = CARD_ROWS.flat();
+/** The order of tabs on a phone, which shows few at once. Homework needs the working early. @type {CardName[]} */
+const COMPACT_ORDER = ["tree", "working", "space", "candidates", "curve"];
 
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
@@ -31,8 +32,8 @@ function offered(panels, explorer) {
   const placed = panels
     .filter((panel) => suits(panel, explorer.state.scene) && (panel.available?.(explorer) ?? true))
     .map((panel) => {
-      const led = panel.firstInCard?.(explorer);
-      return { panel, card: led ?? panel.card, order: led ? -1 : panel.order };
+      const first = panel.firstInCard?.(explorer);
+      return { panel, card: first ?? panel.card, order: first ? -1 : panel.order };
     })
     .sort((a, b) => CARDS.indexOf(a.card) - CARDS.indexOf(b.card) || a.order - b.order);
   const wanted = placed.filter(({ panel }) => explorer.state.link.view.panels?.split(",").includes(panel.id));
@@ -43,8 +44,8 @@ function offered(panels, explorer) {
 function arrange(panels, explorer, compact) {
   const { view } = explorer.state.link;
   const placed = presented(offered(panels, explorer), view);
-  // In one strip of tabs, what a wide screen shows at once comes first.
-  const firsts = STRIP.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
+  // With all tabs in one strip, each card's first tab comes first.
+  const firsts = COMPACT_ORDER.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
   const ordered = compact ? new Set([...firsts, ...placed]) : placed;
   const recent = view.tabs?.split(",") ?? [];
   const cards = [...Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card))].map(
@@ -61,7 +62,7 @@ function arrange(panels, explorer, compact) {
 }
 
 /** @param {KeyboardEvent} event */
-function walkTabs(event) {
+function onTabKey(event) {
   const tabs = [.../** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("button")];
   const from = tabs.indexOf(/** @type {HTMLButtonElement} */ (event.target));
   const to = { ArrowLeft: from - 1, ArrowRight: (from + 1) % tabs.length, Home: 0, End: -1 }[event.key];
@@ -73,7 +74,7 @@ function walkTabs(event) {
 
 /** @param {Card} card @param {Explorer} explorer */
 const tabList = ({ tabs, open }, { state, act }) =>
-  html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${walkTabs}>
+  html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${onTabKey}>
     ${repeat(
       tabs,
       (tab) => tab.id,
@@ -93,9 +94,7 @@ function enlargeButton({ name, open }, { state, act }) {
 
 /** Centre each open tab in a strip that is too long for its card. @param {HTMLElement} row */
 function revealOpenTabs(row) {
-  for (const tab of /** @type {NodeListOf<HTMLElement>} */ (
-    row.querySelectorAll(".tabs > [aria-selected=true]")
-  )) {
+  for (const tab of findAll(row, ".tabs > [aria-selected=true]")) {
     const strip = /** @type {HTMLElement} */ (tab.parentElement);
     strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
   }
@@ -107,7 +106,7 @@ function createSlot({ id, title }) {
   body.role = "tabpanel";
   body.ariaLabel = title;
   body.dataset.panel = id;
-  return { body, controls: Object.assign(document.createElement("div"), { className: "card-controls" }) };
+  return { body, controls: div("card-controls") };
 }
 
 /** @param {HTMLElement[]} rows The upper and the lower row. @param {Panel[]} panels @param {Explorer} explorer */
@@ -134,7 +133,7 @@ export function createCards(rows, panels, explorer) {
     arrange(compact) {
       cards = arrange(panels, explorer, compact);
       rows.forEach((row, at) => {
-        const own = cards.filter((card) => ROWS[at].includes(card.name));
+        const own = cards.filter((card) => CARD_ROWS[at].includes(card.name));
         row.hidden = own.length === 0;
         render(
           repeat(own, (card) => card.name, cardTemplate),

@@ -17,6 +17,7 @@ import { createReplies } from "treestep/explorer/replies";
 import { mountSentence } from "treestep/explorer/sentence";
 import { createToolbar } from "treestep/explorer/toolbar";
 import { afterPaint } from "treestep/ui/after-paint";
+import { div } from "treestep/ui/dom";
 import { guardDoubleClicks } from "treestep/ui/double-clicks";
 
 /** @import { BaseState } from "treestep/core/state" */
@@ -25,20 +26,16 @@ import { guardDoubleClicks } from "treestep/ui/double-clicks";
 const COMPACT = { width: 740, height: 400 };
 const STOPS_AHEAD = 6;
 
-/** @param {HTMLElement} parent @param {string} className */
-const part = (parent, className) =>
-  parent.appendChild(Object.assign(document.createElement("div"), { className }));
-
 /** @param {HTMLElement} root */
 function buildFrame(root) {
   root.classList.add("explorer");
   root.tabIndex = -1;
-  const upper = part(root, "card-row upper");
-  const stage = part(root, "stage");
+  const upper = root.appendChild(div("card-row upper"));
+  const stage = root.appendChild(div("stage"));
   return {
-    rows: [upper, part(root, "card-row lower")],
-    told: part(stage, "told"),
-    player: part(stage, "player"),
+    rows: [upper, root.appendChild(div("card-row lower"))],
+    told: stage.appendChild(div("told")),
+    player: stage.appendChild(div("player")),
   };
 }
 
@@ -58,11 +55,11 @@ async function firstScene(options, watch, refusal) {
     if (early) return { ...early, awaited: link, refusal };
     /** @type {Scene} */
     const scene = await source.get(link, "scene", {}, watch);
-    const landed = atStep(link, scene, link.step);
+    const clamped = atStep(link, scene, link.step);
     const tried = options.link.view.try;
-    const choice = await triedSplitIn(source, landed, scene, tried, watch);
+    const choice = await triedSplitIn(source, clamped, scene, tried, watch);
     const untried = tried && !choice ? "The split that it tries is not one of this node’s." : undefined;
-    return { link: landed, scene, choice, refusal: refusal ?? untried };
+    return { link: clamped, scene, choice, refusal: refusal ?? untried };
   } catch (error) {
     if (watch.signal?.aborted && fallback)
       return firstScene({ ...options, link: withTable(link, fallback) }, {});
@@ -73,7 +70,7 @@ async function firstScene(options, watch, refusal) {
 }
 
 /** The steps that Next and Back will reach soonest. @param {State} state */
-function comingSteps({ scene, link, index }) {
+function nearbySteps({ scene, link, index }) {
   const steps = [nextStop(scene, link, index, 1), nextStop(scene, link, index, -1)];
   for (let at = steps[0]; steps.length <= STOPS_AHEAD; steps.push(at)) at = nextStop(scene, link, at, 1);
   return [...new Set(steps)].filter((at) => at !== index);
@@ -99,14 +96,14 @@ export async function createExplorer(root, options) {
   if (note) messages.say(note);
   if (first.refusal) messages.say(`This link could not be opened as it is. ${first.refusal}`, "error");
 
-  const darkness = matchMedia("(prefers-color-scheme: dark)");
-  const systemTheme = () => (darkness.matches ? "dark" : "light");
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const systemTheme = () => (prefersDark.matches ? "dark" : "light");
   const replies = createReplies(source, {
     onArrival: (needed) => (needed ? update({}) : prepareSoon()),
     onFailure: messages.report,
   });
   /** @type {BaseState & Pick<State, "row">} */
-  let facts = {
+  let base = {
     link: first.link,
     scene: first.scene,
     choice: first.choice ?? null,
@@ -121,25 +118,25 @@ export async function createExplorer(root, options) {
   };
   /** @type {Set<(state: State, before: State) => void>} */
   const listeners = new Set();
-  const life = new AbortController();
+  const lifetime = new AbortController();
   let state = derive();
   /** @type {View[]} */
   let views = [];
   let [loading, queued, drawings, preparing] = [false, false, 0, 0];
 
   function derive() {
-    const { link, scene } = facts;
-    return deriveState(facts, replies.need(link, ...detailRequest(scene, link.step - 1)) ?? null);
+    const { link, scene } = base;
+    return deriveState(base, replies.need(link, ...detailRequest(scene, link.step - 1)) ?? null);
   }
 
-  /** @param {Partial<typeof facts> & { loading?: boolean }} changes */
+  /** @param {Partial<typeof base> & { loading?: boolean }} changes */
   function update({ loading: nowLoading = loading, ...changes }) {
     const before = state;
     loading = nowLoading;
-    facts = { ...facts, ...changes };
-    const moved = facts.scene !== before.scene || facts.link.step !== before.link.step;
+    base = { ...base, ...changes };
+    const moved = base.scene !== before.scene || base.link.step !== before.link.step;
     if (moved) replies.forget();
-    if (moved || loading || facts.link !== before.link) markShown(null);
+    if (moved || loading || base.link !== before.link) markShown(null);
     state = derive();
     for (const listener of listeners) listener(state, before);
     drawSoon();
@@ -153,7 +150,7 @@ export async function createExplorer(root, options) {
   }
 
   function drawSoon() {
-    if (queued || life.signal.aborted) return;
+    if (queued || lifetime.signal.aborted) return;
     queued = true;
     queueMicrotask(draw);
   }
@@ -176,7 +173,7 @@ export async function createExplorer(root, options) {
   function prepareSoon() {
     clearTimeout(preparing);
     preparing = setTimeout(() => {
-      for (const index of comingSteps(state)) {
+      for (const index of nearbySteps(state)) {
         explorer.prefetch(...detailRequest(state.scene, index));
         for (const view of views) view.prepare?.(state, index);
       }
@@ -191,7 +188,7 @@ export async function createExplorer(root, options) {
       return state;
     },
     act: createActions({ source, messages, current: () => state, update }),
-    linkOnShow: () => linkOnShow(facts.awaited ?? facts.link, facts),
+    linkOnShow: () => linkOnShow(base.awaited ?? base.link, base),
     subscribe(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
@@ -201,7 +198,7 @@ export async function createExplorer(root, options) {
     showing: (id) => cards.showing(id),
     offered: () => cards.offered(),
     destroy() {
-      life.abort();
+      lifetime.abort();
       resized.disconnect();
       clearTimeout(preparing);
       cards.destroy();
@@ -225,13 +222,15 @@ export async function createExplorer(root, options) {
     drawSoon();
   });
   resized.observe(root);
-  darkness.addEventListener("change", () => update({ systemTheme: systemTheme() }), { signal: life.signal });
+  prefersDark.addEventListener("change", () => update({ systemTheme: systemTheme() }), {
+    signal: lifetime.signal,
+  });
   reconnected.addEventListener("back", () => {
     replies.forget();
     update({});
   });
-  bindKeys(keys, explorer, life.signal);
-  guardDoubleClicks(life.signal);
+  bindKeys(keys, explorer, lifetime.signal);
+  guardDoubleClicks(lifetime.signal);
   drawSoon();
   if (first.awaited) void explorer.act.open(first.awaited);
   return explorer;

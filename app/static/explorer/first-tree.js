@@ -4,11 +4,11 @@ import { config } from "treestep/core/config";
 import { changed } from "treestep/core/link";
 import { ApiError } from "treestep/core/request";
 
-/** Below this many rows × trees, the whole ensemble comes about as soon as its first tree. */
+/** Below this many rows × trees, the whole ensemble arrives about as soon as its first tree. */
 const LEAST_WORK = 50_000;
 
 /**
- * The link and scene of the first tree alone; null if the link is not worth it.
+ * The link and scene of the first tree alone. Null if the ensemble is too small to need it.
  * @param {Source} source @param {Link} link @param {Watch} watch
  */
 export async function firstTreeOf(source, link, watch) {
@@ -21,7 +21,7 @@ export async function firstTreeOf(source, link, watch) {
     const scene = await source.get(alone, "scene", {}, watch);
     return scene.table.rows * Number(trees[0]) >= LEAST_WORK ? { link: alone, scene } : null;
   } catch (error) {
-    // The whole ensemble is refused too, and that is dealt with there.
+    // The request for the whole ensemble will fail too, and that one reports the error.
     if (error instanceof ApiError) return null;
     throw error;
   }

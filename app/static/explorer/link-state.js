@@ -27,7 +27,7 @@ function rowView(scene, row) {
   };
 }
 
-/** @param {Link} link @param {Pick<BaseState, "scene" | "choice" | "probe"> & Pick<State, "row">} facts @returns {Link} */
+/** @param {Link} link @param {Pick<BaseState, "scene" | "choice" | "probe"> & Pick<State, "row">} base @returns {Link} */
 export function linkOnShow(link, { scene, choice, probe, row }) {
   const tried = choice?.trial
     ? splitText(choice.trial)

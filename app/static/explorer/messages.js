@@ -3,6 +3,7 @@
 import { html, ifDefined, nothing, render } from "lit-html";
 import { ApiError, Unreachable } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
+import { div } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 /** A note stays long enough to be read slowly. @param {string} text */
@@ -10,7 +11,7 @@ const readingTime = (text) => 4000 + 70 * text.length;
 
 /** @param {HTMLElement} root @param {Source} source @param {() => void} onReconnect */
 export function createMessages(root, source, onReconnect) {
-  const host = root.appendChild(Object.assign(document.createElement("div"), { className: "messages" }));
+  const host = root.appendChild(div("messages"));
   /** @type {{ text: string, kind: "note" | "error" } | null} */
   let message = null;
   /** @type {Map<AbortController, Progress>} */
@@ -56,7 +57,7 @@ export function createMessages(root, source, onReconnect) {
     draw();
   }
 
-  /** Say why a request failed. Any other error is a fault of ours, and is thrown on. @param {unknown} error */
+  /** Say why a request failed. Any other error is a bug, and is rethrown. @param {unknown} error */
   function report(error) {
     if (!(error instanceof ApiError || error instanceof Unreachable)) throw error;
     say(inMenuWords(error.message), "error");

@@ -4,6 +4,7 @@ import { guard, html, live, nothing, render } from "lit-html";
 import { count } from "treestep/core/format";
 import { hidesAhead, nextReveals } from "treestep/core/guessing";
 import { PACES, paceOf } from "treestep/core/timeline";
+import { div } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 import { createMenu } from "treestep/ui/menu";
 
@@ -65,7 +66,7 @@ function controls(state, act, menu) {
 
 /** @param {HTMLElement} host @param {Explorer} explorer @returns {View} */
 export function mountPlayer(host, { act }) {
-  const menuHost = Object.assign(document.createElement("div"), { className: "pace" });
+  const menuHost = div("pace");
   const menu = createMenu(menuHost, { name: "Pace and speed" });
   let timer = 0;
   /** @type {Link | null} */

@@ -2,7 +2,7 @@
 
 /** @typedef {ReturnType<Explorer["offered"]>} Placed */
 
-/** What the room sees until the teacher chooses: the pictures, and whatever was opened or enlarged. */
+/** The cards presented until the teacher chooses. Panels that were opened or enlarged are added. */
 const PICTURES = ["tree", "space"];
 
 /** @param {Placed} offered @param {Link["view"]} view */

@@ -6,46 +6,46 @@ import { replyKey } from "treestep/core/source";
 
 const AT_ONCE = 4;
 
-/** @typedef {{ link: Link, name: string, params?: Params }} Wish */
+/** @typedef {{ link: Link, name: string, params?: Params }} ReplyRequest */
 
 /**
  * @param {Source} source
  * @param {{ onArrival: (needed: boolean) => void, onFailure: (error: Error) => void }} listeners
  */
 export function createReplies(source, { onArrival, onFailure }) {
-  /** @type {Map<string, Wish>} */
+  /** @type {Map<string, ReplyRequest>} */
   const needed = new Map();
-  /** @type {Map<string, Wish>} */
+  /** @type {Map<string, ReplyRequest>} */
   const ahead = new Map();
-  const flying = new Set();
+  const inFlight = new Set();
   const failed = new Set();
 
-  /** @param {string} key @param {Wish} wish */
+  /** @param {string} key @param {ReplyRequest} wanted */
   async function fetchOne(key, { link, name, params }) {
-    flying.add(key);
+    inFlight.add(key);
     try {
       await source.get(link, name, params);
     } catch (error) {
-      // One that was only asked for ahead gets another try when it is needed.
+      // A failed prefetch is tried again when the reply is needed.
       if (needed.has(key)) {
         failed.add(key);
         onFailure(/** @type {Error} */ (error));
       }
     }
-    flying.delete(key);
+    inFlight.delete(key);
     ahead.delete(key);
     onArrival(needed.delete(key));
     fetchMore();
   }
 
   function fetchMore() {
-    for (const [key, wish] of [...needed, ...ahead]) {
-      if (flying.size < AT_ONCE && !flying.has(key)) void fetchOne(key, wish);
+    for (const [key, wanted] of [...needed, ...ahead]) {
+      if (inFlight.size < AT_ONCE && !inFlight.has(key)) void fetchOne(key, wanted);
     }
   }
 
-  /** @param {Map<string, Wish>} list @returns {(link: Link, name: string, params?: Params) => any} */
-  const askOn = (list) => (link, name, params) => {
+  /** @param {Map<string, ReplyRequest>} list @returns {(link: Link, name: string, params?: Params) => any} */
+  const requestVia = (list) => (link, name, params) => {
     const reply = source.peek(link, name, params);
     if (reply !== undefined) return reply;
     const key = `${treeQuery(link)} ${replyKey(name, params)}`;
@@ -56,8 +56,8 @@ export function createReplies(source, { onArrival, onFailure }) {
   };
 
   return {
-    need: askOn(needed),
-    prefetch: askOn(ahead),
+    need: requestVia(needed),
+    prefetch: requestVia(ahead),
     waiting: () => needed.size > 0,
     /** The step has changed, or the server is back: views will ask again for what they still want. */
     forget() {

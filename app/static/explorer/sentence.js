@@ -6,6 +6,7 @@ import { plural, rich } from "treestep/core/format";
 import { isScoringStep } from "treestep/core/guessing";
 import { lockReason } from "treestep/core/settings/rules";
 import { sameSplit, splitMade } from "treestep/core/state";
+import { div } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 import { leakOffer } from "treestep/ui/ignore-columns";
 import { memberBadge } from "treestep/ui/members";
@@ -49,18 +50,18 @@ function offers(explorer) {
 
 /** @param {HTMLElement} host @param {Explorer} explorer @returns {View} */
 export function mountSentence(host, explorer) {
-  const box = Object.assign(document.createElement("div"), { className: "sentence-box" });
+  const box = div("sentence-box");
   const line = box.appendChild(Object.assign(document.createElement("p"), { className: "sentence" }));
-  const actions = Object.assign(document.createElement("div"), { className: "sentence-offers" });
+  const actions = div("sentence-offers");
   line.role = "status";
-  const place = Object.assign(document.createElement("div"), { className: "told-place" });
+  const place = div("told-place");
   host.append(place, box, actions);
 
   const { root } = explorer;
-  /** @type {unknown[]} What the box's height was found for. */
+  /** @type {unknown[]} The scene and size that the box was last fitted to. */
   let fitted = [];
 
-  /** A box that has grown stays so for this tree and window, or the cards would jump at each step. */
+  /** Fit the sentence to its box. A grown box stays grown for this tree and window, or the cards would jump at each step. */
   function fit() {
     const layout = [explorer.state.scene, root.clientWidth, root.clientHeight, root.matches(".compact")];
     if (layout.some((part, at) => part !== fitted[at])) host.style.minHeight = "";

@@ -1,11 +1,13 @@
 // The controls in the page's header.
 
+import { div } from "treestep/ui/dom";
+
 /** Gives a function that returns the views of the tools on show. @param {HTMLElement} toolbar @param {Tool[]} tools @param {Explorer} explorer */
 export function createToolbar(toolbar, tools, explorer) {
   const slots = tools
     .toSorted((a, b) => a.order - b.order)
     .map((tool) => {
-      const host = toolbar.appendChild(Object.assign(document.createElement("div"), { className: "tool" }));
+      const host = toolbar.appendChild(div("tool"));
       host.dataset.tool = tool.id;
       return { tool, host, view: /** @type {View | undefined} */ (undefined) };
     });

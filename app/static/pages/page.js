@@ -2,6 +2,7 @@
 
 import { config } from "treestep/core/config";
 import { createExplorer } from "treestep/explorer/explorer";
+import { find } from "treestep/ui/dom";
 
 /** The modules' default exports. One that fails to load is reported and left out. @param {string[]} names */
 async function load(names) {
@@ -16,25 +17,25 @@ function onShown(step) {
 }
 
 /** @param {State} state */
-function dressPage({ scene, link, theme }) {
+function setTitleAndTheme({ scene, link, theme }) {
   document.title = `${scene.table.name} · treestep`;
   document.documentElement.style.colorScheme = link.view.theme ? theme : "";
 }
 
 /** @param {Pick<ExplorerOptions, "source" | "link" | "fallback">} options */
 export async function openPage(options) {
-  const explorer = await createExplorer(/** @type {HTMLElement} */ (document.querySelector(".explorer")), {
+  const explorer = await createExplorer(find(document, ".explorer"), {
     ...options,
     // They load while the first tree is fetched.
     panels: load(config.panels),
     tools: load(config.tools),
-    toolbar: /** @type {HTMLElement} */ (document.querySelector(".toolbar")),
+    toolbar: find(document, ".toolbar"),
     keys: document.documentElement,
     onShown,
   });
   if (explorer) {
-    dressPage(explorer.state);
-    explorer.subscribe((state, before) => state.link !== before.link && dressPage(state));
+    setTitleAndTheme(explorer.state);
+    explorer.subscribe((state, before) => state.link !== before.link && setTitleAndTheme(state));
   }
   return explorer;
 }

@@ -6,7 +6,7 @@ import { load, save } from "treestep/core/storage";
 import { icon } from "treestep/ui/icons";
 import { createMenu } from "treestep/ui/menu";
 
-/** @typedef {keyof typeof DEEDS} Deed */
+/** @typedef {keyof typeof ACTIVITIES} Activity */
 
 const RESULTS = "treestep.practice.results";
 const DRAFTS = "treestep.practice.drafts";
@@ -14,7 +14,7 @@ const RUNS = "treestep.practice.runs";
 const KEYS = [RESULTS, DRAFTS, RUNS];
 const RESULTS_KEPT = 2000;
 const SUBJECTS_KEPT = 60;
-const DEEDS = {
+const ACTIVITIES = {
   lesson: "Lessons finished",
   answer: "Lesson questions answered",
   guess: "Guesses right first time",
@@ -25,16 +25,17 @@ const DEEDS = {
 
 export const changes = new EventTarget();
 
-/** @returns {[deed: Deed, subject: string, right: boolean][]} */
+/** @returns {[activity: Activity, subject: string, right: boolean][]} */
 const results = () => load(RESULTS);
 
-/** Undefined if it has not been tried. @param {Deed} deed @param {string} subject */
-export const resultOf = (deed, subject) => results().find(([a, b]) => a === deed && b === subject)?.[2];
+/** Undefined if it has not been tried. @param {Activity} activity @param {string} subject */
+export const resultOf = (activity, subject) =>
+  results().find(([a, b]) => a === activity && b === subject)?.[2];
 
-/** Only the first result for a subject counts. @param {Deed} deed @param {string} subject */
-export function record(deed, subject, right = true) {
-  if (resultOf(deed, subject) !== undefined) return;
-  save(RESULTS, [...results(), [deed, subject, right]].slice(-RESULTS_KEPT));
+/** Only the first result for a subject counts. @param {Activity} activity @param {string} subject */
+export function record(activity, subject, right = true) {
+  if (resultOf(activity, subject) !== undefined) return;
+  save(RESULTS, [...results(), [activity, subject, right]].slice(-RESULTS_KEPT));
   changes.dispatchEvent(new Event("change"));
 }
 
@@ -80,18 +81,18 @@ function restore() {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** @param {string} deed @param {string} title */
-function line(deed, title) {
-  const own = results().filter(([other]) => other === deed);
-  const right = count(own.filter(([, , won]) => won).length);
-  return html`<dt>${title}</dt><dd class="number">${deed === "guess" && own.length ? `${right} of ${count(own.length)}` : right}</dd>`;
+/** @param {string} activity @param {string} title */
+function line(activity, title) {
+  const own = results().filter(([other]) => other === activity);
+  const right = count(own.filter(([, , correct]) => correct).length);
+  return html`<dt>${title}</dt><dd class="number">${activity === "guess" && own.length ? `${right} of ${count(own.length)}` : right}</dd>`;
 }
 
 /** @param {HTMLElement} host */
 export function mountProgress(host) {
   const menu = createMenu(host, { name: "Your progress", quiet: true });
-  /** The menu stays open, to show what happened and the way back. @param {() => void} action */
-  const staying = (action) => (/** @type {Event} */ event) => {
+  /** The menu stays open, to show the result and the Undo button. @param {() => void} action */
+  const keepingOpen = (action) => (/** @type {Event} */ event) => {
     event.stopPropagation();
     action();
   };
@@ -102,10 +103,10 @@ export function mountProgress(host) {
   const draw = () =>
     menu.draw(
       html`${icon("check")} <span class="word">Progress</span>`,
-      html`<dl class="tallies">${Object.entries(DEEDS).map(([deed, title]) => line(deed, title))}</dl>
+      html`<dl class="tallies">${Object.entries(ACTIVITIES).map(([activity, title]) => line(activity, title))}</dl>
         <hr />
-        <button type="button" class="menu-item" @click=${staying(clear)}>Clear my progress<small>It is kept only in this browser</small></button>
-        ${cleared.size ? html`<button type="button" class="menu-item" @click=${staying(undo)}>Undo clearing<small>Possible until you leave this page</small></button>` : nothing}`,
+        <button type="button" class="menu-item" @click=${keepingOpen(clear)}>Clear my progress<small>It is kept only in this browser</small></button>
+        ${cleared.size ? html`<button type="button" class="menu-item" @click=${keepingOpen(undo)}>Undo clearing<small>Possible until you leave this page</small></button>` : nothing}`,
     );
   changes.addEventListener("change", draw);
   draw();

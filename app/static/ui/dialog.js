@@ -1,6 +1,7 @@
 // A modal dialog with a title and a close button. It leaves the page when it closes.
 
 import { html, render } from "lit-html";
+import { div } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 /**
@@ -10,7 +11,7 @@ import { icon } from "treestep/ui/icons";
  */
 export function openDialog(host, { title, width, onClose }) {
   const element = host.appendChild(document.createElement("dialog"));
-  const body = Object.assign(document.createElement("div"), { className: "dialog-body" });
+  const body = div("dialog-body");
   const close = () => element.close();
   element.ariaLabel = title;
   if (width) element.style.setProperty("--dialog-width", width);

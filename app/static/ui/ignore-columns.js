@@ -6,7 +6,7 @@ import { plural } from "treestep/core/format";
 /** @param {Explorer} explorer @param {string[]} names */
 export function leaveOut({ state, act }, names) {
   const { ignore = [], categorical = [], numeric = [] } = state.link.settings;
-  // Naming a column's type brings it back, so these lose theirs.
+  // Setting a column's type would bring it back, so that setting is removed too.
   const kept = (/** @type {string} */ name) => !names.includes(name);
   return act.changeSettings({
     categorical: categorical.filter(kept),
@@ -18,7 +18,7 @@ export function leaveOut({ state, act }, names) {
 /** @param {Explorer} explorer */
 export const growOnAll = ({ act }) => act.changeSettings({ ignore: [] });
 
-/** The button beside a summary that points out columns which are the target in other words. @param {Explorer} explorer */
+/** The button that leaves out columns which leak the target. It is shown beside the summary. @param {Explorer} explorer */
 export function leakOffer(explorer) {
   const { scene, step } = explorer.state;
   const { leaks } = scene.table;

@@ -1,4 +1,4 @@
-// Finding one's way in an ensemble: the tree that a step adds, and going into a tree and out again.
+// An ensemble's members: which one a step adds, and opening and leaving one.
 
 import { html, nothing } from "lit-html";
 import { count } from "treestep/core/format";
@@ -7,16 +7,16 @@ import { icon } from "treestep/ui/icons";
 
 export const OUT_OF_BAG = 3;
 
-/** For a view that is shown only while there is one. @param {Scene} scene */
+/** For views that are shown only for an ensemble. @param {Scene} scene */
 export const ensembleOf = (scene) => /** @type {SceneEnsemble} */ (scene.ensemble);
 
-/** How many trees count at a step, which is also the newest one's number. @param {Scene} scene @param {number} index */
+/** The number of trees at a step, which is also the newest one's number. @param {Scene} scene @param {number} index */
 export const treesAt = (scene, index) => Math.min(index + 1, ensembleOf(scene).members.length);
 
 /** @param {State} state */
 export const newest = ({ scene, index }) => ensembleOf(scene).members[treesAt(scene, index) - 1];
 
-/** Null until it has arrived. @param {State} state */
+/** The reply of `api/stage` for this step. Null until it has arrived. @param {State} state */
 export const stageOf = ({ scene, detail }) => (scene.ensemble ? /** @type {Stage | null} */ (detail) : null);
 
 /** @param {Scene} scene */
@@ -39,7 +39,7 @@ export function canOpen({ source, state }, number) {
   return Boolean(number ? scene : scene?.ensemble);
 }
 
-/** The control that was pressed goes with its panel, so the keys need another home. @param {Explorer} explorer @param {Link} link @param {number} step */
+/** Opens a link and focuses the explorer, since the pressed control disappears with its panel. @param {Explorer} explorer @param {Link} link @param {number} step */
 async function go({ act, root }, link, step) {
   const opened = await act.open(link, { step });
   if (opened) root.focus({ preventScroll: true });
@@ -88,7 +88,7 @@ export function leaveMember(explorer) {
   void go(explorer, whole, Number.parseInt(link.view.from, 10) || scene.member.number);
 }
 
-/** Says which tree is open, and leads out of it. @param {Explorer} explorer */
+/** Shows which tree is open, as a button that returns to the ensemble. @param {Explorer} explorer */
 export function memberBadge(explorer) {
   const { member } = explorer.state.scene;
   if (!member) return nothing;

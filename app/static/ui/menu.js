@@ -21,7 +21,7 @@ function place(popover, button) {
 }
 
 /** @param {HTMLElement} popover @param {KeyboardEvent} event */
-function walkItems(popover, event) {
+function onArrowKey(popover, event) {
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!move || !(event.target instanceof Element) || event.target.matches("input, select, textarea")) return;
   const items = [...popover.querySelectorAll(".menu-item")].filter((item) => item.checkVisibility());
@@ -57,7 +57,7 @@ export function createMenu(host, { name, quiet = false, onOpen }) {
   });
   for (const element of [button, popover]) {
     element.addEventListener("keydown", (event) => {
-      if (popover.matches(":popover-open")) walkItems(popover, /** @type {KeyboardEvent} */ (event));
+      if (popover.matches(":popover-open")) onArrowKey(popover, /** @type {KeyboardEvent} */ (event));
     });
   }
   return {

@@ -6,7 +6,7 @@ import { parseSplit } from "treestep/core/link";
 
 const { criteria } = config.settingRules;
 
-/** `blank` is what an empty number means; `help` replaces a tip that is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
+/** `blank` is what an empty number means. `help` replaces the server's help, which is written for the command line. @type {Record<string, { label: string, choices?: Record<string, string>, blank?: string, help?: string }>} */
 export const LABELS = {
   algorithm: { label: "Algorithm", choices: { id3: "ID3", cart: "CART", c45: "C4.5" } },
   criterion: {
@@ -114,7 +114,7 @@ export const title = ({ settings }) =>
 /** The settings in a few words, after their title. @param {State} state */
 export function summary({ scene: { settings }, link }) {
   const byHand = link.settings.forced?.length;
-  const scoring = criteria[String(settings.criterion)].phrase;
+  const scoring = criteria[String(settings.criterion)].label;
   const boosts = settings.ensemble === "adaboost" || settings.ensemble === "gradient";
   return [
     settings.ensemble === "none" ? scoring : plural(Number(settings.trees), boosts ? "round" : "tree"),

@@ -61,7 +61,7 @@ function partner({ columns }, column) {
     .sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** A change of layout gives other columns, so what was said about the old ones goes. @param {Corrections} settings @param {string} name @param {string} value */
+/** A change of layout gives other columns, so the settings that name columns are dropped. @param {Corrections} settings @param {string} name @param {string} value */
 export function withForm(settings, name, value) {
   const dropped = LAYOUT_SETTINGS.includes(name) ? [...ROLE_SETTINGS, ...TYPE_SETTINGS, "task"] : [];
   return changed(settings, {

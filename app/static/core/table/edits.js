@@ -26,7 +26,7 @@ function sessionOf(explorer) {
 }
 
 /** @param {Explorer} explorer @param {() => Promise<boolean>} work */
-function inTurn(explorer, work) {
+function enqueue(explorer, work) {
   const session = sessionOf(explorer);
   const done = session.queue.then(work, work);
   session.queue = done;
@@ -38,14 +38,19 @@ function inTurn(explorer, work) {
  * @param {Source} source @param {Link} link @param {Watch} watch
  * @returns {Promise<{ link: Link, parent: Parent, dropped: string }>}
  */
-async function fitted(source, link, watch, dropped = "") {
+async function acceptedLink(source, link, watch, dropped = "") {
   try {
     const [parent] = await Promise.all(["parent", "scene"].map((name) => source.get(link, name, {}, watch)));
     return { link, parent, dropped };
   } catch (error) {
     const next = error instanceof ApiError && repairedLink(link, error);
     if (!next) throw error;
-    return fitted(source, next, watch, dropped || ` A setting was dropped. ${inMenuWords(error.message)}`);
+    return acceptedLink(
+      source,
+      next,
+      watch,
+      dropped || ` A setting was dropped. ${inMenuWords(error.message)}`,
+    );
   }
 }
 
@@ -57,7 +62,7 @@ async function fitted(source, link, watch, dropped = "") {
 async function moveTo(explorer, table, names) {
   const { source, act, state: before } = explorer;
   const wanted = { ...renamedLink(before.link, names), table };
-  const found = await act.attempt((watch) => fitted(source, wanted, watch));
+  const found = await act.attempt((watch) => acceptedLink(source, wanted, watch));
   if (!found || explorer.state.link.table !== before.link.table) return null;
   if (!(await act.open(found.link, { step: (scene) => matchingStep(before, scene) }))) return null;
   const { name, rows } = explorer.state.scene.table;
@@ -76,7 +81,7 @@ async function moveTo(explorer, table, names) {
 export function applyEdit(explorer, edits, tell = explorer.act.say) {
   const session = sessionOf(explorer);
   const { numbering } = session;
-  return inTurn(explorer, async () => {
+  return enqueue(explorer, async () => {
     if (session.numbering !== numbering && edits.some(({ op }) => op !== "add")) return false;
     const { link } = explorer.state;
     const made = await explorer.act.attempt((watch) =>
@@ -109,7 +114,7 @@ export const canUndo = (explorer) => explorer.source.live && Boolean(explorer.ne
 
 /** @param {Explorer} explorer @param {Tell} [tell] */
 export function undo(explorer, tell = explorer.act.say) {
-  return inTurn(explorer, async () => {
+  return enqueue(explorer, async () => {
     const { link } = explorer.state;
     /** @type {Parent | undefined} */
     const parent = await explorer.act.attempt((watch) => explorer.source.get(link, "parent", {}, watch));
@@ -127,7 +132,7 @@ export function undo(explorer, tell = explorer.act.say) {
 
 /** @param {Explorer} explorer @param {Tell} [tell] */
 export function redo(explorer, tell = explorer.act.say) {
-  return inTurn(explorer, async () => {
+  return enqueue(explorer, async () => {
     const session = sessionOf(explorer);
     const last = session.undone.at(-1);
     if (last?.from !== explorer.state.link.table) return false;

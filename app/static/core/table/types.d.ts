@@ -48,7 +48,7 @@ interface Inspection {
   target_evident: boolean;
   /** The one of `notes` that names the runners-up. */
   target_note: string | null;
-  /** Features that are the target in other words, and the one of `notes` about each. */
+  /** Features that leak the target, and the one of `notes` about each. */
   leaks: string[];
   leak_notes: string[];
   /** Set-aside columns that mark rows train or test. */

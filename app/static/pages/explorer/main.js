@@ -4,7 +4,7 @@ import { config } from "treestep/core/config";
 import { parseLink } from "treestep/core/link";
 import { liveSource } from "treestep/core/source";
 import { bindAddress } from "treestep/explorer/address";
-import { carryTo } from "treestep/pages/header-links";
+import { keepTableInLink } from "treestep/pages/header-links";
 import { openPage } from "treestep/pages/page";
 
 const firstTable = config.firstExample;
@@ -19,5 +19,5 @@ const explorer = await openPage({
 });
 if (explorer) {
   bindAddress(explorer, firstTable, explorer.linkOnShow);
-  carryTo(explorer, "practice");
+  keepTableInLink(explorer, "practice");
 }

@@ -4,6 +4,7 @@ import { html, live, nothing, render, svg } from "lit-html";
 import { count, percent } from "treestep/core/format";
 import { swatch } from "treestep/core/palette";
 import { chartFrame, polyline } from "treestep/drawing/chart/frame";
+import { findAll } from "treestep/ui/dom";
 import { maths } from "treestep/ui/maths";
 import { watchSize } from "treestep/ui/size";
 
@@ -70,7 +71,7 @@ function readings({ most }, mix, shows) {
   return MEASURES.map(reading);
 }
 
-/** @param {HTMLElement} figure @param {HTMLElement} section @returns {Exhibit} */
+/** @param {HTMLElement} figure @param {HTMLElement} section @returns {LessonFigure} */
 export function embedBag(figure, section) {
   /** @type {Bag} */
   const bag = JSON.parse(figure.querySelector("script")?.textContent ?? "");
@@ -110,7 +111,7 @@ export function embedBag(figure, section) {
         <p class="visually-hidden" role="status">${mix.words}: entropy ${mix.entropy.shown}, Gini ${mix.gini.shown}</p>`,
       body,
     );
-    for (const cue of /** @type {NodeListOf<HTMLElement>} */ (section.querySelectorAll("a.cue"))) {
+    for (const cue of findAll(section, "a.cue")) {
       cue.ariaCurrent = cue.dataset.mix === counts.join() ? "true" : null;
     }
   }

@@ -3,13 +3,10 @@
 import { config } from "treestep/core/config";
 import { changed, linkQuery, parseLink, treeQuery } from "treestep/core/link";
 import { liveSource } from "treestep/core/source";
+import { CARD_ROWS } from "treestep/explorer/cards";
 import { createExplorer } from "treestep/explorer/explorer";
+import { find } from "treestep/ui/dom";
 
-/** @type {CardName[][]} */
-const CARDS = [
-  ["tree", "space"],
-  ["candidates", "curve", "working"],
-];
 const source = liveSource();
 
 /** @param {string} row Such as "trees+tree space". @param {CardName[]} cards */
@@ -18,7 +15,7 @@ const cardsOf = (row, cards) =>
 
 /** The explorer's own panels, in the cards that a layout such as "tree space / curve" gives them. @param {string} layout */
 function panelsOf(layout) {
-  const places = layout.split(" / ").flatMap((ids, row) => cardsOf(ids, CARDS[row]));
+  const places = layout.split(" / ").flatMap((ids, row) => cardsOf(ids, CARD_ROWS[row]));
   return Promise.all(
     places.map(async ({ id, card }) => {
       /** @type {Panel} */
@@ -32,7 +29,7 @@ function panelsOf(layout) {
 const linkOf = (cue) => parseLink(cue.search, "");
 
 /** @param {HTMLAnchorElement} cue @returns {Cue} */
-const wishesOf = (cue) => JSON.parse(cue.dataset.cue ?? "");
+const cueOptions = (cue) => JSON.parse(cue.dataset.cue ?? "");
 
 /** @param {Explorer} explorer @param {NonNullable<Cue["cut"]>} cut */
 async function tryCut({ state, act }, { column, threshold }) {
@@ -46,16 +43,16 @@ async function tryCut({ state, act }, { column, threshold }) {
 
 /** Whether the explorer shows what a cue speaks of. @param {State} state @param {HTMLAnchorElement} cue */
 function isAt({ link, trying, trial, probe }, cue) {
-  const [there, { cut, probe: row }] = [linkOf(cue), wishesOf(cue)];
+  const [there, { cut, probe: row }] = [linkOf(cue), cueOptions(cue)];
   if (there.step !== link.step || treeQuery(there) !== treeQuery(link)) return false;
   if (row) return JSON.stringify(row) === JSON.stringify(probe);
   return cut ? trying && trial?.question.threshold === cut.threshold : !trying;
 }
 
-/** @param {HTMLElement} figure @param {HTMLElement} section @returns {Promise<Exhibit | null>} */
+/** @param {HTMLElement} figure @param {HTMLElement} section @returns {Promise<LessonFigure | null>} */
 export async function embedExplorer(figure, section) {
   const { link = "", panels = "" } = figure.dataset;
-  const root = /** @type {HTMLElement} */ (figure.querySelector(".explorer"));
+  const root = find(figure, ".explorer");
   // One finger scrolls the page. The tree and the plot take only pinches.
   root.addEventListener("touchstart", (event) => event.touches.length === 1 && event.stopPropagation(), {
     capture: true,
@@ -72,8 +69,8 @@ export async function embedExplorer(figure, section) {
   function follow(state) {
     const shown = /** @type {Explorer} */ (explorer).linkOnShow();
     const view = changed(shown.view, { enlarged: "", tabs: panels.split(/[ /+]+/).join() });
-    const way = /** @type {HTMLAnchorElement} */ (figure.querySelector("figcaption a"));
-    way.href = `${config.root}?${linkQuery({ ...shown, view })}`;
+    const openLink = /** @type {HTMLAnchorElement} */ (figure.querySelector("figcaption a"));
+    openLink.href = `${config.root}?${linkQuery({ ...shown, view })}`;
     for (const cue of /** @type {NodeListOf<HTMLAnchorElement>} */ (section.querySelectorAll("a.cue"))) {
       cue.ariaCurrent = isAt(state, cue) ? "true" : null;
     }
@@ -84,7 +81,7 @@ export async function embedExplorer(figure, section) {
   return {
     async show(cue) {
       const { act, state } = explorer;
-      const [there, { tab, probe, cut }] = [linkOf(cue), wishesOf(cue)];
+      const [there, { tab, probe, cut }] = [linkOf(cue), cueOptions(cue)];
       const view = { ...state.link.view, ...(tab && { tabs: tab }), member: "", enlarged: "", ...there.view };
       if (!(await act.open({ ...there, view: changed({}, view) }))) return;
       act.setProbe(probe ?? null);

@@ -1,10 +1,11 @@
-// A lesson's page. Each section has at most one picture, which the cues in its prose move.
+// A lesson's page. Each section has at most one figure. Links in its text, called cues, move that figure.
 
 import { embedBag } from "treestep/pages/learn/bag";
 import { embedExplorer } from "treestep/pages/learn/embedded";
 import { markFinished } from "treestep/pages/learn/progress";
-import { finishProse, within } from "treestep/pages/learn/prose";
+import { finishProse } from "treestep/pages/learn/prose";
 import { bindQuestions } from "treestep/pages/learn/questions";
+import { find, findAll } from "treestep/ui/dom";
 
 /**
  * Bring the picture into view. Where it is not beside the prose, it moves to just under the cue.
@@ -24,9 +25,9 @@ function bringTo(figure, cue) {
 /** @param {HTMLElement} figure */
 function bindFigure(figure) {
   const section = /** @type {HTMLElement} */ (figure.closest("section"));
-  /** @type {Exhibit | Promise<Exhibit | null> | undefined} */
-  let exhibit = figure.matches(".bag") ? embedBag(figure, section) : undefined;
-  const start = () => (exhibit ??= embedExplorer(figure, section));
+  /** @type {LessonFigure | Promise<LessonFigure | null> | undefined} */
+  let view = figure.matches(".bag") ? embedBag(figure, section) : undefined;
+  const start = () => (view ??= embedExplorer(figure, section));
   // An explorer is built a screen before it is reached.
   new IntersectionObserver((seen) => seen.some((entry) => entry.isIntersecting) && start(), {
     rootMargin: "100% 0px",
@@ -41,10 +42,10 @@ function bindFigure(figure) {
   });
 }
 
-const [page] = within(document, "main");
+const page = find(document, "main");
 finishProse(page);
 bindQuestions(page, page.dataset.lesson ?? "");
-within(page, "figure").forEach(bindFigure);
+findAll(page, "figure").forEach(bindFigure);
 markFinished((item, finished) => {
-  within(item, "a")[0].ariaDescription = finished ? "Finished" : null;
+  find(item, "a").ariaDescription = finished ? "Finished" : null;
 });

@@ -1,6 +1,7 @@
 // Lessons keep their progress with Practice's, and one menu shows and clears both.
 
 import { changes, mountProgress, resultOf } from "treestep/pages/progress";
+import { find, findAll } from "treestep/ui/dom";
 
 /**
  * Keep each lesson in a list up to date.
@@ -8,15 +9,13 @@ import { changes, mountProgress, resultOf } from "treestep/pages/progress";
  */
 export function markFinished(show) {
   function update() {
-    for (const item of /** @type {NodeListOf<HTMLElement>} */ (
-      document.querySelectorAll("li[data-lesson]")
-    )) {
+    for (const item of findAll(document, "li[data-lesson]")) {
       const finished = resultOf("lesson", item.dataset.lesson ?? "") ?? false;
       item.classList.toggle("finished", finished);
       show(item, finished);
     }
   }
-  mountProgress(/** @type {HTMLElement} */ (document.querySelector(".learn-progress")));
+  mountProgress(find(document, ".learn-progress"));
   changes.addEventListener("change", update);
   // The browser's Back may bring the page back as it was.
   addEventListener("pageshow", update);

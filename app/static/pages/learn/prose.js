@@ -3,11 +3,7 @@
 import katex from "katex";
 import { render } from "lit-html";
 import { swatch } from "treestep/core/palette";
-
-/** @param {ParentNode} parent @param {string} selector */
-export const within = (parent, selector) => [
-  .../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(selector)),
-];
+import { findAll } from "treestep/ui/dom";
 
 /** Whatever is too wide for the screen scrolls, so the keyboard has to reach it. */
 const widths = new ResizeObserver((entries) => {
@@ -18,26 +14,26 @@ const widths = new ResizeObserver((entries) => {
 });
 
 /** A line must not break inside "6 Pass" or "x ≤ 6". */
-const BOUND = /(?<=\d)\s+(?=[A-Z]|bits?\b)|\s(?=≤)|(?<=≤)\s/g;
+const NO_BREAK = /(?<=\d)\s+(?=[A-Z]|bits?\b)|\s(?=≤)|(?<=≤)\s/g;
 
 /** @param {ParentNode} parent */
-function bindWords(parent) {
+function insertNoBreakSpaces(parent) {
   const walker = document.createTreeWalker(parent, NodeFilter.SHOW_TEXT);
   for (let text = walker.nextNode(); text; text = walker.nextNode()) {
     if (text.parentElement?.closest("script, .excerpt, [data-tex]")) continue;
-    text.nodeValue = text.nodeValue?.replace(BOUND, "\u00a0") ?? "";
+    text.nodeValue = text.nodeValue?.replace(NO_BREAK, "\u00a0") ?? "";
   }
 }
 
 /** @param {ParentNode} parent */
 export function finishProse(parent) {
-  bindWords(parent);
-  for (const element of within(parent, "[data-tex]")) {
+  insertNoBreakSpaces(parent);
+  for (const element of findAll(parent, "[data-tex]")) {
     const displayMode = element.dataset.tex === "display";
     katex.render(element.textContent, element, { displayMode, fleqn: true, strict: "ignore" });
   }
-  for (const cell of within(parent, "[data-class]")) {
+  for (const cell of findAll(parent, "[data-class]")) {
     render(swatch(Number(cell.dataset.class)), cell, { renderBefore: cell.firstChild });
   }
-  for (const wide of within(parent, "[data-tex=display], .excerpt, .grid")) widths.observe(wide);
+  for (const wide of findAll(parent, "[data-tex=display], .excerpt, .grid")) widths.observe(wide);
 }

@@ -2,27 +2,28 @@
 
 import { html, nothing, render } from "lit-html";
 import { request } from "treestep/core/request";
-import { finishProse, within } from "treestep/pages/learn/prose";
+import { finishProse } from "treestep/pages/learn/prose";
 import { changes, record, resultOf } from "treestep/pages/progress";
+import { find, findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
-const LEADS = { right: "Right.", wrong: "Not quite.", rough: "Nearly.", unreadable: "" };
+const VERDICTS = { right: "Right.", wrong: "Not quite.", rough: "Nearly.", unreadable: "" };
 const UNMARKED = "The server is not answering, so this could not be marked. Try again in a moment.";
 
 /** @param {HTMLFormElement} form @param {LessonMark} mark */
 function showVerdict(form, { status, reason, text }) {
-  const box = /** @type {HTMLElement} */ (form.querySelector(".verdict"));
+  const box = find(form, ".verdict");
   const why =
     reason === null ? null : document.importNode(form.querySelectorAll("template")[reason].content, true);
   if (why) finishProse(why);
   box.dataset.status = status;
-  const lead = html`<b>${status === "right" ? icon("check") : nothing}${LEADS[status]}</b>`;
+  const lead = html`<b>${status === "right" ? icon("check") : nothing}${VERDICTS[status]}</b>`;
   render(html`${lead} ${text} ${why}`, box);
 }
 
 /** @param {HTMLFormElement} form @param {string} lesson @param {() => void} onRight */
 function bindQuestion(form, lesson, onRight) {
-  const [reveal] = within(form, ".reveal");
+  const [reveal] = findAll(form, ".reveal");
   let latest = 0;
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -41,12 +42,12 @@ function bindQuestion(form, lesson, onRight) {
   });
   reveal?.addEventListener("click", () => showVerdict(form, { status: "unreadable", reason: 0, text: "" }));
   // A verdict must not stand under an option that it is not about.
-  if (!reveal) form.addEventListener("change", () => render(nothing, within(form, ".verdict")[0]));
+  if (!reveal) form.addEventListener("change", () => render(nothing, find(form, ".verdict")));
 }
 
 /** @param {HTMLElement} page @param {string} lesson */
 export function bindQuestions(page, lesson) {
-  const forms = /** @type {HTMLFormElement[]} */ (within(page, "form.question"));
+  const forms = /** @type {HTMLFormElement[]} */ (findAll(page, "form.question"));
   const subject = (/** @type {HTMLElement} */ form) => `${lesson}/${form.dataset.question}`;
   const waiting = () => forms.filter((form) => !resultOf("answer", subject(form)));
 
@@ -58,7 +59,7 @@ export function bindQuestions(page, lesson) {
     const tally = left.length
       ? toGo
       : html`<b>${icon("check")} Lesson finished.</b> You answered every question.`;
-    render(tally, within(page, ".lesson-tally")[0]);
+    render(tally, find(page, ".lesson-tally"));
   }
 
   for (const form of forms) {

@@ -11,7 +11,7 @@ interface Cue {
 }
 
 /** A picture that a section's cues can move. */
-interface Exhibit {
+interface LessonFigure {
   show(cue: HTMLAnchorElement): void | Promise<void>;
 }
 

@@ -1,18 +1,19 @@
 // Build it yourself: the student decides each node, then sees the tree beside the greedy one.
 
 import { html, nothing } from "lit-html";
+import { pathName } from "treestep/core/forced";
 import { capital, plural, rich, score } from "treestep/core/format";
 import { changed, treeQuery } from "treestep/core/link";
-import { Asker } from "treestep/pages/practice/asking";
-import { pathName, placeOf, scoredNodes } from "treestep/pages/practice/nodes";
+import * as decisions from "treestep/pages/practice/decisions";
+import { nodeTitle, scoredNodes } from "treestep/pages/practice/nodes";
 import { Picker } from "treestep/pages/practice/picker";
-import * as plan from "treestep/pages/practice/plan";
+import { LatestRequest } from "treestep/pages/practice/requests";
 import { record } from "treestep/pages/progress";
 
-/** The same for every tree that can be built on one table with one set of rules. @param {Link} link */
-const groundOf = (link) => treeQuery({ ...link, settings: changed(link.settings, { forced: [] }) });
+/** The link's query without choices by hand: the same for every tree built on one table with one set of settings. @param {Link} link */
+const baseQuery = (link) => treeQuery({ ...link, settings: changed(link.settings, { forced: [] }) });
 
-/** @param {AgainstGreedy} compared */
+/** @param {GreedyComparison} compared */
 const comparison = ({ text, figures, departures }) =>
   html`<p class="lead" role="status">${rich(text)}</p>
     <table class="data">
@@ -25,33 +26,33 @@ const comparison = ({ text, figures, departures }) =>
     ${departures.length ? html`<h3>Where you parted</h3><ul>${departures.map((line) => html`<li>${rich(line)}</li>`)}</ul>` : nothing}`;
 
 /** @implements {Coach} */
-class Building {
+class BuildCoach {
   /** The links before each decision, for Undo. @type {Link[]} */
   #earlier = [];
   /** @type {{ scene: Scene, index: number, auto: string } | null} */
-  #settled = null;
+  #synced = null;
 
   /** @param {Explorer} explorer @param {() => void} redraw */
   constructor(explorer, redraw) {
     this.explorer = explorer;
-    /** @type {Asker<Guessed>} */
-    this.asker = new Asker(redraw);
+    /** @type {LatestRequest<GuessResult>} */
+    this.latest = new LatestRequest(redraw);
     this.picker = new Picker(explorer, () => this.#preview());
   }
 
   /** @param {State} state */
-  settle({ scene, link, index }) {
-    const [before, { act }] = [this.#settled, this.explorer];
-    const replanned = before?.scene !== scene || before.auto !== link.view.auto;
-    if (!replanned && before.index === index) return;
-    this.#settled = { scene, index, auto: link.view.auto };
-    this.#earlier = this.#earlier.filter((earlier) => groundOf(earlier) === groundOf(link));
+  sync({ scene, link, index }) {
+    const [before, { act }] = [this.#synced, this.explorer];
+    const treeChanged = before?.scene !== scene || before.auto !== link.view.auto;
+    if (!treeChanged && before.index === index) return;
+    this.#synced = { scene, index, auto: link.view.auto };
+    this.#earlier = this.#earlier.filter((earlier) => baseQuery(earlier) === baseQuery(link));
     this.picker.clear();
-    this.asker.forget();
-    const frontier = plan.frontier(scene, link);
+    this.latest.forget();
+    const nextOpenStep = decisions.nextOpenStep(scene, link);
     const revisiting =
-      !replanned && index < frontier && scoredNodes(scene).some(({ opened }) => opened === index);
-    if (index !== frontier && !revisiting) return act.goTo(frontier);
+      !treeChanged && index < nextOpenStep && scoredNodes(scene).some(({ opened }) => opened === index);
+    if (index !== nextOpenStep && !revisiting) return act.goTo(nextOpenStep);
     if (index < scene.steps.length - 1) return;
     if (link.settings.forced) record("build", treeQuery(link));
     act.openPanel("tree");
@@ -61,10 +62,10 @@ class Building {
   pickNode(id) {
     const { state, act } = this.explorer;
     const { scene, link } = state;
-    // A node that pruning made stands for the one that was grown in its place.
+    // For a node that pruning made, use the node that it replaced.
     let node = scene.nodes[id];
     while (node.replaces !== null) node = scene.nodes[node.replaces];
-    if (node.opened > plan.frontier(scene, link))
+    if (node.opened > decisions.nextOpenStep(scene, link))
       act.say("Nodes are decided in turn, and that one comes later.");
     else if (scoredNodes(scene).includes(node)) act.goTo(node.opened);
     else act.say(`There is nothing to decide at that leaf: ${node.stop}.`);
@@ -75,16 +76,16 @@ class Building {
 
   async #preview() {
     const { source, state, act } = this.explorer;
-    const tried = await this.asker.ask(source.get(state.link, "practice/guess", this.picker.params), {
+    const tried = await this.latest.ask(source.get(state.link, "practice/guess", this.picker.params), {
       again: () => this.#preview(),
     });
-    if (!this.asker.busy) act.trySplit(tried?.trial.question.column ?? null, tried?.trial);
+    if (!this.latest.busy) act.trySplit(tried?.trial.question.column ?? null, tried?.trial);
     return tried?.trial;
   }
 
   /** @param {Link} link */
   #open(link) {
-    return this.explorer.act.open(link, { step: (scene) => plan.frontier(scene, link) + 1 });
+    return this.explorer.act.open(link, { step: (scene) => decisions.nextOpenStep(scene, link) + 1 });
   }
 
   /** @param {Link} link */
@@ -96,7 +97,7 @@ class Building {
   #undo() {
     const { link } = this.explorer.state;
     const earlier = this.#earlier.pop();
-    const wanted = earlier ? plan.withPlanOf(link, earlier) : plan.undone(link);
+    const wanted = earlier ? decisions.withDecisionsOf(link, earlier) : decisions.undone(link);
     if (wanted) this.#open(wanted);
   }
 
@@ -105,8 +106,8 @@ class Building {
     event.preventDefault();
     const { state } = this.explorer;
     // A threshold that was typed a moment ago may not have been tried yet.
-    const trial = this.asker.busy ? await this.#preview() : state.trial;
-    if (trial) this.#decide(plan.decided(state.link, path, trial.forced));
+    const trial = this.latest.busy ? await this.#preview() : state.trial;
+    if (trial) this.#decide(decisions.decided(state.link, path, trial.forced));
   }
 
   /** @param {State} state */
@@ -116,9 +117,9 @@ class Building {
 
   /** @param {Link} link */
   #history(link) {
-    const untouched = !plan.undone(link);
+    const untouched = !decisions.undone(link);
     return html`<button type="button" data-once aria-disabled=${untouched && !this.#earlier.length} @click=${() => this.#undo()}>Undo</button>
-      <button type="button" data-once aria-disabled=${untouched} @click=${() => untouched || this.#decide(plan.reopened(link, "root"))}>Start again</button>`;
+      <button type="button" data-once aria-disabled=${untouched} @click=${() => untouched || this.#decide(decisions.reopened(link, "root"))}>Start again</button>`;
   }
 
   /** @type {SceneTrial | null} */
@@ -126,27 +127,27 @@ class Building {
 
   /** @param {State} state */
   #deciding({ scene, link, node, trial, index }) {
-    if (trial && trial !== this.#shown && trial !== this.asker.reply?.trial)
+    if (trial && trial !== this.#shown && trial !== this.latest.reply?.trial)
       this.picker.adopt(trial.question);
     this.#shown = trial;
-    const [path, frontier] = [pathName(scene, node), plan.frontier(scene, link)];
+    const [path, nextOpenStep] = [pathName(scene, node), decisions.nextOpenStep(scene, link)];
     const decide = (/** @type {Link} */ next) => () => this.#decide(next);
-    const goOn = () => this.explorer.act.goTo(frontier);
+    const goOn = () => this.explorer.act.goTo(nextOpenStep);
     return html`<form class="card" @submit=${(/** @type {Event} */ event) => this.#split(event, path)}>
       <div class="coach-body">
-        <p class="eyebrow"><bdi>${placeOf(scene, node)}</bdi></p>
+        <p class="eyebrow"><bdi>${nodeTitle(scene, node)}</bdi></p>
         <h2>Split these ${plural(node.samples, "row")}, or stop here?</h2>
-        ${index < frontier ? html`<p class="notice">This node is decided. A new choice replaces all that lies below it. <button type="button" class="plain" data-once @click=${goOn}>Leave it as it is</button></p>` : nothing}
-        ${this.picker.view("Split on")}${this.asker.notice}
+        ${index < nextOpenStep ? html`<p class="notice">This node is decided. A new choice replaces all that lies below it. <button type="button" class="plain" data-once @click=${goOn}>Leave it as it is</button></p>` : nothing}
+        ${this.picker.view("Split on")}${this.latest.notice}
         <p role="status" class="muted">${trial ? html`${capital(scene.words.score)}: <b>${score(trial.score)}</b> (<bdi>${trial.label}</bdi>)` : "Pick a column to see what it would do."}</p>
         <div class="chips">
           <button class="primary" data-once aria-disabled=${!trial}>Split here</button>
-          <button type="button" data-once @click=${decide(plan.decided(link, path, `${path}:leaf`))}>Make a leaf</button>
+          <button type="button" data-once @click=${decide(decisions.decided(link, path, `${path}:leaf`))}>Make a leaf</button>
         </div>
         <h3>Or let the algorithm finish</h3>
         <div class="chips">
-          ${node.parent === null ? nothing : html`<button type="button" data-once @click=${decide(plan.handedOver(link, path))}>This branch</button>`}
-          <button type="button" data-once @click=${decide(node.parent === null ? plan.handedOver(link, path) : plan.completed(link))}>The whole tree</button>
+          ${node.parent === null ? nothing : html`<button type="button" data-once @click=${decide(decisions.leftToAlgorithm(link, path))}>This branch</button>`}
+          <button type="button" data-once @click=${decide(node.parent === null ? decisions.leftToAlgorithm(link, path) : decisions.completed(link))}>The whole tree</button>
         </div>
       </div>
       <div class="coach-foot">${this.#history(link)}</div>
@@ -155,7 +156,7 @@ class Building {
 
   /** @param {State} state */
   #finished({ link, scene }) {
-    /** @type {AgainstGreedy | undefined} */
+    /** @type {GreedyComparison | undefined} */
     const compared = this.explorer.need("practice/greedy");
     const own = link.settings.forced;
     const why = scoredNodes(scene).length
@@ -183,5 +184,5 @@ export default {
     "rows",
     ...(step.kind === "summary" ? ["greedy"] : ["curve", "working"]),
   ],
-  start: (explorer, redraw) => new Building(explorer, redraw),
+  start: (explorer, redraw) => new BuildCoach(explorer, redraw),
 };

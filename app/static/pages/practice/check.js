@@ -1,16 +1,18 @@
 // Check my working: the student fills in a split's figures, and the server marks each one.
 
 import { html, keyed, nothing } from "lit-html";
+import { pathName } from "treestep/core/forced";
 import { plural } from "treestep/core/format";
 import { parseSplit, treeQuery } from "treestep/core/link";
 import { criterionOf } from "treestep/core/settings/rules";
-import { Asker } from "treestep/pages/practice/asking";
 import { remark } from "treestep/pages/practice/marks";
-import { pathName, placeOf, scoredNodes } from "treestep/pages/practice/nodes";
+import { nodeTitle, scoredNodes } from "treestep/pages/practice/nodes";
 import { marksHost } from "treestep/pages/practice/panels";
-import { Picker, typedIn } from "treestep/pages/practice/picker";
+import { Picker } from "treestep/pages/practice/picker";
+import { LatestRequest } from "treestep/pages/practice/requests";
 import { namedCells, remarks, sheetForm } from "treestep/pages/practice/worksheet";
 import { draftOf, keepDraft, record, resultOf } from "treestep/pages/progress";
+import { inputValue } from "treestep/ui/dom";
 
 const MOST_NODES_LISTED = 200;
 
@@ -44,7 +46,7 @@ function startingSplit(scene, node, named = "") {
 }
 
 /** @implements {Coach} */
-class Checking {
+class CheckCoach {
   /** @type {SceneNode | undefined} */
   #node;
   /** The tree and the node, as progress names them. */
@@ -61,15 +63,15 @@ class Checking {
   constructor(explorer, redraw) {
     this.explorer = explorer;
     this.redraw = redraw;
-    /** @type {Asker<Worksheet>} */
-    this.sheet = new Asker(redraw);
-    /** @type {Asker<Mark & { answer: string }>} */
-    this.choice = new Asker(redraw);
+    /** @type {LatestRequest<Worksheet>} */
+    this.sheet = new LatestRequest(redraw);
+    /** @type {LatestRequest<Mark & { answer: string }>} */
+    this.choice = new LatestRequest(redraw);
     this.picker = new Picker(explorer, () => this.#open());
   }
 
   /** @param {State} state */
-  settle({ scene, link, index }) {
+  sync({ scene, link, index }) {
     const nodes = scoredNodes(scene);
     const node = nodes.find(({ opened }) => opened === index) ?? nodes[0];
     if (node && node.opened !== index) return this.explorer.act.goTo(node.opened);
@@ -84,20 +86,20 @@ class Checking {
   /** @param {number} column @param {string} cut */
   drawCut = (column, cut) => this.picker.pick(column, cut);
 
-  /** The node's own cells serve every split. @param {SheetCell} cell */
+  /** The key of a cell's typed text. The node's own cells are shared by all its splits. @param {SheetCell} cell */
   #keyOf({ id }) {
     return id.startsWith("node.") ? id : `${this.sheet.reply?.trial.forced} ${id}`;
   }
 
-  /** @type {import("treestep/pages/practice/worksheet").Paper} */
-  #paper = {
+  /** @type {import("treestep/pages/practice/worksheet").AnswerSheet} */
+  #answerSheet = {
     read: (cell) => this.#typed[this.#keyOf(cell)] ?? "",
     write: (cell, text) => {
       this.#typed[this.#keyOf(cell)] = text;
       keepDraft(this.#subject, this.#typed);
       this.redraw();
     },
-    mark: (cell) => (this.#marked?.[cell.id] === this.#paper.read(cell) ? cell.mark : null),
+    mark: (cell) => (this.#marked?.[cell.id] === this.#answerSheet.read(cell) ? cell.mark : null),
   };
 
   get #cells() {
@@ -106,15 +108,15 @@ class Checking {
 
   get #solved() {
     const cells = this.#cells;
-    const right = (/** @type {SheetCell} */ cell) => this.#paper.mark(cell)?.status === "right";
-    return cells.every((cell, at) => right(cell) || (!this.#paper.read(cell) && at < cells.length - 1));
+    const right = (/** @type {SheetCell} */ cell) => this.#answerSheet.mark(cell)?.status === "right";
+    return cells.every((cell, at) => right(cell) || (!this.#answerSheet.read(cell) && at < cells.length - 1));
   }
 
-  /** @param {Record<string, string>} answers @param {import("treestep/pages/practice/asking").Asking} asking */
-  #ask(answers, asking) {
+  /** @param {Record<string, string>} answers @param {import("treestep/pages/practice/requests").RetryOptions} retry */
+  #ask(answers, retry) {
     const { source, state } = this.explorer;
     const params = { ...this.picker.params, answers: JSON.stringify(answers) };
-    return this.sheet.ask(source.get(state.link, "practice/check", params), asking);
+    return this.sheet.ask(source.get(state.link, "practice/check", params), retry);
   }
 
   async #open() {
@@ -132,7 +134,9 @@ class Checking {
   async #check() {
     if (this.sheet.busy) return;
     if (!this.sheet.reply) return this.#open();
-    const filled = this.#cells.map((cell) => [cell.id, this.#paper.read(cell)]).filter(([, text]) => text);
+    const filled = this.#cells
+      .map((cell) => [cell.id, this.#answerSheet.read(cell)])
+      .filter(([, text]) => text);
     const answers = Object.fromEntries(filled);
     if (!(await this.#ask(answers, { again: () => this.#check(), keep: true }))) return;
     [this.#marked, this.#hinted] = [answers, ""];
@@ -143,7 +147,7 @@ class Checking {
   #hint() {
     const cells = this.#cells;
     const from = cells.findIndex(({ id }) => id === this.#hinted) + 1;
-    const empty = [...cells.slice(from), ...cells].find((cell) => !this.#paper.read(cell));
+    const empty = [...cells.slice(from), ...cells].find((cell) => !this.#answerSheet.read(cell));
     this.#hinted = empty?.id ?? "";
     this.#showMarks();
   }
@@ -155,15 +159,15 @@ class Checking {
 
   marks() {
     const [sheet, marked, cells] = [this.sheet.reply, this.#marked, this.#cells];
-    const current = marked && cells.every((cell) => this.#paper.read(cell) === (marked[cell.id] ?? ""));
-    const said = sheet && remarks(sheet, this.#paper, this.#hinted);
+    const current = marked && cells.every((cell) => this.#answerSheet.read(cell) === (marked[cell.id] ?? ""));
+    const said = sheet && remarks(sheet, this.#answerSheet, this.#hinted);
     const opening = html`<p class="muted">Press <b>Check</b> to have each figure marked. A step that follows from an earlier slip still gets credit.</p>`;
     return html`${current ? tally(cells, this.#solved) : said ? nothing : opening}${said}`;
   }
 
   #fillCounts() {
     for (const cell of this.#cells) {
-      if (cell.kind === "count" && !this.#paper.read(cell)) this.#paper.write(cell, cell.answer);
+      if (cell.kind === "count" && !this.#answerSheet.read(cell)) this.#answerSheet.write(cell, cell.answer);
     }
   }
 
@@ -194,7 +198,7 @@ class Checking {
       <div class="coach-body">
         <div class="titled"><h2>Work out a split</h2>${this.#nodeList(scene)}</div>
         ${this.picker.view("Column", done)}${sheet ? nothing : this.sheet.notice}
-        ${sheet ? sheetForm(sheet, scene, this.#paper) : nothing}
+        ${sheet ? sheetForm(sheet, scene, this.#answerSheet) : nothing}
         <p class="muted small">Fill in as many cells as you like. Fractions, decimal commas and rounding are fine.
           <button type="button" class="plain" @click=${() => this.#fillCounts()}>Count the rows for me</button></p>
         ${this.#choosing(state)}
@@ -218,8 +222,8 @@ class Checking {
   #nodeList(scene) {
     const nodes = scoredNodes(scene).filter((node, at) => at < MOST_NODES_LISTED || node === this.#node);
     if (nodes.length < 2) return nothing;
-    return html`<select aria-label="Node" @change=${(/** @type {Event} */ event) => this.explorer.act.goTo(Number(typedIn(event)))}>
-      ${nodes.map((node) => html`<option value=${node.opened} .selected=${node === this.#node}>${placeOf(scene, node)}</option>`)}
+    return html`<select aria-label="Node" @change=${(/** @type {Event} */ event) => this.explorer.act.goTo(Number(inputValue(event)))}>
+      ${nodes.map((node) => html`<option value=${node.opened} .selected=${node === this.#node}>${nodeTitle(scene, node)}</option>`)}
     </select>`;
   }
 
@@ -230,7 +234,7 @@ class Checking {
     const mark = this.choice.reply;
     const name = scene.features[this.#chosen ?? 0].name;
     return html`<label class="titled last">Which column would you split on?
-        <select @change=${(/** @type {Event} */ event) => this.#choose(Number(typedIn(event)))}>
+        <select @change=${(/** @type {Event} */ event) => this.#choose(Number(inputValue(event)))}>
           <option disabled .selected=${this.#chosen === null}>Choose</option>
           ${columns.map((column) => html`<option value=${column} .selected=${column === this.#chosen}>${scene.features[column].name}</option>`)}
         </select>
@@ -244,8 +248,8 @@ class Checking {
 export default {
   id: "check",
   title: "Check my working",
-  followsWork: true,
+  keepsTable: true,
   // The tree's nodes show their counts and impurity, which are the answers.
   panels: ({ concealed }) => ["space", "rows", "marks", ...(concealed ? [] : ["working"])],
-  start: (explorer, redraw) => new Checking(explorer, redraw),
+  start: (explorer, redraw) => new CheckCoach(explorer, redraw),
 };

@@ -10,22 +10,22 @@ import { pixelIn } from "treestep/ui/size";
 const LEAST_STROKE = 12;
 const SIDES = /** @type {const} */ (["left", "top", "width", "height"]);
 
-/** The straight cut that a stroke stands for, if it is long enough. @param {Hit} from @param {[number, number]} to */
-function cutOf({ plotted: { projection, area }, x, y }, [toX, toY]) {
+/** The straight cut that a drag draws, if it is long enough. @param {Hit} from @param {[number, number]} to */
+function cutFromStroke({ plotted: { projection, area }, x, y }, [toX, toY]) {
   const [across, down] = [Math.abs(toX - x), Math.abs(toY - y)];
   if (Math.max(across, down) < LEAST_STROKE) return null;
-  const upright = down >= across || projection.y.column === TARGET;
-  const pixel = upright ? (x + toX) / 2 : (y + toY) / 2;
-  const [axis, scale] = upright ? [projection.x, area.x] : [projection.y, area.y];
-  const line = upright ? { ...area, left: pixel, width: 0 } : { ...area, top: pixel, height: 0 };
+  const vertical = down >= across || projection.y.column === TARGET;
+  const pixel = vertical ? (x + toX) / 2 : (y + toY) / 2;
+  const [axis, scale] = vertical ? [projection.x, area.x] : [projection.y, area.y];
+  const line = vertical ? { ...area, left: pixel, width: 0 } : { ...area, top: pixel, height: 0 };
   return { column: axis.column, cut: axis.categories ? "" : String(valueAt(axis, scale, pixel)), line };
 }
 
 /**
  * @param {{ elements: { container: HTMLElement }, plot: import("treestep/panels/space/plot").Plot }} view The feature space.
- * @param {() => Coach["drawCut"]} taker Who takes a cut now, if anyone does.
+ * @param {() => Coach["drawCut"]} onCut Who takes a cut now, if anyone does.
  */
-export function listenForCuts({ elements: { container }, plot }, taker) {
+export function listenForCuts({ elements: { container }, plot }, onCut) {
   const guide = Object.assign(document.createElement("div"), { className: "drawn-cut", hidden: true });
   container.append(guide);
   /** @type {Hit | null} */
@@ -37,7 +37,7 @@ export function listenForCuts({ elements: { container }, plot }, taker) {
     "pointerdown",
     (event) => {
       drawn = false;
-      pressed = taker() && !event.button ? hitTest(container, plot.plotted, event) : null;
+      pressed = onCut() && !event.button ? hitTest(container, plot.plotted, event) : null;
       if (!pressed) return;
       // Without the mouse events that would follow, Plotly does not start to zoom.
       event.preventDefault();
@@ -46,14 +46,14 @@ export function listenForCuts({ elements: { container }, plot }, taker) {
     capture,
   );
   container.addEventListener("pointermove", (event) => {
-    const line = pressed && cutOf(pressed, pixelIn(container, event))?.line;
+    const line = pressed && cutFromStroke(pressed, pixelIn(container, event))?.line;
     guide.hidden = !line;
     if (line) for (const side of SIDES) guide.style[side] = `${line[side]}px`;
   });
   container.addEventListener("pointerup", (event) => {
-    const made = pressed && cutOf(pressed, pixelIn(container, event));
+    const made = pressed && cutFromStroke(pressed, pixelIn(container, event));
     drawn = Boolean(made);
-    if (made) taker()?.(made.column, made.cut);
+    if (made) onCut()?.(made.column, made.cut);
   });
   container.addEventListener("lostpointercapture", () => {
     pressed = null;

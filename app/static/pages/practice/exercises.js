@@ -2,10 +2,10 @@
 
 import { html, keyed, live, nothing } from "lit-html";
 import { request, requestFile } from "treestep/core/request";
-import { Asker, offered, practiseOn } from "treestep/pages/practice/asking";
 import { STATUSES } from "treestep/pages/practice/marks";
-import { typedIn } from "treestep/pages/practice/picker";
+import { LatestRequest, practiceConfig, practiseOn } from "treestep/pages/practice/requests";
 import { draftOf, keepDraft, record, resultOf } from "treestep/pages/progress";
+import { inputValue } from "treestep/ui/dom";
 import { openInTab, saveBlob } from "treestep/ui/download";
 
 const CLASS_SIZE = "30";
@@ -22,8 +22,8 @@ const rowsOf = ({ header, rows }) =>
   </table></div>`;
 
 /** @implements {Coach} */
-class Exercising {
-  #order = { seed: "", property: "" };
+class ExerciseCoach {
+  #spec = { seed: "", property: "" };
   #variants = CLASS_SIZE;
   /** By task. @type {Record<string, string>} */
   #typed = {};
@@ -34,52 +34,52 @@ class Exercising {
   constructor(explorer, redraw) {
     this.explorer = explorer;
     this.redraw = redraw;
-    /** @type {Asker<Exercise>} */
-    this.asker = new Asker(redraw);
-    /** @type {Asker<boolean>} */
-    this.leaving = new Asker(redraw);
-    /** @type {Asker<void>} */
-    this.download = new Asker(redraw);
+    /** @type {LatestRequest<Exercise>} */
+    this.latest = new LatestRequest(redraw);
+    /** @type {LatestRequest<boolean>} */
+    this.handover = new LatestRequest(redraw);
+    /** @type {LatestRequest<void>} */
+    this.download = new LatestRequest(redraw);
   }
 
   get #subject() {
-    return `${this.#order.property} ${this.#order.seed}`;
+    return `${this.#spec.property} ${this.#spec.seed}`;
   }
 
   /** @param {State} state */
-  settle({ link: { view } }) {
-    const [first] = Object.keys(offered.properties);
+  sync({ link: { view } }) {
+    const [first] = Object.keys(practiceConfig.properties);
     const { seed, property = first } = view;
     if (!seed) return this.explorer.act.changeView({ seed: anySeed() });
-    if (seed === this.#order.seed && property === this.#order.property) return;
-    this.#order = { seed, property };
+    if (seed === this.#spec.seed && property === this.#spec.property) return;
+    this.#spec = { seed, property };
     [this.#typed, this.#marked] = [draftOf(this.#subject), {}];
     this.#open();
   }
 
   #open() {
-    this.leaving.forget();
-    this.asker.ask(request("exercise", this.#order), { again: () => this.#open() });
+    this.handover.forget();
+    this.latest.ask(request("exercise", this.#spec), { again: () => this.#open() });
   }
 
   get started() {
-    return Boolean(this.asker.reply) && Object.values(this.#typed).some(Boolean);
+    return Boolean(this.latest.reply) && Object.values(this.#typed).some(Boolean);
   }
 
   /** @param {string} mode */
-  carryTo(mode) {
-    const exercise = this.asker.reply;
+  continueIn(mode) {
+    const exercise = this.latest.reply;
     if (!exercise) return;
-    const opening = practiseOn(this.explorer, `${exercise.title} ${this.#order.seed}`, exercise, mode);
-    this.leaving.ask(opening, { again: () => this.carryTo(mode) });
+    const opening = practiseOn(this.explorer, `${exercise.title} ${this.#spec.seed}`, exercise, mode);
+    this.handover.ask(opening, { again: () => this.continueIn(mode) });
   }
 
   async #check() {
     // Until a new exercise has come, the one on show is another seed's.
-    if (this.asker.busy) return;
+    if (this.latest.busy) return;
     const answers = { ...this.#typed };
-    const marking = request("exercise", { ...this.#order, answers: JSON.stringify(answers) });
-    const marked = await this.asker.ask(marking, { again: () => this.#check(), keep: true });
+    const marking = request("exercise", { ...this.#spec, answers: JSON.stringify(answers) });
+    const marked = await this.latest.ask(marking, { again: () => this.#check(), keep: true });
     if (!marked) return;
     this.#marked = answers;
     if (marked.tasks.every(({ right }) => right)) record("exercise", this.#subject);
@@ -91,7 +91,7 @@ class Exercising {
     const typed = this.#typed[at] ?? "";
     const status = right === null || this.#marked[at] !== typed ? null : right ? "right" : "wrong";
     const write = (/** @type {Event} */ event) => {
-      this.#typed[at] = typedIn(event);
+      this.#typed[at] = inputValue(event);
       keepDraft(this.#subject, this.#typed);
       this.redraw();
     };
@@ -114,18 +114,18 @@ class Exercising {
         <div class="exercise">${rowsOf(table)}${keyed(this.#subject, html`<ol>${tasks.map((task, at) => this.#task(task, at))}</ol>`)}</div>
       </div>
       <div class="coach-foot">
-        ${this.asker.notice}${this.leaving.notice}
-        <button type="button" data-once title="Open this table in Check my working" @click=${() => this.carryTo("check")}>Work on it, with hints</button>
+        ${this.latest.notice}${this.handover.notice}
+        <button type="button" data-once title="Open this table in Check my working" @click=${() => this.continueIn("check")}>Work on it, with hints</button>
         <button class="primary" data-once>Check</button>
       </div>`;
   }
 
   #forClass() {
     const count = Number(this.#variants);
-    const valid = Number.isInteger(count) && count >= 1 && count <= offered.most.variants;
-    const params = { ...this.#order, variants: this.#variants };
+    const valid = Number.isInteger(count) && count >= 1 && count <= practiceConfig.most.variants;
+    const params = { ...this.#spec, variants: this.#variants };
     const resize = (/** @type {Event} */ event) => {
-      this.#variants = typedIn(event);
+      this.#variants = inputValue(event);
       this.redraw();
     };
     /** @param {string} label @param {() => Promise<void>} get */
@@ -140,27 +140,27 @@ class Exercising {
       ${button("Download all", saveAll)}</div>`;
     return html`<h3>For a class</h3>
       <label class="field">Students, a table each
-        <input type="number" min="1" max=${offered.most.variants} .value=${live(this.#variants)} @input=${resize} /></label>
-      ${this.download.notice}${valid ? links : html`<p class="notice warn">Give a whole number from 1 to ${offered.most.variants}.</p>`}
+        <input type="number" min="1" max=${practiceConfig.most.variants} .value=${live(this.#variants)} @input=${resize} /></label>
+      ${this.download.notice}${valid ? links : html`<p class="notice warn">Give a whole number from 1 to ${practiceConfig.most.variants}.</p>`}
       <p class="muted small">The download has the tables as CSV, and the sheets and worked keys as HTML, LaTeX and Markdown. Only the keys show the seed.</p>`;
   }
 
   view() {
     const { act } = this.explorer;
-    const { reply, notice } = this.asker;
+    const { reply, notice } = this.latest;
     const choice = (/** @type {string} */ property) =>
-      html`<button type="button" class="menu-item" aria-pressed=${property === this.#order.property}
-        @click=${() => act.changeView({ property })}>${offered.properties[property].title}<small>${offered.properties[property].about}</small></button>`;
+      html`<button type="button" class="menu-item" aria-pressed=${property === this.#spec.property}
+        @click=${() => act.changeView({ property })}>${practiceConfig.properties[property].title}<small>${practiceConfig.properties[property].about}</small></button>`;
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       this.#check();
     };
     return html`<section class="card"><div class="coach-body">
         <h2>What should the table show?</h2>
-        <div class="properties">${Object.keys(offered.properties).map(choice)}</div>
+        <div class="properties">${Object.keys(practiceConfig.properties).map(choice)}</div>
         <div class="sentence-form">
-          <label>Seed <input inputmode="numeric" autocomplete="off" .value=${this.#order.seed}
-            @change=${(/** @type {Event} */ event) => act.changeView({ seed: typedIn(event).trim() })} /></label>
+          <label>Seed <input inputmode="numeric" autocomplete="off" .value=${this.#spec.seed}
+            @change=${(/** @type {Event} */ event) => act.changeView({ seed: inputValue(event).trim() })} /></label>
           <button type="button" data-once @click=${() => act.changeView({ seed: anySeed() })}>New table</button>
         </div>
         ${reply ? this.#forClass() : notice}
@@ -174,5 +174,5 @@ export default {
   id: "exercises",
   title: "Exercises",
   panels: () => [],
-  start: (explorer, redraw) => new Exercising(explorer, redraw),
+  start: (explorer, redraw) => new ExerciseCoach(explorer, redraw),
 };

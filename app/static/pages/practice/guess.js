@@ -1,12 +1,13 @@
 // Guess first: each split stays hidden until the student has picked a column or drawn a cut.
 
 import { html, nothing } from "lit-html";
+import { pathName } from "treestep/core/forced";
 import { capital, plural, rich, score } from "treestep/core/format";
 import { treeQuery } from "treestep/core/link";
 import { classMix } from "treestep/drawing/split-lists";
-import { Asker } from "treestep/pages/practice/asking";
-import { byHand, pathName, placeOf, scoredNodes } from "treestep/pages/practice/nodes";
+import { byHand, nodeTitle, scoredNodes } from "treestep/pages/practice/nodes";
 import { Picker } from "treestep/pages/practice/picker";
+import { LatestRequest } from "treestep/pages/practice/requests";
 import { keepRun, record, runOf } from "treestep/pages/progress";
 import { icon } from "treestep/ui/icons";
 
@@ -18,7 +19,7 @@ function roundsOf({ scene, link }) {
     .sort((a, b) => a.decided - b.decided);
 }
 
-/** @param {Guessed} guessed @param {Scene} scene */
+/** @param {GuessResult} guessed @param {Scene} scene */
 function outcome({ right, text, trial, name, best }, scene) {
   const most = Math.max(best.score, trial.score);
   /** @param {string} who @param {string} split @param {number} value */
@@ -33,7 +34,7 @@ function outcome({ right, text, trial, name, best }, scene) {
 }
 
 /** @implements {Coach} */
-class Guessing {
+class GuessCoach {
   /** @type {SceneNode[]} */
   #rounds = [];
   /** @type {Scene | null} */
@@ -44,13 +45,13 @@ class Guessing {
   /** @param {Explorer} explorer @param {() => void} redraw */
   constructor(explorer, redraw) {
     this.explorer = explorer;
-    /** @type {Asker<Guessed>} */
-    this.asker = new Asker(redraw);
+    /** @type {LatestRequest<GuessResult>} */
+    this.latest = new LatestRequest(redraw);
     this.picker = new Picker(explorer, () => this.#preview());
   }
 
   /** @param {State} state */
-  settle(state) {
+  sync(state) {
     const { scene, index } = state;
     const { act } = this.explorer;
     const fresh = scene !== this.#scene;
@@ -62,7 +63,7 @@ class Guessing {
     if (node !== this.#node || fresh) {
       this.#node = node;
       this.picker.clear();
-      this.asker.forget();
+      this.latest.forget();
       act.conceal(Boolean(node));
     }
   }
@@ -76,7 +77,7 @@ class Guessing {
     keepRun(treeQuery(this.explorer.state.link), run);
   }
 
-  /** The split that the run goes on with. A finished run starts again, unless its result was on show. @param {boolean} atEnd */
+  /** The next split to guess. A finished run starts again, unless its result was on show. @param {boolean} atEnd */
   #resume(atEnd) {
     const run = this.#run;
     const next = this.#rounds.find(({ id }) => !(id in run));
@@ -91,14 +92,14 @@ class Guessing {
   /** @param {() => unknown} again */
   #ask(again) {
     const { source, state } = this.explorer;
-    return this.asker.ask(source.get(state.link, "practice/guess", this.picker.params), { again });
+    return this.latest.ask(source.get(state.link, "practice/guess", this.picker.params), { again });
   }
 
-  /** Show how the rows would part, unless that would give the column's best cut away. */
+  /** Show how the rows would split, unless that would give the column's best threshold away. */
   async #preview() {
     const guessed = await this.#ask(() => this.#preview());
     const { state, act } = this.explorer;
-    if (!state.concealed || this.asker.busy) return;
+    if (!state.concealed || this.latest.busy) return;
     const question = guessed?.trial.question;
     const only = question?.kind === "categories" || question?.groups.flat().length === 2;
     act.trySplit(question && (only || this.picker.cut) ? question.column : null, guessed?.trial);
@@ -121,7 +122,7 @@ class Guessing {
     if (!node) return this.#ending(state);
     const at = this.#rounds.indexOf(node);
     const next = this.#rounds[at + 1];
-    const guessed = concealed ? null : this.asker.reply;
+    const guessed = concealed ? null : this.latest.reply;
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (concealed) this.#reveal();
@@ -129,7 +130,7 @@ class Guessing {
     };
     return html`<form class="card" @submit=${submit}>
       <div class="coach-body" tabindex=${concealed ? nothing : 0} role="group" aria-label="This split">
-        <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${placeOf(scene, node)}</bdi></p>
+        <p class="eyebrow">Split ${at + 1} of ${this.#rounds.length} · <bdi>${nodeTitle(scene, node)}</bdi></p>
         <h2>Which question best splits these ${plural(node.samples, "row")}?</h2>
         ${concealed ? this.#question(scene, node) : nothing}
         <div role="status">${guessed ? outcome(guessed, scene) : nothing}</div>
@@ -147,7 +148,7 @@ class Guessing {
   #question(scene, node) {
     const { features, words, classes } = scene;
     const numbers = features.some(({ categories }) => !categories);
-    return html`${this.picker.view("Your guess")}${this.asker.notice}
+    return html`${this.picker.view("Your guess")}${this.latest.notice}
       <p class="muted">Pick a column${numbers ? ", or drag a line across the feature space to draw the cut itself" : nothing}.
         Then <b>Reveal</b> sets your question beside the best.</p>
       <h3>What to look for</h3>
@@ -190,5 +191,5 @@ export default {
     ...["tree", "space", "rows"],
     ...(concealed || step.kind === "summary" ? [] : ["candidates", "working"]),
   ],
-  start: (explorer, redraw) => new Guessing(explorer, redraw),
+  start: (explorer, redraw) => new GuessCoach(explorer, redraw),
 };

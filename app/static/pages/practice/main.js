@@ -6,11 +6,11 @@ import { linkQuery, parseLink } from "treestep/core/link";
 import { liveSource } from "treestep/core/source";
 import { bindAddress } from "treestep/explorer/address";
 import { createExplorer } from "treestep/explorer/explorer";
-import { carryTo } from "treestep/pages/header-links";
+import { keepTableInLink } from "treestep/pages/header-links";
 import build from "treestep/pages/practice/build";
 import check from "treestep/pages/practice/check";
+import diagnose from "treestep/pages/practice/diagnose";
 import exercises from "treestep/pages/practice/exercises";
-import got from "treestep/pages/practice/got";
 import guess from "treestep/pages/practice/guess";
 import { oneTree } from "treestep/pages/practice/one-tree";
 import { marksHost, practicePanels, startingTab } from "treestep/pages/practice/panels";
@@ -19,11 +19,10 @@ import { changes, mountProgress } from "treestep/pages/progress";
 import open from "treestep/tools/open/tool";
 import settings from "treestep/tools/settings/tool";
 import table from "treestep/tools/table/tool";
+import { find } from "treestep/ui/dom";
 
-const KINDS = [guess, build, check, quick, got, exercises];
+const KINDS = [guess, build, check, quick, diagnose, exercises];
 
-const part = (/** @type {string} */ selector) =>
-  /** @type {HTMLElement} */ (document.querySelector(selector));
 const kindOf = (/** @type {Link} */ link) => KINDS.find(({ id }) => id === link.view.mode);
 
 const given = parseLink(location.search, config.firstExample);
@@ -32,7 +31,7 @@ let kind = kindOf(given) ?? guess;
 let coach;
 let queued = false;
 
-const explorer = await createExplorer(part(".explorer"), {
+const explorer = await createExplorer(find(document, ".explorer"), {
   source: liveSource(),
   link: oneTree(given),
   panels: practicePanels(
@@ -40,7 +39,7 @@ const explorer = await createExplorer(part(".explorer"), {
     () => coach,
   ),
   tools: [table, open, settings],
-  toolbar: part(".toolbar"),
+  toolbar: find(document, ".toolbar"),
   // The coach decides what comes next, so the player's keys go nowhere.
   keys: document.createElement("div"),
   fallback: config.firstExample,
@@ -55,7 +54,7 @@ function kindLink({ state, act }, each) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (each === kind) return;
-    if (each.followsWork && coach?.started) return coach.carryTo?.(each.id);
+    if (each.keepsTable && coach?.started) return coach.continueIn?.(each.id);
     history.pushState(null, "");
     act.changeView({ mode: each.id });
   }
@@ -69,9 +68,9 @@ function redraw() {
     queued = false;
     render(
       KINDS.map((each) => kindLink(explorer, each)),
-      part(".practice-kinds nav"),
+      find(document, ".practice-kinds nav"),
     );
-    const host = part(".coach");
+    const host = find(document, ".coach");
     const focused = host.contains(document.activeElement);
     render(keyed(coach, coach?.view(explorer.state)), host);
     // The control that was pressed may be gone, and the keyboard must not be sent back to the top of the page.
@@ -84,8 +83,8 @@ function redraw() {
 function begin(explorer) {
   const { state, act, root } = explorer;
   const alone = kind.panels(state).length === 0;
-  part(".practice").dataset.kind = kind.id;
-  root.hidden = part(".toolbar").hidden = alone;
+  find(document, ".practice").dataset.kind = kind.id;
+  root.hidden = find(document, ".toolbar").hidden = alone;
   document.title = `${kind.title} · Practice · treestep`;
   coach = kind.start(explorer, redraw);
   act.trySplit(null);
@@ -103,7 +102,7 @@ function follow(explorer) {
     kind = asked;
     begin(explorer);
   }
-  coach?.settle?.(explorer.state);
+  coach?.sync?.(explorer.state);
 }
 
 if (explorer) {
@@ -113,7 +112,7 @@ if (explorer) {
   });
   follow(explorer);
   bindAddress(explorer, config.firstExample);
-  carryTo(explorer, "");
+  keepTableInLink(explorer, "");
   changes.addEventListener("change", redraw);
-  mountProgress(part(".practice-progress"));
+  mountProgress(find(document, ".practice-progress"));
 }

@@ -1,6 +1,5 @@
 // The nodes at which there is something to decide.
 
-import { pathOf } from "treestep/core/timeline";
 import { conditions } from "treestep/panels/space/caption";
 
 /** @type {WeakMap<Scene, SceneNode[]>} */
@@ -17,11 +16,8 @@ export function scoredNodes(scene) {
   return nodes;
 }
 
-/** As `forced` names it: `root.0.1`. @param {Scene} scene @param {SceneNode} node */
-export const pathName = (scene, { id }) => ["root", ...pathOf(scene, id)].join(".");
-
 /** @param {Scene} scene @param {SceneNode} node */
-export const placeOf = (scene, node) => conditions(scene, node).join(" and ") || "The whole table";
+export const nodeTitle = (scene, node) => conditions(scene, node).join(" and ") || "The whole table";
 
 /** The paths of the nodes that were decided by hand. @param {Link} link */
 export const byHand = ({ settings }) => new Set(settings.forced?.map((choice) => choice.split(":", 1)[0]));

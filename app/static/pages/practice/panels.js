@@ -1,4 +1,4 @@
-// The explorer's own panels as Practice shows them: to look at, with the coach in charge of every change.
+// The explorer's panels as Practice shows them: read-only, since the coach makes every change.
 
 import { listenForCuts } from "treestep/pages/practice/cutting";
 import greedy from "treestep/pages/practice/greedy";

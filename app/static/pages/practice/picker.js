@@ -3,6 +3,7 @@
 import { html, live, nothing } from "lit-html";
 import { cell } from "treestep/core/format";
 import { chooseColumns } from "treestep/drawing/axes";
+import { inputValue } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 const MOST_BUTTONS = 12;
@@ -21,7 +22,7 @@ export class Picker {
     this.#onPick = onPick;
   }
 
-  /** What the API is asked with. */
+  /** The parameters for the API. */
   get params() {
     return { node: this.#explorer.state.step.node, column: this.column ?? 0, cut: this.cut || "best" };
   }
@@ -77,7 +78,7 @@ export class Picker {
 
   /** @param {SceneCandidate[]} offers @param {string} legend */
   #list(offers, legend) {
-    return html`<select aria-label=${legend} @change=${(/** @type {Event} */ event) => this.pick(Number(typedIn(event)))}>
+    return html`<select aria-label=${legend} @change=${(/** @type {Event} */ event) => this.pick(Number(inputValue(event)))}>
       <option disabled .selected=${this.column === null}>Choose a column</option>
       ${offers.map(({ column }) => html`<option value=${column} .selected=${column === this.column}>${this.#name(column)}</option>`)}
     </select>`;
@@ -92,8 +93,8 @@ export class Picker {
       return this.cut ? html`<p class="muted">Cut at ${cell(feature, Number(this.cut))}</p>` : nothing;
     return html`<label class="cut"><span><bdi>${feature.name}</bdi> ≤</span>
       <input aria-label="Threshold" placeholder="its best cut" autocomplete="off" .value=${live(this.cut)}
-        @input=${(/** @type {Event} */ event) => (this.cut = typedIn(event))}
-        @change=${(/** @type {Event} */ event) => this.pick(column, typedIn(event).trim())} />
+        @input=${(/** @type {Event} */ event) => (this.cut = inputValue(event))}
+        @change=${(/** @type {Event} */ event) => this.pick(column, inputValue(event).trim())} />
     </label>`;
   }
 
@@ -116,6 +117,3 @@ export class Picker {
     </div>`;
   }
 }
-
-/** What the control that raised an event holds. @param {Event} event */
-export const typedIn = ({ target }) => /** @type {HTMLInputElement} */ (target).value;

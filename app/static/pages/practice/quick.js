@@ -3,9 +3,9 @@
 import { html, live, nothing } from "lit-html";
 import { swatch } from "treestep/core/palette";
 import { request } from "treestep/core/request";
-import { Asker, offered, practiseOn } from "treestep/pages/practice/asking";
-import { typedIn } from "treestep/pages/practice/picker";
+import { LatestRequest, practiceConfig, practiseOn } from "treestep/pages/practice/requests";
 import { workingTemplate } from "treestep/panels/working/panel";
+import { inputValue } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 const EXAMPLE = "2 3;4 0;3 2";
@@ -17,13 +17,13 @@ const letter = (/** @type {number} */ at) => String.fromCharCode(65 + at);
 
 /** A link's counts, cut or padded to a grid that can be shown. @param {string} text */
 function gridOf(text) {
-  const lines = text.split(";", offered.most.branches).map((line) => line.trim().split(/\s+/));
-  const length = Math.min(Math.max(lines[0].length, 2), offered.most.classes);
+  const lines = text.split(";", practiceConfig.most.branches).map((line) => line.trim().split(/\s+/));
+  const length = Math.min(Math.max(lines[0].length, 2), practiceConfig.most.classes);
   return lines.map((line) => Array.from({ length }, (_, at) => line[at] ?? ""));
 }
 
 /** @implements {Coach} */
-class Quick {
+class QuickCoach {
   #timer = 0;
 
   /** @param {Explorer} explorer @param {() => void} redraw */
@@ -32,10 +32,10 @@ class Quick {
     this.explorer = explorer;
     this.grid = gridOf(view.counts ?? EXAMPLE);
     this.base = Object.hasOwn(BASES, view.base) ? view.base : "2";
-    /** @type {Asker<QuickCheck>} */
-    this.asker = new Asker(redraw);
-    /** @type {Asker<boolean>} */
-    this.leaving = new Asker(redraw);
+    /** @type {LatestRequest<QuickCheck>} */
+    this.latest = new LatestRequest(redraw);
+    /** @type {LatestRequest<boolean>} */
+    this.handover = new LatestRequest(redraw);
     this.#ask();
   }
 
@@ -49,8 +49,8 @@ class Quick {
   }
 
   #ask() {
-    this.leaving.forget();
-    this.asker.ask(this.#fetch(), { again: () => this.#ask() });
+    this.handover.forget();
+    this.latest.ask(this.#fetch(), { again: () => this.#ask() });
   }
 
   /** The criterion whose working is on show. @param {QuickCheck} checked */
@@ -64,13 +64,13 @@ class Quick {
   }
 
   /** The grid is worked out afresh, since the reply on show may be from before the last key. @param {string} mode */
-  carryTo(mode) {
+  continueIn(mode) {
     clearTimeout(this.#timer);
     const opening = this.#fetch().then((checked) => {
       const settings = { ...checked.settings, ...this.#chosen(checked).settings };
       return practiseOn(this.explorer, "Counts", { csv: checked.csv, settings }, mode);
     });
-    this.leaving.ask(opening, { again: () => this.carryTo(mode) });
+    this.handover.ask(opening, { again: () => this.continueIn(mode) });
   }
 
   /** @param {() => void} change */
@@ -103,11 +103,11 @@ class Quick {
       html`<td><span class="box"><input aria-label="Branch ${row + 1}, class ${letter(at)}" inputmode="decimal" placeholder="0"
         autocomplete="off" maxlength="20" .value=${live(line[at])}
         @focus=${(/** @type {Event} */ { target }) => /** @type {HTMLInputElement} */ (target).select()}
-        @input=${(/** @type {Event} */ event) => this.#edit(() => line.splice(at, 1, typedIn(event)))} /></span></td>`;
+        @input=${(/** @type {Event} */ event) => this.#edit(() => line.splice(at, 1, inputValue(event)))} /></span></td>`;
     return html`<div class="sideways"><table class="cells">
       <thead><tr><th scope="col">Class</th>${this.grid[0].map((_, at) => html`<th scope="col">${swatch(at)} ${letter(at)}</th>`)}</tr></thead>
       <tbody>${this.grid.map((line, row) => html`<tr><th scope="row">Branch ${row + 1}</th>${line.map((_, at) => box(line, row, at))}</tr>`)}</tbody>
-      <tfoot><tr><th scope="row">Before the split</th>${this.grid[0].map((_, at) => html`<td>${this.asker.reply?.totals[at] ?? "–"}</td>`)}</tr></tfoot>
+      <tfoot><tr><th scope="row">Before the split</th>${this.grid[0].map((_, at) => html`<td>${this.latest.reply?.totals[at] ?? "–"}</td>`)}</tr></tfoot>
     </table></div>`;
   }
 
@@ -129,7 +129,7 @@ class Quick {
   }
 
   view() {
-    const [branches, classes, checked] = [this.grid.length, this.grid[0].length, this.asker.reply];
+    const [branches, classes, checked] = [this.grid.length, this.grid[0].length, this.latest.reply];
     const base = (/** @type {string} */ id) =>
       html`<button type="button" aria-pressed=${id === this.base} @click=${() => this.#edit(() => (this.base = id))}>${BASES[id]}</button>`;
     const shown = checked && this.#chosen(checked);
@@ -137,15 +137,15 @@ class Quick {
         <h2>How many rows of each class go down each branch?</h2>
         ${this.#table()}
         <div class="chips">
-          ${this.#stepper("Branches", branches, 1, offered.most.branches, (count) => this.#resize(count, classes))}
-          ${this.#stepper("Classes", classes, 2, offered.most.classes, (count) => this.#resize(branches, count))}
+          ${this.#stepper("Branches", branches, 1, practiceConfig.most.branches, (count) => this.#resize(count, classes))}
+          ${this.#stepper("Classes", classes, 2, practiceConfig.most.classes, (count) => this.#resize(branches, count))}
         </div>
-        ${this.asker.notice}${checked ? this.#results(checked) : nothing}
+        ${this.latest.notice}${checked ? this.#results(checked) : nothing}
         <div class="titled">
           <div class="segmented" role="group" aria-label="Logarithm">${["2", "e", "10"].map(base)}</div>
-          ${checked && branches > 1 ? html`<button type="button" data-once @click=${() => this.carryTo("check")}>Mark my working</button>` : nothing}
+          ${checked && branches > 1 ? html`<button type="button" data-once @click=${() => this.continueIn("check")}>Mark my working</button>` : nothing}
         </div>
-        ${this.leaving.notice}
+        ${this.handover.notice}
       </div></section>
       <section class="card wide"><div class="coach-body" tabindex="0" role="group" aria-label="Working">
         ${shown ? html`<h2>${shown.name}, in full</h2><div class="in-order">${workingTemplate(shown.working)}</div>` : html`<p class="empty">The working appears here.</p>`}
@@ -158,5 +158,5 @@ export default {
   id: "quick",
   title: "Quick check",
   panels: () => [],
-  start: (explorer, redraw) => new Quick(explorer, redraw),
+  start: (explorer, redraw) => new QuickCoach(explorer, redraw),
 };

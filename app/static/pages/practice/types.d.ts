@@ -1,13 +1,13 @@
 // The Practice page, and what `api/practice/…` and `api/exercise` send it.
 
-/** One kind of practice: a coach beside some of the explorer's panels. */
+/** One kind of practice. Its coach is the card that asks the questions, beside some of the explorer's panels. */
 interface PracticeKind {
   id: string;
   title: string;
   /** The ids of the panels on show. With none, the coach has the page to itself. */
   panels(state: State): string[];
-  /** It is about figures that the student has worked out, so a table that they started on comes along. */
-  followsWork?: boolean;
+  /** Switching to this kind keeps the exercise or counts that the student has started on. */
+  keepsTable?: boolean;
   /** `redraw` asks for `view` to be shown again. */
   start(explorer: Explorer, redraw: () => void): Coach;
 }
@@ -17,11 +17,11 @@ interface Coach {
   /** What the Marks panel holds. */
   marks?(): unknown;
   /** Called at the start and whenever the link changes, to move to a step that suits the practice. */
-  settle?(state: State): void;
-  /** Whether the student has begun work on a table that is the coach's own, and not the link's. */
+  sync?(state: State): void;
+  /** Whether the student has started on a table that the coach made, such as an exercise. */
   started?: boolean;
   /** Start another kind of practice on that table. */
-  carryTo?(mode: string): void;
+  continueIn?(mode: string): void;
   /** A node was clicked, in the tree or in the feature space. */
   pickNode?(node: number): void;
   /** A cut was drawn in the feature space. It is empty on an axis of categories. */
@@ -33,7 +33,7 @@ interface PracticeConfig {
   most: { branches: number; classes: number; variants: number; seed: number };
 }
 
-interface Guessed {
+interface GuessResult {
   trial: SceneTrial;
   name: string;
   best: { name: string; score: number };
@@ -41,7 +41,7 @@ interface Guessed {
   text: Rich;
 }
 
-interface AgainstGreedy {
+interface GreedyComparison {
   text: Rich;
   figures: { name: string; yours: string; greedy: string }[];
   departures: Rich[];

@@ -4,6 +4,7 @@ import { html, render } from "lit-html";
 import { openBlank } from "treestep/tools/table/blank";
 import { openPreview } from "treestep/tools/table/preview";
 import { openDialog } from "treestep/ui/dialog";
+import { find } from "treestep/ui/dom";
 
 const TYPING = "input, textarea, [contenteditable]";
 
@@ -11,20 +12,20 @@ const TYPING = "input, textarea, [contenteditable]";
 const pastedFile = (text) => new File([text], "Pasted table");
 
 /** @param {Explorer} explorer @param {File} file */
-function take(explorer, file) {
+function preview(explorer, file) {
   for (const dialog of explorer.root.querySelectorAll("dialog")) dialog.close();
   openPreview(explorer, file);
 }
 
 /** @param {Explorer} explorer @param {HTMLInputElement} chooser */
-function offerWays(explorer, chooser) {
+function showOpenDialog(explorer, chooser) {
   const dialog = openDialog(explorer.root, { title: "Open a table" });
   dialog.element.classList.add("table-ways");
 
   /** @param {SubmitEvent} event */
   function readText(event) {
     event.preventDefault();
-    take(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
+    preview(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
   }
 
   function type() {
@@ -48,7 +49,7 @@ function offerWays(explorer, chooser) {
       </div>
     </form>
   `);
-  /** @type {HTMLElement} */ (dialog.body.querySelector(".primary")).focus();
+  find(dialog.body, ".primary").focus();
 }
 
 /** @param {Explorer} explorer @param {AbortSignal} signal */
@@ -62,7 +63,8 @@ function acceptDrops(explorer, signal) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     mark(event.type === "dragover");
-    if (event.type === "drop" && event.dataTransfer.files.length) take(explorer, event.dataTransfer.files[0]);
+    if (event.type === "drop" && event.dataTransfer.files.length)
+      preview(explorer, event.dataTransfer.files[0]);
   }
 
   page.addEventListener("dragover", onDrag, { signal });
@@ -81,7 +83,7 @@ function acceptPastes(explorer, signal) {
     const file = /[\r\n]/.test(text.trim()) ? pastedFile(text) : clipboardData.files[0];
     if (!file) return;
     event.preventDefault();
-    take(explorer, file);
+    preview(explorer, file);
   }
   explorer.root.ownerDocument.addEventListener("paste", onPaste, { signal });
 }
@@ -92,19 +94,19 @@ export default {
   order: 20,
   available: ({ source }) => source.live,
   mount(host, explorer) {
-    const life = new AbortController();
+    const lifetime = new AbortController();
     const chooser = Object.assign(document.createElement("input"), { type: "file", hidden: true });
     chooser.addEventListener("change", () => {
-      if (chooser.files?.length) take(explorer, chooser.files[0]);
-      // So that the same file can be chosen again after it is mended.
+      if (chooser.files?.length) preview(explorer, chooser.files[0]);
+      // So that the same file can be chosen again after it is fixed.
       chooser.value = "";
     });
     render(
-      html`<button type="button" @click=${() => offerWays(explorer, chooser)}>Open a table</button>${chooser}`,
+      html`<button type="button" @click=${() => showOpenDialog(explorer, chooser)}>Open a table</button>${chooser}`,
       host,
     );
-    acceptDrops(explorer, life.signal);
-    acceptPastes(explorer, life.signal);
-    return { draw() {}, destroy: () => life.abort() };
+    acceptDrops(explorer, lifetime.signal);
+    acceptPastes(explorer, lifetime.signal);
+    return { draw() {}, destroy: () => lifetime.abort() };
   },
 };

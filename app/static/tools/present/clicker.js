@@ -2,7 +2,7 @@
 
 import { stopPresenting } from "treestep/tools/present/bar";
 import { fillScreen } from "treestep/tools/present/screen";
-import { turn } from "treestep/tools/present/talk";
+import { pageTalk } from "treestep/tools/present/talk";
 
 /** These keep their own keys. While presenting, a panel's list or slider does not. */
 const MODAL = "dialog, [popover], textarea";
@@ -17,7 +17,7 @@ export function bindClicker(explorer, signal) {
     if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
     if (target.closest(present ? MODAL : `${MODAL}, .panel, select`)) return;
     const leaves = key === "Escape" && !trying && !enlarged && !document.querySelector(":popover-open");
-    if (key === "PageDown" || key === "PageUp") void turn(explorer, key === "PageDown" ? 1 : -1);
+    if (key === "PageDown" || key === "PageUp") void pageTalk(explorer, key === "PageDown" ? 1 : -1);
     else if (present && key === "F5") fillScreen();
     else if (present && leaves) stopPresenting(explorer);
     else return;

@@ -7,9 +7,10 @@ import { settingText } from "treestep/core/settings/labels";
 import { savedTalk, saveTalk, slideOf, slidesAt, talkFragment } from "treestep/tools/present/slides";
 import { lastStep, playing, slideLink, startTalk } from "treestep/tools/present/talk";
 import { openDialog } from "treestep/ui/dialog";
+import { find } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 import { addressOf } from "treestep/ui/share/addresses";
-import { reachNotice } from "treestep/ui/share/audience";
+import { localOnlyNotice } from "treestep/ui/share/audience";
 import { copyField } from "treestep/ui/share/copy-box";
 
 /** @import { Slide } from "treestep/tools/present/slides" */
@@ -43,7 +44,7 @@ const edit = (at, changes) =>
 
 /**
  * @param {Slide[]} slides @param {number} at
- * @param {{ change: (slides: Slide[]) => void, remove: (at: number, many: number) => void, play: (at: number) => void }} deeds
+ * @param {{ change: (slides: Slide[]) => void, remove: (at: number, many: number) => void, play: (at: number) => void }} handlers
  */
 function slideRow(slides, at, { change, remove, play }) {
   const slide = slides[at];
@@ -52,13 +53,11 @@ function slideRow(slides, at, { change, remove, play }) {
   function swap(to, name) {
     if (!slides[to]) return;
     change(slides.with(at, slides[to]).with(to, slide));
-    /** @type {HTMLElement} */ (
-      document.querySelector(`.slides [aria-label="${name}: link ${to + 1}"]`)
-    ).focus();
+    find(document, `.slides [aria-label="${name}: link ${to + 1}"]`).focus();
   }
-  /** @param {string} name @param {Parameters<typeof icon>[0]} picture @param {() => unknown} deed */
-  const tool = (name, picture, deed, possible = true) =>
-    html`<button type="button" class="quiet" data-once aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${deed}>${icon(picture)}</button>`;
+  /** @param {string} name @param {Parameters<typeof icon>[0]} picture @param {() => unknown} onClick */
+  const tool = (name, picture, onClick, possible = true) =>
+    html`<button type="button" class="quiet" data-once aria-label="${name}: link ${at + 1}" title=${name} aria-disabled=${!possible} @click=${onClick}>${icon(picture)}</button>`;
   /** @typedef {{ target: HTMLInputElement }} Typed */
   return html`<li>
     <input class="slide-title" aria-label="Title of link ${at + 1}" dir="auto" .value=${live(slide.title)}
@@ -123,7 +122,7 @@ export function openTalk(explorer) {
   }
 
   /** Someone else's talk is kept only on request. @param {Slide[]} slides */
-  function visitor(slides) {
+  function importButton(slides) {
     const shown = playing(explorer)?.slides ?? [];
     const known = new Set(slides.map(({ link }) => linkQuery(link)));
     const fresh = shown.filter(({ link }) => !known.has(linkQuery(link)));
@@ -143,12 +142,12 @@ export function openTalk(explorer) {
           <input name="links" required aria-label="A link to add" placeholder="or paste a link" autocomplete="off" />
           <button>Add</button>
         </form>
-        ${visitor(slides)}
+        ${importButton(slides)}
       </div>
       <p class="notice bad" role="alert" ?hidden=${!refusal}>${refusal}</p>
       ${
         slides.length
-          ? html`${copyField("The whole talk as one link", addressOf(slideLink(slides, 0, {})) + talkFragment(slides))}${reachNotice()}`
+          ? html`${copyField("The whole talk as one link", addressOf(slideLink(slides, 0, {})) + talkFragment(slides))}${localOnlyNotice()}`
           : nothing
       }
       <div class="actions">

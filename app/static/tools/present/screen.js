@@ -2,7 +2,7 @@
 
 /** How much each size magnifies, beyond what fills the screen. @type {Record<string, number>} */
 export const SIZES = { smaller: 0.82, usual: 1, larger: 1.2 };
-/** For each way to arrange the cards, the least room, before magnifying, in which they read well. */
+/** For each arrangement of the cards, the smallest unmagnified size at which they can be read. */
 const ROOM = {
   pair: { width: 750, height: 500 },
   "beside-rows": { width: 930, height: 500 },

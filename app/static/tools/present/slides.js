@@ -8,7 +8,7 @@ import { isOwnAddress } from "treestep/ui/share/addresses";
 /** `until` is the step after which Page Down goes on to the next slide. @typedef {{ link: Link, title: string, until: number | null }} Slide */
 
 const SAVED = "treestep.talk";
-/** These belong to the screen that plays the talk. */
+/** View keys that depend on the screen, and are not saved with a slide. */
 const NOT_KEPT = { slide: "", size: "", fixed: "", title: "", until: "" };
 
 /** @param {Link} link @param {string} title @returns {Slide} */

@@ -29,7 +29,7 @@ export function lastStep(slides, at) {
   return Math.max(until ?? (joined ? next.step - 1 : Infinity), link.step);
 }
 
-/** A slide that cannot be opened is said and passed over. @param {Explorer} explorer @param {number} at @param {boolean} [atEnd] */
+/** A slide that cannot be opened shows its error, and is skipped. @param {Explorer} explorer @param {number} at @param {boolean} [atEnd] */
 export async function showSlide(explorer, at, atEnd = false) {
   const slides = talkIn(location.hash);
   if (!slides[at]) return;
@@ -55,7 +55,7 @@ export function endTalk({ act, root }) {
 }
 
 /** One click forward or back: a stop of the pace, or on into the neighbouring slide. @param {Explorer} explorer @param {1 | -1} direction */
-export function turn(explorer, direction) {
+export function pageTalk(explorer, direction) {
   const { state, act } = explorer;
   const talk = state.link.view.present ? playing(explorer) : null;
   if (!talk || (direction === 1 && nextReveals(state))) return act.advance(direction);

@@ -11,7 +11,7 @@ export default {
   id: "present",
   order: 80,
   mount(host, explorer) {
-    const life = new AbortController();
+    const lifetime = new AbortController();
     const menuHost = document.createElement("div");
     const menu = createMenu(menuHost, { name: "Panels and type size" });
     const screen = createScreen(explorer);
@@ -23,12 +23,12 @@ export default {
       render(bar(explorer, menuHost), host);
     }
 
-    bindClicker(explorer, life.signal);
-    document.addEventListener("fullscreenchange", draw, { signal: life.signal });
+    bindClicker(explorer, lifetime.signal);
+    document.addEventListener("fullscreenchange", draw, { signal: lifetime.signal });
     return {
       draw,
       destroy() {
-        life.abort();
+        lifetime.abort();
         screen.destroy();
       },
     };

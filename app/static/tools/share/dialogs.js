@@ -6,13 +6,14 @@ import { changed } from "treestep/core/link";
 import { requestFile } from "treestep/core/request";
 import { saveExplorer } from "treestep/tools/share/export-menu";
 import { openDialog } from "treestep/ui/dialog";
+import { find } from "treestep/ui/dom";
 import { addressOf } from "treestep/ui/share/addresses";
-import { networkPicker, otherWays, reachNotice } from "treestep/ui/share/audience";
+import { localOnlyNotice, networkPicker, otherWays } from "treestep/ui/share/audience";
 import { copyField, copyFrom } from "treestep/ui/share/copy-box";
 
 /** As in app/api/qr.py. */
 const LONGEST_QR = 1000;
-/** How the sender's own screen is set up. */
+/** View keys that describe the sender's own screen. */
 const NOT_SHARED = { present: "", size: "", slide: "" };
 const OPTIONS = {
   panels: "Only the panels that are open now",
@@ -31,7 +32,7 @@ function sharedLink(explorer, { panels, fixed, guess }) {
   return { ...link, view: changed(link.view, { ...NOT_SHARED, ...narrowed, ...flags }) };
 }
 
-/** The address for those who type it, which may break after a slash. */
+/** The address in large type, for typing by hand. It may wrap after a slash. */
 const typedAddress = () =>
   addressOf()
     .replace(/^https?:\/\/|\/$/g, "")
@@ -98,7 +99,7 @@ export function openShare(explorer, embedding) {
     dialog.draw(html`<div class="share">
       ${showsQr ? qrCode(address) : nothing}
       <div>
-        ${reachNotice()}
+        ${localOnlyNotice()}
         ${showsQr ? html`<p class="share-address">${typedAddress()}</p>` : nothing}
         ${networkPicker(draw)}
         ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
@@ -111,5 +112,5 @@ export function openShare(explorer, embedding) {
   }
 
   draw();
-  if (!embedding) copyFrom(/** @type {Element} */ (dialog.body.querySelector(".copy-field")));
+  if (!embedding) copyFrom(find(dialog.body, ".copy-field"));
 }

@@ -29,26 +29,26 @@ function outline(shape) {
   return path;
 }
 
-/** @param {OffscreenCanvasRenderingContext2D} pen @param {SVGGraphicsElement} shape */
-function copyShape(pen, shape) {
+/** @param {OffscreenCanvasRenderingContext2D} ctx @param {SVGGraphicsElement} shape */
+function copyShape(ctx, shape) {
   const style = getComputedStyle(shape);
   if (shape instanceof SVGTextElement) {
-    pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
-    pen.textAlign = style.textAnchor === "middle" ? "center" : style.textAnchor === "end" ? "right" : "left";
-    pen.fillStyle = style.fill;
-    pen.fillText(shape.textContent, Number(shape.getAttribute("x")), Number(shape.getAttribute("y")));
+    ctx.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    ctx.textAlign = style.textAnchor === "middle" ? "center" : style.textAnchor === "end" ? "right" : "left";
+    ctx.fillStyle = style.fill;
+    ctx.fillText(shape.textContent, Number(shape.getAttribute("x")), Number(shape.getAttribute("y")));
     return;
   }
   const path = outline(shape);
   if (style.fill !== "none") {
-    pen.fillStyle = style.fill;
-    pen.fill(path);
+    ctx.fillStyle = style.fill;
+    ctx.fill(path);
   }
   if (style.stroke === "none") return;
-  pen.strokeStyle = style.stroke;
-  pen.lineWidth = Number.parseFloat(style.strokeWidth);
-  pen.setLineDash(style.strokeDasharray.match(/[\d.]+/g)?.map(Number) ?? []);
-  pen.stroke(path);
+  ctx.strokeStyle = style.stroke;
+  ctx.lineWidth = Number.parseFloat(style.strokeWidth);
+  ctx.setLineDash(style.strokeDasharray.match(/[\d.]+/g)?.map(Number) ?? []);
+  ctx.stroke(path);
 }
 
 /** @param {number} width @param {number} height */
@@ -98,9 +98,9 @@ export async function treePng({ root, state }) {
   const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
   const density = densityFor(width, height);
   const canvas = new OffscreenCanvas(width * density, height * density);
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.fillStyle = themeColour("surface", state.theme);
-  pen.fillRect(0, 0, canvas.width, canvas.height);
+  const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  ctx.fillStyle = themeColour("surface", state.theme);
+  ctx.fillRect(0, 0, canvas.width, canvas.height);
 
   const host = root.appendChild(document.createElement("div"));
   host.className = "unseen-picture";
@@ -109,8 +109,8 @@ export async function treePng({ root, state }) {
   /** @type {NodeListOf<SVGGraphicsElement>} */
   const shapes = host.querySelectorAll("rect, path, text");
   for (const shape of shapes) {
-    pen.setTransform(placing.multiply(shape.getCTM() ?? undefined));
-    copyShape(pen, shape);
+    ctx.setTransform(placing.multiply(shape.getCTM() ?? undefined));
+    copyShape(ctx, shape);
   }
   host.remove();
   return canvas.convertToBlob();

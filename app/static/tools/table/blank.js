@@ -55,7 +55,7 @@ function dropLastEmptyColumns(draft) {
 }
 
 /** Why the draft is not yet a table, or nothing. @param {Draft} draft @param {number[]} used */
-function faultOf({ names }, used) {
+function problemWith({ names }, used) {
   const last = names.length - 1;
   if (!names[last].trim()) return "Name the last column: it is the one to predict.";
   if (!used.includes(last)) return `Fill in “${names[last]}” for each row: it is the column to predict.`;
@@ -119,7 +119,7 @@ export function openBlank(explorer, start) {
     if (dialog.element.ariaBusy) return;
     const draft = current();
     const used = [...draft.names.keys()].filter((column) => isFilled(draft, column));
-    problem = faultOf(draft, used);
+    problem = problemWith(draft, used);
     if (problem) return draw();
     const lines = [draft.names, ...draft.rows].map((cells) => used.map((column) => cells[column]));
     const file = new File([lines.map((cells) => quotedLine(cells, ",")).join("\n")], "Typed table");

@@ -56,7 +56,7 @@ export function bindHistory(dialog, history) {
 }
 
 /** Enter and the up and down arrows keep to the column. @param {KeyboardEvent} event */
-function walk(event) {
+function moveInColumn(event) {
   const move = { Enter: event.shiftKey ? -1 : 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
   const cell =
     event.target instanceof HTMLInputElement && !event.isComposing && event.target.closest("td, th");
@@ -111,7 +111,7 @@ export function cellGrid({ names, rows, start = 0, change, paste, remove }) {
   /** @param {number} row @param {number} column @returns {[(input: HTMLInputElement) => void, (block: string[][]) => void]} */
   const at = (row, column) => [(input) => change(row, column, input), (block) => paste(row, column, block)];
   return html`<div class="sheet cells">
-    <table @keydown=${walk}>
+    <table @keydown=${moveInColumn}>
       <thead>
         <tr><td></td>${names.map((name, column) => html`<th scope="col">${nameBox(name, column, ...at(NAMES_ROW, column))}</th>`)}<td></td></tr>
       </thead>

@@ -7,7 +7,7 @@ import { nameBox } from "treestep/tools/table/cells";
 
 /** @typedef {{ found: Inspection, settings: Corrections, correct: (settings: Corrections) => void, rename: (column: string, input: HTMLInputElement) => void }} Context */
 
-const JOBS = {
+const ROLES = {
   feature: "Feature",
   target: "Target",
   ignored: "Left out",
@@ -16,8 +16,8 @@ const JOBS = {
   parts: "Train or test",
 };
 
-/** The jobs that the column could have. @param {Inspection} found @param {InspectedColumn} column */
-function jobsFor({ columns }, column) {
+/** The roles that the column could have. @param {Inspection} found @param {InspectedColumn} column */
+function rolesFor({ columns }, column) {
   const counts = column.countable && !column.dates;
   /** @type {Record<string, boolean>} */
   const possible = {
@@ -26,7 +26,7 @@ function jobsFor({ columns }, column) {
     class_counts: counts && columns.filter(({ countable }) => countable).length > 1,
     parts: column.offer === "parts",
   };
-  return Object.entries(JOBS).filter(([job]) => job === column.job || (possible[job] ?? true));
+  return Object.entries(ROLES).filter(([job]) => job === column.job || (possible[job] ?? true));
 }
 
 /** @param {Context} context @param {InspectedColumn} column */
@@ -39,7 +39,7 @@ function role({ found, settings, correct }, column) {
       ? ["feature", "Bring back"]
       : [];
   return html`<select aria-label="Role of ${column.name}" @change=${(/** @type {any} */ event) => choose(event.target.value)}>
-      ${jobsFor(found, column).map(
+      ${rolesFor(found, column).map(
         ([value, text]) =>
           html`<option value=${value} .selected=${live(value === column.job)}>
             ${value === "ignored" && column.reason ? "Set aside" : text}

@@ -55,7 +55,7 @@ const HEADERS = [
 /** @param {Choices} choices @param {string | null | undefined} value */
 const labelOf = (choices, value) => choices.find(([own]) => own === value)?.[1] ?? value;
 
-/** The server's advice names a setting as a command does. The preview has a control for each. @type {Record<string, (value: string) => string>} */
+/** The server's advice uses the names of settings. These name the preview's controls instead. @type {Record<string, (value: string) => string>} */
 const ADVICE = {
   "set header": (value) => `set Header to “${labelOf(HEADERS, value)}”`,
   "set decimal": (value) => `set Decimal mark to “${value}”`,
@@ -100,7 +100,7 @@ export function formControls({ form, dates, edited }, settings, correct) {
   const kind = form?.kind ?? "text";
   const sheets = form?.sheets ?? [];
   const header = form && labelOf(HEADERS, String(form.header ?? "none"));
-  // An edited table's cells are settled.
+  // An edited table is stored as cells, so these settings no longer apply to it.
   const layout = [
     sheets.length > 1 &&
       choice(

@@ -28,7 +28,7 @@ import { parseBlock } from "treestep/tools/table/cells";
 import { columnTable, firstRows } from "treestep/tools/table/columns";
 import { formControls, inPreviewWords, noteList } from "treestep/tools/table/form";
 import { targetChoice, targetQuestion } from "treestep/tools/table/target";
-import { draftOf, namesFault, textEditor, textOf } from "treestep/tools/table/text";
+import { draftOf, namesProblem, textEditor, textOf } from "treestep/tools/table/text";
 import { openDialog } from "treestep/ui/dialog";
 
 const CLASSES_SHOWN = 8;
@@ -73,7 +73,7 @@ const leaks = (found, settings, correct) =>
       </p>`,
     );
 
-/** Those that no control above already says. @param {Inspection} found */
+/** The notes that no control above already shows. @param {Inspection} found */
 const otherNotes = ({ notes, leak_notes, target_note }) =>
   noteList(notes.filter((note) => note !== target_note && !leak_notes.includes(note)));
 
@@ -109,7 +109,7 @@ export function openPreview(explorer, file) {
   let refused;
   /** @type {import("treestep/tools/table/text").TextDraft | undefined} */
   let draft;
-  /** The columns that the question offers. It stays once it is answered, so that the answer can be changed. @type {string[]} */
+  /** The likely targets that the dialog asks about. They stay after an answer, so that it can be changed. @type {string[]} */
   let likely = [];
   let problem = "";
   let phase = "";
@@ -125,7 +125,7 @@ export function openPreview(explorer, file) {
   const focus = (selector) =>
     /** @type {HTMLElement | null} */ (dialog.body.querySelector(selector))?.focus({ preventScroll: true });
 
-  /** Do the work in place of any that is under way, and show its refusal. Gives whether it was done. @param {(watch: Watch) => Promise<unknown>} work */
+  /** Run a request, cancelling the one before, and show its error. Gives whether it succeeded. @param {(watch: Watch) => Promise<unknown>} work */
   function attempt(work) {
     control.abort();
     control = new AbortController();
@@ -212,7 +212,7 @@ export function openPreview(explorer, file) {
 
   async function editText() {
     const source = file;
-    if (draft) draft = { ...draft, text: namesFault(draft) ? draft.text : textOf(draft), misfit: null };
+    if (draft) draft = { ...draft, text: namesProblem(draft) ? draft.text : textOf(draft), misfit: null };
     else if (source) {
       await attempt(async (watch) => {
         draft = draftOf({ ...(await outline(source, settings, watch)), misfit: null });
@@ -227,7 +227,7 @@ export function openPreview(explorer, file) {
   }
 
   function readText() {
-    if (!draft || namesFault(draft)) return;
+    if (!draft || namesProblem(draft)) return;
     draft = { ...draft, text: textOf(draft), misfit: null };
     // The text may now have other columns, and a browser saves it as UTF-8.
     const layout = { header: settings.header ?? [], separator: settings.separator ?? [] };
@@ -306,7 +306,7 @@ export function openPreview(explorer, file) {
           draft.misfit ? "Use these names" : "Read it again",
           readText,
           typed ? undefined : "primary",
-          Boolean(namesFault(draft)),
+          Boolean(namesProblem(draft)),
         ),
       typed &&
         button("Add a column to predict", () => [dialog.close(), openBlank(explorer, typed)], "primary"),
@@ -314,10 +314,10 @@ export function openPreview(explorer, file) {
     ].map((part) => part || nothing);
   }
 
-  /** While names are being put right, it follows them. */
+  /** While the header is being edited, the notice is about that. */
   function notice() {
     if (!draft?.misfit) return problem ? html`<p class="notice bad">${inPreviewWords(problem)}</p>` : nothing;
-    const fault = namesFault(draft);
+    const fault = namesProblem(draft);
     return html`<p class="notice ${fault ? "warn" : ""}">${fault || "Each column now has a name."}</p>`;
   }
 

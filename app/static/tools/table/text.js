@@ -1,4 +1,4 @@
-// Mending a file's text, or its line of names, in the preview.
+// Editing a file's text, or its header line, in the preview.
 
 import { html, nothing } from "lit-html";
 import { plural } from "treestep/core/format";
@@ -16,8 +16,8 @@ export function draftOf({ text, misfit }) {
   return { text, misfit, names: Array.from({ length }, (_, at) => misfit?.names[at] ?? "") };
 }
 
-/** Why the draft's names cannot head its rows yet, or nothing. @param {TextDraft} draft */
-export function namesFault({ misfit, names }) {
+/** Why the draft's names do not fit its columns yet, or "". @param {TextDraft} draft */
+export function namesProblem({ misfit, names }) {
   const given = names.filter((name) => name.trim()).length;
   if (!misfit || given === misfit.width) return "";
   const remedy =
@@ -88,5 +88,5 @@ export function textEditor(draft, redraw, submit) {
   </div>`;
 }
 
-/** Refusals name a line by its number. @param {{ target: HTMLTextAreaElement }} event */
+/** Errors name a line by its number, so the numbers scroll with the text. @param {{ target: HTMLTextAreaElement }} event */
 const keepNumbersBeside = ({ target }) => target.previousElementSibling?.scrollTo(0, target.scrollTop);

@@ -99,13 +99,13 @@ export default {
   order: 10,
   mount(host, explorer) {
     const { live } = explorer.source;
-    const life = new AbortController();
+    const lifetime = new AbortController();
     const menu = createMenu(host, { name: "Table", onOpen: () => draw(true) });
     menu.popover.classList.add("table-menu");
     menu.popover.classList.toggle("wide", live);
     if (live) {
-      bindUndo(explorer, life.signal);
-      life.signal.addEventListener("abort", explorer.subscribe(keepCorrections));
+      bindUndo(explorer, lifetime.signal);
+      lifetime.signal.addEventListener("abort", explorer.subscribe(keepCorrections));
     }
     /** @type {Scene | undefined} */
     let drawn;
@@ -121,6 +121,6 @@ export default {
       );
     }
 
-    return { draw: () => draw(), destroy: () => life.abort() };
+    return { draw: () => draw(), destroy: () => lifetime.abort() };
   },
 };

@@ -9,13 +9,13 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ownRoot = () => new URL(config.root, location.href);
 
-/** The addresses that others might use, the likeliest first. A tab that is not on loopback has come by one that works. */
+/** The addresses that others might use, the likeliest first. Off loopback, the tab's own address already works. */
 export const addressChoices = () => (LOOPBACK.test(location.hostname) ? config.hosting.addresses : []);
 
 /** @param {string} url */
 export const pickAddress = (url) => save(PICKED, [url]);
 
-/** A pick lapses when the computer no longer has that address. */
+/** A picked address is ignored once the computer no longer has it. */
 function sharedRoot() {
   const [choices, [picked]] = [addressChoices(), load(PICKED)];
   return new URL((choices.find(({ url }) => url === picked) ?? choices[0])?.url ?? ownRoot());

@@ -4,7 +4,7 @@ import { html, nothing } from "lit-html";
 import { config } from "treestep/core/config";
 import { addressChoices, addressOf, pickAddress } from "treestep/ui/share/addresses";
 
-export const reachNotice = () =>
+export const localOnlyNotice = () =>
   config.hosting.local
     ? html`<p class="notice warn"><b>Others cannot open this link.</b> treestep is serving this computer only.</p>`
     : nothing;

@@ -1,6 +1,7 @@
 // A text to copy, with its button.
 
 import { html, keyed, live } from "lit-html";
+import { find } from "treestep/ui/dom";
 
 /**
  * `navigator.clipboard` is missing on plain http, as in a classroom's network. The older command works everywhere.
@@ -11,9 +12,7 @@ export function copyFrom(field) {
   /** @type {HTMLTextAreaElement} */ (field.querySelector("textarea")).select();
   const copied = document.execCommand("copy");
   if (copied) focused.focus();
-  /** @type {HTMLElement} */ (field.querySelector("output")).textContent = copied
-    ? "Copied"
-    : "Selected: press Ctrl+C or ⌘C";
+  find(field, "output").textContent = copied ? "Copied" : "Selected: press Ctrl+C or ⌘C";
 }
 
 /** @param {string} name @param {string} text */

@@ -1,4 +1,4 @@
-// A coach's questions to the server. Only the latest answer counts, and a refusal is shown in place.
+// A coach's requests. Only the latest reply counts, and an error is shown inside the coach's card.
 
 import { html, nothing } from "lit-html";
 import { changed } from "treestep/core/link";
@@ -7,20 +7,22 @@ import { inMenuWords } from "treestep/core/settings/error-text";
 import { upload } from "treestep/core/table/api";
 
 /** @type {PracticeConfig} */
-export const offered = JSON.parse(document.querySelector("[data-treestep-practice]")?.textContent ?? "{}");
+export const practiceConfig = JSON.parse(
+  document.querySelector("[data-treestep-practice]")?.textContent ?? "{}",
+);
 
 /**
- * @typedef {object} Asking
+ * @typedef {object} RetryOptions
  * @property {() => unknown} again What Try again does, if the server could not answer.
- * @property {boolean} [keep] The question is about what is on show, which therefore outlasts a failure.
+ * @property {boolean} [keep] Keep the last reply on show if this request fails.
  */
 
 /** @template T */
-export class Asker {
+export class LatestRequest {
   /** @type {T | null} */
   reply = null;
   busy = false;
-  /** @type {{ text: string, again: Asking["again"] | null } | null} */
+  /** @type {{ text: string, again: RetryOptions["again"] | null } | null} */
   #problem = null;
   #turn = 0;
   #redraw;
@@ -30,7 +32,7 @@ export class Asker {
     this.#redraw = redraw;
   }
 
-  /** The reply, or null if the request failed or was overtaken. @param {Promise<T>} coming @param {Asking} asking */
+  /** The reply, or null if the request failed or was overtaken. @param {Promise<T>} coming @param {RetryOptions} retry */
   async ask(coming, { again, keep = false }) {
     const turn = ++this.#turn;
     this.busy = true;
@@ -38,7 +40,7 @@ export class Asker {
     const [reply, problem] = await coming.then(
       (reply) => /** @type {const} */ ([reply, null]),
       (error) =>
-        /** @type {const} */ ([null, { text: explain(error), again: mayPass(error) ? again : null }]),
+        /** @type {const} */ ([null, { text: explain(error), again: isRetryable(error) ? again : null }]),
     );
     if (turn !== this.#turn) return null;
     if (!(problem && keep)) this.reply = reply;
@@ -61,7 +63,7 @@ export class Asker {
 }
 
 /** Whether the same request could be answered later. @param {unknown} error */
-const mayPass = (error) => !(error instanceof ApiError) || error.status >= 500;
+const isRetryable = (error) => !(error instanceof ApiError) || error.status >= 500;
 
 /** @param {unknown} error */
 function explain(error) {

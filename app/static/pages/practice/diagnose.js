@@ -2,9 +2,9 @@
 
 import { html, keyed, live, nothing } from "lit-html";
 import { rich } from "treestep/core/format";
-import { Asker } from "treestep/pages/practice/asking";
-import { typedIn } from "treestep/pages/practice/picker";
+import { LatestRequest } from "treestep/pages/practice/requests";
 import { workingTemplate } from "treestep/panels/working/panel";
+import { inputValue } from "treestep/ui/dom";
 
 /** @type {Record<Finding["kind"], [string, string]>} */
 const KINDS = {
@@ -15,31 +15,31 @@ const KINDS = {
 };
 
 /** @implements {Coach} */
-class Diagnosing {
+class DiagnosisCoach {
   /** @type {"number" | "root"} */
   #about = "number";
   #number = "";
   #column = "";
   /** @type {State | null} */
-  #settled = null;
+  #synced = null;
 
   /** @param {Explorer} explorer @param {() => void} redraw */
   constructor(explorer, redraw) {
     this.explorer = explorer;
     this.redraw = redraw;
-    /** @type {Asker<{ findings: Finding[] }>} */
-    this.asker = new Asker(redraw);
+    /** @type {LatestRequest<{ findings: Finding[] }>} */
+    this.latest = new LatestRequest(redraw);
   }
 
   /** @param {State} state */
-  settle(state) {
-    const before = this.#settled;
+  sync(state) {
+    const before = this.#synced;
     if (state.scene === before?.scene) return;
-    this.#settled = state;
+    this.#synced = state;
     if (state.link.table !== before?.link.table) {
       this.#column = "";
-      this.asker.forget();
-    } else if (this.asker.reply) this.#ask();
+      this.latest.forget();
+    } else if (this.latest.reply) this.#ask();
     this.explorer.act.goToNode(0);
   }
 
@@ -54,7 +54,9 @@ class Diagnosing {
     /** @type {Params} */
     const params = this.#about === "root" ? { got } : { got, column: this.#column };
     if (got)
-      this.asker.ask(source.get(state.link, `practice/${this.#about}`, params), { again: () => this.#ask() });
+      this.latest.ask(source.get(state.link, `practice/${this.#about}`, params), {
+        again: () => this.#ask(),
+      });
   }
 
   /** @param {Finding} finding */
@@ -86,7 +88,7 @@ class Diagnosing {
     const found = this.#about === "root" ? this.explorer.need("inspect") : undefined;
     const usable = found?.columns.filter(({ job }) => job === "feature" || job === "ignored");
     const choose = (/** @type {Event} */ event) => {
-      this.#column = typedIn(event);
+      this.#column = inputValue(event);
       this.#ask();
     };
     return html`<select @change=${choose}>
@@ -99,7 +101,7 @@ class Diagnosing {
   #tab(about, title) {
     const choose = () => {
       [this.#about, this.#column] = [about, ""];
-      this.asker.forget();
+      this.latest.forget();
       this.redraw();
     };
     return html`<button type="button" aria-pressed=${about === this.#about} @click=${choose}>${title}</button>`;
@@ -107,13 +109,13 @@ class Diagnosing {
 
   /** @param {State} state */
   view({ scene }) {
-    const { reply, busy, notice } = this.asker;
+    const { reply, busy, notice } = this.latest;
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       this.#ask();
     };
     const number = html`<label>I got <input placeholder="0.198" autocomplete="off" maxlength="40" required .value=${live(this.#number)}
-        @input=${(/** @type {Event} */ event) => (this.#number = typedIn(event))} /></label>
+        @input=${(/** @type {Event} */ event) => (this.#number = inputValue(event))} /></label>
       <label>for ${this.#columns(scene)}</label>
       <button class="primary">Explain</button>`;
     return html`<form class="card" @submit=${submit}><div class="coach-body">
@@ -131,7 +133,7 @@ class Diagnosing {
 export default {
   id: "got",
   title: "“I got 0.198”",
-  followsWork: true,
+  keepsTable: true,
   panels: () => ["tree", "space", "rows", "candidates", "working"],
-  start: (explorer, redraw) => new Diagnosing(explorer, redraw),
+  start: (explorer, redraw) => new DiagnosisCoach(explorer, redraw),
 };
