@@ -169,6 +169,14 @@ _NEEDS_CLASSES = {
     "ensemble": ("adaboost",),
 }
 
+# The menu calls any other criterion by its impurity's name.
+_MENU_NAMES = {
+    "gini": "Gini",
+    "gain_ratio": "gain ratio",
+    "error": "classification error",
+    "squared_error": "squared error",
+}
+
 # Everything that the page knows about how settings go together. See static/core/settings/rules.js.
 SETTING_RULES = {
     "appliesWith": APPLIES_WITH,
@@ -183,7 +191,10 @@ SETTING_RULES = {
         *("max_depth", "min_samples_split", "min_gain", "max_leaves", "zero_gain", "order", "log_base"),
         *("prune", "alpha", "confidence", "leaf_penalty", "forced", "test_table"),
     ],
-    "criteria": {name: {"label": each.label, "byRatio": each.by_ratio} for name, each in CRITERIA.items()},
+    "criteria": {
+        name: {"label": _MENU_NAMES.get(name, each.impurity_name), "byRatio": each.by_ratio}
+        for name, each in CRITERIA.items()
+    },
 }
 
 

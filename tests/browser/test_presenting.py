@@ -176,7 +176,7 @@ def test_a_talk_is_kept_refuses_other_sites_and_passes_over_a_lost_table(talk, s
 
 
 def test_the_guides_demo_goes_as_it_is_written(visit):
-    guide = doc("teaching.md")
+    guide = doc("guides/teachers.md")
     script = re.findall(r"^\| \d+ \| (\d+) \| (.*?) \|", guide, re.MULTILINE)
     assert len(script) > 10
     page = visit(PLAIN)

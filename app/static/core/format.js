@@ -38,7 +38,7 @@ export function score(value) {
   return withMinus(whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : ""));
 }
 
-/** As `percent` in explain/numbers.py prints it in the sentences: never 100% or 0% unless it is so. @param {number} share From 0 to 1. */
+/** As `percent` in app/core/numbers.py prints it in the sentences: never 100% or 0% unless it is so. @param {number} share From 0 to 1. */
 export function percent(share) {
   const value = 100 * share;
   const digits = (/** @type {number} */ places) => (value * HALF_UP).toFixed(places);
