@@ -1,7 +1,9 @@
 """Serves the HTML pages."""
 
+from functools import partial
 from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -9,8 +11,11 @@ from treestep.app.api.pages import render_page
 from treestep.app.web.hosting import Hosting, is_loopback
 
 
-def page(request: Request) -> Response:
-    rendered = render_page(request.scope["path"], _hosting_config(request), request.scope["nonce"])
+async def page(request: Request) -> Response:
+    path = request.scope["path"]
+    render = partial(render_page, path, _hosting_config(request), request.scope["nonce"])
+    # The explorer's page is quick, and a whole class asks for it at once. A lesson's grows trees.
+    rendered = render() if path == "/" else await run_in_threadpool(render)
     return Response(rendered.content, rendered.status, media_type=rendered.media_type)
 
 
