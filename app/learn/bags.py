@@ -84,7 +84,7 @@ def _impurity_json(bag: Mix, criterion: ClassCriterion) -> dict[str, Any]:
 
 
 def _curves() -> dict[str, list[float]]:
-    """Each measure at evenly spaced shares of the second class, from none to all."""
+    """Each impurity at evenly spaced shares of the second class, from none to all."""
     shares = np.linspace(0, 1, _CURVE_POINTS)
     counts = np.column_stack([1 - shares, shares])
     return {criterion.name: criterion.impurity(counts).round(4).tolist() for criterion in (_ENTROPY, _GINI)}

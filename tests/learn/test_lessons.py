@@ -63,8 +63,8 @@ def test_an_excerpt_is_the_code_panels_own_lines():
     lines = excerpt(study, "entropy", "log2")
     assert [line.runs for line in lines] == [code(study)["lines"][line.number - 1] for line in lines]
     assert "".join(text for _, text in lines[0].runs) == "def entropy(rows):"
-    assert [line.lit for line in lines] == [False, True]
-    assert [line.lit for line in excerpt(study, "choose_split", "MAX_DEPTH", 1)] == [False, True, False]
+    assert [line.is_highlighted for line in lines] == [False, True]
+    assert [line.is_highlighted for line in excerpt(study, "choose_split", "MAX_DEPTH", 1)] == [False, True, False]
 
 
 def test_the_index_lists_every_lesson_and_each_links_to_practice(client):
