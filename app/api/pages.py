@@ -11,8 +11,7 @@ from treestep.app.bundles import front_end
 from treestep.app.examples import EXAMPLES, FIRST_EXAMPLE
 from treestep.app.pages import TEMPLATES
 from treestep.app.tables import MOST_BYTES, READING, Reading
-from treestep.engine import APPLIES_WITH, GROWING, Option, Settings
-from treestep.engine.settings import SETTING_RULES
+from treestep.engine import GROWING, SETTING_RULES, Option, Settings
 
 
 class _Page(NamedTuple):
@@ -89,7 +88,6 @@ def page_config(assets: Assets) -> dict[str, Any]:
         "panels": assets.within("panels"),
         "tools": assets.within("tools"),
         "options": {"growing": _described(GROWING, Settings), "reading": _described(READING, Reading)},
-        "appliesWith": APPLIES_WITH,
         "settingRules": SETTING_RULES,
         "examples": [asdict(example) for example in EXAMPLES.values()],
         "firstExample": FIRST_EXAMPLE,
