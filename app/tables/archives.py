@@ -44,11 +44,8 @@ def unpack(data: bytes) -> bytes:
 
 def _only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     # macOS adds a hidden companion of each file.
-    files = [
-        file
-        for file in archive.infolist()
-        if file.file_size and "/." not in f"/{file.filename.removeprefix('./')}"
-    ]
+    visible = [file for file in archive.infolist() if "/." not in "/" + file.filename.removeprefix("./")]
+    files = [file for file in visible if file.file_size]
     tables = [file for file in files if PurePosixPath(file.filename).suffix.lower() in _TABLE_SUFFIXES]
     tables = tables or files
     if len(tables) != 1:

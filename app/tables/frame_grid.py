@@ -24,11 +24,8 @@ def frame_grid(frame: Any, y: Any) -> tuple[Grid, list[str]]:
     series = [nw.from_native(values, series_only=True, pass_through=True) for _, values in given]
     cells = np.stack([_texts(values) for values in series], axis=1)
     grid = Grid(names, cells, np.arange(1, len(cells) + 1), FileFormat("frame", decimal="."), tuple(notes))
-    return grid, [
-        own
-        for own, values in zip(names, series, strict=True)
-        if isinstance(values, nw.Series) and values.dtype in (nw.Categorical, nw.Enum)
-    ]
+    dtypes = {names[at]: values.dtype for at, values in enumerate(series) if isinstance(values, nw.Series)}
+    return grid, [name for name, dtype in dtypes.items() if dtype in (nw.Categorical, nw.Enum)]
 
 
 def _columns(frame: Any) -> list[tuple[str, Any]]:

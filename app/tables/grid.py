@@ -86,10 +86,8 @@ class Grid:
 
     def wrong_cell(self, name: str, row: int, rule: str, setting: str) -> InputError:
         text = self.cells[row, self.names.index(name)]
-        return InputError(
-            f"On line {self.lines[row]}, {quote(name)} is {quote(text) if text else 'empty'}, but {rule}.",
-            setting,
-        )
+        shown = quote(text) if text else "empty"
+        return InputError(f"On line {self.lines[row]}, {quote(name)} is {shown}, but {rule}.", setting)
 
 
 def texts(cells: Sequence[str] | Sequence[Sequence[str]]) -> Texts:

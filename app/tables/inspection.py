@@ -34,10 +34,9 @@ def describe_column(role: Role) -> dict[str, Any]:
     column = role.typed.column
     known = column.values[~np.isnan(column.values)]
     values, counts = np.unique(known, return_counts=True)
-    numeric = column.categories is None
     return {
         "name": column.name,
-        "type": "numeric" if numeric else "categorical",
+        "type": "numeric" if column.categories is None else "categorical",
         "role": role.job if role.job in ("feature", "target") else "ignored",
         "missing": len(column.values) - len(known),
         "job": role.job,

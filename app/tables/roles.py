@@ -91,9 +91,8 @@ def _corrected(
         style = replace(style, order=reading.date_order, order_in_doubt=False)
     if style.mark != typed.style.mark or style.order != typed.style.order:
         # The type was guessed from other numbers. The unedited cells decide it again.
-        style = read_column(
-            original, index, Style(style.mark, style.basis, style.order, labels=style.labels)
-        ).style
+        undecided = Style(style.mark, style.basis, style.order, labels=style.labels)
+        style = read_column(original, index, undecided).style
     return typed if style == typed.style and wanted is None else read_column(grid, index, style, wanted)
 
 

@@ -50,9 +50,8 @@ def read_arff(text: str, encoding: str) -> Grid:
     # A sparse row leaves out zeros, and first categories.
     zeros = [{"{": [*tokens, ""][2], "date": "?"}.get(tokens[1].lower(), "0") for _, tokens in attributes]
     given = [*(_unquoted(tokens[0]) for _, tokens in attributes), "weight"]
-    cells, numbers, _ = collect_rows(
-        ((number, _row(number, tokens, readers, zeros)) for number, tokens in lines), given
-    )
+    rows = ((number, _row(number, tokens, readers, zeros)) for number, tokens in lines)
+    cells, numbers, _ = collect_rows(rows, given)
     if not len(cells):
         raise InputError("The ARFF file has no rows below @data.")
     weight = len(attributes) if (cells[:, -1] != "1").any() else None
@@ -94,9 +93,8 @@ def _reader(number: int, tokens: list[str]) -> Callable[[str], str]:
         return _number
     if kind == "date":
         pattern = _unquoted(tokens[2]) if tokens[2:3] not in ([], ["{"]) else "yyyy-MM-dd'T'HH:mm:ss"
-        return partial(
-            _date, re.sub(r"'(.*?)'|(\w)\2*", lambda m: m[1] or _DATE_FIELDS.get(m[0], m[0]), pattern)
-        )
+        pattern = re.sub(r"'(.*?)'|(\w)\2*", lambda m: m[1] or _DATE_FIELDS.get(m[0], m[0]), pattern)
+        return partial(_date, pattern)
     if kind == "string":
         return str
     raise _line_error(number, "needs a name and a type: numeric, string, date, or categories in { }")
