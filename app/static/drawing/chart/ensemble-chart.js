@@ -1,6 +1,7 @@
 // The layout that an ensemble's small charts share: a legend above a chart that fills the rest.
 
 import { html, render } from "lit-html";
+import { findAll } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 /**
@@ -13,7 +14,7 @@ export function mountChart(body, explorer, content) {
     html`<div class="charted"><div class="charted-head"></div><div class="charted-chart"></div></div>`,
     body,
   );
-  const [head, chart] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".charted > *")]);
+  const [head, chart] = findAll(body, ".charted > *");
   const watched = watchSize(chart, () => draw(explorer.state));
 
   /** @param {State} state */

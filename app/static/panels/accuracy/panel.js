@@ -7,6 +7,7 @@ import { alphaSlider, createHoldOutMenu } from "treestep/drawing/accuracy/settin
 import { evaluationAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
 import { sameInputs } from "treestep/drawing/cache";
 import { growthChart, layOutGrowth, readings } from "treestep/panels/accuracy/growth";
+import { find } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 const RESIDUALS_HEIGHT = 150;
@@ -20,8 +21,8 @@ function mount(body, controls, explorer) {
     </div><div class="accuracy-side"></div></div>`,
     body,
   );
-  const [legend, chart, foot, side] = ["readings", "chart", "foot", "side"].map(
-    (name) => /** @type {HTMLElement} */ (body.querySelector(`.accuracy-${name}`)),
+  const [legend, chart, foot, side] = ["readings", "chart", "foot", "side"].map((name) =>
+    find(body, `.accuracy-${name}`),
   );
   const drawMenu = createHoldOutMenu(controls, explorer);
   const redraw = () => draw(explorer.state);

@@ -2,6 +2,7 @@
 
 import { html, nothing, render } from "lit-html";
 import { isScoringStep } from "treestep/core/guessing";
+import { find } from "treestep/ui/dom";
 import { maths, prepareMaths } from "treestep/ui/maths";
 
 /** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
@@ -66,8 +67,8 @@ export default {
       </div>`,
       body,
     );
-    const scroller = /** @type {HTMLElement} */ (body.querySelector(".code-lines"));
-    const variablesHost = /** @type {HTMLElement} */ (body.querySelector(".code-watch"));
+    const scroller = find(body, ".code-lines");
+    const variablesHost = find(body, ".code-watch");
     /** @type {Listing | undefined} */
     let listing;
     /** @type {Position | undefined} */

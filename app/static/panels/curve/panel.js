@@ -8,6 +8,7 @@ import { leavesOf } from "treestep/drawing/nodes";
 import { branchList, classMix, groupList, trialList } from "treestep/drawing/split-lists";
 import { guessList } from "treestep/panels/curve/guess";
 import { cutsIn, layOutCurve, thresholdCurve } from "treestep/panels/curve/thresholds";
+import { div } from "treestep/ui/dom";
 import { inView, scrollTo } from "treestep/ui/scrolling";
 import { watchSize } from "treestep/ui/size";
 
@@ -24,7 +25,7 @@ function heading({ scene, trial, step, concealed, trying }) {
 
 /** @type {Panel["mount"]} */
 function mount(body, controls, explorer) {
-  const container = body.appendChild(Object.assign(document.createElement("div"), { className: "curve" }));
+  const container = body.appendChild(div("curve"));
   const watched = watchSize(container, () => draw(explorer.state));
   /** @type {import("treestep/panels/curve/thresholds").Curve | null} */
   let curve = null;

@@ -7,6 +7,7 @@ import { leavesOf } from "treestep/drawing/nodes";
 import { countsOrMean } from "treestep/drawing/split-lists";
 import { divide, layOutTiles } from "treestep/panels/mosaic/tiles";
 import { conditions } from "treestep/panels/space/caption";
+import { findAll } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 const LINE = 17;
@@ -99,7 +100,7 @@ function mount(body, controls, explorer) {
   };
   /** @param {KeyboardEvent} event */
   const press = (event) => {
-    const tiles = /** @type {HTMLElement[]} */ ([...container.querySelectorAll("[data-node]")]);
+    const tiles = findAll(container, "[data-node]");
     const at = tiles.indexOf(/** @type {HTMLElement} */ (event.target));
     // Until a tile has the focus, Left and Right still step.
     const sideways = Number(at >= 0);
@@ -117,7 +118,7 @@ function mount(body, controls, explorer) {
     body,
   );
   render(html`<span class="muted">area = rows</span>`, controls);
-  const [legend, container] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll(".mosaic > *")]);
+  const [legend, container] = findAll(body, ".mosaic > *");
   const watched = watchSize(container, () => draw(explorer.state));
   /** @type {{ treeAtStep: TreeAtStep, size: object, rects: Map<number, Rect> } | null} */
   let cached = null;

@@ -5,6 +5,7 @@ import { count, plural } from "treestep/core/format";
 import { sameInputs } from "treestep/drawing/cache";
 import { groupRows, SMALL_TABLE } from "treestep/panels/rows/groups";
 import { listenForHover, MOST_COLUMNS, rowsTable } from "treestep/panels/rows/table";
+import { findAll } from "treestep/ui/dom";
 import { inView, scrollTo } from "treestep/ui/scrolling";
 import { watchSize } from "treestep/ui/size";
 
@@ -48,7 +49,7 @@ class RowsView {
   }
 
   get #lines() {
-    return /** @type {HTMLElement[]} */ ([...this.body.querySelectorAll("[data-point]")]);
+    return findAll(this.body, "[data-point]");
   }
 
   /** @param {State} state */
@@ -105,9 +106,7 @@ class RowsView {
 
   /** Scrolls the split column out from under the sticky class column. */
   #scrollToSplitColumn() {
-    const [asked, target] = /** @type {NodeListOf<HTMLElement>} */ (
-      this.body.querySelectorAll("thead :is(.asked, .target)")
-    );
+    const [asked, target] = findAll(this.body, "thead :is(.asked, .target)");
     const room = this.body.clientWidth - (target?.offsetWidth ?? 0) - FADE_WIDTH;
     this.body.scrollLeft = target ? asked.offsetLeft + asked.offsetWidth - room : 0;
   }

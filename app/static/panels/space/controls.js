@@ -1,5 +1,7 @@
 // The feature space's controls in the title bar: a menu for each axis, and the button for editing points.
+
 import { html, nothing, render } from "lit-html";
+import { div } from "treestep/ui/dom";
 import { growOnAll, leaveOut } from "treestep/ui/ignore-columns";
 import { createMenu } from "treestep/ui/menu";
 
@@ -9,7 +11,7 @@ import { createMenu } from "treestep/ui/menu";
  * @param {import("treestep/panels/space/editing").Editor} editor
  */
 export function createControls(host, explorer, editor) {
-  const bar = host.appendChild(Object.assign(document.createElement("div"), { className: "space-controls" }));
+  const bar = host.appendChild(div("space-controls"));
   const menus = /** @type {const} */ (["x", "y"]).map((side) => {
     return { side, menu: createMenu(bar, { name: `Column on the ${side} axis`, quiet: true }) };
   });

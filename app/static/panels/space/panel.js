@@ -20,6 +20,7 @@ import { project } from "treestep/panels/space/projection";
 import { surfaceRequest } from "treestep/panels/space/surface";
 import { createTransition } from "treestep/panels/space/transition";
 import { afterPaint } from "treestep/ui/after-paint";
+import { findAll } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 /** @implements {View} */
@@ -44,9 +45,7 @@ class SpaceView {
       </div>`,
       body,
     );
-    const [container, unzoom, footer] = /** @type {HTMLElement[]} */ ([
-      ...body.querySelectorAll(".space > *"),
-    ]);
+    const [container, unzoom, footer] = findAll(body, ".space > *");
     const redraw = () => this.draw(explorer.state);
     this.explorer = explorer;
     this.elements = { container, unzoom, footer };

@@ -14,6 +14,7 @@ import {
   traces,
 } from "treestep/panels/space/figure";
 import { CONFIG, loadPlotly } from "treestep/panels/space/plotly";
+import { div } from "treestep/ui/dom";
 import { magnification } from "treestep/ui/size";
 
 /** Positions out of view are clamped to this many pixels outside the plot area. */
@@ -29,7 +30,7 @@ export class Plot {
   plotted = null;
   /** Whether the user has zoomed in. Calling `destroy` and then `update` resets the zoom. */
   zoomed = false;
-  #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (document.createElement("div")));
+  #chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (div("space-chart")));
   #layers = { regions: new Layer(), copy: new Layer(), rows: new Layer(), marks: new Layer() };
   /** @type {Map<string, { outline: Path2D, size: number }>} By symbol. */
   #shapes = new Map();
@@ -46,7 +47,6 @@ export class Plot {
     const { regions, copy, rows, marks } = this.#layers;
     this.#host = host;
     this.#onZoom = onZoom;
-    this.#chart.className = "space-chart";
     for (const [name, { canvas }] of Object.entries(this.#layers)) canvas.dataset.layer = name;
     host.style.setProperty("--faded", `${FADED}`);
     host.classList.add("space-plot");

@@ -11,6 +11,7 @@ import { conditions } from "treestep/panels/space/caption";
 import { ensembleFacts } from "treestep/panels/space/ensemble";
 import { inside, pixelOf } from "treestep/panels/space/plot";
 import { nodeAt } from "treestep/panels/space/projection";
+import { div } from "treestep/ui/dom";
 import { OUT_OF_BAG } from "treestep/ui/members";
 import { pixelIn } from "treestep/ui/size";
 
@@ -45,7 +46,7 @@ export function hitTest(container, plotted, event) {
  * @param {() => boolean} busy Whether another gesture has the pointer.
  */
 export function listenForPointer(container, plot, explorer, busy) {
-  const tip = container.appendChild(Object.assign(document.createElement("div"), { className: "space-tip" }));
+  const tip = container.appendChild(div("space-tip"));
   let shown = "";
   const hide = () => {
     tip.hidden = true;

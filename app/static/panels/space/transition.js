@@ -1,13 +1,13 @@
 // Animates a rectangle from the previous step's region to this one's, so that the eye can follow.
+
 import { rectangles } from "treestep/panels/space/projection";
+import { div } from "treestep/ui/dom";
 
 const DURATION = 380;
 
 /** @param {HTMLElement} container */
 export function createTransition(container) {
-  const element = container.appendChild(
-    Object.assign(document.createElement("div"), { className: "space-transition" }),
-  );
+  const element = container.appendChild(div("space-transition"));
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** @type {{ plotted: Plotted, node: number } | null} */
   let last = null;

@@ -4,6 +4,7 @@ import { guard, html, keyed, nothing, render } from "lit-html";
 import { count, plural } from "treestep/core/format";
 import { newestTree } from "treestep/panels/trees/newest";
 import { thumbnail } from "treestep/panels/trees/thumbnail";
+import { findAll } from "treestep/ui/dom";
 import { canOpen, ensembleOf, openMember, stageOf, treesAt } from "treestep/ui/members";
 import { watchSize } from "treestep/ui/size";
 
@@ -33,7 +34,7 @@ function mount(body, controls, explorer) {
     html`<div class="members"><div class="members-newest"></div><ol class="members-strip" aria-label="The trees so far"></ol></div>`,
     body,
   );
-  const [whole, top, strip] = /** @type {HTMLElement[]} */ ([...body.querySelectorAll("div, ol")]);
+  const [whole, top, strip] = findAll(body, "div, ol");
   const watched = watchSize(top, () => draw(explorer.state));
   /** @type {SceneStep | null} */
   let listed = null;

@@ -3,6 +3,7 @@
 // afterwards. Each piece is a separate task, so that a key press never waits long.
 
 import { render } from "lit-html";
+import { div, findAll } from "treestep/ui/dom";
 import { formula } from "treestep/ui/maths";
 import { watchSize } from "treestep/ui/size";
 
@@ -19,9 +20,7 @@ function fill(line) {
 
 /** The answer's lines come first. @param {HTMLElement} page @returns {HTMLElement[][]} */
 const emptyLines = (page) =>
-  [".key", ".block:not(.key)"].map((block) => [
-    .../** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll(`${block} .line:empty`)),
-  ]);
+  [".key", ".block:not(.key)"].map((block) => findAll(page, `${block} .line:empty`));
 
 /**
  * @param {HTMLElement} body
@@ -39,9 +38,7 @@ export function createPages(body, outline) {
 
   /** @param {Working} working */
   function create(working) {
-    const page = body.appendChild(
-      Object.assign(document.createElement("div"), { className: "working-sheet" }),
-    );
+    const page = body.appendChild(div("working-sheet"));
     render(outline(working), page);
     const { width, height } = watched.size;
     const inView = Math.ceil((Math.max(Math.floor(width / COLUMN_WIDTH), 1) * height) / BLOCK_HEIGHT);

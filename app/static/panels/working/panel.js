@@ -6,6 +6,7 @@ import { isScoringStep } from "treestep/core/guessing";
 import { detailRequest } from "treestep/core/state";
 import { nextStop } from "treestep/core/timeline";
 import { createPages } from "treestep/panels/working/pages";
+import { div } from "treestep/ui/dom";
 import { maths } from "treestep/ui/maths";
 import { magnification } from "treestep/ui/size";
 
@@ -51,8 +52,7 @@ export default {
   order: 10,
   subject: "any",
   mount(body, _controls, explorer) {
-    const notice = body.appendChild(document.createElement("div"));
-    notice.className = "working-notice";
+    const notice = body.appendChild(div("working-notice"));
     const pages = createPages(body, (working) => workingTemplate(working, emptyLine));
     return {
       destroy: pages.end,
