@@ -9,18 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from treestep.app.api.formats import ExportOptions, export, format_of
+from treestep.app.api.one_file.packing import Budget
+from treestep.app.api.one_file.page import one_file
 from treestep.app.core.saving import save_files
 from treestep.app.core.terminal import note, printable
 from treestep.app.core.text import plain
 from treestep.app.explain.closing import summary
-from treestep.app.export.formats import Wishes, export, format_of
-from treestep.app.export.one_file import one_file
-from treestep.app.export.replies import Budget
 from treestep.app.query import SETTINGS, Query
+from treestep.app.store import read_file, read_source
 from treestep.app.study import Study, check_step, grow_study, within_steps
-from treestep.app.tables import Reading, ReadTable, with_test_rows
-from treestep.app.tables.frames import read_frame
-from treestep.app.tables.local import read_file, read_source
+from treestep.app.tables import Reading, ReadTable, read_frame, with_test_rows
 from treestep.engine import InputError, Option, SettingError, Trace, refuse_unknown
 from treestep.engine.ensembles import Ensemble
 
@@ -47,7 +46,7 @@ class Explorer:
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
-        save_files({Path(path): export(self.study, format_of(fsdecode(path)), Wishes(step, brief))})
+        save_files({Path(path): export(self.study, format_of(fsdecode(path)), ExportOptions(step, brief))})
 
     def __repr__(self) -> str:
         trace = self.trace

@@ -7,7 +7,8 @@ from functools import partial
 from treestep.app.core.cache import Cache
 from treestep.app.core.progress import report
 from treestep.app.query import Query
-from treestep.app.tables import Reading, ReadTable, open_table, table_bytes, with_test_rows
+from treestep.app.store import open_table, table_bytes
+from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.engine import (
     Ensemble,
     InputError,
@@ -45,13 +46,16 @@ class Study:
         if not isinstance(self.model, Ensemble) or self.member is None:
             return
         if self.member > len(self.model.members):
-            raise SettingError(f"member={self.member} is past the last tree, {len(self.model.members):,}.")
+            raise SettingError(
+                f"member={self.member} is past the last tree, {len(self.model.members):,}.", "member"
+            )
         tree = self.model.members[self.member - 1]
         if (depth := steppable_depth(tree)) is not None:
             most = node_limit(len(tree.table.features))
             raise LimitError(
                 f"Tree {self.member:,} has {len(tree.arrays):,} nodes, and at most "
-                f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most)
+                f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most),
+                "member",
             )
 
     @property
@@ -77,7 +81,8 @@ class Study:
         if self.member is None:
             raise SettingError(
                 f"This works on one tree, but ensemble={self.model.settings.ensemble} grows many. "
-                f"Pick one with member, from 1 to {len(self.model.members):,}."
+                f"Pick one with member, from 1 to {len(self.model.members):,}.",
+                "ensemble",
             )
         return self.model.members[self.member - 1]
 
@@ -126,7 +131,8 @@ def _check_work(table: Table, settings: Settings) -> None:
             raise LimitError(
                 f"trees={settings.trees} is too much work: {what} would be {trees * each:,}{per_class}, "
                 f"and the limit is {most:,}. "
-                + (f"Set trees to {fitting:,} or fewer." if fitting else "Use a smaller table.")
+                + (f"Set trees to {fitting:,} or fewer." if fitting else "Use a smaller table."),
+                "trees",
             )
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from serving import SCREEN, TREESTEP, chromium, fetch, make_table, treestep, upload
 
-from treestep.app.export.formats import Wishes, export
+from treestep.app.api.formats import ExportOptions, export
 from treestep.app.study import grow_study
 from treestep.app.tables import read_table
 
@@ -84,7 +84,7 @@ def on_table(url, page, file):
     for name, (kind, extension) in EXPORTS.items():
         yield Feature(
             f"Export, {name}",
-            lambda kind=kind: export(study, kind, Wishes()),
+            lambda kind=kind: export(study, kind, ExportOptions()),
             command("export", file, "--format", kind, "--out", file.with_suffix(f".{extension}")),
             api(url, f"export?table={table}&format={kind}"),
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from serving import fetch, make_table, treestep, upload
 
-from treestep.app.export.formats import FORMATS
+from treestep.app.api.formats import FORMATS
 from treestep.app.query import SETTINGS
 
 SETTINGS_AT_ONCE = {"ensemble", "algorithm", "pruning", "max_depth", "member", "trees"}

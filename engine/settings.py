@@ -169,14 +169,6 @@ _NEEDS_CLASSES = {
     "ensemble": ("adaboost",),
 }
 
-# The menu calls any other criterion by its impurity's name.
-_MENU_NAMES = {
-    "gini": "Gini",
-    "gain_ratio": "gain ratio",
-    "error": "classification error",
-    "squared_error": "squared error",
-}
-
 # Everything that the page knows about how settings go together. See static/core/settings/rules.js.
 SETTING_RULES = {
     "appliesWith": APPLIES_WITH,
@@ -192,7 +184,7 @@ SETTING_RULES = {
         *("prune", "alpha", "confidence", "leaf_penalty", "forced", "test_table"),
     ],
     "criteria": {
-        name: {"label": _MENU_NAMES.get(name, each.impurity_name), "byRatio": each.by_ratio}
+        name: {"label": each.label or each.impurity_name, "byRatio": each.by_ratio}
         for name, each in CRITERIA.items()
     },
 }

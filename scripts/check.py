@@ -1,5 +1,6 @@
 """Lints and type-checks everything: `python scripts/check.py`. Needs Node for Biome and tsc."""
 
+import os
 import shutil
 import sys
 
@@ -21,4 +22,7 @@ if not (ROOT / "node_modules").is_dir():
 run(PYTHON, "-m", "ruff", "check")
 run(PYTHON, "-m", "ruff", "format", "--check")
 run(PYTHON, "-m", "mypy")
+# Like mypy, it finds the packages through the links.
+os.environ["PYTHONPATH"] = str(links.parent)
+run(PYTHON.with_name("lint-imports"), "--no-logo", "--no-cache")
 run(npm, "run", "check")

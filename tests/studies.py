@@ -5,8 +5,9 @@ from pathlib import Path
 from table_text import read
 
 from treestep.app.examples import EXAMPLES
+from treestep.app.store import open_table
 from treestep.app.study import grow_study
-from treestep.app.tables import READING, Reading, open_table, read_table
+from treestep.app.tables import READING, Reading, read_table
 
 
 def study_of(table, reading=None, **settings):

@@ -7,8 +7,8 @@ from treestep.app.api.routing import Arguments, Route
 from treestep.app.core.json_text import to_json
 from treestep.app.core.progress import report
 from treestep.app.query import Query
+from treestep.app.store import table_size
 from treestep.app.study import open_source, open_study
-from treestep.app.tables import table_size
 
 # The phase of progress that follows reading and growing.
 WRITING = "Writing out the steps"
@@ -36,7 +36,7 @@ class Call:
     def heavy(self) -> bool:
         return self.route.heavy is not None and self.route.heavy(self.arguments)
 
-    def table_bytes(self) -> int:
+    def stored_size(self) -> int:
         """The size of the stored tables that it reads. A deleted one is refused, though a cache holds it."""
         tables = (self.query.table, self.query.test_table) if self.query else ()
         return sum(table_size(table) for table in tables if table is not None)

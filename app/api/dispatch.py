@@ -6,7 +6,7 @@ The web server takes the same steps, but runs each `Call` as a job.
 from treestep.app.api.parsing import parse_request
 from treestep.app.api.responses import ApiResponse, error_response
 from treestep.app.api.routes import all_routes
-from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
+from treestep.app.tables import MOST_BYTES, TOO_LARGE
 from treestep.engine import InputError, LimitError
 
 
@@ -22,7 +22,7 @@ def handle(method: str, path: str, query_string: str = "", body: bytes = b"", no
     try:
         call = parse_request(by_method[method], query_string, body, nonce)
         # Refuses a table that has been deleted.
-        call.table_bytes()
+        call.stored_size()
         return call()
     except InputError as error:
         return error_response(error)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from treestep.app.api.routing import Arguments, Router, Snapshot
-from treestep.app.scene import details, outline, predicting
+from treestep.app.scene import details, predicting, scene_json
 from treestep.app.scene.accuracy import accuracy
 from treestep.app.scene.code import code
 from treestep.app.scene.code_steps import code_pages, code_steps
 from treestep.app.scene.ensembles import rates, stages, surfaces
-from treestep.app.scene.ensembles.outline import leading_columns
+from treestep.app.scene.ensembles.scene_json import leading_columns
 from treestep.app.study import Study
 
 router = Router()
@@ -24,7 +24,7 @@ MOST_PREDICTIONS = 300
 @router.get("/api/scene")
 def scene(study: Study) -> dict[str, Any]:
     """The nodes, the points and each step's sentence."""
-    return outline.scene(study)
+    return scene_json.scene(study)
 
 
 def _predicted_steps(study: Study, snapshot: Snapshot) -> list[Arguments]:
@@ -33,7 +33,7 @@ def _predicted_steps(study: Study, snapshot: Snapshot) -> list[Arguments]:
         return []
     steps = [
         number
-        for number, step in enumerate(outline.bare_scene(study)["steps"], 1)
+        for number, step in enumerate(scene_json.bare_scene(study)["steps"], 1)
         if number == 1 or step["reshapes"] or step["kind"] == "leaf"
     ]
     if len(steps) > MOST_PREDICTIONS:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from treestep.app.api.bundles import front_end
 from treestep.app.api.responses import HTML, ApiResponse
-from treestep.app.assets import Assets
-from treestep.app.bundles import front_end
+from treestep.app.core.assets import Assets
+from treestep.app.core.templates import TEMPLATES
 from treestep.app.examples import EXAMPLES, FIRST_EXAMPLE
-from treestep.app.pages import TEMPLATES
 from treestep.app.tables import MOST_BYTES, READING, Reading
 from treestep.engine import GROWING, SETTING_RULES, Option, Settings
 
@@ -28,12 +28,12 @@ def _explorer_page(_: str) -> _Page:
 def _learn_page(name: str) -> _Page:
     # Imported here, as for Practice, so that the explorer's page does not wait for them.
     from treestep.app.learn.lessons import LESSONS
-    from treestep.app.learn.writing import written
+    from treestep.app.learn.rendering import render_lesson
 
     lessons = list(LESSONS.values())
     if name not in LESSONS:
         return _Page("learn/index.html", {"lessons": lessons, "missing": bool(name)}, 404 if name else 200)
-    context = {"lessons": lessons, "lesson": LESSONS[name], "prose": written(name).html}
+    context = {"lessons": lessons, "lesson": LESSONS[name], "prose": render_lesson(name).html}
     return _Page("learn/lesson.html", context)
 
 
@@ -85,8 +85,8 @@ def render_page(path: str, hosting: Mapping[str, Any], nonce: str = "") -> ApiRe
 def page_config(assets: Assets) -> dict[str, Any]:
     """The part of a page's JSON block that does not depend on where it is served."""
     return {
-        "panels": assets.within("panels"),
-        "tools": assets.within("tools"),
+        "panels": assets.entry_modules("panels"),
+        "tools": assets.entry_modules("tools"),
         "options": {"growing": _described(GROWING, Settings), "reading": _described(READING, Reading)},
         "settingRules": SETTING_RULES,
         "examples": [asdict(example) for example in EXAMPLES.values()],

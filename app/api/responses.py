@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from treestep.app.core.json_text import to_json
-from treestep.app.tables import UnknownTableError
+from treestep.app.store import UnknownTableError
 from treestep.engine import InputError, LimitError
 
 JSON = "application/json"

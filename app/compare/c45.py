@@ -109,7 +109,7 @@ def corrections_decide(side: ComparedNode, other: ComparedNode) -> Reason | None
         )
     if with_missing:
         own, theirs = (
-            evaluate_splits(side.bench.crowd, [question], plain)[0].score for question in questions
+            evaluate_splits(side.explainer.samples, [question], plain)[0].score for question in questions
         )
         if theirs > own + side.tolerance:
             return missing_values(side, other, with_missing)

@@ -7,8 +7,8 @@ import numpy as np
 
 from treestep.app.core.text import bold
 from treestep.app.explain import phrases
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import score_name
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine import Node, Question, Trace
 from treestep.engine.algorithms import Algorithm
 from treestep.engine.splitter import SplitEvaluation
@@ -46,16 +46,16 @@ class ComparedNode:
 
     @property
     def tolerance(self) -> float:
-        return phrases.slack(self.trace, self.node)
+        return phrases.tie_tolerance(self.trace, self.node)
 
     @cached_property
-    def bench(self) -> Bench:
-        return Bench(self.trace, self.node.id)
+    def explainer(self) -> NodeExplainer:
+        return NodeExplainer(self.trace, self.node.id)
 
     def count_missing(self, column: int) -> int:
         """How many of the node's rows have no value in a column."""
-        return int(np.isnan(self.trace.table.features[column].values[self.bench.crowd.rows]).sum())
+        return int(np.isnan(self.trace.table.features[column].values[self.explainer.samples.rows]).sum())
 
     def evaluate(self, question: Question) -> SplitEvaluation:
         """Any split, scored by this tree's rules."""
-        return self.bench.trial(question)
+        return self.explainer.evaluate(question)

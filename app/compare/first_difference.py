@@ -30,7 +30,7 @@ def first_difference(before: Trace, after: Trace) -> ChangedNode | None:
     return None
 
 
-def describe(before: Trace, after: Trace, difference: ChangedNode | None) -> str:
+def describe_change(before: Trace, after: Trace, difference: ChangedNode | None) -> str:
     """One sentence on what changed."""
     if difference is None:
         return "The tree makes the same decisions as before."

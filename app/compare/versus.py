@@ -9,11 +9,11 @@ from treestep.app.core.numbers import count, figure, percent
 from treestep.app.core.text import capital, rich
 from treestep.app.explain import phrases, working
 from treestep.app.explain.arithmetic import Working
-from treestep.app.explain.bench import Bench
-from treestep.app.explain.document import Heading, Paragraph, Part
+from treestep.app.explain.document import Element, Heading, Paragraph
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.explain.steps import sentence
 from treestep.app.query import grouped
-from treestep.app.scene.trials import working_json
+from treestep.app.scene.splits import working_json
 from treestep.app.study import Study, grow_study
 from treestep.engine import APPLIES_WITH, GROWING, SettingError, Settings, Trace, refuse_unknown
 
@@ -92,7 +92,7 @@ def _difference_json(traces: Sequence[Trace], found: Difference) -> dict[str, An
     }
 
 
-def comparison_document(first: Trace, second: Trace) -> Iterator[Part]:
+def comparison_document(first: Trace, second: Trace) -> Iterator[Element]:
     """The first difference in full, and the others in a sentence each."""
     yield Heading(1, "Why the answers differ")
     for name, trace, other in (("A", first, second), ("B", second, first)):
@@ -112,7 +112,7 @@ def comparison_document(first: Trace, second: Trace) -> Iterator[Part]:
 
 def _working(trace: Trace, index: int) -> Working:
     step = trace.steps[index]
-    return working.of_step(Bench(trace, step.node), step)
+    return working.of_step(NodeExplainer(trace, step.node), step)
 
 
 def _distinct_settings(trace: Trace, other: Trace) -> LinkSettings:

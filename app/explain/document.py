@@ -22,29 +22,29 @@ class Paragraph(NamedTuple):
     text: Rich
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     """A small table."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-class Outline(NamedTuple):
+class NestedList(NamedTuple):
     """A nested list: each item's depth, from 0, and its text."""
 
     items: Sequence[tuple[int, Rich]]
 
 
-Part = Heading | Paragraph | Block | Grid | Outline
+Element = Heading | Paragraph | Block | TextTable | NestedList
 
 
-def as_text(document: Iterable[Part]) -> Iterator[str]:
+def as_text(document: Iterable[Element]) -> Iterator[str]:
     """Each part as lines that are safe to print."""
     for part in document:
         yield "\n".join(_lines(part))
 
 
-def _lines(part: Part) -> list[str]:
+def _lines(part: Element) -> list[str]:
     match part:
         case Heading(level, text):
             text = printable(text)
@@ -54,9 +54,9 @@ def _lines(part: Part) -> list[str]:
         case Block(title, equations, note):
             working = [f"    {line}" for equation in equations for line in equation.text]
             return [*_wrapped(plain(title), "  "), *working, *_wrapped(note, "    ")]
-        case Grid(header, rows):
+        case TextTable(header, rows):
             return [f"  {line}" for line in aligned([header, *rows])]
-        case Outline(items):
+        case NestedList(items):
             return [f"  {'|   ' * depth}{printable(plain(text))}" for depth, text in items]
 
 

@@ -2,14 +2,13 @@
 
 from treestep.app.core.numbers import amount, apart, count, figure
 from treestep.app.core.text import Rich, bold, rich, series
-from treestep.app.explain import c45, names, phrases, tries
+from treestep.app.explain import c45, candidates, names, phrases
 from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Split, Trace
 from treestep.engine.ensembles import columns_at
 
 COLUMN_TIE = "In a tie, the leftmost column of the table wins."
 _MOST_BRANCHES_NAMED = 5
-_MEANINGS = {"error": "the share outside the largest class", "squared_error": "how spread out the values are"}
 
 
 def node_sentence(trace: Trace, node: Node) -> Rich:
@@ -28,10 +27,9 @@ def node_sentence(trace: Trace, node: Node) -> Rich:
             f"{still} {criterion.impurity_name} is {impurity}.",
             draw,
         )
-    meaning = _MEANINGS.get(criterion.name, "how mixed the classes are")
     return rich(
         f"Start with {rows}{_weighting(trace)}{holds}.",
-        f"Their {criterion.impurity_name} ({meaning}) is {impurity}.",
+        f"Their {criterion.impurity_name} ({criterion.meaning}) is {impurity}.",
         draw or phrases.set_aside(trace) or "Which question lowers it most?",
     )
 
@@ -81,7 +79,7 @@ def _by_hand(trace: Trace, node: Node, chosen: Split, ranking: list[Candidate]) 
     best = ranking[0] if ranking and not ranking[0].excluded else None
     if best is None:
         return f"{_score_phrase(trace, chosen)}."
-    if best.score <= _score(chosen) + phrases.slack(trace, node):
+    if best.score <= _score(chosen) + phrases.tie_tolerance(trace, node):
         return f"{_score_phrase(trace, chosen)}, as good as any."
     own, other = apart(_score(chosen), best.score)
     best_name = phrases.split_name(trace, best.question)
@@ -147,9 +145,9 @@ def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")
         if own.heuristic:
-            notes.append(tries.HEURISTIC)
+            notes.append(candidates.HEURISTIC)
         if chosen.gain > 0:
-            notes.append(tries.cut_tie(own))
+            notes.append(candidates.cut_tie(own))
     return notes
 
 

@@ -6,8 +6,7 @@ from functools import lru_cache
 from treestep.app.core import numbers
 from treestep.app.explain import criteria, formula
 from treestep.app.explain.arithmetic import Equation, Term, equation, fixed, number, symbol, total
-from treestep.app.explain.measure import Measure
-from treestep.engine.criteria import CRITERIA, BranchStats, ClassCriterion, SquaredError
+from treestep.engine.criteria import BranchStats, ClassCriterion, SquaredError
 
 # The mean and variance of up to this many rows are worked row by row.
 MOST_LISTED_ROWS = 8
@@ -31,7 +30,7 @@ def rows_symbol(index: str) -> Term:
 
 
 def from_counts(
-    criterion: ClassCriterion | Measure,
+    criterion: ClassCriterion,
     index: str,
     counts: Sequence[float],
     impurity: float,
@@ -40,8 +39,6 @@ def from_counts(
     strong: bool = False,
 ) -> Equation:
     """The impurity of the set S with this subscript. The formula in letters comes only with S itself."""
-    if isinstance(criterion, Measure):  # TEMPORARY
-        criterion = CRITERIA[criterion.criterion]()  # type: ignore[assignment]
     # A fresh criterion, so that the cache does not keep a large table's logarithms alive.
     return _from_counts(type(criterion)(criterion.log_base), index, tuple(counts), impurity, places, strong)
 
@@ -104,6 +101,3 @@ def from_values(
         equation(sum_squares, summed(squares), value=variance * rows, places=places),
         variance_line,
     )
-
-
-MOST_TERMS = 12  # TEMPORARY

@@ -8,10 +8,9 @@ from treestep.app.core.numbers import amount, count, exact, percent
 from treestep.app.core.text import Rich, bold, capital, rich, series
 from treestep.app.explain import names, phrases
 from treestep.app.explain.criteria import score_name
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.explain.rules import RuleBook
-from treestep.engine import Node, Trace
-from treestep.engine import table as tables
+from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
+from treestep.app.explain.rules import RuleWriter
+from treestep.engine import Node, Part, Trace
 from treestep.engine.accuracy import confusion, importance
 from treestep.engine.trace import Model
 
@@ -27,7 +26,7 @@ _LIMITS: dict[str, Callable[[float], str]] = {
 }
 
 
-def opening(model: Model) -> Iterator[Part]:
+def opening(model: Model) -> Iterator[Element]:
     table = model.table
     features = series([column.name for column in table.features], MOST_COLUMNS)
     yield Paragraph(rich(f"Predict {bold(table.target.name)} from {features}.", *_conventions(model)))
@@ -55,7 +54,7 @@ def _conventions(model: Model) -> list[str]:
     ]
 
 
-def _rows(model: Model) -> Grid:
+def _rows(model: Model) -> TextTable:
     table = model.table
     listed = [("Row", [str(line + 1) for line in table.line_of(np.arange(len(table))).tolist()])]
     for column in (*table.features, table.target):
@@ -63,34 +62,38 @@ def _rows(model: Model) -> Grid:
     if table.weights is not None:
         listed.append(("Weight", [exact(weight) for weight in table.weights.tolist()]))
     if model.parts.any():
-        listed.append(("Used for", [phrases.PARTS[tables.Part(part)] for part in model.parts.tolist()]))
-    return Grid([name for name, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
+        listed.append(("Used for", [phrases.PARTS[Part(part)] for part in model.parts.tolist()]))
+    return TextTable([name for name, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 
-def outline(trace: Trace) -> Outline:
+def outline(trace: Trace) -> NestedList:
     nodes = [trace.nodes[node] for node in trace.tree.nodes()]
-    return Outline([(node.depth - 1, _line(trace, node)) for node in nodes[1:]])
+    return NestedList([(node.depth - 1, _line(trace, node)) for node in nodes[1:]])
 
 
-def closing(trace: Trace) -> Iterator[Part]:
+def closing(trace: Trace) -> Iterator[Element]:
     if trace.tree.children:
         yield Heading(3, "Tree")
         yield outline(trace)
     yield Heading(3, "Rules")
-    yield Outline([(0, rule.text(trace.table.target.name)) for rule in RuleBook(trace).rules(trace.tree)])
+    yield NestedList(
+        [(0, rule.text(trace.table.target.name)) for rule in RuleWriter(trace).rules(trace.tree)]
+    )
     if 0 < len(trace.classes) <= MOST_COLUMNS:
         for part, name in phrases.PARTS.items():
             if phrases.part_weight(trace, part):
                 yield Heading(3, f"Confusion matrix of the {name} rows")
                 counts = confusion(trace, part).tolist()
                 rows = [[label, *map(amount, row)] for label, row in zip(trace.classes, counts, strict=True)]
-                yield Grid(["Class ↓, predicted →", *trace.classes], rows)
+                yield TextTable(["Class ↓, predicted →", *trace.classes], rows)
     shares = importance(trace)
     if shares.any():
         yield Heading(3, "Importance")
         used = [column for column in np.argsort(-shares, kind="stable").tolist() if shares[column]]
         header = ["Column", f"Share of the {trace.criterion.impurity_name} removed"]
-        yield Grid(header, [[trace.table.features[column].name, percent(shares[column])] for column in used])
+        yield TextTable(
+            header, [[trace.table.features[column].name, percent(shares[column])] for column in used]
+        )
 
 
 def _line(trace: Trace, node: Node) -> Rich:

@@ -70,7 +70,7 @@ def set_aside(trace: Trace) -> str:
     return f"{subject} set aside for {'validation' if validation else 'testing'}{second}."
 
 
-def slack(trace: Trace, node: Node) -> float:
+def tie_tolerance(trace: Trace, node: Node) -> float:
     """How close two scores must be to tie."""
     return float(trace.algorithm.tolerance(np.array(node.impurity)))
 
@@ -88,7 +88,7 @@ def class_counts(classes: Sequence[str], counts: Sequence[float], most: int = 4)
     return series([*(f"{amount(counts[at])}{link}{classes[at]}" for at in present), *others], most)
 
 
-def tally(trace: Trace, rows: BranchStats) -> str:
+def describe_rows(trace: Trace, rows: BranchStats) -> str:
     """Some rows in a few characters, for a table's cell."""
     if rows.mean is not None:
         return f"{count(rows.samples, 'row')}, mean {numbers.mean(rows.mean, rows.impurity)}"

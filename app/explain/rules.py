@@ -33,7 +33,7 @@ class Rule(NamedTuple):
         )
 
 
-class RuleBook:
+class RuleWriter:
     """The rules of one trace, at any step."""
 
     def __init__(self, trace: Trace) -> None:

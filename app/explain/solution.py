@@ -4,17 +4,13 @@ from collections.abc import Iterator
 
 from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.progress import report
-from treestep.app.core.text import rich
 from treestep.app.explain import names, overview, phrases, working
-from treestep.app.explain.bench import Bench
-from treestep.app.explain.document import Grid, Heading, Paragraph, Part
-from treestep.app.explain.ensembles.sentences import place_of
-from treestep.app.explain.ensembles.solution import rounds
-from treestep.app.explain.said import Said
+from treestep.app.explain.document import Element, Heading, Paragraph, TextTable
+from treestep.app.explain.node_explainer import NodeExplainer
+from treestep.app.explain.pruning_working import FORMULA
+from treestep.app.explain.repeats import RepeatFilter
 from treestep.app.explain.steps import sentences
-from treestep.app.explain.verdicts import FORMULA
-from treestep.app.study import Study
-from treestep.engine import Candidate, Ensemble, Step, Trace
+from treestep.engine import Candidate, Step, Trace
 from treestep.engine.splitter import SplitEvaluation
 from treestep.engine.trace import sweep
 
@@ -22,31 +18,21 @@ from treestep.engine.trace import sweep
 MOST_CUTS_LISTED = 20
 
 
-def of_study(study: Study, *, brief: bool = False) -> Iterator[Part]:
-    """Of a tree, an ensemble, or one of its members."""
-    if study.whole:
-        return rounds(study.whole, study.source.name, brief=brief)
-    if not isinstance(study.model, Ensemble) or study.member is None:
-        return solution(study.trace, study.source.name, brief=brief)
-    title, *rest = solution(study.trace, f"{study.source.name}, tree {study.member}", brief=brief)
-    return iter([title, Paragraph(rich(place_of(study.model, study.member - 1))), *rest])
-
-
-def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
+def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Element]:
     """`brief` leaves out the working of the columns that lose."""
     yield Heading(1, f"Worked solution: {name}")
     yield from overview.opening(trace)
-    repeats, before = Said({FORMULA}), None
+    repeats, before = RepeatFilter({FORMULA}), None
     for index, (step, text) in enumerate(zip(trace.steps, sentences(trace), strict=True)):
         report("Writing the solution", index / len(trace.steps))
         if before is None or step.node != before.node or step.kind in ("prune", "summary"):
-            bench = Bench(trace, step.node)
+            explainer = NodeExplainer(trace, step.node)
             repeats.start_section()
             yield from _heading(trace, step, before)
         before = step
-        if step.kind == "split" and len(bench.ranking) > 1:
+        if step.kind == "split" and len(explainer.ranking) > 1:
             yield Heading(3, "The choice")
-            yield _ranking(bench)
+            yield _ranking(explainer)
         if step.kind != "candidate":
             yield Paragraph(text)
         elif brief:
@@ -55,8 +41,8 @@ def solution(trace: Trace, name: str, *, brief: bool = False) -> Iterator[Part]:
             assert step.column is not None
             yield Heading(3, trace.table.features[step.column].name)
             yield Paragraph(text)
-            yield from _cuts(bench, bench.candidates[step.column])
-        yield from repeats.new(working.of_step(bench, step))
+            yield from _cuts(explainer, explainer.candidates[step.column])
+        yield from repeats.new(working.of_step(explainer, step))
     yield from overview.closing(trace)
 
 
@@ -69,9 +55,9 @@ def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]
         yield Heading(2, "Pruning")
 
 
-def _header(bench: Bench, *, ratio: bool) -> list[str]:
+def _header(explainer: NodeExplainer, *, ratio: bool) -> list[str]:
     return [
-        f"Weighted {bench.criterion.impurity_name}",
+        f"Weighted {explainer.criterion.impurity_name}",
         "Gain",
         *(["Split entropy", "Gain ratio"] if ratio else []),
     ]
@@ -81,23 +67,25 @@ def _figures(*values: float | None) -> list[str]:
     return [figure(value, WORKING_PLACES) for value in values if value is not None]
 
 
-def _ranking(bench: Bench) -> Grid:
+def _ranking(explainer: NodeExplainer) -> TextTable:
     rows = [
         [
             c.feature,
-            names.label(phrases.column_of(bench.trace, c.question), c.question),
+            names.label(phrases.column_of(explainer.trace, c.question), c.question),
             *_figures(c.weighted, c.gain, c.split_entropy, c.ratio),
             f"out: {c.excluded}" if c.excluded else "",
         ]
-        for c in bench.ranking
+        for c in explainer.ranking
     ]
-    return Grid(["Column", "Split", *_header(bench, ratio=bench.trace.criterion.by_ratio), ""], rows)
+    return TextTable(
+        ["Column", "Split", *_header(explainer, ratio=explainer.trace.criterion.by_ratio), ""], rows
+    )
 
 
-def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
+def _cuts(explainer: NodeExplainer, candidate: Candidate) -> Iterator[TextTable]:
     """Every way to split on a column, where they are few. C4.5 chooses among them by gain alone."""
-    trace, column = bench.trace, candidate.question.column
-    if not 1 < candidate.cuts <= MOST_CUTS_LISTED or len(cuts := sweep(trace, bench.node.id, column)) < 2:
+    trace, column = explainer.trace, candidate.question.column
+    if not 1 < candidate.cuts <= MOST_CUTS_LISTED or len(cuts := sweep(trace, explainer.node.id, column)) < 2:
         return
     ratio = trace.criterion.by_ratio and not trace.algorithm.corrects_gain
 
@@ -105,11 +93,11 @@ def _cuts(bench: Bench, candidate: Candidate) -> Iterator[Grid]:
         yes = names.named_branch(split.question)
         return [
             names.label(trace.table.features[column], split.question),
-            *(phrases.tally(trace, split.branches[at]) for at in (yes, 1 - yes)),
+            *(phrases.describe_rows(trace, split.branches[at]) for at in (yes, 1 - yes)),
             *_figures(split.weighted, split.gain + split.penalty),
             *(_figures(split.split_entropy, split.ratio) if ratio else ()),
             "best" if split.question == candidate.question else "",
         ]
 
-    splits = bench.trials([cuts.question(position) for position in range(len(cuts))])
-    yield Grid(["Split", "Yes", "No", *_header(bench, ratio=ratio), ""], list(map(row, splits)))
+    splits = explainer.evaluate_all([cuts.question(position) for position in range(len(cuts))])
+    yield TextTable(["Split", "Yes", "No", *_header(explainer, ratio=ratio), ""], list(map(row, splits)))

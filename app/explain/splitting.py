@@ -15,9 +15,9 @@ from treestep.app.explain.arithmetic import (
     total,
     word,
 )
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import impurity_of, unit
 from treestep.app.explain.impurity import rows_symbol
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine.criteria import Criterion
 from treestep.engine.splitter import SplitEvaluation
 
@@ -27,17 +27,20 @@ _WEIGHTED_SUM = symbol(r"\textstyle\sum_i \tfrac{|S_i|}{|S|}", "Σ |Sᵢ|/|S|", 
 _FEW_BRANCHES = 3
 
 
-def working(bench: Bench, split: SplitEvaluation) -> Working:
+def working(explainer: NodeExplainer, split: SplitEvaluation) -> Working:
     """The node's impurity, each branch's, their weighted sum, the gain, and the ratio where that is used."""
-    criterion, places = bench.criterion, numbers.places_to_subtract(split.known.impurity, _plain_gain(split))
-    column = phrases.column_of(bench.trace, split.question)
+    criterion, places = (
+        explainer.criterion,
+        numbers.places_to_subtract(split.known.impurity, _plain_gain(split)),
+    )
+    column = phrases.column_of(explainer.trace, split.question)
     among = f" (the rows that have a value of {column.name})" if split.unknown else ""
-    before = bench.block(f"Before the split, S{among}", split.known, places)
+    before = explainer.block(f"Before the split, S{among}", split.known, places)
     blocks = [before if split.unknown or places > WORKING_PLACES else before._replace(shared="node")]
     shown, lumped = largest([branch.samples for branch in split.branches])
     for index, at in enumerate(shown, 1):
         title = f"{rows_symbol(str(index)).text}, where {bold(names.condition(column, split.question, at))}"
-        blocks.append(bench.block(title, split.branches[at], places, str(index), (split.question, at)))
+        blocks.append(explainer.block(title, split.branches[at], places, str(index), (split.question, at)))
     name = bold(names.split(column, split.question))
     weighted, gain = _weighted(criterion, split, shown, lumped, places), _gain(criterion, split, name, places)
     if len(shown) <= _FEW_BRANCHES:
@@ -84,8 +87,8 @@ def _weighted(
         "A branch with no rows adds nothing." if len(shown) + len(lumped) < len(branches) else "",
     )
     # With the gain's own gloss, this must fit one line of the page's panel.
-    if criterion.uses_log:
-        gloss = f"{line.name.text}: weighted or conditional entropy, or remainder."
+    if criterion.weighted_synonyms:
+        gloss = f"{line.name.text}: {criterion.weighted_synonyms}."
     else:
         gloss = f"{line.name.text} is the weighted {criterion.impurity_name} after the question A."
     return Block(rich(f"Weighted {criterion.impurity_name} after the split"), (line,), note, gloss)
@@ -100,5 +103,5 @@ def _gain(criterion: Criterion, split: SplitEvaluation, name: str, places: int) 
         unit=unit(criterion, _plain_gain(split)),
         strong=split.ratio is None,
     )
-    gloss = "Some books call this gain mutual information." if criterion.uses_log else ""
+    gloss = criterion.gain_synonym and f"Some books call this gain {criterion.gain_synonym}."
     return Block(rich(f"{capital(criterion.gain_name)} of {name}"), (line,), gloss=gloss)

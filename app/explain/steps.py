@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from treestep.app.core.text import Rich
-from treestep.app.explain import closing, growth, leaves, pruning, tries
-from treestep.app.explain.brevity import within_limit
+from treestep.app.explain import candidates, closing, growth, leaves, pruning
+from treestep.app.explain.abbreviation import within_limit
 from treestep.engine import Step, Trace
 
 
@@ -21,7 +21,7 @@ def _full_sentence(trace: Trace, step: Step) -> Rich:
             return growth.node_sentence(trace, node)
         case "candidate":
             assert step.column is not None
-            return tries.tries(trace, node)[step.column]
+            return candidates.sentences(trace, node)[step.column]
         case "split":
             return growth.split_sentence(trace, node)
         case "leaf":
@@ -36,7 +36,7 @@ def sentences(trace: Trace, wanted: Iterable[int] | None = None) -> list[Rich]:
     """Those of the wanted steps, or of all."""
     found: list[Rich] = []
     # A node's columns are tried one after another, and their sentences are written together.
-    tried = lru_cache(maxsize=1)(lambda node: tries.tries(trace, trace.nodes[node]))
+    tried = lru_cache(maxsize=1)(lambda node: candidates.sentences(trace, trace.nodes[node]))
     for index in range(len(trace.steps)) if wanted is None else wanted:
         step = trace.steps[index]
         if step.kind == "candidate" and step.column is not None:

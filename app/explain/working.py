@@ -2,62 +2,71 @@
 
 from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.text import bold, capital, joined, rich, series
-from treestep.app.explain import c45, closing, growth, leaves, phrases, splitting, verdicts
+from treestep.app.explain import c45, closing, growth, leaves, phrases, pruning_working, splitting
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, word
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import score_name
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine import Question, Split, Step
 
 # The `shared` name of the blocks that say what a step's sentence says.
 RESTATED = "restated"
 
 
-def of_step(bench: Bench, step: Step) -> Working:
-    """`bench` holds the step's node."""
+def of_step(explainer: NodeExplainer, step: Step) -> Working:
+    """`explainer` holds the step's node."""
     match step.kind:
         case "node":
-            return [bench.impurity()]
+            return [explainer.impurity()]
         case "candidate":
             assert step.column is not None
-            return of_split(bench, bench.candidates[step.column].question)
+            return of_split(explainer, explainer.candidates[step.column].question)
         case "split":
-            assert bench.node.split
-            return [*of_split(bench, bench.node.split.question), *_choice(bench, bench.node.split)]
+            assert explainer.node.split
+            return [
+                *of_split(explainer, explainer.node.split.question),
+                *_choice(explainer, explainer.node.split),
+            ]
         case "leaf":
-            return _leaf(bench)
+            return _leaf(explainer)
         case "prune":
-            return verdicts.working(bench.trace, step)
+            return pruning_working.working(explainer.trace, step)
         case "summary":
-            return closing.working(bench.trace)
+            return closing.working(explainer.trace)
 
 
-def of_split(bench: Bench, question: Question) -> Working:
-    if question not in bench.worked:
-        trace, split, candidate = bench.trace, bench.trial(question), bench.candidates.get(question.column)
-        blocks = bench.worked[question] = splitting.working(bench, split)
+def of_split(explainer: NodeExplainer, question: Question) -> Working:
+    if question not in explainer.worked:
+        trace, split, candidate = (
+            explainer.trace,
+            explainer.evaluate(question),
+            explainer.candidates.get(question.column),
+        )
+        blocks = explainer.worked[question] = splitting.working(explainer, split)
         if trace.algorithm.corrects_gain and split.gain > 0 and candidate and candidate.question == question:
-            values = phrases.column_of(trace, question).values[bench.crowd.rows]
+            values = phrases.column_of(trace, question).values[explainer.samples.rows]
             blocks += c45.threshold_rules(trace, values, split)
-    return bench.worked[question]
+    return explainer.worked[question]
 
 
-def _choice(bench: Bench, chosen: Split) -> Working:
+def _choice(explainer: NodeExplainer, chosen: Split) -> Working:
     """Why the split won, and why this node is split now."""
     if chosen.by_hand:
         return []
-    competing = [f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in bench.ranking if not c.excluded]
+    competing = [
+        f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in explainer.ranking if not c.excluded
+    ]
     tie = growth.COLUMN_TIE if chosen.tied_with else ""
-    title = rich(f"{bold(chosen.feature)} has the largest {score_name(bench.criterion)}")
+    title = rich(f"{bold(chosen.feature)} has the largest {score_name(explainer.criterion)}")
     ranking = Block(title, (), joined(f"In order: {series(competing, 6)}.", tie), shared=RESTATED)
     return [
-        *c45.average_gain(bench.trace, bench.node),
+        *c45.average_gain(explainer.trace, explainer.node),
         *([ranking] if competing[1:] else []),
-        *_priority(bench, chosen),
+        *_priority(explainer, chosen),
     ]
 
 
-def _priority(bench: Bench, chosen: Split) -> Working:
-    trace, node = bench.trace, bench.node
+def _priority(explainer: NodeExplainer, chosen: Split) -> Working:
+    trace, node = explainer.trace, explainer.node
     if trace.settings.order != "best" or node.parent is None:
         return []
     line = equation(
@@ -69,19 +78,19 @@ def _priority(bench: Bench, chosen: Split) -> Working:
     return [Block(rich("Why this node is split now"), (line,), gloss="Best first: no waiting node has more.")]
 
 
-def _leaf(bench: Bench) -> Working:
-    node, answer = bench.node, _prediction(bench)
+def _leaf(explainer: NodeExplainer) -> Working:
+    node, answer = explainer.node, _prediction(explainer)
     if not node.samples:
         return [answer._replace(key=True)]
     if node.stop in ("no gain", "gain too small"):
-        return [*of_split(bench, bench.ranking[0].question), answer]
-    if node.stop == "pure" or not bench.trace.classes:
-        return [bench.impurity(), answer]
-    return [bench.impurity()._replace(key=False), answer._replace(key=True)]
+        return [*of_split(explainer, explainer.ranking[0].question), answer]
+    if node.stop == "pure" or not explainer.trace.classes:
+        return [explainer.impurity(), answer]
+    return [explainer.impurity()._replace(key=False), answer._replace(key=True)]
 
 
-def _prediction(bench: Bench) -> Block:
-    trace, node = bench.trace, bench.node
+def _prediction(explainer: NodeExplainer) -> Block:
+    trace, node = explainer.trace, explainer.node
     title = rich(f"The leaf predicts {bold(phrases.prediction(node))}")
     why = f"{capital(leaves.reason(trace, node))}."
     if not node.samples:

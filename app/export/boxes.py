@@ -6,11 +6,10 @@ import numpy as np
 
 from treestep.app.core.numbers import amount, count, figure
 from treestep.app.explain import names, phrases
-from treestep.app.explain.measure import Measure
 from treestep.engine import Node, Trace
 from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES
 
-# The page's colours, as in static/palette.js.
+# The page's colours, as in static/core/palette.js.
 CLASS_COLOURS = [
     "#e39b00",
     "#8f5cc4",
@@ -58,7 +57,7 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
     }
     values, target = trace.node_values, trace.table.target.values
     low, high = float(target.min()), float(target.max())
-    impurity = Measure.of(trace.settings).impurity
+    impurity = trace.criterion.impurity_name
 
     def box(node: Node, edge: str) -> Box:
         split, waiting = node.split if node.id in tree.children else None, node.id in undecided

@@ -1,7 +1,7 @@
 """The tree in Graphviz's language."""
 
 from treestep.app.export.boxes import Box, tint, tree_boxes
-from treestep.app.export.lettering import wrapped
+from treestep.app.export.text_wrapping import wrapped
 from treestep.engine import Trace
 
 _LINE_EMS = 20

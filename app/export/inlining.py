@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from functools import cache
 
-from treestep.app.assets import static_bytes, static_text
+from treestep.app.core.assets import static_bytes, static_text
 
 _FONT_FACE = re.compile(r"@font-face\s*\{[^}]*?url\((?P<file>fonts/[\w.-]+)\)[^}]*\}")
 # None of our formulas uses these.

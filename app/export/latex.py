@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from treestep.app.core.terminal import printable
 from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.export.grids import has_blanks, indented, numeric_columns
+from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
+from treestep.app.export.document_layout import has_blanks, indented, numeric_columns
 
 # A table is set in narrower, wrapping columns if its rows are longer than this, in characters.
 _LINE_LENGTH = 96
@@ -84,7 +84,7 @@ _OTHER_FONTS = r"""\ifLuaTeX
 _HEADINGS = (r"\clearpage{\LARGE\bfseries %s\par}", r"\subsection*{%s}", r"\subsubsection*{%s}")
 
 
-def as_latex(document: Iterable[Part]) -> str:
+def as_latex(document: Iterable[Element]) -> str:
     body = "\n\n".join(map(_part, document))
     return f"{_preamble(body)}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
@@ -102,7 +102,7 @@ def _is_foreign(letter: str) -> bool:
     return (letter > _LAST_LATIN and letter not in _LATIN_PUNCTUATION) or letter in "ĦħĸĿŀŉŦŧſ"
 
 
-def _part(part: Part) -> str:
+def _part(part: Element) -> str:
     match part:
         case Heading(level, text):
             return _HEADINGS[level - 1] % _escaped(text)
@@ -113,9 +113,9 @@ def _part(part: Part) -> str:
             return "\n".join(
                 filter(None, [_rich(title) + ("" if equations else r"\par"), *maths, _escaped(note)])
             )
-        case Grid():
+        case TextTable():
             return _table(part)
-        case Outline():
+        case NestedList():
             return "\n".join(rf"\nested{{{depth}}}{{{_rich(text)}}}" for depth, text in indented(part))
 
 
@@ -143,7 +143,7 @@ def _sign(match: re.Match[str]) -> str:
     return _ESCAPES.get(sign, sign)
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: TextTable) -> str:
     def line(cells: Iterable[str]) -> str:
         return " & ".join(cells) + r" \tabularnewline"
 
@@ -165,7 +165,7 @@ def _length(cell: str) -> int:
     return len(cell) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in cell)
 
 
-def _columns(grid: Grid) -> str:
+def _columns(grid: TextTable) -> str:
     numeric = numeric_columns(grid)
     columns: list[Sequence[str]] = list(zip(grid.header, *grid.rows, strict=True))
     lengths = [max(map(_length, cells)) + _CELL_PADDING for cells in columns]

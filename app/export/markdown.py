@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from treestep.app.core.terminal import printable
 from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.export.grids import indented, numeric_columns
+from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
+from treestep.app.export.document_layout import indented, numeric_columns
 
 # An underscore inside a word is no markup. A colon may start an emoji's name, or be part of a link.
 _MARKUP = re.compile(r"[\\`*\[\]<&|~$#^@]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]+:|//)")
 _STARTS_A_BLOCK = re.compile(r"^(?:(\d+)(?=[.)](?: |$))|(?=[-+>=]))")
 
 
-def as_markdown(document: Iterable[Part]) -> str:
+def as_markdown(document: Iterable[Element]) -> str:
     return "\n\n".join(map(_part, document)) + "\n"
 
 
-def _part(part: Part) -> str:
+def _part(part: Element) -> str:
     match part:
         case Heading(level, text):
             return f"{'#' * level} {_escaped(text)}"
@@ -28,10 +28,10 @@ def _part(part: Part) -> str:
             # Between $$ signs, GitHub would take \, and \\ for Markdown's escapes.
             maths = (f"```math\n{equation.tex}\n```" for equation in equations)
             return "\n\n".join(filter(None, [_line(title), *maths, _line([note])]))
-        case Grid(header, rows):
+        case TextTable(header, rows):
             rule = " | ".join("--:" if numeric else "---" for numeric in numeric_columns(part))
             return "\n".join([_row(header), f"| {rule} |", *map(_row, rows)])
-        case Outline():
+        case NestedList():
             return "\n".join(f"{'  ' * depth}- {_line(text)}" for depth, text in indented(part))
 
 

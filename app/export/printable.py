@@ -4,21 +4,21 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from treestep.app.assets import static_text
+from treestep.app.core.assets import static_text
+from treestep.app.core.templates import TEMPLATES
 from treestep.app.core.terminal import printable
 from treestep.app.core.text import Rich
 from treestep.app.explain.arithmetic import Block
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
-from treestep.app.export.grids import has_blanks, indented, numeric_columns
+from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
+from treestep.app.export.document_layout import has_blanks, indented, numeric_columns
 from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
-from treestep.app.pages import TEMPLATES
 
 _NOTHING = Markup()
 # On paper a longer cell may break anywhere, so that a wide table stays on the page.
 _LONGEST_UNBROKEN = 9
 
 
-def as_html(document: Iterable[Part], *, nonce: str = "", picture: str = "") -> str:
+def as_html(document: Iterable[Element], *, nonce: str = "", picture: str = "") -> str:
     """`nonce` lets a page that the server shows run its script. `picture` is an SVG to end with."""
     parts = list(document)
     has_maths = any(isinstance(part, Block) and part.equations for part in parts)
@@ -36,7 +36,7 @@ def as_html(document: Iterable[Part], *, nonce: str = "", picture: str = "") -> 
     )
 
 
-def _part(part: Part) -> Markup:
+def _part(part: Element) -> Markup:
     match part:
         case Heading(level, text):
             return Markup("<h{0}>{1}</h{0}>").format(level, printable(text))
@@ -44,9 +44,9 @@ def _part(part: Part) -> Markup:
             return Markup("<p>{}</p>").format(_rich(text))
         case Block():
             return _block(part)
-        case Grid():
+        case TextTable():
             return _table(part)
-        case Outline():
+        case NestedList():
             item = Markup('<li style="margin-left:{}em">{}</li>')
             items = _NOTHING.join(item.format(2 * depth, _rich(text)) for depth, text in indented(part))
             return Markup("<ul>{}</ul>").format(items)
@@ -66,7 +66,7 @@ def _block(block: Block) -> Markup:
     )
 
 
-def _table(grid: Grid) -> Markup:
+def _table(grid: TextTable) -> Markup:
     numeric = numeric_columns(grid)
     header = _NOTHING.join(_cell("th", *pair) for pair in zip(grid.header, numeric, strict=True))
     rows = _NOTHING.join(

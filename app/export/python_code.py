@@ -12,10 +12,7 @@ from treestep.app.core.terminal import printable
 from treestep.app.explain import names, phrases
 from treestep.app.export import python_helpers as helpers
 from treestep.app.export.python_source import excerpt
-from treestep.app.tables import ReadTable
-from treestep.app.tables.labels import other_spellings, plain_spelling
-from treestep.app.tables.numbers import OTHER_MARK
-from treestep.app.tables.quantities import Style
+from treestep.app.tables import OTHER_MARK, ReadTable, Style, other_spellings, plain_spelling
 from treestep.engine import MISSING, Column, Node, Question, Trace
 
 # Python refuses 100 levels of indentation, and a long chain of elifs. A tree past either bound here is

@@ -72,20 +72,20 @@ def _imports(module: str, *names: str) -> list[Import]:
     return [Import(module, name) for name in names]
 
 
-_TIDY = Import("treestep.app.tables.grid", "tidy")
-_QUANTITY = [_TIDY, Import("warnings", "warn"), Import("treestep.app.tables.labels", "is_no_number")]
+_TIDY = Import("treestep.app.tables.cells.labels", "tidy")
+_QUANTITY = [_TIDY, Import("warnings", "warn"), Import("treestep.app.tables.cells.labels", "is_no_number")]
 # What each reader uses. The definitions of treestep's own names are copied into the file.
 USES = {
     "number": [
         *_QUANTITY,
         Import("math", ""),
         Import("decimal", "Decimal"),
-        *_imports("treestep.app.tables.quantities", "_ROUGHLY", "read_amount", "read_fraction"),
+        *_imports("treestep.app.tables.columns.quantities", "_ROUGHLY", "read_amount", "read_fraction"),
     ],
-    "days": [*_QUANTITY, *_imports("treestep.app.tables.dates", "datetime", "read_date_or_serial")],
+    "days": [*_QUANTITY, *_imports("treestep.app.tables.cells.dates", "datetime", "read_date_or_serial")],
     "category": [
         _TIDY,
-        *_imports("treestep.app.tables.labels", "is_missing", "plain_spelling", "_plain_number"),
+        *_imports("treestep.app.tables.cells.labels", "is_missing", "plain_spelling", "_plain_number"),
     ],
 }
 COPIED_COMMENT = "# The rest is treestep's own code for reading cells as people write them."

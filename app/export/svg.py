@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from treestep.app.export.boxes import Box, class_colour, tint, tree_boxes
-from treestep.app.export.lettering import drawable, ems, wrapped
-from treestep.app.export.tidy import middles
+from treestep.app.export.text_wrapping import drawable, ems, wrapped
+from treestep.app.export.tree_layout import middles
 from treestep.engine import Trace
 
 _TITLE_SIZE, _SMALL_SIZE, _LINE = 13, 11.5, 15

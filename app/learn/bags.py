@@ -17,7 +17,7 @@ _ENTROPY, _GINI = Entropy(), Gini()
 _CURVE_POINTS = 201
 
 
-class Mix:
+class Bag:
     """A bag of marbles, given by its count of each class."""
 
     def __init__(self, *counts: int) -> None:
@@ -51,11 +51,11 @@ def huffman_questions(counts: Sequence[int]) -> list[list[tuple[str, bool]]]:
     return questions
 
 
-def bag_json(start: Mix) -> dict[str, Any]:
+def bag_json(start: Bag) -> dict[str, Any]:
     """Every bag with this one's size and classes, for the page."""
     classes = range(len(start.counts))
     fillings = combinations_with_replacement(classes, start.marbles)
-    bags = [Mix(*map(filling.count, classes)) for filling in fillings]
+    bags = [Bag(*map(filling.count, classes)) for filling in fillings]
     even = [1] * len(classes)
     return {
         "classes": list(start.classes),
@@ -66,7 +66,7 @@ def bag_json(start: Mix) -> dict[str, Any]:
     }
 
 
-def _figures(bag: Mix) -> dict[str, Any]:
+def _figures(bag: Bag) -> dict[str, Any]:
     return {
         "words": bag.words,
         "entropy": _impurity_json(bag, _ENTROPY),
@@ -77,7 +77,7 @@ def _figures(bag: Mix) -> dict[str, Any]:
     }
 
 
-def _impurity_json(bag: Mix, criterion: ClassCriterion) -> dict[str, Any]:
+def _impurity_json(bag: Bag, criterion: ClassCriterion) -> dict[str, Any]:
     value = float(criterion.impurity(bag.counts))
     line = impurity.from_counts(criterion, "", bag.counts, value, WORKING_PLACES, strong=True)
     return {"value": value, "shown": figure(value), "tex": line.tex}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treestep.app.core.text import capital, joined
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
 from treestep.engine import InputError
@@ -21,7 +21,7 @@ class Feedback(NamedTuple):
 
 
 @dataclass
-class Choice:
+class MultipleChoice:
     """Options, each with its reason."""
 
     right: list[bool] = field(default_factory=list)
@@ -45,9 +45,9 @@ class NumberQuestion(NamedTuple):
     cell: Cell
 
     @classmethod
-    def of(cls, bench: Bench, split: SplitEvaluation, cell: str) -> "NumberQuestion":
-        sheet = worksheet(bench, split)
-        return cls(sheet, bench.trace.criterion, next(each for each in sheet.cells if each.id == cell))
+    def of(cls, explainer: NodeExplainer, split: SplitEvaluation, cell: str) -> "NumberQuestion":
+        sheet = worksheet(explainer, split)
+        return cls(sheet, explainer.trace.criterion, next(each for each in sheet.cells if each.id == cell))
 
     def mark(self, answer: str) -> Feedback:
         mark = mark_sheet(self.sheet, self.criterion, {self.cell.id: answer}).get(self.cell)
@@ -57,10 +57,10 @@ class NumberQuestion(NamedTuple):
         return Feedback(mark.status, 0 if mark.status == "right" else None, joined(named, mark.text))
 
 
-class Quiz(dict[str, Choice | NumberQuestion]):
+class Quiz(dict[str, MultipleChoice | NumberQuestion]):
     """The questions that a template asks as it is rendered, by id."""
 
-    def ask(self, name: str, question: NumberQuestion | None = None) -> Choice | NumberQuestion:
+    def ask(self, name: str, question: NumberQuestion | None = None) -> MultipleChoice | NumberQuestion:
         assert name not in self, f"The question {name} is asked twice."
-        self[name] = Choice() if question is None else question
+        self[name] = MultipleChoice() if question is None else question
         return self[name]

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from treestep.app.explain import names, phrases, working
 from treestep.app.explain.arithmetic import Block, Working
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.learn.questions import NumberQuestion
 from treestep.app.query import Query
 from treestep.app.study import Study, open_study
@@ -115,7 +115,7 @@ class LessonNode:
 
     def __init__(self, tree: LessonTree, node: Node) -> None:
         self.tree, self.trace, self.node = tree, tree.trace, node
-        self.bench = Bench(self.trace, node.id)
+        self.explainer = NodeExplainer(self.trace, node.id)
         self.rows, self.impurity = node.samples, node.impurity
         self.counts = dict(zip(self.trace.classes, node.counts, strict=True))
         self.contents = phrases.class_counts(self.trace.classes, node.counts)
@@ -139,10 +139,10 @@ class LessonNode:
     @property
     def ranking(self) -> list["LessonSplit"]:
         """Each column's best split, best first."""
-        return [LessonSplit(self, candidate.question) for candidate in self.bench.ranking]
+        return [LessonSplit(self, candidate.question) for candidate in self.explainer.ranking]
 
     def on(self, column: str) -> "LessonSplit":
-        return LessonSplit(self, self.bench.candidates[self.tree.columns.index(column)].question)
+        return LessonSplit(self, self.explainer.candidates[self.tree.columns.index(column)].question)
 
     def cuts(self, column: str) -> list["LessonSplit"]:
         swept = sweep(self.trace, self.node.id, self.tree.columns.index(column))
@@ -150,7 +150,7 @@ class LessonNode:
 
     @property
     def working(self) -> Block:
-        return self.bench.impurity()
+        return self.explainer.impurity()
 
     @property
     def opened(self) -> ExplorerState:
@@ -170,12 +170,14 @@ class LessonSplit:
 
     def __init__(self, parent: LessonNode, question: Question) -> None:
         self.parent, self.question = parent, question
-        self.evaluation, self.threshold = parent.bench.trial(question), question.threshold
+        self.evaluation, self.threshold = parent.explainer.evaluate(question), question.threshold
         self.gain, self.weighted = self.evaluation.gain, self.evaluation.weighted
         column = phrases.column_of(parent.trace, question)
         self.column, self.name = column.name, names.split(column, question)
         self.edges = [names.edge(column, question, branch) for branch in range(question.branches)]
-        self.branch_contents = [phrases.tally(parent.trace, branch) for branch in self.evaluation.branches]
+        self.branch_contents = [
+            phrases.describe_rows(parent.trace, branch) for branch in self.evaluation.branches
+        ]
 
     def branch(self, edge: str) -> BranchStats:
         return self.evaluation.branches[self.edges.index(edge)]
@@ -186,7 +188,7 @@ class LessonSplit:
     @property
     def working(self) -> Working:
         """The node's impurity, each branch's, then the results."""
-        return working.of_split(self.parent.bench, self.question)
+        return working.of_split(self.parent.explainer, self.question)
 
     @property
     def scored(self) -> ExplorerState:
@@ -201,4 +203,4 @@ class LessonSplit:
 
     def ask(self, cell: str) -> NumberQuestion:
         """A cell of its worksheet, such as "gain", as a question."""
-        return NumberQuestion.of(self.parent.bench, self.evaluation, cell)
+        return NumberQuestion.of(self.parent.explainer, self.evaluation, cell)

@@ -1,1 +1,1 @@
-"""Marks a student's guesses and working, and sets exercises. See docs/practice.md."""
+"""Marks a student's guesses and working, and sets exercises. See docs/reference/practice.md."""

@@ -7,7 +7,7 @@ from typing import Any
 from treestep.app.core.numbers import apart, count, exact, figure, percent
 from treestep.app.core.text import bold, joined, rich
 from treestep.app.explain import phrases
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.guessing import is_best
 from treestep.app.study import Study, grow_study
 from treestep.engine import Node, Summary, Trace, grown_tree
@@ -108,11 +108,11 @@ def _deviation(trace: Trace, node: Node, other: Node) -> str:
     greedy_split = bold(phrases.split_name(trace, other.split.question))
     if not node.split:
         return f"{where} you stopped, where {greedy_split} would gain {figure(other.split.gain)}."
-    bench = Bench(trace, node.id)
-    split, own = bench.trial(node.split.question), bold(phrases.split_name(trace, node.split.question))
-    if is_best(bench, split):
+    explainer = NodeExplainer(trace, node.id)
+    split, own = explainer.evaluate(node.split.question), bold(phrases.split_name(trace, node.split.question))
+    if is_best(explainer, split):
         return ""
-    mine, theirs = apart(split.score, bench.ranking[0].score)
+    mine, theirs = apart(split.score, explainer.ranking[0].score)
     return f"{where} you took {own} ({mine}), where the algorithm takes {greedy_split} ({theirs})."
 
 

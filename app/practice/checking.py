@@ -9,7 +9,7 @@ from treestep.app.explain.arithmetic import MOST_TERMS, Working
 from treestep.app.practice.guessing import mark_choice, question_of, scored_node
 from treestep.app.practice.marking import Mark, hint, mark_sheet
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
-from treestep.app.scene.trials import trial_json
+from treestep.app.scene.splits import split_json
 from treestep.app.study import Study
 from treestep.engine import LimitError
 
@@ -17,38 +17,38 @@ MOST_COUNTS = 200
 
 
 def check(study: Study, node: int, column: int, cut: str, answers: Mapping[str, str]) -> dict[str, Any]:
-    bench = scored_node(study.trace, node)
-    split = bench.trial(question_of(bench, column, cut))
+    explainer = scored_node(study.trace, node)
+    split = explainer.evaluate(question_of(explainer, column, cut))
     branches = sum(branch.samples > 0 for branch in split.branches)
-    if (counts := branches * max(sum(count > 0 for count in bench.node.counts), 1)) > MOST_COUNTS:
+    if (counts := branches * max(sum(count > 0 for count in explainer.node.counts), 1)) > MOST_COUNTS:
         raise LimitError(
             f"This split has {counts:,} counts, and a worksheet holds {MOST_COUNTS}. Choose another column."
         )
-    sheet, working = worksheet(bench, split), splitting.working(bench, split)
-    marks, equations = mark_sheet(sheet, bench.trace.criterion, answers), _equations(sheet, working)
+    sheet, working = worksheet(explainer, split), splitting.working(explainer, split)
+    marks, equations = mark_sheet(sheet, explainer.trace.criterion, answers), _equations(sheet, working)
 
     def cell_json(cell: Cell) -> dict[str, Any]:
         return {
             "id": cell.id,
             "kind": cell.kind,
             "heading": cell.heading,
-            "hint": hint(cell, bench.trace.criterion),
+            "hint": hint(cell, explainer.trace.criterion),
             "answer": _answer(cell),
             "tex": equations.get(cell),
             "mark": _mark_json(marks[cell]) if cell in marks else None,
         }
 
     return {
-        "name": phrases.split_name(bench.trace, split.question),
-        "trial": trial_json(bench, split, working),
+        "name": phrases.split_name(explainer.trace, split.question),
+        "trial": split_json(explainer, split, working),
         "lines": [{"title": line.title, "cells": list(map(cell_json, line.cells))} for line in sheet.lines],
         "results": list(map(cell_json, sheet.results)),
     }
 
 
 def check_choice(study: Study, node: int, column: int, scores: Mapping[str, str]) -> dict[str, Any]:
-    bench = scored_node(study.trace, node)
-    return {**_mark_json(mark_choice(bench, column, scores)), "answer": bench.ranking[0].feature}
+    explainer = scored_node(study.trace, node)
+    return {**_mark_json(mark_choice(explainer, column, scores)), "answer": explainer.ranking[0].feature}
 
 
 def _mark_json(mark: Mark) -> dict[str, Any]:

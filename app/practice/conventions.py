@@ -9,7 +9,7 @@ import numpy as np
 
 from treestep.app.core.text import series
 from treestep.app.study import Study, with_original
-from treestep.app.tables.identifiers import COUNTER, IDENTIFIER
+from treestep.app.tables import COUNTER, IDENTIFIER
 from treestep.engine import Column, Table, Trace, grow_table
 from treestep.engine.criteria import CRITERIA, ClassCriterion
 

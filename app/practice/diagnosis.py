@@ -9,8 +9,8 @@ from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.text import bold, capital, rich
 from treestep.app.explain import names, phrases, splitting
 from treestep.app.explain.arithmetic import Working
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import score_name
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.conventions import Convention, conventions
 from treestep.app.practice.formulas import Method, slips_of
 from treestep.app.practice.guessing import is_best
@@ -19,7 +19,7 @@ from treestep.app.practice.rounding import follows_by_rounding, is_far, is_withi
 from treestep.app.practice.slips import LOGARITHMS, Slip
 from treestep.app.practice.typed import TypedNumber, parse_typed
 from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
-from treestep.app.scene.trials import working_json
+from treestep.app.scene.splits import working_json
 from treestep.app.study import Study
 from treestep.engine import InputError, Trace
 from treestep.engine.splitter import SplitEvaluation
@@ -45,7 +45,7 @@ class Match(NamedTuple):
     # The figure or split that it is about.
     subject: str
     text: str
-    bench: Bench
+    explainer: NodeExplainer
     # None for the impurity of a table that has no split.
     split: SplitEvaluation | None
     convention: Convention | None = None
@@ -61,7 +61,7 @@ class Match(NamedTuple):
 
     @property
     def working(self) -> Working:
-        return splitting.working(self.bench, self.split) if self.split else [self.bench.impurity()]
+        return splitting.working(self.explainer, self.split) if self.split else [self.explainer.impurity()]
 
 
 class _CellMatch(NamedTuple):
@@ -82,44 +82,44 @@ def diagnose_number(study: Study, given: Mapping[str, object], got: str, column:
         node for node in study.trace.nodes if (node.candidates or not node.id) and node.replaces is None
     )
     for node in islice(scored, MOST_NODES):
-        matches += _number_matches(Bench(study.trace, node.id), numbers, column, None)
+        matches += _number_matches(NodeExplainer(study.trace, node.id), numbers, column, None)
     for convention in conventions(study, given):
-        matches += _number_matches(Bench(convention.trace, 0), numbers, column, convention)
+        matches += _number_matches(NodeExplainer(convention.trace, 0), numbers, column, convention)
     # One digit, as in 0.02, matches many figures.
     vague = all(typed.places is not None and abs(typed.value) * 10.0**typed.places < 10 for typed in numbers)
     return _report(matches, doubtful=0 if vague else _DOUBTFUL_COST)
 
 
-def _splits(bench: Bench, column: str) -> Iterator[tuple[SplitEvaluation, bool]]:
+def _splits(explainer: NodeExplainer, column: str) -> Iterator[tuple[SplitEvaluation, bool]]:
     """The splits that a student may have worked on, and whether each is its column's best."""
-    for candidate in [c for c in bench.ranking if column in ("", c.feature)][:MOST_COLUMNS]:
+    for candidate in [c for c in explainer.ranking if column in ("", c.feature)][:MOST_COLUMNS]:
         questions = [candidate.question]
         if 1 < candidate.cuts <= MOST_CUTS:
-            cuts = sweep(bench.trace, bench.node.id, candidate.question.column)
+            cuts = sweep(explainer.trace, explainer.node.id, candidate.question.column)
             questions += [cuts.question(at) for at in range(len(cuts)) if at != cuts.best]
         if candidate.question.branches <= MOST_BRANCHES:
-            yield from ((split, at == 0) for at, split in enumerate(bench.trials(questions)))
+            yield from ((split, at == 0) for at, split in enumerate(explainer.evaluate_all(questions)))
 
 
 def _number_matches(
-    bench: Bench, numbers: list[TypedNumber], column: str, convention: Convention | None
+    explainer: NodeExplainer, numbers: list[TypedNumber], column: str, convention: Convention | None
 ) -> Iterator[Match]:
-    base_cost = 0 if bench.node.parent is None else 0.75
+    base_cost = 0 if explainer.node.parent is None else 0.75
     base_cost += len(convention.changes) if convention else 0
     under = f", with {bold(convention.words)}" if convention else ""
-    if not bench.node.candidates and any(_gives(typed, bench.node.impurity) for typed in numbers):
-        subject = f"the {bench.trace.criterion.impurity_name} of {bold('the whole table')}"
-        value = figure(bench.node.impurity, WORKING_PLACES)
+    if not explainer.node.candidates and any(_gives(typed, explainer.node.impurity) for typed in numbers):
+        subject = f"the {explainer.trace.criterion.impurity_name} of {bold('the whole table')}"
+        value = figure(explainer.node.impurity, WORKING_PLACES)
         text = f"That is {subject}{under}: {value}."
-        yield Match(base_cost, f"{subject} {value}", text, bench, None, convention)
-    for split, best in _splits(bench, column):
-        sheet = worksheet(bench, split)
+        yield Match(base_cost, f"{subject} {value}", text, explainer, None, convention)
+    for split, best in _splits(explainer, column):
+        sheet = worksheet(explainer, split)
         for cell, cell_cost in _cells(sheet):
             cost = base_cost + cell_cost + (0 if best or cell is sheet.node.impurity else 1)
             for match_cost, remark, slip, rough in _cell_matches(
-                bench, sheet, cell, numbers, slips=best and not convention
+                explainer, sheet, cell, numbers, slips=best and not convention
             ):
-                subject = _subject(bench, split, sheet, cell)
+                subject = _subject(explainer, split, sheet, cell)
                 value = figure(cell.exact, WORKING_PLACES)
                 if slip:
                     text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
@@ -128,7 +128,7 @@ def _number_matches(
                 else:
                     text = f"That is {subject}{under}: {value}. {remark}"
                 yield Match(
-                    cost + match_cost, f"{subject} {value}", text, bench, split, convention, slip, rough
+                    cost + match_cost, f"{subject} {value}", text, explainer, split, convention, slip, rough
                 )
 
 
@@ -140,7 +140,7 @@ def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
 
 
 def _cell_matches(
-    bench: Bench, sheet: Worksheet, cell: Cell, numbers: list[TypedNumber], *, slips: bool
+    explainer: NodeExplainer, sheet: Worksheet, cell: Cell, numbers: list[TypedNumber], *, slips: bool
 ) -> Iterator[_CellMatch]:
     """The simplest way in which a cell comes out as the number."""
     near = [typed for typed in numbers if not is_far(typed, cell.exact)]
@@ -151,7 +151,7 @@ def _cell_matches(
         return
     elif any(is_within_one(typed, cell.exact) and follows_by_rounding(cell, typed, {}) for typed in near):
         yield _CellMatch(0.5, "Rounding along the way can make it come out as yours.")
-    elif slip := _slip_giving(bench, cell, numbers):
+    elif slip := _slip_giving(explainer, cell, numbers):
         yield _CellMatch(1.25, slip.hint, slip)
     elif any(follows_by_rounding(cell, typed, {}) for typed in numbers):
         yield _CellMatch(1.5, _ROUGH, rough=True)
@@ -163,8 +163,8 @@ def _gives(typed: TypedNumber, number: float) -> bool:
     return typed.stands_for(number) and not is_far(typed, number)
 
 
-def _slip_giving(bench: Bench, cell: Cell, numbers: list[TypedNumber]) -> Slip | None:
-    for slip in slips_of(bench.trace.criterion):
+def _slip_giving(explainer: NodeExplainer, cell: Cell, numbers: list[TypedNumber]) -> Slip | None:
+    for slip in slips_of(explainer.trace.criterion):
         if slip in _NOT_REPORTED:
             continue
         value = cell.recompute({}, Method(slip))
@@ -174,9 +174,9 @@ def _slip_giving(bench: Bench, cell: Cell, numbers: list[TypedNumber]) -> Slip |
     return None
 
 
-def _subject(bench: Bench, split: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
-    trace, impurity = bench.trace, bench.trace.criterion.impurity_name
-    path = " and ".join(phrases.way_to(trace, bench.node.id))
+def _subject(explainer: NodeExplainer, split: SplitEvaluation, sheet: Worksheet, cell: Cell) -> str:
+    trace, impurity = explainer.trace, explainer.trace.criterion.impurity_name
+    path = " and ".join(phrases.way_to(trace, explainer.node.id))
     if cell is sheet.node.impurity:
         return f"the {impurity} of {f'the rows with {bold(path)}' if path else bold('the whole table')}"
     if cell.kind == "impurity":
@@ -198,10 +198,10 @@ def diagnose_root(study: Study, given: Mapping[str, object], root: str) -> dict[
 
 
 def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Iterator[Match]:
-    bench = Bench(trace, 0)
-    for candidate in bench.ranking:
-        if candidate.feature == root and is_best(bench, split := bench.trial(candidate.question)):
-            winner, under = bench.ranking[0], f" with {bold(convention.words)}" if convention else ""
+    explainer = NodeExplainer(trace, 0)
+    for candidate in explainer.ranking:
+        if candidate.feature == root and is_best(explainer, split := explainer.evaluate(candidate.question)):
+            winner, under = explainer.ranking[0], f" with {bold(convention.words)}" if convention else ""
             outcome = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
             text = (
                 f"{bold(root)} {outcome}{under}: its {score_name(trace.criterion)} is {figure(split.score)}."
@@ -209,26 +209,28 @@ def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Ite
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
             subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {split.question.kind}"
-            yield Match(cost, subject, text, bench, split, convention)
+            yield Match(cost, subject, text, explainer, split, convention)
 
 
 def _root_slips(trace: Trace, root: str) -> Iterator[Match]:
-    bench = Bench(trace, 0)
-    splits = {candidate.feature: bench.trial(candidate.question) for candidate in bench.ranking[:200]}
-    if root not in splits or is_best(bench, splits[root]):
+    explainer = NodeExplainer(trace, 0)
+    splits = {
+        candidate.feature: explainer.evaluate(candidate.question) for candidate in explainer.ranking[:200]
+    }
+    if root not in splits or is_best(explainer, splits[root]):
         return
     unweighted = Method(Slip.UNWEIGHTED)
     scores = {
         Slip.HIGHEST_IMPURITY: {name: split.weighted for name, split in splits.items()},
         Slip.UNWEIGHTED: {
-            name: worksheet(bench, split).results[-1].recompute({}, unweighted)
+            name: worksheet(explainer, split).results[-1].recompute({}, unweighted)
             for name, split in splits.items()
         },
     }
     for slip, by_column in scores.items():
-        if by_column[root] >= max(by_column.values()) - phrases.slack(trace, bench.node):
+        if by_column[root] >= max(by_column.values()) - phrases.tie_tolerance(trace, explainer.node):
             text = f"{bold(root)} wins through {bold(slip.title)}. {slip.hint}"
-            yield Match(1.25, slip.title, text, bench, splits[root], slip=slip)
+            yield Match(1.25, slip.title, text, explainer, splits[root], slip=slip)
 
 
 def _report(matches: list[Match], doubtful: float = _DOUBTFUL_COST) -> dict[str, Any]:

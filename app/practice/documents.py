@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from treestep.app.core.numbers import WORKING_PLACES, figure
 from treestep.app.core.text import bold, joined, rich
 from treestep.app.explain import overview, working
-from treestep.app.explain.bench import Bench
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph, Part
+from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.explain.solution import solution
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import with_gini
@@ -37,19 +37,19 @@ def rules_of(exercise: Exercise) -> str:
     )
 
 
-def rows_of(exercise: Exercise) -> Grid:
+def rows_of(exercise: Exercise) -> TextTable:
     source = exercise.source
     rows = [source.cells(row) for row in range(len(source.table))]
     if exercise.wanted.has_identifier:
-        return Grid(source.names, rows)
-    return Grid(["Row", *source.names], [[str(at), *row] for at, row in enumerate(rows, 1)])
+        return TextTable(source.names, rows)
+    return TextTable(["Row", *source.names], [[str(at), *row] for at, row in enumerate(rows, 1)])
 
 
 def _title(exercise: Exercise, numbered: bool) -> str:
     return exercise.theme.title + (f", variant {exercise.variant}" if numbered else "")
 
 
-def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
+def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Element]:
     """It names neither the seed, which would give the key, nor the property, which would give a hint."""
     asked = tasks(exercise)
     yield Heading(1, _title(exercise, numbered))
@@ -58,22 +58,22 @@ def sheet(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
     yield rows_of(exercise)
     for number, task in enumerate(asked, 1):
         yield Paragraph(rich(bold(f"{number}."), task.text))
-    yield Grid(_labels(asked), [[""] * len(asked)])
+    yield TextTable(_labels(asked), [[""] * len(asked)])
 
 
 def _labels(asked: list[ExerciseTask]) -> list[str]:
     return [f"{number}. {task.label}" for number, task in enumerate(asked, 1)]
 
 
-def answer_summary(exercises: list[Exercise]) -> Iterator[Part]:
+def answer_summary(exercises: list[Exercise]) -> Iterator[Element]:
     """A whole class's short answers, on one page to mark from."""
     asked = list(map(tasks, exercises))
     yield Heading(1, f"Answers at a glance: {exercises[0].theme.title}")
     rows = [[str(at), *(task.short_answer for task in own)] for at, own in enumerate(asked, 1)]
-    yield Grid(["Variant", *_labels(asked[0])], rows)
+    yield TextTable(["Variant", *_labels(asked[0])], rows)
 
 
-def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
+def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Element]:
     yield Heading(1, f"Key: {_title(exercise, numbered)}")
     flags = "".join(f" --{name} {value}" for name, value in exercise.settings.items())
     file = table_name(exercise, numbered=numbered)
@@ -84,29 +84,29 @@ def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Part]:
         )
     )
     yield Heading(2, "Answers")
-    yield Outline([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
+    yield NestedList([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
     _, tree, *_ = overview.closing(grow_table(exercise.source.table))
     yield from (Heading(3, "The whole tree"), tree)
     # The sheet's title and table replace the solution's own.
     _, conventions, _, *worked = solution(exercise.trace, exercise.theme.title)
     yield from (Heading(2, "The table"), conventions, rows_of(exercise), *worked)
     if exercise.wanted.criteria_disagree:
-        yield from _by_gini(Bench(with_gini(exercise.trace), 0))
+        yield from _by_gini(NodeExplainer(with_gini(exercise.trace), 0))
     if exercise.wanted.has_identifier:
-        yield from _by_ratio(Bench(exercise.with_identifier("gain_ratio"), 0))
+        yield from _by_ratio(NodeExplainer(exercise.with_identifier("gain_ratio"), 0))
 
 
-def _by_gini(bench: Bench) -> Iterator[Part]:
+def _by_gini(explainer: NodeExplainer) -> Iterator[Element]:
     yield Heading(2, "The root by Gini impurity")
-    yield bench.impurity()
-    for candidate in bench.node.candidates:
+    yield explainer.impurity()
+    for candidate in explainer.node.candidates:
         yield Heading(3, candidate.feature)
-        yield from (block._replace(gloss="") for block in working.of_split(bench, candidate.question)[1:])
+        yield from (block._replace(gloss="") for block in working.of_split(explainer, candidate.question)[1:])
 
 
-def _by_ratio(bench: Bench) -> Iterator[Part]:
+def _by_ratio(explainer: NodeExplainer) -> Iterator[Element]:
     """The other columns' gains are worked out already, so only the division is new."""
-    identifier = bench.node.candidates[0]
+    identifier = explainer.node.candidates[0]
     yield Heading(2, f"The root with {identifier.feature}, by gain and by gain ratio")
     yield Paragraph(
         rich(
@@ -114,9 +114,11 @@ def _by_ratio(bench: Bench) -> Iterator[Part]:
             f"the split, and the gain is the whole entropy: {bold(figure(identifier.gain, WORKING_PLACES))}."
         )
     )
-    for candidate in bench.node.candidates:
+    for candidate in explainer.node.candidates:
         yield Heading(3, candidate.feature)
-        yield from (block._replace(gloss="") for block in working.of_split(bench, candidate.question)[-2:])
+        yield from (
+            block._replace(gloss="") for block in working.of_split(explainer, candidate.question)[-2:]
+        )
 
 
 def table_name(exercise: Exercise, *, numbered: bool) -> str:

@@ -11,8 +11,7 @@ from treestep.app.explain import names
 from treestep.app.practice.properties import PROPERTIES, Property, identifier_misleads
 from treestep.app.practice.random_tables import PARTS, RandomTable, random_tables
 from treestep.app.practice.themes import THEMES, Theme
-from treestep.app.tables import READING, Reading, ReadTable, read_table
-from treestep.app.tables.download import write_csv
+from treestep.app.tables import READING, Reading, ReadTable, read_table, write_csv
 from treestep.engine import Column, InputError, Option, Part, Table, Trace, grow_table
 
 MOST_VARIANTS = 100

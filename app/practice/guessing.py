@@ -8,13 +8,13 @@ import numpy as np
 from treestep.app.core.numbers import apart, exact
 from treestep.app.core.text import bold, rich
 from treestep.app.explain import names, phrases, splitting
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import score_name
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.marking import Mark
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import parse_nearest
 from treestep.app.scene.details import shown_nodes
-from treestep.app.scene.trials import trial_json
+from treestep.app.scene.splits import split_json
 from treestep.app.study import Study
 from treestep.engine import InputError, Question, SettingError, Trace
 from treestep.engine.builder import ForcedChoice
@@ -23,32 +23,34 @@ from treestep.engine.splitter import SplitEvaluation
 BEST = "best"
 
 
-def scored_node(trace: Trace, node: int) -> Bench:
+def scored_node(trace: Trace, node: int) -> NodeExplainer:
     if not 0 <= node < shown_nodes(trace) or not trace.nodes[node].candidates:
         raise InputError(f"This tree has no node {node} at which columns are scored.")
-    return Bench(trace, node)
+    return NodeExplainer(trace, node)
 
 
-def question_of(bench: Bench, column: int, cut: str) -> Question:
+def question_of(explainer: NodeExplainer, column: int, cut: str) -> Question:
     """`cut` is "best", a threshold as it was typed, or a JSON list of the categories on one side."""
-    if column not in bench.candidates:
+    if column not in explainer.candidates:
         raise InputError("That column offers no split at this node.")
     if cut == BEST:
-        return bench.candidates[column].question
-    feature = bench.trace.table.features[column]
-    how = cut if feature.categories else repr(_threshold(bench, column, cut))
+        return explainer.candidates[column].question
+    feature = explainer.trace.table.features[column]
+    how = cut if feature.categories else repr(_threshold(explainer, column, cut))
     # The engine reads it as it would a choice made by hand, so both treat missing values alike.
-    choice, node = ForcedChoice(f"{how}:{feature.name}", (), how, column), bench.node
+    choice, node = ForcedChoice(f"{how}:{feature.name}", (), how, column), explainer.node
     try:
-        return choice.split(node.candidates, node.impurity, bench.crowd, bench.trace.context).question
+        return choice.split(
+            node.candidates, node.impurity, explainer.samples, explainer.trace.context
+        ).question
     except SettingError as error:
         # The student set no `forced`, so only the cause concerns them.
         raise InputError(f"That cut cannot apply: {str(error).partition('” cannot apply: ')[2]}") from None
 
 
-def _threshold(bench: Bench, column: int, cut: str) -> float:
-    feature = bench.trace.table.features[column]
-    values = feature.values[bench.crowd.rows]
+def _threshold(explainer: NodeExplainer, column: int, cut: str) -> float:
+    feature = explainer.trace.table.features[column]
+    values = feature.values[explainer.samples.rows]
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     typed = parse_nearest(cut, low / 2 + high / 2)
     if typed is None:
@@ -61,9 +63,9 @@ def _threshold(bench: Bench, column: int, cut: str) -> float:
     return typed.value
 
 
-def _ruled_out(bench: Bench, split: SplitEvaluation) -> str:
+def _ruled_out(explainer: NodeExplainer, split: SplitEvaluation) -> str:
     """Why the algorithm would not take a split, whatever its score."""
-    context, own = bench.trace.context, bench.candidates[split.question.column]
+    context, own = explainer.trace.context, explainer.candidates[split.question.column]
     if own.excluded:
         return f"C4.5 rules that column out: {phrases.EXCLUDED[own.excluded]}."
     if split.question == own.question or split.question.kind == "categories":
@@ -71,63 +73,75 @@ def _ruled_out(bench: Bench, split: SplitEvaluation) -> str:
     smallest = min(branch.samples for branch in split.branches)
     if smallest < context.algorithm.least(context.settings.min_samples_leaf):
         return "That split leaves a branch with too few rows, so it is not allowed."
-    if context.algorithm.corrects_gain and split.gain < own.gain - phrases.slack(bench.trace, bench.node):
+    if context.algorithm.corrects_gain and split.gain < own.gain - phrases.tie_tolerance(
+        explainer.trace, explainer.node
+    ):
         return "C4.5 picks a column's cut by gain, and another cut gains more."
     return ""
 
 
-def is_best(bench: Bench, split: SplitEvaluation) -> bool:
+def is_best(explainer: NodeExplainer, split: SplitEvaluation) -> bool:
     """Any split that ties with the best is as right as the one that the tie rule picks."""
-    best = bench.ranking[0]
-    reaches = split.score >= best.score - phrases.slack(bench.trace, bench.node)
-    return reaches and (split.question == best.question or not _ruled_out(bench, split))
+    best = explainer.ranking[0]
+    reaches = split.score >= best.score - phrases.tie_tolerance(explainer.trace, explainer.node)
+    return reaches and (split.question == best.question or not _ruled_out(explainer, split))
 
 
 def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
-    bench = scored_node(study.trace, node)
-    split, best = bench.trial(question_of(bench, column, cut)), bench.trial(bench.ranking[0].question)
+    explainer = scored_node(study.trace, node)
+    split, best = (
+        explainer.evaluate(question_of(explainer, column, cut)),
+        explainer.evaluate(explainer.ranking[0].question),
+    )
     return {
-        "trial": trial_json(bench, split, splitting.working(bench, split)),
-        "name": phrases.split_name(bench.trace, split.question),
-        "best": {"name": phrases.split_name(bench.trace, best.question), "score": best.score},
-        "right": is_best(bench, split),
-        "text": rich(_verdict(bench, split, best)),
+        "trial": split_json(explainer, split, splitting.working(explainer, split)),
+        "name": phrases.split_name(explainer.trace, split.question),
+        "best": {"name": phrases.split_name(explainer.trace, best.question), "score": best.score},
+        "right": is_best(explainer, split),
+        "text": rich(_verdict(explainer, split, best)),
     }
 
 
-def _verdict(bench: Bench, split: SplitEvaluation, best: SplitEvaluation) -> str:
-    winner, score = bold(phrases.split_name(bench.trace, best.question)), score_name(bench.trace.criterion)
+def _verdict(explainer: NodeExplainer, split: SplitEvaluation, best: SplitEvaluation) -> str:
+    winner, score = (
+        bold(phrases.split_name(explainer.trace, best.question)),
+        score_name(explainer.trace.criterion),
+    )
     same_column = split.question.column == best.question.column
-    if is_best(bench, split):
+    if is_best(explainer, split):
         if same_column and split.branches == best.branches:
             moved = "" if split.question == best.question else f" It parts the rows just as {winner} does."
             return f"No split has a larger {score}.{moved}"
         return f"It ties with {winner}, which the algorithm takes only because of its rule for ties."
-    if reason := _ruled_out(bench, split):
+    if reason := _ruled_out(explainer, split):
         return f"{reason} The algorithm takes {winner}."
     theirs, yours = apart(best.score, split.score)
     lead = "The column is right, but the best cut is" if same_column else "The best split is"
     return f"{lead} {winner}: its {score} is {theirs}, against your {yours}."
 
 
-def mark_choice(bench: Bench, column: int, scores: Mapping[str, str]) -> Mark:
+def mark_choice(explainer: NodeExplainer, column: int, scores: Mapping[str, str]) -> Mark:
     """The column chosen for a node. `scores` holds the student's own figures, by column."""
-    split = bench.trial(question_of(bench, column, BEST))
-    if is_best(bench, split):
-        tied = split.question != bench.ranking[0].question
-        return Mark("right", f"It ties with {bench.ranking[0].feature}, so either will do." if tied else "")
-    if reason := _ruled_out(bench, split):
+    split = explainer.evaluate(question_of(explainer, column, BEST))
+    if is_best(explainer, split):
+        tied = split.question != explainer.ranking[0].question
+        return Mark(
+            "right", f"It ties with {explainer.ranking[0].feature}, so either will do." if tied else ""
+        )
+    if reason := _ruled_out(explainer, split):
         return Mark("wrong", reason)
     own = {}
-    for at, candidate in bench.candidates.items():
+    for at, candidate in explainer.candidates.items():
         typed = parse_nearest(scores.get(str(at), ""), candidate.score)
         own[at] = candidate.score if typed is None else typed.value
     if own[column] >= max(own.values()):
-        score = "gain ratio" if bench.trace.criterion.by_ratio else "gain"
+        score = "gain ratio" if explainer.trace.criterion.by_ratio else "gain"
         return Mark("follows", f"That is the right choice for your own figures, but a {score} is off.")
-    if split.weighted >= max(c.weighted for c in bench.ranking) - phrases.slack(bench.trace, bench.node):
+    if split.weighted >= max(c.weighted for c in explainer.ranking) - phrases.tie_tolerance(
+        explainer.trace, explainer.node
+    ):
         return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
     return Mark(
         "wrong",
-        f"Another column has a larger {score_name(bench.trace.criterion)}. Work out each, then compare.",
+        f"Another column has a larger {score_name(explainer.trace.criterion)}. Work out each, then compare.",
     )

@@ -8,11 +8,10 @@ import numpy as np
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import capital
 from treestep.app.explain import splitting
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.typed import parse_typed
-from treestep.app.scene.trials import working_json
-from treestep.app.tables.download import write_csv
-from treestep.app.tables.phrases import quote
+from treestep.app.scene.splits import working_json
+from treestep.app.tables import quote, write_csv
 from treestep.engine import Column, Floats, InputError, LimitError, Question, Settings, Table, grow_table
 from treestep.engine.criteria import CRITERIA, ClassCriterion, Criterion
 
@@ -66,14 +65,14 @@ def _criterion_json(table: Table, question: Question, criterion: Criterion) -> d
     scoring = {"criterion": criterion.name}
     if criterion.uses_log:
         scoring["log_base"] = criterion.log_base
-    bench = Bench(grow_table(table, {**scoring, "max_depth": 0}), 0)
-    split = bench.trial(question)
+    explainer = NodeExplainer(grow_table(table, {**scoring, "max_depth": 0}), 0)
+    split = explainer.evaluate(question)
     figures = {"before": split.known.impurity, "after": split.weighted, "score": split.score}
     return {
         "id": criterion.name,
         "name": "Gain ratio" if criterion.by_ratio else capital(criterion.impurity_name),
         **{name: figure(value, WORKING_PLACES) for name, value in figures.items()},
-        "working": working_json(splitting.working(bench, split)),
+        "working": working_json(splitting.working(explainer, split)),
         # What the table needs, to be scored in the same way. As in a link, a default is left out.
         "settings": {name: [value] for name, value in scoring.items() if value != getattr(Settings, name)},
     }

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from treestep.app.core.numbers import WORKING_PLACES, exact, figure, percent
 from treestep.app.core.text import capital, series
 from treestep.app.explain import names, phrases
-from treestep.app.explain.bench import Bench
 from treestep.app.explain.criteria import quantity, score_name
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.exercises import Exercise
 from treestep.app.practice.properties import root_of, with_gini
 from treestep.app.practice.rounding import follows_by_rounding
@@ -41,10 +41,10 @@ class ExerciseTask(NamedTuple):
 
 def tasks(exercise: Exercise) -> list[ExerciseTask]:
     trace, wanted = exercise.trace, exercise.wanted
-    bench = Bench(trace, 0)
+    explainer = NodeExplainer(trace, 0)
     rows = "training rows" if wanted.held_out else "whole table"
-    entropy = worksheet(bench, bench.trial(bench.ranking[0].question)).node.impurity
-    counts = phrases.class_counts(trace.classes, bench.node.counts)
+    entropy = worksheet(explainer, explainer.evaluate(explainer.ranking[0].question)).node.impurity
+    counts = phrases.class_counts(trace.classes, explainer.node.counts)
     return [
         ExerciseTask(
             f"Find the entropy of {trace.table.target.name} over the {rows}.",

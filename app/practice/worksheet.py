@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from treestep.app.core.text import capital
 from treestep.app.explain import names, phrases
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice import formulas
 from treestep.app.practice.formulas import Method, Values
 from treestep.engine.criteria import BranchStats, ClassCriterion, Entropy
@@ -102,29 +102,29 @@ class Worksheet(NamedTuple):
         return [*(cell for line in self.lines for cell in line.cells), *self.results]
 
 
-def worksheet(bench: Bench, split: SplitEvaluation) -> Worksheet:
+def worksheet(explainer: NodeExplainer, split: SplitEvaluation) -> Worksheet:
     """A branch with no rows adds nothing, and is left out."""
-    column = phrases.column_of(bench.trace, split.question)
+    column = phrases.column_of(explainer.trace, split.question)
     own = ("known", f"With a value of {column.name}") if split.unknown else ("node", "Before the split")
-    node = _line(bench, *own, split.known)
+    node = _line(explainer, *own, split.known)
     lines = [
-        _line(bench, str(at), names.edge(column, split.question, at), branch)
+        _line(explainer, str(at), names.edge(column, split.question, at), branch)
         for at, branch in enumerate(split.branches)
         if branch.samples
     ]
     sizes = tuple(line.rows for line in lines)
     in_branches = Cell("rows", "rows", "Rows", node.rows.exact, sizes, formulas.total)
     branches = [_with_weight(line, node.rows, in_branches, len(lines)) for line in lines]
-    return Worksheet(node, branches, _results(bench, split, node, branches))
+    return Worksheet(node, branches, _results(explainer, split, node, branches))
 
 
-def _line(bench: Bench, name: str, title: str, branch: BranchStats) -> Line:
-    criterion = bench.trace.criterion
+def _line(explainer: NodeExplainer, name: str, title: str, branch: BranchStats) -> Line:
+    criterion = explainer.trace.criterion
     if isinstance(criterion, ClassCriterion):
         stats = tuple(
             Cell(f"{name}.count.{at}", "count", label, branch.counts[at])
-            for at, label in enumerate(bench.trace.classes)
-            if bench.node.counts[at]
+            for at, label in enumerate(explainer.trace.classes)
+            if explainer.node.counts[at]
         )
         rows = Cell(f"{name}.rows", "rows", "Rows", branch.samples, stats, formulas.total)
         formula = partial(formulas.impurity, criterion)
@@ -144,8 +144,10 @@ def _with_weight(line: Line, in_node: Cell, in_branches: Cell, branches: int) ->
     return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
 
 
-def _results(bench: Bench, split: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
-    criterion = bench.trace.criterion
+def _results(
+    explainer: NodeExplainer, split: SplitEvaluation, node: Line, branches: list[Line]
+) -> list[Cell]:
+    criterion = explainer.trace.criterion
     cells: list[Cell] = []
 
     def add(kind: Kind, heading: str, exact: float, formula: Formula, *inputs: Cell) -> Cell:

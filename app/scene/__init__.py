@@ -1,1 +1,1 @@
-"""The JSON that the page draws. Its shapes are declared in static/types/scene.d.ts."""
+"""The JSON that the page draws. Its shapes are declared in static/core/scene.d.ts."""

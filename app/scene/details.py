@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from treestep.app.explain import phrases, splitting, working
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.explain.steps import sentences
-from treestep.app.scene.trials import trial_json, working_json
+from treestep.app.scene.splits import split_json, working_json
 from treestep.app.study import Study
 from treestep.engine import Candidate, Floats, InputError, Ints, Node, Trace
 from treestep.engine.trace import sweep as sweep_column
@@ -24,7 +24,7 @@ _MOST_ROWS_TO_PRELOAD = 5_000
 # It includes the curves too, if they have this few cuts in all.
 _MOST_CUTS_PRELOADED = 80
 # A scene has the sentences of this many steps, and of the last. The others come with their nodes' details.
-MOST_TOLD = 5_000
+MOST_SENTENCES = 5_000
 
 _steps_by_node: WeakKeyDictionary[Trace, dict[int, list[int]]] = WeakKeyDictionary()
 
@@ -49,44 +49,48 @@ def steps_by_node(trace: Trace) -> dict[int, list[int]]:
     return _steps_by_node[trace]
 
 
-def told_in_scene(trace: Trace, step: int) -> bool:
-    return step < MOST_TOLD or step == len(trace.steps) - 1
+def sentence_is_in_scene(trace: Trace, step: int) -> bool:
+    return step < MOST_SENTENCES or step == len(trace.steps) - 1
 
 
-def _explainer(trace: Trace, node: int) -> Bench:
+def _explainer(trace: Trace, node: int) -> NodeExplainer:
     if not 0 <= node < shown_nodes(trace):
         raise InputError(f"There is no node {node}: this tree's run from 0 to {shown_nodes(trace) - 1}.")
-    return Bench(trace, node)
+    return NodeExplainer(trace, node)
 
 
 def node_detail(study: Study, node: int) -> dict[str, Any]:
     trace = study.trace
-    bench = _explainer(trace, node)
+    explainer = _explainer(trace, node)
     steps = {index: trace.steps[index] for index in steps_by_node(trace).get(node, ())}
     scored_at = {step.column: index for index, step in steps.items() if step.kind == "candidate"}
     unusable = trace.unusable(node).items()
-    left_out = [index for index in steps if not told_in_scene(trace, index)]
+    left_out = [index for index in steps if not sentence_is_in_scene(trace, index)]
     return {
         "texts": dict(zip(left_out, sentences(trace, left_out), strict=True)),
-        "working": {index: working_json(working.of_step(bench, step)) for index, step in steps.items()},
-        "candidates": [_candidate(bench, each, scored_at[each.question.column]) for each in bench.ranking],
-        "by_hand": _by_hand(bench),
+        "working": {index: working_json(working.of_step(explainer, step)) for index, step in steps.items()},
+        "candidates": [
+            _candidate(explainer, each, scored_at[each.question.column]) for each in explainer.ranking
+        ],
+        "by_hand": _by_hand(explainer),
         "unusable": [{"column": column, "reason": phrases.UNUSABLE[reason]} for column, reason in unusable],
     }
 
 
-def _by_hand(bench: Bench) -> dict[str, Any] | None:
+def _by_hand(explainer: NodeExplainer) -> dict[str, Any] | None:
     """The split that was made, if it is no column's best."""
-    split = bench.node.split
-    if not (split and split.by_hand) or any(each.question == split.question for each in bench.ranking):
+    split = explainer.node.split
+    if not (split and split.by_hand) or any(each.question == split.question for each in explainer.ranking):
         return None
-    return trial_json(bench, bench.trial(split.question), working.of_split(bench, split.question))
+    return split_json(
+        explainer, explainer.evaluate(split.question), working.of_split(explainer, split.question)
+    )
 
 
-def _candidate(bench: Bench, candidate: Candidate, step: int) -> dict[str, Any]:
-    question, split = candidate.question, bench.node.split
+def _candidate(explainer: NodeExplainer, candidate: Candidate, step: int) -> dict[str, Any]:
+    question, split = candidate.question, explainer.node.split
     return {
-        **trial_json(bench, bench.trial(question), working.of_split(bench, question)),
+        **split_json(explainer, explainer.evaluate(question), working.of_split(explainer, question)),
         "column": question.column,
         "step": step,
         "chosen": bool(split and split.question == question),
@@ -97,22 +101,23 @@ def _candidate(bench: Bench, candidate: Candidate, step: int) -> dict[str, Any]:
 
 def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[str, Any]:
     trace = study.trace
-    bench = _explainer(trace, node)
+    explainer = _explainer(trace, node)
     if not 0 <= column < len(trace.table.features):
         raise InputError(
             f"There is no column {column}: this table's run from 0 to {len(trace.table.features) - 1}."
         )
     cuts = sweep_column(trace, node, column)
     questions = [cuts.question(position) for position in thinned(cuts.scores, cuts.best, most).tolist()]
-    split = bench.node.split
+    split = explainer.node.split
     # A split by hand may lie between two cuts, or be one that the thinning or a limit left out.
     if split and split.by_hand and split.question.column == column and split.question not in questions:
         insort(questions, split.question, key=lambda each: inf if each.threshold is None else each.threshold)
-    evaluations = bench.trials(questions) if questions else []
+    evaluations = explainer.evaluate_all(questions) if questions else []
     return {
         "total": max(len(cuts), len(evaluations)),
         "trials": [
-            trial_json(bench, evaluation, splitting.working(bench, evaluation)) for evaluation in evaluations
+            split_json(explainer, evaluation, splitting.working(explainer, evaluation))
+            for evaluation in evaluations
         ],
         "best": questions.index(cuts.question(cuts.best)) if len(cuts) else -1,
         "by": "gain" if trace.algorithm.corrects_gain else "score",
@@ -136,7 +141,7 @@ def thinned(scores: Floats, best: int, most: int) -> Ints:
     return np.array(sorted(kept))
 
 
-def carried_replies(study: Study) -> dict[str, Any]:
+def preloaded_replies(study: Study) -> dict[str, Any]:
     """The replies that are cheap enough to send along with the scene, so that the first steps never wait."""
     trace, replies = study.trace, {}
     if len(trace.table) > _MOST_ROWS_TO_PRELOAD:

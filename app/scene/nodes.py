@@ -3,7 +3,7 @@
 from typing import Any
 
 from treestep.app.explain import names, phrases
-from treestep.app.scene.trials import question_json
+from treestep.app.scene.splits import question_json
 from treestep.engine import Node, Trace
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from treestep.app.explain.journey import Journey
-from treestep.app.explain.rules import Rule, RuleBook
+from treestep.app.explain.decision_path import DecisionPath
+from treestep.app.explain.rules import Rule, RuleWriter
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.typed_row import read_values
@@ -15,7 +15,7 @@ MOST_TURNS = 100
 
 
 def rules(study: Study) -> list[dict[str, Any]]:
-    book = RuleBook(study.trace)
+    book = RuleWriter(study.trace)
     return [
         {"rule": _rule(book.leaf(node)), "otherwise": _rule(book.otherwise(node))}
         for node in range(shown_nodes(study.trace))
@@ -35,8 +35,8 @@ def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
         return votes(model, read_values(study, row), row, model.steps[(step or 0) - 1].member)
     tree, later = (model.tree, ()) if step is None else (model.tree_at(step - 1), model.steps[step:])
     undecided = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
-    path = Journey(model, tree, read_values(study, row), undecided)
-    turns = path.turns()
+    path = DecisionPath(model, tree, read_values(study, row), undecided)
+    turns = path.steps()
     return {
         "prediction": path.prediction(),
         "text": path.verdict(turns),

@@ -7,10 +7,7 @@ from typing import Any
 from treestep.app.core.progress import report
 from treestep.app.scene.typed_row import row_cells
 from treestep.app.study import Study
-from treestep.app.tables import read_like
-from treestep.app.tables.download import write_csv
-from treestep.app.tables.grid import distinct_names
-from treestep.app.tables.second_file import MoreRows
+from treestep.app.tables import MoreRows, distinct_names, read_like, write_csv
 
 # What the page lists. The CSV has everything.
 MOST_LISTED_ROWS = 100

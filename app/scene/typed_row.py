@@ -1,11 +1,12 @@
 """A row that a user typed, as one value in each column."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import orjson
+from pydantic_core import from_json
 
 from treestep.app.study import Study
 from treestep.app.tables import read_row
@@ -17,14 +18,21 @@ _MOST_DAYS = 3e6
 
 def parse_cells(row: str) -> dict[str, Any]:
     try:
-        cells = orjson.loads(row)
-    except orjson.JSONDecodeError:
+        cells = from_json(row.encode(), allow_inf_nan=False)
+    except ValueError:
         cells = None
-    if not isinstance(cells, dict) or any(isinstance(cell, list | dict) for cell in cells.values()):
+    if not isinstance(cells, dict) or not all(map(_is_cell, cells.values())):
         raise InputError(
             'row must be a JSON object with a value for each column, such as {"Wind": "Weak", "Age": 30}.'
         )
     return cells
+
+
+def _is_cell(value: object) -> bool:
+    if isinstance(value, int | float):
+        # JSON can write numbers that no float holds, such as 1e999.
+        return abs(value) <= sys.float_info.max
+    return value is None or isinstance(value, str)
 
 
 def read_values(study: Study, row: str) -> list[Column]:

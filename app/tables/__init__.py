@@ -1,26 +1,47 @@
-"""From a file's bytes to a typed table, and the store of uploads. See docs/reference/tables.md."""
+"""The reader: a file's bytes go through formats, layout, columns and schema. Start at `reader.read_table`."""
 
-from treestep.app.tables.limits import MOST_BYTES
-from treestep.app.tables.opening import keep_table, open_table, table_bytes, table_size
+from treestep.app.tables.cells.labels import other_spellings, plain_spelling
+from treestep.app.tables.cells.numbers import MARK_NAMES, OTHER_MARK
+from treestep.app.tables.columns.quantities import Style
+from treestep.app.tables.download import download_name, table_csv, write_csv
+from treestep.app.tables.formats.delimited import SEPARATORS
+from treestep.app.tables.formats.detect import is_packed
+from treestep.app.tables.grid import distinct_names
+from treestep.app.tables.inspection import preview_file
+from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, TOO_LARGE
+from treestep.app.tables.quoting import quote, shorten
+from treestep.app.tables.reader import ReadTable, read_frame, read_table
 from treestep.app.tables.reading import READING, Reading
-from treestep.app.tables.result import ReadTable, read_table
+from treestep.app.tables.schema.identifiers import COUNTER, IDENTIFIER
 from treestep.app.tables.second_file import MoreRows, read_like, read_row, with_test_rows
-from treestep.app.tables.store import UnknownTableError, store_table
 
 __all__ = [
+    "COUNTER",
+    "IDENTIFIER",
+    "MARK_NAMES",
+    "MEGABYTE",
     "MOST_BYTES",
+    "OTHER_MARK",
     "READING",
+    "SEPARATORS",
+    "TOO_LARGE",
     "MoreRows",
     "ReadTable",
     "Reading",
-    "UnknownTableError",
-    "keep_table",
-    "open_table",
+    "Style",
+    "distinct_names",
+    "download_name",
+    "is_packed",
+    "other_spellings",
+    "plain_spelling",
+    "preview_file",
+    "quote",
+    "read_frame",
     "read_like",
     "read_row",
     "read_table",
-    "store_table",
-    "table_bytes",
-    "table_size",
+    "shorten",
+    "table_csv",
     "with_test_rows",
+    "write_csv",
 ]

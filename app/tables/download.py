@@ -10,12 +10,12 @@ from functools import lru_cache
 import numpy as np
 
 from treestep.app.core.dates import write_date
-from treestep.app.tables.files import read_grid
+from treestep.app.tables.cells.labels import FORMULA, tidy
+from treestep.app.tables.cells.numbers import write_number
+from treestep.app.tables.formats.detect import read_grid
 from treestep.app.tables.grid import distinct
-from treestep.app.tables.labels import FORMULA, tidy
-from treestep.app.tables.numbers import write_number
+from treestep.app.tables.reader import ReadTable, build_table
 from treestep.app.tables.reading import AUTOMATIC, Reading
-from treestep.app.tables.result import ReadTable, build_table
 from treestep.engine import Column, InputError
 
 _SUFFIX = re.compile(r"\.(?:csv|tsv|txt|data|xlsx?|ods|arff|md|tab|tex|zip|gz)\b", re.IGNORECASE)
@@ -101,13 +101,15 @@ def _flags(read: ReadTable, again: ReadTable | None) -> dict[int, str]:
     flags = {}
     for index, role in enumerate(read.roles):
         other, column = again and again.roles[index], role.typed.column
-        if role.job in ("ignored", "parts"):
+        if role.kind in ("ignored", "parts"):
             flags[index] = "" if other and other.reason else "i"
         else:
             alike = other and not other.reason and _alike(column, other.typed.column)
-            flags[index] = "w" * (role.job == "weight") + ("" if alike else "D" if column.categories else "C")
+            flags[index] = "w" * (role.kind == "weight") + (
+                "" if alike else "D" if column.categories else "C"
+            )
     for index, role in enumerate(read.roles):
-        if role.job == "target" and (not again or again.reading.target or any(flags.values())):
+        if role.kind == "target" and (not again or again.reading.target or any(flags.values())):
             flags[index] = "c" + flags[index]
     return {index: own for index, own in flags.items() if own}
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.dtypes import StringDType
 
-from treestep.app.tables.labels import fold, tidy
-from treestep.app.tables.phrases import quote, quotes
+from treestep.app.tables.cells.labels import fold, tidy
+from treestep.app.tables.quoting import quote, quotes
 from treestep.app.tables.reading import LAYOUT, READING
 from treestep.engine import InputError, Ints, SettingError
 

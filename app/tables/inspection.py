@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from treestep.app.core.dates import write_date
-from treestep.app.tables.archives import unpack
-from treestep.app.tables.delimited import decode
-from treestep.app.tables.files import read_grid
-from treestep.app.tables.layout import HeaderWidthError
-from treestep.app.tables.numbers import write_number
-from treestep.app.tables.phrases import shorten
+from treestep.app.tables.cells.numbers import write_number
+from treestep.app.tables.formats.archives import unpack
+from treestep.app.tables.formats.delimited import decode
+from treestep.app.tables.formats.detect import read_grid
+from treestep.app.tables.layout.rows import HeaderWidthError
+from treestep.app.tables.quoting import shorten
 from treestep.app.tables.reading import Reading
-from treestep.app.tables.roles import Role
+from treestep.app.tables.schema.roles import Role
 from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, InputError, Table
 
 FIRST_ROWS = 8
@@ -37,9 +37,9 @@ def describe_column(role: Role) -> dict[str, Any]:
     return {
         "name": column.name,
         "type": "numeric" if column.categories is None else "categorical",
-        "role": role.job if role.job in ("feature", "target") else "ignored",
+        "role": role.kind if role.kind in ("feature", "target") else "ignored",
         "missing": len(column.values) - len(known),
-        "job": role.job,
+        "job": role.kind,
         "reason": role.reason,
         "offer": role.offer,
         "dates": column.dates,

@@ -36,7 +36,7 @@ class Reading:
         "auto", Option("The line that holds the column names.", "whole", choices=("auto", "none"))
     )
     separator: str | None = setting(
-        None, Option("What parts the cells: one character, or comma, semicolon, tab or space.", "text")
+        None, Option("The column separator: one character, or comma, semicolon, tab or space.", "text")
     )
     decimal: str | None = setting(None, Option("The decimal mark: . or , (or point or comma).", "text"))
     date_order: str = setting(

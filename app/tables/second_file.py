@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treestep.app.core.numbers import count
-from treestep.app.tables.assemble import expand_counts, row_weights
-from treestep.app.tables.columns import read_column
-from treestep.app.tables.files import read_grid
+from treestep.app.tables.cells.labels import is_no_number, match_labels, merge_spellings, tidy
+from treestep.app.tables.columns.inference import read_column
+from treestep.app.tables.columns.quantities import Style, file_style
+from treestep.app.tables.formats.detect import read_grid
 from treestep.app.tables.grid import FileFormat, Grid, distinct, texts
-from treestep.app.tables.header import is_quantity
-from treestep.app.tables.labels import is_no_number, match_labels, merge_spellings, tidy
+from treestep.app.tables.layout.header import is_quantity
 from treestep.app.tables.limits import MOST_CLASSES, check_shape
-from treestep.app.tables.phrases import file_name, quote, quotes
-from treestep.app.tables.quantities import Style, file_style
+from treestep.app.tables.quoting import file_name, quote, quotes
+from treestep.app.tables.reader import ReadTable
 from treestep.app.tables.reading import AUTOMATIC, Reading
-from treestep.app.tables.result import ReadTable
+from treestep.app.tables.schema.table import expand_counts, row_weights
 from treestep.engine import Column, Floats, InputError, Ints, LimitError, Part, Table
 
 
@@ -197,7 +197,7 @@ def _test_targets(first: ReadTable, more: MoreRows, name: str) -> tuple[Ints, Co
     if more.target is None or np.isnan(more.target.values).all():
         raise InputError(f"{name} has no {quote(first.table.target.name)} to score the predictions against.")
     rows = np.flatnonzero(~np.isnan(more.target.values))
-    weight = next((role.typed.column.name for role in first.roles if role.job == "weight"), None)
+    weight = next((role.typed.column.name for role in first.roles if role.kind == "weight"), None)
     weighted = weight is not None and grid.locate(weight) is not None
     weights = row_weights(grid, numbers(weight or ""), rows) if weighted else np.ones(len(rows))
     return rows, replace(more.target, values=more.target.values[rows]), weights

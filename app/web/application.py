@@ -18,7 +18,7 @@ from treestep.app.api.parsing import parse_request
 from treestep.app.api.responses import status_of
 from treestep.app.api.routes import all_routes
 from treestep.app.api.routing import Route
-from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
+from treestep.app.tables import MOST_BYTES, TOO_LARGE
 from treestep.app.web.errors import refusal
 from treestep.app.web.guard import Guard
 from treestep.app.web.hosting import Hosting

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from treestep.app.tables.limits import MOST_BYTES, TOO_LARGE
+from treestep.app.tables import MOST_BYTES, TOO_LARGE
 from treestep.app.web.errors import refusal
 from treestep.app.web.hosting import Hosting
 

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from treestep.app.assets import static_bytes
-from treestep.app.bundles import MODULES, SHEETS, front_end, version
+from treestep.app.api.bundles import MODULES, SHEETS, front_end, version
+from treestep.app.core.assets import static_bytes
 from treestep.app.core.cache import Cache
 
 # Not `mimetypes`: on Windows it may call a script plain text, which browsers refuse to run.

@@ -46,10 +46,18 @@ class BranchStats(NamedTuple):
 class Criterion(ABC):
     # The value of the setting `criterion`.
     name: ClassVar[str]
+    # Its name in the settings menu, if that is not its `impurity_name`.
+    label: ClassVar[str] = ""
     # The words and the symbol that explain it, such as "entropy", "H" and "information gain".
     impurity_name: ClassVar[str]
     symbol: ClassVar[str]
     gain_name: ClassVar[str]
+    meaning: ClassVar[str] = "how mixed the classes are"
+    # What other books call the weighted impurity and the gain, if they have other names.
+    weighted_synonyms: ClassVar[str] = ""
+    gain_synonym: ClassVar[str] = ""
+    # Its function in engine/textbook/rules/measures.py, if that is not called `name`.
+    listing_function: ClassVar[str] = ""
     # Whether `log_base` changes its figures.
     uses_log: ClassVar[bool] = False
     # Whether splits are ranked by their gain divided by their split entropy.

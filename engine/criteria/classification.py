@@ -55,6 +55,8 @@ class Entropy(_Incremental):
 
     name = "entropy"
     impurity_name, symbol, gain_name = "entropy", "H", "information gain"
+    weighted_synonyms = "weighted or conditional entropy, or remainder"
+    gain_synonym = "mutual information"
     uses_log = True
 
     def formula(self, shares: Shares) -> Any:
@@ -71,7 +73,8 @@ class Entropy(_Incremental):
 
 
 class GainRatio(Entropy):
-    name = "gain_ratio"
+    name, label = "gain_ratio", "gain ratio"
+    listing_function = "entropy"
     by_ratio = True
     is_concave = False
 
@@ -79,7 +82,7 @@ class GainRatio(Entropy):
 class Gini(_Incremental):
     """The cost of n rows with class counts c is n − Σ c² ÷ n."""
 
-    name = "gini"
+    name, label = "gini", "Gini"
     impurity_name, symbol, gain_name = "Gini impurity", "Gini", "Gini gain"
 
     def formula(self, shares: Shares) -> Any:
@@ -97,8 +100,9 @@ class Gini(_Incremental):
 class ErrorRate(_Incremental):
     """The cost of n rows with class counts c is n − max c."""
 
-    name = "error"
+    name, label = "error", "classification error"
     impurity_name, symbol, gain_name = "error rate", "Error", "drop in error rate"
+    meaning = "the share outside the largest class"
 
     def formula(self, shares: Shares) -> Any:
         return 1 - shares.max()

@@ -16,8 +16,10 @@ class SquaredError(Criterion):
     add up to the same for every split of a node, so the costs here leave them out.
     """
 
-    name = "squared_error"
+    name, label = "squared_error", "squared error"
     impurity_name, symbol, gain_name = "variance", "Var", "variance reduction"
+    meaning = "how spread out the values are"
+    listing_function = "variance"
 
     def node_stats(self, samples: NodeSamples, n_classes: int) -> NodeStats:
         n_nodes = len(samples.sizes)

@@ -16,7 +16,6 @@ from treestep.engine.trace import Trace, node_path
 
 # A listing ends with its table, and runs itself, up to this many cells.
 MOST_LISTED_CELLS = 4000
-_FUNCTIONS = {"gain_ratio": "entropy", "squared_error": "variance"}
 
 
 def listing_of(trace: Trace) -> Listing:
@@ -61,7 +60,7 @@ def switches_of(trace: Trace) -> Switches:
         short_table=len(table) * (len(table.features) + 1) <= MOST_LISTED_CELLS,
         inherits_tie=trace.algorithm.inherits_tied_class,
         c45=isinstance(trace.algorithm, c45.C45),
-        impurity=_FUNCTIONS.get(settings.criterion, settings.criterion),
+        impurity=trace.criterion.listing_function or trace.criterion.name,
         by_ratio=trace.criterion.by_ratio,
         log_base=settings.log_base,
         multiway=bool(categories) and settings.branches == "multiway",

@@ -5,8 +5,8 @@ import pytest
 
 from treestep.app import study
 from treestep.app.query import QUERY, Query
+from treestep.app.store import delete_tables
 from treestep.app.tables import MOST_BYTES
-from treestep.app.tables.store import delete_tables
 
 
 def test_the_trace_has_the_documented_fields_and_the_textbook_numbers(client):

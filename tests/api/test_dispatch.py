@@ -9,8 +9,8 @@ import pytest
 from treestep.app.api.dispatch import handle
 from treestep.app.api.routes import all_routes
 from treestep.app.core import progress
+from treestep.app.store import delete_tables
 from treestep.app.tables import MOST_BYTES
-from treestep.app.tables.store import delete_tables
 
 CSV = b"x,class\n1.25,near\n2.25,near\n8.25,far\n"
 BOOSTED = "table=ten_points&ensemble=adaboost&trees=2"

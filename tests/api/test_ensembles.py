@@ -10,9 +10,10 @@ from explain.seeded_ensembles import KINDS
 from folders import doc
 
 from treestep.app import study as studies
+from treestep.app.api.one_file.replies import all_replies
 from treestep.app.scene.ensembles import surfaces
-from treestep.app.scene.replies import all_replies
-from treestep.app.tables import Reading, open_table
+from treestep.app.store import open_table
+from treestep.app.tables import Reading
 
 
 def get(client, name, query, **params):

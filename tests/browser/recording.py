@@ -5,7 +5,7 @@ import sys
 from jinja2 import ChoiceLoader, DictLoader
 
 from treestep.app.cli.main import run
-from treestep.app.pages import TEMPLATES
+from treestep.app.core.templates import TEMPLATES
 
 RECORDER = """
 window.recordedErrors = [];

@@ -10,7 +10,7 @@ from browser.walking import READ, SETTINGS, random_case
 
 from treestep.app.core.numbers import amount, percent
 from treestep.app.explain import names, phrases
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine.table import Part
 from treestep.engine.trace import decision_path, node_rows, sweep
 
@@ -38,15 +38,18 @@ class Moment:
 
     def __init__(self, trace, index, tried=None):
         self.trace, self.index, self.step, self.tree = trace, index, trace.steps[index], trace.tree_at(index)
-        self.node, self.bench = trace.nodes[self.step.node], Bench(trace, self.step.node)
+        self.node, self.explainer = trace.nodes[self.step.node], NodeExplainer(trace, self.step.node)
         self.trying, self.question = tried is not None, tried
         if not tried and self.step.kind == "split":
             self.question = self.node.split.question
         elif not tried and self.step.kind == "candidate":
-            self.question = self.bench.candidates[self.step.column].question
+            self.question = self.explainer.candidates[self.step.column].question
         if self.question:
             self.column = trace.table.features[self.question.column]
-            self.label, self.trial = names.label(self.column, self.question), self.bench.trial(self.question)
+            self.label, self.trial = (
+                names.label(self.column, self.question),
+                self.explainer.evaluate(self.question),
+            )
 
     def status(self, node):
         if node in self.tree.children:

@@ -8,8 +8,8 @@ from browser.stepping import PLAIN, address, button, open_settings, press, sente
 from playwright.sync_api import expect
 from studies import study_of
 
-from treestep.app.export.one_file import one_file
-from treestep.app.export.replies import Budget
+from treestep.app.api.one_file.packing import Budget
+from treestep.app.api.one_file.page import one_file
 
 CURVE = "panels=candidates,curve"
 BUYS = b"Age,Colour,Buys\n22,red,no\n25,red,no\n28,blue,yes\n31,blue,yes\n40,red,no\n"

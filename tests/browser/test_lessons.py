@@ -5,10 +5,10 @@ import pytest
 from browser.auditing import needs_axe, violations
 from playwright.sync_api import expect
 
-from treestep.app.learn.bags import Mix
+from treestep.app.learn.bags import Bag
 from treestep.app.learn.lessons import LESSONS
-from treestep.app.learn.questions import Choice
-from treestep.app.learn.writing import written
+from treestep.app.learn.questions import MultipleChoice
+from treestep.app.learn.rendering import render_lesson
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "reduced_motion": "reduce"}
 
@@ -44,8 +44,12 @@ def answer(page, name, value):
 
 
 def finish(page, lesson):
-    for name, question in written(lesson).questions.items():
-        right = question.right.index(True) if isinstance(question, Choice) else f"{question.cell.exact:.3f}"
+    for name, question in render_lesson(lesson).questions.items():
+        right = (
+            question.right.index(True)
+            if isinstance(question, MultipleChoice)
+            else f"{question.cell.exact:.3f}"
+        )
         expect(answer(page, name, right)).to_contain_text("Right.")
 
 
@@ -87,9 +91,9 @@ def test_the_bag_shows_the_engines_figures_without_asking_the_server(server, pag
     asked = []
     page.on("request", lambda request: "/api/" in request.url and asked.append(request.url))
     bag.get_by_role("slider").press("ArrowRight")
-    expect(bag.locator(".bag-reading.entropy b")).to_have_text(f"{Mix(8, 4).entropy:.3f}")
+    expect(bag.locator(".bag-reading.entropy b")).to_have_text(f"{Bag(8, 4).entropy:.3f}")
     bag.get_by_role("button", name="Marble 1 is A").click()
-    expect(bag.locator(".bag-reading.gini b")).to_have_text(f"{Mix(7, 5).gini:.3f}")
+    expect(bag.locator(".bag-reading.gini b")).to_have_text(f"{Bag(7, 5).gini:.3f}")
     assert [url for url in asked if "table=iris" not in url] == []
 
 

@@ -10,7 +10,7 @@ from browser.plot_reading import MARKS, REGIONS, ROWS, paint, pixel, points, tin
 from browser.stepping import address, at_step, settled
 from playwright.sync_api import expect
 
-from treestep.app.tables import open_table
+from treestep.app.store import open_table
 from treestep.engine import grow_table
 
 END = "step=99999"

@@ -4,7 +4,7 @@ import numpy as np
 from browser.stepping import PLAIN, address, at_step, button, press, settled, steps_of
 from playwright.sync_api import expect
 
-from treestep.app.scene.details import MOST_TOLD
+from treestep.app.scene.details import MOST_SENTENCES
 
 TENNIS = f"table=play_tennis&{PLAIN}"
 
@@ -46,9 +46,9 @@ def test_sentences_far_into_a_long_trace_are_fetched_when_they_are_needed(visit,
     query = f"table={table}&max_depth=none"
     steps = client.get(f"/api/trace?{query}").json()["steps"]
     sent = client.get(f"/api/scene?{query}").json()["steps"]
-    assert [at for at, step in enumerate(sent) if step["text"]] == [*range(MOST_TOLD), len(steps) - 1]
-    page = visit(f"{query}&step={MOST_TOLD}")
-    for step in steps[MOST_TOLD - 1 : MOST_TOLD + 10]:
+    assert [at for at, step in enumerate(sent) if step["text"]] == [*range(MOST_SENTENCES), len(steps) - 1]
+    page = visit(f"{query}&step={MOST_SENTENCES}")
+    for step in steps[MOST_SENTENCES - 1 : MOST_SENTENCES + 10]:
         assert page.locator(".sentence").text_content() == step["text"]
         press(page, "ArrowRight")
 

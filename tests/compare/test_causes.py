@@ -7,7 +7,8 @@ import pytest
 from oracles.seeded import seeded_case, seeded_settings, seeded_table
 
 from treestep.app.compare import compare
-from treestep.app.tables import Reading, open_table
+from treestep.app.store import open_table
+from treestep.app.tables import Reading
 from treestep.engine import grow, grow_table
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.table import Part

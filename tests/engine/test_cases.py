@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from folders import DATA
 
-from treestep.app.explain.bench import Bench
-from treestep.app.tables import Reading, open_table, read_table
+from treestep.app.explain.node_explainer import NodeExplainer
+from treestep.app.store import open_table
+from treestep.app.tables import Reading, read_table
 from treestep.engine import grow, grow_table
 from treestep.engine.data import align
 from treestep.engine.trace import decision_path, sweep
@@ -201,7 +202,7 @@ def test_a_missing_category_loses_no_row():
     assert trace.nodes[0].split.gain == near(0.8)
     assert [trace.nodes[node].samples for node in trace.nodes[0].children] == [2.5, 2.5]
     assert (
-        Bench(trace, 0).trial(trace.nodes[0].split.question).unknown
+        NodeExplainer(trace, 0).evaluate(trace.nodes[0].split.question).unknown
         == trace.nodes[0].candidates[0].unknown
         == 1
     )

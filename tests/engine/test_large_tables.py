@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine import FitContext, Settings, grow
 from treestep.engine.splitter import chunks, encoding
 from treestep.engine.table import Column, Table
@@ -53,9 +53,9 @@ def test_many_cuts_worked_out_together_equal_each_alone(classes, settings):
     cuts = sweep(trace, 1, 0)
     positions = np.linspace(0, len(cuts) - 1, 9).astype(int).tolist()
     for position, trial in zip(
-        positions, Bench(trace, 1).trials([cuts.question(p) for p in positions]), strict=True
+        positions, NodeExplainer(trace, 1).evaluate_all([cuts.question(p) for p in positions]), strict=True
     ):
-        alone = Bench(trace, 1).trial(cuts.question(position))
+        alone = NodeExplainer(trace, 1).evaluate(cuts.question(position))
         assert (trial.gain, alone.gain) == pytest.approx((cuts.scores[position],) * 2, abs=1e-10)
         for together, expected in zip(trial.branches, alone.branches, strict=True):
             assert (together.samples, together.impurity, together.mean) == pytest.approx(

@@ -12,10 +12,9 @@ from studies import study_of
 
 from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.sentences import sentences
+from treestep.app.store import Edit, open_table, store_edit
 from treestep.app.study import grow_study
-from treestep.app.tables import open_table, with_test_rows
-from treestep.app.tables.edits import Edit
-from treestep.app.tables.opening import store_edit
+from treestep.app.tables import with_test_rows
 from treestep.engine import Ensemble, grow, grow_model
 from treestep.engine.errors import SettingError
 from treestep.engine.holdout import fold_weights

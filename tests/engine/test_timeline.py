@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from treestep.app.tables import open_table
+from treestep.app.store import open_table
 from treestep.engine import SettingError, grow, grow_table
 from treestep.engine.table import Part
 from treestep.engine.trace import node_rows, sweep, write_choice

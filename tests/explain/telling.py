@@ -7,7 +7,7 @@ from studies import study_of
 
 from treestep.app.core.text import plain
 from treestep.app.explain import working
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.explain.steps import sentences
 
 
@@ -18,7 +18,7 @@ def said(trace, kind=None):
 
 
 def blocks(trace, kind=None):
-    benches = cache(lambda node: Bench(trace, node))
+    benches = cache(lambda node: NodeExplainer(trace, node))
     steps = [step for step in trace.steps if kind in (None, step.kind)]
     return [block for step in steps for block in working.of_step(benches(step.node), step)]
 

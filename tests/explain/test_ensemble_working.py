@@ -8,7 +8,7 @@ from explain.seeded_ensembles import KINDS, seeded_ensembles
 from treestep.app.core.json_text import to_json
 from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.solution import rounds
-from treestep.app.scene.ensembles import outline, stages
+from treestep.app.scene.ensembles import scene_json, stages
 from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.points import sample_rows
 from treestep.app.study import Study
@@ -31,7 +31,7 @@ def test_the_printed_numbers_come_to_the_answer(kind):
 def test_the_page_the_solution_and_a_prediction_agree(kind):
     for seed, ensemble in seeded_ensembles(kind, range(200, 225)):
         study, last = Study("", None, ensemble), len(ensemble.members)
-        assert to_json(outline.timeline(ensemble, sample_rows(ensemble)))
+        assert to_json(scene_json.timeline(ensemble, sample_rows(ensemble)))
         assert sum(getattr(part, "text", "") == f"Tree {last}" for part in rounds(ensemble, "table")) == 1
         stage = stages.step_replies(study, ensemble, last)[f"stage?step={last}"]
         assert stage["predicted"].tolist() == ensemble.predict_codes(ensemble.table.features).tolist(), seed

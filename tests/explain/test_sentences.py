@@ -5,7 +5,7 @@ from explain.telling import WEIGHTED, random_table, said, varied
 from studies import study_of
 
 from treestep.app.core.text import LONGEST_SENTENCE
-from treestep.app.explain.brevity import brief_names
+from treestep.app.explain.abbreviation import brief_names
 from treestep.app.explain.steps import sentence, sentences
 
 XOR = "a,b,c,y\n0,0,k,n\n0,1,k,p\n1,0,k,p\n1,1,k,n\n"

@@ -7,7 +7,7 @@ import zlib
 
 from folders import DATA
 
-from treestep.app.export.formats import Wishes, export
+from treestep.app.api.formats import ExportOptions, export
 
 LABELS_FILE = DATA / "labels_are_text.csv"
 LABELS = ["<b>年齢</b> $x_1$ 50% \\n", "</script>", "<15.75", ">=15.75"]
@@ -34,8 +34,8 @@ def awkward_table():
     ).encode()
 
 
-def written(study, name, **wishes):
-    return export(study, name, Wishes(**wishes)).decode()
+def written(study, name, **options):
+    return export(study, name, ExportOptions(**options)).decode()
 
 
 def staircase(rows):

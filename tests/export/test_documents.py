@@ -10,11 +10,12 @@ from markdown_it import MarkdownIt
 from studies import study_of
 
 from treestep.app.explain.arithmetic import Block
-from treestep.app.explain.document import Grid, Heading, Outline, Paragraph
-from treestep.app.explain.solution import of_study, solution
+from treestep.app.explain.document import Heading, NestedList, Paragraph, TextTable
+from treestep.app.explain.solution import solution
 from treestep.app.export.latex import as_latex
 from treestep.app.export.markdown import as_markdown
 from treestep.app.export.printable import as_html
+from treestep.app.export.solution import worked_solution
 from treestep.engine.errors import LimitError
 
 DOCUMENT_TAGS = {"h1", "h2", "h3", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
@@ -26,8 +27,8 @@ EVERYWHERE = [
         Heading(2, text),
         Paragraph([text]),
         Paragraph(["Is ", text, "?"]),
-        Grid([text], [[text]]),
-        Outline([(0, [text]), (1, [text])]),
+        TextTable([text], [[text]]),
+        NestedList([(0, [text]), (1, [text])]),
     )
 ]
 TEXTS = [
@@ -77,7 +78,9 @@ def test_markdown_passes_its_maths_on_unchanged_and_has_no_bare_dollar():
     study = study_of(LABELS_FILE)
     markdown = written(study, "markdown")
     fences = [token for token in MarkdownIt("commonmark").parse(markdown) if token.type == "fence"]
-    formulas = [line.tex for part in of_study(study) if isinstance(part, Block) for line in part.equations]
+    formulas = [
+        line.tex for part in worked_solution(study) if isinstance(part, Block) for line in part.equations
+    ]
     assert [(fence.info, fence.content) for fence in fences] == [("math", f"{tex}\n") for tex in formulas]
     assert any("\\," in tex or "\\\\" in tex for tex in formulas)
     assert not re.search(r"(?<!\\)\$", markdown)
@@ -140,7 +143,7 @@ def test_the_latex_of_every_kind_of_solution_compiles_and_fits_the_page(tmp_path
 
 
 def test_a_deep_list_and_a_long_word_stay_on_the_page(tmp_path):
-    parts = [Outline([(depth, ["item"]) for depth in range(900)]), Paragraph(["x" * 400])]
+    parts = [NestedList([(depth, ["item"]) for depth in range(900)]), Paragraph(["x" * 400])]
     text, log = compiled(as_latex(parts), tmp_path)
     assert "(depth900)item" in squeezed(text)
     assert "Overfull" not in log

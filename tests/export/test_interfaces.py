@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from export.exporting import LABELS, LABELS_FILE, scene_in
 
-from treestep.app.export.formats import FORMATS
+from treestep.app.api.formats import FORMATS
 
 STARTS = {
     ".html": "<!doctype html>",

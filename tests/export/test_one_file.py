@@ -5,8 +5,8 @@ from browser.stepping import at_step, button, settled
 from export.exporting import LABELS, LABELS_FILE, scene_in, staircase, unpacked, written
 from studies import study_of
 
-from treestep.app.export.one_file import one_file
-from treestep.app.export.replies import Budget
+from treestep.app.api.one_file.packing import Budget
+from treestep.app.api.one_file.page import one_file
 from treestep.engine.errors import LimitError
 
 # Every word that must not travel starts with "secret".

@@ -10,7 +10,7 @@ from export.exporting import AWKWARD, LABELS, LABELS_FILE, awkward_table, stairc
 from random_tables import random_trace
 from studies import study_of
 
-from treestep.app.assets import STATIC
+from treestep.app.core.assets import STATIC
 from treestep.app.export.boxes import CLASS_COLOURS, SCALE
 from treestep.app.export.svg import tree_svg
 
@@ -32,8 +32,8 @@ def graphviz(dot, form):
     return run.stdout
 
 
-def drawn(study, name, **wishes):
-    file = written(study, name, **wishes)
+def drawn(study, name, **options):
+    file = written(study, name, **options)
     return texts(file if name == "svg" else graphviz(file, "svg"))
 
 

@@ -13,7 +13,7 @@ from random_tables import random_trace
 from studies import study_of
 from table_text import read, values
 
-from treestep.app.export.formats import Wishes, export
+from treestep.app.api.formats import ExportOptions, export
 from treestep.app.export.python_code import tree_python
 from treestep.app.tables import read_like, read_row
 from treestep.engine import grow_table
@@ -172,7 +172,7 @@ def readers_of(cells, **reading):
     table = "\n".join(["v\ty", *lines * 2]).encode()
     study = study_of(table, target="y", separator="tab", max_depth="none", **reading)
     names = {}
-    exec(export(study, "python", Wishes()), names)
+    exec(export(study, "python", ExportOptions()), names)
     return study, names
 
 
@@ -205,7 +205,7 @@ def test_the_function_reads_the_cells_of_its_own_table(cells):
     assert (column.categories is None) == ("Yes" not in cells)
     predicted = [names["predict"]({"v": cell}) for cell in cells * 2]
     assert predicted == list(study.trace.predict([column]))
-    call = ast.parse(export(study, "python", Wishes())).body
+    call = ast.parse(export(study, "python", ExportOptions())).body
     [reading] = [node.body[0].value for node in call if getattr(node, "name", "") == "predict"]
     read_as = [eval(ast.unparse(reading), names, {"row": {"v": cell}}) for cell in cells * 2]
     assert read_as == (column.values.tolist() if column.dates else values(column))
@@ -229,7 +229,7 @@ def test_a_cell_that_cannot_be_read_is_missing_with_a_warning_and_an_unclear_dat
 
 def test_the_file_needs_only_the_standard_library_and_defines_each_name_once():
     table = "n,when,kind,y / $1,2024-01-01,a,p / $2,2024-01-01,a,q / $1,2024-02-01,a,r / $1,2024-01-01,b,s"
-    code = export(study_of(table, target="y"), "python", Wishes()).decode()
+    code = export(study_of(table, target="y"), "python", ExportOptions()).decode()
     top = ast.parse(code).body
     defined = [node.name for node in top if hasattr(node, "name")]
     defined += [node.targets[0].id for node in top if isinstance(node, ast.Assign)]

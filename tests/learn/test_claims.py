@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from treestep.app.learn.bags import Mix
+from treestep.app.learn.bags import Bag
 from treestep.app.learn.ensemble import LessonEnsemble
 from treestep.app.learn.tree import LessonTree
 
@@ -30,21 +30,21 @@ def test_the_tennis_tree_asks_what_the_first_lesson_says():
 
 @pytest.mark.parametrize("measure", ["entropy", "gini"])
 def test_impurity_is_zero_when_pure_peaks_when_even_and_goes_by_shares_alone(measure):
-    values = [getattr(Mix(12 - b, b), measure) for b in range(13)]
+    values = [getattr(Bag(12 - b, b), measure) for b in range(13)]
     assert values[0] == 0
     assert values == approx(values[::-1])
     assert all(low < high for low, high in pairwise(values[:7]))
-    assert getattr(Mix(3, 1), measure) == approx(values[3])
+    assert getattr(Bag(3, 1), measure) == approx(values[3])
 
 
 def test_gini_is_the_chance_that_two_draws_differ():
     draws = list(product("A" * 9 + "B" * 3, repeat=2))
-    assert Mix(9, 3).gini == approx(mean(first != second for first, second in draws))
+    assert Bag(9, 3).gini == approx(mean(first != second for first, second in draws))
 
 
 def test_questions_never_beat_entropy_and_tell_every_class_apart():
     for filling in combinations_with_replacement(range(4), 8):
-        mix = Mix(*map(filling.count, range(4)))
+        mix = Bag(*map(filling.count, range(4)))
         assert mix.entropy - 1e-12 <= mix.mean_questions < mix.entropy + 1
         assert mix.entropy <= log2(len(set(filling))) + 1e-12
         ways = {mix.classes[label]: mix.questions[label] for label in set(filling)}
@@ -53,12 +53,12 @@ def test_questions_never_beat_entropy_and_tell_every_class_apart():
 
 
 def test_in_a_bag_that_halves_a_surprise_is_a_number_of_questions():
-    halving = Mix(4, 2, 1, 1)
+    halving = Bag(4, 2, 1, 1)
     assert halving.questions[0] == [("A", True)]
     assert [halving.surprise(label) for label in range(4)] == [len(way) for way in halving.questions]
     assert halving.mean_questions == halving.entropy
-    assert Mix(2, 2, 2, 2).mean_questions == Mix(2, 2, 2, 2).entropy
-    assert 0 < Mix(5, 1, 1, 1).mean_questions - Mix(5, 1, 1, 1).entropy < 0.1
+    assert Bag(2, 2, 2, 2).mean_questions == Bag(2, 2, 2, 2).entropy
+    assert 0 < Bag(5, 1, 1, 1).mean_questions - Bag(5, 1, 1, 1).entropy < 0.1
 
 
 def test_one_question_leaves_iris_a_pure_node_and_an_even_pair():
@@ -98,7 +98,7 @@ def test_midpoints_change_no_gain_and_no_row_of_the_table():
 
 
 def test_entropy_minds_a_stray_more_than_gini_but_the_hills_are_close():
-    gaps = [Mix(12 - b, b).entropy - Mix(12 - b, b).gini / Mix(6, 6).gini for b in range(1, 6)]
+    gaps = [Bag(12 - b, b).entropy - Bag(12 - b, b).gini / Bag(6, 6).gini for b in range(1, 6)]
     assert gaps == sorted(gaps, reverse=True)
     assert 0 < min(gaps) <= max(gaps) < 0.12
 

@@ -3,12 +3,12 @@ import re
 
 import pytest
 
+from treestep.app.core.templates import TEMPLATES
 from treestep.app.learn.excerpts import excerpt
 from treestep.app.learn.lessons import LESSONS
-from treestep.app.learn.questions import Choice
+from treestep.app.learn.questions import MultipleChoice
+from treestep.app.learn.rendering import render_lesson
 from treestep.app.learn.tree import LessonTree
-from treestep.app.learn.writing import written
-from treestep.app.pages import TEMPLATES
 from treestep.app.scene.code import code
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
@@ -28,7 +28,7 @@ def test_no_figure_is_typed_into_a_lesson(lesson):
 
 @each_lesson
 def test_a_lesson_has_an_explorer_a_question_and_code_and_prints_no_raw_number(lesson):
-    page, questions = written(lesson)
+    page, questions = render_lesson(lesson)
     assert "data-panels" in page
     assert "code-lines" in page
     assert questions
@@ -38,18 +38,18 @@ def test_a_lesson_has_an_explorer_a_question_and_code_and_prints_no_raw_number(l
 
 @each_lesson
 def test_a_choice_has_one_right_option_and_a_reason_for_each(lesson):
-    page, questions = written(lesson)
+    page, questions = render_lesson(lesson)
     for name, question in questions.items():
         form = re.search(rf'data-question="{name}".*?</form>', page, re.DOTALL)[0]
         reasons = re.findall(r"<template>(.*?)</template>", form, re.DOTALL)
         assert all(len(reason.split()) > 8 for reason in reasons)
-        if isinstance(question, Choice):
+        if isinstance(question, MultipleChoice):
             assert (sum(question.right), len(question.right)) == (1, len(reasons))
 
 
 @each_lesson
 def test_a_cue_stands_in_a_section_with_one_picture_of_its_kind(lesson):
-    for section in written(lesson).html.split("<section>")[1:]:
+    for section in render_lesson(lesson).html.split("<section>")[1:]:
         figures = re.findall(r'<figure class="beside (\w+)"', section)
         assert len(figures) <= 1
         assert "data-mix" not in section or figures == ["bag"]
@@ -64,7 +64,11 @@ def test_an_excerpt_is_the_code_panels_own_lines():
     assert [line.runs for line in lines] == [code(study)["lines"][line.number - 1] for line in lines]
     assert "".join(text for _, text in lines[0].runs) == "def entropy(rows):"
     assert [line.is_highlighted for line in lines] == [False, True]
-    assert [line.is_highlighted for line in excerpt(study, "choose_split", "MAX_DEPTH", 1)] == [False, True, False]
+    assert [line.is_highlighted for line in excerpt(study, "choose_split", "MAX_DEPTH", 1)] == [
+        False,
+        True,
+        False,
+    ]
 
 
 def test_the_index_lists_every_lesson_and_each_links_to_practice(client):

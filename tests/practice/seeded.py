@@ -5,7 +5,7 @@ import math
 import numpy as np
 from studies import study_of
 
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.marking import mark_sheet
 from treestep.app.practice.worksheet import worksheet
 
@@ -23,12 +23,12 @@ def random_study(seed, **settings):
 
 
 def split_of(study, column=0, node=0):
-    bench = Bench(study.trace, node)
-    return bench, bench.trial(bench.candidates[column].question)
+    explainer = NodeExplainer(study.trace, node)
+    return explainer, explainer.evaluate(explainer.candidates[column].question)
 
 
-def marks_for(bench, trial, answers):
-    marks = mark_sheet(worksheet(bench, trial), bench.trace.criterion, answers)
+def marks_for(explainer, trial, answers):
+    marks = mark_sheet(worksheet(explainer, trial), explainer.trace.criterion, answers)
     return {cell.id: mark for cell, mark in marks.items()}
 
 

@@ -8,7 +8,7 @@ from practice.students import gain_by_hand, honest_gains
 from studies import study_of
 
 from treestep.app.explain import splitting
-from treestep.app.explain.bench import Bench
+from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.checking import check
 from treestep.app.practice.formulas import EXACT
 from treestep.app.practice.guessing import mark_choice
@@ -93,14 +93,14 @@ def test_right_working_is_never_marked_wrong(shorten, places):
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio"])
 def test_what_any_line_of_the_printed_working_adds_up_to_is_right(criterion):
     for seed in SEEDS:
-        bench, trial = split(seed, criterion)
-        sheet = worksheet(bench, trial)
-        equations = [line for block in splitting.working(bench, trial) for line in block.equations]
+        explainer, trial = split(seed, criterion)
+        sheet = worksheet(explainer, trial)
+        equations = [line for block in splitting.working(explainer, trial) for line in block.equations]
         cells = [*(line.impurity for line in sheet.lines), *sheet.results]
         for cell, equation in zip(cells, equations, strict=True):
             for stage in equation.stages:
                 if not math.isnan(stage.value):
-                    marks = marks_for(bench, trial, written({cell.id: stage.value}))
+                    marks = marks_for(explainer, trial, written({cell.id: stage.value}))
                     assert marks[cell.id].status == "right", (seed, stage.text)
 
 
@@ -137,11 +137,11 @@ def test_every_answer_shown_is_marked_right_and_is_what_the_formulas_give(table,
             blank = check(*where, {})
             cells = [*(cell for line in blank["lines"] for cell in line["cells"]), *blank["results"]]
             answers = {cell["id"]: cell["answer"] for cell in cells}
-            bench, trial = split_of(study, candidate.question.column, node.id)
-            assert [mark.status for mark in marks_for(bench, trial, answers).values()] == ["right"] * len(
+            explainer, trial = split_of(study, candidate.question.column, node.id)
+            assert [mark.status for mark in marks_for(explainer, trial, answers).values()] == ["right"] * len(
                 cells
             )
-            for cell in worksheet(bench, trial).cells:
+            for cell in worksheet(explainer, trial).cells:
                 assert cell.recompute({}, EXACT) == pytest.approx(cell.exact, abs=1e-9)
 
 
@@ -169,11 +169,11 @@ def test_a_planted_slip_is_named_and_later_steps_get_credit(slip):
     own = {"impurity": gini if criterion == "gini" else entropy}
     named = 0
     for seed in SEEDS:
-        bench, trial = split(seed, criterion)
+        explainer, trial = split(seed, criterion)
         slipped = work(trial, **{**own, **habits})
         if abs(slipped[where] - work(trial, **own)[where]) < 0.02:
             continue
-        marks = marks_for(bench, trial, written(slipped))
+        marks = marks_for(explainer, trial, written(slipped))
         assert marks[where].slip is slip, seed
         assert where == "gain" or marks["gain"].status in ("follows", "right"), seed
         named += 1
@@ -186,30 +186,30 @@ def test_a_planted_slip_is_named_and_later_steps_get_credit(slip):
 def test_a_slip_is_named_from_the_gain_alone(slip):
     named = 0
     for seed in SEEDS:
-        bench, trial = split(seed)
+        explainer, trial = split(seed)
         slipped = work(trial, **PLANTED[slip][2])["gain"]
         if abs(slipped - trial.gain) >= 0.02:
-            assert marks_for(bench, trial, written({"gain": slipped}))["gain"].slip is slip, seed
+            assert marks_for(explainer, trial, written({"gain": slipped}))["gain"].slip is slip, seed
             named += 1
     assert named >= 30
 
 
 def test_a_miscount_is_named_and_all_that_rests_on_it_follows():
     for seed in SEEDS:
-        bench, trial = split(seed)
+        explainer, trial = split(seed)
         first, *others = trial.branches
         counts = [first.counts[0] + 1, *first.counts[1:]]
         figures = work(trial._replace(branches=[first._replace(counts=counts), *others]))
-        marks = marks_for(bench, trial, {"0.count.0": str(counts[0]), **written(figures)})
+        marks = marks_for(explainer, trial, {"0.count.0": str(counts[0]), **written(figures)})
         assert marks.pop("0.count.0").slip is Slip.MISCOUNT
         assert {mark.status for mark in marks.values()} <= {"right", "follows"}, seed
 
 
 def test_a_miscounted_parent_gives_a_negative_gain_and_the_marking_points_at_the_counts():
-    bench, trial = split_of(study_of(*HOMEWORK))
-    plus, minus = (f"node.count.{bench.trace.classes.index(name)}" for name in ("plus", "minus"))
+    explainer, trial = split_of(study_of(*HOMEWORK))
+    plus, minus = (f"node.count.{explainer.trace.classes.index(name)}" for name in ("plus", "minus"))
     answers = {plus: "15", minus: "9", "node.impurity": "0.954", "weighted": "0.980", "gain": "-0.026"}
-    marks = marks_for(bench, trial, answers)
+    marks = marks_for(explainer, trial, answers)
     assert (marks[plus].slip, marks[minus].slip) == (Slip.MISCOUNT, Slip.MISCOUNT)
     assert [marks[name].status for name in ("node.impurity", "weighted", "gain")] == [
         "follows",
@@ -218,34 +218,34 @@ def test_a_miscounted_parent_gives_a_negative_gain_and_the_marking_points_at_the
     ]
     assert "never negative" in marks["gain"].text
     assert "the counts before the split" in marks["gain"].text
-    assert marks_for(bench, trial, {"gain": "-0.0253"})["gain"].slip is Slip.MISCOUNT
-    right = marks_for(bench, trial, {plus: "13", minus: "11", "gain": "0.0153"})
+    assert marks_for(explainer, trial, {"gain": "-0.0253"})["gain"].slip is Slip.MISCOUNT
+    right = marks_for(explainer, trial, {plus: "13", minus: "11", "gain": "0.0153"})
     assert {mark.status for mark in right.values()} == {"right"}
 
 
 def test_the_highest_impurity_chosen_is_named():
     for seed in SEEDS:
-        bench = split(seed)[0]
-        best, *_, worst = bench.ranking
-        assert mark_choice(bench, best.question.column, {}).status == "right"
-        assert mark_choice(bench, worst.question.column, {}).slip is Slip.HIGHEST_IMPURITY, seed
+        explainer = split(seed)[0]
+        best, *_, worst = explainer.ranking
+        assert mark_choice(explainer, best.question.column, {}).status == "right"
+        assert mark_choice(explainer, worst.question.column, {}).slip is Slip.HIGHEST_IMPURITY, seed
 
 
 def test_a_choice_that_follows_from_a_wrong_gain_gets_credit():
-    bench = Bench(study_of("play_tennis").trace, 0)
-    assert mark_choice(bench, 2, {}).status == "wrong"
-    assert mark_choice(bench, 2, {"0": "0,1"}).status == "follows"
+    explainer = NodeExplainer(study_of("play_tennis").trace, 0)
+    assert mark_choice(explainer, 2, {}).status == "wrong"
+    assert mark_choice(explainer, 2, {"0": "0,1"}).status == "follows"
 
 
 def test_the_slips_of_variance_and_of_the_gain_ratio_are_named():
-    bench, trial = split_of(study_of("x,y\na,1.5\na,2.5\na,5\nb,9\nb,12"))
+    explainer, trial = split_of(study_of("x,y\na,1.5\na,2.5\na,5\nb,9\nb,12"))
     ys = [1.5, 2.5, 5, 9, 12]
     for slip, value in {
         Slip.SAMPLE_VARIANCE: np.var(ys, ddof=1),
         Slip.DEVIATION: np.std(ys),
         Slip.SQUARES: 5 * np.var(ys),
     }.items():
-        assert marks_for(bench, trial, written({"node.impurity": value}))["node.impurity"].slip is slip
+        assert marks_for(explainer, trial, written({"node.impurity": value}))["node.impurity"].slip is slip
     tennis = split_of(study_of("play_tennis", criterion="gain_ratio"))
     assert marks_for(*tennis, {"ratio": "0.247"})["ratio"].slip is Slip.UNDIVIDED
     assert marks_for(*tennis, {"ratio": "0.262"})["ratio"].slip is Slip.WRONG_DIVISOR
@@ -261,9 +261,9 @@ def test_a_book_s_last_digit_is_right_and_too_few_digits_are_not_called_wrong():
 
 def test_a_figure_that_is_plainly_off_is_never_right():
     for seed in SEEDS:
-        bench, trial = split(seed)
+        explainer, trial = split(seed)
         for name, value in work(trial).items():
-            assert marks_for(bench, trial, written({name: value + 0.04}, 2))[name].status == "wrong", seed
+            assert marks_for(explainer, trial, written({name: value + 0.04}, 2))[name].status == "wrong", seed
 
 
 def status_of(seed, gain, **others):
@@ -299,8 +299,8 @@ def test_working_to_fewer_places_than_the_answer_is_right_only_where_it_is_shown
 
 
 def test_absurd_figures_are_marked_and_break_nothing():
-    bench, trial = split_of(study_of("play_tennis", criterion="gain_ratio"))
-    names = [cell.id for cell in worksheet(bench, trial).cells]
+    explainer, trial = split_of(study_of("play_tennis", criterion="gain_ratio"))
+    names = [cell.id for cell in worksheet(explainer, trial).cells]
     for text in ("0", "-3", "9e99", "1e-99", "x"):
         for answers in (dict.fromkeys(names, text), {**dict.fromkeys(names[:2], text), "ratio": "0.777"}):
-            assert marks_for(bench, trial, answers)["ratio"].status != "right"
+            assert marks_for(explainer, trial, answers)["ratio"].status != "right"

@@ -59,13 +59,13 @@ def test_a_weight_written_as_a_fraction_may_be_used_as_a_decimal():
 @pytest.mark.parametrize("places", [2, 3, 4])
 def test_no_honest_sheet_is_refused(places):
     for seed in SEEDS:
-        bench, trial, gini = split(seed)
+        explainer, trial, gini = split(seed)
         short = [{"shares": 2}, {"shares": 2, "weights": 2}]
         sheets = honest_sheets(trial, places, gini) + [
             sheet_by_hand(trial, habit, places, gini=gini) for habit in short
         ]
         for sheet in map(dict, {tuple(sheet.items()) for sheet in sheets}):
-            statuses = {mark.status for mark in marks_for(bench, trial, sheet).values()}
+            statuses = {mark.status for mark in marks_for(explainer, trial, sheet).values()}
             assert statuses == {"right"}, (seed, sheet)
 
 
@@ -73,13 +73,13 @@ def test_under_one_in_a_hundred_figures_two_or_more_off_are_accepted():
     """Each cell in turn is put 2 to 20 off in its last digit, under cells that are all right."""
     statuses, random = Counter(), Random(0)
     for seed in range(30):
-        bench, trial, gini = split(seed)
+        explainer, trial, gini = split(seed)
         for places in (2, 3, 4):
             above = {}
             for name, text in sheet_by_hand(trial, {}, places, gini=gini).items():
                 off = random.choice((-1, 1)) * random.randint(2, 20)
                 figure = f"{float(text) + off / 10**places:.{places}f}"
-                statuses[marks_for(bench, trial, {**above, name: figure})[name].status] += 1
+                statuses[marks_for(explainer, trial, {**above, name: figure})[name].status] += 1
                 above[name] = text
     assert statuses.total() > 600
     assert statuses["right"] < statuses.total() / 100

@@ -2,7 +2,8 @@
 
 import pytest
 
-from treestep.app.tables import Reading, open_table
+from treestep.app.store import open_table
+from treestep.app.tables import Reading
 from treestep.engine import grow_table
 from treestep.engine.textbook.listing import listing_of
 

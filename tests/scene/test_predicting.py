@@ -11,7 +11,7 @@ from studies import study_of
 
 from treestep.app.core.text import plain
 from treestep.app.explain import names
-from treestep.app.explain.rules import RuleBook
+from treestep.app.explain.rules import RuleWriter
 from treestep.app.scene.predicting import predict
 from treestep.engine.table import Column
 
@@ -26,7 +26,7 @@ def told(grown, row, step=None):
 
 def rule_texts(grown):
     trace = grown.trace
-    return [plain(rule.text(trace.table.target.name)) for rule in RuleBook(trace).rules(trace.tree)]
+    return [plain(rule.text(trace.table.target.name)) for rule in RuleWriter(trace).rules(trace.tree)]
 
 
 def holds(condition, cells):
@@ -57,7 +57,7 @@ def test_at_every_step_one_rule_fits_each_row_and_agrees_with_predict(seed, sett
     trace = study_of(
         random_table(seed, classes=classes, values=(4, 14)[seed % 2]), {"categorical": ["c"]}, **settings
     ).trace
-    random, book = np.random.default_rng(seed), RuleBook(trace)
+    random, book = np.random.default_rng(seed), RuleWriter(trace)
     # New mixtures of the table's values. C4.5 shares a row with a gap among several rules.
     pools = [
         c.values[~np.isnan(c.values)] if trace.algorithm.shares_missing else c.values

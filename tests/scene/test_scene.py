@@ -1,18 +1,19 @@
+import json
+
 import numpy as np
-import orjson
 import pytest
 from explain.telling import random_table
 from folders import DATA
 from studies import study_of
 
+from treestep.app.api.one_file.replies import all_replies
 from treestep.app.core.json_text import to_json
-from treestep.app.scene import details, outline, points
-from treestep.app.scene.replies import all_replies
+from treestep.app.scene import details, points, scene_json
 from treestep.engine import grow_table
 
 
 def as_sent(reply):
-    return orjson.loads(to_json(reply))
+    return json.loads(to_json(reply))
 
 
 def test_the_scene_says_when_each_node_is_made_and_decided(client):
@@ -63,7 +64,7 @@ def test_a_node_or_column_that_is_not_there_is_refused(client, query):
 )
 def test_candidates_and_curves_agree_with_the_trace(settings):
     grown = study_of(random_table(11, rows=80), **settings)
-    trace, scene = grown.trace, as_sent(outline.bare_scene(grown))
+    trace, scene = grown.trace, as_sent(scene_json.bare_scene(grown))
     for node in trace.nodes[: len(scene["nodes"])]:
         detail = details.node_detail(grown, node.id)
         assert set(detail["working"]) == {at for at, step in enumerate(trace.steps) if step.node == node.id}
@@ -101,7 +102,7 @@ def test_a_thinned_curve_keeps_its_ends_its_best_and_a_lone_peak():
 
 def test_a_large_table_is_drawn_from_a_sample_that_regrowing_keeps():
     table = random_table(0, rows=points.MOST_POINTS + 500)
-    first, second = (outline.bare_scene(study_of(table, max_depth=depth, seed=depth)) for depth in (1, 2))
+    first, second = (scene_json.bare_scene(study_of(table, max_depth=depth, seed=depth)) for depth in (1, 2))
     assert first["points"]["total"] == first["nodes"][0]["samples"] == points.MOST_POINTS + 500
     assert len(set(first["points"]["rows"].tolist())) == points.MOST_POINTS
     assert np.array_equal(first["points"]["rows"], second["points"]["rows"])

@@ -4,7 +4,7 @@ import pytest
 from table_text import content, read
 
 from treestep.app.examples import EXAMPLES
-from treestep.app.tables import open_table
+from treestep.app.store import open_table
 from treestep.engine import grow_table
 
 

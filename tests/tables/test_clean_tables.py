@@ -7,7 +7,7 @@ import random
 import pytest
 from table_text import content, noted, read, values
 
-from treestep.app.tables.download import table_csv
+from treestep.app.tables import table_csv
 
 WORDS = {
     name: labels.split("|")

@@ -11,8 +11,7 @@ import pytest
 from folders import DATA
 from table_text import content, noted, read
 
-from treestep.app.tables import MOST_BYTES, Reading
-from treestep.app.tables.result import read_frame
+from treestep.app.tables import MOST_BYTES, Reading, read_frame
 from treestep.engine.errors import InputError, LimitError, SettingError
 
 ROWS = [

@@ -1,7 +1,7 @@
 import pytest
 from folders import DATA
 
-from treestep.app.tables.store import list_tables
+from treestep.app.store import list_tables
 
 
 def change_after(client, table, *edits, **settings):

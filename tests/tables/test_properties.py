@@ -10,7 +10,7 @@ import pytest
 from folders import DATA
 from table_text import content, noted, read
 
-from treestep.app.tables.download import table_csv
+from treestep.app.tables import table_csv
 from treestep.engine.errors import InputError
 
 LABELS = ["grün", "weiß", "très bien", "a, b", "x; y", 'say "hi"', "None", "=1+1", "-", "@home", "TRUE"]

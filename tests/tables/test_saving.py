@@ -11,9 +11,8 @@ import pytest
 from folders import DATA
 from table_text import content, noted, read
 
-from treestep.app.tables import Reading
-from treestep.app.tables.files import read_grid
-from treestep.app.tables.inspection import preview_file
+from treestep.app.tables import Reading, preview_file
+from treestep.app.tables.formats.detect import read_grid
 from treestep.engine import grow_table
 from treestep.engine.errors import InputError, LimitError
 
@@ -204,7 +203,7 @@ def test_a_rectangle_is_read_as_it_stands(typed, note):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"t.csv": data})])
 def test_an_archive_must_fit_the_limit_once_unpacked(pack, monkeypatch):
-    monkeypatch.setattr("treestep.app.tables.archives.MOST_BYTES", 2**20)
+    monkeypatch.setattr("treestep.app.tables.formats.archives.MOST_BYTES", 2**20)
     with pytest.raises(LimitError, match="unpacks past the limit of 1 MB"):
         read(pack(b"1,a\n" * 2**19))
 

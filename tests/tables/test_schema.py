@@ -9,28 +9,26 @@ from datetime import date, timedelta
 import pytest
 from table_text import content, noted, read, values
 
-from treestep.app.migrations.format1.schema import schema_of
-from treestep.app.tables import (
-    Reading,
-    keep_table,
+from treestep.app.store import (
+    Edit,
+    id_with_schema,
     open_table,
     opening,
-    read_like,
-    read_row,
+    reading_before,
+    store_edit,
     store_table,
-    with_test_rows,
+    store_upload,
 )
-from treestep.app.tables import schema as guessing
-from treestep.app.tables.download import table_csv
-from treestep.app.tables.edits import Edit
-from treestep.app.tables.opening import pin_table, reading_before, store_edit
-from treestep.app.tables.result import build_table
+from treestep.app.store.format1.schema import schema_of
+from treestep.app.tables import Reading, read_like, read_row, table_csv, with_test_rows
+from treestep.app.tables.reader import build_table
+from treestep.app.tables.schema import guess as guessing
 from treestep.engine.errors import InputError
 
 
 def kept(text, **settings):
     data = text.replace(" / ", "\n").encode()
-    return keep_table(data, read(data, **settings))
+    return store_upload(data, read(data, **settings))
 
 
 def edited(table, *edits, **settings):
@@ -143,11 +141,11 @@ def test_a_table_stored_without_a_schema_keeps_its_target_and_task(text, target,
 
 def test_a_corrected_layout_is_pinned_under_a_new_id():
     table, reading = kept("a,b / p,q / r,s / p,s"), Reading(header=None)
-    assert pin_table(table, open_table(table, Reading(target="a"))) == table
-    pinned = pin_table(table, open_table(table, reading))
+    assert id_with_schema(table, open_table(table, Reading(target="a"))) == table
+    pinned = id_with_schema(table, open_table(table, reading))
     assert pinned != table
     assert len(open_table(pinned, reading).table) == 4
-    assert pin_table(pinned, open_table(pinned, reading)) == pinned
+    assert id_with_schema(pinned, open_table(pinned, reading)) == pinned
 
 
 @pytest.mark.parametrize("settings", [{}, {"target": "result", "categorical": "Result"}])

@@ -3,8 +3,7 @@
 import pytest
 from table_text import content, noted, read, values
 
-from treestep.app.tables import read_like
-from treestep.app.tables.download import table_csv
+from treestep.app.tables import read_like, table_csv
 
 WORDS = "Sun,No / Rain,Yes / Sun,No / Rain,Yes / Rain,No"
 MARKS = "Al,2,55.5 / Bo,1,30.5 / Cy,5,70.2 / Di,0,20.1"

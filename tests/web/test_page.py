@@ -6,8 +6,8 @@ from threading import Thread
 
 import pytest
 
-from treestep.app import assets
-from treestep.app.bundles import front_end
+from treestep.app.api.bundles import front_end
+from treestep.app.core import assets
 from treestep.engine.settings import GROWING
 
 

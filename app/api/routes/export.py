@@ -4,9 +4,9 @@ import re
 from typing import Annotated
 from urllib.parse import parse_qsl
 
+from treestep.app.api.formats import FORMAT, FORMATS, ExportOptions, export
 from treestep.app.api.responses import ApiResponse
 from treestep.app.api.routing import Router
-from treestep.app.export.formats import FORMAT, FORMATS, Wishes, export
 from treestep.app.study import Study
 
 router = Router()
@@ -23,7 +23,7 @@ def export_file(
     view: Annotated[str, "The explorer's panels and axes, as a query string."] = "",
 ) -> ApiResponse:
     """The explorer, the worked solution or the tree, as a file to save."""
-    content = export(study, format_, Wishes(step, brief, dict(parse_qsl(view))))
+    content = export(study, format_, ExportOptions(step, brief, dict(parse_qsl(view))))
     stem = _TABLE_EXTENSION.sub("", study.source.name)
     # Python can import the file under this name, and the suffix keeps it from shadowing a library.
     stem = re.sub(r"\W+", "_", stem).strip("_")[:80] or "table"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from treestep.app.api.routing import Router
-from treestep.app.learn.writing import mark
+from treestep.app.learn.rendering import mark
 
 router = Router()
 

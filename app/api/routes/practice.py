@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from treestep.app.api.responses import HTML, ApiResponse
 from treestep.app.api.routing import Arguments, Router
-from treestep.app.practice import building, bundle, checking, diagnosis, guessing, quick
+from treestep.app.practice import building, checking, diagnosis, guessing, handouts, quick
 from treestep.app.practice.exercises import OPTIONS
 from treestep.app.query import Query
 from treestep.app.study import Study
@@ -73,7 +73,7 @@ def counts(
 @router.get("/api/exercise")
 def exercise(seed: Seed, property_: Property = "no_ties", answers: Answers = "{}") -> dict[str, Any]:
     """An exercise's table and tasks, with a mark for each of `answers`."""
-    return bundle.on_screen(seed, property_, _parse_answers(answers))
+    return handouts.on_screen(seed, property_, _parse_answers(answers))
 
 
 def _has_variants(arguments: Arguments) -> bool:
@@ -83,16 +83,16 @@ def _has_variants(arguments: Arguments) -> bool:
 @router.get("/api/exercise/files", heavy=_has_variants)
 def files(seed: Seed, property_: Property = "no_ties", variants: Variants = 1) -> ApiResponse:
     """A zip of what `treestep exercise` writes."""
-    content = bundle.zipped(seed, property_, variants)
+    content = handouts.zipped(seed, property_, variants)
     return ApiResponse(content, "application/zip", f"exercise-{property_}-{seed}.zip")
 
 
 @router.get("/api/exercise/print", heavy=_has_variants)
 def printable(
-    nonce: str, paper: bundle.Paper, seed: Seed, property_: Property = "no_ties", variants: Variants = 1
+    nonce: str, paper: handouts.Paper, seed: Seed, property_: Property = "no_ties", variants: Variants = 1
 ) -> ApiResponse:
     """Every variant's sheet, or every key, as one page to print."""
-    return ApiResponse(bundle.printable(seed, property_, variants, paper, nonce).encode(), HTML)
+    return ApiResponse(handouts.printable(seed, property_, variants, paper, nonce).encode(), HTML)
 
 
 def _parse_answers(text: str) -> dict[str, str]:

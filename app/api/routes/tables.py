@@ -7,15 +7,12 @@ from pydantic import Field, NonNegativeInt
 
 from treestep.app.api.responses import ApiResponse
 from treestep.app.api.routing import Router
-from treestep.app.compare.first_difference import describe, first_difference
+from treestep.app.compare.first_difference import describe_change, first_difference
 from treestep.app.explain.ensembles.sentences import effect_of_edit
 from treestep.app.query import Query
+from treestep.app.store import Edit, id_with_schema, parent_of, reading_before, store_edit, store_upload
 from treestep.app.study import Study, keep_source, open_study
-from treestep.app.tables import Reading, ReadTable, keep_table, read_table
-from treestep.app.tables.download import download_name, table_csv
-from treestep.app.tables.edits import Edit
-from treestep.app.tables.opening import parent_of, pin_table, reading_before, store_edit
-from treestep.app.tables.outline import outline
+from treestep.app.tables import Reading, ReadTable, download_name, preview_file, read_table, table_csv
 
 router = Router()
 
@@ -29,7 +26,7 @@ Edits = Annotated[list[Edit], Field(max_length=MOST_EDITS)]
 def upload(body: bytes, reading: Reading, name: str = "table.csv") -> dict[str, Any]:
     """Store the file in the body. Gives its `id`, and how it was read. A refused file is not stored."""
     source = read_table(body, name, reading)
-    table_id = keep_table(body, source)
+    table_id = store_upload(body, source)
     keep_source(table_id, reading, source)
     return {"id": table_id, **source.inspect()}
 
@@ -37,7 +34,7 @@ def upload(body: bytes, reading: Reading, name: str = "table.csv") -> dict[str, 
 @router.post("/api/outline")
 def outline_file(body: bytes, reading: Reading) -> dict[str, Any]:
     """A file's text, and as much as can be made out of it if it is refused. Nothing is stored."""
-    return outline(body, reading)
+    return preview_file(body, reading)
 
 
 @router.get("/api/inspect")
@@ -49,7 +46,7 @@ def inspect(source: ReadTable) -> dict[str, Any]:
 @router.post("/api/pin")
 def pin(source: ReadTable, query: Query) -> dict[str, Any]:
     """Store the table with what is guessed under a corrected layout. Gives the `id` for links."""
-    return {"id": pin_table(query.table, source)}
+    return {"id": id_with_schema(query.table, source)}
 
 
 @router.get("/api/cells")
@@ -96,6 +93,6 @@ def change(study: Study, query: Query) -> dict[str, Any]:
     before = earlier.trace
     difference = first_difference(before, study.trace)
     return {
-        "text": describe(before, study.trace, difference),
+        "text": describe_change(before, study.trace, difference),
         "node": None if difference is None else difference.after.id,
     }

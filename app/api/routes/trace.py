@@ -3,8 +3,8 @@
 from typing import Any
 
 from treestep.app.api.routing import Router
+from treestep.app.scene.trace_json import trace_json
 from treestep.app.study import Study
-from treestep.app.trace_json import trace_json
 
 router = Router()
 

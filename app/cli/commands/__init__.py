@@ -11,14 +11,14 @@ import typer
 
 from treestep.app.core.terminal import note, printable
 from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
+from treestep.app.store import is_example, read_file, read_source
 from treestep.app.study import grow_study
 from treestep.app.tables import READING, Reading, with_test_rows
-from treestep.app.tables.local import is_example, read_file, read_source
 from treestep.engine import Option
 
 Command = Callable[..., None]
 # The values of the flags that were given, by their settings' names.
-Given = dict[str, list[str]]
+Flags = dict[str, list[str]]
 
 FILE_HELP = "A table's file, or the name of an example such as iris."
 _PLACEHOLDERS = {"choice": "CHOICE", "whole": "N", "number": "NUMBER", "text": "TEXT", "texts": "TEXT"}
@@ -42,7 +42,7 @@ def table_command(command: Command) -> Command:
     """Adds FILE and the reading flags, and calls `command(source, ...)` with the table as it was read."""
 
     @wraps(command)
-    def run(given: Given, file: str, **values: Any) -> None:
+    def run(given: Flags, file: str, **values: Any) -> None:
         command(read_source(file, Reading.parse(given)), **values)
 
     return with_flags(READING)(_with_signature(run, [_GIVEN, _FILE, *_parameters(command)[1:]]))
@@ -52,7 +52,7 @@ def study_command(command: Command) -> Command:
     """Adds FILE and every setting's flag, and calls `command(study, ...)`. Notes go to standard error."""
 
     @wraps(command)
-    def run(given: Given, file: str, test_table: Path | None, **values: Any) -> None:
+    def run(given: Flags, file: str, test_table: Path | None, **values: Any) -> None:
         query = Query.parse({"table": file, **given})
         source = read_source(file, query.reading)
         if test_table is not None:
@@ -97,6 +97,6 @@ def _flag(name: str, option: Option) -> Parameter:
 TestTable = Annotated[
     Path | None, typer.Option(help=TEST_TABLE.help, metavar="FILE", rich_help_panel="Reading the table")
 ]
-_GIVEN = _parameter("given", Given)
+_GIVEN = _parameter("given", Flags)
 _FILE = _parameter("file", Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")])
 _TEST_TABLE = _parameter("test_table", TestTable, None)

@@ -2,13 +2,13 @@ from typing import Annotated
 
 import typer
 
-from treestep.app.cli.commands import FILE_HELP, Given, with_flags
+from treestep.app.cli.commands import FILE_HELP, Flags, with_flags
 from treestep.app.compare.versus import VERSUS_HELP, comparison_document, second_settings, second_study
 from treestep.app.core.terminal import note, printable, show
 from treestep.app.explain.document import as_text
 from treestep.app.query import SETTINGS, Query
+from treestep.app.store import read_source
 from treestep.app.study import grow_study
-from treestep.app.tables.local import read_source
 from treestep.engine import SettingError
 
 File = Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")]
@@ -16,7 +16,7 @@ Versus = Annotated[list[str] | None, typer.Option(help=VERSUS_HELP, metavar="NAM
 
 
 @with_flags(SETTINGS)
-def command(given: Given, file: File, versus: Versus = None) -> None:
+def command(given: Flags, file: File, versus: Versus = None) -> None:
     """Say where two settings' trees part on one table, and why."""
     query = Query.parse({"table": file, **given})
     growing = dict(query.growing)

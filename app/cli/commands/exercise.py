@@ -5,8 +5,8 @@ import typer
 
 from treestep.app.core.saving import save_files
 from treestep.app.core.terminal import printable, show
-from treestep.app.practice.bundle import files
 from treestep.app.practice.exercises import OPTIONS
+from treestep.app.practice.handouts import files
 from treestep.engine import InputError, parse_options
 
 Seed = Annotated[str, typer.Option(help=OPTIONS["seed"].help, metavar="N")]

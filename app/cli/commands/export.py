@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
+from treestep.app.api.formats import FORMAT, FORMATS, ExportOptions, export, format_of
 from treestep.app.cli.commands import study_command
 from treestep.app.cli.commands.explain import Brief
 from treestep.app.core.saving import save_files
 from treestep.app.core.terminal import note, printable, show
-from treestep.app.export.formats import FORMAT, FORMATS, Wishes, export, format_of
 from treestep.app.study import Study
 from treestep.engine import InputError
 
@@ -46,12 +46,12 @@ def command(
         raise InputError("Name the file to write, such as --out tree.html. The format follows its extension.")
     name = FORMAT.parse("format", format_name) if format_name is not None else format_of(str(out))
     if out is None:
-        show(export(study, name, Wishes(step, brief)).decode().removesuffix("\n"))
+        show(export(study, name, ExportOptions(step, brief)).decode().removesuffix("\n"))
         return
     tables = [Path(path) for path in (context.params["file"], context.params["test_table"]) if path]
     if out.exists() and any(table.exists() and out.samefile(table) for table in tables):
         raise InputError(f"“{out}” is the table itself. Choose another name for --out.")
-    content = export(study, name, Wishes(step, brief))
+    content = export(study, name, ExportOptions(step, brief))
     save_files({out: content})
     holds = " It contains the table, without the columns that were set aside." if name == "explorer" else ""
     note(f"Wrote {printable(str(out))} ({max(len(content) / 1000, 1):,.0f} kB).{holds}")

@@ -7,10 +7,7 @@ from treestep.app.core.alignment import aligned
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.terminal import printable, show, show_json
 from treestep.app.core.text import series
-from treestep.app.tables import ReadTable
-from treestep.app.tables.delimited import SEPARATORS
-from treestep.app.tables.numbers import MARK_NAMES
-from treestep.app.tables.phrases import shorten
+from treestep.app.tables import MARK_NAMES, SEPARATORS, ReadTable, shorten
 
 _BARS = "▁▂▃▄▅▆▇█"
 

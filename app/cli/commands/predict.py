@@ -6,8 +6,8 @@ import typer
 from treestep.app.cli.commands import study_command
 from treestep.app.core.terminal import note, show
 from treestep.app.scene.predictions import predict_file
+from treestep.app.store import read_file
 from treestep.app.study import Study
-from treestep.app.tables.local import read_file
 
 Rows = Annotated[
     Path, typer.Argument(help="A table of new rows, with the same column names.", metavar="ROWS")

@@ -12,14 +12,14 @@ from urllib.parse import urlencode
 import typer
 
 from treestep.app.api.routes import all_routes
-from treestep.app.cli.commands import FILE_HELP, Given, TestTable, with_flags
+from treestep.app.cli.commands import FILE_HELP, Flags, TestTable, with_flags
 from treestep.app.core.importing import fast_imports
 from treestep.app.core.terminal import note, printable, show
 from treestep.app.examples import FIRST_EXAMPLE
 from treestep.app.query import SETTINGS, Query
+from treestep.app.store import is_example, open_table, read_file, store_table, store_upload
 from treestep.app.study import keep_source
-from treestep.app.tables import keep_table, open_table, read_table, store_table, with_test_rows
-from treestep.app.tables.local import is_example, read_file
+from treestep.app.tables import read_table, with_test_rows
 from treestep.app.web.hosting import DEFAULT_PORT, Hosting, checked_public_url, is_loopback, listen
 from treestep.app.web.jobs.processes import ProcessPool
 from treestep.app.web.jobs.tasks import MAX_THREAD_BYTES
@@ -32,7 +32,7 @@ _Opened = tuple[str, list[str]]
 
 @with_flags(SETTINGS)
 def command(
-    given: Given,
+    given: Flags,
     file: Annotated[str | None, typer.Argument(help=FILE_HELP, metavar="FILE")] = None,
     lan: Annotated[
         bool, typer.Option("--lan", help="Serve a class on the local network, and print its address.")
@@ -88,7 +88,7 @@ def _import_server() -> None:
         all_routes()
 
 
-def _open_files(file: str, given: Given, test_table: Path | None) -> _Opened:
+def _open_files(file: str, given: Flags, test_table: Path | None) -> _Opened:
     """Read and store the files now, so that bad input is refused in the terminal."""
     query = Query.parse({"table": file, **given})
     upload = None if is_example(file) else read_file(file)
@@ -99,7 +99,7 @@ def _open_files(file: str, given: Given, test_table: Path | None) -> _Opened:
         second = read_file(test_table)
         with_test_rows(source, *second)
         tables["test_table"] = store_table(*second)
-    table = keep_table(upload[0], source) if upload else file
+    table = store_upload(upload[0], source) if upload else file
     keep_source(table, query.reading, source)
     return "?" + urlencode({"table": table, **tables, **given}, doseq=True), list(source.notes)
 

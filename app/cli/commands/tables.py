@@ -5,8 +5,8 @@ import typer
 from treestep.app.core.alignment import aligned
 from treestep.app.core.numbers import count
 from treestep.app.core.terminal import note, show, show_json
-from treestep.app.tables.limits import MEGABYTE
-from treestep.app.tables.store import delete_tables, list_tables, quota, store_path
+from treestep.app.store import delete_tables, list_tables, quota, store_path
+from treestep.app.tables import MEGABYTE
 from treestep.engine import InputError
 
 _LISTED = ("id", "name", "stored", "parent", "size")

@@ -1,7 +1,7 @@
 from treestep.app.cli.commands import study_command
 from treestep.app.core.terminal import show_json
+from treestep.app.scene.trace_json import trace_json
 from treestep.app.study import Study
-from treestep.app.trace_json import trace_json
 
 
 @study_command

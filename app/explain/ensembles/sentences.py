@@ -10,7 +10,7 @@ from treestep.engine.accuracy import Metrics
 from treestep.engine.ensembles import columns_drawn, metrics_by_part
 
 
-class Draw(NamedTuple):
+class BootstrapSample(NamedTuple):
     """One bootstrap draw."""
 
     draws: float
@@ -18,7 +18,7 @@ class Draw(NamedTuple):
     out_of_bag: int
 
     @classmethod
-    def of(cls, ensemble: Ensemble, member: int) -> "Draw":
+    def of(cls, ensemble: Ensemble, member: int) -> "BootstrapSample":
         trace = ensemble.members[member]
         distinct = len(trace.context.training)
         return cls(trace.arrays.nodes(1).weight.item(), distinct, len(ensemble.context.training) - distinct)
@@ -63,7 +63,7 @@ def _scored(
     )
 
 
-def fairest(together: dict[Part, Metrics]) -> Part:
+def scoring_part(together: dict[Part, Metrics]) -> Part:
     """The part whose score best estimates the score on new rows."""
     return next(
         part for part in (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN) if part in together
@@ -71,13 +71,13 @@ def fairest(together: dict[Part, Metrics]) -> Part:
 
 
 def _bagged(ensemble: Ensemble, member: int) -> Rich:
-    draw, together = Draw.of(ensemble, member), ensemble.history[member].together
+    draw, together = BootstrapSample.of(ensemble, member), ensemble.history[member].together
     columns, drawn = len(ensemble.table.features), columns_drawn(ensemble.context)
     left = bold(f"{draw.out_of_bag:,} out of bag") if draw.out_of_bag else "none out of bag"
     way = "" if member else " at random, with replacement"
     choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
     joint = f"The {'vote' if ensemble.classes else 'mean'} of {member + 1:,} trees" if member else "Alone, it"
-    part = fairest(together)
+    part = scoring_part(together)
     scored = f"{joint} {_scored(ensemble, together, [part])}."
     return rich(
         f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
@@ -117,7 +117,7 @@ def _adaboost(ensemble: Ensemble, member: int) -> Rich:
         return rich(wrong, stop_reason(ensemble))
     weights = "that row gains" if progress.mistakes == 1 else "those rows gain"
     alpha = bold(figure(contribution.weight))
-    scored = _scored(ensemble, progress.together, [fairest(progress.together)])
+    scored = _scored(ensemble, progress.together, [scoring_part(progress.together)])
     return rich(
         wrong,
         f"That earns it a say of {alpha}, and {weights} weight for the next tree.",
@@ -185,14 +185,14 @@ def _summary(ensemble: Ensemble) -> Rich:
     )
 
 
-def place_of(ensemble: Ensemble, member: int) -> str:
+def member_sentence(ensemble: Ensemble, member: int) -> str:
     """What a member was grown on, and its weight."""
     contribution, opening = (
         ensemble.contributions[member],
         f"Tree {member + 1:,} of {len(ensemble.members):,}",
     )
     if ensemble.is_bagged:
-        draw = Draw.of(ensemble, member)
+        draw = BootstrapSample.of(ensemble, member)
         return (
             f"{opening} grows on {count(draw.draws, 'draw')}: {count(draw.distinct, 'distinct row')}, "
             f"with {amount(draw.out_of_bag)} out of bag."
@@ -211,7 +211,7 @@ def place_of(ensemble: Ensemble, member: int) -> str:
 def effect_of_edit(earlier: Ensemble, later: Ensemble) -> str:
     """What an edit of the table did."""
     was, now = earlier.history[-1].together, later.history[-1].together
-    part = fairest({part: now[part] for part in now.keys() & was.keys()})
+    part = scoring_part({part: now[part] for part in now.keys() & was.keys()})
     name, shown = ("accuracy", percent) if later.classes else ("R²", figure)
     old, new = shown(was[part].score), shown(now[part].score)
     moved = f"stays at {new}" if old == new else f"went from {old} to {new}"

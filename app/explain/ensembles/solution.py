@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from treestep.app.core.numbers import WORKING_PLACES, figure, percent
 from treestep.app.core.text import capital, rich
 from treestep.app.explain import names, overview, phrases
-from treestep.app.explain.document import Grid, Heading, Paragraph, Part
+from treestep.app.explain.document import Element, Heading, Paragraph, TextTable
 from treestep.app.explain.ensembles import working
-from treestep.app.explain.ensembles.ledger import ledger
+from treestep.app.explain.ensembles.member_rows import member_rows
 from treestep.app.explain.ensembles.sentences import sentences
-from treestep.app.explain.said import Said
+from treestep.app.explain.repeats import RepeatFilter
 from treestep.engine import Ensemble, Floats
 
 # A member is printed whole up to this size.
@@ -23,7 +23,7 @@ _METHODS = {
 }
 
 
-def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Part]:
+def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Element]:
     """`brief` leaves out each member's tree and rows."""
     yield Heading(1, f"Worked solution: {name}")
     method = _METHODS[ensemble.settings.ensemble]
@@ -31,7 +31,7 @@ def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Pa
         rich(method, "For the splits of one tree worked out, open that tree in the page, or add --member N.")
     )
     yield from overview.opening(ensemble)
-    repeats = Said(lasting={"columns"})
+    repeats = RepeatFilter(lasting={"columns"})
     for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):
         yield Heading(2, f"Tree {member + 1}" if kind == "member" else "The finished ensemble")
         yield Paragraph(text)
@@ -49,9 +49,9 @@ def _figures(values: Floats) -> list[str]:
     return [figure(value, WORKING_PLACES) for value in values.tolist()]
 
 
-def _rows(ensemble: Ensemble, member: int) -> Grid:
+def _rows(ensemble: Ensemble, member: int) -> TextTable:
     rows, target = ensemble.context.training, ensemble.table.target
-    own = ledger(ensemble, member, rows)
+    own = member_rows(ensemble, member, rows)
     votes = ensemble.classes and ensemble.start is None
     answers = [ensemble.classes[int(code)] for code in own.answers] if votes else _figures(own.answers)
     listed = [
@@ -70,13 +70,13 @@ def _rows(ensemble: Ensemble, member: int) -> Grid:
         listed.append(("Next weight", _figures(own.next_weights)))
     if own.before is not None and not ensemble.classes:
         listed.append(("Next F", _figures(own.before + ensemble.contributions[member].weight * own.answers)))
-    return Grid([title for title, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
+    return TextTable([title for title, _ in listed], list(zip(*(cells for _, cells in listed), strict=True)))
 
 
-def _scores(ensemble: Ensemble) -> Grid:
+def _scores(ensemble: Ensemble) -> TextTable:
     parts, shown = list(ensemble.history[-1].together), percent if ensemble.classes else figure
     rows = [
         [str(trees), *(shown(together[part].score) if part in together else "" for part in parts)]
         for trees, (together, *_) in enumerate(ensemble.history, 1)
     ]
-    return Grid(["Trees", *(capital(phrases.PARTS[part]) for part in parts)], rows)
+    return TextTable(["Trees", *(capital(phrases.PARTS[part]) for part in parts)], rows)

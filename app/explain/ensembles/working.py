@@ -8,7 +8,7 @@ from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Working, equation, number, root, share, symbol, word
 from treestep.app.explain.closing import accuracy_line, r_squared_line
 from treestep.app.explain.ensembles import boosting
-from treestep.app.explain.ensembles.sentences import Draw, fairest
+from treestep.app.explain.ensembles.sentences import BootstrapSample, scoring_part
 from treestep.engine import Ensemble, Part
 from treestep.engine.accuracy import Metrics
 from treestep.engine.ensembles import columns_drawn
@@ -23,7 +23,7 @@ def of_step(ensemble: Ensemble, index: int) -> Working:
     """No block has `key` set: each has an answer of its own, and they are read in order."""
     kind, member = ensemble.steps[index]
     together = ensemble.history[member].together
-    first = fairest(together)
+    first = scoring_part(together)
     if kind == "summary":
         return [
             _score(ensemble, part, together[part])
@@ -35,7 +35,7 @@ def of_step(ensemble: Ensemble, index: int) -> Working:
 
 
 def _draw(ensemble: Ensemble, member: int) -> Block:
-    draw, one = Draw.of(ensemble, member), number(1)
+    draw, one = BootstrapSample.of(ensemble, member), number(1)
     rows = draw.distinct + draw.out_of_bag
     stages = (word("Rows") - word("Distinct"), number(rows) - number(draw.distinct))
     lines = [equation(word("Out of bag"), *stages, value=draw.out_of_bag)]

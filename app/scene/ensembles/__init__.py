@@ -1,1 +1,1 @@
-"""What the page draws of an ensemble. The shapes are declared in static/types/ensemble.d.ts."""
+"""What the page draws of an ensemble. The shapes are declared in static/core/ensemble.d.ts."""

@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from treestep.app.explain.ensembles import working
-from treestep.app.explain.ensembles.ledger import ledger
+from treestep.app.explain.ensembles.member_rows import member_rows
 from treestep.app.scene.details import reply_key
-from treestep.app.scene.ensembles.outline import leading_columns
+from treestep.app.scene.ensembles.scene_json import leading_columns
 from treestep.app.scene.ensembles.surfaces import surface
 from treestep.app.scene.ensembles.totals import member_at, out_of_bag_after, totals_after, whole_of
 from treestep.app.scene.nodes import node_json
 from treestep.app.scene.points import sample_rows
-from treestep.app.scene.trials import working_json
+from treestep.app.scene.splits import working_json
 from treestep.app.study import Study, steppable_depth
 from treestep.engine import Ensemble, Floats, Ints, Part
 from treestep.engine.accuracy import impurity_decreases
@@ -42,7 +42,7 @@ def stage(study: Study, step: int) -> dict[str, Any]:
         "nodes": [node_json(trace, node, answers[node.id]) for node in trace.top_nodes(MOST_NODES_SHOWN)],
         "columns": columns_at(trace, 0),
         "parts": trace.parts[rows],
-        **ledger(ensemble, member, rows)._asdict(),
+        **member_rows(ensemble, member, rows)._asdict(),
         "fitted": None if ensemble.start is None else trace.predict_codes(ensemble.table.features, rows=rows),
         "predicted": predicted[rows],
         "out_of_bag": None if unseen is None else unseen[rows],
@@ -86,6 +86,6 @@ def step_replies(study: Study, ensemble: Ensemble, step: int) -> dict[str, Any]:
     }
 
 
-def carried_replies(study: Study, ensemble: Ensemble) -> dict[str, Any]:
+def preloaded_replies(study: Study, ensemble: Ensemble) -> dict[str, Any]:
     """The first member comes with the scene."""
     return step_replies(study, ensemble, 1)

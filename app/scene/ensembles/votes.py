@@ -5,7 +5,7 @@ from typing import Any
 from weakref import ref
 
 from treestep.app.core.cache import Cache
-from treestep.app.explain.ensembles.ballot import Ballot
+from treestep.app.explain.ensembles.votes import Votes
 from treestep.engine import Column, Ensemble
 
 # Stepping asks about one row again and again, each time with one more member.
@@ -17,7 +17,7 @@ def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -
     key = (ref(ensemble), name)
     known = _answers.get(key) or []
     more = [float(ensemble.answers(member, columns)[0]) for member in range(len(known), last + 1)]
-    result = Ballot(ensemble, _answers.put(key, known + more)[: last + 1])
+    result = Votes(ensemble, _answers.put(key, known + more)[: last + 1])
     return {
         "prediction": result.prediction,
         "text": result.verdict(),

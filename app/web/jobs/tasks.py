@@ -9,7 +9,7 @@ from typing import NewType
 
 from treestep.app.api.calls import Call
 from treestep.app.api.responses import ApiResponse
-from treestep.app.tables.files import is_packed
+from treestep.app.tables import is_packed
 
 # Past this, counted as the table's bytes for each tree, a thread would slow other visitors' requests.
 MAX_THREAD_BYTES = 100_000
@@ -40,7 +40,7 @@ def make_task(call: Call) -> Task:
     risky = call.heavy or is_packed(call.body)
     if query is None:
         return Task(call, key, risky or len(call.body) > MAX_THREAD_BYTES, group=key)
-    cost = len(pickled) + max(call.table_bytes() + len(call.body), MIN_TREE_BYTES) * query.trees
+    cost = len(pickled) + max(call.stored_size() + len(call.body), MIN_TREE_BYTES) * query.trees
     if risky or cost > MAX_THREAD_BYTES:
         # One visitor's forest must not hold up a class that steps through one tree on the same table.
         return Task(call, key, needs_process=True, group=(query.table, query.trees > 1))

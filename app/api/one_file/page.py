@@ -1,0 +1,100 @@
+"""The explorer as one HTML file: the page's own modules and styles, with every reply that they ask for."""
+
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.metadata import distribution
+
+from treestep.app.api.one_file.packing import Budget, packed_scene
+from treestep.app.api.pages import page_config
+from treestep.app.api.routing import Snapshot
+from treestep.app.core.assets import find_assets, stamps, static_text
+from treestep.app.core.json_text import to_json
+from treestep.app.core.templates import TEMPLATES
+from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
+from treestep.app.scene.details import MOST_CUTS
+from treestep.app.scene.points import sample_rows
+from treestep.app.scene.typed_row import parse_cells, row_cells
+from treestep.app.study import Study
+from treestep.engine import Option
+
+# Small enough to attach to an e-mail.
+FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
+
+# Other keys of the view may name columns that were set aside, which a copy must not reveal.
+_KEPT_VIEW_KEYS = (
+    "pace",
+    "panels",
+    "tabs",
+    "theme",
+    "speed",
+    "follow",
+    "enlarged",
+    "guess",
+    "present",
+    "size",
+    "list",
+)
+_AXES = ("x", "y")
+
+
+def one_file(
+    study: Study, step: int | None = None, view: Mapping[str, str] = {}, budget: Budget = FILE_BUDGET
+) -> str:
+    """It opens at `step`, from 1, with the panels, axes, tried split and predicted row of `view`."""
+    model, assets = study.model, find_assets()
+    features = [column.name for column in model.table.features]
+    kept = {
+        key: text
+        for key, text in view.items()
+        if key in _KEPT_VIEW_KEYS or (key in _AXES and text in features)
+    }
+    tried = [index for index, name in enumerate(features) if view.get("try", "").endswith(f":{name}")]
+    if tried:
+        kept["try"] = view["try"]
+    row = _predicted_row(study, view)
+    if row is not None:
+        kept["cells"] = row
+    context = {
+        "name": study.source.name,
+        "rows": len(sample_rows(model)),
+        "all_rows": len(model.table),
+        "config": {**page_config(assets), "examples": []},
+        "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
+        "front_end": _packed_front_end(stamps()),
+        "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
+        "licences": _licences(),
+    }
+    template = TEMPLATES.get_template("one_file.html")
+    bytes_left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
+    # Base 64 writes three bytes as four.
+    scene = packed_scene(
+        study, budget, bytes_left // 4 * 3, Snapshot(MOST_CUTS, step or 1, row, tuple(tried))
+    )
+    return template.render(context, scene=b64encode(scene).decode())
+
+
+def _predicted_row(study: Study, view: Mapping[str, str]) -> str | None:
+    """The whole row in Predict. A link gives it as a row of the table, from 1, and the cells that differ."""
+    if "row" not in view and "cells" not in view:
+        return None
+    table = study.model.table
+    number = Option("", "whole", least=1, most=len(table)).parse("view.row", view.get("row", 1))
+    own, typed = row_cells(table.features, number - 1), parse_cells(view.get("cells", "{}"))
+    return to_json({name: typed.get(name, cell) for name, cell in own.items()}).decode()
+
+
+@lru_cache(maxsize=1)
+def _packed_front_end(_stamps: object) -> str:
+    assets = find_assets()
+    front_end = {
+        "modules": {name: static_text(file) for name, file in assets.modules.items()},
+        "sheets": [sheet_with_fonts(sheet) for sheet in assets.sheets],
+    }
+    return b64encode(zlib.compress(to_json(front_end))).decode()
+
+
+def _licences() -> str:
+    own = distribution("treestep").read_text("licenses/LICENSE")
+    return f"=== treestep ===\n\n{own}\n{licences()}"

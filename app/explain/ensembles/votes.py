@@ -1,0 +1,72 @@
+"""An ensemble's prediction of one row in words: each member's answer, and what they add up to."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from treestep.app.core.numbers import count, exact, figure, percent
+from treestep.app.core.text import Rich, bold, rich, series
+from treestep.app.explain.abbreviation import brief_names
+from treestep.app.explain.ensembles.sentences import fitted_class
+from treestep.engine import Ensemble
+
+
+class Votes:
+    def __init__(self, ensemble: Ensemble, answers: Sequence[float]) -> None:
+        """`answers` are those of the first members."""
+        self._ensemble, self._answers = ensemble, answers
+        self._brief = dict(zip(ensemble.classes, brief_names(tuple(ensemble.classes)), strict=True))
+        self._totals = ensemble.starting_totals(1)
+        # The running total just after each member.
+        self._running = []
+        for member, answer in enumerate(answers):
+            ensemble.add(self._totals, member, np.array([answer]))
+            self._running.append(float(self._totals[0, ensemble.contributions[member].column]))
+        value = float(ensemble.decide(self._totals, len(answers))[0])
+        self.prediction: str | float = ensemble.classes[int(value)] if ensemble.classes else value
+
+    def verdict(self) -> Rich:
+        ensemble, prediction, trees = self._ensemble, self.prediction, count(len(self._answers), "tree")
+        if isinstance(prediction, str):
+            return rich(f"Predicts {bold(prediction)}: {self._vote_list()}")
+        if ensemble.start is None:
+            return rich(f"Predicts {bold(figure(prediction))}, the mean of {trees}")
+        start = float(ensemble.start[0])
+        added = f"{_signed(prediction - start)} from {trees}"
+        return rich(f"Predicts {bold(figure(prediction))}: the start, {figure(start)}, and {added}")
+
+    def _vote_list(self) -> str:
+        ensemble = self._ensemble
+        if ensemble.start is not None:
+            chances = self._ranked(ensemble.class_shares(self._totals)[0].tolist())
+            return series([f"{percent(chance)} for {label}" for chance, label in chances])
+        votes = self._ranked(self._totals[0].tolist())
+        if not votes:
+            return "no tree has a say, so the commonest class stands"
+        listed = series([f"{figure(total)} for {label}" for total, label in votes])
+        tie = ". In a tie, the first class wins" if votes[1:] and votes[0][0] == votes[1][0] else ""
+        return f"the {'vote is' if ensemble.is_bagged else 'says add up to'} {listed}{tie}"
+
+    def _ranked(self, values: list[float]) -> list[tuple[float, str]]:
+        pairs = zip(values, self._brief.values(), strict=True)
+        return sorted((pair for pair in pairs if pair[0]), key=lambda pair: -pair[0])
+
+    def lines(self) -> Iterator[tuple[str | float, Rich]]:
+        """Each member's answer, and that in words."""
+        ensemble = self._ensemble
+        for member, answer in enumerate(self._answers):
+            weight, label = ensemble.contributions[member].weight, fitted_class(ensemble, member)
+            if ensemble.start is not None:
+                total = "" if label is None else f" for {self._brief[label]}"
+                added = f"{exact(weight)} × {figure(answer)} = {bold(_signed(weight * answer))}"
+                yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
+            elif ensemble.classes:
+                vote = ensemble.classes[int(answer)]
+                weighted = "" if ensemble.is_bagged else f", with a say of {figure(weight)}"
+                yield vote, rich(bold(self._brief[vote]) + weighted)
+            else:
+                yield answer, rich(bold(figure(answer)))
+
+
+def _signed(number: float) -> str:
+    return f"{'+' if number > 0 else ''}{figure(number)}"

@@ -1,0 +1,160 @@
+"""The working of a pruning step: what each option costs."""
+
+from treestep.app.core.numbers import WORKING_PLACES, count, exact, figure, places_to_subtract
+from treestep.app.core.text import bold, joined, rich, series
+from treestep.app.explain import estimated_errors, phrases, pruning
+from treestep.app.explain.arithmetic import (
+    Block,
+    Equation,
+    Term,
+    Working,
+    equation,
+    long_sum,
+    long_sum_note,
+    number,
+    share,
+    symbol,
+    word,
+)
+from treestep.engine import CrossValidation, LeafCosts, Step, Trace, Verdict
+from treestep.engine.algorithms import c45
+from treestep.engine.prune import short_alphas
+
+# The `shared` name of the block that every pessimistic step starts with.
+FORMULA = "formula"
+# The estimates of up to this many leaves are worked out one by one.
+_MOST_ESTIMATES = 6
+_MOST_ALPHAS = 7
+_SUBTREE, _LEAF = word("Subtree"), word("Leaf")
+
+
+def working(trace: Trace, step: Step) -> Working:
+    verdict = step.verdict
+    assert verdict
+    if verdict.method == "cost_complexity":
+        assert trace.pruning
+        validation = trace.pruning.validation if pruning.is_first_link(trace, step) else None
+        chosen = [_cross_validation(trace, validation, trace.pruning.alpha)] if validation else []
+        return [*chosen, *_weakest_link(trace, verdict, trace.pruning.alpha)]
+    if verdict.method == "pessimistic":
+        return _pessimistic(trace, verdict)
+    compared = ((_SUBTREE, verdict.as_subtree), (_LEAF, verdict.as_leaf))
+    if verdict.method == "penalty":
+        title = "Training errors + leaves × penalty"
+        lines = [_penalised(*option, trace.settings.leaf_penalty) for option in compared]
+    else:
+        rows = count(
+            verdict.as_leaf.samples[0], f"{'training' if verdict.method == 'collapse' else 'validation'} row"
+        )
+        title = f"{'Errors' if trace.classes else 'Squared errors'} on {rows}, leaf by leaf"
+        lines = [_added(*option) for option in compared]
+    outcome = "The leaf costs no more, so it takes the subtree's place."
+    if verdict.outcome == "kept":
+        outcome = "The subtree costs less, so it stays."
+    return [Block(rich(title), tuple(lines), joined(_sum_note(verdict), outcome), key=True)]
+
+
+def _sum_note(verdict: Verdict) -> str:
+    return long_sum_note(len(verdict.as_subtree.costs), "leaves")
+
+
+def _added(name: Term, option: LeafCosts) -> Equation:
+    return equation(
+        name, long_sum(list(map(number, option.costs)), option.costs), value=option.cost, strong=True
+    )
+
+
+def _penalised(name: Term, option: LeafCosts, penalty: float) -> Equation:
+    errors = long_sum(list(map(number, option.losses)), option.losses)
+    return equation(
+        name, errors + number(len(option.costs)) * number(penalty), value=option.cost, strong=True
+    )
+
+
+def _weakest_link(trace: Trace, verdict: Verdict, alpha: float) -> Working:
+    rows, leaves = number(trace.nodes[0].samples), len(verdict.as_subtree.costs)
+    as_leaf, as_subtree = symbol("R(t)"), symbol("R(T)")
+
+    places = places_to_subtract(
+        verdict.as_leaf.cost, verdict.as_leaf.cost - verdict.as_subtree.cost if verdict.alpha else 0
+    )
+
+    def risk(name: Term, option: LeafCosts) -> Equation:
+        terms = [
+            share(number(n), rows) * number(loss, places)
+            for n, loss in zip(option.samples, option.losses, strict=True)
+        ]
+        return equation(name, long_sum(terms, option.costs), value=option.cost, places=places)
+
+    saving = equation(
+        symbol(r"\alpha_t", "αₜ"),
+        (as_leaf - as_subtree) / (word("leaves") - 1),
+        (number(verdict.as_leaf.cost, places) - number(verdict.as_subtree.cost, places))
+        / (number(leaves) - 1),
+        value=verdict.alpha or 0.0,
+        strong=True,
+    )
+    limit = f"α = {exact(alpha)}"
+    outcome = f"That is not above {limit}, so the subtree becomes a leaf."
+    if verdict.outcome == "kept":
+        outcome = (
+            f"That is above {limit}, so the subtree stays." if alpha else "With α = 0, nothing is pruned."
+        )
+    return [
+        Block(
+            rich(f"Cost as one leaf, t, and as a subtree of {leaves:,} leaves, T"),
+            (risk(as_leaf, verdict.as_leaf), risk(as_subtree, verdict.as_subtree)),
+            _sum_note(verdict),
+            f"A leaf costs its share of all the rows × its {trace.criterion.impurity_name}.",
+        ),
+        Block(rich("What each extra leaf saves"), (saving,), outcome, key=True),
+    ]
+
+
+def _cross_validation(trace: Trace, validation: CrossValidation, chosen: float) -> Block:
+    assert trace.pruning
+    short = short_alphas(trace.pruning.path)
+    alphas = [alpha and short[alpha] for alpha in validation.alphas]
+    pairs = list(zip(alphas, validation.errors, strict=True))
+    first = max(min(alphas.index(chosen) - _MOST_ALPHAS // 2, len(pairs) - _MOST_ALPHAS), 0)
+    errors = [
+        f"{figure(error, WORKING_PLACES)} at α = {exact(alpha)}"
+        for alpha, error in pairs[first : first + _MOST_ALPHAS]
+    ]
+    title = f"{validation.folds}-fold cross-validation chose {bold(f'α = {exact(chosen)}')}"
+    note = joined(
+        "Trees are grown without one fold of the training rows, pruned, and scored on that fold.",
+        f"The {'error rate' if trace.classes else 'mean squared error'} is {series(errors, _MOST_ALPHAS)}.",
+        f"Of all {count(len(pairs), 'value')} of α, the largest with the lowest error wins.",
+    )
+    return Block(rich(title), (), note)
+
+
+def _pessimistic(trace: Trace, verdict: Verdict) -> Working:
+    assert verdict.as_heaviest
+    assert verdict.heaviest is not None
+    confidence, heaviest = trace.settings.confidence, trace.nodes[verdict.heaviest]
+    options = [(_SUBTREE, verdict.as_subtree, "the subtree")]
+    notes = [_sum_note(verdict)]
+    if heaviest.split:
+        options.append((word("Raised"), verdict.as_heaviest, "the raised branch"))
+        notes.append(
+            f"Raised: the heaviest branch, {phrases.condition(trace, heaviest)}, given all the rows."
+        )
+    blocks = [estimated_errors.formula(confidence)._replace(shared=FORMULA)]
+    for _, option, name in options:
+        reached = [at for at, rows in enumerate(option.samples) if rows]
+        for at in reached[:_MOST_ESTIMATES]:
+            blocks.append(estimated_errors.of_leaf(f"Leaf {at + 1} of {name}", option, at, confidence))
+        if reached[_MOST_ESTIMATES:]:
+            blocks[-1] = blocks[-1]._replace(
+                note=joined(blocks[-1].note, "The other leaves go the same way.")
+            )
+    blocks.append(estimated_errors.of_leaf("As a single leaf", verdict.as_leaf, 0, confidence))
+    lines = (*(_added(name, option) for name, option, _ in options), _added(_LEAF, verdict.as_leaf))
+    outcome = {
+        "kept": f"Nothing simpler comes within {c45.PRUNING_SLACK} of the subtree, so it stays.",
+        "pruned": f"The leaf is the lowest, or within {c45.PRUNING_SLACK} of it, so it wins.",
+        "raised": f"It is below the subtree, or within {c45.PRUNING_SLACK} of it, so it wins.",
+    }[verdict.outcome]
+    return [*blocks, Block(rich("Estimated errors of each option"), lines, joined(*notes, outcome), key=True)]

@@ -1,0 +1,31 @@
+"""What every format needs to know to lay out a document's tables and lists."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from treestep.app.core.text import Rich
+from treestep.app.explain.document import NestedList, TextTable
+
+# A list is indented this far at most. Deeper items say their depth.
+MOST_INDENTS = 16
+
+_NUMBER = re.compile(r"([−-]?[\d.,]+%?)?")
+
+
+def numeric_columns(grid: TextTable) -> list[bool]:
+    """Which columns hold only numbers, and so line up on the right."""
+    return [
+        all(_NUMBER.fullmatch(row[column]) for row in grid.rows) and any(row[column] for row in grid.rows)
+        for column in range(len(grid.header))
+    ]
+
+
+def has_blanks(grid: TextTable, row: Sequence[str]) -> bool:
+    """Whether a row has cells to fill in by hand: empty ones, under a heading."""
+    return any(name and not cell for name, cell in zip(grid.header, row, strict=True))
+
+
+def indented(outline: NestedList) -> Iterator[tuple[int, Rich]]:
+    for depth, (first, *rest) in outline.items:
+        said = f"(depth {depth + 1}) " if depth > MOST_INDENTS else ""
+        yield min(depth, MOST_INDENTS), [said + first, *rest]

@@ -1,1 +1,0 @@
-"""Opens what earlier releases stored. Nothing new is read by this code."""

@@ -1,0 +1,124 @@
+"""`api/scene`: what the tree, the feature space and the player need at every step."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from treestep.app.core.text import Rich, followed_by, rich
+from treestep.app.explain.abbreviation import brief_names
+from treestep.app.explain.closing import giveaways
+from treestep.app.explain.criteria import score_name, unit
+from treestep.app.explain.steps import sentences
+from treestep.app.scene.details import preloaded_replies, sentence_is_in_scene, shown_nodes
+from treestep.app.scene.ensembles import scene_json as ensembles
+from treestep.app.scene.ensembles import stages
+from treestep.app.scene.nodes import node_json
+from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
+from treestep.app.scene.space import bounds
+from treestep.app.study import Study
+from treestep.engine import Ints, Step, Trace
+
+
+def scene(study: Study) -> dict[str, Any]:
+    replies = stages.preloaded_replies(study, study.whole) if study.whole else preloaded_replies(study)
+    return {**bare_scene(study), "replies": replies}
+
+
+def bare_scene(study: Study) -> dict[str, Any]:
+    """The scene without its preloaded replies."""
+    model = study.shown
+    rows, criterion = sample_rows(model), model.criterion
+    timeline = ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)
+    if leaks := _leaks(study):
+        summary = timeline["steps"][-1]
+        summary["text"] = followed_by(summary["text"], giveaways(leaks, model.table.target.name))
+    return {
+        "table": _table(study),
+        "settings": asdict(model.settings),
+        "task": model.task,
+        "classes": model.classes,
+        "brief_classes": brief_names(tuple(model.classes)),
+        "words": {
+            "impurity": criterion.impurity_name,
+            "symbol": criterion.symbol,
+            "score": score_name(criterion),
+            "unit": unit(criterion),
+        },
+        "features": features_json(model.table),
+        "points": points(model, rows),
+        **timeline,
+        "replies": {},
+    }
+
+
+def _timeline(study: Study, rows: Ints) -> dict[str, Any]:
+    trace, membership = study.trace, ensembles.membership(study)
+    included = [index for index in range(len(trace.steps)) if sentence_is_in_scene(trace, index)]
+    texts = dict(zip(included, sentences(trace, included), strict=True))
+    if membership:
+        texts[included[-1]] = followed_by(texts[included[-1]], rich(membership["member"]["about"]))
+    return {
+        "nodes": _nodes(trace, rows),
+        "bounds": bounds(trace)[: shown_nodes(trace)],
+        "steps": [_step(step, texts.get(index)) for index, step in enumerate(trace.steps)],
+        **membership,
+    }
+
+
+def _leaks(study: Study) -> Sequence[str]:
+    """Columns that leak the target. An ensemble names them in its own summary, and not in each tree's."""
+    return study.source.leaks if study.member is None else ()
+
+
+def _table(study: Study) -> dict[str, Any]:
+    source, table = study.source, study.shown.table
+    described = {"about": source.about, "credit": source.credit, "leaks": _leaks(study)}
+    return {
+        "id": study.id,
+        "name": source.name,
+        "rows": len(study.source.table),
+        "target": table.target.name,
+        "notes": study.notes,
+        **{name: text for name, text in described.items() if text},
+    }
+
+
+def _step(step: Step, text: Rich | None) -> dict[str, Any]:
+    return {
+        "kind": step.kind,
+        "node": step.node,
+        "column": step.column,
+        "text": text,
+        "reshapes": step.kind == "split" or bool(step.made),
+    }
+
+
+def _node_steps(trace: Trace) -> tuple[dict[int, int], dict[int, int], dict[int, int]]:
+    """The step that makes each node, the one that first looks at it, and the one that decides it."""
+    created = {0: 0}
+    opened: dict[int, int] = {}
+    decided: dict[int, int] = {}
+    for index, step in enumerate(trace.steps):
+        if step.kind in ("node", "split", "leaf"):
+            opened.setdefault(step.node, index)
+            decided[step.node] = index
+        if step.kind == "split":
+            created.update(dict.fromkeys(trace.nodes[step.node].children, index))
+        for node in step.made:
+            created[node] = opened[node] = decided[node] = index
+    return created, opened, decided
+
+
+def _nodes(trace: Trace, rows: Ints) -> list[dict[str, Any]]:
+    created, opened, decided = _node_steps(trace)
+    reached, predictions = points_by_node(trace, rows), trace.node_values.tolist()
+    return [
+        {
+            **node_json(trace, node, predictions[node.id]),
+            "born": created[node.id],
+            "opened": opened[node.id],
+            "decided": decided[node.id],
+            "points": reached[node.id],
+        }
+        for node in trace.nodes[: shown_nodes(trace)]
+    ]

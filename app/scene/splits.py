@@ -1,0 +1,66 @@
+"""One way to split a node, worked out for the page."""
+
+from typing import Any
+
+from treestep.app.core.text import joined
+from treestep.app.explain import candidates, names, phrases
+from treestep.app.explain.arithmetic import Working
+from treestep.app.explain.node_explainer import NodeExplainer
+from treestep.engine import Question
+from treestep.engine.criteria import BranchStats
+from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import write_choice
+
+
+def question_json(question: Question) -> dict[str, Any]:
+    return question._asdict()
+
+
+def working_json(working: Working) -> list[dict[str, Any]]:
+    return [
+        {
+            "title": b.title,
+            "tex": [line.tex for line in b.equations],
+            "note": joined(b.note, b.gloss),
+            "key": b.key,
+        }
+        for b in working
+    ]
+
+
+def split_json(explainer: NodeExplainer, split: SplitEvaluation, working: Working) -> dict[str, Any]:
+    trace, question = explainer.trace, split.question
+    column = phrases.column_of(trace, question)
+    return {
+        "question": question_json(question),
+        "label": names.label(column, question),
+        "score": split.score,
+        "gain": split.gain,
+        "weighted": split.weighted,
+        "branches": [
+            {
+                "edge": names.edge(column, question, position),
+                "samples": branch.samples,
+                "counts": branch.counts,
+                "impurity": branch.impurity,
+                "prediction": _prediction(explainer, branch),
+            }
+            for position, branch in enumerate(split.branches)
+        ],
+        "text": candidates.tried_sentence(
+            trace, explainer.node, split, explainer.ranking[0] if explainer.ranking else None
+        ),
+        "working": working_json(working),
+        "forced": write_choice(trace, explainer.node.id, question),
+    }
+
+
+def _prediction(explainer: NodeExplainer, branch: BranchStats) -> float:
+    """What the branch would predict as a node."""
+    trace, parent = explainer.trace, explainer.node.prediction
+    if not isinstance(parent, str):
+        return parent if branch.mean is None else branch.mean
+    inherited, least = trace.classes.index(parent), trace.algorithm.least(max(branch.counts))
+    if not branch.samples or (trace.algorithm.inherits_tied_class and branch.counts[inherited] >= least):
+        return inherited
+    return next(int(label) for label in trace.context.tie_order if branch.counts[label] >= least)

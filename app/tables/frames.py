@@ -1,3 +1,0 @@
-from treestep.app.tables.result import read_frame
-
-__all__ = ["read_frame"]
