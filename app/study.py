@@ -54,8 +54,7 @@ class Study:
             most = node_limit(len(tree.table.features))
             raise LimitError(
                 f"Tree {self.member:,} has {len(tree.arrays):,} nodes, and at most "
-                f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most),
-                "member",
+                f"{most:,} can be stepped through. " + _remedy(self.model.settings, depth, most)
             )
 
     @property
