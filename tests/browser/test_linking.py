@@ -122,6 +122,8 @@ def test_a_leaf_with_no_gain_offers_to_go_on(visit, upload, client):
     [
         ("table=iris&criterion=gini&max_dept=2", "max_dept", {"table": ["iris"], "criterion": ["gini"]}),
         ("table=nothing&step=x", "nothing", {"table": ["ten_points"]}),
+        # The message names prune too, but alpha is at fault.
+        ("table=xor&alpha=0.1&prune=penalty", "alpha", {"table": ["xor"], "prune": ["penalty"]}),
     ],
 )
 def test_a_bad_link_says_why_and_opens_what_it_can(visit, query, said, kept):
