@@ -20,24 +20,3 @@ from treestep.app.store.opening import (
     table_bytes,
     table_size,
 )
-
-__all__ = [
-    "Edit",
-    "UnknownTableError",
-    "delete_tables",
-    "id_with_schema",
-    "is_example",
-    "list_tables",
-    "open_table",
-    "parent_of",
-    "quota",
-    "read_file",
-    "read_source",
-    "reading_before",
-    "store_edit",
-    "store_path",
-    "store_table",
-    "store_upload",
-    "table_bytes",
-    "table_size",
-]

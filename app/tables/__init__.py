@@ -14,34 +14,3 @@ from treestep.app.tables.reader import ReadTable, read_frame, read_table
 from treestep.app.tables.reading import READING, Reading
 from treestep.app.tables.schema.identifiers import COUNTER, IDENTIFIER
 from treestep.app.tables.second_file import MoreRows, read_like, read_row, with_test_rows
-
-__all__ = [
-    "COUNTER",
-    "IDENTIFIER",
-    "MARK_NAMES",
-    "MEGABYTE",
-    "MOST_BYTES",
-    "OTHER_MARK",
-    "READING",
-    "SEPARATORS",
-    "TOO_LARGE",
-    "MoreRows",
-    "ReadTable",
-    "Reading",
-    "Style",
-    "distinct_names",
-    "download_name",
-    "is_packed",
-    "other_spellings",
-    "plain_spelling",
-    "preview_file",
-    "quote",
-    "read_frame",
-    "read_like",
-    "read_row",
-    "read_table",
-    "shorten",
-    "table_csv",
-    "with_test_rows",
-    "write_csv",
-]

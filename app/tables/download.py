@@ -105,9 +105,8 @@ def _flags(read: ReadTable, again: ReadTable | None) -> dict[int, str]:
             flags[index] = "" if other and other.reason else "i"
         else:
             alike = other and not other.reason and _alike(column, other.typed.column)
-            flags[index] = "w" * (role.kind == "weight") + (
-                "" if alike else "D" if column.categories else "C"
-            )
+            type_flag = "" if alike else "D" if column.categories else "C"
+            flags[index] = "w" * (role.kind == "weight") + type_flag
     for index, role in enumerate(read.roles):
         if role.kind == "target" and (not again or again.reading.target or any(flags.values())):
             flags[index] = "c" + flags[index]

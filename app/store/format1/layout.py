@@ -10,27 +10,19 @@ from treestep.app.store.format1.header import is_transposed, joined_names, table
 from treestep.app.store.format1.non_data import non_data_rows, subheadings
 from treestep.app.tables.cells.names import is_answer_word
 from treestep.app.tables.grid import FileFormat, Grid, Line, Texts, texts
+from treestep.app.tables.layout import rows
 from treestep.app.tables.layout.header import is_quantity, usual_width
 from treestep.app.tables.layout.non_data import without_blanks
-from treestep.app.tables.layout.rows import (
-    SAMPLE,
-    chosen_start,
-    collect_rows,
-    first_lines,
-    fitted_names,
-    skipped_note,
-    without_empty_columns,
-)
 from treestep.engine import InputError, Ints
 
 _DITTO = ("〃", '-"-')
 
 
 def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -> Grid:
-    rest = without_blanks(iter(lines), SAMPLE)
-    sample = first_lines(rest)
-    start = chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
-    notes = [skipped_note(sample[:start], "above the table")] if start else []
+    rest = without_blanks(iter(lines), rows.SAMPLE)
+    sample = rows.first_lines(rest)
+    start = rows.chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
+    notes = [rows.skipped_note(sample[:start], "above the table")] if start else []
     if header == "auto" and is_transposed(sample[start:]):
         columns = zip(*(cells for _, cells in sample[start:]), strict=True)
         sample[start:] = enumerate(map(list, columns), sample[start][0])
@@ -38,23 +30,23 @@ def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -
         start += 1
         sample[start] = sample[start][0], joined
     (number, names), body = sample[start], sample[start + 1 :]
-    names = fitted_names(_without_comment_mark(names), body)
+    names = rows.fitted_names(_without_comment_mark(names), body)
     if _are_names(names, body) if header == "auto" else header:
         form = replace(form, header=number)
         body = body[subheadings(body) :] if header == "auto" else body
     else:
         body = sample[start:]
         names = [""] * usual_width(body)
-    cells, numbers, remarks = collect_rows(chain(body, rest), names)
+    cells, numbers, remarks = rows.collect_rows(chain(body, rest), names)
     non_data = non_data_rows(cells, numbers, names)
     if remarks := [*remarks, *zip(numbers[non_data].tolist(), cells[non_data].tolist(), strict=True)]:
-        notes.append(skipped_note(sorted(remarks), "as no part of the table"))
+        notes.append(rows.skipped_note(sorted(remarks), "as no part of the table"))
         cells, numbers = cells[~non_data], numbers[~non_data]
     if not len(cells):
         raise InputError(f"The table has no rows below its names, which were taken from line {number}.")
     if any(cell.strip() in _DITTO for _, row in body[1:] for cell in row):
         cells = _dittos_filled(cells)
-    return without_empty_columns(*_stack_blocks(names, cells, numbers, notes), form, notes)
+    return rows.without_empty_columns(*_stack_blocks(names, cells, numbers, notes), form, notes)
 
 
 def _without_comment_mark(names: list[str]) -> list[str]:
@@ -87,6 +79,6 @@ def _stack_blocks(
     if used[-1] - used[0] < len(used) and (blocks[-1][-1] != "").any() and not is_answer_word(own[-1]):
         return names, cells, lines
     notes.append(f"The table stands in {len(blocks)} blocks side by side. They were read one after another.")
-    rows = np.concatenate(blocks)
-    kept = (rows != "").any(axis=1)
-    return own, rows[kept], np.tile(lines, len(blocks))[kept]
+    stacked = np.concatenate(blocks)
+    kept = (stacked != "").any(axis=1)
+    return own, stacked[kept], np.tile(lines, len(blocks))[kept]

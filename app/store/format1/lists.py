@@ -64,9 +64,8 @@ def _are_listed(lines: list[str]) -> bool:
     counting = numbers == [str(number + 1) for number in range(len(numbers))]
     # In "1. Klasse" and "2. Klasse" the number is the label, and before names it is their rank.
     firsts = [mark.string[mark.end() :].partition(",")[0] for mark in marks if mark]
-    values = len(set(firsts)) > 1 and (
-        len(set(firsts)) < len(firsts) or not any(text[0].isalpha() for text in firsts)
-    )
+    different = len(set(firsts))
+    values = different > 1 and (different < len(firsts) or not any(text[0].isalpha() for text in firsts))
     return len(numbers) > 2 and all(marks[2:]) and (not any(numbers) or (counting and values))
 
 

@@ -41,9 +41,8 @@ def subheadings(body: list[Line]) -> int:
             break
         # A row may have words for numbers too: sick, sick, Resit.
         varied = found.headed_numbers > 2 and len(set(cells)) == len(cells)
-        if not varied and not any(
-            HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells
-        ):
+        headings = (HEADING.fullmatch(cell) or (cell and read_amount(f"1 {cell}")) for cell in cells)
+        if not varied and not any(headings):
             break
         count += 1
     return count
@@ -105,14 +104,11 @@ def _end_of_table(cells: Texts, gaps: list[int]) -> int:
 def _starts_another_table(cells: Texts, row: int) -> bool:
     """A line of new words, below which a column of words goes on with numbers."""
     above, head, below = cells[:row][-20:].T.tolist(), cells[row].tolist(), cells[row + 1 :][:2].T.tolist()
-    return (
-        len(below[0]) == 2
-        and not any(map(is_quantity, head))
-        and not _shares_a_cell(cells, row)
-        and any(
-            any(old) and not any(map(is_quantity, old)) and all(map(is_quantity, new))
-            for old, new in zip(above, below, strict=True)
-        )
+    if len(below[0]) != 2 or any(map(is_quantity, head)) or _shares_a_cell(cells, row):
+        return False
+    return any(
+        any(old) and not any(map(is_quantity, old)) and all(map(is_quantity, new))
+        for old, new in zip(above, below, strict=True)
     )
 
 

@@ -29,7 +29,6 @@ _FORMS = [
 # From 1954 to 2064.
 _SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?", re.ASCII)
 SERIAL_OF_EPOCH = 25569
-ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 
 
 class Date(NamedTuple):

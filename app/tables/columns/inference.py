@@ -22,15 +22,8 @@ from treestep.app.tables.cells.labels import (
 )
 from treestep.app.tables.cells.names import is_code_name, is_outline_name, words
 from treestep.app.tables.cells.numbers import CLOCK, read_amount, write_number
-from treestep.app.tables.columns.quantities import (
-    DIGIT_CODE,
-    ParsedCells,
-    Style,
-    mostly_dates,
-    parse_dates,
-    parse_numbers,
-    plain_numbers,
-)
+from treestep.app.tables.columns import quantities
+from treestep.app.tables.columns.quantities import DIGIT_CODE, ParsedCells, Style
 from treestep.app.tables.grid import Grid, Texts, distinct
 from treestep.app.tables.quoting import quote, quotes
 from treestep.engine import MOST_WHOLE_NUMBER_CLASSES, Column, Ints, sorted_labels
@@ -70,15 +63,16 @@ def read_column(grid: Grid, index: int, style: Style, wanted: ColumnType | None 
     kind = wanted or ("numeric" if style.type == "dates" else style.type)
     outline = kind != "numeric" and is_outline_name(name) and _why_version_numbers(cells)
     may_be_plain = kind != "categorical" and style.type != "dates" and not style.unit and not outline
-    if may_be_plain and (plain := plain_numbers(cells, style)) is not None:
+    if may_be_plain and (plain := quantities.plain_numbers(cells, style)) is not None:
         style = replace(style, type="numeric", unit="", scale=1)
         return TypedColumn(Column(name, plain), style, countable=True)
     raw, codes = distinct(cells)
     spellings = [tidy(text) for text in raw]
-    if style.type == "dates" or (style.type != "numeric" and not outline and mostly_dates(spellings)):
-        parsed = parse_dates(name, spellings, style)
+    may_be_dates = style.type != "numeric" and not outline
+    if style.type == "dates" or (may_be_dates and quantities.mostly_dates(spellings)):
+        parsed = quantities.parse_dates(name, spellings, style)
     else:
-        parsed = parse_numbers(name, spellings, style, fractions=wanted == "numeric")
+        parsed = quantities.parse_numbers(name, spellings, style, fractions=wanted == "numeric")
     counts, known = np.bincount(codes), ~np.isnan(parsed.values)
     unread = [int(at) for at in np.flatnonzero(~known) if not is_no_number(spellings[at])]
     # The spellings that are neither numbers nor ways to write a missing value.

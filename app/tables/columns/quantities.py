@@ -11,24 +11,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic_core import from_json
 
-from treestep.app.tables.cells.dates import (
-    ORDER_NAMES,
-    is_season,
-    likely_order,
-    read_date,
-    read_date_or_serial,
-)
+from treestep.app.tables.cells import numbers
+from treestep.app.tables.cells.dates import is_season, likely_order, read_date, read_date_or_serial
 from treestep.app.tables.cells.labels import MAYBE_ZERO, is_no_number
-from treestep.app.tables.cells.numbers import (
-    CLOCK,
-    MARK_NAMES,
-    OTHER_MARK,
-    are_scores,
-    likely_mark,
-    read_amount,
-    read_fraction,
-    write_number,
-)
+from treestep.app.tables.cells.numbers import MARK_NAMES, OTHER_MARK, read_amount, read_fraction
 from treestep.app.tables.grid import Grid, Texts
 from treestep.app.tables.quoting import quote, quotes
 from treestep.engine import Bools, Floats
@@ -37,6 +23,7 @@ from treestep.engine import Bools, Floats
 DIGIT_CODE = re.compile(r"0\d+|\d{16,}")
 _CODE_LINE = re.compile(rf"\n(?:{DIGIT_CODE.pattern})\n", re.ASCII)
 _MISSING = dict.fromkeys(("", "?", "NA"), "nan")
+_ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 _SHAPE = str.maketrans("23456789", "1" * 8)
 _ROUGHLY = re.compile(r"^(?:about|around|roughly|approx\.?|ca\.|[~≈]) ?", re.IGNORECASE)
 
@@ -79,7 +66,8 @@ def file_style(grid: Grid) -> Style:
     sample = set(cells[:: cells.size // 5000 + 1].ravel().tolist())
     # Numbers of one shape, such as 2.5 and 7.1, show the same mark, so each shape is read once.
     shapes = Counter(text.translate(_SHAPE) for text in sample if "." in text or "," in text)
-    mark = likely_mark(amount for shape, times in shapes.items() for amount in [read_amount(shape)] * times)
+    amounts = (amount for shape, times in shapes.items() for amount in [read_amount(shape)] * times)
+    mark = numbers.likely_mark(amounts)
     guess = "," if grid.form.separator == ";" else "."
     return Style(mark or guess, "shown" if mark else "guess")
 
@@ -135,14 +123,14 @@ def _divided(values: Floats, size: float) -> list[float]:
 
 def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: bool) -> ParsedCells:
     if style.type is None and "/" in "".join(spellings[:9]):
-        style = replace(style, fractions=are_scores([*filterfalse(is_no_number, spellings)]))
+        style = replace(style, fractions=numbers.are_scores([*filterfalse(is_no_number, spellings)]))
     exact = [_ROUGHLY.sub("", text) for text in spellings]
     fractions = fractions or style.fractions
     amounts = [read_amount(text) or (read_fraction(text) if fractions else None) for text in exact]
     found = {at: amount for at, amount in enumerate(amounts) if amount}
     ambiguous = next((at for at, amount in found.items() if amount.ambiguous), None)
     if style.type is None and style.basis in ("shown", "guess"):
-        if own := likely_mark(amounts):
+        if own := numbers.likely_mark(amounts):
             style = replace(style, mark=own, basis="own")
         elif ambiguous is not None and style.basis == "guess" and style.mark == ",":
             # Between semicolons either mark is common, and thousands are seldom marked.
@@ -160,7 +148,7 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
     notes = []
 
     def example(at: int) -> str:
-        return f"In {quote(name)}, {quote(spellings[at])} was read as {write_number(values[at])}"
+        return f"In {quote(name)}, {quote(spellings[at])} was read as {numbers.write_number(values[at])}"
 
     if style.scale not in (None, 1) and bare.any():
         values[bare] = _divided(values[bare], style.scale or 1)
@@ -168,8 +156,8 @@ def parse_numbers(name: str, spellings: Sequence[str], style: Style, fractions: 
     elif not style.unit and units and units <= {"k", "K"}:
         values[~bare] = _divided(values[~bare], 0.001)
         notes.append(f"{example(next(at for at in found if not bare[at]))}.")
-    elif CLOCK in units:
-        at = next(at for at, amount in found.items() if amount.unit == CLOCK)
+    elif numbers.CLOCK in units:
+        at = next(at for at, amount in found.items() if amount.unit == numbers.CLOCK)
         notes.append(f"{example(at)}: times count in their largest unit, so that they can be split in order.")
     elif len(units) > 1:
         notes.append(f"{quote(name)} mixes the units {quotes(sorted(units))}. None was converted.")
@@ -212,7 +200,7 @@ def parse_dates(name: str, spellings: Sequence[str], style: Style) -> ParsedCell
         first, other = quote(ambiguous[0]), "dmy" if style.order == "mdy" else "mdy"
         notes.append(
             f"In {quote(name)}, no date showed whether the day or the month comes first: {first} "
-            f"was read {ORDER_NAMES[style.order]}. For {ORDER_NAMES[other]}, set date_order={other}."
+            f"was read {_ORDER_NAMES[style.order]}. For {_ORDER_NAMES[other]}, set date_order={other}."
         )
     values = np.array([date.value(style.order) if date else None for date in dates], dtype=np.float64)
     return ParsedCells(values, style, True, notes, set())

@@ -9,15 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from xml.parsers.expat import ExpatError
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    MergedCellsNotLoaded,
-    MergedCellsNotSupported,
-    PasswordError,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from treestep.app.tables.cells.labels import fold
 from treestep.app.tables.formats.archives import ARCHIVE_ERRORS, ZIP
@@ -34,19 +26,17 @@ def read_workbook(
 ) -> Grid:
     """`lay_out` is an argument because tables in an old store are laid out by the rules of their time."""
     try:
-        if data.startswith(ZIP):
-            check_zipped_workbook(data)
-        else:
-            check_xls(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        check_size = check_zipped_workbook if data.startswith(ZIP) else check_xls
+        check_size(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _chosen_sheet(book, reading.sheet) if reading.sheet else _first_table(book)
         form = FileFormat("workbook", sheet=sheet.name, sheets=tuple(book.sheet_names), decimal=".")
         grid = lay_out(_lines(sheet), form, reading.header)
     except InputError:
         raise
-    except PasswordError:
+    except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (*ARCHIVE_ERRORS, CalamineError, ExpatError, LookupError, struct.error):
+    except (*ARCHIVE_ERRORS, calamine.CalamineError, ExpatError, LookupError, struct.error):
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, or another kind of document. "
             "Save the table as xlsx or CSV."
@@ -58,20 +48,20 @@ def read_workbook(
     return grid
 
 
-def _chosen_sheet(book: CalamineWorkbook, given: str) -> CalamineSheet:
+def _chosen_sheet(book: calamine.CalamineWorkbook, given: str) -> calamine.CalamineSheet:
     names = book.sheet_names
     by_number = {str(number): name for number, name in enumerate(names, 1)}
     name = (by_number | {fold(name): name for name in names}).get(fold(given))
     if name is None:
         raise SettingError(
-            f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.", setting="sheet"
+            f"sheet: there is no sheet {quote(given)}. The sheets are {quotes(names, 12)}.", "sheet"
         )
     return _load(book, name)
 
 
-def _first_table(book: CalamineWorkbook) -> CalamineSheet:
+def _first_table(book: calamine.CalamineWorkbook) -> calamine.CalamineSheet:
     """The first sheet that holds more than a cover note. Hidden sheets come last."""
-    items = sorted(book.sheets_metadata, key=lambda item: item.visible != SheetVisibleEnum.Visible)
+    items = sorted(book.sheets_metadata, key=lambda item: item.visible != calamine.SheetVisibleEnum.Visible)
     # One column will do if no sheet has two: the rows to predict may have one feature.
     for width in (2, 1):
         for item in items:
@@ -82,19 +72,19 @@ def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     raise InputError("No sheet of the workbook holds a table of two or more rows.")
 
 
-def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+def _load(book: calamine.CalamineWorkbook, name: str) -> calamine.CalamineSheet:
     try:
         return book.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:
+    except calamine.MergedCellsNotSupported:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _lines(sheet: CalamineSheet) -> Iterator[Line]:
+def _lines(sheet: calamine.CalamineSheet) -> Iterator[Line]:
     """A cell that is merged down over several rows belongs to each of them."""
     if sheet.start is None:
         return
     merged = defaultdict(list)
-    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+    with suppress(calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
         for (top, left), (bottom, right) in sheet.merged_cell_ranges:
             if left == right and 0 <= left - sheet.start[1] < sheet.width:
                 merged[top].append((left - sheet.start[1], bottom))

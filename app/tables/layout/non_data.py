@@ -42,14 +42,12 @@ def without_blanks(lines: Iterator[Line], sample: int) -> Iterator[Line]:
     labels = {pair for _, cells in first if not _is_blank(cells) for pair in _with_positions(cells)}
     for line in chain(first, lines):
         cells = line[1]
-        if not _is_blank(cells) or (
-            filled(cells) == len(cells) > 1 and labels.issuperset(_with_positions(cells))
-        ):
+        if not _is_blank(cells) or (filled(cells) == len(cells) > 1 and labels >= _with_positions(cells)):
             yield line
 
 
-def _with_positions(cells: list[str]) -> Iterator[tuple[int, str]]:
-    return enumerate(map(str.strip, cells))
+def _with_positions(cells: list[str]) -> set[tuple[int, str]]:
+    return set(enumerate(map(str.strip, cells)))
 
 
 def is_subheading(cells: list[str], below: Sequence[Line]) -> bool:

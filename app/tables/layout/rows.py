@@ -9,6 +9,7 @@ import numpy as np
 from treestep.app.core.numbers import count
 from treestep.app.tables.cells.names import is_measure_name
 from treestep.app.tables.grid import FileFormat, Grid, Line, Texts, cell_block, distinct_names
+from treestep.app.tables.layout import non_data
 from treestep.app.tables.layout.header import (
     compare_line,
     filled,
@@ -19,13 +20,6 @@ from treestep.app.tables.layout.header import (
     table_start,
     usual_width,
     with_group_names,
-)
-from treestep.app.tables.layout.non_data import (
-    is_remark,
-    is_subheading,
-    is_summary_name,
-    non_data_rows,
-    without_blanks,
 )
 from treestep.app.tables.limits import check_cells, check_shape
 from treestep.app.tables.quoting import on_lines, quote
@@ -46,7 +40,7 @@ class HeaderWidthError(InputError):
 
 
 def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -> Grid:
-    rest = without_blanks(iter(lines), SAMPLE)
+    rest = non_data.without_blanks(iter(lines), SAMPLE)
     sample = first_lines(rest)
     start = chosen_start(sample, header) if isinstance(header, int) and header else table_start(sample)
     notes = [skipped_note(sample[:start], "above the table")] if start else []
@@ -57,7 +51,7 @@ def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -
         if len({len(row) for _, row in body}) == 1 and filled(body[0][1]) > 1 < len(body):
             _check_names((number, names), body, form)
         extra = 0
-        while extra < min(2, len(body) - 2) and is_subheading(body[extra][1], body[extra + 1 :]):
+        while extra < min(2, len(body) - 2) and non_data.is_subheading(body[extra][1], body[extra + 1 :]):
             extra += 1
         notes += [skipped_note(body[:extra], "as more headings")] if extra else []
         body = body[extra:]
@@ -65,9 +59,9 @@ def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -
         body = sample[start:]
         names = [""] * usual_width(body)
     cells, numbers, remarks = collect_rows(chain(body, rest), names)
-    if (non_data := non_data_rows(cells, numbers, names)).any():
-        remarks += zip(numbers[non_data].tolist(), cells[non_data].tolist(), strict=True)
-        cells, numbers = cells[~non_data], numbers[~non_data]
+    if (dropped := non_data.non_data_rows(cells, numbers, names)).any():
+        remarks += zip(numbers[dropped].tolist(), cells[dropped].tolist(), strict=True)
+        cells, numbers = cells[~dropped], numbers[~dropped]
     if not len(cells):
         raise InputError(
             f"The table has no rows below its names, which were taken from line {number}.",
@@ -75,7 +69,7 @@ def lay_out(lines: Iterable[Line], form: FileFormat, header: int | str | None) -
         )
     notes += [skipped_note(sorted(remarks), "as no part of the table")] if remarks else []
     last = cells[-1].tolist()
-    if is_summary_name(last[0]) and last[0] not in cells[:-1, 0] and all(map(is_quantity, last[1:])):
+    if non_data.is_summary_name(last[0]) and last[0] not in cells[:-1, 0] and all(map(is_quantity, last[1:])):
         notes.append(
             f"Line {numbers[-1]} ({quote(last[0])}) was kept as a row. If it sums up the others, delete it."
         )
@@ -171,7 +165,8 @@ def _may_be_title(names: list[str], body: list[Line]) -> bool:
     found = compare_line(cells, below)
     if is_marked_as_title(names, below[-1][1]):
         return found.numbers + found.labels < len(cells)
-    if found.labels or found.numbers or compare_line(names, body).usual_names or is_subheading(cells, below):
+    rowlike = found.labels or found.numbers
+    if rowlike or compare_line(names, body).usual_names or non_data.is_subheading(cells, below):
         return False
     all_new = len(below) > 3 and found.new_labels + found.words_over_numbers == len(cells) > 1
     return all_new or (len(below) > 1 and found.words_over_numbers > 1)
@@ -187,7 +182,7 @@ def collect_rows(lines: Iterator[Line], names: list[str]) -> tuple[Texts, Ints, 
         rows = []
         for number, cells in chunk:
             if len(cells) != width:
-                if is_remark(cells):
+                if non_data.is_remark(cells):
                     remarks.append((number, cells))
                     continue
                 cells = _fitted_row((number, cells), names)

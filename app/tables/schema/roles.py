@@ -115,26 +115,24 @@ def _chosen_roles(grid: Grid, reading: Reading) -> dict[int, RoleKind]:
         for name in filter(None, names):
             other = assigned.setdefault(grid.find(name, setting), kind)
             if other != kind:
-                raise SettingError(
-                    f"{quote(name)} is named in both {other} and {setting}. Choose one.", setting
-                )
+                raise _named_twice(name, other, setting)
     if reading.class_counts and list(assigned.values()).count("class_counts") < 2:
-        raise SettingError(
-            "class_counts needs two or more columns, one for each class.", setting="class_counts"
-        )
+        raise SettingError("class_counts needs two or more columns, one for each class.", "class_counts")
     return assigned
 
 
 def _chosen_types(grid: Grid, reading: Reading) -> dict[int, ColumnType]:
-    types: dict[int, ColumnType] = {
-        grid.find(name, "categorical"): "categorical" for name in reading.categorical
-    }
-    for name in reading.numeric:
-        if types.setdefault(grid.find(name, "numeric"), "numeric") != "numeric":
-            raise SettingError(
-                f"{quote(name)} is named in both categorical and numeric. Choose one.", setting="numeric"
-            )
+    types: dict[int, ColumnType] = {}
+    chosen: dict[ColumnType, Sequence[str]] = {"categorical": reading.categorical, "numeric": reading.numeric}
+    for kind, names in chosen.items():
+        for name in names:
+            if types.setdefault(grid.find(name, kind), kind) != kind:
+                raise _named_twice(name, "categorical", kind)
     return types
+
+
+def _named_twice(name: str, first: str, setting: str) -> SettingError:
+    return SettingError(f"{quote(name)} is named in both {first} and {setting}. Choose one.", setting)
 
 
 def _offer(typed: TypedColumn, counted: bool) -> Literal["weight", "parts"] | None:

@@ -63,12 +63,9 @@ def target_scores(
             return None
         if aside[at]:
             # A column of unique labels is the target if nothing else can be. As the last, it is offered.
-            offered = (
-                at == len(columns) - 1 and aside[at] == IDENTIFIER and not is_identifier_name(column.name)
-            )
-            return TargetScores(
-                HINT if offered and classes[at] else -1, LAST if len(kept) < 2 and at > 0 else None
-            )
+            unique = classes[at] and aside[at] == IDENTIFIER and not is_identifier_name(column.name)
+            offered = unique and at == len(columns) - 1
+            return TargetScores(HINT if offered else -1, LAST if len(kept) < 2 and at > 0 else None)
         if column.dates or _is_remark(column):
             return TargetScores(-1, None)
         if len(kept) > 2 and at == kept[-1] and kept[-2] in sizes and _counts_rows(column):
