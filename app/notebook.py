@@ -123,9 +123,8 @@ def _expanded_path(path: Any) -> str:
 
 def _read_data(data: Any, y: Any, feature_names: Any, reading: Reading) -> ReadTable:
     if not isinstance(data, str | PathLike):
-        return read_frame(
-            data if feature_names is None else _named_columns(data, feature_names), reading, "Table", y
-        )
+        frame = data if feature_names is None else _named_columns(data, feature_names)
+        return read_frame(frame, reading, "Table", y)
     if y is not None or feature_names is not None:
         raise InputError(
             "y and feature_names go with a frame or an array. For a file, name a column as target."

@@ -10,7 +10,6 @@ from treestep.app.query import Query
 from treestep.app.store import open_table, table_bytes
 from treestep.app.tables import Reading, ReadTable, with_test_rows
 from treestep.engine import (
-    Ensemble,
     InputError,
     LimitError,
     NodeLimitError,
@@ -20,7 +19,7 @@ from treestep.engine import (
     Trace,
     grow_model,
 )
-from treestep.engine.ensembles import planned_trees
+from treestep.engine.ensembles import Ensemble, planned_trees
 
 MOST_NODES = 20_000
 # Each node keeps a candidate, and a step, for every feature.

@@ -29,10 +29,6 @@ class Call:
         return body if isinstance(body, bytes) else b""
 
     @property
-    def cacheable(self) -> bool:
-        return self.route.method == "GET"
-
-    @property
     def heavy(self) -> bool:
         return self.route.heavy is not None and self.route.heavy(self.arguments)
 

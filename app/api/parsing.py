@@ -25,7 +25,11 @@ def parse_request(route: Route, query_string: str, body: bytes = b"", nonce: str
         if "table" not in given:
             raise _missing("table")
         refuse_unknown(given, [*QUERY, *own])
-        query = _narrowed(route, Query.parse(settings))
+        query = Query.parse(settings)
+        if "study" not in route.parameters:
+            # What the route does not use must affect neither the cache key nor the cost.
+            test_table = query.test_table if route.uses_test_table else None
+            query = Query(query.table, query.reading, test_table=test_table)
     elif "reading" in route.parameters:
         refuse_unknown(given, [*READING, *own])
         reading = Reading.parse(settings)
@@ -47,13 +51,6 @@ def find_metadata(parameter: Parameter, kind: type) -> Any:
 @cache
 def type_adapter(annotation: Any) -> TypeAdapter[Any]:
     return TypeAdapter(annotation)
-
-
-def _narrowed(route: Route, query: Query) -> Query:
-    """Drops what the route does not use, so that it affects neither the cache key nor the cost."""
-    if "study" in route.parameters:
-        return query
-    return Query(query.table, query.reading, test_table=query.test_table if route.uses_test_table else None)
 
 
 def _parse_parameter(name: str, parameter: Parameter, values: list[str] | None) -> object:

@@ -9,12 +9,8 @@ from treestep.app.core.terminal import printable
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    return [
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in cells
-    ]
+    padded = [[cell + " " * (widths[at] - _width(cell)) for at, cell in enumerate(row)] for row in cells]
+    return ["  ".join(row).rstrip() for row in padded]
 
 
 def _width(text: str) -> int:

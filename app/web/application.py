@@ -19,8 +19,7 @@ from treestep.app.api.responses import status_of
 from treestep.app.api.routes import all_routes
 from treestep.app.api.routing import Route
 from treestep.app.tables import MOST_BYTES, TOO_LARGE
-from treestep.app.web.errors import refusal
-from treestep.app.web.guard import Guard
+from treestep.app.web.guard import Guard, refusal
 from treestep.app.web.hosting import Hosting
 from treestep.app.web.jobs.processes import ProcessPool
 from treestep.app.web.jobs.runner import Runner

@@ -6,9 +6,10 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from treestep.app.api.responses import JSON, error_response
 from treestep.app.tables import MOST_BYTES, TOO_LARGE
-from treestep.app.web.errors import refusal
 from treestep.app.web.hosting import Hosting
+from treestep.engine import InputError
 
 # The page's modules have data: addresses. They run because an import inherits its script's nonce.
 # Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
@@ -17,6 +18,11 @@ CONTENT_SECURITY_POLICY = (
     "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )
+
+
+def refusal(status: int, detail: str, setting: str | None = None) -> Response:
+    """The server's own refusals have the same form as the API's."""
+    return Response(error_response(InputError(detail, setting)).content, status, media_type=JSON)
 
 
 class Guard:

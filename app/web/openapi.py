@@ -1,7 +1,6 @@
 """Completes the OpenAPI description from the routes' signatures and the settings' declarations."""
 
 import math
-from collections.abc import Mapping
 from inspect import Parameter
 from typing import Any
 
@@ -20,6 +19,7 @@ _ERROR_SCHEMA = {
     "required": ["detail", "setting"],
 }
 _ERROR = {"description": "The request cannot be answered.", "content": {JSON: {"schema": _ERROR_SCHEMA}}}
+_REFERENCE = "#/components/schemas/{model}"
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -35,9 +35,7 @@ def add_parameters(spec: dict[str, Any]) -> dict[str, Any]:
         if body := route.parameters.get("body"):
             content = _FILE
             if body.annotation is not bytes:
-                schema = type_adapter(body.annotation).json_schema(
-                    ref_template="#/components/schemas/{model}"
-                )
+                schema = type_adapter(body.annotation).json_schema(ref_template=_REFERENCE)
                 schemas |= schema.pop("$defs", {})
                 content = {JSON: {"schema": schema}}
             operation["requestBody"] = {"required": True, "content": content}
@@ -45,11 +43,7 @@ def add_parameters(spec: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parameters(route: Route) -> list[dict[str, Any]]:
-    settings: Mapping[str, Option] = {}
-    if route.reads_table:
-        settings = QUERY
-    elif "reading" in route.parameters:
-        settings = READING
+    settings = QUERY if route.reads_table else READING if "reading" in route.parameters else {}
     parameters = {name: _option_parameter(option) for name, option in settings.items()}
     if route.reads_table:
         parameters["table"]["required"] = True

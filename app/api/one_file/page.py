@@ -23,19 +23,8 @@ from treestep.engine import Option
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
 # Other keys of the view may name columns that were set aside, which a copy must not reveal.
-_KEPT_VIEW_KEYS = (
-    "pace",
-    "panels",
-    "tabs",
-    "theme",
-    "speed",
-    "follow",
-    "enlarged",
-    "guess",
-    "present",
-    "size",
-    "list",
-)
+_LAYOUT_KEYS = ("panels", "tabs", "theme", "enlarged", "present", "size", "list")
+_KEPT_VIEW_KEYS = (*_LAYOUT_KEYS, "pace", "speed", "follow", "guess")
 _AXES = ("x", "y")
 
 
@@ -56,6 +45,7 @@ def one_file(
     row = _predicted_row(study, view)
     if row is not None:
         kept["cells"] = row
+    own_licence = distribution("treestep").read_text("licenses/LICENSE")
     context = {
         "name": study.source.name,
         "rows": len(sample_rows(model)),
@@ -64,14 +54,13 @@ def one_file(
         "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
         "front_end": _packed_front_end(stamps()),
         "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
-        "licences": _licences(),
+        "licences": f"=== treestep ===\n\n{own_licence}\n{licences()}",
     }
+    snapshot = Snapshot(MOST_CUTS, step or 1, row, tuple(tried))
     template = TEMPLATES.get_template("one_file.html")
     bytes_left = round(budget.megabytes * 1e6) - len(template.render(context, scene="").encode())
     # Base 64 writes three bytes as four.
-    scene = packed_scene(
-        study, budget, bytes_left // 4 * 3, Snapshot(MOST_CUTS, step or 1, row, tuple(tried))
-    )
+    scene = packed_scene(study, budget, bytes_left // 4 * 3, snapshot)
     return template.render(context, scene=b64encode(scene).decode())
 
 
@@ -93,8 +82,3 @@ def _packed_front_end(_stamps: object) -> str:
         "sheets": [sheet_with_fonts(sheet) for sheet in assets.sheets],
     }
     return b64encode(zlib.compress(to_json(front_end))).decode()
-
-
-def _licences() -> str:
-    own = distribution("treestep").read_text("licenses/LICENSE")
-    return f"=== treestep ===\n\n{own}\n{licences()}"

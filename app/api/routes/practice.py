@@ -1,4 +1,4 @@
-"""Marking for the Practice page, and exercises."""
+"""Marking for the lessons and the Practice page, and exercises."""
 
 from typing import Annotated, Any, Literal
 
@@ -6,6 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from treestep.app.api.responses import HTML, ApiResponse
 from treestep.app.api.routing import Arguments, Router
+from treestep.app.learn.rendering import mark
 from treestep.app.practice import building, checking, diagnosis, guessing, handouts, quick
 from treestep.app.practice.exercises import OPTIONS
 from treestep.app.query import Query
@@ -21,6 +22,12 @@ Answers = Annotated[str, "A JSON object of what the student typed, as text."]
 Seed = Annotated[int, OPTIONS["seed"]]
 Property = Annotated[str, OPTIONS["property"]]
 Variants = Annotated[int, OPTIONS["variants"]]
+
+
+@router.get("/api/lesson_answer", quick=True)
+def lesson_answer(lesson: str, question: str, answer: str = "") -> dict[str, Any]:
+    """Mark the answer to a lesson's question: the number of an option, or a number as it was typed."""
+    return mark(lesson, question, answer)
 
 
 @router.get("/api/practice/guess")

@@ -90,9 +90,6 @@ def change(study: Study, query: Query) -> dict[str, Any]:
     earlier = open_study(replace(query, table=parent_of(query.table), reading=reading))
     if earlier.whole and study.whole:
         return {"text": effect_of_edit(earlier.whole, study.whole), "node": None}
-    before = earlier.trace
-    difference = first_difference(before, study.trace)
-    return {
-        "text": describe_change(before, study.trace, difference),
-        "node": None if difference is None else difference.after.id,
-    }
+    difference = first_difference(earlier.trace, study.trace)
+    node = None if difference is None else difference.after.id
+    return {"text": describe_change(earlier.trace, study.trace, difference), "node": node}

@@ -13,7 +13,7 @@ from treestep.app.core.terminal import note, printable
 from treestep.app.query import MEMBER, SETTINGS, TEST_TABLE, Query
 from treestep.app.store import is_example, read_file, read_source
 from treestep.app.study import grow_study
-from treestep.app.tables import READING, Reading, with_test_rows
+from treestep.app.tables import READING, with_test_rows
 from treestep.engine import Option
 
 Command = Callable[..., None]
@@ -21,6 +21,8 @@ Command = Callable[..., None]
 Flags = dict[str, list[str]]
 
 FILE_HELP = "A table's file, or the name of an example such as iris."
+File = Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _PLACEHOLDERS = {"choice": "CHOICE", "whole": "N", "number": "NUMBER", "text": "TEXT", "texts": "TEXT"}
 
 
@@ -38,16 +40,6 @@ def with_flags(options: Mapping[str, Option]) -> Callable[[Command], Command]:
     return decorate
 
 
-def table_command(command: Command) -> Command:
-    """Adds FILE and the reading flags, and calls `command(source, ...)` with the table as it was read."""
-
-    @wraps(command)
-    def run(given: Flags, file: str, **values: Any) -> None:
-        command(read_source(file, Reading.parse(given)), **values)
-
-    return with_flags(READING)(_with_signature(run, [_GIVEN, _FILE, *_parameters(command)[1:]]))
-
-
 def study_command(command: Command) -> Command:
     """Adds FILE and every setting's flag, and calls `command(study, ...)`. Notes go to standard error."""
 
@@ -62,8 +54,9 @@ def study_command(command: Command) -> Command:
             note(f"Note: {printable(text)}")
         command(replace(study, member=query.member), **values)
 
-    flags = {**SETTINGS, "member": MEMBER}
-    return with_flags(flags)(_with_signature(run, [_GIVEN, _FILE, *_parameters(command)[1:], _TEST_TABLE]))
+    parameters = [_parameter("given", Flags), _parameter("file", File), *_parameters(command)[1:]]
+    parameters.append(_parameter("test_table", TestTable, None))
+    return with_flags({**SETTINGS, "member": MEMBER})(_with_signature(run, parameters))
 
 
 def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
@@ -97,6 +90,3 @@ def _flag(name: str, option: Option) -> Parameter:
 TestTable = Annotated[
     Path | None, typer.Option(help=TEST_TABLE.help, metavar="FILE", rich_help_panel="Reading the table")
 ]
-_GIVEN = _parameter("given", Flags)
-_FILE = _parameter("file", Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")])
-_TEST_TABLE = _parameter("test_table", TestTable, None)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from treestep.app.cli.commands import FILE_HELP, Flags, with_flags
+from treestep.app.cli.commands import File, Flags, with_flags
 from treestep.app.compare.versus import VERSUS_HELP, comparison_document, second_settings, second_study
 from treestep.app.core.terminal import note, printable, show
 from treestep.app.explain.document import as_text
@@ -11,7 +11,6 @@ from treestep.app.store import read_source
 from treestep.app.study import grow_study
 from treestep.engine import SettingError
 
-File = Annotated[str, typer.Argument(help=FILE_HELP, metavar="FILE")]
 Versus = Annotated[list[str] | None, typer.Option(help=VERSUS_HELP, metavar="NAME=VALUE")]
 
 

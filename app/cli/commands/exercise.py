@@ -11,14 +11,8 @@ from treestep.engine import InputError, parse_options
 
 Seed = Annotated[str, typer.Option(help=OPTIONS["seed"].help, metavar="N")]
 Out = Annotated[Path, typer.Option(help="Where the files go. It is made if need be.", metavar="FOLDER")]
-Property = Annotated[
-    str,
-    typer.Option(
-        "--property",
-        help=f"{OPTIONS['property'].help} It is {OPTIONS['property'].expected}.",
-        metavar="CHOICE",
-    ),
-]
+_PROPERTY_HELP = f"{OPTIONS['property'].help} It is {OPTIONS['property'].expected}."
+Property = Annotated[str, typer.Option("--property", help=_PROPERTY_HELP, metavar="CHOICE")]
 Variants = Annotated[str, typer.Option(help=OPTIONS["variants"].help, metavar="N")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
 

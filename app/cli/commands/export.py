@@ -12,14 +12,8 @@ from treestep.app.study import Study
 from treestep.engine import InputError
 
 Out = Annotated[Path | None, typer.Option(help="The file to write.", metavar="NAME.EXT")]
-FormatName = Annotated[
-    str | None,
-    typer.Option(
-        "--format",
-        help=f"The format, whatever the extension: {', '.join(FORMATS)}. Without --out, it is printed.",
-        metavar="NAME",
-    ),
-]
+_FORMAT_HELP = f"The format, whatever the extension: {', '.join(FORMATS)}. Without --out, it is printed."
+FormatName = Annotated[str | None, typer.Option("--format", help=_FORMAT_HELP, metavar="NAME")]
 Step = Annotated[
     int | None, typer.Option(help="The step that a picture shows, or the explorer opens at.", metavar="N")
 ]

@@ -1,45 +1,31 @@
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from treestep.app.cli.commands import table_command
+from treestep.app.cli.commands import AsJson, File, Flags, with_flags
 from treestep.app.core.alignment import aligned
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.terminal import printable, show, show_json
 from treestep.app.core.text import series
-from treestep.app.tables import MARK_NAMES, SEPARATORS, ReadTable, shorten
+from treestep.app.store import read_source
+from treestep.app.tables import MARK_NAMES, READING, SEPARATORS, Reading, shorten
 
+_COLUMN_HEADINGS = ["column", "type", "role", "missing", "different", "spread"]
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-@table_command
-def command(
-    source: ReadTable, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
-) -> None:
+@with_flags(READING)
+def command(given: Flags, file: File, as_json: AsJson = False) -> None:
     """Show how a file was read: its columns, first rows and notes."""
+    source = read_source(file, Reading.parse(given))
     inspection = source.inspect()
     if as_json:
         show_json(inspection)
         return
     size = f"{count(inspection['rows'], 'row')}, {count(len(inspection['columns']), 'column')}"
-    columns = [
-        ["column", "type", "role", "missing", "different", "spread"],
-        *map(_column_row, inspection["columns"]),
-    ]
+    heading = [f"{source.name}: {size}", _describe_format(inspection["form"]), _describe_target(inspection)]
+    columns = [_COLUMN_HEADINGS, *map(_column_row, inspection["columns"])]
     rows = [[shorten(cell, 20) for cell in row] for row in [source.names, *inspection["first_rows"]]]
-    blocks = [
-        [
-            printable(line)
-            for line in (
-                f"{source.name}: {size}",
-                _describe_format(inspection["form"]),
-                _describe_target(inspection),
-            )
-        ],
-        aligned(columns),
-        aligned(rows),
-        [f"Note: {printable(note)}" for note in inspection["notes"]],
-    ]
+    notes = [f"Note: {printable(note)}" for note in inspection["notes"]]
+    blocks = [list(map(printable, heading)), aligned(columns), aligned(rows), notes]
     show("\n\n".join("\n".join(block) for block in blocks if block))
 
 

@@ -28,20 +28,17 @@ from treestep.engine import Settings
 
 # The query string that opens a table, and the reader's notes about it.
 _Opened = tuple[str, list[str]]
+_LAN_HELP = "Serve a class on the local network, and print its address."
+_PORT_HELP = f"By default {DEFAULT_PORT}, or the next that is free."
 
 
 @with_flags(SETTINGS)
 def command(
     given: Flags,
     file: Annotated[str | None, typer.Argument(help=FILE_HELP, metavar="FILE")] = None,
-    lan: Annotated[
-        bool, typer.Option("--lan", help="Serve a class on the local network, and print its address.")
-    ] = False,
+    lan: Annotated[bool, typer.Option("--lan", help=_LAN_HELP)] = False,
     host: Annotated[str | None, typer.Option(help="The address to listen on, in place of 127.0.0.1.")] = None,
-    port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, help=f"By default {DEFAULT_PORT}, or the next that is free."),
-    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help=_PORT_HELP)] = None,
     public_url: Annotated[str | None, typer.Option(help="The address of a reverse proxy in front.")] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes answer requests.")] = 1,

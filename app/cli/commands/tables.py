@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from treestep.app.cli.commands import AsJson
 from treestep.app.core.alignment import aligned
 from treestep.app.core.numbers import count
 from treestep.app.core.terminal import note, show, show_json
@@ -21,7 +22,7 @@ def _list_by_default(context: typer.Context) -> None:
 
 
 @command.command("list")
-def list_stored(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_stored(as_json: AsJson = False) -> None:
     """List the stored tables, oldest first."""
     entries = list_tables()
     if as_json:

@@ -28,7 +28,7 @@ class Job:
 
 class Runner:
     def __init__(self, processes: ProcessPool | None = None) -> None:
-        # The minimum size also bounds their number.
+        # Each response counts as at least 16 kB, so at most 4,000 are cached.
         self.responses: Cache[GzippedResponse] = Cache(64_000_000, lambda r: max(len(r.content), 16_000))
         self.processes = processes or ProcessPool()
         self._threads = ThreadPool()
@@ -63,7 +63,7 @@ class Runner:
             table = task.call.query.table if task.call.query else None
             async with self._lock("process", task.group):
                 response = await self.processes.run(task, table, job.set_progress)
-        return self.responses.put(task.key, response) if task.call.cacheable else response
+        return self.responses.put(task.key, response) if task.call.route.method == "GET" else response
 
     async def _try_thread(self, task: Task, job: Job) -> GzippedResponse | None:
         """None if the task is too slow for a thread, and must start again in a process."""
