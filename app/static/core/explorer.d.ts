@@ -131,7 +131,6 @@ interface Explorer {
   showing(id: string): boolean;
   /** The panels that this tree and link allow, each with its card. */
   offered(): { panel: Panel; card: CardName }[];
-  destroy(): void;
 }
 
 /** What `createExplorer` takes. The explorer fills its root, so give the root a height. */

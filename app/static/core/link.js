@@ -68,10 +68,8 @@ export const parseSplit = (text) =>
 export function withoutRefused(link, setting, message) {
   const values = link.settings[setting];
   const others = values.filter((value) => !message.includes(`forced=“${value}”`));
-  return {
-    ...link,
-    settings: changed(link.settings, { [setting]: others.length < values.length ? others : [] }),
-  };
+  const kept = others.length < values.length ? others : [];
+  return { ...link, settings: changed(link.settings, { [setting]: kept }) };
 }
 
 /** @param {Link} link @returns {Link} */

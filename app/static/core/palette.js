@@ -1,6 +1,7 @@
 // Each class's colour and marker, the scale of a numeric target, and the theme's colours for plots.
 
 import { html } from "lit-html";
+import { memoize } from "treestep/core/cache";
 
 // Neighbours differ in lightness as well as hue, and each reads on both the light and the dark surface.
 const COLOURS = [
@@ -67,19 +68,11 @@ export function scaleColour(share) {
   return `#${mixed.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** @type {WeakMap<Scene, [number, number]>} */
-const ranges = new WeakMap();
-
-/** The ends of a numeric target's scale. @param {Scene} scene @returns {[number, number]} */
-export function targetRange(scene) {
-  let range = ranges.get(scene);
-  if (!range) {
-    const { target } = scene.points;
-    range = [target.reduce((a, b) => Math.min(a, b)), target.reduce((a, b) => Math.max(a, b))];
-    ranges.set(scene, range);
-  }
-  return range;
-}
+/** The ends of a numeric target's scale. @type {(scene: Scene) => [number, number]} */
+export const targetRange = memoize(({ points: { target } }) => [
+  target.reduce((a, b) => Math.min(a, b)),
+  target.reduce((a, b) => Math.max(a, b)),
+]);
 
 /** Where a number lies on the target's scale, from 0 to 1. @param {Scene} scene @param {number} value */
 export function targetShare(scene, value) {

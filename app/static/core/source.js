@@ -1,8 +1,8 @@
 // The two sources of data: the server, and replies embedded in the page.
 
+import { keepLatest } from "treestep/core/cache";
 import { config } from "treestep/core/config";
 import { treeQuery } from "treestep/core/link";
-import { keepLatest } from "treestep/core/lru";
 import { ApiError, request } from "treestep/core/request";
 
 const TREES_KEPT = 8;

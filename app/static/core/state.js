@@ -28,11 +28,10 @@ export const lastHappened = ({ index, step, concealed }) =>
   concealed && step.kind === "split" ? index - 1 : index;
 
 /** The last step so far that changed what the tree says: a split, a leaf or a pruning. @param {Scene} scene @param {number} index */
-export const lastDecision = ({ steps }, index) =>
-  Math.max(
-    steps.findLastIndex((step, at) => at <= index && (step.reshapes || step.kind === "leaf")),
-    0,
-  );
+export function lastDecision({ steps }, index) {
+  const last = steps.findLastIndex((step, at) => at <= index && (step.reshapes || step.kind === "leaf"));
+  return Math.max(last, 0);
+}
 
 /** The split that a step itself shows. @param {SceneStep} step @param {NodeDetail | null} detail */
 export const splitOfStep = (step, detail) =>

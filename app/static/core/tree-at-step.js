@@ -1,35 +1,26 @@
 // The tree as it stands at a step, worked out from the steps at which each node is made, decided and replaced.
 
-import { keepLatest } from "treestep/core/lru";
-
-/** `shapes` holds, for each step, the last step that changed the tree's shape. @typedef {{ shapes: Int32Array, replacements: Map<number, SceneNode[]>, kept: Map<number, TreeAtStep> }} StepIndex */
+import { keepLatest, memoize } from "treestep/core/cache";
 
 const TREES_KEPT = 16;
 
-/** @type {WeakMap<Scene, StepIndex>} */
-const indexes = new WeakMap();
-
-/** @param {Scene} scene */
-function stepIndexOf(scene) {
-  let found = indexes.get(scene);
-  if (!found) {
-    let latest = -1;
-    const shapes = Int32Array.from(scene.steps, (step, index) => {
-      if (step.reshapes) latest = index;
-      return latest;
-    });
-    const made = scene.nodes.filter((node) => node.replaces !== null);
-    found = { shapes, replacements: Map.groupBy(made, (node) => node.replaces ?? 0), kept: new Map() };
-    indexes.set(scene, found);
-  }
-  return found;
-}
+/** `shapes` holds, for each step, the last step that changed the tree's shape. */
+const stepIndexOf = memoize((/** @type {Scene} */ scene) => {
+  let latest = -1;
+  const shapes = Int32Array.from(scene.steps, (step, index) => {
+    if (step.reshapes) latest = index;
+    return latest;
+  });
+  const made = scene.nodes.filter((node) => node.replaces !== null);
+  /** @type {Map<number, TreeAtStep>} */
+  const kept = new Map();
+  return { shapes, replacements: Map.groupBy(made, (node) => node.replaces ?? 0), kept };
+});
 
 /** The node in a node's place at a step: itself, until pruning replaces it. @param {Scene} scene @param {number} id @param {number} index @returns {number} */
 export function replacementAt(scene, id, index) {
-  const replacement = stepIndexOf(scene)
-    .replacements.get(id)
-    ?.find((node) => node.born <= index);
+  const { replacements } = stepIndexOf(scene);
+  const replacement = replacements.get(id)?.find((node) => node.born <= index);
   return replacement ? replacementAt(scene, replacement.id, index) : id;
 }
 
@@ -84,20 +75,14 @@ export function decisiveSplits({ nodes }, tree) {
   return found;
 }
 
-/** @type {WeakMap<TreeAtStep, Map<number, number>>} */
-const counted = new WeakMap();
-
-/** How many leaves each node has at or below it. @param {TreeAtStep} tree */
-export function leafCounts(tree) {
-  let leaves = counted.get(tree);
-  if (!leaves) {
-    leaves = new Map();
-    for (const id of tree.nodes.toReversed()) {
-      let sum = 0;
-      for (const child of tree.children.get(id) ?? []) sum += leaves.get(child) ?? 0;
-      leaves.set(id, sum || 1);
-    }
-    counted.set(tree, leaves);
+/** How many leaves each node has at or below it. */
+export const leafCounts = memoize((/** @type {TreeAtStep} */ tree) => {
+  /** @type {Map<number, number>} */
+  const leaves = new Map();
+  for (const id of tree.nodes.toReversed()) {
+    let sum = 0;
+    for (const child of tree.children.get(id) ?? []) sum += leaves.get(child) ?? 0;
+    leaves.set(id, sum || 1);
   }
   return leaves;
-}
+});

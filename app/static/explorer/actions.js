@@ -58,12 +58,8 @@ export function createActions({ source, messages, current, update }) {
     const step = scene.steps[moved.step - 1];
     const revealed = revealedAfter(current(), step, moved.step < link.step);
     const asks = isScoringStep(step) && awaitsGuess({ link: moved, scene, revealed });
-    update({
-      link: moved,
-      choice: null,
-      revealed,
-      playing: playing && !asks && moved.step < scene.steps.length,
-    });
+    const playsOn = playing && !asks && moved.step < scene.steps.length;
+    update({ link: moved, choice: null, revealed, playing: playsOn });
   }
 
   /**
@@ -132,15 +128,8 @@ export function createActions({ source, messages, current, update }) {
     const { scene, choice } = found;
     const row = rowIn(scene, asked.view) ?? (resetRow ? undefined : current().row);
     const probe = scene === current().scene && row === current().row ? current().probe : null;
-    update({
-      link: { ...mine.link, step: found.step },
-      scene,
-      ...CLEARED,
-      choice,
-      row,
-      probe,
-      loading: false,
-    });
+    const opened = { ...mine.link, step: found.step };
+    update({ link: opened, scene, ...CLEARED, choice, row, probe, loading: false });
     const note = mine.dropped.length ? droppedNote(mine.dropped) : scene !== before.scene && depthNote(scene);
     if (note) messages.say(note);
     return true;
@@ -180,11 +169,8 @@ export function createActions({ source, messages, current, update }) {
       const settings = applyChanges(link.settings, changes, current().scene.settings);
       // Choosing what is already chosen leaves the screen as it is.
       if (settings === link.settings && !options) return true;
-      const opened = await open(
-        { ...("ensemble" in changes ? withoutMember(link) : link), settings },
-        { step },
-        { changes },
-      );
+      const base = "ensemble" in changes ? withoutMember(link) : link;
+      const opened = await open({ ...base, settings }, { step }, { changes });
       if (opened && link.settings.forced && !settings.forced && !changes.forced) {
         messages.say("Your choices by hand belonged to the other tree. The browser’s Back brings it back.");
       }

@@ -2,7 +2,6 @@
 
 import { html, nothing, render, repeat } from "lit-html";
 import { hidesAhead } from "treestep/core/guessing";
-import { presented } from "treestep/explorer/presented";
 import { div, findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
@@ -14,6 +13,8 @@ export const CARD_ROWS = [
 const CARDS = CARD_ROWS.flat();
 /** The order of tabs on a phone, which shows few at once. Homework needs the working early. @type {CardName[]} */
 const COMPACT_ORDER = ["tree", "working", "space", "candidates", "curve"];
+/** The cards presented until the teacher chooses. Panels that were opened or enlarged are added. */
+const PICTURES = ["tree", "space"];
 
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
@@ -40,6 +41,17 @@ function offered(panels, explorer) {
   return wanted.length ? wanted : placed;
 }
 
+/** The panels that a link presents. @param {ReturnType<Explorer["offered"]>} offered @param {Link["view"]} view */
+export function presented(offered, { present, panels, tabs, enlarged }) {
+  if (!present) return offered;
+  const chosen = offered.filter(({ panel }) => present.split(",").includes(panel.id));
+  if (chosen.length) return chosen;
+  return offered.filter(
+    ({ panel, card }) =>
+      panels || PICTURES.includes(card) || card === enlarged || tabs?.split(",").includes(panel.id),
+  );
+}
+
 /** The cards on show. A compact explorer has one, with every tab. @param {Panel[]} panels @param {Explorer} explorer @param {boolean} compact @returns {Card[]} */
 function arrange(panels, explorer, compact) {
   const { view } = explorer.state.link;
@@ -48,15 +60,12 @@ function arrange(panels, explorer, compact) {
   const firsts = COMPACT_ORDER.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
   const ordered = compact ? new Set([...firsts, ...placed]) : placed;
   const recent = view.tabs?.split(",") ?? [];
-  const cards = [...Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card))].map(
-    ([name, entries]) => {
-      const tabs = entries.map(({ panel }) => panel);
-      const open = tabs.reduce((best, tab) =>
-        recent.indexOf(tab.id) > recent.indexOf(best.id) ? tab : best,
-      );
-      return { name, tabs, open };
-    },
-  );
+  const groups = Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card));
+  const cards = [...groups].map(([name, entries]) => {
+    const tabs = entries.map(({ panel }) => panel);
+    const open = tabs.reduce((best, tab) => (recent.indexOf(tab.id) > recent.indexOf(best.id) ? tab : best));
+    return { name, tabs, open };
+  });
   const enlarged = cards.filter((card) => card.name === view.enlarged);
   return enlarged.length ? enlarged : cards;
 }
@@ -73,16 +82,13 @@ function onTabKey(event) {
 }
 
 /** @param {Card} card @param {Explorer} explorer */
-const tabList = ({ tabs, open }, { state, act }) =>
-  html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${onTabKey}>
-    ${repeat(
-      tabs,
-      (tab) => tab.id,
-      (tab) =>
-        html`<button type="button" role="tab" aria-selected=${tab === open} tabindex=${tab === open ? 0 : -1}
-          data-title=${tabs.length > 1 ? nameOf(tab, state) : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || nameOf(tab, state)}</button>`,
-    )}
-  </div>`;
+function tabList({ tabs, open }, { state, act }) {
+  /** @param {Panel} tab */
+  const button = (tab) =>
+    html`<button type="button" role="tab" aria-selected=${tab === open} tabindex=${tab === open ? 0 : -1}
+      data-title=${tabs.length > 1 ? nameOf(tab, state) : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || nameOf(tab, state)}</button>`;
+  return html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${onTabKey}>${repeat(tabs, (tab) => tab.id, button)}</div>`;
+}
 
 /** @param {Card} card @param {Explorer} explorer */
 function enlargeButton({ name, open }, { state, act }) {
@@ -135,26 +141,20 @@ export function createCards(rows, panels, explorer) {
       rows.forEach((row, at) => {
         const own = cards.filter((card) => CARD_ROWS[at].includes(card.name));
         row.hidden = own.length === 0;
-        render(
-          repeat(own, (card) => card.name, cardTemplate),
-          row,
-        );
+        const content = repeat(own, (card) => card.name, cardTemplate);
+        render(content, row);
       });
       const opened = cards.map(({ open }) => open.id).join();
       if (opened !== wasOpen) rows.forEach(revealOpenTabs);
       wasOpen = opened;
-      return cards
-        .filter((card) => !covered(card))
-        .map(({ open }) => {
-          const slot = slotOf(open);
-          slot.view ??= open.mount(slot.body, slot.controls, explorer);
-          return slot.view;
-        });
+      return cards.flatMap((card) => {
+        if (covered(card)) return [];
+        const slot = slotOf(card.open);
+        slot.view ??= card.open.mount(slot.body, slot.controls, explorer);
+        return [slot.view];
+      });
     },
     offered: () => offered(panels, explorer),
     showing: (/** @type {string} */ id) => cards.some(({ open }) => open.id === id),
-    destroy() {
-      for (const { view } of slots.values()) view?.destroy?.();
-    },
   };
 }

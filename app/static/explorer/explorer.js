@@ -118,7 +118,6 @@ export async function createExplorer(root, options) {
   };
   /** @type {Set<(state: State, before: State) => void>} */
   const listeners = new Set();
-  const lifetime = new AbortController();
   let state = derive();
   /** @type {View[]} */
   let views = [];
@@ -150,7 +149,7 @@ export async function createExplorer(root, options) {
   }
 
   function drawSoon() {
-    if (queued || lifetime.signal.aborted) return;
+    if (queued) return;
     queued = true;
     queueMicrotask(draw);
   }
@@ -197,15 +196,6 @@ export async function createExplorer(root, options) {
     prefetch: (name, params) => void replies.prefetch(state.link, name, params),
     showing: (id) => cards.showing(id),
     offered: () => cards.offered(),
-    destroy() {
-      lifetime.abort();
-      resized.disconnect();
-      clearTimeout(preparing);
-      cards.destroy();
-      for (const view of [...fixedViews, ...toolViews()]) view.destroy?.();
-      toolbar?.replaceChildren();
-      root.replaceChildren();
-    },
   };
 
   const cards = createCards(frame.rows, panels, explorer);
@@ -213,24 +203,21 @@ export async function createExplorer(root, options) {
   const fixedViews = [mountSentence(frame.told, explorer), mountPlayer(frame.player, explorer)];
   const isCompact = () => root.clientWidth < COMPACT.width || root.clientHeight < COMPACT.height;
   let compact = isCompact();
-  const resized = new ResizeObserver(async () => {
+  new ResizeObserver(async () => {
     if (compact === isCompact()) return;
     // Presenting magnifies a frame after a resize, which can give the room back.
     await afterPaint();
     if (compact === isCompact()) return;
     compact = !compact;
     drawSoon();
-  });
-  resized.observe(root);
-  prefersDark.addEventListener("change", () => update({ systemTheme: systemTheme() }), {
-    signal: lifetime.signal,
-  });
+  }).observe(root);
+  prefersDark.addEventListener("change", () => update({ systemTheme: systemTheme() }));
   reconnected.addEventListener("back", () => {
     replies.forget();
     update({});
   });
-  bindKeys(keys, explorer, lifetime.signal);
-  guardDoubleClicks(lifetime.signal);
+  bindKeys(keys, explorer);
+  guardDoubleClicks();
   drawSoon();
   if (first.awaited) void explorer.act.open(first.awaited);
   return explorer;

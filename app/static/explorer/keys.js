@@ -6,8 +6,8 @@ import { leaveMember } from "treestep/ui/members";
 const TYPING = "input:not([type=range]), select, textarea, [contenteditable], dialog, [popover]";
 const PRESSABLE = "button, a, summary, [role=treeitem]";
 
-/** @param {HTMLElement} scope @param {Explorer} explorer @param {AbortSignal} signal */
-export function bindKeys(scope, explorer, signal) {
+/** @param {HTMLElement} scope @param {Explorer} explorer */
+export function bindKeys(scope, explorer) {
   const { act } = explorer;
   /** @type {Record<string, () => void>} */
   const commands = {
@@ -41,10 +41,10 @@ export function bindKeys(scope, explorer, signal) {
   }
 
   let pressed = false;
-  const options = { capture: true, signal };
+  const options = { capture: true };
   scope.addEventListener("pointerdown", () => (pressed = true), options);
   scope.addEventListener("keydown", () => (pressed = false), options);
   scope.addEventListener("focusin", () => (pointing = pressed), options);
   scope.addEventListener("keydown", (event) => onKey(event, true), options);
-  scope.addEventListener("keydown", (event) => onKey(event, false), { signal });
+  scope.addEventListener("keydown", (event) => onKey(event, false));
 }

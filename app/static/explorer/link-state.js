@@ -32,10 +32,8 @@ export function linkOnShow(link, { scene, choice, probe, row }) {
   const tried = choice?.trial
     ? splitText(choice.trial)
     : choice && `best:${scene.features[choice.column].name}`;
-  return {
-    ...link,
-    view: changed(link.view, { try: tried ?? "", ...((row || probe) && rowView(scene, row)) }),
-  };
+  const predicted = (row || probe) && rowView(scene, row);
+  return { ...link, view: changed(link.view, { try: tried ?? "", ...predicted }) };
 }
 
 /** @param {Scene} scene @param {Link["view"]} view @returns {Row | undefined} */

@@ -84,12 +84,9 @@ export function mountPlayer(host, { act }) {
   return {
     draw(state) {
       keepTime(state);
-      menu.draw(
-        state.scene.ensemble ? "Each tree" : PACES[paceOf(state.link)].label,
-        menuContent(state, act),
-      );
+      const pace = state.scene.ensemble ? "Each tree" : PACES[paceOf(state.link)].label;
+      menu.draw(pace, menuContent(state, act));
       render(controls(state, act, menuHost), host);
     },
-    destroy: () => clearTimeout(timer),
   };
 }

@@ -76,8 +76,7 @@ export function mountSentence(host, explorer) {
     if (lacking() > 0) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
   }
-  const resized = new ResizeObserver(fit);
-  resized.observe(root);
+  new ResizeObserver(fit).observe(root);
   let [said, drawn] = ["", ""];
 
   return {
@@ -97,6 +96,5 @@ export function mountSentence(host, explorer) {
       // Measured once, after every other view has made its changes.
       return Promise.resolve().then(fit);
     },
-    destroy: () => resized.disconnect(),
   };
 }

@@ -13,3 +13,9 @@ export const findAll = (parent, selector) => [
 
 /** The value of the control that raised an event. @param {Event} event */
 export const inputValue = ({ target }) => /** @type {HTMLInputElement} */ (target).value;
+
+/** A form's submit listener, which does `action` in place of loading a page. @param {() => unknown} action */
+export const onSubmit = (action) => (/** @type {Event} */ event) => {
+  event.preventDefault();
+  action();
+};

@@ -4,8 +4,7 @@
 /** @param {Element} button */
 const nameOf = (button) => `${button.ariaLabel} ${button.textContent}`;
 
-/** @param {AbortSignal} signal */
-export function guardDoubleClicks(signal) {
+export function guardDoubleClicks() {
   /** The button that a run of clicks began on. @type {{ button: Element, name: string } | null} */
   let first = null;
 
@@ -22,6 +21,6 @@ export function guardDoubleClicks(signal) {
     event.stopImmediatePropagation();
   }
 
-  for (const type of /** @type {const} */ (["click", "dblclick"]))
-    addEventListener(type, onClick, { capture: true, signal });
+  addEventListener("click", onClick, { capture: true });
+  addEventListener("dblclick", onClick, { capture: true });
 }

@@ -19,10 +19,8 @@ export function saveBlob(blob, name) {
  */
 export async function saveFile({ act }, route, query) {
   const file = await act.attempt((watch) => {
-    const slow = setTimeout(
-      () => watch.onProgress?.({ phase: "Writing the file", fraction: null }),
-      PROGRESS_AFTER_MS,
-    );
+    const showProgress = () => watch.onProgress?.({ phase: "Writing the file", fraction: null });
+    const slow = setTimeout(showProgress, PROGRESS_AFTER_MS);
     return requestFile(route, query, watch).finally(() => clearTimeout(slow));
   });
   if (file) saveBlob(file, file.name);
@@ -36,9 +34,8 @@ export async function openInTab(route, query) {
     const text = await (await requestFile(route, query)).text();
     // The tab inherits this page's security policy, so its script needs this page's nonce.
     const { nonce } = /** @type {HTMLScriptElement} */ (document.querySelector("script[nonce]"));
-    const page = new Blob([text.replace(/(<script [^>]*nonce=")[^"]*/, (_, start) => start + nonce)], {
-      type: "text/html",
-    });
+    const allowed = text.replace(/(<script [^>]*nonce=")[^"]*/, (_, start) => start + nonce);
+    const page = new Blob([allowed], { type: "text/html" });
     if (tab) tab.location.replace(URL.createObjectURL(page));
     else saveBlob(page, "treestep.html");
   } catch (error) {

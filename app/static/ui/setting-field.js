@@ -20,10 +20,10 @@ function whyDisabled(name, { scene, link }) {
   return null;
 }
 
-/** @param {[string, string][]} choices @param {string} value @param {boolean} disabled @param {(value: string) => unknown} set */
-const select = (choices, value, disabled, set) =>
+/** @param {string[]} choices @param {(choice: string) => string} labelOf @param {string} value @param {boolean} disabled @param {(value: string) => unknown} set */
+const select = (choices, labelOf, value, disabled, set) =>
   html`<select ?disabled=${disabled} @change=${(/** @type {{ target: HTMLSelectElement }} */ { target }) => set(target.value)}>
-    ${choices.map(([choice, label]) => html`<option value=${choice} .selected=${live(choice === value)}>${label}</option>`)}
+    ${choices.map((choice) => html`<option value=${choice} .selected=${live(choice === value)}>${labelOf(choice)}</option>`)}
   </select>`;
 
 /** @param {string} name @param {unknown} value @param {(value: string) => unknown} set */
@@ -42,20 +42,11 @@ function control(name, { scene }, locked, set) {
   if (name === "holdout") {
     const none = scene.settings.prune === "reduced_error" ? "Automatic" : "None";
     const shares = [...new Set([...SHARES, Number(value)])].sort((a, b) => a - b);
-    return select(
-      shares.map((share) => [String(share), share ? percent(share) : none]),
-      String(value),
-      locked,
-      set,
-    );
+    const labelOf = (/** @type {string} */ share) => (Number(share) ? percent(Number(share)) : none);
+    return select(shares.map(String), labelOf, String(value), locked, set);
   }
   if (config.options.growing[name].kind !== "choice") return numberInput(name, value, set);
-  return select(
-    choicesOf(name, scene).map((choice) => [choice, choiceLabel(name, choice)]),
-    String(value),
-    locked,
-    set,
-  );
+  return select(choicesOf(name, scene), (choice) => choiceLabel(name, choice), String(value), locked, set);
 }
 
 /** Nothing, for a setting that means nothing beside the others. @param {string} name @param {State} state @param {Setter} set */

@@ -11,13 +11,10 @@ const ROLE_SETTINGS = ["target", "weight", "class_counts", "parts", "ignore"];
 const TYPE_SETTINGS = ["numeric", "categorical"];
 
 /** @param {Corrections} settings @param {string[]} names @param {string} column */
-const without = (settings, names, column) =>
-  changed(
-    settings,
-    Object.fromEntries(
-      names.map((name) => [name, (settings[name] ?? []).filter((other) => other !== column)]),
-    ),
-  );
+function without(settings, names, column) {
+  const lists = names.map((name) => [name, (settings[name] ?? []).filter((other) => other !== column)]);
+  return changed(settings, Object.fromEntries(lists));
+}
 
 /** @param {Corrections} settings @param {string} name @param {string} column */
 const adding = (settings, name, column) => changed(settings, { [name]: [...(settings[name] ?? []), column] });
@@ -28,11 +25,8 @@ export const withTarget = (settings, column) =>
 
 /** @param {Corrections} settings @param {InspectedColumn} column @param {InspectedColumn["type"]} type */
 export function withType(settings, column, type) {
-  const cleared = changed(
-    without(settings, TYPE_SETTINGS, column.name),
-    column.job === "target" ? { task: [] } : {},
-  );
-  return adding(cleared, type, column.name);
+  const untyped = without(settings, TYPE_SETTINGS, column.name);
+  return adding(changed(untyped, column.job === "target" ? { task: [] } : {}), type, column.name);
 }
 
 /** @param {Corrections} settings @param {Inspection} found @param {InspectedColumn} column @param {string} job */
@@ -64,10 +58,8 @@ function partner({ columns }, column) {
 /** A change of layout gives other columns, so the settings that name columns are dropped. @param {Corrections} settings @param {string} name @param {string} value */
 export function withForm(settings, name, value) {
   const dropped = LAYOUT_SETTINGS.includes(name) ? [...ROLE_SETTINGS, ...TYPE_SETTINGS, "task"] : [];
-  return changed(settings, {
-    ...Object.fromEntries(dropped.map((other) => [other, []])),
-    [name]: value ? [value] : [],
-  });
+  const unset = Object.fromEntries(dropped.map((other) => [other, []]));
+  return changed(settings, { ...unset, [name]: value ? [value] : [] });
 }
 
 /** The link with its columns under their new names. @template {Pick<Link, "settings" | "view">} T @param {T} link @param {NewNames} names @returns {T} */

@@ -1,5 +1,6 @@
 // An edit makes a new table, and the explorer moves to it. Undo moves back to the one that it was made from.
 
+import { memoize } from "treestep/core/cache";
 import { repairedLink } from "treestep/core/link";
 import { ApiError } from "treestep/core/request";
 import { inMenuWords } from "treestep/core/settings/error-text";
@@ -14,16 +15,9 @@ import { matchingStep } from "treestep/core/timeline";
 /**
  * Each explorer's edits run one after another, in `queue`. `numbering` goes up whenever rows may have moved, so that a
  * waiting edit never lands on the wrong one. `undone` is the way back for Redo, latest last.
- * @type {WeakMap<Explorer, { queue: Promise<unknown>, numbering: number, undone: { from: string, to: string, names: NewNames }[] }>}
+ * @type {(explorer: Explorer) => { queue: Promise<unknown>, numbering: number, undone: { from: string, to: string, names: NewNames }[] }}
  */
-const sessions = new WeakMap();
-
-/** @param {Explorer} explorer */
-function sessionOf(explorer) {
-  const session = sessions.get(explorer) ?? { queue: Promise.resolve(), numbering: 0, undone: [] };
-  sessions.set(explorer, session);
-  return session;
-}
+const sessionOf = memoize(() => ({ queue: Promise.resolve(), numbering: 0, undone: [] }));
 
 /** @param {Explorer} explorer @param {() => Promise<boolean>} work */
 function enqueue(explorer, work) {
@@ -45,12 +39,8 @@ async function acceptedLink(source, link, watch, dropped = "") {
   } catch (error) {
     const next = error instanceof ApiError && repairedLink(link, error);
     if (!next) throw error;
-    return acceptedLink(
-      source,
-      next,
-      watch,
-      dropped || ` A setting was dropped. ${inMenuWords(error.message)}`,
-    );
+    const note = dropped || ` A setting was dropped. ${inMenuWords(error.message)}`;
+    return acceptedLink(source, next, watch, note);
   }
 }
 

@@ -12,11 +12,8 @@ const link = parseLink(location.search, firstTable);
 document.body.classList.toggle("fixed-link", Boolean(link.view.fixed));
 // A frame in a course page is no place for the whole app.
 if (link.view.fixed) document.querySelector(".brand")?.setAttribute("target", "_blank");
-const explorer = await openPage({
-  source: { ...liveSource(), live: !link.view.fixed },
-  link,
-  fallback: firstTable,
-});
+const source = { ...liveSource(), live: !link.view.fixed };
+const explorer = await openPage({ source, link, fallback: firstTable });
 if (explorer) {
   bindAddress(explorer, firstTable, explorer.linkOnShow);
   keepTableInLink(explorer, "practice");

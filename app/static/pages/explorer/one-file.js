@@ -13,11 +13,7 @@ export async function openCopy(scene) {
   document.querySelector("[data-treestep-opening]")?.remove();
   // The split being tried belongs to the saved step, and the copy can predict only the saved row.
   const { cells = "" } = saved.view;
-  const view = changed(saved.view, {
-    ...(step !== saved.step && { try: "" }),
-    ...asked.view,
-    row: "",
-    cells,
-  });
+  const tried = step === saved.step ? null : { try: "" };
+  const view = changed(saved.view, { ...tried, ...asked.view, row: "", cells });
   await openPage({ source: embeddedSource(scene), link: { ...saved, step, view } });
 }

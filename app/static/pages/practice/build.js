@@ -76,9 +76,9 @@ class BuildCoach {
 
   async #preview() {
     const { source, state, act } = this.explorer;
-    const tried = await this.latest.ask(source.get(state.link, "practice/guess", this.picker.params), {
-      again: () => this.#preview(),
-    });
+    /** @type {Promise<GuessResult>} */
+    const coming = source.get(state.link, "practice/guess", this.picker.params);
+    const tried = await this.latest.ask(coming, () => this.#preview());
     if (!this.latest.busy) act.trySplit(tried?.trial.question.column ?? null, tried?.trial);
     return tried?.trial;
   }
@@ -178,11 +178,7 @@ class BuildCoach {
 export default {
   id: "build",
   title: "Build it yourself",
-  panels: ({ step }) => [
-    "tree",
-    "space",
-    "rows",
-    ...(step.kind === "summary" ? ["greedy"] : ["curve", "working"]),
-  ],
+  panels: ({ step }) =>
+    ["tree", "space", "rows"].concat(step.kind === "summary" ? "greedy" : ["curve", "working"]),
   start: (explorer, redraw) => new BuildCoach(explorer, redraw),
 };

@@ -12,7 +12,7 @@ import { Picker } from "treestep/pages/practice/picker";
 import { LatestRequest } from "treestep/pages/practice/requests";
 import { namedCells, remarks, sheetForm } from "treestep/pages/practice/worksheet";
 import { draftOf, keepDraft, record, resultOf } from "treestep/pages/progress";
-import { inputValue } from "treestep/ui/dom";
+import { inputValue, onSubmit } from "treestep/ui/dom";
 
 const MOST_NODES_LISTED = 200;
 
@@ -112,11 +112,11 @@ class CheckCoach {
     return cells.every((cell, at) => right(cell) || (!this.#answerSheet.read(cell) && at < cells.length - 1));
   }
 
-  /** @param {Record<string, string>} answers @param {import("treestep/pages/practice/requests").RetryOptions} retry */
-  #ask(answers, retry) {
+  /** @param {Record<string, string>} answers @param {() => unknown} again */
+  #ask(answers, again, { keep = false } = {}) {
     const { source, state } = this.explorer;
     const params = { ...this.picker.params, answers: JSON.stringify(answers) };
-    return this.sheet.ask(source.get(state.link, "practice/check", params), retry);
+    return this.sheet.ask(source.get(state.link, "practice/check", params), again, { keep });
   }
 
   async #open() {
@@ -124,7 +124,7 @@ class CheckCoach {
     [this.#marked, this.#hinted] = [null, ""];
     act.conceal(true);
     const { column, cut } = this.picker.params;
-    const sheet = await this.#ask({}, { again: () => this.#open() });
+    const sheet = await this.#ask({}, () => this.#open());
     if (this.sheet.busy) return;
     const { scene, node } = this.explorer.state;
     if (sheet) act.changeView({ split: `${pathName(scene, node)}:${cut}:${scene.features[column].name}` });
@@ -138,7 +138,7 @@ class CheckCoach {
       .map((cell) => [cell.id, this.#answerSheet.read(cell)])
       .filter(([, text]) => text);
     const answers = Object.fromEntries(filled);
-    if (!(await this.#ask(answers, { again: () => this.#check(), keep: true }))) return;
+    if (!(await this.#ask(answers, () => this.#check(), { keep: true }))) return;
     [this.#marked, this.#hinted] = [answers, ""];
     if (this.#solved) record("check", `${this.#subject} ${this.picker.column}`);
     this.#showMarks();
@@ -179,7 +179,7 @@ class CheckCoach {
       state.detail?.candidates.map((each) => [each.column, this.#typed[`${each.forced} ${last}`]]) ?? [];
     const params = { node: state.step.node, column, scores: JSON.stringify(Object.fromEntries(own)) };
     this.#chosen = column;
-    this.choice.ask(source.get(state.link, "practice/choice", params), { again: () => this.#choose(column) });
+    this.choice.ask(source.get(state.link, "practice/choice", params), () => this.#choose(column));
   }
 
   /** @param {State} state */
@@ -190,11 +190,7 @@ class CheckCoach {
       return html`<section class="card"><div class="coach-body"><h2>Nothing to work out</h2>
         <p>This tree is a single leaf. Choose another table, or loosen the settings.</p></div></section>`;
     const done = (/** @type {number} */ column) => Boolean(resultOf("check", `${this.#subject} ${column}`));
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#check();
-    };
-    return html`<form class="card" @submit=${submit}>
+    return html`<form class="card" @submit=${onSubmit(() => this.#check())}>
       <div class="coach-body">
         <div class="titled"><h2>Work out a split</h2>${this.#nodeList(scene)}</div>
         ${this.picker.view("Column", done)}${sheet ? nothing : this.sheet.notice}

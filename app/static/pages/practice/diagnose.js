@@ -4,7 +4,7 @@ import { html, keyed, live, nothing } from "lit-html";
 import { rich } from "treestep/core/format";
 import { LatestRequest } from "treestep/pages/practice/requests";
 import { workingTemplate } from "treestep/panels/working/panel";
-import { inputValue } from "treestep/ui/dom";
+import { inputValue, onSubmit } from "treestep/ui/dom";
 
 /** @type {Record<Finding["kind"], [string, string]>} */
 const KINDS = {
@@ -53,10 +53,7 @@ class DiagnosisCoach {
     const got = this.#about === "root" ? this.#column : this.#number;
     /** @type {Params} */
     const params = this.#about === "root" ? { got } : { got, column: this.#column };
-    if (got)
-      this.latest.ask(source.get(state.link, `practice/${this.#about}`, params), {
-        again: () => this.#ask(),
-      });
+    if (got) this.latest.ask(source.get(state.link, `practice/${this.#about}`, params), () => this.#ask());
   }
 
   /** @param {Finding} finding */
@@ -110,15 +107,11 @@ class DiagnosisCoach {
   /** @param {State} state */
   view({ scene }) {
     const { reply, busy, notice } = this.latest;
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#ask();
-    };
     const number = html`<label>I got <input placeholder="0.198" autocomplete="off" maxlength="40" required .value=${live(this.#number)}
         @input=${(/** @type {Event} */ event) => (this.#number = inputValue(event))} /></label>
       <label>for ${this.#columns(scene)}</label>
       <button class="primary">Explain</button>`;
-    return html`<form class="card" @submit=${submit}><div class="coach-body">
+    return html`<form class="card" @submit=${onSubmit(() => this.#ask())}><div class="coach-body">
       <h2>Did you get something else?</h2>
       <p class="muted">We try other books’ conventions, and the usual slips, to see which gives your answer on <b><bdi>${scene.table.name}</bdi></b>.</p>
       <div class="segmented" role="group" aria-label="What differs">${this.#tab("number", "A number")}${this.#tab("root", "The root")}</div>

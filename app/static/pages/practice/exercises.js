@@ -5,7 +5,7 @@ import { request, requestFile } from "treestep/core/request";
 import { STATUSES } from "treestep/pages/practice/marks";
 import { LatestRequest, practiceConfig, practiseOn } from "treestep/pages/practice/requests";
 import { draftOf, keepDraft, record, resultOf } from "treestep/pages/progress";
-import { inputValue } from "treestep/ui/dom";
+import { inputValue, onSubmit } from "treestep/ui/dom";
 import { openInTab, saveBlob } from "treestep/ui/download";
 
 const CLASS_SIZE = "30";
@@ -59,7 +59,7 @@ class ExerciseCoach {
 
   #open() {
     this.handover.forget();
-    this.latest.ask(request("exercise", this.#spec), { again: () => this.#open() });
+    this.latest.ask(request("exercise", this.#spec), () => this.#open());
   }
 
   get started() {
@@ -71,7 +71,7 @@ class ExerciseCoach {
     const exercise = this.latest.reply;
     if (!exercise) return;
     const opening = practiseOn(this.explorer, `${exercise.title} ${this.#spec.seed}`, exercise, mode);
-    this.handover.ask(opening, { again: () => this.continueIn(mode) });
+    this.handover.ask(opening, () => this.continueIn(mode));
   }
 
   async #check() {
@@ -79,7 +79,7 @@ class ExerciseCoach {
     if (this.latest.busy) return;
     const answers = { ...this.#typed };
     const marking = request("exercise", { ...this.#spec, answers: JSON.stringify(answers) });
-    const marked = await this.latest.ask(marking, { again: () => this.#check(), keep: true });
+    const marked = await this.latest.ask(marking, () => this.#check(), { keep: true });
     if (!marked) return;
     this.#marked = answers;
     if (marked.tasks.every(({ right }) => right)) record("exercise", this.#subject);
@@ -131,7 +131,7 @@ class ExerciseCoach {
     /** @param {string} label @param {() => Promise<void>} get */
     const button = (label, get) => {
       /** @type {() => unknown} */
-      const start = () => this.download.ask(get(), { again: start });
+      const start = () => this.download.ask(get(), start);
       return html`<button type="button" data-once @click=${start}>${label}</button>`;
     };
     const print = (/** @type {string} */ paper) => () => openInTab("exercise/print", { ...params, paper });
@@ -151,10 +151,6 @@ class ExerciseCoach {
     const choice = (/** @type {string} */ property) =>
       html`<button type="button" class="menu-item" aria-pressed=${property === this.#spec.property}
         @click=${() => act.changeView({ property })}>${practiceConfig.properties[property].title}<small>${practiceConfig.properties[property].about}</small></button>`;
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#check();
-    };
     return html`<section class="card"><div class="coach-body">
         <h2>What should the table show?</h2>
         <div class="properties">${Object.keys(practiceConfig.properties).map(choice)}</div>
@@ -165,7 +161,7 @@ class ExerciseCoach {
         </div>
         ${reply ? this.#forClass() : notice}
       </div></section>
-      <form class="card wide" @submit=${submit}>${reply && this.#sheet(reply)}</form>`;
+      <form class="card wide" @submit=${onSubmit(() => this.#check())}>${reply && this.#sheet(reply)}</form>`;
   }
 }
 

@@ -30,7 +30,6 @@ export default {
         view ??= new TreeView(body, controls, still);
         view.draw(finished);
       },
-      destroy: () => view?.destroy(),
     };
   },
 };

@@ -92,7 +92,7 @@ class GuessCoach {
   /** @param {() => unknown} again */
   #ask(again) {
     const { source, state } = this.explorer;
-    return this.latest.ask(source.get(state.link, "practice/guess", this.picker.params), { again });
+    return this.latest.ask(source.get(state.link, "practice/guess", this.picker.params), again);
   }
 
   /** Show how the rows would split, unless that would give the column's best threshold away. */

@@ -2,7 +2,7 @@
 
 import { html, keyed, render } from "lit-html";
 import { config } from "treestep/core/config";
-import { linkQuery, parseLink } from "treestep/core/link";
+import { changed, linkQuery, parseLink } from "treestep/core/link";
 import { liveSource } from "treestep/core/source";
 import { bindAddress } from "treestep/explorer/address";
 import { createExplorer } from "treestep/explorer/explorer";
@@ -12,7 +12,6 @@ import check from "treestep/pages/practice/check";
 import diagnose from "treestep/pages/practice/diagnose";
 import exercises from "treestep/pages/practice/exercises";
 import guess from "treestep/pages/practice/guess";
-import { oneTree } from "treestep/pages/practice/one-tree";
 import { marksHost, practicePanels, startingTab } from "treestep/pages/practice/panels";
 import quick from "treestep/pages/practice/quick";
 import { changes, mountProgress } from "treestep/pages/progress";
@@ -22,6 +21,17 @@ import table from "treestep/tools/table/tool";
 import { find } from "treestep/ui/dom";
 
 const KINDS = [guess, build, check, quick, diagnose, exercises];
+const ENSEMBLE_SETTINGS = Object.entries(config.settingRules.appliesWith).flatMap(
+  ([name, [other, values]]) => (other === "ensemble" && !values.includes("none") ? name : []),
+);
+const UNSET = Object.fromEntries(["ensemble", ...ENSEMBLE_SETTINGS].map((name) => [name, []]));
+
+/** Practice is about one tree, so the link loses an ensemble's settings. @param {Link} link @returns {Link} */
+const oneTree = (link) => ({
+  ...link,
+  settings: changed(link.settings, UNSET),
+  view: changed(link.view, { member: "" }),
+});
 
 const kindOf = (/** @type {Link} */ link) => KINDS.find(({ id }) => id === link.view.mode);
 
@@ -66,10 +76,8 @@ function redraw() {
   queued = true;
   queueMicrotask(() => {
     queued = false;
-    render(
-      KINDS.map((each) => kindLink(explorer, each)),
-      find(document, ".practice-kinds nav"),
-    );
+    const links = KINDS.map((each) => kindLink(explorer, each));
+    render(links, find(document, ".practice-kinds nav"));
     const host = find(document, ".coach");
     const focused = host.contains(document.activeElement);
     render(keyed(coach, coach?.view(explorer.state)), host);

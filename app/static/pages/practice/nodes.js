@@ -1,20 +1,13 @@
 // The nodes at which there is something to decide.
 
+import { memoize } from "treestep/core/cache";
 import { conditions } from "treestep/panels/space/caption";
 
-/** @type {WeakMap<Scene, SceneNode[]>} */
-const found = new WeakMap();
-
-/** The nodes at which columns are scored, in the order in which they are first looked at. @param {Scene} scene */
-export function scoredNodes(scene) {
-  let nodes = found.get(scene);
-  if (!nodes) {
-    const ids = new Set(scene.steps.filter(({ kind }) => kind === "candidate").map(({ node }) => node));
-    nodes = [...ids].map((id) => scene.nodes[id]);
-    found.set(scene, nodes);
-  }
-  return nodes;
-}
+/** The nodes at which columns are scored, in the order in which they are first looked at. */
+export const scoredNodes = memoize((/** @type {Scene} */ scene) => {
+  const ids = new Set(scene.steps.filter(({ kind }) => kind === "candidate").map(({ node }) => node));
+  return [...ids].map((id) => scene.nodes[id]);
+});
 
 /** @param {Scene} scene @param {SceneNode} node */
 export const nodeTitle = (scene, node) => conditions(scene, node).join(" and ") || "The whole table";

@@ -50,7 +50,7 @@ class QuickCoach {
 
   #ask() {
     this.handover.forget();
-    this.latest.ask(this.#fetch(), { again: () => this.#ask() });
+    this.latest.ask(this.#fetch(), () => this.#ask());
   }
 
   /** The criterion whose working is on show. @param {QuickCheck} checked */
@@ -70,7 +70,7 @@ class QuickCoach {
       const settings = { ...checked.settings, ...this.#chosen(checked).settings };
       return practiseOn(this.explorer, "Counts", { csv: checked.csv, settings }, mode);
     });
-    this.handover.ask(opening, { again: () => this.continueIn(mode) });
+    this.handover.ask(opening, () => this.continueIn(mode));
   }
 
   /** @param {() => void} change */

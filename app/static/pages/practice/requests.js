@@ -11,18 +11,12 @@ export const practiceConfig = JSON.parse(
   document.querySelector("[data-treestep-practice]")?.textContent ?? "{}",
 );
 
-/**
- * @typedef {object} RetryOptions
- * @property {() => unknown} again What Try again does, if the server could not answer.
- * @property {boolean} [keep] Keep the last reply on show if this request fails.
- */
-
 /** @template T */
 export class LatestRequest {
   /** @type {T | null} */
   reply = null;
   busy = false;
-  /** @type {{ text: string, again: RetryOptions["again"] | null } | null} */
+  /** @type {{ text: string, again: (() => unknown) | null } | null} */
   #problem = null;
   #turn = 0;
   #redraw;
@@ -32,8 +26,11 @@ export class LatestRequest {
     this.#redraw = redraw;
   }
 
-  /** The reply, or null if the request failed or was overtaken. @param {Promise<T>} coming @param {RetryOptions} retry */
-  async ask(coming, { again, keep = false }) {
+  /**
+   * The reply, or null if the request failed or was overtaken. With `keep`, a failure leaves the last reply on show.
+   * @param {Promise<T>} coming @param {() => unknown} again What Try again does, if the server could not answer.
+   */
+  async ask(coming, again, { keep = false } = {}) {
     const turn = ++this.#turn;
     this.busy = true;
     this.#redraw();

@@ -4,7 +4,7 @@ import { html, render } from "lit-html";
 import { openBlank } from "treestep/tools/table/blank";
 import { openPreview } from "treestep/tools/table/preview";
 import { openDialog } from "treestep/ui/dialog";
-import { find } from "treestep/ui/dom";
+import { find, onSubmit } from "treestep/ui/dom";
 
 const TYPING = "input, textarea, [contenteditable]";
 
@@ -22,11 +22,7 @@ function showOpenDialog(explorer, chooser) {
   const dialog = openDialog(explorer.root, { title: "Open a table" });
   dialog.element.classList.add("table-ways");
 
-  /** @param {SubmitEvent} event */
-  function readText(event) {
-    event.preventDefault();
-    preview(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
-  }
+  const readText = () => preview(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
 
   function type() {
     dialog.close();
@@ -39,7 +35,7 @@ function showOpenDialog(explorer, chooser) {
       <p>or drop one anywhere on the page</p>
       <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to 50&nbsp;MB</small>
     </div>
-    <form @submit=${readText}>
+    <form @submit=${onSubmit(readText)}>
       <label>Or paste cells from a spreadsheet, or a Markdown or LaTeX table
         <textarea rows="4" required wrap="off" spellcheck="false" placeholder=${"Outlook, Wind, Play\nSunny, Weak, No\nRain, Strong, Yes"}></textarea>
       </label>
@@ -52,9 +48,8 @@ function showOpenDialog(explorer, chooser) {
   find(dialog.body, ".primary").focus();
 }
 
-/** @param {Explorer} explorer @param {AbortSignal} signal */
-function acceptDrops(explorer, signal) {
-  const page = explorer.root.ownerDocument;
+/** @param {Explorer} explorer */
+function acceptDrops(explorer) {
   /** @param {boolean} over */
   const mark = (over) => explorer.root.classList.toggle("dropping", over);
 
@@ -67,13 +62,13 @@ function acceptDrops(explorer, signal) {
       preview(explorer, event.dataTransfer.files[0]);
   }
 
-  page.addEventListener("dragover", onDrag, { signal });
-  page.addEventListener("drop", onDrag, { signal });
-  page.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || mark(false), { signal });
+  document.addEventListener("dragover", onDrag);
+  document.addEventListener("drop", onDrag);
+  document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || mark(false));
 }
 
-/** @param {Explorer} explorer @param {AbortSignal} signal */
-function acceptPastes(explorer, signal) {
+/** @param {Explorer} explorer */
+function acceptPastes(explorer) {
   /** @param {ClipboardEvent} event */
   function onPaste(event) {
     const { target, clipboardData } = event;
@@ -85,7 +80,7 @@ function acceptPastes(explorer, signal) {
     event.preventDefault();
     preview(explorer, file);
   }
-  explorer.root.ownerDocument.addEventListener("paste", onPaste, { signal });
+  document.addEventListener("paste", onPaste);
 }
 
 /** @type {Tool} */
@@ -94,7 +89,6 @@ export default {
   order: 20,
   available: ({ source }) => source.live,
   mount(host, explorer) {
-    const lifetime = new AbortController();
     const chooser = Object.assign(document.createElement("input"), { type: "file", hidden: true });
     chooser.addEventListener("change", () => {
       if (chooser.files?.length) preview(explorer, chooser.files[0]);
@@ -105,8 +99,8 @@ export default {
       html`<button type="button" @click=${() => showOpenDialog(explorer, chooser)}>Open a table</button>${chooser}`,
       host,
     );
-    acceptDrops(explorer, lifetime.signal);
-    acceptPastes(explorer, lifetime.signal);
-    return { draw() {}, destroy: () => lifetime.abort() };
+    acceptDrops(explorer);
+    acceptPastes(explorer);
+    return { draw() {} };
   },
 };

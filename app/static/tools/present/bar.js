@@ -2,7 +2,7 @@
 
 import { html, live, nothing } from "lit-html";
 import { capital } from "treestep/core/format";
-import { presented } from "treestep/explorer/presented";
+import { presented } from "treestep/explorer/cards";
 import { fillScreen, SIZES, sizeOf } from "treestep/tools/present/screen";
 import { endTalk, playing, showSlide } from "treestep/tools/present/talk";
 import { icon } from "treestep/ui/icons";
@@ -13,9 +13,8 @@ const lastPresented = new WeakMap();
 /** @param {Explorer} explorer */
 export function present(explorer) {
   fillScreen();
-  explorer.act.changeView({
-    present: explorer.state.link.view.present ?? lastPresented.get(explorer) ?? "1",
-  });
+  const panels = explorer.state.link.view.present ?? lastPresented.get(explorer) ?? "1";
+  explorer.act.changeView({ present: panels });
 }
 
 /** @param {Explorer} explorer */
@@ -32,20 +31,16 @@ function panelChoices(explorer) {
   /** @param {string} id */
   function toggle(id) {
     const adding = !chosen.includes(id);
-    act.changeView({
-      present: (adding ? [...chosen, id] : chosen.filter((other) => other !== id)).join(),
-      enlarged: "",
-    });
+    const ids = adding ? [...chosen, id] : chosen.filter((other) => other !== id);
+    act.changeView({ present: ids.join(), enlarged: "" });
     if (adding) act.openPanel(id);
   }
   /** @param {{ panel: Panel }} placed */
   const box = ({ panel: { id, title } }) =>
     html`<label><input type="checkbox" .checked=${live(chosen.includes(id))} ?disabled=${chosen.join() === id}
       @change=${() => toggle(id)} />${title}</label>`;
-  return Array.from(
-    Map.groupBy(offered, ({ card }) => card).values(),
-    (placed) => html`<div class="panel-choices">${placed.map(box)}</div>`,
-  );
+  const cards = [...Map.groupBy(offered, ({ card }) => card).values()];
+  return cards.map((placed) => html`<div class="panel-choices">${placed.map(box)}</div>`);
 }
 
 /** @param {Explorer} explorer */

@@ -38,6 +38,9 @@ function summary({ link: { settings, view } }) {
     .join(" · ");
 }
 
+/** @param {Slide[]} slides */
+const talkAddress = (slides) => addressOf(slideLink(slides, 0, {})) + talkFragment(slides);
+
 /** Saved at each key, so that no way of closing the dialog loses it. @param {number} at @param {Partial<Slide>} changes */
 const edit = (at, changes) =>
   saveTalk(savedTalk().map((slide, place) => (place === at ? { ...slide, ...changes } : slide)));
@@ -145,11 +148,7 @@ export function openTalk(explorer) {
         ${importButton(slides)}
       </div>
       <p class="notice bad" role="alert" ?hidden=${!refusal}>${refusal}</p>
-      ${
-        slides.length
-          ? html`${copyField("The whole talk as one link", addressOf(slideLink(slides, 0, {})) + talkFragment(slides))}${localOnlyNotice()}`
-          : nothing
-      }
+      ${slides.length ? html`${copyField("The whole talk as one link", talkAddress(slides))}${localOnlyNotice()}` : nothing}
       <div class="actions">
         <button type="button" data-once ?hidden=${!removed.length} @click=${undo}>Undo removal</button>
         <button type="button" ?hidden=${!slides.length} @click=${() => remove(0, slides.length)}>Remove all</button>

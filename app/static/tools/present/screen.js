@@ -28,7 +28,7 @@ function arrangement({ root, showing }, wide) {
   return wide ? "beside-rows" : "above-rows";
 }
 
-/** @param {Explorer} explorer */
+/** Gives the function that draws it. @param {Explorer} explorer */
 export function createScreen(explorer) {
   const { root } = explorer;
   const page = /** @type {HTMLElement} */ (root.parentElement);
@@ -45,22 +45,18 @@ export function createScreen(explorer) {
     root.style.setProperty("--magnification", times.toFixed(3));
   }
 
-  const resized = new ResizeObserver(([{ contentRect }]) => {
+  new ResizeObserver(([{ contentRect }]) => {
     room = contentRect;
     // The explorer is watched too, and must not be resized while sizes are being reported.
     if (explorer.state.link.view.present) requestAnimationFrame(magnify);
-  });
-  resized.observe(page);
+  }).observe(page);
 
-  return {
-    draw() {
-      const presenting = Boolean(explorer.state.link.view.present);
-      const was = document.documentElement.classList.contains("presenting");
-      if (!presenting && !was) return;
-      document.documentElement.classList.toggle("presenting", presenting);
-      if (!presenting && document.fullscreenElement) void document.exitFullscreen();
-      magnify();
-    },
-    destroy: () => resized.disconnect(),
+  return () => {
+    const presenting = Boolean(explorer.state.link.view.present);
+    const was = document.documentElement.classList.contains("presenting");
+    if (!presenting && !was) return;
+    document.documentElement.classList.toggle("presenting", presenting);
+    if (!presenting && document.fullscreenElement) void document.exitFullscreen();
+    magnify();
   };
 }

@@ -57,14 +57,9 @@ function qrCode(address) {
 function frameCode({ scene }, address) {
   const frame = document.createElement("iframe");
   const title = `${scene.table.name}: a decision tree, step by step`;
-  return Object.assign(frame, {
-    src: address,
-    title,
-    width: "100%",
-    height: "720",
-    allow: "fullscreen",
-    style: "border: 0",
-  }).outerHTML;
+  const size = { width: "100%", height: "720" };
+  Object.assign(frame, { src: address, title, ...size, allow: "fullscreen", style: "border: 0" });
+  return frame.outerHTML;
 }
 
 /** @param {Explorer} explorer @param {boolean} embedding */

@@ -55,16 +55,13 @@ function serverExports(explorer) {
 /** Content for a menu, to be drawn again for each scene. @param {Explorer} explorer */
 export function exportMenu(explorer) {
   const { live } = explorer.source;
+  const oneFile = html`<button type="button" class="menu-item" @click=${() => saveExplorer(explorer)}>
+      Save this explorer as one file
+      <small>It works offline, so you can e-mail or upload it. It contains the table, except for columns that were set aside.</small>
+    </button>
+    <hr />`;
   return html`<section class="exports" aria-label="Save a file">
-    ${
-      live
-        ? html`<button type="button" class="menu-item" @click=${() => saveExplorer(explorer)}>
-              Save this explorer as one file
-              <small>It works offline, so you can e-mail or upload it. It contains the table, except for columns that were set aside.</small>
-            </button>
-            <hr />`
-        : nothing
-    }
+    ${live ? oneFile : nothing}
     ${line("PNG of this step", {
       ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
       "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),

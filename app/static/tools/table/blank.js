@@ -8,6 +8,7 @@ import { upload } from "treestep/core/table/api";
 import { bindHistory, cellGrid, focusLastRow, NAMES_ROW, quotedLine } from "treestep/tools/table/cells";
 import { inPreviewWords } from "treestep/tools/table/form";
 import { openDialog } from "treestep/ui/dialog";
+import { findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 /** @typedef {{ names: string[], rows: string[][] }} Draft */
@@ -99,13 +100,11 @@ export function openBlank(explorer, start) {
       problem = `Up to ${count(MOST_CELLS)} cells can be pasted here. Close this, and paste a larger table on the page itself.`;
       return draw();
     }
-    edit(
-      (draft) => {
-        write(draft, row, column, block);
-        if (row === NAMES_ROW && block.length > 1) dropLastEmptyColumns(draft);
-      },
-      row === 0 && column === 0 && block.length > 1,
-    );
+    const atTop = row === 0 && column === 0 && block.length > 1;
+    edit((draft) => {
+      write(draft, row, column, block);
+      if (row === NAMES_ROW && block.length > 1) dropLastEmptyColumns(draft);
+    }, atTop);
   }
 
   /** @param {Draft} draft */
@@ -149,11 +148,8 @@ export function openBlank(explorer, start) {
     const draft = current();
     const last = draft.names.findLastIndex((_, column) => isFilled(draft, column));
     if (last < 1 || last === draft.names.length - 1) return nothing;
-    return offer(
-      `Or is “${draft.names[last]}” the last column?`,
-      "Drop the empty columns",
-      dropLastEmptyColumns,
-    );
+    const question = `Or is “${draft.names[last]}” the last column?`;
+    return offer(question, "Drop the empty columns", dropLastEmptyColumns);
   }
 
   function draw() {
@@ -175,8 +171,6 @@ export function openBlank(explorer, start) {
   bindHistory(dialog.element, { undo: () => show(history.at - 1), redo: () => show(history.at + 1) });
   if (start) edit((draft) => Object.assign(draft, start));
   else draw();
-  const boxes = [...dialog.body.querySelectorAll("tbody input")].filter(
-    (box) => box instanceof HTMLInputElement,
-  );
+  const boxes = /** @type {HTMLInputElement[]} */ (findAll(dialog.body, "tbody input"));
   boxes.find(({ value }) => !value)?.focus();
 }

@@ -59,10 +59,8 @@ export async function openEditor(explorer) {
     const names = page.names.slice(left);
     const wider = Math.max(...block.map((texts) => texts.length)) - names.length;
     if (wider > 0) {
-      tell(
-        `Not changed. The block runs ${plural(wider, "column")} past the table. Add columns first, or paste further left.`,
-        "error",
-      );
+      const remedy = "Add columns first, or paste further left.";
+      tell(`Not changed. The block runs ${plural(wider, "column")} past the table. ${remedy}`, "error");
       return false;
     }
     /** @type {(texts: string[], down: number) => TableEdit[]} */

@@ -6,24 +6,9 @@ import { withForm } from "treestep/core/table/corrections";
 /** @typedef {[value: string, label: string][]} Choices */
 
 const HEADER_LINES = 20;
-/** @type {Choices} */
-const SEPARATORS = [
-  [",", "comma"],
-  [";", "semicolon"],
-  ["\t", "tab"],
-  ["|", "bar"],
-  [" ", "space"],
-];
-/** @type {Choices} */
-const MARKS = [
-  [".", "point"],
-  [",", "comma"],
-];
-/** @type {Choices} */
-const ORDERS = [
-  ["dmy", "day first"],
-  ["mdy", "month first"],
-];
+const SEPARATORS = Object.entries({ ",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space" });
+const MARKS = Object.entries({ ".": "point", ",": "comma" });
+const ORDERS = Object.entries({ dmy: "day first", mdy: "month first" });
 /** @type {Choices} */
 const ENCODINGS = [
   ["utf-8", "UTF-8"],
@@ -44,13 +29,9 @@ const ENCODINGS = [
   ["cp949", "Korean"],
 ];
 /** @type {Choices} */
-const HEADERS = [
-  ["none", "none"],
-  ...Array.from(
-    { length: HEADER_LINES },
-    (_, at) => /** @type {Choices[0]} */ ([`${at + 1}`, `line ${at + 1}`]),
-  ),
-];
+const LINES = Array.from({ length: HEADER_LINES }, (_, at) => [`${at + 1}`, `line ${at + 1}`]);
+/** @type {Choices} */
+const HEADERS = [["none", "none"], ...LINES];
 
 /** @param {Choices} choices @param {string | null | undefined} value */
 const labelOf = (choices, value) => choices.find(([own]) => own === value)?.[1] ?? value;
@@ -98,27 +79,17 @@ export function formControls({ form, dates, edited }, settings, correct) {
     </label>`;
   }
   const kind = form?.kind ?? "text";
-  const sheets = form?.sheets ?? [];
+  /** @type {Choices} */
+  const sheets = form?.sheets.map((name) => [name, name]) ?? [];
+  const separator = labelOf(SEPARATORS, form?.separator);
+  const encoding = labelOf(ENCODINGS, form?.encoding?.replace(/ascii|utf-8-sig/, "utf-8"));
   const header = form && labelOf(HEADERS, String(form.header ?? "none"));
   // An edited table is stored as cells, so these settings no longer apply to it.
   const layout = [
-    sheets.length > 1 &&
-      choice(
-        "sheet",
-        "Sheet",
-        sheets.map((name) => [name, name]),
-        form?.sheet,
-      ),
+    sheets.length > 1 && choice("sheet", "Sheet", sheets, form?.sheet),
     kind !== "ARFF" && kind !== "Orange" && choice("header", "Header", HEADERS, header),
-    kind === "text" &&
-      choice("separator", "Separator", byName(SEPARATORS), labelOf(SEPARATORS, form?.separator)),
-    kind !== "workbook" &&
-      choice(
-        "encoding",
-        "Encoding",
-        ENCODINGS,
-        labelOf(ENCODINGS, form?.encoding?.replace(/ascii|utf-8-sig/, "utf-8")),
-      ),
+    kind === "text" && choice("separator", "Separator", byName(SEPARATORS), separator),
+    kind !== "workbook" && choice("encoding", "Encoding", ENCODINGS, encoding),
   ];
   return html`${edited ? nothing : layout.filter(Boolean)}
   ${kind === "ARFF" ? nothing : choice("decimal", "Decimal mark", byName(MARKS), labelOf(MARKS, form?.decimal))}

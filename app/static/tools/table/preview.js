@@ -7,22 +7,8 @@ import { changed } from "treestep/core/link";
 import { swatch } from "treestep/core/palette";
 import { ApiError, Unreachable } from "treestep/core/request";
 import { rememberTable } from "treestep/core/storage";
-import {
-  growingSettings,
-  inspect,
-  outline,
-  pin,
-  readingSettings,
-  sendEdits,
-  upload,
-} from "treestep/core/table/api";
-import {
-  changeReading,
-  LAYOUT_SETTINGS,
-  renamedLink,
-  withRole,
-  withTarget,
-} from "treestep/core/table/corrections";
+import * as api from "treestep/core/table/api";
+import * as corrections from "treestep/core/table/corrections";
 import { MOST_CELLS, openBlank } from "treestep/tools/table/blank";
 import { parseBlock } from "treestep/tools/table/cells";
 import { columnTable, firstRows } from "treestep/tools/table/columns";
@@ -34,7 +20,7 @@ import { openDialog } from "treestep/ui/dialog";
 const CLASSES_SHOWN = 8;
 
 /** @param {Corrections} settings */
-const layoutOf = (settings) => JSON.stringify(LAYOUT_SETTINGS.map((name) => settings[name]));
+const layoutOf = (settings) => JSON.stringify(corrections.LAYOUT_SETTINGS.map((name) => settings[name]));
 
 /** @param {Inspection} found */
 function summary({ rows, columns, classes }) {
@@ -69,7 +55,7 @@ const leaks = (found, settings, correct) =>
     .map(
       (column) => html`<p class="notice warn remedy">
         <span>${inPreviewWords(found.leak_notes[found.leaks.indexOf(column.name)])}</span>
-        <button type="button" @click=${() => correct(withRole(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
+        <button type="button" @click=${() => correct(corrections.withRole(settings, found, column, "ignored"))}>Leave out <bdi class="clip">${column.name}</bdi></button>
       </p>`,
     );
 
@@ -89,16 +75,12 @@ function withEmptyTarget(refused) {
 export function openPreview(explorer, file) {
   // Checked here too, so that a huge file is never sent.
   if (file && file.size > config.mostBytes) {
-    const limit = `${config.mostBytes / 2 ** 20} MB`;
-    explorer.act.say(
-      `${file.name} is larger than the limit of ${limit}. Save fewer rows or columns.`,
-      "error",
-    );
-    return;
+    const limit = `the limit of ${config.mostBytes / 2 ** 20} MB`;
+    return explorer.act.say(`${file.name} is larger than ${limit}. Save fewer rows or columns.`, "error");
   }
   const shown = explorer.state.link;
   let table = file ? "" : shown.table;
-  let settings = file ? {} : readingSettings(shown.settings);
+  let settings = file ? {} : api.readingSettings(shown.settings);
   /** The layout that `table` was stored under. */
   let storedLayout = layoutOf(settings);
   /** The link on show, with any columns that were renamed here. */
@@ -158,12 +140,12 @@ export function openPreview(explorer, file) {
   async function store(source, next, watch) {
     [file, table, found, likely] = [source, "", undefined, []];
     try {
-      const stored = await upload(source, next, watch);
+      const stored = await api.upload(source, next, watch);
       [table, storedLayout, refused, draft] = [stored.id, layoutOf(next), undefined, undefined];
       return stored;
     } catch (error) {
       if (error instanceof ApiError) {
-        refused = await outline(source, next, watch);
+        refused = await api.outline(source, next, watch);
         [settings, draft] = [next, draftOf(refused)];
       }
       throw error;
@@ -172,10 +154,10 @@ export function openPreview(explorer, file) {
 
   /** A correction that is refused leaves the last good reading in force. @param {Corrections} next @param {File} [source] A file to read afresh. */
   async function correct(next, source = table ? undefined : file) {
-    if (renaming) next = renamedLink({ settings: next, view: {} }, await renaming).settings;
+    if (renaming) next = corrections.renamedLink({ settings: next, view: {} }, await renaming).settings;
     const first = !found || source;
     await attempt(async (watch) => {
-      found = await (source ? store(source, next, watch) : inspect(table, next, watch));
+      found = await (source ? store(source, next, watch) : api.inspect(table, next, watch));
       if (!found.target_evident) likely = found.targets;
       else if (layoutOf(next) !== layoutOf(settings)) likely = [];
       settings = next;
@@ -196,10 +178,11 @@ export function openPreview(explorer, file) {
     const mine = Promise.all([renaming, pending]).then(async ([earlier]) => {
       const names = { ...earlier };
       const done = await attempt(async (watch) => {
-        const { id, renamed } = await sendEdits({ table, settings }, [edit], watch);
-        const next = renamedLink({ settings, view: {} }, renamed).settings;
-        found = await inspect(id, next, watch);
-        [table, settings, storedLayout, link] = [id, next, layoutOf(next), renamedLink(link, renamed)];
+        const { id, renamed } = await api.sendEdits({ table, settings }, [edit], watch);
+        const next = corrections.renamedLink({ settings, view: {} }, renamed).settings;
+        found = await api.inspect(id, next, watch);
+        [table, settings, storedLayout] = [id, next, layoutOf(next)];
+        link = corrections.renamedLink(link, renamed);
         likely = likely.map((other) => (Object.hasOwn(renamed, other) ? renamed[other] : other));
         Object.assign(names, renamed);
       });
@@ -215,7 +198,7 @@ export function openPreview(explorer, file) {
     if (draft) draft = { ...draft, text: namesProblem(draft) ? draft.text : textOf(draft), misfit: null };
     else if (source) {
       await attempt(async (watch) => {
-        draft = draftOf({ ...(await outline(source, settings, watch)), misfit: null });
+        draft = draftOf({ ...(await api.outline(source, settings, watch)), misfit: null });
         if (!draft)
           throw new ApiError(
             "The text is too long to edit here. Change it in a spreadsheet, or with “Edit the table” once the tree is grown.",
@@ -239,25 +222,22 @@ export function openPreview(explorer, file) {
     await renaming;
     if (waits && !(await pending)) return;
     if (!found || dialog.element.ariaBusy || !dialog.element.open) return;
-    if (!found.target_evident) settings = withTarget(settings, found.target);
+    if (!found.target_evident) settings = corrections.withTarget(settings, found.target);
     /** A link must hold what was guessed under the new layout. @param {Watch} watch */
-    const pinLayout = async (watch) => ({ id: table } = await pin(table, settings, watch));
+    const pinLayout = async (watch) => ({ id: table } = await api.pin(table, settings, watch));
     if (layoutOf(settings) !== storedLayout && !(await attempt(pinLayout))) return;
     dialog.close();
-    if (table === shown.table && !file) return changeReading(explorer, settings);
+    if (table === shown.table && !file) return corrections.changeReading(explorer, settings);
     rememberTable({ table, name: found.name, rows: found.rows, settings });
     if (file) return void explorer.act.openTable(table, settings);
-    const others = growingSettings(link.settings);
-    const same = JSON.stringify(settings) === JSON.stringify(readingSettings(link.settings));
-    void explorer.act.open({
-      ...link,
-      table,
-      settings: changed({ ...others, ...settings }, same ? {} : { forced: [] }),
-    });
+    const others = api.growingSettings(link.settings);
+    const same = JSON.stringify(settings) === JSON.stringify(api.readingSettings(link.settings));
+    const merged = changed({ ...others, ...settings }, same ? {} : { forced: [] });
+    void explorer.act.open({ ...link, table, settings: merged });
   }
 
   /** @param {string} name */
-  const predict = (name) => correctForm(withTarget(settings, name));
+  const predict = (name) => correctForm(corrections.withTarget(settings, name));
 
   function controls() {
     if (found && draft) return nothing;
@@ -292,6 +272,7 @@ export function openPreview(explorer, file) {
       html`<button type="button" class=${kind ?? nothing} aria-disabled=${waits ? "true" : nothing} @click=${click}>${text}</button>`;
     const hasText = draft ? draft.misfit : file && found && !found.edited && found.form.kind !== "workbook";
     const typed = withEmptyTarget(refused);
+    const readLabel = draft?.misfit ? "Use these names" : "Read it again";
     function backToColumns() {
       draft = undefined;
       draw();
@@ -301,13 +282,7 @@ export function openPreview(explorer, file) {
       found && draft
         ? button("Back", backToColumns)
         : button(problem && !found ? "Close" : "Cancel", dialog.close),
-      draft &&
-        button(
-          draft.misfit ? "Use these names" : "Read it again",
-          readText,
-          typed ? undefined : "primary",
-          Boolean(namesProblem(draft)),
-        ),
+      draft && button(readLabel, readText, typed ? undefined : "primary", Boolean(namesProblem(draft))),
       typed &&
         button("Add a column to predict", () => [dialog.close(), openBlank(explorer, typed)], "primary"),
       found && !draft && button("Grow the tree", grow, "primary"),

@@ -28,14 +28,9 @@ export function namesProblem({ misfit, names }) {
 /** @param {TextDraft} draft */
 export function textOf({ text, misfit, names }) {
   if (!misfit) return text;
-  const line = quotedLine(
-    names.filter((name) => name.trim()),
-    misfit.separator,
-  );
-  return text
-    .split("\n")
-    .with(misfit.line - 1, line)
-    .join("\n");
+  const given = names.filter((name) => name.trim());
+  const lines = text.split("\n");
+  return lines.with(misfit.line - 1, quotedLine(given, misfit.separator)).join("\n");
 }
 
 /** The names above the first rows, so that it shows which name belongs where. @param {TextDraft} draft @param {Misfit} misfit @param {() => void} redraw */

@@ -60,20 +60,17 @@ function otherTables({ state, act }, redraw) {
       @click=${() => table === state.link.table || act.openTable(table, settings)}><bdi>${title}</bdi><small>${about}</small></button>`;
   const asLists = (/** @type {Record<string, string>} */ settings) =>
     Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, [value]]));
-  return html`${
-    recent.length
-      ? html`<p class="menu-heading">Opened in this browser
-            <button type="button" class="quiet" @click=${() => [forgetTables(), redraw()]}>Clear the list</button>
-          </p>
-          ${recent.map(({ table, settings, name, rows }) => item(table, settings, name, plural(rows, "row")))}`
-      : nothing
-  }
+  const opened = html`<p class="menu-heading">Opened in this browser
+      <button type="button" class="quiet" @click=${() => [forgetTables(), redraw()]}>Clear the list</button>
+    </p>
+    ${recent.map(({ table, settings, name, rows }) => item(table, settings, name, plural(rows, "row")))}`;
+  return html`${recent.length ? opened : nothing}
     <p class="menu-heading">Examples</p>
     ${config.examples.map(({ id, settings, title, about, credit }) => item(id, asLists(settings), title, about, credit))}`;
 }
 
-/** @param {Explorer} explorer @param {AbortSignal} signal */
-function bindUndo(explorer, signal) {
+/** @param {Explorer} explorer */
+function bindUndo(explorer) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const move = historyKey(event);
@@ -83,7 +80,7 @@ function bindUndo(explorer, signal) {
     event.preventDefault();
     void { undo, redo }[move](explorer);
   }
-  explorer.root.ownerDocument.addEventListener("keydown", onKey, { signal });
+  explorer.root.ownerDocument.addEventListener("keydown", onKey);
 }
 
 /** A table in the recent list reopens with its latest corrections. @param {State} state @param {State} before */
@@ -99,13 +96,12 @@ export default {
   order: 10,
   mount(host, explorer) {
     const { live } = explorer.source;
-    const lifetime = new AbortController();
     const menu = createMenu(host, { name: "Table", onOpen: () => draw(true) });
     menu.popover.classList.add("table-menu");
     menu.popover.classList.toggle("wide", live);
     if (live) {
-      bindUndo(explorer, lifetime.signal);
-      lifetime.signal.addEventListener("abort", explorer.subscribe(keepCorrections));
+      bindUndo(explorer);
+      explorer.subscribe(keepCorrections);
     }
     /** @type {Scene | undefined} */
     let drawn;
@@ -121,6 +117,6 @@ export default {
       );
     }
 
-    return { draw: () => draw(), destroy: () => lifetime.abort() };
+    return { draw: () => draw() };
   },
 };
