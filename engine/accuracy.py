@@ -45,9 +45,8 @@ def metrics_of(table: Table, rows: Ints, predicted: Floats) -> Metrics:
         return Metrics(size, value, 1 - value)
     truth = table.target.values[rows]
     guesses = (predicted, np.average(truth, weights=weights))
-    return Metrics(
-        size, value, *(float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
-    )
+    loss, variance = (float(np.average(np.square(truth - guess), weights=weights)) for guess in guesses)
+    return Metrics(size, value, loss, variance)
 
 
 def confusion(trace: Trace, part: Part = Part.TRAIN, tree: Tree | None = None) -> Floats:
@@ -96,11 +95,8 @@ def stages(trace: Trace) -> Iterator[Stage]:
     """Each touches only the rows at the node that changed, so together they cost one pass down the tree."""
     tree, features = Tree(), trace.table.features
     reached = rows_by_node(trace, features, grown_tree(trace.nodes))
-    predictions, scores, drops = (
-        _RunningPredictions(trace, reached),
-        _RunningScores(trace),
-        _RunningDecreases(trace),
-    )
+    predictions = _RunningPredictions(trace, reached)
+    scores, drops = _RunningScores(trace), _RunningDecreases(trace)
 
     def stage(step: int, node: int, removed: list[int], added: list[int]) -> Stage:
         changed = predictions.update(reached[node].index, removed, added)
@@ -167,11 +163,8 @@ class _RunningScores:
     def __init__(self, trace: Trace) -> None:
         self._trace, table = trace, trace.table
         self._weights = np.ones(len(table)) if table.weights is None else table.weights
-        self._predicted, self._losses, self._sums = (
-            np.zeros(len(table)),
-            np.zeros(len(table)),
-            np.zeros(len(Part)),
-        )
+        self._predicted, self._losses = np.zeros((2, len(table)))
+        self._sums = np.zeros(len(Part))
         self._rows = {part: rows for part in Part if len(rows := trace.part_rows(part))}
         self._baseline = {part: self._loss_at_zero(rows) for part, rows in self._rows.items()}
 

@@ -23,17 +23,14 @@ class FitContext:
         # The classes that a tree predicts. Gradient boosting fits numbers even where the table has classes.
         self.classes = table.classes if isinstance(self.criterion, ClassCriterion) else ()
         # Each row's class, in the smallest integer type.
-        self.class_codes = (
-            table.target.values.astype(np.min_scalar_type(len(table.classes))) if table.classes else None
-        )
+        code_type = np.min_scalar_type(len(table.classes))
+        self.class_codes = table.target.values.astype(code_type) if table.classes else None
         # The classes that training rows have. One that only held-out rows have must change nothing.
-        self.seen_classes = np.flatnonzero(
-            () if self.class_codes is None else np.bincount(self.class_codes[training])
-        )
+        counts = () if self.class_codes is None else np.bincount(self.class_codes[training])
+        self.seen_classes = np.flatnonzero(counts)
         self.uses_declared_classes = self.algorithm.keeps_declared and table.target.declared
-        self.class_count = len(
-            table.target.own_categories if self.uses_declared_classes else self.seen_classes
-        )
+        counted = table.target.own_categories if self.uses_declared_classes else self.seen_classes
+        self.class_count = len(counted)
 
     def for_member(self, table: Table, training: Ints) -> "FitContext":
         """The same fit on some of the rows, with other weights or with another target."""

@@ -90,9 +90,8 @@ def _check_row_limits(context: FitContext, has_missing: bool) -> None:
     if context.settings.ensemble == "adaboost" or (context.algorithm.shares_missing and has_missing):
         return
     for name in ("min_samples_leaf", "min_samples_split"):
-        if 0 < (least := getattr(context.settings, name) or 0) < 1 and are_counts(
-            context.table, context.training
-        ):
+        least = getattr(context.settings, name) or 0
+        if 0 < least < 1 and are_counts(context.table, context.training):
             weights = context.root_samples.weights
             total = len(context.training) if weights is None else int(weights.sum())
             raise SettingError(

@@ -77,17 +77,15 @@ def _draws(table: Table, settings: Settings) -> dict[Part, Ints]:
     rows = training_rows(table, parts)
     if not len(rows):
         raise InputError("No row is left to grow a tree on: each is held out or has a weight of 0.")
-    wanted = (
-        [(Part.TEST, settings.holdout, 0, "holdout needs at least two rows.")] if settings.holdout else []
-    )
+    wanted = []
+    if settings.holdout:
+        wanted.append((Part.TEST, settings.holdout, 0, "holdout needs at least two rows."))
     if settings.prune == "reduced_error" and not (parts == Part.VALIDATION.value).any():
         too_few = "prune=reduced_error needs at least two training rows."
         wanted.append((Part.VALIDATION, VALIDATION_SHARE, 1, too_few))
     left, before, draws = _counts(table, rows), {}, {}
-    original = table.original
-    if original and are_counts(original, training_rows(original, _marked(original))) == are_counts(
-        table, rows
-    ):
+    original, is_counted = table.original, are_counts(table, rows)
+    if original and are_counts(original, training_rows(original, _marked(original))) == is_counted:
         with suppress(InputError):
             before = _draws(original, settings)
     for part, share, stream, too_few in wanted:

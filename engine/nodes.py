@@ -37,6 +37,7 @@ STOP_CODE = {stop: code for code, stop in enumerate(STOPS)}
 # Why a column offers no split at a node: it has one value there, every cut leaves a branch below
 # `min_samples_leaf`, or a forest did not draw it.
 Unusable = Literal["constant", "too few rows", "not drawn"]
+Excluded = Literal["penalty", "below average"]
 
 
 class Question(NamedTuple):
@@ -68,7 +69,7 @@ class Candidate(NamedTuple):
     split_entropy: float | None = None
     ratio: float | None = None
     # The C4.5 rule that excluded it.
-    excluded: Literal["penalty", "below average"] | None = None
+    excluded: Excluded | None = None
     # The subset was found by ordering the categories, which may miss the best for three or more classes.
     heuristic: bool = False
     # How many ways to split on the column were scored, and how many others scored as well as this one.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from treestep.engine.criteria import CRITERIA, ClassCriterion
 from treestep.engine.errors import SettingError
@@ -12,6 +12,8 @@ from treestep.engine.table import Task
 TASK = Option(
     "Whether the target holds classes or numbers.", choices=("auto", "classification", "regression")
 )
+Pruning = Literal["none", "reduced_error", "cost_complexity", "pessimistic", "penalty"]
+EnsembleKind = Literal["none", "bagging", "forest", "adaboost", "gradient"]
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,7 @@ class Settings:
     forced: tuple[str, ...] = setting(
         (), Option("A choice made by hand, such as root.0:leaf, root:best:Wind or root:2.5:Age.", "texts")
     )
-    prune: Literal["none", "reduced_error", "cost_complexity", "pessimistic", "penalty"] = setting(
-        "none",
-        Option(
-            "How the grown tree is cut back.",
-            choices=("none", "reduced_error", "cost_complexity", "pessimistic", "penalty"),
-        ),
-    )
+    prune: Pruning = setting("none", Option("How the grown tree is cut back.", choices=get_args(Pruning)))
     alpha: float | Literal["cv"] = setting(
         "cv", Option("The price of a leaf in cost_complexity; cv cross-validates it.", "number", ("cv",))
     )
@@ -74,11 +70,8 @@ class Settings:
     )
     holdout: float = setting(0.0, Option("The share of rows held out for testing.", "number", most=0.95))
     seed: int = setting(0, Option("The seed of every random draw.", "whole", most=2**32 - 1))
-    ensemble: Literal["none", "bagging", "forest", "adaboost", "gradient"] = setting(
-        "none",
-        Option(
-            "Grow many trees and combine them.", choices=("none", "bagging", "forest", "adaboost", "gradient")
-        ),
+    ensemble: EnsembleKind = setting(
+        "none", Option("Grow many trees and combine them.", choices=get_args(EnsembleKind))
     )
     trees: int = setting(25, Option("The trees (or rounds) in an ensemble.", "whole", least=1, most=1000))
     max_features: int | None = setting(

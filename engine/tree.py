@@ -48,6 +48,5 @@ class Tree:
 
 
 def grown_tree(nodes: list[Node]) -> Tree:
-    return Tree(
-        0, {node.id: list(node.children) for node in nodes if node.children and node.replaces is None}
-    )
+    splits = (node for node in nodes if node.children and node.replaces is None)
+    return Tree(0, {node.id: list(node.children) for node in splits})

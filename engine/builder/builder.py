@@ -10,16 +10,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from treestep.engine.builder.forced import ForcedChoices
-from treestep.engine.builder.frontier import BestFirstFrontier, Frontier, NodeIds, OpenNodes
+from treestep.engine.builder.frontier import BestFirstFrontier, Frontier, Level, NodeIds, OpenNodes
 from treestep.engine.builder.recorder import Recorder
 from treestep.engine.builder.stopping import stopping_reasons
 from treestep.engine.builder.tree_arrays import ForestArrays, TreeArrays
 from treestep.engine.data import NodeSamples, partition
 from treestep.engine.splitter import Seeds, Splitter
 from treestep.engine.table import Ints
-
-# Some new nodes of one depth, with their samples.
-Level = tuple[NodeIds, NodeSamples]
 
 
 @dataclass
@@ -43,12 +40,9 @@ class TreeBuilder:
 
         `seeds` are for the trees' draws of columns. `leaf_of[tree, row]` receives the node where a row ends.
         """
-        max_leaves = self.splitter.context.settings.max_leaves
-        frontier = (
-            Frontier()
-            if max_leaves is None
-            else BestFirstFrontier(max_leaves, len(roots.sizes), self.forced.splits)
-        )
+        settings, frontier = self.splitter.context.settings, Frontier()
+        if settings.max_leaves is not None:
+            frontier = BestFirstFrontier(settings.max_leaves, len(roots.sizes), self.forced.splits)
         recorder = Recorder(self.splitter, self.node_limit, self._nodes_made, leaf_of)
         levels, done = [(recorder.new_roots(len(roots.sizes), seeds), roots)], 0.0
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -58,7 +52,7 @@ class TreeBuilder:
                         frontier.push(to_split)
                 levels = [self._split(parents, recorder) for parents in frontier.pop()]
                 if self.progress and levels:
-                    done = max(done, frontier.share_done(*levels[0], roots, self.splitter.context.settings))
+                    done = max(done, frontier.share_done(levels[0], roots, settings.max_depth))
                     self.progress(self.stage[0] + self.stage[1] * min(done, 1))
         forest = recorder.finish(frontier.over_limit, self.forced.splits)
         self._nodes_made += len(forest.trees)
@@ -95,10 +89,9 @@ class TreeBuilder:
         for parents, samples, _, splits, indices in groups:
             branches, n_branches = splits.branches(indices, samples)
             branches = self.forced.redirect(parents, samples, branches, n_branches, self.splitter.context)
-            children.append(
-                (recorder.new_children(parents, n_branches), partition(samples, branches, n_branches))
-            )
+            nodes = recorder.new_children(parents, n_branches)
+            children.append((nodes, partition(samples, branches, n_branches)))
         if len(children) == 1:
             return children[0]
-        nodes, their_samples = zip(*children, strict=True)
-        return NodeIds.join(nodes), NodeSamples.join(their_samples)
+        all_nodes, all_samples = zip(*children, strict=True)
+        return NodeIds.join(all_nodes), NodeSamples.join(all_samples)

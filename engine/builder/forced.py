@@ -37,13 +37,12 @@ def write_path(path: Path) -> str:
 
 def write_question(question: Question, column: Column) -> str:
     """The `HOW:COLUMN` that asks this question."""
-    if question.kind == "subset":
+    how = "missing" if question.kind == "missing" else "best"
+    if question.kind == "threshold":
+        how = repr(question.threshold)
+    elif question.kind == "subset":
         labels = [None if code == MISSING else (column.categories or ())[code] for code in question.groups[0]]
         how = json.dumps(labels, ensure_ascii=False, separators=(",", ":"))
-    else:
-        how = {"threshold": repr(question.threshold), "missing": "missing", "categories": "best"}[
-            question.kind
-        ]
     return f"{how}:{column.name}"
 
 
@@ -63,12 +62,10 @@ class ForcedChoice:
                 f"forced=“{text}” is not a choice. Write root.0:leaf, root:best:Wind or root:2.5:Age.",
                 "forced",
             )
-        path = tuple(map(int, match["path"].split(".")[1:]))
-        choice = cls(
-            text, path, match["how"], names.index(match["column"]) if match["column"] in names else None
-        )
+        path, name = tuple(map(int, match["path"].split(".")[1:])), match["column"]
+        choice = cls(text, path, match["how"], names.index(name) if name in names else None)
         if choice.how and choice.column is None:
-            raise choice.error(f"“{match['column']}” is not one of the columns to split on")
+            raise choice.error(f"“{name}” is not one of the columns to split on")
         return choice
 
     def error(self, cause: str) -> SettingError:
@@ -101,9 +98,6 @@ class ForcedChoice:
         column = context.table.features[index]
         if column.categories is not None:
             return [self._subset(index, column.categories, present_categories(samples, column), context)]
-        has_missing = not context.algorithm.shares_missing and bool(
-            np.isnan(column.values[samples.rows]).any()
-        )
         if self.how == "missing" and not context.algorithm.shares_missing:
             return [Question("missing", index, missing=1)]
         try:
@@ -112,9 +106,9 @@ class ForcedChoice:
             threshold = math.nan
         if not math.isfinite(threshold):
             raise self.error(f"{column.name} holds numbers, so it needs a threshold or “best”")
-        return [
-            Question("threshold", index, threshold, (), side) for side in ((1, 0) if has_missing else (None,))
-        ]
+        has_missing = not context.algorithm.shares_missing and np.isnan(column.values[samples.rows]).any()
+        sides = (1, 0) if has_missing else (None,)
+        return [Question("threshold", index, threshold, (), side) for side in sides]
 
     def _subset(
         self, index: int, categories: Sequence[str], present: list[int], context: FitContext

@@ -9,7 +9,6 @@ import numpy as np
 
 from treestep.engine.data import NodeSamples, NodeStats
 from treestep.engine.nodes import Split
-from treestep.engine.settings import Settings
 from treestep.engine.splitter import BestSplits, Seeds
 from treestep.engine.table import Ints
 
@@ -36,6 +35,10 @@ class NodeIds(NamedTuple):
         return NodeIds(
             np.concatenate(ids), np.concatenate(parents), np.concatenate(trees), depths[0], all_seeds
         )
+
+
+# Some new nodes of one depth, with their samples.
+Level = tuple[NodeIds, NodeSamples]
 
 
 class OpenNodes(NamedTuple):
@@ -71,13 +74,10 @@ class Frontier:
         waiting, self._waiting = self._waiting, []
         return [waiting] if waiting else []
 
-    def share_done(
-        self, nodes: NodeIds, samples: NodeSamples, roots: NodeSamples, settings: Settings
-    ) -> float:
+    def share_done(self, level: Level, roots: NodeSamples, max_depth: int | None) -> float:
         """For progress: the share of the rows that have reached a leaf, or of the depth that is done."""
-        return max(
-            1 - len(samples.rows) / len(roots.rows), (nodes.depth - 1) / (settings.max_depth or math.inf)
-        )
+        nodes, samples = level
+        return max(1 - len(samples.rows) / len(roots.rows), (nodes.depth - 1) / (max_depth or math.inf))
 
 
 def priority(split: Split, weight: float, root_weight: float, root_impurity: float) -> float:
@@ -107,16 +107,14 @@ class BestFirstFrontier(Frontier):
         self._roots: dict[int, tuple[float, float]] = {}
 
     def push(self, nodes: OpenNodes) -> None:
-        indices, ids = np.arange(len(nodes.stats))[nodes.indices], nodes.nodes.ids.tolist()
+        indices = np.arange(len(nodes.stats))[nodes.indices]
+        ids, trees = nodes.nodes.ids.tolist(), nodes.nodes.trees.tolist()
         splits = iter(nodes.splits.records(indices[[node not in self._forced for node in ids]]))
-        for at, (node, tree, index) in enumerate(
-            zip(ids, nodes.nodes.trees.tolist(), indices.tolist(), strict=True)
-        ):
+        for at, (node, tree, index) in enumerate(zip(ids, trees, indices.tolist(), strict=True)):
             split, weight = self._forced.get(node) or next(splits), nodes.stats.weight.item(index)
             root = self._roots.setdefault(tree, (weight, nodes.stats.impurity.item(index)))
-            heapq.heappush(
-                self._queues[tree], _Queued(priority(split, weight, *root), node, split, nodes, at)
-            )
+            queued = _Queued(priority(split, weight, *root), node, split, nodes, at)
+            heapq.heappush(self._queues[tree], queued)
 
     def pop(self) -> list[list[OpenNodes]]:
         by_group: dict[int, list[_Queued]] = {}
@@ -135,7 +133,5 @@ class BestFirstFrontier(Frontier):
             by_depth.setdefault(nodes.nodes.depth, []).append(nodes)
         return list(by_depth.values())
 
-    def share_done(
-        self, nodes: NodeIds, samples: NodeSamples, roots: NodeSamples, settings: Settings
-    ) -> float:
+    def share_done(self, level: Level, roots: NodeSamples, max_depth: int | None) -> float:
         return sum(self._leaves) / (self._max_leaves * len(self._leaves))

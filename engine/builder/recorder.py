@@ -32,13 +32,8 @@ class Recorder:
             raise self._too_many_nodes(parents.depth)
         if seeds is not None:
             seeds = derive_seeds(seeds.repeat(n_branches), ranges(np.zeros_like(n_branches), n_branches))
-        return NodeIds(
-            np.arange(first, self._n_nodes),
-            parent_ids,
-            parents.trees.repeat(n_branches),
-            parents.depth + 1,
-            seeds,
-        )
+        trees = parents.trees.repeat(n_branches)
+        return NodeIds(np.arange(first, self._n_nodes), parent_ids, trees, parents.depth + 1, seeds)
 
     def add_nodes(self, nodes: NodeIds, stats: NodeStats, stops: StopCodes) -> None:
         targets = stats.sums if stats.means is None else stats.means[np.newaxis]
@@ -52,26 +47,21 @@ class Recorder:
             self._note_rows(self._leaf_of, nodes, stats)
 
     def finish(self, over_leaf_limit: list[int], forced: dict[int, Split]) -> ForestArrays:
-        *fields, trees, stops = [
-            np.concatenate(levels, axis=-1) for levels in zip(*self._levels, strict=True)
-        ]
+        *fields, trees, stops = (np.concatenate(each, axis=-1) for each in zip(*self._levels, strict=True))
         for ids, _, splits in self._searched:
             if splits.stops is not None:
                 stops[ids] = splits.stops
         if over_leaf_limit:
             stops[over_leaf_limit] = STOP_CODE["leaf limit"]
         nodes = NodeArrays(*fields)
-        return ForestArrays(
-            self._splitter, nodes, nodes.values(self._splitter.context), trees, stops, self._searched, forced
-        )
+        values = nodes.values(self._splitter.context)
+        return ForestArrays(self._splitter, nodes, values, trees, stops, self._searched, forced)
 
     @staticmethod
     def _note_rows(leaf_of: Ints, nodes: NodeIds, stats: NodeStats) -> None:
         """At a level where some rows may go no further. Those that do go on are overwritten later."""
-        sizes = stats.samples.sizes
-        leaf_of[0 if len(leaf_of) == 1 else nodes.trees.repeat(sizes), stats.samples.rows] = nodes.ids.repeat(
-            sizes
-        )
+        sizes, rows = stats.samples.sizes, stats.samples.rows
+        leaf_of[0 if len(leaf_of) == 1 else nodes.trees.repeat(sizes), rows] = nodes.ids.repeat(sizes)
 
     def _too_many_nodes(self, depth: int) -> NodeLimitError:
         what, fewer = ("tree", "") if self._settings.ensemble == "none" else ("trees", " or trees")

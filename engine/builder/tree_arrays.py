@@ -48,13 +48,9 @@ class NodeArrays(NamedTuple):
     def records(self, values: Floats, classes: Sequence[str]) -> list[Node]:
         """The nodes of one tree, with no splits or stops yet."""
         counts: Iterator[Sequence[float]] = iter(self.targets.T.tolist()) if classes else repeat(())
-        predictions = (
-            [classes[code] for code in values.astype(np.intp).tolist()] if classes else values.tolist()
-        )
+        predictions = [classes[int(code)] for code in values.tolist()] if classes else values.tolist()
         figures = (self.weight.tolist(), counts, self.impurity.tolist(), predictions)
-        nodes = list(
-            map(Node, range(len(predictions)), self.parents.tolist(), repeat(0), repeat(0), *figures)
-        )
+        nodes = list(map(Node, range(len(values)), self.parents.tolist(), repeat(0), repeat(0), *figures))
         nodes[0].parent = None
         for node in nodes[1:]:
             parent = nodes[node.parent or 0]
@@ -119,9 +115,8 @@ class TreeArrays:
     def nodes(self, most: int | None = None) -> NodeArrays:
         ids = self.ids[:most]
         parents, weight, impurity, targets = self._forest.nodes
-        return NodeArrays(
-            np.append(-1, ids.searchsorted(parents[ids[1:]])), weight[ids], impurity[ids], targets[:, ids]
-        )
+        own_parents = np.append(-1, ids.searchsorted(parents[ids[1:]]))
+        return NodeArrays(own_parents, weight[ids], impurity[ids], targets[:, ids])
 
     def gains(self) -> tuple[Ints, Floats]:
         """The column and the gain of each split that the algorithm chose; 0 and 0 at other nodes."""
@@ -134,9 +129,8 @@ class TreeArrays:
     def predictor(self) -> TreePredictor:
         questions = {node: split.question for node, split in self._forest.forced.items()}
         for splits, indices, nodes, made_best in self._levels():
-            questions.update(
-                zip(nodes[made_best].tolist(), splits.questions(indices[made_best]), strict=True)
-            )
+            asked = splits.questions(indices[made_best])
+            questions.update(zip(nodes[made_best].tolist(), asked, strict=True))
         parents, weight, _, _ = self.nodes()
         in_order = {node: questions[node] for node in parents[1:][parents[1:] != parents[:-1]].tolist()}
         return TreePredictor(np.arange(len(self)), weight, in_order, self.splitter.context.algorithm)
@@ -154,9 +148,8 @@ class TreeArrays:
         for splits, indices, nodes, made_best in self._levels(most):
             for index, node in zip(indices.tolist(), nodes.tolist(), strict=True):
                 records[node].candidates = splits.candidates_at(index)
-            for node, split in zip(
-                nodes[made_best].tolist(), splits.records(indices[made_best]), strict=True
-            ):
+            made = splits.records(indices[made_best])
+            for node, split in zip(nodes[made_best].tolist(), made, strict=True):
                 records[node].split = split
         return records
 

@@ -1,3 +1,5 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """How impure a node is, and how much a split helps. Each criterion is one class in `CRITERIA`."""
 
 from treestep.engine.criteria.base import TIE, BranchSizes, BranchStats, ClassCriterion, Criterion, Shares
@@ -8,18 +10,3 @@ from treestep.engine.criteria.regression import SquaredError
 CRITERIA: dict[str, type[Criterion]] = {
     each.name: each for each in (Entropy, Gini, GainRatio, ErrorRate, SquaredError)
 }
-
-__all__ = [
-    "CRITERIA",
-    "TIE",
-    "BranchSizes",
-    "BranchStats",
-    "ClassCriterion",
-    "Criterion",
-    "Entropy",
-    "ErrorRate",
-    "GainRatio",
-    "Gini",
-    "Shares",
-    "SquaredError",
-]

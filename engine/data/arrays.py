@@ -49,11 +49,9 @@ def _categories(name: str, values: NDArray[Any]) -> Column:
         values, index = np.unique(values, return_inverse=True)
     labels = [None if _is_missing(value) else _label(value) for value in values.tolist()]
     categories = sorted_labels({label for label in labels if label is not None})
-    codes: dict[str | None, float] = {
-        None: math.nan,
-        **{label: code for code, label in enumerate(categories)},
-    }
-    return Column(name, np.array([codes[label] for label in labels], dtype=np.float64)[index], categories)
+    codes = {label: code for code, label in enumerate(categories)}
+    coded = [math.nan if label is None else codes[label] for label in labels]
+    return Column(name, np.array(coded, dtype=np.float64)[index], categories)
 
 
 def _cells(X: Any) -> list[NDArray[Any]]:
@@ -98,9 +96,8 @@ def _target(values: NDArray[Any], task: str) -> Column:
         if task == "regression":
             raise InputError("task=regression needs numbers in y.")
         return column
-    if task == "classification" or (
-        task == "auto" and holds_classes(column.values[~np.isnan(column.values)])
-    ):
+    known = column.values[~np.isnan(column.values)]
+    if task == "classification" or (task == "auto" and holds_classes(known)):
         return _categories("y", column.values)
     return column
 

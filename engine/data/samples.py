@@ -58,15 +58,10 @@ class NodeSamples:
     def join(parts: Sequence["NodeSamples"]) -> "NodeSamples":
         weights = None
         if any(part.weights is not None for part in parts):
-            weights = np.concatenate(
-                [np.ones(len(p.rows)) if p.weights is None else p.weights for p in parts]
-            )
-        return NodeSamples(
-            np.concatenate([part.rows for part in parts]),
-            weights,
-            np.concatenate([part.sizes for part in parts]),
-            np.concatenate([part.target for part in parts]),
-        )
+            each = [np.ones(len(part.rows)) if part.weights is None else part.weights for part in parts]
+            weights = np.concatenate(each)
+        rows, sizes = np.concatenate([p.rows for p in parts]), np.concatenate([p.sizes for p in parts])
+        return NodeSamples(rows, weights, sizes, np.concatenate([p.target for p in parts]))
 
 
 def partition(
@@ -109,11 +104,8 @@ def send_down(
     copies = first_receiver[node + 1] - first_receiver[node]
     divided, to_child = divided.repeat(copies), receivers[ranges(first_receiver[node], copies)]
     fractions = shares[to_child] if weights is None else shares[to_child] * weights[divided]
-    return (
-        np.concatenate([whole, divided]),
-        np.concatenate([child, to_child]),
-        np.concatenate([np.ones(len(whole)) if kept is None else kept, fractions]),
-    )
+    weights = np.concatenate([np.ones(len(whole)) if kept is None else kept, fractions])
+    return np.concatenate([whole, divided]), np.concatenate([child, to_child]), weights
 
 
 def _known_shares(known: NDArray[Any], edges: Ints) -> Floats:

@@ -38,9 +38,6 @@ class NodeStats:
             return self
         indices = self.samples.indices_of(nodes)
         samples = self.samples.take(indices, self.samples.sizes[nodes])
-        target, means = (
-            (samples.target, None) if self.means is None else (self.target[indices], self.means[nodes])
-        )
-        return NodeStats(
-            samples, target, self.weight[nodes], self.sums.take(nodes, 1), self.impurity[nodes], means
-        )
+        target = samples.target if self.means is None else self.target[indices]
+        sums, means = self.sums.take(nodes, 1), None if self.means is None else self.means[nodes]
+        return NodeStats(samples, target, self.weight[nodes], sums, self.impurity[nodes], means)

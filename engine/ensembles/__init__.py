@@ -1,22 +1,10 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """Many trees from the one grower: bagging, random forests and boosting."""
 
 from treestep.engine.ensembles.additive import Contribution
 from treestep.engine.ensembles.bagging import columns_at, columns_drawn
 from treestep.engine.ensembles.baselines import at_rate, single_tree
 from treestep.engine.ensembles.boosting import reweigh
-from treestep.engine.ensembles.ensemble import Ensemble, EnsembleScores
+from treestep.engine.ensembles.ensemble import Ensemble, EnsembleScores, planned_trees
 from treestep.engine.ensembles.history import metrics_by_part
-from treestep.engine.ensembles.size import planned_trees
-
-__all__ = [
-    "Contribution",
-    "Ensemble",
-    "EnsembleScores",
-    "at_rate",
-    "columns_at",
-    "columns_drawn",
-    "metrics_by_part",
-    "planned_trees",
-    "reweigh",
-    "single_tree",
-]

@@ -98,9 +98,8 @@ class AdditiveModel(Model):
             chances[:, self.context.seen_classes] = probabilities(totals)
             return chances
         whole = totals.sum(axis=1, keepdims=True)
-        return np.asarray(
-            np.divide(totals, whole, out=np.full_like(totals, 1 / totals.shape[1]), where=whole > 0)
-        )
+        even = np.full_like(totals, 1 / totals.shape[1])
+        return np.asarray(np.divide(totals, whole, out=even, where=whole > 0))
 
     def predict_codes(self, columns: Sequence[Column]) -> Floats:
         *_, totals = self.staged_totals(columns)

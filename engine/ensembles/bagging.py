@@ -43,9 +43,8 @@ def _bootstrap(context: FitContext, member: int) -> Floats:
     random, rows = np.random.RandomState([context.settings.seed, 3, member]), context.training
     drawn = np.zeros(len(context.table))
     if context.table.weights is None:
-        drawn[rows] = np.bincount(
-            random.randint(len(rows), size=len(rows), dtype=np.int64), minlength=len(rows)
-        )
+        picks = random.randint(len(rows), size=len(rows), dtype=np.int64)
+        drawn[rows] = np.bincount(picks, minlength=len(rows))
         return drawn
     weights = context.table.weights[rows]
     total = float(weights.sum())

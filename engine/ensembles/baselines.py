@@ -24,7 +24,6 @@ def at_rate(ensemble: Ensemble, learning_rate: float, node_limit: int) -> Ensemb
     settings = replace(ensemble.settings, learning_rate=learning_rate)
     other = Ensemble(FitContext(ensemble.table, settings, ensemble.context.training), ensemble.parts)
     boost = adaboost if settings.ensemble == "adaboost" else gradient
-    boost(
-        other, TreeBuilder(splitter_for(other.context, reuses_sorts=boost is gradient), node_limit=node_limit)
-    )
+    splitter = splitter_for(other.context, reuses_sorts=boost is gradient)
+    boost(other, TreeBuilder(splitter, node_limit=node_limit))
     return other

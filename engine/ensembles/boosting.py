@@ -117,9 +117,8 @@ def _start(average: Floats, n_classes: int) -> Floats:
         return average
     # Keeps the log odds of a class with next to no weight finite.
     shares = average.clip(_EPSILON, 1 - _EPSILON)
-    return np.asarray(
-        np.log(shares / (1 - shares)) if n_classes == 2 else np.log(shares) - np.log(shares).mean()
-    )
+    logs = np.log(shares / (1 - shares) if n_classes == 2 else shares)
+    return np.asarray(logs if n_classes == 2 else logs - logs.mean())
 
 
 def _node_sums(forest: ForestArrays, leaves: Ints, values: Floats) -> Floats:
@@ -133,10 +132,8 @@ def _node_sums(forest: ForestArrays, leaves: Ints, values: Floats) -> Floats:
 
 def _newton_steps(forest: ForestArrays, curvature: Floats, n_classes: int) -> Floats:
     scale, samples = 1.0 if n_classes == 2 else (n_classes - 1) / n_classes, forest.nodes.weight
-    steps = np.zeros(len(samples))
-    np.divide(
-        scale * forest.values * samples, curvature, out=steps, where=curvature > _LEAST_CURVATURE * samples
-    )
+    steps, is_curved = np.zeros(len(samples)), curvature > _LEAST_CURVATURE * samples
+    np.divide(scale * forest.values * samples, curvature, out=steps, where=is_curved)
     # An empty node is a leaf, so its parent has rows.
     [empty] = (samples == 0).nonzero()
     steps[empty] = steps[forest.nodes.parents[empty]]

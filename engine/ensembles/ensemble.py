@@ -3,10 +3,10 @@
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from treestep.engine.accuracy import Metrics
 from treestep.engine.ensembles.additive import AdditiveModel
 from treestep.engine.ensembles.history import StageMetrics, history
-from treestep.engine.table import Part
+from treestep.engine.settings import Settings
+from treestep.engine.table import Part, Table
 
 
 class EnsembleStep(NamedTuple):
@@ -41,15 +41,16 @@ class Ensemble(AdditiveModel):
     @property
     def curve(self) -> list[EnsembleScores]:
         """The scores after each member."""
-        return [
-            EnsembleScores(together[Part.TRAIN].score, *(_score(together, part) for part in list(Part)[1:]))
-            for together, *_ in self.history
-        ]
+        scores = ({part: each.score for part, each in stage.together.items()} for stage in self.history)
+        return [EnsembleScores(found[Part.TRAIN], *map(found.get, list(Part)[1:])) for found in scores]
 
     @property
     def summary(self) -> EnsembleScores:
         return self.curve[-1]
 
 
-def _score(results: dict[Part, Metrics], part: Part) -> float | None:
-    return results[part].score if part in results else None
+def planned_trees(table: Table, settings: Settings) -> int:
+    """The most that a fit will grow. Gradient boosting of three or more classes grows a tree for each."""
+    classes = len(table.target.own_categories)
+    a_round = classes if settings.ensemble == "gradient" and classes > 2 else 1
+    return 1 if settings.ensemble == "none" else settings.trees * a_round

@@ -6,15 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from treestep.engine.algorithms import Algorithm
-from treestep.engine.data import (
-    ALL_BRANCHES,
-    NO_BRANCH,
-    NodeSamples,
-    Sums,
-    edges_of,
-    group_by_node,
-    send_down,
-)
+from treestep.engine.data import Sums, edges_of
+from treestep.engine.data.samples import ALL_BRANCHES, NO_BRANCH, NodeSamples, group_by_node, send_down
 from treestep.engine.nodes import Node, Question
 from treestep.engine.predict.questions import Columns, QuestionArrays
 from treestep.engine.table import Bools, Floats, Ints
@@ -45,9 +38,8 @@ class Visits(NamedTuple):
     def join(levels: Sequence["Visits"]) -> "Visits":
         weights = None
         if levels[-1].weights is not None:
-            weights = np.concatenate(
-                [np.ones(len(at.nodes)) if at.weights is None else at.weights for at in levels]
-            )
+            each = [np.ones(len(at.nodes)) if at.weights is None else at.weights for at in levels]
+            weights = np.concatenate(each)
         nodes, rows, _, ended = zip(*levels, strict=True)
         return Visits(np.concatenate(nodes), np.concatenate(rows), weights, np.concatenate(ended))
 
@@ -79,9 +71,8 @@ class TreePredictor:
         if algorithm.shares_missing:
             if_missing = [ALL_BRANCHES] * len(parents)
             if not raising:
-                self._shares = weight[1:] / np.where(weight[parents] > 0, weight[parents], 1).repeat(
-                    n_branches
-                )
+                parent_weight = np.where(weight[parents] > 0, weight[parents], 1)
+                self._shares = weight[1:] / parent_weight.repeat(n_branches)
         else:
             first = self._edges[:-1] + 1
             if_missing = larger_side(algorithm, weight[first], weight[first + 1]).astype(np.intp).tolist()

@@ -1,3 +1,5 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """Pruning, as steps that follow the growth."""
 
 from treestep.engine.prune.bottom_up import PenaltyPruner, ReducedErrorPruner
@@ -20,6 +22,3 @@ def prune(trace: Trace) -> None:
     """Append the steps and nodes of the pruning that the settings ask for."""
     if trace.settings.prune != "none" or trace.algorithm.collapses:
         PRUNERS[trace.settings.prune](trace).run()
-
-
-__all__ = ["PRUNERS", "Pruner", "prune", "short_alphas"]

@@ -60,9 +60,8 @@ class ReducedErrorPruner(Pruner):
                 for below in tree.nodes(node)
                 if below not in tree.children or ending.weight[below]
             ]
-            self.record(
-                node, _verdict("reduced_error", leaf_costs([cost(node, reaching)]), leaf_costs(costs))
-            )
+            as_leaf = leaf_costs([cost(node, reaching)])
+            self.record(node, _verdict("reduced_error", as_leaf, leaf_costs(costs)))
 
 
 class PenaltyPruner(Pruner):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
-from itertools import count, pairwise
+from itertools import compress, count, pairwise
 from math import inf
 from typing import Literal
 
@@ -30,9 +30,8 @@ class _SubtreeSums:
     ) -> None:
         self._nodes, self.as_leaf, self.below = nodes, as_leaf, as_leaf.copy()
         for node in tree.bottom_up():
-            self.below[node] = self.below[tree.children[node]].sum() + (
-                0 if as_split is None else as_split[node]
-            )
+            own = 0 if as_split is None else as_split[node]
+            self.below[node] = self.below[tree.children[node]].sum() + own
 
     def cut(self, node: int) -> list[int]:
         """Gives the node and its ancestors, whose sums changed."""
@@ -93,14 +92,11 @@ class CostComplexityPruner(Pruner):
             validation = _cross_validate(trace, path)
             lowest = min(validation.errors) * (1 + TIE)
             # Of equally good trees, the smallest.
-            best = max(
-                a for a, error in zip(validation.alphas, validation.errors, strict=True) if error <= lowest
-            )
+            best = max(compress(validation.alphas, (error <= lowest for error in validation.errors)))
             alpha = best and short_alphas(path)[best]
         leaves = tree.leaves()
-        trace.pruning = PruningPath(
-            alpha, len(leaves), sum(_risk(trace, leaf) for leaf in leaves), path, validation
-        )
+        risk = sum(_risk(trace, leaf) for leaf in leaves)
+        trace.pruning = PruningPath(alpha, len(leaves), risk, path, validation)
 
         def cost(node: int) -> LeafCost:
             return trace.nodes[node].samples, trace.nodes[node].impurity, _risk(trace, node)
@@ -128,9 +124,8 @@ def _cross_validate(trace: Trace, path: list[Link]) -> CrossValidation:
         own = table if table.weights is None else replace(table, weights=left)
         members.append(trace.context.for_member(own, rows[left[rows] > 0]))
     loss = np.zeros(len(alphas))
-    forest = TreeBuilder(trace.arrays.splitter).build(
-        NodeSamples.join([member.root_samples for member in members])
-    )
+    roots = NodeSamples.join([member.root_samples for member in members])
+    forest = TreeBuilder(trace.arrays.splitter).build(roots)
     for fold, (member, held) in enumerate(zip(members, folds, strict=True)):
         pruner = Pruner(Trace(member, trace.parts, TreeArrays(forest, fold)))
         pruner.collapse()
@@ -142,6 +137,5 @@ def _cross_validate(trace: Trace, path: list[Link]) -> CrossValidation:
             cut_at.append(link.alpha)
             after.append(losses.below[pruner.tree.root])
         loss += np.array(after)[np.searchsorted(cut_at, middles, side="right") * (middles > 0)]
-    return CrossValidation(
-        len(folds), alphas.tolist(), (np.maximum(loss, 0) / trace.nodes[0].samples).tolist()
-    )
+    errors = np.maximum(loss, 0) / trace.nodes[0].samples
+    return CrossValidation(len(folds), alphas.tolist(), errors.tolist())

@@ -23,9 +23,8 @@ class SamplesByNode:
         index = np.zeros(len(trace.nodes), dtype=np.intp)
         index[order] = np.arange(len(order))
         ended = predictor.apply(trace.table.features, root.rows, root.weights)
-        samples = predictor.node_samples(
-            ended._replace(nodes=index[predictor.ids[ended.nodes]]), root.rows, root.target
-        )
+        ended = ended._replace(nodes=index[predictor.ids[ended.nodes]])
+        samples = predictor.node_samples(ended, root.rows, root.target)
         starts, ends = samples.starts[index].tolist(), (samples.starts + samples.sizes)[index].tolist()
         # The rows that C4.5 shared out among several leaves.
         self._is_shared = np.bincount(samples.rows) > 1
@@ -55,18 +54,13 @@ class RaisedSubtree:
     def __init__(self, pruner: Pruner, node: int, child: int, by_node: SamplesByNode) -> None:
         self._trace, self._tree, self._by_node = pruner.trace, pruner.tree, by_node
         self._top, self._child, self._samples = pruner.trace.nodes[node], child, by_node.at(node)
-        self._predictor = TreePredictor.of_tree(
-            pruner.trace.nodes, pruner.tree, pruner.trace.algorithm, raised=child
-        )
+        self._predictor = TreePredictor.of_tree(self._trace.nodes, self._tree, self._trace.algorithm, child)
         self._rows = (pruner.trace.table.features, self._samples.rows, self._samples.weights)
 
     def leaves(self) -> Iterator[tuple[float, float]]:
         """The weight of each leaf, left to right, and that of its largest class."""
-        ids, visits, classes = (
-            self._predictor.ids.tolist(),
-            self._predictor.apply(*self._rows),
-            len(self._trace.classes),
-        )
+        ids, classes = self._predictor.ids.tolist(), len(self._trace.classes)
+        visits = self._predictor.apply(*self._rows)
         cells = visits.nodes * classes + self._samples.target[visits.rows]
         by_class = np.bincount(cells, visits.weights, len(ids) * classes).reshape(-1, classes)
         counts = dict(zip(ids, by_class.tolist(), strict=True))
@@ -76,9 +70,8 @@ class RaisedSubtree:
         """Copies of the subtree, as the trace's next nodes, with gains and reasons true of their rows."""
         trace, top, first = self._trace, self._top, len(self._trace.nodes)
         originals = [trace.nodes[node] for node in self._predictor.ids.tolist()]
-        samples = self._predictor.node_samples(
-            self._predictor.decision_path(*self._rows), self._samples.rows, self._samples.target
-        )
+        visits = self._predictor.decision_path(*self._rows)
+        samples = self._predictor.node_samples(visits, self._samples.rows, self._samples.target)
         stats = trace.context.node_stats(samples)
         n_children = [len(self._tree.children.get(node.id, ())) for node in originals]
         parents = np.append(-1, np.arange(len(n_children)).repeat(n_children))
@@ -89,9 +82,8 @@ class RaisedSubtree:
             node.replaces, node.stop = original.id, original.stop
             if original.split:
                 self._by_node.add(node.id + first, rows := samples.select(np.array([node.id])))
-                node.split = _rescored(
-                    trace, original.split, _with_unseen_values(trace, original, rows), rows
-                )
+                question = _with_unseen_values(trace, original, rows)
+                node.split = _rescored(trace, original.split, question, rows)
             elif (node.stop == "empty branch" and node.samples) or (node.stop == "pure" and node.impurity):
                 node.stop = "pruned"
             node.id, node.depth = node.id + first, node.depth + top.depth

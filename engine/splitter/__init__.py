@@ -1,3 +1,5 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """Finds the best split of each node. Everything that is tuned for speed lives here.
 
 The search scores all the nodes of a level, and many columns, in each NumPy call. Its arrays are cut into
@@ -29,18 +31,3 @@ def splitter_for(
 ) -> Splitter:
     kind = C45Splitter if context.algorithm.corrects_gain else Splitter
     return kind(context, max_features, reuses_sorts)
-
-
-__all__ = [
-    "BestSplits",
-    "Candidates",
-    "Seeds",
-    "SplitEvaluation",
-    "Splitter",
-    "Sweep",
-    "derive_seeds",
-    "evaluate_splits",
-    "present_categories",
-    "splitter_for",
-    "sweep_column",
-]

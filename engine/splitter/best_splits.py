@@ -42,10 +42,8 @@ class BestSplits(NamedTuple):
                 tied_with[node] += (names[column],)
         by_ratio = context.criterion.by_ratio
         ratios = self.candidates.info.score[self.slots[nodes]].tolist() if by_ratio else [None] * len(nodes)
-        features = [names[column] for column in columns.tolist()]
-        return list(
-            map(Split, features, self.questions(nodes), self.gains(nodes).tolist(), ratios, tied_with)
-        )
+        features, gains = [names[column] for column in columns.tolist()], self.gains(nodes).tolist()
+        return list(map(Split, features, self.questions(nodes), gains, ratios, tied_with))
 
     def branches(self, nodes: Ints | slice, samples: NodeSamples) -> tuple[Branches, Ints]:
         """The branch of each of these nodes' samples, and each node's number of branches."""
@@ -72,12 +70,10 @@ class BestSplits(NamedTuple):
         if info.goes_left is not None:
             branches = np.where(info.goes_left[bins], 0, 1)
         else:
+            n_all = features.n_categories[columns[categorical]]
             has_all = features.has_every_branch(columns[categorical], n_present)
-            n_branches[categorical] = np.where(
-                has_all, features.n_categories[columns[categorical]], n_present + 1
-            )
+            n_branches[categorical] = np.where(has_all, n_all, n_present + 1)
             branches = np.where(has_all.repeat(n_present), ranks, bins - low[categorical].repeat(n_present))
-        lookup = CategoryLookup(
-            categorical.repeat(n_present), ranks, branches, np.full(len(slots), NO_BRANCH)
-        )
+        asked = categorical.repeat(n_present)
+        lookup = CategoryLookup(asked, ranks, branches, np.full(len(slots), NO_BRANCH))
         return QuestionArrays(columns, low, n_branches, missing, lookup)

@@ -56,12 +56,8 @@ class BinarySplits:
 
     def best(self) -> tuple[SplitInfo, Ints]:
         """Each segment's best split, the first of any that tie, and its position."""
-        counts, segments, objective, cuts = (
-            self._counts,
-            self._counts.segments,
-            self.objective.ravel(),
-            self._cuts,
-        )
+        counts, segments = self._counts, self._counts.segments
+        objective, cuts = self.objective.ravel(), self._cuts
         limit = np.minimum.reduceat(objective, segments.starts)
         limit += self._cost_tolerance
         [tied] = (objective <= (limit.repeat(segments.lengths) if len(limit) > 1 else limit)).nonzero()
@@ -84,19 +80,12 @@ class BinarySplits:
             left, right = counts.at(costs.left_weight, positions), counts.at(costs.right_weight, positions)
         missing = None
         if (other := self._with_missing_left) and self._has_missing is not None:
-            better = (
-                other.objective.take(positions)
-                < costs.objective.take(positions) - self._cost_tolerance[segments]
-            )
+            to_beat = costs.objective.take(positions) - self._cost_tolerance[segments]
+            better = other.objective.take(positions) < to_beat
             missing = np.where(better, 0, np.where(self._has_missing[segments], 1, NO_MISSING))
-            cost, left, right = (
-                np.where(better, counts.at(theirs, positions), own)
-                for theirs, own in (
-                    (other.cost, cost),
-                    (other.left_weight, left),
-                    (other.right_weight, right),
-                )
-            )
+            cost = np.where(better, counts.at(other.cost, positions), cost)
+            left = np.where(better, counts.at(other.left_weight, positions), left)
+            right = np.where(better, counts.at(other.right_weight, positions), right)
         gain = criterion.gain(cost, self._impurity[segments], weight)
         gain[gain <= self._gain_tolerance[segments]] = 0.0
         info = SplitInfo(gain, cuts, ties, *counts.ranks_around(positions), missing=missing)
@@ -115,11 +104,10 @@ class BinarySplits:
         counts, context, criterion = self._counts, self._context, self._context.criterion
         weight, *totals = counts.totals
         in_order = sides is _missing_on_right
-        sizes = (
-            counts.branch_sizes(criterion)
-            if in_order
-            else criterion.branch_sizes(*sides(counts.left_weight, weight))
-        )
+        if in_order:
+            sizes = counts.branch_sizes(criterion)
+        else:
+            sizes = criterion.branch_sizes(*sides(counts.left_weight, weight))
         sums: Iterable[tuple[Sums, Sums]]
         if context.classes:
             sums = (sides(left, totals[label]) for label, left in counts.left_sums())

@@ -29,9 +29,8 @@ def can_bound(stats: NodeStats, columns: Ints, features: Features) -> Bools:
     """The columns for which the argument above holds, and saves time."""
     context, encoder, samples = features.context, features.encoder, stats.samples
     holds = samples.weights is None and context.criterion.is_concave and not context.settings.min_samples_leaf
-    pays = 2 <= len(context.classes) <= _MOST_CLASSES and len(samples.rows) >= _FEWEST_SAMPLES_A_NODE * len(
-        stats
-    )
+    is_large = len(samples.rows) >= _FEWEST_SAMPLES_A_NODE * len(stats)
+    pays = is_large and 2 <= len(context.classes) <= _MOST_CLASSES
     # Most blocks must end between two values, to serve as real splits.
     has_many_values = 4 * encoder.missing_rank[columns] >= len(context.training)
     return has_many_values & ~encoder.has_missing[columns] & (holds and pays)
@@ -55,9 +54,7 @@ class Blocks:
     def counts(self, target: Sums) -> list[Sums]:
         """For each class, its samples in each block of each column."""
         marks = [(target == label).view(np.uint8) for label in range(1, len(self.totals))]
-        counts: list[Sums] = [
-            np.add.reduceat(mark, self.first, 1, np.uint8).astype(np.intp) for mark in marks
-        ]
+        counts = [np.add.reduceat(mark, self.first, 1, np.uint8).astype(np.intp) for mark in marks]
         return [self.size - sum(counts), *counts]
 
     def corner_costs(self, before: list[Sums], inside: list[Sums], criterion: Criterion) -> Floats:
@@ -69,9 +66,8 @@ class Blocks:
         ]
         left = sum(lefts[1:], lefts[0])
         sums = ((own, total - own) for own, total in zip(lefts, self.totals, strict=True))
-        return criterion.split_cost(criterion.branch_sizes(left, self.node_size - left), sums).reshape(
-            2 ** len(lefts), -1
-        )
+        sizes = criterion.branch_sizes(left, self.node_size - left)
+        return criterion.split_cost(sizes, sums).reshape(2 ** len(lefts), -1)
 
 
 def _blocks_to_keep(corner_costs: Floats, ends_invalid: Bools, segments: Segments, sizes: Sums) -> Ints:

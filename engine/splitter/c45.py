@@ -61,9 +61,8 @@ class _C45Thresholds(BinarySplits):
     def describe(self, positions: Ints, segments: Ints | slice, cuts: Ints, ties: Ints) -> SplitInfo:
         counts, context, costs, weight = self._counts, self._context, self._costs, self._weight[segments]
         left, right = counts.at(costs.left_weight, positions), counts.at(costs.right_weight, positions)
-        gain, weighted = _known_gain(
-            weight, left + right, self._known_cost[segments], costs.cost.take(positions)
-        )
+        cost = costs.cost.take(positions)
+        gain, weighted = _known_gain(weight, left + right, self._known_cost[segments], cost)
         gain -= context.algorithm.threshold_penalty(cuts, weight)
         info = SplitInfo(gain, cuts, ties, *counts.ranks_around(positions), weighted=weighted)
         info.split_entropy = context.criterion.split_entropy(weight, left, right, weight - left - right)
@@ -82,15 +81,12 @@ class C45Splitter(Splitter):
         def total(values: Sums) -> Sums:
             return np.add.reduceat(values, info.low, axis=-1)
 
-        is_missing = histogram.ranks == self.features.encoder.missing_rank[histogram.columns].repeat(
-            histogram.lengths
-        )
-        is_known = (~is_missing).astype(np.intp)
+        missing_rank = self.features.encoder.missing_rank[histogram.columns]
+        is_missing = histogram.ranks == missing_rank.repeat(histogram.lengths)
+        is_known, weight = (~is_missing).astype(np.intp), stats.weight[histogram.nodes]
         known, known_sums = total(histogram.weight * is_known), total(histogram.sums * is_known)
         known_cost = self.context.criterion.branch_cost(known, known_sums, known_sums)
-        info.gain, info.weighted = _known_gain(
-            stats.weight[histogram.nodes], known, known_cost, total(cost * is_known)
-        )
+        info.gain, info.weighted = _known_gain(weight, known, known_cost, total(cost * is_known))
         info.varied, info.unknown = total(is_known) > 1, total(histogram.weight * is_missing)
         # Two branches with enough rows will do.
         info.cuts = (total(is_large * is_known) > 1).astype(np.intp)
@@ -121,6 +117,4 @@ class C45Splitter(Splitter):
     @cached_property
     def _has_close_values(self) -> Bools:
         """The columns in which some neighbouring values are too close to cut between."""
-        return np.array(
-            [c45.too_close(values[:-1], values[1:]).any() for values in self.features.encoder.values]
-        )
+        return np.array([c45.too_close(each[:-1], each[1:]).any() for each in self.features.encoder.values])

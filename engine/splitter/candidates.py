@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, Final, Literal, overload
+from typing import Any, Final, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treestep.engine.algorithms import midpoint
 from treestep.engine.criteria import TIE
-from treestep.engine.nodes import Candidate, Question, Unusable
+from treestep.engine.nodes import Candidate, Excluded, Question, Unusable
 from treestep.engine.splitter.categorical import MOST_CATEGORIES_TRIED_IN_FULL
 from treestep.engine.splitter.features import Features
 from treestep.engine.splitter.split_info import NO_MISSING, SplitInfo
@@ -23,10 +23,7 @@ CONSTANT: Final = 3
 TOO_FEW_ROWS: Final = 4
 NOT_DRAWN: Final = 5
 
-_EXCLUDED: dict[int, Literal["penalty", "below average"]] = {
-    BELOW_AVERAGE: "below average",
-    PENALISED: "penalty",
-}
+_EXCLUDED: dict[int, Excluded] = {BELOW_AVERAGE: "below average", PENALISED: "penalty"}
 _UNUSABLE: dict[int, Unusable] = {CONSTANT: "constant", TOO_FEW_ROWS: "too few rows", NOT_DRAWN: "not drawn"}
 
 # One chunk's splits, with each one's cell: node × columns + column. None is every cell, column by column.
@@ -52,26 +49,27 @@ class CandidateArrays:
             slots.put(np.concatenate([cells for cells, _ in results if cells is not None]), self.slots)
             self.slots, is_drawn = slots, slots >= 0
         if info.varied is not None:
-            self.status[...] = (np.where(info.varied, TOO_FEW_ROWS, CONSTANT) * (info.cuts == 0)).take(
-                self.slots
-            )
+            reason = np.where(info.varied, TOO_FEW_ROWS, CONSTANT) * (info.cuts == 0)
+            self.status[...] = reason.take(self.slots)
         if is_drawn is not None:
             self.status[~is_drawn] = NOT_DRAWN
         # C4.5: each node's average gain (NaN if there is none), and the columns that count towards it.
         self.average: Floats | None = None
         self.averaged: Bools | None = None
 
+    @property
+    def has_candidate(self) -> Bools:
+        return self.status <= PENALISED
+
     def questions(self, slots: Ints, columns: Ints) -> list[Question]:
         features, info = self.features, self.info
         missing = [NO_MISSING] * len(slots) if info.missing is None else info.missing[slots].tolist()
-        splits = zip(
-            columns.tolist(), info.low[slots].tolist(), info.high[slots].tolist(), missing, strict=True
-        )
+        lows, highs = info.low[slots].tolist(), info.high[slots].tolist()
         return [
             self._categorical_question(column, slice(low, high))
             if column in features.branch_codes
             else features.numeric_question(column, low, high, side)
-            for column, low, high, side in splits
+            for column, low, high, side in zip(columns.tolist(), lows, highs, missing, strict=True)
         ]
 
     def _categorical_question(self, column: int, bins: slice) -> Question:
@@ -85,8 +83,8 @@ class CandidateArrays:
         if self.info.weighted is not None:
             return self.info.weighted.item(slot)
         impurity = self.impurity.item(node)
-        left = impurity - self.info.gain.item(slot)
-        return left if left > TIE * impurity else 0.0
+        remaining = impurity - self.info.gain.item(slot)
+        return remaining if remaining > TIE * impurity else 0.0
 
     def record(self, node: int, question: Question) -> Candidate:
         context, info, column = self.features.context, self.info, question.column

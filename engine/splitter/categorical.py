@@ -70,9 +70,8 @@ class SubsetSearch:
         sums = sums.reshape(len(sums), -1)
         nodes, columns = histogram.nodes[segments], histogram.columns[segments]
         by_subset = Segments(np.full(len(segments), len(subsets)))
-        best, positions = self._best_of(
-            GivenCounts(self._stats, nodes, columns, by_subset, sums.sum(axis=0), sums)
-        )
+        counts = GivenCounts(self._stats, nodes, columns, by_subset, sums.sum(axis=0), sums)
+        best, positions = self._best_of(counts)
         self._keep_better(best, segments, bins.ravel(), subsets[positions - by_subset.starts].ravel())
 
     def _best_of(self, counts: CumulativeCounts) -> tuple[SplitInfo, Ints]:

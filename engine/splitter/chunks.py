@@ -132,14 +132,10 @@ def _presorted_first(stats: NodeStats, columns: Ints, features: Features) -> Ite
     sizes, nodes, n_rows = stats.samples.sizes, np.arange(len(stats)), len(features.context.training)
     is_large = np.zeros(len(stats), dtype=np.bool_)
     is_large[(-sizes).argsort(kind="stable")[:MOST_PRESORTED_NODES]] = True
-    is_presorted = np.array(
-        [column in features.encoder.presorted for column in columns.tolist()], dtype=np.bool_
-    )
+    is_presorted = np.array([column in features.encoder.presorted for column in columns.tolist()], bool)
     to_sort = [(nodes, columns)]
-    if (
-        is_presorted.any()
-        and max(_FEWEST_SAMPLES, _SHARE_FOR_PRESORTED * n_rows) <= sizes[is_large].sum() <= n_rows
-    ):
+    fewest = max(_FEWEST_SAMPLES, _SHARE_FOR_PRESORTED * n_rows)
+    if is_presorted.any() and fewest <= sizes[is_large].sum() <= n_rows:
         group = NodeGroup(stats, nodes[is_large], features)
         group.index = PresortedIndex(group.stats, features.encoder)
         if group.index.applies:
@@ -161,10 +157,8 @@ def _groups(stats: NodeStats, nodes: Ints, n_columns: int, features: Features) -
 def _histogram_chunks(
     group: NodeGroup, columns: Ints, counter: Counter | None, features: Features
 ) -> Iterator[Chunk]:
-    for chunk in _equal_chunks(
-        group, columns, counter, _CELLS_COUNTED // max(len(features.context.classes), 2)
-    ):
-        yield chunk._replace(is_histogram=True)
+    cells = _CELLS_COUNTED // max(len(features.context.classes), 2)
+    return (chunk._replace(is_histogram=True) for chunk in _equal_chunks(group, columns, counter, cells))
 
 
 def _equal_chunks(group: NodeGroup, columns: Ints, counter: Counter | None, cells: int) -> Iterator[Chunk]:
@@ -172,6 +166,5 @@ def _equal_chunks(group: NodeGroup, columns: Ints, counter: Counter | None, cell
     n_columns = len(columns)
     n_chunks = -(-n_columns // max(cells // len(group.stats.samples.rows), 1))
     for at in range(n_chunks):
-        yield Chunk(
-            group, columns[n_columns * at // n_chunks : n_columns * (at + 1) // n_chunks, np.newaxis], counter
-        )
+        own = slice(n_columns * at // n_chunks, n_columns * (at + 1) // n_chunks)
+        yield Chunk(group, columns[own, np.newaxis], counter)

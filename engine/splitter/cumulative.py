@@ -140,10 +140,8 @@ class GivenCounts(CumulativeCounts):
     ) -> None:
         self.nodes, self.columns, self.segments = nodes, columns, segments
         self.left_weight, self._sums = weight, list(sums)
-        self.ranks, self.is_invalid = (
-            np.zeros(len(weight), dtype=np.uint32),
-            np.zeros(len(weight), dtype=np.bool_),
-        )
+        self.ranks = np.zeros(len(weight), dtype=np.uint32)
+        self.is_invalid = np.zeros(len(weight), dtype=np.bool_)
         self.totals = [total[nodes].repeat(segments.lengths) for total in stats.totals]
 
     def left_sums(self) -> Iterable[tuple[int, Sums]]:

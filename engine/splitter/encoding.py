@@ -76,9 +76,8 @@ class RankEncoder:
             self.ranks[column][order] = ranks
             if len(distinct) >= _FEW_VALUES and feature.categories is None:
                 codes = None if context.class_codes is None else context.class_codes.take(order)
-                self.presorted[column] = PresortedColumn(
-                    order, ranks if len(distinct) < len(order) else None, codes
-                )
+                has_ties = len(distinct) < len(order)
+                self.presorted[column] = PresortedColumn(order, ranks if has_ties else None, codes)
         self.has_missing[column] = distinct[-1] == np.inf
         return distinct[:-1] if self.has_missing[column] else distinct
 

@@ -53,9 +53,8 @@ def evaluate_splits(
     for first in range(0, len(questions), at_once):
         asked = questions[first : first + at_once]
         copies = samples.select(np.zeros(len(asked), dtype=np.intp))
-        children = partition(
-            copies, branches_of(copies, asked, columns, 1), np.array([q.branches for q in asked])
-        )
+        n_branches = np.array([question.branches for question in asked])
+        children = partition(copies, branches_of(copies, asked, columns, 1), n_branches)
         stats = iter(_branch_stats(children, context))
         for question in asked:
             branches = [next(stats) for _ in range(question.branches)]

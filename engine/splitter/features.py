@@ -18,7 +18,7 @@ class Features:
         self.encoder = encoder = RankEncoder(context)
         self.count = len(context.table.features)
         self.is_categorical: Bools = np.array(
-            [column.categories is not None for column in context.table.features], dtype=np.bool_
+            [each.categories is not None for each in context.table.features]
         )
         [self.numeric], [self.categorical] = (~self.is_categorical).nonzero(), self.is_categorical.nonzero()
         self.has_missing = bool(encoder.has_missing.any())
@@ -34,11 +34,8 @@ class Features:
     def has_every_branch(self, columns: Any, n_present: Any) -> Any:
         """Whether splits on these columns, at nodes with this many categories, keep each empty branch."""
         n_all = self.n_categories[columns]
-        return (
-            (n_all <= MOST_VALUES_WITH_EMPTY_BRANCHES)
-            | (n_present == n_all)
-            | self.context.algorithm.multiway_only
-        )
+        is_few = n_all <= MOST_VALUES_WITH_EMPTY_BRANCHES
+        return is_few | (n_present == n_all) | self.context.algorithm.multiway_only
 
     def numeric_question(self, column: int, low: int, high: int, missing: int) -> Question:
         """The question that cuts between two ranks that are neighbours at a node."""

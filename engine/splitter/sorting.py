@@ -38,15 +38,12 @@ def sort_samples(stats: NodeStats, columns: Ints, encoder: RankEncoder) -> Sorte
     """
     samples, n_samples = stats.samples, len(stats.samples.rows)
     classes_only = samples.weights is None and stats.means is None
-    low_bits, rank_bits = (
-        ((len(stats.sums) if classes_only else n_samples) - 1).bit_length(),
-        encoder.rank_bits,
-    )
-    keys = (
-        encoder.ranks_in(columns, samples.rows)
-        if columns.shape[1] == 1
-        else encoder.ranks_by_node(columns, samples)
-    )
+    low_bits = ((len(stats.sums) if classes_only else n_samples) - 1).bit_length()
+    rank_bits = encoder.rank_bits
+    if columns.shape[1] == 1:
+        keys = encoder.ranks_in(columns, samples.rows)
+    else:
+        keys = encoder.ranks_by_node(columns, samples)
     if (len(samples.sizes) - 1).bit_length() + rank_bits + low_bits > 32:
         keys = keys.astype(np.int64)
     keys <<= low_bits
@@ -91,21 +88,17 @@ class PresortedIndex:
     def sorted_samples(self, columns: Ints) -> SortedSamples:
         stats, shape = self._stats, (len(columns), len(self._stats.samples.rows))
         target, ranks = np.empty(shape, dtype=stats.target.dtype), np.empty(shape, dtype=np.uint32)
-        equals_next, weights = (
-            np.zeros(shape, dtype=np.bool_),
-            None if self._weights is None else np.empty(shape),
-        )
+        equals_next = np.zeros(shape, dtype=np.bool_)
+        weights = None if self._weights is None else np.empty(shape)
         for at, column in enumerate(columns.tolist()):
             rows, all_ranks, class_codes = self._encoder.presorted[column]
             if len(stats) == 1 and shape[1] == len(rows):
                 order = np.arange(shape[1])
             else:
                 order = self._node_of.take(rows, mode="wrap").argsort(kind="stable")[: shape[1]]
-            all_targets = (
-                class_codes if self._deviations is None else self._deviations.take(rows, mode="wrap")
-            )
-            assert all_targets is not None
-            all_targets.take(order, out=target[at], mode="wrap")
+            targets = class_codes if self._deviations is None else self._deviations.take(rows, mode="wrap")
+            assert targets is not None
+            targets.take(order, out=target[at], mode="wrap")
             if self._weights is not None and weights is not None:
                 self._weights.take(rows, mode="wrap").take(order, out=weights[at], mode="wrap")
             if all_ranks is None:

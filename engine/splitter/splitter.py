@@ -8,14 +8,7 @@ from treestep.engine.nodes import STOP_CODE
 from treestep.engine.splitter import chunks
 from treestep.engine.splitter.best_splits import BestSplits
 from treestep.engine.splitter.binary import BinarySplits
-from treestep.engine.splitter.candidates import (
-    ELIGIBLE,
-    NOT_DRAWN,
-    PENALISED,
-    TOO_FEW_ROWS,
-    CandidateArrays,
-    ChunkResult,
-)
+from treestep.engine.splitter.candidates import ELIGIBLE, NOT_DRAWN, TOO_FEW_ROWS, CandidateArrays
 from treestep.engine.splitter.categorical import SubsetSearch
 from treestep.engine.splitter.cumulative import CumulativeCounts, SharedTotals, SortedCounts
 from treestep.engine.splitter.feature_sampling import Seeds, draw_order
@@ -52,7 +45,7 @@ class Splitter:
     def score_thresholds(self, counts: CumulativeCounts, stats: NodeStats) -> BinarySplits:
         return BinarySplits(counts, stats, self.features)
 
-    def _score(self, stats: NodeStats, drawn: Bools | None = None) -> list[ChunkResult]:
+    def _score(self, stats: NodeStats, drawn: Bools | None = None) -> list[tuple[Ints | None, SplitInfo]]:
         """The best split on every column, or on those that each node drew."""
         n_columns = self.features.count
         if groups := _groups_by_magnitude(stats):
@@ -69,30 +62,22 @@ class Splitter:
         return list(self._score_in_chunks(stats, drawn))
 
     def _score_in_chunks(self, stats: NodeStats, drawn: Bools | None) -> list[tuple[Ints, SplitInfo]]:
-        features = self.features
-        todo = list(
-            chunks.chunks_of_all(stats, features)
-            if drawn is None
-            else chunks.chunks_of_drawn(stats, drawn, features)
-        )
+        if drawn is None:
+            todo = list(chunks.chunks_of_all(stats, self.features))
+        else:
+            todo = list(chunks.chunks_of_drawn(stats, drawn, self.features))
         return parallel_map(self._score_chunk, todo, sum(chunk.work for chunk in todo))
 
     def _score_chunk(self, chunk: chunks.Chunk) -> tuple[Ints, SplitInfo]:
         stats = chunk.group.stats
         if chunk.counter:
             counts = chunk.counter(chunk.columns)
-            nodes, columns, info = (
-                counts.nodes,
-                counts.columns,
-                self.score_thresholds(counts, stats).best()[0],
-            )
+            nodes, columns = counts.nodes, counts.columns
+            info, _ = self.score_thresholds(counts, stats).best()
         else:
             histogram = build_histogram(stats, chunk.columns[:, 0], self.features.encoder)
-            nodes, columns, info = (
-                histogram.nodes,
-                histogram.columns,
-                self._score_categories(histogram, stats),
-            )
+            nodes, columns = histogram.nodes, histogram.columns
+            info = self._score_categories(histogram, stats)
         return chunk.group.nodes[nodes] * self.features.count + columns, info
 
     def _sort_all_columns(self, stats: NodeStats) -> SortedCounts:
@@ -115,31 +100,17 @@ class Splitter:
         candidates = CandidateArrays(self.features, stats.impurity, results)
         stuck = (candidates.status != ELIGIBLE).all(axis=1)[:, np.newaxis]
         if stuck.any():
-            candidates = CandidateArrays(
-                self.features, stats.impurity, results + self._score(stats, stuck & ~drawn)
-            )
-            first = np.where(candidates.status == ELIGIBLE, order, np.iinfo(np.uint64).max).min(
-                axis=1, keepdims=True
-            )
-            candidates.status[stuck & (order > first)] = NOT_DRAWN
+            results += self._score(stats, stuck & ~drawn)
+            candidates = CandidateArrays(self.features, stats.impurity, results)
+            eligible_order = np.where(candidates.status == ELIGIBLE, order, np.iinfo(np.uint64).max)
+            candidates.status[stuck & (order > eligible_order.min(axis=1, keepdims=True))] = NOT_DRAWN
         return candidates
 
     def _score_categories(self, histogram: Histogram, stats: NodeStats) -> SplitInfo:
-        criterion, n_segments, edges = (
-            self.context.criterion,
-            len(histogram.nodes),
-            edges_of(histogram.lengths),
-        )
-        cuts, ties = np.zeros((2, n_segments), dtype=np.intp)
-        info = SplitInfo(
-            np.zeros(n_segments),
-            cuts,
-            ties,
-            edges[:-1],
-            edges[1:],
-            histogram.lengths > 1,
-            ranks=histogram.ranks,
-        )
+        criterion, n_segments = self.context.criterion, len(histogram.nodes)
+        edges, (cuts, ties) = edges_of(histogram.lengths), np.zeros((2, n_segments), dtype=np.intp)
+        info = SplitInfo(np.zeros(n_segments), cuts, ties, edges[:-1], edges[1:], ranks=histogram.ranks)
+        info.varied = histogram.lengths > 1
         if self.context.settings.branches == "binary":
             info.split_entropy = np.zeros(n_segments) if criterion.by_ratio else None
             SubsetSearch(info, histogram, stats, self.features).run()
@@ -149,10 +120,8 @@ class Splitter:
         is_large = histogram.weight >= self.context.algorithm.least(self.context.settings.min_samples_leaf)
         self._score_multiway(info, histogram, stats, cost, is_large)
         if criterion.by_ratio:
-            weight, of_bins = (
-                stats.weight[histogram.nodes],
-                np.add.reduceat(criterion.xlogx(histogram.weight), info.low),
-            )
+            weight = stats.weight[histogram.nodes]
+            of_bins = np.add.reduceat(criterion.xlogx(histogram.weight), info.low)
             info.split_entropy = (criterion.xlogx(weight) - of_bins) / weight
         return info
 
@@ -182,7 +151,7 @@ class Splitter:
             stops[info.gain[slots] < (settings.min_gain or 0) - tolerance] = STOP_CODE["gain too small"]
             if settings.zero_gain == "stop":
                 stops[no_gain] = STOP_CODE["no gain"]
-            no_candidate = (status > PENALISED).all(axis=1)
+            no_candidate = ~candidates.has_candidate.any(axis=1)
             stops[no_candidate] = STOP_CODE["no column left"]
             stops[no_candidate & (status == TOO_FEW_ROWS).any(axis=1)] = STOP_CODE["too few rows"]
         return BestSplits(candidates, columns, slots, tied, stops)
@@ -203,8 +172,7 @@ def _groups_by_magnitude(stats: NodeStats) -> list[Ints]:
         scales.append(stats.impurity)
     for scale in scales:
         if max(listed := scale.tolist()) > _WIDEST_RATIO * min(listed):
-            _, group = np.unique(
-                np.floor(np.log(scales) / np.log(_WIDEST_RATIO)), axis=1, return_inverse=True
-            )
+            magnitudes = np.floor(np.log(scales) / np.log(_WIDEST_RATIO))
+            _, group = np.unique(magnitudes, axis=1, return_inverse=True)
             return [np.flatnonzero(group == each) for each in range(group.max() + 1)]
     return []

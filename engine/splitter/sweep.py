@@ -45,9 +45,8 @@ def sweep_column(splitter: Splitter, samples: NodeSamples, column: int, candidat
 
 def _sweep_thresholds(splitter: Splitter, samples: NodeSamples, column: int) -> Sweep:
     features, stats = splitter.features, splitter.context.node_stats(samples)
-    [chunk] = numeric_chunks(
-        NodeGroup(stats, np.arange(1), features), np.array([column]), features, every_position=True
-    )
+    group = NodeGroup(stats, np.arange(1), features)
+    [chunk] = numeric_chunks(group, np.array([column]), features, every_position=True)
     assert chunk.counter
     with np.errstate(divide="ignore", invalid="ignore"):
         splits = splitter.score_thresholds(chunk.counter(chunk.columns), stats)
@@ -55,9 +54,8 @@ def _sweep_thresholds(splitter: Splitter, samples: NodeSamples, column: int) -> 
         zeros = np.zeros_like(positions)
         info = splits.describe(positions, zeros, zeros + len(positions), zeros)
         best = int(positions.searchsorted(splits.best()[1][0]))
-    ranks = np.column_stack(
-        [info.low, info.high, zeros + NO_MISSING if info.missing is None else info.missing]
-    )
+    missing = zeros + NO_MISSING if info.missing is None else info.missing
+    ranks = np.column_stack([info.low, info.high, missing])
     scores = info.gain if splitter.context.algorithm.corrects_gain else info.score
     return Sweep(scores, best, lambda index: features.numeric_question(column, *ranks[index].tolist()))
 
@@ -67,9 +65,7 @@ def _sweep_categories(context: FitContext, samples: NodeSamples, best: Question)
     present = np.array(present_categories(samples, context.table.features[best.column]))
     if best.kind == "subset" and len(present) <= _MOST_CATEGORIES:
         sides = ((present[left].tolist(), present[~left].tolist()) for left in all_subsets(len(present)))
-        questions = [
-            Question("subset", best.column, None, (tuple(left), tuple(right))) for left, right in sides
-        ]
+        questions = [best._replace(groups=(tuple(left), tuple(right))) for left, right in sides]
     least = context.algorithm.least(context.settings.min_samples_leaf)
     valid = [
         split

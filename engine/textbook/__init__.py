@@ -1,7 +1,7 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """A second implementation in plain Python: the code that students read, and the engine's oracle."""
 
 from treestep.engine.textbook.listing import listing_of, switches_of
 from treestep.engine.textbook.literals import literal
 from treestep.engine.textbook.rules.switches import Switches
-
-__all__ = ["Switches", "listing_of", "literal", "switches_of"]

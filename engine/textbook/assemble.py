@@ -1,4 +1,4 @@
-"""Cuts one runnable listing out of the modules in `switches/`.
+"""Cuts one runnable listing out of the modules in `rules/`.
 
 Those modules are ordinary Python, with three conventions:
 
@@ -155,14 +155,10 @@ def _imports(pieces: list[_Piece], used: set[str]) -> list[str]:
     wanted: dict[str, set[str]] = {}
     for statement, _ in pieces:
         if isinstance(statement, ast.ImportFrom) and statement.module and "treestep" not in statement.module:
-            wanted.setdefault(statement.module, set()).update(
-                {alias.name for alias in statement.names} & used
-            )
-    return [
-        f"from {module} import {', '.join(sorted(names))}"
-        for module, names in sorted(wanted.items())
-        if names
-    ]
+            names = {alias.name for alias in statement.names} & used
+            wanted.setdefault(statement.module, set()).update(names)
+    modules = sorted(module for module, names in wanted.items() if names)
+    return [f"from {module} import {', '.join(sorted(wanted[module]))}" for module in modules]
 
 
 def _shown(piece: _Piece, constants: Mapping[str, object]) -> list[str]:
@@ -176,14 +172,9 @@ def _shown(piece: _Piece, constants: Mapping[str, object]) -> list[str]:
         if isinstance(node, ast.FunctionDef):
             _drop_signature_types(node, lines)
         elif isinstance(node, ast.AnnAssign):
-            _drop_variable_type(
-                node, lines, is_field=node in getattr(statement, "body", ()) and _is_class(piece)
-            )
+            is_field = isinstance(statement, ast.ClassDef) and node in statement.body
+            _drop_variable_type(node, lines, is_field)
     return [line for line in lines if line]
-
-
-def _is_class(piece: _Piece) -> bool:
-    return isinstance(piece.statement, ast.ClassDef)
 
 
 def _drop_signature_types(function: ast.FunctionDef, lines: list[str]) -> None:

@@ -27,12 +27,10 @@ def lines_of(trace: Trace, part: Part) -> list[tuple[object, ...]]:
     """The rows of one part, as the listing's `main` takes them."""
     table = trace.table
     chosen = trace.part_rows(part)
-    columns = [
-        [value_of(column, v) for v in column.values[chosen].tolist()]
-        for column in (*table.features, table.target)
-    ]
+    columns = (*table.features, table.target)
+    cells = [[value_of(column, v) for v in column.values[chosen].tolist()] for column in columns]
     weights = [] if table.weights is None else [table.weights[chosen].tolist()]
-    return list(zip(*columns, *weights, strict=True))
+    return list(zip(*cells, *weights, strict=True))
 
 
 def value_of(column: Column, number: float) -> str | float | None:
@@ -99,10 +97,9 @@ def _numbers(trace: Trace) -> dict[str, list[float]]:
 
 def _drawn(trace: Trace) -> dict[str, list[str]]:
     """The columns that a forest drew at each node, where it drew any."""
+    names = trace.context.feature_names
     return {
-        write_path(node_path(trace, node.id)): [
-            trace.context.feature_names[at] for at in columns_at(trace, node.id)
-        ]
+        write_path(node_path(trace, node.id)): [names[at] for at in columns_at(trace, node.id)]
         for node in trace.nodes
         if trace.unusable(node.id) or node.candidates
     }
@@ -115,11 +112,7 @@ def _values(trace: Trace) -> dict[str, list[str | float | None]]:
     for column in trace.table.features:
         if column.categories is not None:
             seen = [value_of(column, code) for code in np.unique(column.values[rows]).tolist()]
-            known = (
-                [*column.own_categories]
-                if column.declared
-                else [label for label in seen if label is not None]
-            )
+            known = column.own_categories if column.declared else [v for v in seen if v is not None]
             values[column.name] = [*known] if trace.algorithm.keeps_declared else seen
     return values
 

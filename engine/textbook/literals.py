@@ -44,11 +44,8 @@ def _wrapped(value: object, room: int) -> str:
     if len(line) <= room or not isinstance(value, list | dict):
         return line
     if isinstance(value, dict):
-        keys = [f"{literal(key)}: " for key in value]
-        lines = [
-            f"{key}{_wrapped(item, WIDTH - 5 - len(key))},"
-            for key, item in zip(keys, value.values(), strict=True)
-        ]
+        items = {f"{literal(key)}: ": item for key, item in value.items()}
+        lines = [f"{key}{_wrapped(item, WIDTH - 5 - len(key))}," for key, item in items.items()]
     else:
         lines = _filled([f"{literal(item)}," for item in value], alone=isinstance(value[0], tuple))
     return "\n".join([line[0], indent("\n".join(lines), "    "), line[-1]])

@@ -1,3 +1,5 @@
+# mypy: implicit-reexport
+# ruff: noqa: F401
 """The record of a fit, and the questions that can be asked of it."""
 
 from treestep.engine.trace.conditions import Condition, Region, regions
@@ -15,23 +17,3 @@ from treestep.engine.trace.paths import (
     write_choice,
 )
 from treestep.engine.trace.trace import FORMAT, Trace
-
-__all__ = [
-    "FORMAT",
-    "Condition",
-    "Model",
-    "PathStep",
-    "Region",
-    "Trace",
-    "WeightedRows",
-    "decision_path",
-    "node_path",
-    "node_rows",
-    "node_samples",
-    "regions",
-    "rows_by_node",
-    "rows_of",
-    "score",
-    "sweep",
-    "write_choice",
-]

@@ -61,18 +61,16 @@ def node_samples(trace: Trace, node: int) -> NodeSamples:
         branches = branches_of(samples, [parent.split.question], trace.table.features, if_missing)
         if shares_missing:
             shares = np.array([trace.nodes[each].samples for each in parent.children]) / (parent.samples or 1)
-            samples = partition(samples, branches, np.array([len(shares)]), shares).select(
-                np.array([child.branch])
-            )
+            children = partition(samples, branches, np.array([len(shares)]), shares)
+            samples = children.select(np.array([child.branch]))
         else:
             samples = samples.at_one_node(np.flatnonzero(branches == child.branch))
     return samples
 
 
 def rows_of(samples: NodeSamples) -> WeightedRows:
-    return WeightedRows(
-        samples.rows, np.ones(len(samples.rows)) if samples.weights is None else samples.weights
-    )
+    weights = np.ones(len(samples.rows)) if samples.weights is None else samples.weights
+    return WeightedRows(samples.rows, weights)
 
 
 def node_rows(trace: Trace, node: int) -> WeightedRows:
@@ -81,9 +79,8 @@ def node_rows(trace: Trace, node: int) -> WeightedRows:
 
 def sweep(trace: Trace, node: int, column: int) -> Sweep:
     """Every valid way to split a node on one column."""
-    return sweep_column(
-        trace.arrays.splitter, node_samples(trace, node), column, trace.candidate(node, column)
-    )
+    samples, candidate = node_samples(trace, node), trace.candidate(node, column)
+    return sweep_column(trace.arrays.splitter, samples, column, candidate)
 
 
 def rows_by_node(
@@ -116,12 +113,8 @@ def decision_path(
             step = step._replace(how="no branch")
         elif np.isnan(columns[split.question.column].values[row]):
             has_branch = split.question.missing is not None or split.question.groups
-            step = step._replace(
-                how="shared"
-                if trace.algorithm.shares_missing
-                else "missing"
-                if has_branch
-                else "larger child"
-            )
+            step = step._replace(how="missing" if has_branch else "larger child")
+            if trace.algorithm.shares_missing:
+                step = step._replace(how="shared")
         path.append(step)
     return path

@@ -13,12 +13,7 @@ from treestep.engine.steps import Step
 
 @gc_paused()
 def growth_steps(nodes: Sequence[Node], order: str) -> list[Step]:
-    steps: list[Step] = []
-    if order == "best":
-        _best_first(nodes, steps)
-    else:
-        _depth_or_breadth_first(nodes, steps, depth_first=order == "depth")
-    return steps
+    return _best_first(nodes) if order == "best" else _depth_or_breadth_first(nodes, order == "depth")
 
 
 # There is a step for every column at every node, and this is three times as quick as `Step(...)`.
@@ -29,10 +24,8 @@ def _search_steps(node: Node) -> list[Step]:
     at, columns = node.id, node.candidates.columns if type(node.candidates) is Candidates else ()
     if not columns and not node.split:
         return []
-    return [
-        _make(Step, ("node", at, None, None, ())),
-        *[_make(Step, ("candidate", at, c, None, ())) for c in columns],
-    ]
+    candidates = [_make(Step, ("candidate", at, column, None, ())) for column in columns]
+    return [_make(Step, ("node", at, None, None, ())), *candidates]
 
 
 def _decision(node: Node) -> Step:
@@ -41,7 +34,8 @@ def _decision(node: Node) -> Step:
     return _make(Step, ("leaf", node.id, None, None, ()))
 
 
-def _depth_or_breadth_first(nodes: Sequence[Node], steps: list[Step], depth_first: bool) -> None:
+def _depth_or_breadth_first(nodes: Sequence[Node], depth_first: bool) -> list[Step]:
+    steps: list[Step] = []
     waiting = deque([0])
     while waiting:
         node = nodes[waiting.popleft()]
@@ -51,10 +45,12 @@ def _depth_or_breadth_first(nodes: Sequence[Node], steps: list[Step], depth_firs
             waiting.extendleft(reversed(node.children))
         else:
             waiting.extend(node.children)
+    return steps
 
 
-def _best_first(nodes: Sequence[Node], steps: list[Step]) -> None:
+def _best_first(nodes: Sequence[Node]) -> list[Step]:
     """A node is scored as soon as it is made, since its gain decides its turn."""
+    steps: list[Step] = []
     waiting: list[tuple[float, int, Node]] = []
     over_limit: list[Node] = []
     made, seen = [0], 0
@@ -74,4 +70,4 @@ def _best_first(nodes: Sequence[Node], steps: list[Step]) -> None:
             best = heapq.heappop(waiting)[2]
             steps.append(_decision(best))
             made = best.children
-    steps += map(_decision, over_limit)
+    return [*steps, *map(_decision, over_limit)]

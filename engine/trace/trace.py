@@ -57,11 +57,8 @@ class Trace(Model):
 
     @cached_property
     def steps(self) -> list[Step]:
-        return [
-            *growth_steps(self.nodes, self.settings.order),
-            *self.pruning_steps,
-            Step("summary", self.tree.root),
-        ]
+        growth = growth_steps(self.nodes, self.settings.order)
+        return [*growth, *self.pruning_steps, Step("summary", self.tree.root)]
 
     @cached_property
     def tree(self) -> Tree:
@@ -166,9 +163,8 @@ class Trace(Model):
         if not self.pruning_steps:
             return values
         codes: dict[str | float, float] = {label: code for code, label in enumerate(self.classes)}
-        return np.append(
-            values, [codes.get(node.prediction, node.prediction) for node in self.nodes[len(values) :]]
-        )
+        made = self.nodes[len(values) :]
+        return np.append(values, [codes.get(node.prediction, node.prediction) for node in made])
 
     def apply(
         self, columns: Sequence[Column], tree: Tree | None = None, rows: Ints | None = None
@@ -190,17 +186,12 @@ class Trace(Model):
             divided, row = np.unique(ends.rows[is_divided], return_inverse=True)
             leaves, leaf = np.unique(ends.nodes[is_divided], return_inverse=True)
             by_class = np.array([self.class_shares(node) for node in leaves.tolist()]).T
-            votes = np.array(
-                [np.bincount(row, share[leaf] * ends.shares[is_divided]) for share in by_class]
-            ).T
-            predicted[divided] = self.algorithm.majority(votes.astype(np.float64)).argmax(axis=1)
+            votes = [np.bincount(row, share[leaf] * ends.shares[is_divided]) for share in by_class]
+            predicted[divided] = self.algorithm.majority(np.array(votes, dtype=np.float64).T).argmax(axis=1)
         return predicted
 
     def score(self, part: Part, tree: Tree | None = None) -> float | None:
         """Accuracy or R² on a part's rows; None if it has none."""
-        rows = self.part_rows(part)
-        return (
-            score(self.table, rows, self.predict_codes(self.table.features, tree, rows))
-            if len(rows)
-            else None
-        )
+        if not len(rows := self.part_rows(part)):
+            return None
+        return score(self.table, rows, self.predict_codes(self.table.features, tree, rows))
