@@ -214,8 +214,7 @@ def _check_task(settings: Settings, task: Task) -> None:
                 )
     elif settings.criterion not in _NEEDS_CLASSES["criterion"] and settings.ensemble != "gradient":
         raise SettingError(
-            f"criterion={settings.criterion} needs a numeric target, but this one holds classes.",
-            setting="criterion",
+            f"criterion={settings.criterion} needs a numeric target, but this one holds classes.", "criterion"
         )
 
 
@@ -230,8 +229,7 @@ def _check_combination(settings: Settings, chosen: Mapping[str, Any]) -> None:
                 )
     if settings.max_leaves is not None and settings.order != _BEST_FIRST.fixes["order"]:
         raise SettingError(
-            f"max_leaves makes the best splits first, so order={settings.order} cannot apply.",
-            setting="order",
+            f"max_leaves makes the best splits first, so order={settings.order} cannot apply.", "order"
         )
     for name, (other, values) in APPLIES_WITH.items():
         # Spelling out a value that changes nothing, such as prune=none, is harmless.

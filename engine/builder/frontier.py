@@ -31,10 +31,8 @@ class NodeIds(NamedTuple):
     @staticmethod
     def join(parts: Sequence["NodeIds"]) -> "NodeIds":
         ids, parents, trees, depths, seeds = zip(*parts, strict=True)
-        all_seeds = None if seeds[0] is None else np.concatenate(seeds)
-        return NodeIds(
-            np.concatenate(ids), np.concatenate(parents), np.concatenate(trees), depths[0], all_seeds
-        )
+        joined = np.concatenate(ids), np.concatenate(parents), np.concatenate(trees)
+        return NodeIds(*joined, depths[0], None if seeds[0] is None else np.concatenate(seeds))
 
 
 # Some new nodes of one depth, with their samples.
@@ -53,9 +51,8 @@ class OpenNodes(NamedTuple):
 
     def select(self, nodes: Ints) -> "OpenNodes":
         indices = nodes if isinstance(self.indices, slice) else self.indices[nodes]
-        return OpenNodes(
-            self.nodes.select(nodes), self.samples.select(nodes), self.stats, self.splits, indices
-        )
+        samples = self.samples.select(nodes)
+        return OpenNodes(self.nodes.select(nodes), samples, self.stats, self.splits, indices)
 
 
 class Frontier:

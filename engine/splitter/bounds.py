@@ -90,10 +90,8 @@ class BoundedCounts(GivenCounts):
         by_position, by_block = Segments(stats.samples.sizes[nodes]), Segments(blocks.per_node[nodes])
         is_invalid, inside = samples.equals_next, blocks.counts(samples.target)
         is_invalid.ravel()[by_position.lasts] = True
-        before = [
-            by_block.cumsum(own.copy(), total[nodes]) - own
-            for own, total in zip(inside, stats.sums, strict=True)
-        ]
+        totals = stats.sums.take(nodes, 1)
+        before = [by_block.cumsum(own.copy(), total) - own for own, total in zip(inside, totals, strict=True)]
         ends_invalid = is_invalid.take(blocks.first + blocks.size - 1, 1).ravel()
         corner_costs = blocks.corner_costs(before, inside, criterion)
         kept = _blocks_to_keep(corner_costs, ends_invalid, by_block, by_position.lengths)

@@ -96,10 +96,7 @@ def _branch_stats(samples: NodeSamples, context: FitContext) -> list[BranchStats
     counts = stats.sums.T.tolist() if context.classes else [()] * len(stats)
     means = [None] * len(stats) if stats.means is None else stats.means.tolist()
     figures = zip(stats.weight.tolist(), counts, stats.impurity.tolist(), means, strict=True)
-    return [
-        BranchStats(weight, count, impurity, mean if weight else None)
-        for weight, count, impurity, mean in figures
-    ]
+    return [BranchStats(n, count, impurity, mean if n else None) for n, count, impurity, mean in figures]
 
 
 def _summarise(

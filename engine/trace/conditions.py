@@ -26,12 +26,9 @@ class Condition(NamedTuple):
     def meet(self, other: "Condition") -> "Condition":
         """Both conditions at once."""
         sets = [each.categories for each in (self, other) if each.categories is not None]
-        return Condition(
-            max(self.low, other.low),
-            min(self.high, other.high),
-            frozenset.intersection(*sets) if sets else None,
-            self.missing and other.missing,
-        )
+        categories = frozenset.intersection(*sets) if sets else None
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Condition(low, high, categories, self.missing and other.missing)
 
 
 # By column, in the order in which the path first asks about them.
