@@ -212,7 +212,7 @@ def _check_task(settings: Settings, task: Task) -> None:
                     "Choose another, or set task=classification.",
                     setting=name,
                 )
-    elif settings.criterion not in _NEEDS_CLASSES["criterion"] and settings.ensemble != "gradient":
+    elif not issubclass(CRITERIA[settings.criterion], ClassCriterion) and settings.ensemble != "gradient":
         raise SettingError(
             f"criterion={settings.criterion} needs a numeric target, but this one holds classes.", "criterion"
         )
