@@ -85,9 +85,9 @@ def mean_decimals(mean: float, variance: float, places: int) -> int:
     if variance <= 0:
         return decimals(mean, places + 4)
     spread = math.sqrt(variance)
-    return (
-        decimals(spread, places) if abs(mean) < spread else max(decimals(mean, places), decimals(spread, 3))
-    )
+    if abs(mean) < spread:
+        return decimals(spread, places)
+    return max(decimals(mean, places), decimals(spread, 3))
 
 
 def mean(number: float, variance: float) -> str:

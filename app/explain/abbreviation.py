@@ -38,18 +38,18 @@ def _with_opening(words: list[str], kept: set[int]) -> set[int]:
     return {0, 1} if kept == {0} and len("".join(words[:2])) <= _SHORT_OPENING else kept
 
 
+def _shortened(name: str, words: list[str], kept: set[int]) -> str:
+    if not kept or len(name) <= _LONGEST_NAME:
+        return name
+    return _GAP.sub("…", "".join(word if at in kept else "\0" for at, word in enumerate(words)))
+
+
 @lru_cache(maxsize=32)
 def brief_names(names: tuple[str, ...]) -> tuple[str, ...]:
     """The words that tell long names apart: "Adelie…" for "Adelie Penguin (Pygoscelis adeliae)"."""
     words = [_WORD_START.split(name) for name in names]
-    brief = tuple(
-        _GAP.sub("…", "".join(word if at in kept else "\0" for at, word in enumerate(own)))
-        if kept and len(name) > _LONGEST_NAME
-        else name
-        for name, own, kept in zip(
-            names, words, map(_with_opening, words, _distinguishing_words(words)), strict=True
-        )
-    )
+    kept = map(_with_opening, words, _distinguishing_words(words))
+    brief = tuple(map(_shortened, names, words, kept))
     return brief if len(set(brief)) == len(names) else names
 
 

@@ -8,11 +8,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from treestep.app.core import numbers
 from treestep.app.core.numbers import MINUS, WORKING_PLACES
-from treestep.app.core.text import Rich
+from treestep.app.core.text import Rich, joined
 
 # Widths are in digits. A line of TeX fits the page's panel, and one of text an 80-column terminal.
 TEX_WIDTH = 50
@@ -143,14 +144,9 @@ def total(terms: Iterable[Term]) -> Term:
     addends = [*(first.addends or (first,))]
     for term in rest:
         addends += [_signed(term.addends[0]), *term.addends[1:]] if term.addends else [_signed(term)]
-    return Term(
-        " ".join([term.tex for term in addends]),
-        " ".join([term.text for term in addends]),
-        sum([term.value for term in addends]),
-        sum([term.width for term in addends]),
-        _SUM,
-        tuple(addends),
-    )
+    tex, text = " ".join([term.tex for term in addends]), " ".join([term.text for term in addends])
+    value, width = sum([term.value for term in addends]), sum([term.width for term in addends])
+    return Term(tex, text, value, width, _SUM, tuple(addends))
 
 
 def _signed(term: Term) -> Term:
@@ -168,17 +164,17 @@ def largest(weights: Sequence[float]) -> tuple[list[int], list[int]]:
     return sorted(ranked[: MOST_TERMS - 1]), ranked[MOST_TERMS - 1 :]
 
 
-def long_sum(terms: Sequence[Term], values: Sequence[float]) -> Term:
-    """Terms in their order. Where they are too many, the last stands for all the rest."""
+def long_sum(values: Sequence[float], terms: Sequence[Term] = ()) -> Term:
+    """The values in their order, or a term for each. Of too many, the last stands for the rest."""
+    terms = terms or [number(value) for value in values]
     if len(terms) <= MOST_TERMS:
         return total(terms)
     return total([*terms[: MOST_TERMS - 1], number(sum(values[MOST_TERMS - 1 :]))])
 
 
 def long_sum_note(terms: int, things: str) -> str:
-    return (
-        f"The last term adds up the other {terms - MOST_TERMS + 1:,} {things}." if terms > MOST_TERMS else ""
-    )
+    rest = terms - MOST_TERMS + 1
+    return f"The last term adds up the other {rest:,} {things}." if terms > MOST_TERMS else ""
 
 
 _LOGS = {
@@ -217,13 +213,11 @@ class Equation:
     decimals: int = WORKING_PLACES
 
     def _shown_answer(self) -> Term:
-        tex = rf"\mathbf{{{self.answer.tex}}}" if self.strong else self.answer.tex
-        if not self.unit:
-            return Term(tex, self.answer.text, self.answer.value, self.answer.width + 1)
-        width = self.answer.width + len(self.unit) + 1
-        return Term(
-            rf"{tex}\text{{ {self.unit}}}", f"{self.answer.text} {self.unit}", self.answer.value, width
-        )
+        answer = self.answer
+        tex = rf"\mathbf{{{answer.tex}}}" if self.strong else answer.tex
+        if self.unit:
+            tex += rf"\text{{ {self.unit}}}"
+        return Term(tex, joined(answer.text, self.unit), answer.value, answer.width + len(self.unit) + 1)
 
     def _lines(self, *, tex: bool) -> list[list[_Piece]]:
         """A stage joins the line before it if it fits there whole, and the line starts with a stage."""
@@ -288,9 +282,7 @@ def equation(
     """Work `name` out to its exact `value`. A stage that only repeats the next is left out."""
     decimals = numbers.decimals(value, places) if decimals is None else decimals
     answer = fixed(value, decimals)
-    kept = tuple(
-        stage for stage, after in zip(stages, (*stages[1:], answer), strict=False) if stage.text != after.text
-    )
+    kept = tuple(stage for stage, after in pairwise((*stages, answer)) if stage.text != after.text)
     return Equation(name, kept, answer, unit, strong, decimals)
 
 

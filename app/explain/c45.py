@@ -4,19 +4,8 @@ import numpy as np
 
 from treestep.app.core.numbers import amount, apart, count, figure
 from treestep.app.core.text import bold, joined, rich, series
-from treestep.app.explain import names, phrases, ratio
-from treestep.app.explain.arithmetic import (
-    Block,
-    Working,
-    equation,
-    log,
-    long_sum,
-    long_sum_note,
-    number,
-    share,
-    symbol,
-    word,
-)
+from treestep.app.explain import arithmetic, names, phrases, ratio
+from treestep.app.explain.arithmetic import Block, Working, equation, log, number, share, symbol, word
 from treestep.app.explain.criteria import quantity, unit
 from treestep.app.explain.ratio import CORRECTED_GAIN, GAIN
 from treestep.engine import Candidate, Floats, Node, Trace
@@ -85,9 +74,8 @@ def corrected_gain(criterion: Criterion, split: SplitEvaluation, name: str, drop
             number(split.gain + split.penalty) - number(split.penalty),
         ]
         notes.append(f"The penalty is for trying T = {split.cuts:,} cuts of W = {count(rows, 'row')}.")
-    line = equation(
-        CORRECTED_GAIN, *stages, value=split.gain, unit=unit(criterion, split.gain), strong=split.gain < 0
-    )
+    units = unit(criterion, split.gain)
+    line = equation(CORRECTED_GAIN, *stages, value=split.gain, unit=units, strong=split.gain < 0)
     verdict = "No gain is left, so this split is out." if split.gain < 0 else ""
     return Block(rich(f"Gain of {name}, as C4.5 corrects it"), (line,), joined(*notes, verdict))
 
@@ -98,9 +86,8 @@ def threshold_rules(trace: Trace, values: Floats, split: SplitEvaluation) -> Wor
     if cut is None or not np.any(values > cut):
         return []
     low, high = float(values[values <= cut].max()), float(values[values > cut].min())
-    least = c45.smallest_side(
-        np.array(split.known.samples), trace.context.class_count, trace.settings.min_samples_leaf or 0
-    )
+    rows = np.array(split.known.samples)
+    least = c45.smallest_side(rows, trace.context.class_count, trace.settings.min_samples_leaf or 0)
     note = (
         f"Only cuts with at least {count(float(least), 'row')} on each side were tried. "
         f"This one falls between {names.value(column, low)} and {names.value(column, high)}. "
@@ -119,15 +106,14 @@ def average_gain(trace: Trace, node: Node) -> Working:
     if wanted is None or (len(gains) == 1 and not skipped):
         return []
     lines = (
-        equation(word("Sum"), long_sum(list(map(number, gains)), gains), value=sum(gains)),
+        equation(word("Sum"), arithmetic.long_sum(gains), value=sum(gains)),
         equation(word("Average"), number(sum(gains)) / number(len(gains)), value=wanted),
     )
     note = joined(
-        long_sum_note(len(gains), "columns"),
+        arithmetic.long_sum_note(len(gains), "columns"),
         f"Left out for having so many values: {series(skipped)}." if skipped else "",
         f"Below it, and so out: {series(below)}." if below else "",
     )
-    gloss = (
-        f"The largest ratio wins among the columns whose gain reaches the average, less {c45.AVERAGE_SLACK}."
-    )
+    slack = c45.AVERAGE_SLACK
+    gloss = f"The largest ratio wins among the columns whose gain reaches the average, less {slack}."
     return [Block(rich(f"Average gain of {count(len(gains), 'column')}"), lines, note, gloss)]

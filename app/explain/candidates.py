@@ -28,11 +28,8 @@ def _outcome(trace: Trace, node: Node, scored: Candidate | SplitEvaluation) -> s
 def tried_sentence(trace: Trace, node: Node, split: SplitEvaluation, best: Candidate | None) -> Rich:
     """What a split of the user's own would give."""
     name = bold(phrases.split_name(trace, split.question))
-    outcome = _outcome(trace, node, split)
-    has_best = best and not best.excluded and best.gain > 0
-    return rich(
-        f"Splitting on {name} {outcome}", _against(trace, node, split, best) if best and has_best else ""
-    )
+    against = _against(trace, node, split, best) if best and not best.excluded and best.gain > 0 else ""
+    return rich(f"Splitting on {name} {_outcome(trace, node, split)}", against)
 
 
 def _against(trace: Trace, node: Node, split: SplitEvaluation, best: Candidate) -> str:
@@ -87,10 +84,8 @@ def _subject(trace: Trace, candidate: Candidate) -> str:
 
 
 def cut_tie(candidate: Candidate) -> str:
-    if not candidate.tied_cuts:
+    if not (tied := candidate.tied_cuts):
         return ""
     noun, rule = ("grouping", "first") if candidate.question.kind == "subset" else ("cut", "lowest")
-    others = (
-        f"Another {noun} does" if candidate.tied_cuts == 1 else f"{candidate.tied_cuts:,} other {noun}s do"
-    )
+    others = f"Another {noun} does" if tied == 1 else f"{tied:,} other {noun}s do"
     return f"{others} as well; the {rule} is taken."

@@ -5,19 +5,8 @@ from typing import NamedTuple
 
 from treestep.app.core.numbers import amount, count, figure, percent
 from treestep.app.core.text import Rich, bold, joined, rich, series
-from treestep.app.explain import phrases
-from treestep.app.explain.arithmetic import (
-    MOST_TERMS,
-    Block,
-    Equation,
-    Working,
-    equation,
-    long_sum,
-    long_sum_note,
-    number,
-    symbol,
-    word,
-)
+from treestep.app.explain import arithmetic, phrases
+from treestep.app.explain.arithmetic import Block, Equation, Working, equation, number, symbol, word
 from treestep.engine import Part, Trace
 from treestep.engine.accuracy import Metrics, metrics_of
 
@@ -91,22 +80,19 @@ def r_squared_line(result: Metrics) -> Equation:
     return equation(_R_SQUARED, *stages, value=result.score, strong=True)
 
 
-def _leaves_with_rows(trace: Trace) -> list[int]:
-    return [leaf for leaf in trace.tree.leaves() if trace.nodes[leaf].samples]
-
-
 def _accuracy(trace: Trace, score: _Score) -> Block:
     right, title = score.rows * score.value, rich(f"Accuracy on {bold(score.named_rows)}")
     accuracy = accuracy_line(score.rows, score.value)
-    majorities = [max(trace.nodes[leaf].counts) for leaf in _leaves_with_rows(trace)]
-    if len(majorities) > MOST_TERMS:
+    leaves = [trace.nodes[leaf] for leaf in trace.tree.leaves()]
+    majorities = [max(leaf.counts) for leaf in leaves if leaf.samples]
+    if len(majorities) > arithmetic.MOST_TERMS:
         # So that the term which stands for the rest is made of the smallest leaves.
         majorities.sort(reverse=True)
     # In C4.5, several leaves vote on a row with a missing value, so the leaves' counts may not add up.
     if score.part != Part.TRAIN or abs(sum(majorities) - right) > 1e-9 * right:
         return Block(title, (accuracy,))
-    added = equation(word("Right"), long_sum(list(map(number, majorities)), majorities), value=right)
-    note = joined("Each leaf gets its own class right.", long_sum_note(len(majorities), "leaves"))
+    added = equation(word("Right"), arithmetic.long_sum(majorities), value=right)
+    note = joined("Each leaf gets its own class right.", arithmetic.long_sum_note(len(majorities), "leaves"))
     return Block(title, (added, accuracy), note)
 
 
@@ -116,8 +102,6 @@ def _r_squared(trace: Trace, score: _Score) -> Block:
     if truth.min() == truth.max():
         note = "These rows all have one value, so R² is 1 if the tree meets it and 0 if not."
         return Block(title, (equation(_R_SQUARED, value=score.value, strong=True),), note)
-    result = metrics_of(table, rows, trace.predict_codes(table.features, rows=rows))._replace(
-        score=score.value
-    )
+    result = metrics_of(table, rows, trace.predict_codes(table.features, rows=rows))
     gloss = "MSE is the tree's mean squared error on these rows; Var is their variance."
-    return Block(title, (r_squared_line(result),), gloss=gloss)
+    return Block(title, (r_squared_line(result._replace(score=score.value)),), gloss=gloss)

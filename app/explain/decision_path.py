@@ -41,11 +41,8 @@ class DecisionPath(NamedTuple):
 
     def text(self, step: PathStep) -> Rich:
         node = self.trace.nodes[step.node]
-        part = (
-            f"{percent(step.share)} of the row, at {phrases.condition(self.trace, node)}:"
-            if step.share < 1
-            else ""
-        )
+        where = phrases.condition(self.trace, node)
+        part = f"{percent(step.share)} of the row, at {where}:" if step.share < 1 else ""
         if step.how == "leaf" or node.split is None:
             return rich(part, self._arrival(node))
         return rich(part, self._answer(step, node, node.split.question))
@@ -80,9 +77,8 @@ class DecisionPath(NamedTuple):
             return f"{bold(column.name)}? It is {shown}: go {_SIDES[branch]}{group}."
         if question.kind == "missing":
             return f"Does {bold(column.name)} have a value? {('Yes', 'No')[branch]}: go {_SIDES[branch]}."
-        return (
-            f"Is {bold(_comparison(column, question, value))}? It is {shown}{self._side(step, node, branch)}"
-        )
+        comparison = bold(_comparison(column, question, value))
+        return f"Is {comparison}? It is {shown}{self._side(step, node, branch)}"
 
     def _side(self, step: PathStep, node: Node, branch: int) -> str:
         if step.how == "missing":

@@ -2,17 +2,8 @@
 
 from treestep.app.core.numbers import amount, count, exact
 from treestep.app.core.text import rich
-from treestep.app.explain.arithmetic import (
-    Block,
-    Equation,
-    Term,
-    equation,
-    fixed,
-    number,
-    root,
-    share,
-    symbol,
-)
+from treestep.app.explain import arithmetic
+from treestep.app.explain.arithmetic import Block, Equation, Term, equation, number, share, symbol
 from treestep.engine import LeafCosts
 from treestep.engine.algorithms import c45
 
@@ -24,7 +15,7 @@ def _upper_limit(n: Term, f: Term, z: Term, spread: Term) -> Term:
 
 
 def _spread(n: Term, f: Term, z: Term) -> Term:
-    return root(share(f, n) - share(f**2, n) + share(z**2, 4 * n**2))
+    return arithmetic.root(share(f, n) - share(f**2, n) + share(z**2, 4 * n**2))
 
 
 def _without_errors(n: Term, confidence: Term) -> Term:
@@ -49,14 +40,10 @@ def of_leaf(title: str, option: LeafCosts, at: int, confidence: float) -> Block:
     rows, errors, cost = option.samples[at], option.losses[at], option.costs[at]
     heading, n = rich(f"{title}: {amount(errors)} wrong of {count(rows, 'row')}"), number(rows)
     if errors < c45.TOLERANCE:
-        line = equation(
-            _U, _without_errors(_N, symbol("c")), _without_errors(n, number(confidence)), value=cost
-        )
-        return Block(
-            rich(f"{title}: none wrong of {count(rows, 'row')}"),
-            (line,),
-            gloss="With no errors, U has this shorter formula.",
-        )
+        stages = (_without_errors(_N, symbol("c")), _without_errors(n, number(confidence)))
+        heading = rich(f"{title}: none wrong of {count(rows, 'row')}")
+        gloss = "With no errors, U has this shorter formula."
+        return Block(heading, (equation(_U, *stages, value=cost),), gloss=gloss)
     if errors < 1:
         none, one = (c45.estimated_errors(rows, wrong, confidence) for wrong in (0, 1))
         line = equation(_U, number(none) + number(errors) * (number(max(one, 1)) - number(none)), value=cost)
@@ -64,7 +51,7 @@ def of_leaf(title: str, option: LeafCosts, at: int, confidence: float) -> Block:
     if errors + 0.5 >= rows:
         return Block(heading, (equation(_U, value=cost),), "With e + 0.5 ≥ n, every row counts as an error.")
     rate, quantile = (errors + 0.5) / rows, c45.normal_quantile(confidence)
-    spread = _spread(*(fixed(value, 15) for value in (rows, rate, quantile))).value
+    spread = _spread(*(arithmetic.fixed(value, 15) for value in (rows, rate, quantile))).value
     lines = (
         equation(_F, (number(errors) + 0.5) / n, value=rate),
         equation(_S, _spread(n, number(rate), number(quantile)), value=spread),

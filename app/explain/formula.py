@@ -6,12 +6,14 @@ The engine runs the formula on arrays. Here it runs on terms that print themselv
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from treestep.app.explain.arithmetic import PRODUCT, Term, largest, log, number, share, symbol, total
 from treestep.engine.criteria import ClassCriterion
 
 _P = symbol("p_k", "p")
+# How far the arithmetic has got: 6/10 × log₂(6/10), then 6/10 × (−0.7370), then −0.4422.
+_Stage = Literal["fractions", "logarithms", "terms"]
 
 
 def in_letters(criterion: ClassCriterion) -> Term:
@@ -26,10 +28,7 @@ def has_sum(criterion: ClassCriterion) -> bool:
 
 def with_counts(criterion: ClassCriterion, counts: Sequence[float], places: int) -> list[Term]:
     """The stages of the working. `equation` drops any that only repeats the next."""
-    return [
-        criterion.formula(_Counts(counts, criterion.log_base, places, stage))
-        for stage in ("fractions", "logarithms", "terms")
-    ]
+    return [criterion.formula(_Counts(counts, criterion.log_base, places, each)) for each in get_args(_Stage)]
 
 
 @dataclass
@@ -68,8 +67,7 @@ class _Counts:
     counts: Sequence[float]
     log_base: str
     places: int
-    # How far the arithmetic has got: 6/10 × log₂(6/10), then 6/10 × (−0.7370), then −0.4422.
-    stage: Literal["fractions", "logarithms", "terms"]
+    stage: _Stage
 
     def sum(self, term: Callable[[Any], Any]) -> Term:
         whole = sum(self.counts)

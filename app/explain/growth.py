@@ -52,17 +52,13 @@ def split_sentence(trace: Trace, node: Node) -> Rich:
     assert node.split
     chosen = node.split
     name, ranking = bold(phrases.split_name(trace, chosen.question)), phrases.ranked(node)
+    own = None if chosen.by_hand else next((c for c in ranking if c.question == chosen.question), None)
     if chosen.by_hand:
         reason = f"Split on {name}, chosen by hand: {_by_hand(trace, node, chosen, ranking)}"
     else:
         reason = f"Split on {name}: {_why_best(trace, node, chosen, ranking)}"
-    return rich(
-        reason,
-        _why_now(trace, node, chosen),
-        _where_rows_go(trace, node, chosen),
-        *_conventions(chosen, ranking),
-        asides=[_midpoint(trace, chosen, ranking), _unchanged(trace, node)],
-    )
+    notes = [_why_now(trace, node, chosen), _where_rows_go(trace, node, chosen), *_conventions(chosen, own)]
+    return rich(reason, *notes, asides=[_midpoint(trace, own), _unchanged(trace, node)])
 
 
 def _score_phrase(trace: Trace, chosen: Split, digits: str = "") -> str:
@@ -136,12 +132,12 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     return f"It sends {series(parts, _MOST_BRANCHES_NAMED)}."
 
 
-def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
+def _conventions(chosen: Split, own: Candidate | None) -> list[str]:
+    """`own` is the candidate that won, unless the split is by hand."""
     question, notes = chosen.question, []
-    own = next((c for c in ranking if c.question == question), None)
     if question.kind == "threshold" and question.missing is not None:
         notes.append(f"Rows with no value take the {'≤>'[question.missing]} branch, where they fit best.")
-    if own and not chosen.by_hand:
+    if own:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")
         if own.heuristic:
@@ -151,11 +147,10 @@ def _conventions(chosen: Split, ranking: list[Candidate]) -> list[str]:
     return notes
 
 
-def _midpoint(trace: Trace, chosen: Split, ranking: list[Candidate]) -> str:
-    own = next((c for c in ranking if c.question == chosen.question), None)
-    if not own or chosen.by_hand or own.midpoint is None or own.midpoint == chosen.question.threshold:
+def _midpoint(trace: Trace, own: Candidate | None) -> str:
+    if not own or own.midpoint is None or own.midpoint == own.question.threshold:
         return ""
-    midpoint = names.midpoint(phrases.column_of(trace, chosen.question), own.midpoint)
+    midpoint = names.midpoint(phrases.column_of(trace, own.question), own.midpoint)
     return f"The midpoint, {midpoint}, moved down to a value in the table."
 
 

@@ -19,10 +19,7 @@ _SUBSCRIPTS = str.maketrans("0123456789i", "₀₁₂₃₄₅₆₇₈₉ᵢ")
 
 def indexed(tex: str, text: str, index: str) -> Term:
     """A symbol with a subscript, or without one if `index` is empty."""
-    if not index:
-        return symbol(tex, text)
-    lowered = index.translate(_SUBSCRIPTS)
-    return symbol(f"{tex}_{{{index}}}", text + lowered)
+    return symbol(f"{tex}_{{{index}}}" if index else tex, text + index.translate(_SUBSCRIPTS))
 
 
 def rows_symbol(index: str) -> Term:
@@ -47,22 +44,14 @@ def from_counts(
 def _from_counts(
     criterion: ClassCriterion, index: str, counts: Sequence[float], impurity: float, places: int, strong: bool
 ) -> Equation:
-    stages = [
-        *([] if index else [formula.in_letters(criterion)]),
-        *formula.with_counts(criterion, counts, places),
-    ]
+    letters = [] if index else [formula.in_letters(criterion)]
+    stages = [*letters, *formula.with_counts(criterion, counts, places)]
     name, unit = criteria.impurity_of(criterion, rows_symbol(index)), criteria.unit(criterion, impurity)
     return equation(name, *stages, value=impurity, unit=unit, places=places, strong=strong)
 
 
 def from_values(
-    index: str,
-    stats: BranchStats,
-    places: int,
-    listed: Listed | None,
-    *,
-    weighted: bool,
-    strong: bool = False,
+    index: str, stats: BranchStats, places: int, listed: Listed | None, *, weighted: bool, strong: bool
 ) -> tuple[Equation, ...]:
     """The mean and the variance of the set S with this subscript, row by row where its rows are listed."""
     rows, mean, variance = stats.samples, stats.mean or 0.0, stats.impurity
@@ -71,21 +60,11 @@ def from_values(
     sum_y = symbol(rf"\textstyle\sum {w_tex}y", f"Σ{w}y")
     sum_squares = symbol(rf"\textstyle\sum {w_tex}(y - \bar y)^2", f"Σ{w}(y − ȳ)²")
     n, bottom = symbol("n"), number(rows, places)
-    mean_line = equation(
-        indexed(r"\bar y", "ȳ", index),
-        sum_y / n,
-        fixed(mean * rows, decimals) / bottom,
-        value=mean,
-        decimals=decimals,
-    )
-    variance_line = equation(
-        criteria.impurity_of(SquaredError(), rows_symbol(index)),
-        sum_squares / n,
-        number(variance * rows, places) / bottom,
-        value=variance,
-        places=places,
-        strong=strong,
-    )
+    stages = (sum_y / n, fixed(mean * rows, decimals) / bottom)
+    mean_line = equation(indexed(r"\bar y", "ȳ", index), *stages, value=mean, decimals=decimals)
+    name = criteria.impurity_of(SquaredError(), rows_symbol(index))
+    stages = (sum_squares / n, number(variance * rows, places) / bottom)
+    variance_line = equation(name, *stages, value=variance, places=places, strong=strong)
     if listed is None:
         return mean_line, variance_line
 

@@ -44,9 +44,8 @@ class NodeExplainer:
     def evaluate_all(self, questions: Sequence[Question]) -> list[SplitEvaluation]:
         """The questions must all be about one column."""
         candidate = self.candidates.get(questions[0].column)
-        return evaluate_splits(
-            self.samples, questions, self.trace.context, candidate.cuts if candidate else 1
-        )
+        cuts = candidate.cuts if candidate else 1
+        return evaluate_splits(self.samples, questions, self.trace.context, cuts)
 
     def evaluate(self, question: Question) -> SplitEvaluation:
         if question not in self._evaluations:
@@ -82,11 +81,8 @@ class NodeExplainer:
         assert isinstance(criterion, ClassCriterion)
         line = impurity.from_counts(criterion, index, stats.counts, stats.impurity, places, strong=strong)
         lumped = largest(stats.counts)[1]
-        note = (
-            f"The last term adds up the {len(lumped)} smallest classes."
-            if lumped and formula.has_sum(criterion)
-            else ""
-        )
+        is_lumped = lumped and formula.has_sum(criterion)
+        note = f"The last term adds up the {len(lumped)} smallest classes." if is_lumped else ""
         holds = phrases.class_counts(classes, stats.counts, MOST_TERMS)
         return Block(rich(f"{title}: {holds}"), (line,), note, gloss)
 
@@ -106,11 +102,9 @@ class NodeExplainer:
         samples = self.samples
         inside = np.arange(len(samples.rows))
         if branch:
-            inside = np.flatnonzero(
-                branches_of(samples, [branch[0]], self.trace.table.features, 1) == branch[1]
-            )
+            taken = branches_of(samples, [branch[0]], self.trace.table.features, 1)
+            inside = np.flatnonzero(taken == branch[1])
         if not 1 < len(inside) <= MOST_LISTED_ROWS:
             return None
-        return list(
-            zip(samples.target[inside].tolist(), rows_of(samples).weights[inside].tolist(), strict=True)
-        )
+        targets, own_weights = samples.target[inside], rows_of(samples).weights[inside]
+        return list(zip(targets.tolist(), own_weights.tolist(), strict=True))

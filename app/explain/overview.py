@@ -41,9 +41,7 @@ def _conventions(model: Model) -> list[str]:
     place = "halfway between two values" if settings.thresholds == "midpoint" else "at a value in the table"
     branches = "one branch for each" if settings.branches == "multiway" else "two groups"
     algorithm = phrases.ALGORITHMS[settings.algorithm]
-    limits = [
-        words(limit) for name, words in _LIMITS.items() if (limit := getattr(settings, name)) is not None
-    ]
+    limits = [say(limit) for name, say in _LIMITS.items() if (limit := getattr(settings, name)) is not None]
     return [
         f"{algorithm} takes the split with the largest {score_name(criterion)}{logarithm}.",
         f"Numbers are cut {place}, and ≤ goes left." if True in kinds else "",
@@ -76,9 +74,8 @@ def closing(trace: Trace) -> Iterator[Element]:
         yield Heading(3, "Tree")
         yield outline(trace)
     yield Heading(3, "Rules")
-    yield NestedList(
-        [(0, rule.text(trace.table.target.name)) for rule in RuleWriter(trace).rules(trace.tree)]
-    )
+    rules = RuleWriter(trace).rules(trace.tree)
+    yield NestedList([(0, rule.text(trace.table.target.name)) for rule in rules])
     if 0 < len(trace.classes) <= MOST_COLUMNS:
         for part, name in phrases.PARTS.items():
             if phrases.part_weight(trace, part):
@@ -91,9 +88,7 @@ def closing(trace: Trace) -> Iterator[Element]:
         yield Heading(3, "Importance")
         used = [column for column in np.argsort(-shares, kind="stable").tolist() if shares[column]]
         header = ["Column", f"Share of the {trace.criterion.impurity_name} removed"]
-        yield TextTable(
-            header, [[trace.table.features[column].name, percent(shares[column])] for column in used]
-        )
+        yield TextTable(header, [[trace.table.features[at].name, percent(shares[at])] for at in used])
 
 
 def _line(trace: Trace, node: Node) -> Rich:

@@ -96,9 +96,8 @@ def describe_rows(trace: Trace, rows: BranchStats) -> str:
 
 
 def prediction(node: Node) -> str:
-    return (
-        node.prediction if isinstance(node.prediction, str) else numbers.mean(node.prediction, node.impurity)
-    )
+    predicted = node.prediction
+    return predicted if isinstance(predicted, str) else numbers.mean(predicted, node.impurity)
 
 
 def ranked(node: Node) -> list[Candidate]:

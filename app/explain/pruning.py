@@ -21,11 +21,8 @@ def prune(trace: Trace, step: Step) -> Rich:
     if verdict.method == "collapse":
         verb = "Collapse"
     new_leaf = f"The new leaf predicts {bold(phrases.prediction(node))}."
-    return rich(
-        _alpha_chosen(trace, step),
-        f"{bold(verb)} {_subject(trace, node)}: {_reason(trace, verdict)}",
-        asides=[new_leaf] if verdict.outcome == "pruned" else [],
-    )
+    reason = f"{bold(verb)} {_subject(trace, node)}: {_reason(trace, verdict)}"
+    return rich(_alpha_chosen(trace, step), reason, asides=[new_leaf] if verdict.outcome == "pruned" else [])
 
 
 def _alpha_chosen(trace: Trace, step: Step) -> str:

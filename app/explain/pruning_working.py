@@ -2,20 +2,8 @@
 
 from treestep.app.core.numbers import WORKING_PLACES, count, exact, figure, places_to_subtract
 from treestep.app.core.text import bold, joined, rich, series
-from treestep.app.explain import estimated_errors, phrases, pruning
-from treestep.app.explain.arithmetic import (
-    Block,
-    Equation,
-    Term,
-    Working,
-    equation,
-    long_sum,
-    long_sum_note,
-    number,
-    share,
-    symbol,
-    word,
-)
+from treestep.app.explain import arithmetic, estimated_errors, phrases, pruning
+from treestep.app.explain.arithmetic import Block, Equation, Term, Working, equation, number, symbol, word
 from treestep.engine import CrossValidation, LeafCosts, Step, Trace, Verdict
 from treestep.engine.algorithms import c45
 from treestep.engine.prune import short_alphas
@@ -43,9 +31,8 @@ def working(trace: Trace, step: Step) -> Working:
         title = "Training errors + leaves × penalty"
         lines = [_penalised(*option, trace.settings.leaf_penalty) for option in compared]
     else:
-        rows = count(
-            verdict.as_leaf.samples[0], f"{'training' if verdict.method == 'collapse' else 'validation'} row"
-        )
+        part = "training" if verdict.method == "collapse" else "validation"
+        rows = count(verdict.as_leaf.samples[0], f"{part} row")
         title = f"{'Errors' if trace.classes else 'Squared errors'} on {rows}, leaf by leaf"
         lines = [_added(*option) for option in compared]
     outcome = "The leaf costs no more, so it takes the subtree's place."
@@ -55,51 +42,37 @@ def working(trace: Trace, step: Step) -> Working:
 
 
 def _sum_note(verdict: Verdict) -> str:
-    return long_sum_note(len(verdict.as_subtree.costs), "leaves")
+    return arithmetic.long_sum_note(len(verdict.as_subtree.costs), "leaves")
 
 
 def _added(name: Term, option: LeafCosts) -> Equation:
-    return equation(
-        name, long_sum(list(map(number, option.costs)), option.costs), value=option.cost, strong=True
-    )
+    return equation(name, arithmetic.long_sum(option.costs), value=option.cost, strong=True)
 
 
 def _penalised(name: Term, option: LeafCosts, penalty: float) -> Equation:
-    errors = long_sum(list(map(number, option.losses)), option.losses)
-    return equation(
-        name, errors + number(len(option.costs)) * number(penalty), value=option.cost, strong=True
-    )
+    cost = arithmetic.long_sum(option.losses) + number(len(option.costs)) * number(penalty)
+    return equation(name, cost, value=option.cost, strong=True)
 
 
 def _weakest_link(trace: Trace, verdict: Verdict, alpha: float) -> Working:
     rows, leaves = number(trace.nodes[0].samples), len(verdict.as_subtree.costs)
     as_leaf, as_subtree = symbol("R(t)"), symbol("R(T)")
-
-    places = places_to_subtract(
-        verdict.as_leaf.cost, verdict.as_leaf.cost - verdict.as_subtree.cost if verdict.alpha else 0
-    )
+    leaf_cost, subtree_cost = verdict.as_leaf.cost, verdict.as_subtree.cost
+    places = places_to_subtract(leaf_cost, leaf_cost - subtree_cost if verdict.alpha else 0)
 
     def risk(name: Term, option: LeafCosts) -> Equation:
-        terms = [
-            share(number(n), rows) * number(loss, places)
-            for n, loss in zip(option.samples, option.losses, strict=True)
-        ]
-        return equation(name, long_sum(terms, option.costs), value=option.cost, places=places)
+        pairs = zip(option.samples, option.losses, strict=True)
+        terms = [arithmetic.share(number(n), rows) * number(loss, places) for n, loss in pairs]
+        return equation(name, arithmetic.long_sum(option.costs, terms), value=option.cost, places=places)
 
-    saving = equation(
-        symbol(r"\alpha_t", "αₜ"),
-        (as_leaf - as_subtree) / (word("leaves") - 1),
-        (number(verdict.as_leaf.cost, places) - number(verdict.as_subtree.cost, places))
-        / (number(leaves) - 1),
-        value=verdict.alpha or 0.0,
-        strong=True,
-    )
+    letters = (as_leaf - as_subtree) / (word("leaves") - 1)
+    figures = (number(leaf_cost, places) - number(subtree_cost, places)) / (number(leaves) - 1)
+    saving = equation(symbol(r"\alpha_t", "αₜ"), letters, figures, value=verdict.alpha or 0.0, strong=True)
     limit = f"α = {exact(alpha)}"
     outcome = f"That is not above {limit}, so the subtree becomes a leaf."
     if verdict.outcome == "kept":
-        outcome = (
-            f"That is above {limit}, so the subtree stays." if alpha else "With α = 0, nothing is pruned."
-        )
+        stays = f"That is above {limit}, so the subtree stays."
+        outcome = stays if alpha else "With α = 0, nothing is pruned."
     return [
         Block(
             rich(f"Cost as one leaf, t, and as a subtree of {leaves:,} leaves, T"),
@@ -117,10 +90,8 @@ def _cross_validation(trace: Trace, validation: CrossValidation, chosen: float) 
     alphas = [alpha and short[alpha] for alpha in validation.alphas]
     pairs = list(zip(alphas, validation.errors, strict=True))
     first = max(min(alphas.index(chosen) - _MOST_ALPHAS // 2, len(pairs) - _MOST_ALPHAS), 0)
-    errors = [
-        f"{figure(error, WORKING_PLACES)} at α = {exact(alpha)}"
-        for alpha, error in pairs[first : first + _MOST_ALPHAS]
-    ]
+    near = pairs[first : first + _MOST_ALPHAS]
+    errors = [f"{figure(error, WORKING_PLACES)} at α = {exact(alpha)}" for alpha, error in near]
     title = f"{validation.folds}-fold cross-validation chose {bold(f'α = {exact(chosen)}')}"
     note = joined(
         "Trees are grown without one fold of the training rows, pruned, and scored on that fold.",
@@ -138,18 +109,16 @@ def _pessimistic(trace: Trace, verdict: Verdict) -> Working:
     notes = [_sum_note(verdict)]
     if heaviest.split:
         options.append((word("Raised"), verdict.as_heaviest, "the raised branch"))
-        notes.append(
-            f"Raised: the heaviest branch, {phrases.condition(trace, heaviest)}, given all the rows."
-        )
+        branch = phrases.condition(trace, heaviest)
+        notes.append(f"Raised: the heaviest branch, {branch}, given all the rows.")
     blocks = [estimated_errors.formula(confidence)._replace(shared=FORMULA)]
     for _, option, name in options:
         reached = [at for at, rows in enumerate(option.samples) if rows]
         for at in reached[:_MOST_ESTIMATES]:
             blocks.append(estimated_errors.of_leaf(f"Leaf {at + 1} of {name}", option, at, confidence))
         if reached[_MOST_ESTIMATES:]:
-            blocks[-1] = blocks[-1]._replace(
-                note=joined(blocks[-1].note, "The other leaves go the same way.")
-            )
+            note = joined(blocks[-1].note, "The other leaves go the same way.")
+            blocks[-1] = blocks[-1]._replace(note=note)
     blocks.append(estimated_errors.of_leaf("As a single leaf", verdict.as_leaf, 0, confidence))
     lines = (*(_added(name, option) for name, option, _ in options), _added(_LEAF, verdict.as_leaf))
     outcome = {

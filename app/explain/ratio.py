@@ -2,17 +2,8 @@
 
 from treestep.app.core.numbers import amount, figure
 from treestep.app.core.text import bold, joined, rich, series
-from treestep.app.explain import formula
-from treestep.app.explain.arithmetic import (
-    MOST_TERMS,
-    Block,
-    Working,
-    equation,
-    largest,
-    number,
-    symbol,
-    word,
-)
+from treestep.app.explain import arithmetic, formula
+from treestep.app.explain.arithmetic import Block, Working, equation, largest, number, symbol, word
 from treestep.app.explain.criteria import unit
 from treestep.engine import Candidate
 from treestep.engine.criteria import Criterion, Entropy
@@ -32,10 +23,8 @@ def working(criterion: Criterion, split: SplitEvaluation, name: str, places: int
     divided = [number(split.gain) / number(entropy, places)] if entropy else []
     line = equation(word("Ratio"), letters, *divided, value=split.ratio or 0.0, strong=True)
     gloss = "Dividing holds back a split that scatters the rows over many branches."
-    return [
-        _split_entropy(criterion, split, places),
-        Block(rich(f"Gain ratio of {name}"), (line,), gloss=gloss),
-    ]
+    ratio = Block(rich(f"Gain ratio of {name}"), (line,), gloss=gloss)
+    return [_split_entropy(criterion, split, places), ratio]
 
 
 def _split_entropy(criterion: Criterion, split: SplitEvaluation, places: int) -> Block:
@@ -43,7 +32,8 @@ def _split_entropy(criterion: Criterion, split: SplitEvaluation, places: int) ->
     entropy, lumped = split.split_entropy or 0.0, largest(sizes)[1]
     stages = formula.with_counts(Entropy(criterion.log_base), sizes, places)
     line = equation(_SPLIT, *stages, value=entropy, unit=unit(criterion, entropy), places=places)
-    title = f"Entropy of the split itself: branches of {series(list(map(amount, sizes)), MOST_TERMS)} rows"
+    listed = series(list(map(amount, sizes)), arithmetic.MOST_TERMS)
+    title = f"Entropy of the split itself: branches of {listed} rows"
     note = joined(
         "The rows with no value count as one more branch." if split.unknown else "",
         f"The last term adds up the {len(lumped):,} smallest branches." if lumped else "",

@@ -28,9 +28,8 @@ class Rule(NamedTuple):
         several = len(self.conditions) > 1
         tests = " and ".join(f"({test})" if several and " or " in test else test for test in self.conditions)
         figures = ", ".join(filter(None, (self.support, self.accuracy)))
-        return rich(
-            f"If {tests} then" if tests else "Always", f"{target} = {bold(self.prediction)}: {figures}"
-        )
+        opening = f"If {tests} then" if tests else "Always"
+        return rich(opening, f"{target} = {bold(self.prediction)}: {figures}")
 
 
 class RuleWriter:
@@ -83,11 +82,8 @@ class RuleWriter:
     @cached_property
     def _mentions_missing(self) -> list[bool]:
         """A rule speaks of missing values where the table has some. In C4.5 such rows fit every branch."""
-        trace = self._trace
-        return [
-            not trace.algorithm.shares_missing and bool(np.isnan(c.values).any())
-            for c in trace.table.features
-        ]
+        shared = self._trace.algorithm.shares_missing
+        return [not shared and bool(np.isnan(column.values).any()) for column in self._trace.table.features]
 
     def _rule(self, node: Node, region: Region, rows: float) -> Rule:
         conditions = [self._condition(column, condition) for column, condition in region.items()]
@@ -112,17 +108,13 @@ class RuleWriter:
             return f"{column.name} is {MISSING_WORD if missing else 'new to the table'}"
         if condition.categories is not None:
             codes = [*sorted(condition.categories), *([MISSING] if missing else [])]
-            others = [
-                code for code in range(len(column.categories or ())) if code not in condition.categories
-            ]
+            others = sorted(set(range(len(column.categories or ()))) - condition.categories)
             others += [MISSING] if self._mentions_missing[index] and not missing else []
             if len(codes) > max(MOST_NAMED, len(others)) and others:
                 return f"{column.name} is not {names.categories(column, others, len(others))}"
             return f"{column.name} = {names.categories(column, codes, len(codes))}"
-        low, high = (
-            names.threshold(column, end) if math.isfinite(end) else ""
-            for end in (condition.low, condition.high)
-        )
+        ends = (condition.low, condition.high)
+        low, high = (names.threshold(column, end) if math.isfinite(end) else "" for end in ends)
         if low and high:
             known = f"{low} < {column.name} ≤ {high}"
         else:

@@ -56,11 +56,8 @@ def _heading(trace: Trace, step: Step, before: Step | None) -> Iterator[Heading]
 
 
 def _header(explainer: NodeExplainer, *, ratio: bool) -> list[str]:
-    return [
-        f"Weighted {explainer.criterion.impurity_name}",
-        "Gain",
-        *(["Split entropy", "Gain ratio"] if ratio else []),
-    ]
+    weighted = f"Weighted {explainer.criterion.impurity_name}"
+    return [weighted, "Gain", *(["Split entropy", "Gain ratio"] if ratio else [])]
 
 
 def _figures(*values: float | None) -> list[str]:
@@ -77,9 +74,7 @@ def _ranking(explainer: NodeExplainer) -> TextTable:
         ]
         for c in explainer.ranking
     ]
-    return TextTable(
-        ["Column", "Split", *_header(explainer, ratio=explainer.trace.criterion.by_ratio), ""], rows
-    )
+    return TextTable(["Column", "Split", *_header(explainer, ratio=explainer.criterion.by_ratio), ""], rows)
 
 
 def _cuts(explainer: NodeExplainer, candidate: Candidate) -> Iterator[TextTable]:

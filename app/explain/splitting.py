@@ -3,18 +3,8 @@
 from treestep.app.core import numbers
 from treestep.app.core.numbers import WORKING_PLACES
 from treestep.app.core.text import bold, capital, joined, rich
-from treestep.app.explain import c45, names, phrases, ratio
-from treestep.app.explain.arithmetic import (
-    Block,
-    Working,
-    equation,
-    largest,
-    number,
-    share,
-    symbol,
-    total,
-    word,
-)
+from treestep.app.explain import arithmetic, c45, names, phrases, ratio
+from treestep.app.explain.arithmetic import Block, Working, equation, number, share, symbol, total, word
 from treestep.app.explain.criteria import impurity_of, unit
 from treestep.app.explain.impurity import rows_symbol
 from treestep.app.explain.node_explainer import NodeExplainer
@@ -29,15 +19,13 @@ _FEW_BRANCHES = 3
 
 def working(explainer: NodeExplainer, split: SplitEvaluation) -> Working:
     """The node's impurity, each branch's, their weighted sum, the gain, and the ratio where that is used."""
-    criterion, places = (
-        explainer.criterion,
-        numbers.places_to_subtract(split.known.impurity, _plain_gain(split)),
-    )
+    criterion = explainer.criterion
+    places = numbers.places_to_subtract(split.known.impurity, _plain_gain(split))
     column = phrases.column_of(explainer.trace, split.question)
     among = f" (the rows that have a value of {column.name})" if split.unknown else ""
     before = explainer.block(f"Before the split, S{among}", split.known, places)
     blocks = [before if split.unknown or places > WORKING_PLACES else before._replace(shared="node")]
-    shown, lumped = largest([branch.samples for branch in split.branches])
+    shown, lumped = arithmetic.largest([branch.samples for branch in split.branches])
     for index, at in enumerate(shown, 1):
         title = f"{rows_symbol(str(index)).text}, where {bold(names.condition(column, split.question, at))}"
         blocks.append(explainer.block(title, split.branches[at], places, str(index), (split.question, at)))
@@ -68,20 +56,12 @@ def _weighted(
     rows, branches = split.known.samples, split.branches
     parts = [branch.samples / rows * branch.impurity for branch in branches]
     rest = [number(sum(parts[at] for at in lumped), places)] if lumped else []
-    products = [
-        share(number(branches[at].samples, places), number(rows, places))
-        * number(branches[at].impurity, places)
-        for at in shown
-    ]
-    line = equation(
-        impurity_of(criterion, _GIVEN),
-        _WEIGHTED_SUM * impurity_of(criterion, rows_symbol("i")),
-        total(products + rest),
-        total([number(parts[at], places) for at in shown] + rest),
-        value=split.weighted,
-        unit=unit(criterion, split.weighted),
-        places=places,
-    )
+    weights = [share(number(branches[at].samples, places), number(rows, places)) for at in shown]
+    products = [w * number(branches[at].impurity, places) for w, at in zip(weights, shown, strict=True)]
+    letters = _WEIGHTED_SUM * impurity_of(criterion, rows_symbol("i"))
+    stages = (letters, total(products + rest), total([number(parts[at], places) for at in shown] + rest))
+    name, units = impurity_of(criterion, _GIVEN), unit(criterion, split.weighted)
+    line = equation(name, *stages, value=split.weighted, unit=units, places=places)
     note = joined(
         f"The last term adds up the {len(lumped):,} smallest branches." if lumped else "",
         "A branch with no rows adds nothing." if len(shown) + len(lumped) < len(branches) else "",
@@ -95,13 +75,9 @@ def _weighted(
 
 
 def _gain(criterion: Criterion, split: SplitEvaluation, name: str, places: int) -> Block:
-    line = equation(
-        word("Gain"),
-        impurity_of(criterion, rows_symbol("")) - impurity_of(criterion, _GIVEN),
-        number(split.known.impurity, places) - number(split.weighted, places),
-        value=_plain_gain(split),
-        unit=unit(criterion, _plain_gain(split)),
-        strong=split.ratio is None,
-    )
+    gain = _plain_gain(split)
+    letters = impurity_of(criterion, rows_symbol("")) - impurity_of(criterion, _GIVEN)
+    stages = (letters, number(split.known.impurity, places) - number(split.weighted, places))
+    line = equation(word("Gain"), *stages, value=gain, unit=unit(criterion, gain), strong=split.ratio is None)
     gloss = criterion.gain_synonym and f"Some books call this gain {criterion.gain_synonym}."
     return Block(rich(f"{capital(criterion.gain_name)} of {name}"), (line,), gloss=gloss)

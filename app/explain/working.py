@@ -21,11 +21,9 @@ def of_step(explainer: NodeExplainer, step: Step) -> Working:
             assert step.column is not None
             return of_split(explainer, explainer.candidates[step.column].question)
         case "split":
-            assert explainer.node.split
-            return [
-                *of_split(explainer, explainer.node.split.question),
-                *_choice(explainer, explainer.node.split),
-            ]
+            chosen = explainer.node.split
+            assert chosen
+            return of_split(explainer, chosen.question) + _choice(explainer, chosen)
         case "leaf":
             return _leaf(explainer)
         case "prune":
@@ -36,11 +34,8 @@ def of_step(explainer: NodeExplainer, step: Step) -> Working:
 
 def of_split(explainer: NodeExplainer, question: Question) -> Working:
     if question not in explainer.worked:
-        trace, split, candidate = (
-            explainer.trace,
-            explainer.evaluate(question),
-            explainer.candidates.get(question.column),
-        )
+        trace, split = explainer.trace, explainer.evaluate(question)
+        candidate = explainer.candidates.get(question.column)
         blocks = explainer.worked[question] = splitting.working(explainer, split)
         if trace.algorithm.corrects_gain and split.gain > 0 and candidate and candidate.question == question:
             values = phrases.column_of(trace, question).values[explainer.samples.rows]
@@ -52,29 +47,22 @@ def _choice(explainer: NodeExplainer, chosen: Split) -> Working:
     """Why the split won, and why this node is split now."""
     if chosen.by_hand:
         return []
-    competing = [
-        f"{c.feature} ({figure(c.score, WORKING_PLACES)})" for c in explainer.ranking if not c.excluded
-    ]
+    eligible = [candidate for candidate in explainer.ranking if not candidate.excluded]
+    competing = [f"{each.feature} ({figure(each.score, WORKING_PLACES)})" for each in eligible]
     tie = growth.COLUMN_TIE if chosen.tied_with else ""
     title = rich(f"{bold(chosen.feature)} has the largest {score_name(explainer.criterion)}")
     ranking = Block(title, (), joined(f"In order: {series(competing, 6)}.", tie), shared=RESTATED)
-    return [
-        *c45.average_gain(explainer.trace, explainer.node),
-        *([ranking] if competing[1:] else []),
-        *_priority(explainer, chosen),
-    ]
+    average = c45.average_gain(explainer.trace, explainer.node)
+    return [*average, *([ranking] if competing[1:] else []), *_priority(explainer, chosen)]
 
 
 def _priority(explainer: NodeExplainer, chosen: Split) -> Working:
     trace, node = explainer.trace, explainer.node
     if trace.settings.order != "best" or node.parent is None:
         return []
-    line = equation(
-        word("Priority"),
-        word("Share of rows") * word("Gain"),
-        share(number(node.samples), number(trace.nodes[0].samples)) * number(chosen.gain),
-        value=growth.priority(trace, node, chosen),
-    )
+    letters = word("Share of rows") * word("Gain")
+    figures = share(number(node.samples), number(trace.nodes[0].samples)) * number(chosen.gain)
+    line = equation(word("Priority"), letters, figures, value=growth.priority(trace, node, chosen))
     return [Block(rich("Why this node is split now"), (line,), gloss="Best first: no waiting node has more.")]
 
 

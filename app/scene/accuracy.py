@@ -1,4 +1,7 @@
-"""The Accuracy panel's figures for every step, and those of the finished tree for scripts."""
+"""The Accuracy panel's figures for every step, and those of the finished tree for scripts.
+
+The panel's shapes are declared in static/drawing/accuracy/types.d.ts.
+"""
 
 from typing import Any
 
@@ -12,7 +15,7 @@ from treestep.engine.prune import short_alphas
 
 
 def accuracy(study: Study) -> dict[str, Any]:
-    """Each stage lists only what it changed, so the reply is linear in the tree. See types/accuracy.d.ts."""
+    """Each stage lists only what it changed, so the reply is linear in the tree."""
     trace = study.trace
     point_of = np.full(len(trace.table), -1)
     sample = sample_rows(trace)
@@ -38,16 +41,16 @@ def accuracy(study: Study) -> dict[str, Any]:
 def _update_confusion(trace: Trace, stage: Stage, cells: Floats) -> list[object]:
     """Bring the confusion matrices up to date, and give the cells that changed."""
     table, size = trace.table, len(trace.classes)
-    line = (trace.parts[stage.rows].astype(np.intp) * size + table.target.values[stage.rows]) * size
-    weights = np.ones(len(line)) if table.weights is None else table.weights[stage.rows]
-    places = np.concatenate([line + stage.after, line + stage.before])
+    # `cells` is the array [part, true class, predicted class], flattened.
+    row_start = (trace.parts[stage.rows].astype(np.intp) * size + table.target.values[stage.rows]) * size
+    weights = np.ones(len(row_start)) if table.weights is None else table.weights[stage.rows]
+    places = np.concatenate([row_start + stage.after, row_start + stage.before])
     known = ~np.isnan(places)
     changed, which = np.unique(places[known].astype(np.intp), return_inverse=True)
     moved = np.bincount(which, np.concatenate([weights, -weights])[known], len(changed))
     # A cell that all its fractional rows have left is empty, whatever the rounding.
-    cells[changed] = np.where(
-        np.isclose(cells[changed], -moved, rtol=1e-9, atol=0), 0, cells[changed] + moved
-    )
+    emptied = np.isclose(cells[changed], -moved, rtol=1e-9, atol=0)
+    cells[changed] = np.where(emptied, 0, cells[changed] + moved)
     return [changed, cells[changed]]
 
 
@@ -55,10 +58,8 @@ def _path(trace: Trace, pruning: PruningPath) -> dict[str, Any]:
     """Every tree that some α gives, largest first, each with a short α that gives it."""
     leaves_from = {link.alpha: link.leaves for link in pruning.path}
     trees = [{"alpha": "0", "leaves": pruning.leaves}]
-    trees += [
-        {"alpha": repr(short), "leaves": leaves_from[low]}
-        for low, short in short_alphas(pruning.path).items()
-    ]
+    for low, short in short_alphas(pruning.path).items():
+        trees.append({"alpha": repr(short), "leaves": leaves_from[low]})
     validated = []
     if pruning.validation and pruning.path:
         worst = 1 if trace.classes else trace.nodes[0].impurity or 1

@@ -44,9 +44,8 @@ def code_steps(study: Study, page: int) -> list[dict[str, Any]]:
     switches = switches_of(trace)
     if page not in code_pages(trace):
         raise InputError(f"page must be from 0 to {code_pages(trace)[-1]}, not {page}.")
-    return [
-        _shown(trace, step, switches) for step in trace.steps[page * STEPS_A_PAGE : (page + 1) * STEPS_A_PAGE]
-    ]
+    start = page * STEPS_A_PAGE
+    return [_shown(trace, step, switches) for step in trace.steps[start : start + STEPS_A_PAGE]]
 
 
 def code_pages(trace: Trace) -> range:
@@ -56,11 +55,8 @@ def code_pages(trace: Trace) -> range:
 def _shown(trace: Trace, step: Step, switches: Switches) -> dict[str, Any]:
     mark, values = position(trace, step, switches)
     node = trace.nodes[step.node]
-    return {
-        "mark": mark,
-        "values": [(name, _text(name, value, node)) for name, value in values.items()],
-        "tex": _formula(trace, step, mark, switches),
-    }
+    texts = [(name, _text(name, value, node)) for name, value in values.items()]
+    return {"mark": mark, "values": texts, "tex": _formula(trace, step, mark, switches)}
 
 
 def _text(name: str, value: object, node: Node) -> str:
@@ -78,9 +74,8 @@ def position(trace: Trace, step: Step, switches: Switches) -> Position:
     if step.verdict:
         return _pruning(step.verdict)
     if step.kind == "summary":
-        return Position(
-            "summary", {f"{sizer}(tree.rows)": node.samples, "len(tree.children)": len(node.children)}
-        )
+        children = len(node.children)
+        return Position("summary", {f"{sizer}(tree.rows)": node.samples, "len(tree.children)": children})
     if step.kind == "leaf":
         return _leaf(trace, node, size)
     if node.split and step.kind == "split":

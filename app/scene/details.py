@@ -69,9 +69,7 @@ def node_detail(study: Study, node: int) -> dict[str, Any]:
     return {
         "texts": dict(zip(left_out, sentences(trace, left_out), strict=True)),
         "working": {index: working_json(working.of_step(explainer, step)) for index, step in steps.items()},
-        "candidates": [
-            _candidate(explainer, each, scored_at[each.question.column]) for each in explainer.ranking
-        ],
+        "candidates": [_candidate(explainer, c, scored_at[c.question.column]) for c in explainer.ranking],
         "by_hand": _by_hand(explainer),
         "unusable": [{"column": column, "reason": phrases.UNUSABLE[reason]} for column, reason in unusable],
     }
@@ -82,9 +80,8 @@ def _by_hand(explainer: NodeExplainer) -> dict[str, Any] | None:
     split = explainer.node.split
     if not (split and split.by_hand) or any(each.question == split.question for each in explainer.ranking):
         return None
-    return split_json(
-        explainer, explainer.evaluate(split.question), working.of_split(explainer, split.question)
-    )
+    question = split.question
+    return split_json(explainer, explainer.evaluate(question), working.of_split(explainer, question))
 
 
 def _candidate(explainer: NodeExplainer, candidate: Candidate, step: int) -> dict[str, Any]:
@@ -102,10 +99,9 @@ def _candidate(explainer: NodeExplainer, candidate: Candidate, step: int) -> dic
 def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[str, Any]:
     trace = study.trace
     explainer = _explainer(trace, node)
-    if not 0 <= column < len(trace.table.features):
-        raise InputError(
-            f"There is no column {column}: this table's run from 0 to {len(trace.table.features) - 1}."
-        )
+    last = len(trace.table.features) - 1
+    if not 0 <= column <= last:
+        raise InputError(f"There is no column {column}: this table's run from 0 to {last}.")
     cuts = sweep_column(trace, node, column)
     questions = [cuts.question(position) for position in thinned(cuts.scores, cuts.best, most).tolist()]
     split = explainer.node.split
@@ -115,10 +111,7 @@ def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[s
     evaluations = explainer.evaluate_all(questions) if questions else []
     return {
         "total": max(len(cuts), len(evaluations)),
-        "trials": [
-            split_json(explainer, evaluation, splitting.working(explainer, evaluation))
-            for evaluation in evaluations
-        ],
+        "trials": [split_json(explainer, each, splitting.working(explainer, each)) for each in evaluations],
         "best": questions.index(cuts.question(cuts.best)) if len(cuts) else -1,
         "by": "gain" if trace.algorithm.corrects_gain else "score",
     }

@@ -1,23 +1,29 @@
 """`api/predict` and `api/rules`."""
 
+from collections.abc import Sequence
 from typing import Any
+from weakref import ref
 
+from treestep.app.core.cache import Cache
 from treestep.app.explain.decision_path import DecisionPath
+from treestep.app.explain.ensembles.votes import Votes
 from treestep.app.explain.rules import Rule, RuleWriter
 from treestep.app.scene.details import shown_nodes
-from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study, check_step
-from treestep.engine import Ensemble
+from treestep.engine import Column, Ensemble
 
 # In C4.5, a row with missing values may reach every node. Only this many are explained.
 MOST_TURNS = 100
 
+# Stepping asks about one row again and again, each time with one more member.
+_answers: Cache[list[float]] = Cache(4_000_000, lambda answers: 1_000 + 32 * len(answers))
+
 
 def rules(study: Study) -> list[dict[str, Any]]:
-    book = RuleWriter(study.trace)
+    writer = RuleWriter(study.trace)
     return [
-        {"rule": _rule(book.leaf(node)), "otherwise": _rule(book.otherwise(node))}
+        {"rule": _rule(writer.leaf(node)), "otherwise": _rule(writer.otherwise(node))}
         for node in range(shown_nodes(study.trace))
     ]
 
@@ -36,12 +42,18 @@ def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
     tree, later = (model.tree, ()) if step is None else (model.tree_at(step - 1), model.steps[step:])
     undecided = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
     path = DecisionPath(model, tree, read_values(study, row), undecided)
-    turns = path.steps()
-    return {
-        "prediction": path.prediction(),
-        "text": path.verdict(turns),
-        "path": [each.node for each in turns],
-        "turns": [
-            {"node": each.node, "share": each.share, "text": path.text(each)} for each in turns[:MOST_TURNS]
-        ],
-    }
+    steps = path.steps()
+    turns = [{"node": each.node, "share": each.share, "text": path.text(each)} for each in steps[:MOST_TURNS]]
+    nodes = [each.node for each in steps]
+    return {"prediction": path.prediction(), "text": path.verdict(steps), "path": nodes, "turns": turns}
+
+
+def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -> dict[str, Any]:
+    """Each member's vote or contribution for one row. `name` is the row's cache key."""
+    key = (ref(ensemble), name)
+    known = _answers.get(key) or []
+    more = [float(ensemble.answers(member, columns)[0]) for member in range(len(known), last + 1)]
+    result = Votes(ensemble, _answers.put(key, known + more)[: last + 1])
+    lines = enumerate(result.lines(), 1)
+    cast = [{"member": member, "answer": answer, "text": text} for member, (answer, text) in lines]
+    return {"prediction": result.prediction, "text": result.verdict(), "path": [], "turns": [], "votes": cast}

@@ -12,15 +12,14 @@ from treestep.app.explain.steps import sentences
 from treestep.app.scene.details import preloaded_replies, sentence_is_in_scene, shown_nodes
 from treestep.app.scene.ensembles import scene_json as ensembles
 from treestep.app.scene.ensembles import stages
-from treestep.app.scene.nodes import node_json
+from treestep.app.scene.nodes import bounds, node_json
 from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
-from treestep.app.scene.space import bounds
 from treestep.app.study import Study
 from treestep.engine import Ints, Step, Trace
 
 
 def scene(study: Study) -> dict[str, Any]:
-    replies = stages.preloaded_replies(study, study.whole) if study.whole else preloaded_replies(study)
+    replies = stages.step_replies(study, study.whole, 1) if study.whole else preloaded_replies(study)
     return {**bare_scene(study), "replies": replies}
 
 

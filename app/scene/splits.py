@@ -6,33 +6,23 @@ from treestep.app.core.text import joined
 from treestep.app.explain import candidates, names, phrases
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.node_explainer import NodeExplainer
-from treestep.engine import Question
 from treestep.engine.criteria import BranchStats
 from treestep.engine.splitter import SplitEvaluation
 from treestep.engine.trace import write_choice
 
 
-def question_json(question: Question) -> dict[str, Any]:
-    return question._asdict()
-
-
 def working_json(working: Working) -> list[dict[str, Any]]:
     return [
-        {
-            "title": b.title,
-            "tex": [line.tex for line in b.equations],
-            "note": joined(b.note, b.gloss),
-            "key": b.key,
-        }
-        for b in working
+        {"title": title, "tex": [line.tex for line in equations], "note": joined(note, gloss), "key": key}
+        for title, equations, note, gloss, key, _ in working
     ]
 
 
 def split_json(explainer: NodeExplainer, split: SplitEvaluation, working: Working) -> dict[str, Any]:
     trace, question = explainer.trace, split.question
-    column = phrases.column_of(trace, question)
+    column, best = phrases.column_of(trace, question), next(iter(explainer.ranking), None)
     return {
-        "question": question_json(question),
+        "question": question._asdict(),
         "label": names.label(column, question),
         "score": split.score,
         "gain": split.gain,
@@ -47,9 +37,7 @@ def split_json(explainer: NodeExplainer, split: SplitEvaluation, working: Workin
             }
             for position, branch in enumerate(split.branches)
         ],
-        "text": candidates.tried_sentence(
-            trace, explainer.node, split, explainer.ranking[0] if explainer.ranking else None
-        ),
+        "text": candidates.tried_sentence(trace, explainer.node, split, best),
         "working": working_json(working),
         "forced": write_choice(trace, explainer.node.id, question),
     }

@@ -12,19 +12,7 @@ from treestep.app.explain.steps import sentences
 from treestep.app.scene.accuracy import accuracy_json
 from treestep.app.scene.points import features_json
 from treestep.app.study import Study, node_limit
-from treestep.engine import (
-    MISSING,
-    Candidate,
-    Ensemble,
-    LeafCosts,
-    Node,
-    Part,
-    Question,
-    Split,
-    Step,
-    Trace,
-    Verdict,
-)
+from treestep.engine import MISSING, Candidate, Ensemble, LeafCosts, Node, Part, Question, Split, Step, Trace
 from treestep.engine.trace import FORMAT, Model
 
 # An ensemble lists its members' nodes and steps up to this many times one tree's node limit.
@@ -36,12 +24,10 @@ MOST_ROWS_LISTED = 1_000_000
 def trace_json(study: Study) -> dict[str, Any]:
     if study.whole:
         return _ensemble(study.whole, study.notes)
-    contribution = (
-        _contribution(study.model, study.member - 1)
-        if isinstance(study.model, Ensemble) and study.member
-        else {}
-    )
-    return {**_tree(study.trace), **contribution, "notes": study.notes}
+    fields = _tree(study.trace)
+    if isinstance(study.model, Ensemble) and study.member:
+        fields |= _contribution(study.model, study.member - 1)
+    return {**fields, "notes": study.notes}
 
 
 def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
@@ -75,11 +61,8 @@ def _ensemble(ensemble: Ensemble, notes: list[str]) -> dict[str, Any]:
 def _contribution(ensemble: Ensemble, member: int, *, in_full: bool = True) -> dict[str, Any]:
     """A member's weight, and the row weights or residuals that it was fitted to."""
     trace, contribution = ensemble.members[member], ensemble.contributions[member]
-    fields: dict[str, Any] = {
-        "round": contribution.round + 1,
-        "say": contribution.weight,
-        "error": contribution.error,
-    }
+    fields: dict[str, Any]
+    fields = {"round": contribution.round + 1, "say": contribution.weight, "error": contribution.error}
     if ensemble.start is not None:
         fields["class"] = fitted_class(ensemble, member)
     if not in_full:
@@ -102,12 +85,11 @@ def _header(model: Model) -> dict[str, Any]:
 
 
 def _tree(trace: Trace) -> dict[str, Any]:
+    steps = zip(trace.steps, sentences(trace), strict=True)
     return {
         **_header(trace),
         "nodes": [_node(trace, node) for node in trace.nodes],
-        "steps": [
-            _step(trace, step, plain(text)) for step, text in zip(trace.steps, sentences(trace), strict=True)
-        ],
+        "steps": [_step(trace, step, plain(text)) for step, text in steps],
         "final_root": trace.final_root,
         "summary": trace.summary._asdict(),
         "accuracy": accuracy_json(trace),
@@ -170,13 +152,8 @@ def _step(trace: Trace, step: Step, text: str) -> dict[str, Any]:
     if step.column is not None:
         fields["feature"] = trace.table.features[step.column].name
     if step.verdict is not None:
-        fields |= {"verdict": _verdict(step.verdict), "made": step.made}
+        # Each option is given by its cost.
+        verdict = step.verdict._asdict()
+        verdict |= {name: option.cost for name, option in verdict.items() if isinstance(option, LeafCosts)}
+        fields |= {"verdict": verdict, "made": step.made}
     return fields
-
-
-def _verdict(verdict: Verdict) -> dict[str, Any]:
-    """Each option is given by its cost."""
-    return {
-        name: value.cost if isinstance(value, LeafCosts) else value
-        for name, value in verdict._asdict().items()
-    }

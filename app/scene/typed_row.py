@@ -42,9 +42,7 @@ def read_values(study: Study, row: str) -> list[Column]:
     numbers = {name: cell for name, cell in cells.items() if name in numeric and type(cell) in (int, float)}
     texts = {name: "" if cell is None else str(cell) for name, cell in cells.items() if name not in numbers}
     columns = read_row(study.source, texts).features
-    return [
-        _with_value(column, numbers[column.name]) if column.name in numbers else column for column in columns
-    ]
+    return [_with_value(each, numbers[each.name]) if each.name in numbers else each for each in columns]
 
 
 def row_cells(columns: Sequence[Column], row: int) -> dict[str, str | float | None]:

@@ -9,8 +9,8 @@ from treestep.app.core.json_text import to_json
 from treestep.app.explain.ensembles import working
 from treestep.app.explain.ensembles.solution import rounds
 from treestep.app.scene.ensembles import scene_json, stages
-from treestep.app.scene.ensembles.votes import votes
 from treestep.app.scene.points import sample_rows
+from treestep.app.scene.predicting import votes
 from treestep.app.study import Study
 from treestep.engine.table import Column
 

@@ -6,20 +6,8 @@ import numpy as np
 
 from treestep.app.core.numbers import count, percent
 from treestep.app.core.text import bold, rich
-from treestep.app.explain import phrases
-from treestep.app.explain.arithmetic import (
-    PRODUCT,
-    Block,
-    Equation,
-    Term,
-    Working,
-    equation,
-    log,
-    number,
-    share,
-    symbol,
-    word,
-)
+from treestep.app.explain import arithmetic, phrases
+from treestep.app.explain.arithmetic import Block, Term, Working, equation, log, number, share, symbol, word
 from treestep.app.explain.ensembles.sentences import fitted_class
 from treestep.engine import Ensemble, Node
 from treestep.engine.trace import node_rows
@@ -46,10 +34,8 @@ def adaboost(ensemble: Ensemble, member: int) -> Working:
     weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
     classes = len(ensemble.context.seen_classes)
     stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
-    wrong = Block(
-        rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}"),
-        (equation(_ERROR, *stages, value=error),),
-    )
+    title = rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}")
+    wrong = Block(title, (equation(_ERROR, *stages, value=error),))
     if not error:
         note = "With ε = 0 the formula gives an infinite say, so this tree decides alone. " + (
             "Here it gets 1 more than all the earlier says together, which gives the same answers."
@@ -60,11 +46,8 @@ def adaboost(ensemble: Ensemble, member: int) -> Working:
     if not alpha:
         note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."
         return [wrong, Block(rich("Its say"), (equation(_ALPHA, value=0, strong=True),), note)]
-    return [
-        wrong,
-        _alpha(ensemble, error, alpha, classes),
-        *([_reweighting(error, alpha)] if alpha < _LARGEST_ALPHA else []),
-    ]
+    reweighting = [_reweighting(error, alpha)] if alpha < _LARGEST_ALPHA else []
+    return [wrong, _alpha(ensemble, error, alpha, classes), *reweighting]
 
 
 def _alpha(ensemble: Ensemble, error: float, alpha: float, classes: int) -> Block:
@@ -75,30 +58,20 @@ def _alpha(ensemble: Ensemble, error: float, alpha: float, classes: int) -> Bloc
         odds = odds + log("e", others) if classes > 2 else odds
         return odds if rate == 1 else scale * odds
 
-    stages = (
-        formula(_ERROR, symbol("K") - 1, word("rate")),
-        formula(number(error), number(classes - 1), _setting(rate)),
-    )
+    letters = formula(_ERROR, symbol("K") - 1, word("rate"))
+    figures = formula(number(error), number(classes - 1), _setting(rate))
+    line = equation(_ALPHA, letters, figures, value=alpha, strong=True)
     gloss = "Some books halve it. Their weights and their vote come out the same."
-    return Block(
-        rich("Its say in the vote"), (equation(_ALPHA, *stages, value=alpha, strong=True),), gloss=gloss
-    )
+    return Block(rich("Its say in the vote"), (line,), gloss=gloss)
 
 
 def _reweighting(error: float, alpha: float) -> Block:
-    name, total = symbol("Z"), 1 - error + error * math.exp(alpha)
-    sums = (
-        (1 - _ERROR).bracketed(PRODUCT) + _ERROR * _exp(_ALPHA),
-        number(1 - error) + number(error) * _exp(number(alpha)),
-    )
+    factor = math.exp(alpha)
+    name, total = symbol("Z"), 1 - error + error * factor
+    letters = (1 - _ERROR).bracketed(arithmetic.PRODUCT) + _ERROR * _exp(_ALPHA)
     lines = (
-        equation(name, *sums, value=total),
-        equation(
-            word("Wrong"),
-            _exp(_ALPHA) / name,
-            number(math.exp(alpha)) / number(total),
-            value=math.exp(alpha) / total,
-        ),
+        equation(name, letters, number(1 - error) + number(error) * _exp(number(alpha)), value=total),
+        equation(word("Wrong"), _exp(_ALPHA) / name, number(factor) / number(total), value=factor / total),
         equation(word("Right"), 1 / name, 1 / number(total), value=1 / total),
     )
     gloss = "Z keeps the total at the number of rows. Divide by that number for weights that add up to 1."
@@ -112,9 +85,8 @@ def gradient(ensemble: Ensemble, member: int) -> Working:
     blocks.append(_residual(ensemble, member, leaves[0]))
     shown = [_leaf(ensemble, member, leaf) for leaf in leaves[:MOST_LEAVES] if leaf.samples]
     if len(leaves) > MOST_LEAVES:
-        shown[-1] = shown[-1]._replace(
-            note=f"The tree has {count(len(leaves) - MOST_LEAVES, 'smaller leaf', 'smaller leaves')} too."
-        )
+        smaller = count(len(leaves) - MOST_LEAVES, "smaller leaf", "smaller leaves")
+        shown[-1] = shown[-1]._replace(note=f"The tree has {smaller} too.")
     return [*blocks, *shown]
 
 
@@ -132,9 +104,8 @@ def _start(ensemble: Ensemble, member: int) -> Block:
     if len(counts) == 2:
         return Block(title, (equation(name, log("e", number(counts[1]) / number(counts[0])), value=start),))
     own = counts[ensemble.contributions[member].column]
-    centred = log("e", share(number(own), number(whole))) - number(math.log(own / whole) - start).bracketed(
-        PRODUCT
-    )
+    mean = number(math.log(own / whole) - start).bracketed(arithmetic.PRODUCT)
+    centred = log("e", share(number(own), number(whole))) - mean
     gloss = (
         "It is the logarithm of the class's share, less the mean of those logarithms over all the classes."
     )
@@ -149,18 +120,12 @@ def _residual(ensemble: Ensemble, member: int, leaf: Node) -> Block:
     gloss = "F is the running prediction."
     if label is not None:
         truth = float(ensemble.classes[int(truth)] == label)
-        odds = (
-            "1 / (1 + exp(−F))"
-            if len(ensemble.context.seen_classes) == 2
-            else "exp(F) over the sum of every class's exp(F)"
-        )
+        is_binary = len(ensemble.context.seen_classes) == 2
+        odds = "1 / (1 + exp(−F))" if is_binary else "exp(F) over the sum of every class's exp(F)"
         gloss = f"y is 1 in the tree's class, else 0. Its probability p is {odds}, from the log odds F."
     stages = (symbol("y") - symbol("F" if label is None else "p"), number(truth) - number(truth - residual))
-    return Block(
-        rich(f"The residual of {bold(f'row {row + 1:,}')}"),
-        (equation(symbol("r"), *stages, value=residual),),
-        gloss=gloss,
-    )
+    line = equation(symbol("r"), *stages, value=residual)
+    return Block(rich(f"The residual of {bold(f'row {row + 1:,}')}"), (line,), gloss=gloss)
 
 
 def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
@@ -168,18 +133,19 @@ def _leaf(ensemble: Ensemble, member: int, leaf: Node) -> Block:
     answer = float(ensemble.node_answers(member)[leaf.id])
     way = phrases.way_to(trace, leaf.id)
     where = ", ".join(way if len(way) <= 3 else ["…", *way[-3:]])
+    worked = equation(word("Answer"), *_answer_stages(ensemble, member, leaf, answer), value=answer)
     added = equation(word("Added"), _setting(rate) * number(answer), value=rate * answer, strong=True)
     title = rich(f"Leaf {bold(where or 'at the root')}: {count(leaf.samples, 'row')}")
-    return Block(title, (_answer(ensemble, member, leaf, answer), added))
+    return Block(title, (worked, added))
 
 
-def _answer(ensemble: Ensemble, member: int, leaf: Node, answer: float) -> Equation:
+def _answer_stages(ensemble: Ensemble, member: int, leaf: Node, answer: float) -> list[Term]:
     curvature, classes = ensemble.contributions[member].curvature, len(ensemble.context.seen_classes)
     summed, total = symbol(r"\sum r", "Σ r", 3), number(float(leaf.prediction) * leaf.samples)
     if curvature is None:
-        return equation(word("Answer"), summed / symbol("n"), total / number(leaf.samples), value=answer)
+        return [summed / symbol("n"), total / number(leaf.samples)]
     stages = [summed / symbol(r"\sum p(1-p)", "(Σ p(1 − p))", 10), total / number(float(curvature[leaf.id]))]
     if classes > 2:
         stages = [share(number(classes - 1), number(classes)) * stage for stage in stages]
     # Where every probability has reached 0 or 1, there is nothing to divide by.
-    return equation(word("Answer"), *(stages if answer or not total.value else ()), value=answer)
+    return stages if answer or not total.value else []

@@ -27,16 +27,14 @@ def member_rows(ensemble: Ensemble, member: int, rows: Ints) -> MemberRows:
         truth, residuals = table.target.values[rows], trace.table.target.values[rows]
         if table.classes:
             truth = (truth == ensemble.fitted_code(member)).astype(np.float64)
-        return MemberRows(
-            ensemble.answers(member, table.features, rows), before=truth - residuals, residuals=residuals
-        )
+        answers = ensemble.answers(member, table.features, rows)
+        return MemberRows(answers, before=truth - residuals, residuals=residuals)
     assert trace.table.weights is not None
     training, weights = trace.context.training, np.zeros(len(table))
     weights[training] = trace.table.weights[training]
     if ensemble.is_bagged:
         return MemberRows(ensemble.answers(member, table.features, rows), weights[rows])
     answers, following = ensemble.answers(member, table.features), weights.copy()
-    following[training] = reweigh(
-        weights[training], (answers != table.target.values)[training], contribution.weight
-    )
+    wrong = (answers != table.target.values)[training]
+    following[training] = reweigh(weights[training], wrong, contribution.weight)
     return MemberRows(answers[rows], weights[rows], following[rows])

@@ -49,25 +49,20 @@ def sentences(ensemble: Ensemble) -> list[Rich]:
     return [*(sentence(ensemble, member) for member in range(len(ensemble.members))), _summary(ensemble)]
 
 
-def _scored(
-    ensemble: Ensemble, together: dict[Part, Metrics], parts: list[Part], *, many: bool = False
-) -> str:
+def _scored(ensemble: Ensemble, together: dict[Part, Metrics], *parts: Part, many: bool = False) -> str:
     """Such as "is right on 90% of the test rows"."""
     scores = [(together[part].score, phrases.PARTS[part]) for part in parts if part in together]
     if ensemble.classes:
-        return f"{'are' if many else 'is'} right on " + series(
-            [f"{bold(percent(score))} of the {name} rows" for score, name in scores]
-        )
-    return f"{'have' if many else 'has'} an R² of " + series(
-        [f"{bold(figure(score))} on the {name} rows" for score, name in scores]
-    )
+        listed = series([f"{bold(percent(score))} of the {name} rows" for score, name in scores])
+        return f"{'are' if many else 'is'} right on {listed}"
+    listed = series([f"{bold(figure(score))} on the {name} rows" for score, name in scores])
+    return f"{'have' if many else 'has'} an R² of {listed}"
 
 
 def scoring_part(together: dict[Part, Metrics]) -> Part:
     """The part whose score best estimates the score on new rows."""
-    return next(
-        part for part in (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN) if part in together
-    )
+    preferred = (Part.TEST, Part.OUT_OF_BAG, Part.VALIDATION, Part.TRAIN)
+    return next(part for part in preferred if part in together)
 
 
 def _bagged(ensemble: Ensemble, member: int) -> Rich:
@@ -78,7 +73,7 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
     choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
     joint = f"The {'vote' if ensemble.classes else 'mean'} of {member + 1:,} trees" if member else "Alone, it"
     part = scoring_part(together)
-    scored = f"{joint} {_scored(ensemble, together, [part])}."
+    scored = f"{joint} {_scored(ensemble, together, part)}."
     return rich(
         f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
         f"{bold(count(draw.distinct, 'distinct row'))}, which leaves {left}.",
@@ -97,11 +92,8 @@ def _out_of_bag_score(ensemble: Ensemble, result: Metrics) -> str:
 
 
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:
-    trace, contribution, progress = (
-        ensemble.members[member],
-        ensemble.contributions[member],
-        ensemble.history[member],
-    )
+    trace, contribution = ensemble.members[member], ensemble.contributions[member]
+    progress = ensemble.history[member]
     split = trace.nodes[0].split
     asks = f"finds no split, says {bold(str(trace.nodes[0].prediction))} to all"
     if split:
@@ -117,7 +109,7 @@ def _adaboost(ensemble: Ensemble, member: int) -> Rich:
         return rich(wrong, stop_reason(ensemble))
     weights = "that row gains" if progress.mistakes == 1 else "those rows gain"
     alpha = bold(figure(contribution.weight))
-    scored = _scored(ensemble, progress.together, [scoring_part(progress.together)])
+    scored = _scored(ensemble, progress.together, scoring_part(progress.together))
     return rich(
         wrong,
         f"That earns it a say of {alpha}, and {weights} weight for the next tree.",
@@ -177,20 +169,15 @@ def _summary(ensemble: Ensemble) -> Rich:
         score = bold((percent if ensemble.classes else figure)(result.score))
         unseen = f"With each row judged only by the trees that missed it, the out-of-bag score is {score}."
     subject = "Together they" if trees > 1 else "It"
-    return rich(
-        f"Done: {size}{f', of the {asked:,} asked for' if rounds < asked else ''}.",
-        stop_reason(ensemble),
-        f"{subject} {_scored(ensemble, together, parts, many=trees > 1)}.",
-        unseen,
-    )
+    done = f"Done: {size}{f', of the {asked:,} asked for' if rounds < asked else ''}."
+    scored = f"{subject} {_scored(ensemble, together, *parts, many=trees > 1)}."
+    return rich(done, stop_reason(ensemble), scored, unseen)
 
 
 def member_sentence(ensemble: Ensemble, member: int) -> str:
     """What a member was grown on, and its weight."""
-    contribution, opening = (
-        ensemble.contributions[member],
-        f"Tree {member + 1:,} of {len(ensemble.members):,}",
-    )
+    contribution = ensemble.contributions[member]
+    opening = f"Tree {member + 1:,} of {len(ensemble.members):,}"
     if ensemble.is_bagged:
         draw = BootstrapSample.of(ensemble, member)
         return (

@@ -26,10 +26,8 @@ _METHODS = {
 def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[Element]:
     """`brief` leaves out each member's tree and rows."""
     yield Heading(1, f"Worked solution: {name}")
-    method = _METHODS[ensemble.settings.ensemble]
-    yield Paragraph(
-        rich(method, "For the splits of one tree worked out, open that tree in the page, or add --member N.")
-    )
+    hint = "For the splits of one tree worked out, open that tree in the page, or add --member N."
+    yield Paragraph(rich(_METHODS[ensemble.settings.ensemble], hint))
     yield from overview.opening(ensemble)
     repeats = RepeatFilter(lasting={"columns"})
     for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):

@@ -25,10 +25,8 @@ def of_step(ensemble: Ensemble, index: int) -> Working:
     together = ensemble.history[member].together
     first = scoring_part(together)
     if kind == "summary":
-        return [
-            _score(ensemble, part, together[part])
-            for part in sorted(together, key=lambda part: part != first)
-        ]
+        parts = sorted(together, key=lambda part: part != first)
+        return [_score(ensemble, part, together[part]) for part in parts]
     if ensemble.is_bagged:
         return [_score(ensemble, first, together[first]), _draw(ensemble, member), *_columns(ensemble)]
     return (boosting.adaboost if ensemble.start is None else boosting.gradient)(ensemble, member)
@@ -57,9 +55,8 @@ def _columns(ensemble: Ensemble) -> Working:
     by_rule = ensemble.settings.max_features is None and math.floor(rule.value) == drawn
     line = equation(word("Columns"), *([floor] if by_rule else []), value=drawn)
     gloss = "Every node draws afresh. If no drawn column can split it, the draw goes on."
-    return [
-        Block(rich(f"Columns drawn at each node, of {columns:,}"), (line,), gloss=gloss, shared="columns")
-    ]
+    title = rich(f"Columns drawn at each node, of {columns:,}")
+    return [Block(title, (line,), gloss=gloss, shared="columns")]
 
 
 def _score(ensemble: Ensemble, part: Part, result: Metrics) -> Block:

@@ -5,13 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treestep.app.explain.ensembles.sentences import (
-    BootstrapSample,
-    fitted_class,
-    loss_name,
-    member_sentence,
-    sentences,
-)
+from treestep.app.explain.ensembles import sentences
 from treestep.app.scene.nodes import node_json
 from treestep.app.study import Study, node_limit
 from treestep.engine import Ensemble, Ints, Part
@@ -31,12 +25,12 @@ def timeline(ensemble: Ensemble, rows: Ints) -> dict[str, Any]:
         "bounds": [None],
         "steps": [
             {"kind": step.kind, "node": 0, "column": None, "text": text, "reshapes": step.kind == "member"}
-            for step, text in zip(ensemble.steps, sentences(ensemble), strict=True)
+            for step, text in zip(ensemble.steps, sentences.sentences(ensemble), strict=True)
         ],
         "ensemble": {
             "members": [_member(ensemble, member, most) for member in range(len(ensemble.members))],
             "single": _single(ensemble),
-            "loss": loss_name(ensemble),
+            "loss": sentences.loss_name(ensemble),
             "axes": leading_columns(ensemble),
         },
     }
@@ -51,7 +45,7 @@ def membership(study: Study) -> dict[str, Any]:
         "member": {
             "number": number,
             "of": len(ensemble.members),
-            "about": member_sentence(ensemble, number - 1),
+            "about": sentences.member_sentence(ensemble, number - 1),
             "task": ensemble.task,
             "target": ensemble.table.target.name,
         }
@@ -59,11 +53,8 @@ def membership(study: Study) -> dict[str, Any]:
 
 
 def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
-    trace, contribution, progress = (
-        ensemble.members[member],
-        ensemble.contributions[member],
-        ensemble.history[member],
-    )
+    trace, contribution = ensemble.members[member], ensemble.contributions[member]
+    progress = ensemble.history[member]
     nodes = trace.top_nodes(most)
     return {
         "parents": [node.parent for node in nodes],
@@ -75,8 +66,8 @@ def _member(ensemble: Ensemble, member: int, most: int) -> dict[str, Any]:
         "oversize": len(trace.arrays) > node_limit(len(trace.table.features)),
         "say": contribution.weight,
         "error": contribution.error,
-        "label": fitted_class(ensemble, member),
-        "draw": BootstrapSample.of(ensemble, member)._asdict() if ensemble.is_bagged else None,
+        "label": sentences.fitted_class(ensemble, member),
+        "draw": sentences.BootstrapSample.of(ensemble, member)._asdict() if ensemble.is_bagged else None,
         "scores": [progress.together[part].score if part in progress.together else None for part in Part],
     }
 

@@ -84,8 +84,3 @@ def step_replies(study: Study, ensemble: Ensemble, step: int) -> dict[str, Any]:
         reply_key("stage", step=step): stage(study, step),
         reply_key("surface", **shaded): surface(study, shaded["step"], axes["x"], axes.get("y")),
     }
-
-
-def preloaded_replies(study: Study, ensemble: Ensemble) -> dict[str, Any]:
-    """The first member comes with the scene."""
-    return step_replies(study, ensemble, 1)

@@ -30,11 +30,7 @@ def surface(study: Study, step: int, x: int, y: int | None = None, row: str | No
     affordable = int((_MOST_TOTALS / (len(ensemble.classes) or 1)) ** 0.5)
     most = MOST_CELLS_ALONE if y is None else min(MOST_CELLS, affordable)
     edges, places, exact = zip(*(_cells(ensemble, member, column, most) for column in axes), strict=True)
-    held = (
-        [_typical_value(ensemble, column) for column in features]
-        if row is None
-        else list(read_values(study, row))
-    )
+    held = [_typical_value(ensemble, each) for each in features] if row is None else read_values(study, row)
     grids = dict(zip(axes, (grid.ravel() for grid in np.meshgrid(*places)), strict=True))
     columns = [
         replace(features[at], values=grids[at])
@@ -61,11 +57,8 @@ def _typical_value(ensemble: Ensemble, column: Column) -> Column:
     if not len(values):
         return replace(column, values=np.array([np.nan]))
     # The lower median, since it is a value of the table.
-    typical = (
-        values[(len(values) - 1) // 2]
-        if column.categories is None
-        else np.bincount(values.astype(np.intp)).argmax()
-    )
+    median = values[(len(values) - 1) // 2]
+    typical = median if column.categories is None else np.bincount(values.astype(np.intp)).argmax()
     return replace(column, values=np.array([typical], dtype=np.float64))
 
 
