@@ -21,10 +21,9 @@ export const GOLDEN = (Math.sqrt(5) - 1) / 2;
  * @returns {[number, number]}
  */
 export function chooseColumns(state) {
-  const { features } = state.scene;
+  const { features, ensemble } = state.scene;
   if (features.length === 1) return [0, TARGET];
   const [x, y] = ["x", "y"].map((key) => features.findIndex(({ name }) => name === state.link.view[key]));
-  const { ensemble } = state.scene;
   const own = hidesAhead(state) ? columnsSoFar(state) : columnsOfFinishedTree(state.scene);
   const ranked = ensemble ? [...new Set([...ensemble.axes, ...own])] : own;
   const spare = ranked.filter((column) => column !== x && column !== y);
@@ -51,20 +50,19 @@ function follow({ scene, node, trial, concealed, trying }, x, y) {
 
 /** The columns that some nodes split on, the largest node's first, then the rest, and last those with one category. @param {Scene} scene @param {SceneNode[]} nodes */
 function rankColumns({ features }, nodes) {
-  const splits = features.length > 2 ? nodes.toSorted((a, b) => b.samples - a.samples) : [];
-  const varied =
-    features.length > 2 ? [...features.keys()].filter((at) => features[at].categories?.length !== 1) : [];
+  if (features.length <= 2) return [...features.keys()];
+  const splits = nodes.toSorted((a, b) => b.samples - a.samples);
+  const varied = [...features.keys()].filter((at) => features[at].categories?.length !== 1);
   return [...new Set([...splits.flatMap((node) => node.column ?? []), ...varied, ...features.keys()])];
 }
 
 const columnsOfFinishedTree = memoize((/** @type {Scene} */ scene) => rankColumns(scene, scene.nodes));
 
 /** Ranks by the splits made so far. The finished tree would reveal a split that is still to be guessed. @param {State} state */
-const columnsSoFar = ({ scene, treeAtStep }) =>
-  rankColumns(
-    scene,
-    Array.from(treeAtStep.children.keys(), (id) => scene.nodes[id]),
-  );
+function columnsSoFar({ scene, treeAtStep }) {
+  const splits = Array.from(treeAtStep.children.keys(), (id) => scene.nodes[id]);
+  return rankColumns(scene, splits);
+}
 
 /**
  * @param {Scene} scene

@@ -1,16 +1,7 @@
 // Splits and groups of rows as lists: every way to split, a split's branches, a node's classes.
 
-import { html, nothing } from "lit-html";
-import {
-  amount,
-  briefPrediction,
-  capital,
-  count,
-  percent,
-  plural,
-  prediction,
-  score,
-} from "treestep/core/format";
+import { html, live, nothing } from "lit-html";
+import * as format from "treestep/core/format";
 import { classColour, swatch, targetColour } from "treestep/core/palette";
 import { criterionOf } from "treestep/core/settings/rules";
 import { sameSplit } from "treestep/core/state";
@@ -33,12 +24,12 @@ const yesThenNo = ({ question: { groups }, branches }) =>
  * @param {Pick<Group, "counts" | "prediction">} group
  */
 export function countsOrMean(scene, group) {
-  if (scene.task === "regression") return `mean ${amount(group.prediction)}`;
+  if (scene.task === "regression") return `mean ${format.amount(group.prediction)}`;
   const few = group.counts.length <= MOST_CLASSES_COUNTED;
   const shown = [...group.counts.keys()].filter((k) => few || group.counts[k] > 0);
   return shown.map(
     (k) =>
-      html`<span class="class-count" title=${scene.classes[k]}>${swatch(k)}<span class="visually-hidden">${scene.classes[k]}</span>${count(group.counts[k])}</span>`,
+      html`<span class="class-count" title=${scene.classes[k]}>${swatch(k)}<span class="visually-hidden">${scene.classes[k]}</span>${format.count(group.counts[k])}</span>`,
   );
 }
 
@@ -57,27 +48,44 @@ export function trialList(scene, sweep, shown, choose) {
   const side = (answer) =>
     html`<th class="curve-side">${answer} <span class="curve-key">${keyed ? scene.classes.map((_, k) => swatch(k)) : nothing}</span></th>`;
   /** @type {(trial: SceneTrial, position: number) => unknown} */
-  const row = (
-    trial,
-    position,
-  ) => html`<tr class=${sameSplit(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
+  const row = (trial, position) =>
+    html`<tr class=${sameSplit(trial, shown) ? "chosen" : ""} @click=${() => choose(trial)}>
     <td><button class="clip" aria-pressed=${sameSplit(trial, shown)} title=${trial.label}>${trial.label}</button></td>
     ${binary ? yesThenNo(trial).map((branch) => html`<td class="curve-side">${countsOrMean(scene, branch)}</td>`) : nothing}
-    <td class="number weighted">${score(trial.weighted)}</td>
-    <td class="number">${position === best ? html`<b>${score(trial[by])}</b>` : score(trial[by])}</td>
+    <td class="number weighted">${format.score(trial.weighted)}</td>
+    <td class="number">${position === best ? html`<b>${format.score(trial[by])}</b>` : format.score(trial[by])}</td>
   </tr>`;
   return html`<table class="data curve-trials ${keyed ? "keyed" : ""}">
     <thead><tr><th>Split</th>${binary ? [side("Yes"), side("No")] : nothing}
       <th class="number weighted" title="Weighted ${scene.words.impurity}">Weighted</th>
-      <th class="number" title=${capital(measureOf(scene, sweep))}>${by === "score" && criterionOf(scene).byRatio ? "Ratio" : "Gain"}</th></tr></thead>
+      <th class="number" title=${format.capital(measureOf(scene, sweep))}>${by === "score" && criterionOf(scene).byRatio ? "Ratio" : "Gain"}</th></tr></thead>
     <tbody>${trials.map(row)}</tbody>
   </table>`;
+}
+
+/**
+ * While the winner is hidden: a column's splits to guess among, with no scores.
+ * @param {Scene} scene @param {Sweep} sweep @param {SceneTrial | null} guess
+ * @param {(trial: SceneTrial) => void} choose
+ */
+export function guessList(scene, { trials }, guess, choose) {
+  const { name } = scene.features[trials[0].question.column];
+  const at = trials.findIndex(({ label }) => label === guess?.label);
+  const change = (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
+    choose(trials[Number(target.value)]);
+  return html`<label class="field curve-guess"><bdi class="clip">${name}</bdi>
+      <select @change=${change}>
+        <option disabled .selected=${live(at < 0)}>Choose a split</option>
+        ${trials.map(({ label }, position) => html`<option value=${position} .selected=${live(position === at)}>${label}</option>`)}
+      </select>
+    </label>
+    ${guess ? groupList(scene, name, guess.branches) : nothing}`;
 }
 
 /** A split's branches. C4.5 scores it without the rows that have no value, which the tree's nodes do count. @param {Scene} scene @param {SceneNode} node @param {SceneTrial} trial */
 export function branchList(scene, node, { question, branches }) {
   const unknown = branches.reduce((rest, { samples }) => rest - samples, node.samples);
-  const note = html`<p class="muted small curve-note">Not counted here: ${plural(unknown, "row")} with no value, shared among the branches.</p>`;
+  const note = html`<p class="muted small curve-note">Not counted here: ${format.plural(unknown, "row")} with no value, shared among the branches.</p>`;
   return html`${groupList(scene, scene.features[question.column].name, branches)}${unknown > 1e-9 * node.samples ? note : nothing}`;
 }
 
@@ -93,19 +101,21 @@ export function groupList(scene, heading, groups) {
   function contents(group) {
     if (scene.task !== "regression") return countsOrMean(scene, group);
     // A list of leaves is headed by their means already.
-    const named = group.edge === prediction(scene, group.prediction);
-    return named ? count(group.samples) : `${count(group.samples)}, ${countsOrMean(scene, group)}`;
+    const named = group.edge === format.prediction(scene, group.prediction);
+    return named
+      ? format.count(group.samples)
+      : `${format.count(group.samples)}, ${countsOrMean(scene, group)}`;
   }
   /** @param {Group} group */
   const row = (group) => html`<tr>
     <th scope="row"><div class="clip" title=${group.edge}>${group.brief ?? group.edge}</div></th>
     <td class="curve-bar">${bar(scene, group, most)}</td>
     <td class="curve-figures">${group.samples ? contents(group) : "no rows"}</td>
-    <td class="number">${group.samples ? score(group.impurity) : "–"}</td>
+    <td class="number">${group.samples ? format.score(group.impurity) : "–"}</td>
   </tr>`;
   return html`<table class="data curve-groups">
     <thead><tr><th><div class="clip" title=${heading}>${heading}</div></th><th colspan="2">Rows</th>
-      <th class="number">${capital(scene.words.impurity)}</th></tr></thead>
+      <th class="number">${format.capital(scene.words.impurity)}</th></tr></thead>
     <tbody>${groups.map(row)}</tbody>
   </table>`;
 }
@@ -116,7 +126,7 @@ function bar(scene, group, most) {
     scene.task === "regression"
       ? [{ rows: group.samples, colour: targetColour(scene, group.prediction) }]
       : group.counts.map((rows, k) => ({ rows, colour: classColour(k) })).filter(({ rows }) => rows > 0);
-  return html`<div title=${plural(group.samples, "row")}>
+  return html`<div title=${format.plural(group.samples, "row")}>
     ${parts.map(({ rows, colour }) => html`<i style="width:${(100 * rows) / most}%;background:${colour}"></i>`)}
   </div>`;
 }
@@ -128,14 +138,14 @@ function bar(scene, group, most) {
  */
 export function classMix(scene, { counts, samples, prediction: predicted }) {
   if (!samples)
-    return html`<p class="empty">No row comes this way, so it takes its parent's answer, ${prediction(scene, predicted)}.</p>`;
+    return html`<p class="empty">No row comes this way, so it takes its parent's answer, ${format.prediction(scene, predicted)}.</p>`;
   const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_COUNTED || counts[k] > 0);
   /** @param {number} k */
   const row = (k) => html`<tr>
-    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${briefPrediction(scene, k)}</bdi></div></th>
+    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${format.briefPrediction(scene, k)}</bdi></div></th>
     <td class="curve-bar"><div class="track"><i style="width:${(100 * counts[k]) / samples}%;background:${classColour(k)}"></i></div></td>
-    <td class="number">${count(counts[k])} of ${count(samples)}</td>
-    <td class="number">${percent(counts[k] / samples)}</td>
+    <td class="number">${format.count(counts[k])} of ${format.count(samples)}</td>
+    <td class="number">${format.percent(counts[k] / samples)}</td>
   </tr>`;
   return html`<table class="data curve-groups">
     <thead><tr><th colspan="2"><div class="clip">${scene.table.target}</div></th><th class="number">Rows</th><th class="number">Share</th></tr></thead>

@@ -10,10 +10,10 @@ export function importance(scene, { drops }) {
   if (!total) return html`<p class="muted">No split has lowered the ${scene.words.impurity} yet.</p>`;
   const ranked = [...drops.keys()].sort((a, b) => drops[b] - drops[a]);
   const shown = ranked.filter((column, rank) => rank < MOST_COLUMNS && (drops[column] || ranked.length <= 6));
-  /** @param {number} column */
-  const row = (
-    column,
-  ) => html`<li><span class="clip" title=${scene.features[column].name}>${scene.features[column].name}</span>
-    <i style="--share:${drops[column] / total}"></i><span class="number">${percent(drops[column] / total)}</span></li>`;
-  return html`<ol class="accuracy-importance">${shown.map(row)}</ol>`;
+  const rows = shown.map((column) => {
+    const [{ name }, share] = [scene.features[column], drops[column] / total];
+    return html`<li><span class="clip" title=${name}>${name}</span>
+      <i style="--share:${share}"></i><span class="number">${percent(share)}</span></li>`;
+  });
+  return html`<ol class="accuracy-importance">${rows}</ol>`;
 }

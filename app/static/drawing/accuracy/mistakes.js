@@ -23,12 +23,8 @@ export function confusion(scene, evaluation, part, width, act) {
   const cell = (truth, guess) => {
     const rows = matrix[truth * classes.length + guess];
     if (!rows) return html`<td class="muted">0</td>`;
-    const highlight = () => {
-      const points = pointsIn(scene, evaluation, part).filter(
-        (at) => scene.points.target[at] === truth && predicted[at] === guess,
-      );
-      act.point({ points });
-    };
+    const inCell = (/** @type {number} */ at) => scene.points.target[at] === truth && predicted[at] === guess;
+    const highlight = () => act.point({ points: pointsIn(scene, evaluation, part).filter(inCell) });
     const leave = () => act.point(null);
     const name = `${plural(rows, "row")} of ${classes[truth]} predicted as ${classes[guess]}`;
     return html`<td><button class=${truth === guess ? "right" : "wrong"} style="--share:${rows / most}" aria-label=${name}

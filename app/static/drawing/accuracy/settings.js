@@ -28,11 +28,8 @@ function drawHoldOutMenu(menu, explorer) {
   const features = state.scene.features.filter(({ categories }) =>
     categories?.some((label) => /^train/i.test(label)),
   );
-  const marking = new Set([
-    ...(parts ?? []),
-    ...(found?.parts_columns ?? []),
-    ...features.map(({ name }) => name),
-  ]);
+  const names = features.map(({ name }) => name);
+  const marking = new Set([...(parts ?? []), ...(found?.parts_columns ?? []), ...names]);
   /** @param {string} name */
   const markedIn = (name) => ({ ...NONE, parts: [name], ignore: ignore.filter((other) => other !== name) });
   const content = html`<p class="menu-heading">Test on rows that the tree never saw</p>
@@ -60,18 +57,15 @@ function chooseTestFile(act) {
 
 /** @param {Explorer} explorer @param {AlphaPath} path @param {number} leaves Those of the finished tree. */
 export function alphaSlider({ state, source, act }, { alpha, trees }, leaves) {
-  const { scene } = state;
-  const at = Math.max(
-    0,
-    trees.findIndex((tree) => tree.leaves <= leaves),
-  );
+  const found = trees.findIndex((tree) => tree.leaves <= leaves);
+  const at = Math.max(0, found);
   const reading = html`<span class="accuracy-alpha-value">α = <b>${alpha}</b></span>`;
   if (!source.live) return reading;
   /** @param {{ target: HTMLInputElement }} event */
   const slide = ({ target }) => act.changeSettings({ alpha: [trees[target.valueAsNumber].alpha] }, LAST);
   /** Otherwise the arrow keys would also change the step. @param {Event} event */
   const keepKeys = (event) => event.stopPropagation();
-  const automatic = scene.settings.alpha === "cv";
+  const automatic = state.scene.settings.alpha === "cv";
   return html`${reading}
     <input type="range" aria-label="α, the price of a leaf" max=${trees.length - 1} .value=${`${at}`} @input=${slide} @keydown=${keepKeys}
       aria-valuetext="${alpha}: ${plural(leaves, "leaf", "leaves")}" ?disabled=${trees.length < 2} />

@@ -16,10 +16,8 @@ export const scoreText = ({ task }, value) => (task === "regression" ? score(val
 /** The index of the stage for the current step. @param {Accuracy} reply @param {State} state */
 export function stageAt({ stages }, state) {
   const shown = lastHappened(state);
-  return Math.max(
-    0,
-    stages.findLastIndex((stage) => stage.step <= shown),
-  );
+  const latest = stages.findLastIndex((stage) => stage.step <= shown);
+  return Math.max(0, latest);
 }
 
 /** @param {Scene} scene @param {Accuracy} reply @param {number} last @returns {Evaluation} */

@@ -1,7 +1,7 @@
 // The layout that an ensemble's small charts share: a legend above a chart that fills the rest.
 
-import { html, render } from "lit-html";
-import { findAll } from "treestep/ui/dom";
+import { render } from "lit-html";
+import { div } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 /**
@@ -10,11 +10,8 @@ import { watchSize } from "treestep/ui/size";
  * @returns {View}
  */
 export function mountChart(body, explorer, content) {
-  render(
-    html`<div class="charted"><div class="charted-head"></div><div class="charted-chart"></div></div>`,
-    body,
-  );
-  const [head, chart] = findAll(body, ".charted > *");
+  const [head, chart] = [div("charted-head"), div("charted-chart")];
+  body.appendChild(div("charted")).append(head, chart);
   const watched = watchSize(chart, () => draw(explorer.state));
 
   /** @param {State} state */

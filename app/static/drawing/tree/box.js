@@ -57,10 +57,8 @@ function large(scene) {
   const counts = scene.classes.length
     ? Math.max(...nodes.map((node) => node.counts.reduce((sum, rows) => sum + countWidth(rows), -SPACE)))
     : small(meanText);
-  const edges = widest(
-    nodes.map((node) => node.edge),
-    FONTS.edge,
-  );
+  const conditions = nodes.map((node) => node.edge);
+  const edges = widest(conditions, FONTS.edge);
 
   const shortWidth = Math.max(title + rows, counts + impurity) + SPACE + 2 * PADDING;
   const short = shortWidth <= WIDEST_SHORT;
@@ -77,11 +75,8 @@ function large(scene) {
 function compactWidth(scene, level, lines, terse) {
   const nodes = level.slice(0, MEASURED);
   const leaves = nodes.filter((node) => !node.children.length);
-  const widestOf = (
-    /** @type {SceneNode[]} */ some,
-    /** @type {(node: SceneNode) => string} */ text,
-    font = REASON_FONT,
-  ) => widest(some.map(text), font);
+  /** @type {(some: SceneNode[], text: (node: SceneNode) => string, font?: typeof REASON_FONT) => number} */
+  const widestOf = (some, text, font = REASON_FONT) => widest(some.map(text), font);
   const marker = scene.task === "regression" ? 0 : MARKER;
   const words = Math.max(
     widest(columnsOf(scene, level), COMPACT_FONTS.title),

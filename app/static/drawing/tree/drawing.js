@@ -140,11 +140,9 @@ export function drawTree(layout, options) {
   const vertices = [...layout.vertices.values()];
   const edges = vertices.filter((vertex) => vertex.parent && spans(vertex, vertex.parent));
   const nodes = vertices.filter((vertex) => vertex.id === options.focus || spans(vertex, vertex));
-  return svg`<g aria-hidden="true">${repeat(
-    edges,
-    (vertex) => elementKey(layout.scene, vertex.id),
-    (vertex) => edge(layout, vertex, options),
-  )}</g>${drawNodes(layout, nodes, options)}`;
+  const key = (/** @type {Vertex} */ { id }) => elementKey(layout.scene, id);
+  const lines = repeat(edges, key, (vertex) => edge(layout, vertex, options));
+  return svg`<g aria-hidden="true">${lines}</g>${drawNodes(layout, nodes, options)}`;
 }
 
 /** The `viewBox` that holds some bounds. @param {Bounds} bounds */

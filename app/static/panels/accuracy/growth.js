@@ -17,15 +17,9 @@ export function layOutGrowth(scene, reply, size) {
   const { stages, path } = reply;
   const validated = path?.validated ?? [];
   const scores = [...stages.flatMap((stage) => stage.scores), ...validated.map(([, value]) => value)];
-  const frame = chartFrame(
-    size,
-    {
-      title: `leaves, as the tree grows ${orderOf(scene)}`,
-      span: [1, Math.max(...stages.map((stage) => stage.leaves))],
-      whole: true,
-    },
-    scoreAxis(scene, scores),
-  );
+  const title = `leaves, as the tree grows ${orderOf(scene)}`;
+  const most = Math.max(...stages.map((stage) => stage.leaves));
+  const frame = chartFrame(size, { title, span: [1, most], whole: true }, scoreAxis(scene, scores));
   const grown = stages.findLastIndex((stage, at) => !at || scene.steps[stage.step].kind === "split");
   const parts = [...PARTS.keys()].filter((part) => stages[0].scores[part] !== null);
   return { scene, reply, size, frame, grown, parts, validated };
@@ -41,7 +35,7 @@ export function readings(scene, { stages, path }, at) {
   const pruned = stages.some((stage) => scene.steps[stage.step].kind === "prune");
   return html`${known.map(({ value, name }) => html`<span class=${name}><i></i>${name} <b>${scoreText(scene, value)}</b></span>`)}
     ${path?.validated.length ? html`<span class="validated"><i></i>cross-validation</span>` : nothing}
-    ${pruned ? html`<span class="pruning"><i></i>while pruning</span>` : nothing}`;
+    ${pruned ? html`<span class="pruning muted"><i></i>while pruning</span>` : nothing}`;
 }
 
 /** @param {Growth} growth @param {number} at @param {Actions} act */
@@ -68,12 +62,10 @@ const pixel = ({ frame }, stage, part) => [frame.x(stage.leaves), frame.y(Number
 /** @param {Growth} growth @param {[number, number]} pointer */
 function nearest(growth, [x, y]) {
   /** @param {AccuracyStage} stage */
-  const distance = (stage) =>
-    Math.min(
-      ...growth.parts
-        .map((part) => pixel(growth, stage, part))
-        .map(([u, v]) => Math.hypot(u - x, (v - y) / 4)),
-    );
+  function distance(stage) {
+    const pixels = growth.parts.map((part) => pixel(growth, stage, part));
+    return Math.min(...pixels.map(([u, v]) => Math.hypot(u - x, (v - y) / 4)));
+  }
   return growth.reply.stages.reduce((best, stage) => (distance(stage) < distance(best) ? stage : best));
 }
 

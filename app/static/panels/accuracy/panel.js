@@ -7,7 +7,7 @@ import { alphaSlider, createHoldOutMenu } from "treestep/drawing/accuracy/settin
 import { evaluationAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
 import { sameInputs } from "treestep/drawing/cache";
 import { growthChart, layOutGrowth, readings } from "treestep/panels/accuracy/growth";
-import { find } from "treestep/ui/dom";
+import { findAll } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
 
 const RESIDUALS_HEIGHT = 150;
@@ -21,9 +21,7 @@ function mount(body, controls, explorer) {
     </div><div class="accuracy-side"></div></div>`,
     body,
   );
-  const [legend, chart, foot, side] = ["readings", "chart", "foot", "side"].map((name) =>
-    find(body, `.accuracy-${name}`),
-  );
+  const [legend, chart, foot, side] = findAll(body, ".accuracy-main > *, .accuracy-side");
   const drawMenu = createHoldOutMenu(controls, explorer);
   const redraw = () => draw(explorer.state);
   const [chartSize, sideSize] = [watchSize(chart, redraw), watchSize(side, redraw)];
@@ -53,11 +51,8 @@ function mount(body, controls, explorer) {
     if (!cached || !sameInputs(inputs, cached.inputs)) {
       const evaluation = evaluationAt(scene, reply, at);
       const size = { width: sideSize.size.width, height: RESIDUALS_HEIGHT };
-      cached = {
-        inputs,
-        evaluation,
-        dots: scene.task === "regression" ? residuals(scene, evaluation, part, size, act) : null,
-      };
+      const dots = scene.task === "regression" ? residuals(scene, evaluation, part, size, act) : null;
+      cached = { inputs, evaluation, dots };
     }
     const { evaluation, dots } = cached;
     return html`<div class="accuracy-heading"><b>${dots ? "Residuals" : "Confusion matrix"}</b>${partChoice(parts, part)}</div>
@@ -66,26 +61,26 @@ function mount(body, controls, explorer) {
       ${guard([evaluation], () => importance(scene, evaluation))}`;
   }
 
-  /** @param {AccuracyStage[]} stages */
-  function orderNote(stages) {
-    const { scene } = explorer.state;
-    if (scene.settings.order === "best" || stages.length < 4) return nothing;
-    const regrow = () => act.changeSettings({ order: ["best"] }, { step: Infinity });
-    return html`<span class="muted">The order shapes this curve.</span>${explorer.source.live ? html`<button class="quiet" @click=${regrow}>Grow best first</button>` : nothing}`;
+  /** A button that regrows the tree, where it can be regrown. @param {string} text @param {Link["settings"]} changes */
+  function offer(text, changes) {
+    const regrow = () => act.changeSettings(changes, { step: Infinity });
+    return explorer.source.live ? html`<button class="quiet" @click=${regrow}>${text}</button>` : nothing;
   }
 
   /** @param {Accuracy} reply */
   function footer({ path, stages }) {
     const last = stages[stages.length - 1];
     if (path) return alphaSlider(explorer, path, last.leaves);
-    if (last.scores[2] !== null || last.scores[3] !== null) return orderNote(stages);
+    const { scene, link } = explorer.state;
+    if (last.scores[2] !== null || last.scores[3] !== null) {
+      if (scene.settings.order === "best" || stages.length < 4) return nothing;
+      return html`<span class="muted">The order shapes this curve.</span>${offer("Grow best first", { order: ["best"] })}`;
+    }
     const why =
       last.scores[1] === null
         ? "Training scores flatter a tree."
         : "Validation rows chose the pruning, so they are no test.";
-    const test = () => act.changeSettings({ holdout: ["0.3"] }, { step: Infinity });
-    const offered = explorer.source.live && !explorer.state.link.settings.parts;
-    return html`<span class="muted">${why}</span>${offered ? html`<button class="quiet" @click=${test}>Test on 30%</button>` : nothing}`;
+    return html`<span class="muted">${why}</span>${link.settings.parts ? nothing : offer("Test on 30%", { holdout: ["0.3"] })}`;
   }
 
   /** @param {State} state */

@@ -108,6 +108,7 @@ function table(detail, explorer) {
   const cuts = entries.filter(({ question }) => question.threshold !== null);
   const [cut, label] = [cuts, entries].map((some) => widestInEm(some.map(({ label }) => label)));
   const wordy = widestInEm(scene.features.map(({ name }) => name)) > LONG_NAME;
+  const keyOf = (/** @type {Entry} */ entry) => entry.note ?? entry.column;
   return html`<table class="data candidates ${wordy ? "wordy" : ""}" style="--cut: ${cut}em; --label: ${label}em">
     <colgroup><col class="column" /><col class="split" /><col class="weighted" /><col class="score" /></colgroup>
     <thead><tr>
@@ -117,21 +118,10 @@ function table(detail, explorer) {
       <th scope="col" class="number" title="${capital(scene.words.score)}. Higher is better."><span class="long">${scene.task === "regression" ? "Reduction" : capital(scene.words.score)}</span><span class="brief">${criterionOf(scene).byRatio ? "Ratio" : "Gain"}</span></th>
     </tr></thead>
     <tbody>
-      ${repeat(
-        entries,
-        (entry) => entry.note ?? entry.column,
-        (entry) => entryRow(entry, explorer, scored(entry)),
-      )}
+      ${repeat(entries, keyOf, (entry) => entryRow(entry, explorer, scored(entry)))}
       ${detail.unusable.map((unusable) => unusableRow(scene, unusable))}
     </tbody>
   </table>`;
-}
-
-/** @param {NodeDetail} detail @param {Explorer} explorer */
-function content(detail, explorer) {
-  const { state } = explorer;
-  if (detail.candidates.length || detail.unusable.length || detail.by_hand) return table(detail, explorer);
-  return html`<p class="empty"><span>${whyUnscored(state)}</span></p>`;
 }
 
 /** @param {State} state */
@@ -167,17 +157,17 @@ export default {
     /** @param {NodeDetail} detail */
     function fresh(detail) {
       if (!explorer.state.trying) queueMicrotask(() => scrollTo(body, body.querySelector("tr.chosen")));
-      return content(detail, explorer);
+      if (detail.candidates.length || detail.unusable.length || detail.by_hand)
+        return table(detail, explorer);
+      return html`<p class="empty"><span>${whyUnscored(explorer.state)}</span></p>`;
     }
     return {
       draw({ detail, index, column, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         render(byHand(explorer), controls);
-        if (detail)
-          render(
-            guard([detail, index, column, trial, trying, concealed], () => fresh(detail)),
-            body,
-          );
+        if (!detail) return;
+        const content = guard([detail, index, column, trial, trying, concealed], () => fresh(detail));
+        render(content, body);
       },
     };
   },

@@ -2,7 +2,7 @@
 
 import { html, nothing, render } from "lit-html";
 import { isScoringStep } from "treestep/core/guessing";
-import { find } from "treestep/ui/dom";
+import { findAll } from "treestep/ui/dom";
 import { maths, prepareMaths } from "treestep/ui/maths";
 
 /** @typedef {{ lines: [kind: string, text: string][][], marks: Record<string, number> }} Listing */
@@ -67,8 +67,7 @@ export default {
       </div>`,
       body,
     );
-    const scroller = find(body, ".code-lines");
-    const variablesHost = find(body, ".code-watch");
+    const [scroller, variablesHost] = findAll(body, ".code > *");
     /** @type {Listing | undefined} */
     let listing;
     /** @type {Position | undefined} */
@@ -87,10 +86,8 @@ export default {
         explorer.act.say("The code is selected: copy it with Ctrl+C or ⌘C.");
       }
     }
-    render(
-      html`<button type="button" class="quiet" aria-label="Copy the code" @click=${copy}>Copy</button>`,
-      controls,
-    );
+    const button = html`<button type="button" class="quiet" aria-label="Copy the code" @click=${copy}>Copy</button>`;
+    render(button, controls);
 
     const resizing = new ResizeObserver(() => {
       holdWholeLines(scroller);
@@ -116,10 +113,8 @@ export default {
         }
         [listing, position] = [nextListing, next];
         currentLine?.removeAttribute("aria-current");
-        currentLine =
-          listing &&
-          position &&
-          /** @type {HTMLElement} */ (scroller.children[listing.marks[position.mark] - 1]);
+        const lines = /** @type {HTMLCollectionOf<HTMLElement>} */ (scroller.children);
+        currentLine = listing && position && lines[listing.marks[position.mark] - 1];
         currentLine?.setAttribute("aria-current", "step");
         if (currentLine) reveal(currentLine, scroller);
         prepareMaths([...new Set(page?.map(({ tex }) => tex))]);

@@ -7,21 +7,16 @@ import { config } from "treestep/core/config";
 /** @param {State} state @returns {Pair[]} */
 export function pairsFor({ scene: { settings, task, points } }) {
   const plain = settings.algorithm === "c45" ? { algorithm: ["id3"] } : null;
-  const preset = (/** @type {string} */ name) => ({
-    algorithm: [name],
-    ...{ criterion: [], branches: [], thresholds: [], zero_gain: [] },
-  });
+  const unset = { criterion: [], branches: [], thresholds: [], zero_gain: [] };
+  const preset = (/** @type {string} */ name) => ({ algorithm: [name], ...unset });
+  const classifying = task === "classification";
   const pairs = [
-    task === "classification" && [
+    classifying && [
       { name: "Entropy and Gini", first: { ...plain, criterion: ["entropy"] }, versus: "criterion=gini" },
       { name: "ID3 and Weka’s J48", first: preset("id3"), versus: "algorithm=c45" },
     ],
     { name: "ID3 and scikit-learn", first: preset("id3"), versus: "algorithm=cart" },
-    task === "classification" && {
-      name: "J48 and scikit-learn",
-      first: preset("c45"),
-      versus: "algorithm=cart",
-    },
+    classifying && { name: "J48 and scikit-learn", first: preset("c45"), versus: "algorithm=cart" },
     // Where the table marks its own held-out rows, the seed changes nothing.
     !(points.parts && !settings.holdout && settings.prune !== "reduced_error") && {
       name: "Two seeds of the holdout",

@@ -149,11 +149,8 @@ class CompareView {
     this.form.button.hidden = !this.#edited;
     this.body.ariaBusy = String(Boolean(key && !second && !error));
     if (second) render(this.#report(second), this.body);
-    else
-      render(
-        key && !error ? html`<p class="empty">Growing the second tree…</p>` : this.#startScreen(),
-        this.body,
-      );
+    else if (key && !error) render(html`<p class="empty">Growing the second tree…</p>`, this.body);
+    else render(this.#startScreen(), this.body);
   }
 
   destroy() {

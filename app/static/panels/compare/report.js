@@ -3,7 +3,9 @@
 import { guard, html, nothing } from "lit-html";
 import { capital, rich } from "treestep/core/format";
 import { settingText, title } from "treestep/core/settings/labels";
-import { picture } from "treestep/panels/compare/picture";
+import { staticTree } from "treestep/drawing/tree/drawing";
+import { fitTree } from "treestep/drawing/tree/fitting";
+import { pathFromRoot } from "treestep/drawing/tree/layout";
 import { workingTemplate } from "treestep/panels/working/panel";
 
 /**
@@ -27,6 +29,18 @@ function finding({ comparison: { differences }, at, turnTo }) {
       <span class="badge warn">${capital(cause)}</span> They ${at ? "also" : "first"} part ${where}. ${rich(text)}
     </p>
     ${differences.length > 1 ? html`<button type="button" @click=${() => turnTo(next)}>${next ? "Next difference" : "First difference"}</button>` : nothing}`;
+}
+
+/** A finished tree with one node highlighted, folded where it does not fit. @param {Scene} scene @param {number | undefined} node @param {Size} room @param {string} label */
+function picture(scene, node, room, label) {
+  const index = scene.steps.length - 1;
+  const layout = fitTree(scene, index, room, { opened: node === undefined ? [] : [node], isStatic: true });
+  const target = layout.vertices.get(node ?? -1);
+  const highlights = {
+    current: new Set(target ? [target.id] : []),
+    trail: new Set(target ? pathFromRoot(target).map(({ id }) => id) : []),
+  };
+  return html`<div class="compare-picture" style="--room: ${room.height}px">${staticTree(layout, { index, highlights }, label)}</div>`;
 }
 
 /** @param {Report} report @param {number} side */

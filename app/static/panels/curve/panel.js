@@ -5,8 +5,7 @@ import { amount, briefPrediction, count, plural, prediction, score } from "trees
 import { targetColour, targetRange } from "treestep/core/palette";
 import { histogram } from "treestep/drawing/chart/histogram";
 import { leavesOf } from "treestep/drawing/nodes";
-import { branchList, classMix, groupList, trialList } from "treestep/drawing/split-lists";
-import { guessList } from "treestep/panels/curve/guess";
+import { branchList, classMix, groupList, guessList, trialList } from "treestep/drawing/split-lists";
 import { cutsIn, layOutCurve, thresholdCurve } from "treestep/panels/curve/thresholds";
 import { div } from "treestep/ui/dom";
 import { inView, scrollTo } from "treestep/ui/scrolling";
@@ -46,11 +45,8 @@ function mount(body, controls, explorer) {
       : curved && !(listing && listable)
         ? "drag to try another"
         : "";
-    const bar = html`<span class="muted clip ${thinned ? "" : "curve-hint"}" title=${hint}>${hint}</span>${
-      listable
-        ? html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`
-        : nothing
-    }`;
+    const button = html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`;
+    const bar = html`<span class="muted clip ${thinned ? "" : "curve-hint"}" title=${hint}>${hint}</span>${listable ? button : nothing}`;
     if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
     if (!curved) return [bar, branchList(scene, node, trial)];
     if (curve?.sweep !== sweep || curve.size !== watched.size)

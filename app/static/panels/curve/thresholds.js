@@ -8,27 +8,18 @@ import { pixelIn } from "treestep/ui/size";
 
 const MOST_DOTS = 40;
 
-/**
- * @typedef {object} Curve
- * @property {Sweep} sweep
- * @property {Feature} feature
- * @property {SceneTrial[]} cuts The trials that have a threshold.
- * @property {[number, number][]} pixels
- * @property {ReturnType<typeof chartFrame>} frame
- * @property {Size} size
- */
+/** @typedef {ReturnType<typeof layOutCurve>} Curve */
 
 /** @param {SceneTrial} trial */
 const thresholdOf = (trial) => Math.max(-LARGEST, Math.min(Number(trial.question.threshold), LARGEST));
 
-/** @param {Sweep} sweep */
+/** The trials that have a threshold. @param {Sweep} sweep */
 export const cutsIn = (sweep) => sweep.trials.filter(({ question }) => question.threshold !== null);
 
 /**
  * @param {Scene} scene
  * @param {Sweep} sweep
  * @param {Size} size
- * @returns {Curve}
  */
 export function layOutCurve(scene, sweep, size) {
   const cuts = cutsIn(sweep);
@@ -39,19 +30,11 @@ export function layOutCurve(scene, sweep, size) {
   const frame = chartFrame(
     size,
     { title: feature.name, span: [low - margin, high + margin], dates: feature.dates },
-    {
-      title: measureOf(scene, sweep),
-      span: [Math.min(0, ...scores), Math.max(0, ...scores) * 1.1],
-    },
+    { title: measureOf(scene, sweep), span: [Math.min(0, ...scores), Math.max(0, ...scores) * 1.1] },
   );
-  return {
-    sweep,
-    feature,
-    cuts,
-    frame,
-    size,
-    pixels: cuts.map((cut) => [frame.x(thresholdOf(cut)), frame.y(cut[sweep.by])]),
-  };
+  /** @type {[number, number][]} */
+  const pixels = cuts.map((cut) => [frame.x(thresholdOf(cut)), frame.y(cut[sweep.by])]);
+  return { sweep, feature, cuts, frame, size, pixels };
 }
 
 /**
@@ -122,6 +105,6 @@ function handle({ frame, sweep }, trial) {
   const reach = text.length * 3.4;
   return svg`<line class="curve-stem" x1=${x} x2=${x} y1=${frame.top + 2} y2=${frame.bottom} />
     <circle class="curve-handle" cx=${x} cy=${y} r="6" />
-    <text class="curve-reading" x=${Math.max(frame.left + reach, Math.min(x, frame.right - reach))} y="10"
+    <text class="chart-label curve-reading" x=${Math.max(frame.left + reach, Math.min(x, frame.right - reach))} y="10"
       text-anchor="middle">${text}</text>`;
 }

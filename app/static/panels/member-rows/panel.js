@@ -13,6 +13,9 @@ const MORE = 8;
 
 /** @typedef {{ title: string, number: boolean, cell: (point: number) => unknown }} Column */
 
+/** @type {(title: string, cell: Column["cell"]) => Column} */
+const numbers = (title, cell) => ({ title, number: true, cell });
+
 /** @param {Scene} scene @param {string} title @param {number[]} values @returns {Column} */
 function outcomes({ classes, brief_classes: brief, points }, title, values) {
   /** @param {number} point */
@@ -30,21 +33,14 @@ function columnsOf(scene, stage, trees) {
       html`<span class="muted">${part === OUT_OF_BAG ? "out of bag" : PARTS[part]}</span>`;
     const cell = (/** @type {number} */ point) =>
       parts[point] ? (first ? partName(parts[point]) : "") : amount(values?.[point] ?? 0);
-    return values ? [{ title, number: true, cell }] : [];
+    return values ? [numbers(title, cell)] : [];
   };
+  const soFar = scene.classes.length ? "p so far" : "So far";
   const own = `Tree ${count(trees)}`;
   return [
     outcomes(scene, scene.table.target, scene.points.target),
     ...trainingColumn(isBagged(scene) ? "Draws" : "Weight", weights, true),
-    ...(before
-      ? [
-          {
-            title: scene.classes.length ? "p so far" : "So far",
-            number: true,
-            cell: (/** @type {number} */ point) => amount(before[point]),
-          },
-        ]
-      : []),
+    ...(before ? [numbers(soFar, (point) => amount(before[point]))] : []),
     ...trainingColumn("Residual", residuals, true),
     outcomes(residuals ? { ...scene, classes: [] } : scene, own, answers),
     ...trainingColumn("Next weight", stage.next_weights),
@@ -58,11 +54,7 @@ function outOfBag(scene, { missed_by: missedBy, out_of_bag: answers }) {
   if (!missedBy || !answers) return [];
   const said = outcomes(scene, "They say", answers.map(Number));
   return [
-    {
-      title: "Missed by",
-      number: true,
-      cell: (point) => (scene.points.parts?.[point] ? "" : count(missedBy[point])),
-    },
+    numbers("Missed by", (point) => (scene.points.parts?.[point] ? "" : count(missedBy[point]))),
     { ...said, cell: (point) => (missedBy[point] ? said.cell(point) : "") },
   ];
 }
@@ -109,10 +101,8 @@ function mount(body, controls, explorer) {
     body.ariaBusy = String(!stage);
     if (!stage) return;
     render(caption(state), controls);
-    render(
-      guard([stage, most], () => table(state, stage, most, listMore)),
-      body,
-    );
+    const listed = guard([stage, most], () => table(state, stage, most, listMore));
+    render(listed, body);
     const lit = new Set(state.pointed?.points);
     for (const line of body.querySelectorAll("tr"))
       line.classList.toggle("lit", lit.has(Number(line.dataset.point)));

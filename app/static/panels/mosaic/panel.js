@@ -63,10 +63,7 @@ function tile(scene, id, rect) {
 /** The tiles that the split being tried would make. @param {State} state @param {Rect} rect */
 function preview({ scene, trial, trying, step }, rect) {
   if (!trial || (step.kind === "split" && !trying)) return nothing;
-  const slices = divide(
-    rect,
-    trial.branches.map((branch) => branch.samples),
-  );
+  const slices = divide(rect, trial.branches);
   const { name, categories } = scene.features[trial.question.column];
   return trial.branches.map((branch, at) => {
     if (!branch.samples) return nothing;
@@ -140,12 +137,8 @@ function mount(body, controls, explorer) {
     };
     const current = step.kind === "summary" ? undefined : rects.get(node.id);
     const lit = pointed && rects.get(pointed.node ?? leafHolding(state, pointed.points));
-    render(
-      guard([scene], () =>
-        scene.classes.map((name, k) => html`<span>${swatch(k)} <bdi>${name}</bdi></span>`),
-      ),
-      legend,
-    );
+    const classes = () => scene.classes.map((name, k) => html`<span>${swatch(k)} <bdi>${name}</bdi></span>`);
+    render(guard([scene], classes), legend);
     render(
       html`${guard([rects], tiles)}<div aria-hidden="true">${current ? preview(state, current) : nothing}</div>
         ${current ? html`<div class="mosaic-current" style=${place(current)}></div>` : nothing}

@@ -14,10 +14,8 @@ export function layOutTiles(scene, treeAtStep, size) {
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     rects.set(...next);
     const children = treeAtStep.children.get(next[0]) ?? [];
-    const shares = divide(
-      next[1],
-      children.map((child) => scene.nodes[child].samples),
-    );
+    const groups = children.map((child) => scene.nodes[child]);
+    const shares = divide(next[1], groups);
     for (let branch = children.length - 1; branch >= 0; branch--)
       waiting.push([children[branch], shares[branch]]);
   }
@@ -27,17 +25,17 @@ export function layOutTiles(scene, treeAtStep, size) {
 /**
  * Slices across the longer side, with areas in proportion to the rows.
  * @param {Rect} rect
- * @param {number[]} rows
+ * @param {{ samples: number }[]} groups
  * @returns {Rect[]}
  */
-export function divide(rect, rows) {
-  const total = rows.reduce((sum, each) => sum + each, 0) || 1;
+export function divide(rect, groups) {
+  const total = groups.reduce((sum, { samples }) => sum + samples, 0) || 1;
   const [start, length] = /** @type {["left", "width"] | ["top", "height"]} */ (
     rect.width >= rect.height ? ["left", "width"] : ["top", "height"]
   );
   let used = 0;
-  return rows.map((each) => {
-    const slice = { ...rect, [start]: rect[start] + used, [length]: (rect[length] * each) / total };
+  return groups.map(({ samples }) => {
+    const slice = { ...rect, [start]: rect[start] + used, [length]: (rect[length] * samples) / total };
     used += slice[length];
     return slice;
   });

@@ -28,10 +28,8 @@ const NOT_HELD = html`<p class="muted">This copy does not hold the row’s predi
 
 /** @param {Explorer} explorer @param {Predicted} reply */
 function decisionPath(explorer, { prediction, text, turns, path, votes }) {
-  const {
-    state: { scene, pointed },
-    act,
-  } = explorer;
+  const { act } = explorer;
+  const { scene, pointed } = explorer.state;
   const marker = typeof prediction === "string" ? swatch(scene.classes.indexOf(prediction)) : nothing;
   /** @param {Predicted["turns"][number]} turn */
   const item = ({ node, text }) => html`<li class=${pointed?.node === node ? "lit" : ""}

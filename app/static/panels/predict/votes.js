@@ -10,19 +10,16 @@ export function voteList(explorer, votes) {
   const { scene } = explorer.state;
   const marker = (/** @type {Vote} */ { answer }) =>
     typeof answer === "string" ? swatch(scene.classes.indexOf(answer)) : nothing;
-  const follow =
-    (/** @type {Vote} */ { member }) =>
-    () =>
-      openMember(explorer, member, Infinity);
+  const follow = (/** @type {Vote} */ { member }) => openMember(explorer, member, Infinity);
   /** @param {Vote} vote */
   const line = (vote) =>
-    html`<li><button type="button" class="quiet" title="Follow the row down this tree" @click=${follow(vote)}>Tree ${count(vote.member)}</button>
+    html`<li><button type="button" class="quiet" title="Follow the row down this tree" @click=${() => follow(vote)}>Tree ${count(vote.member)}</button>
       <span>${marker(vote)} ${rich(vote.text)}</span></li>`;
   /** @param {Vote} vote */
   const classVote = (vote) => {
     const name = `Tree ${count(vote.member)} votes ${vote.answer}`;
     return html`<li><button type="button" class="quiet" aria-label=${name} title="${name}. Follow the row down it."
-      @click=${follow(vote)}>${vote.member}${marker(vote)}</button></li>`;
+      @click=${() => follow(vote)}>${vote.member}${marker(vote)}</button></li>`;
   };
   const equal = isBagged(scene) && scene.classes.length > 0;
   return html`<ul class="votes ${equal ? "class-votes" : ""}">${votes.toReversed().map(equal ? classVote : line)}</ul>`;

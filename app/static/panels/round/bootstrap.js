@@ -38,21 +38,15 @@ function histogram(scene, weights, points, size, act) {
   const byTimes = Map.groupBy(points, (point) => Math.min(Math.ceil(weights[point]), MOST_BARS));
   const most = Math.max(...[...byTimes.values()].map((rows) => rows.length));
   const sampled = scene.points.rows.length < scene.points.total;
+  const format = (/** @type {number} */ times) => `${times}${times === MOST_BARS ? "+" : ""}`;
   const { x, y, axes } = chartFrame(
     size,
-    {
-      title: "times drawn",
-      span: [-0.5, Math.max(5, ...byTimes.keys()) + 0.5],
-      whole: true,
-      format: (times) => `${times}${times === MOST_BARS ? "+" : ""}`,
-    },
+    { title: "times drawn", span: [-0.5, Math.max(5, ...byTimes.keys()) + 0.5], whole: true, format },
     { title: sampled ? "sampled rows" : "rows", span: [0, most * 1.1], whole: true },
   );
   const bars = [...byTimes].map(
-    ([
-      times,
-      rows,
-    ]) => svg`<rect class=${times ? "draw-bar" : "draw-bar out"} x=${x(times - 0.36)} width=${x(0.72) - x(0)}
+    ([times, rows]) =>
+      svg`<rect class=${times ? "draw-bar" : "draw-bar out"} x=${x(times - 0.36)} width=${x(0.72) - x(0)}
         y=${y(rows.length)} height=${y(0) - y(rows.length)} @pointerenter=${() => act.point({ points: rows })} @pointerleave=${() => act.point(null)} />
       <text class="chart-label" x=${x(times)} y=${y(rows.length) - 4} text-anchor="middle">${count(rows.length)}</text>`,
   );

@@ -25,15 +25,11 @@ function chart(explorer, stage, size) {
   const [residuals, fitted] = [stage.residuals ?? [], stage.fitted ?? []];
   const points = trainingPoints(scene).filter((point) => Math.abs(values[point] ?? Infinity) <= LARGEST);
   const limit = residualLimit(explorer, points);
+  const format = (/** @type {number} */ code) => shortened(categories?.[code] ?? "", 10);
   const { x, y, left, right, axes } = chartFrame(
     size,
     categories
-      ? {
-          title: name,
-          span: [-0.5, categories.length - 0.5],
-          whole: true,
-          format: (code) => shortened(categories[code], 10),
-        }
+      ? { title: name, span: [-0.5, categories.length - 0.5], whole: true, format }
       : { title: name, span: extent(points.map((point) => values[point])), dates },
     { title: "residual", span: [-limit, limit] },
   );
@@ -51,7 +47,7 @@ function chart(explorer, stage, size) {
   const lit = pointed?.points.filter((point) => values[point] !== null) ?? [];
   return html`<svg class="chart" width=${size.width} height=${size.height} role="img" aria-label="Residuals against ${name}, with the tree fitted to them. The Rows tab lists them.">
     ${axes}<line class="accuracy-zero" x1=${left} x2=${right} y1=${y(0)} y2=${y(0)} />
-    <path class="residual-dots" stroke-width=${dot} d=${dots(pixels(points))} /><path class="residual-fit" d=${path} />
+    <path class="accuracy-dots" style="stroke-width: ${dot}" d=${dots(pixels(points))} /><path class="residual-fit" d=${path} />
     <path class="accuracy-dots lit" d=${dots(pixels(lit))} />
   </svg>`;
 }

@@ -25,9 +25,8 @@ function chart({ state, act }, { weights: before, next_weights: after, answers }
   /** @param {PointerEvent & { currentTarget: Element }} event */
   const point = (event) => {
     const row = x.invert(pixelIn(event.currentTarget, event)[0]) - 1;
-    act.point({
-      points: [points.reduce((a, b) => (Math.abs(rows[a] - row) <= Math.abs(rows[b] - row) ? a : b))],
-    });
+    const nearest = points.reduce((a, b) => (Math.abs(rows[a] - row) <= Math.abs(rows[b] - row) ? a : b));
+    act.point({ points: [nearest] });
   };
   const lit = state.pointed?.points ?? [];
   return html`<svg class="chart weights" width=${size.width} height=${size.height} role="img" stroke-width=${width}

@@ -36,20 +36,15 @@ function branchGroups({ scene, node, treeAtStep, trying, step }, { question, bra
     const title = condition(scene.features[question.column], edge);
     return { title, brief: edge, full: title, counts, points: byBranch.get(at) ?? [], node: children?.[at] };
   });
-  const shared = {
-    title: "missing",
-    full: "The value is missing: each branch takes a share of the row",
-    counts: [],
-  };
-  return [...groups, { ...shared, points: byBranch.get(-1) ?? [] }];
+  const full = "The value is missing: each branch takes a share of the row";
+  return [...groups, { title: "missing", full, counts: [], points: byBranch.get(-1) ?? [] }];
 }
 
 /** @param {Scene} scene @param {import("treestep/drawing/tree/layout").Vertex} vertex @returns {Group} */
 function nodeGroup(scene, vertex) {
   const { id, counts, points } = scene.nodes[vertex.id];
-  const conditions = pathFromRoot(vertex)
-    .slice(1)
-    .map((step) => conditionOf(scene, step));
+  const [, ...below] = pathFromRoot(vertex);
+  const conditions = below.map((step) => conditionOf(scene, step));
   const [title = "All rows", full] = [conditions.at(-1), conditions.join(" and ")];
   return { title, full, counts, points: trainingOnly(scene, points), node: id };
 }
@@ -72,12 +67,7 @@ export function groupRows(state) {
   const { parts } = scene.points;
   const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];
   const full = "These rows reach the node, but are not used to grow the tree";
-  groups.push({
-    title: parts?.includes(OUT_OF_BAG) ? "Not drawn" : "Held out",
-    full,
-    counts: [],
-    points: heldOut,
-    aside: true,
-  });
+  const title = parts?.includes(OUT_OF_BAG) ? "Not drawn" : "Held out";
+  groups.push({ title, full, counts: [], points: heldOut, aside: true });
   return groups.filter((group) => group.points.length);
 }

@@ -97,10 +97,8 @@ class RowsView {
     const none = state.node.samples
       ? "None of the sampled rows reaches this node."
       : "No row reaches this node.";
-    render(
-      groups.length ? rowsTable(state, groups, listing, listMore) : html`<p class="empty">${none}</p>`,
-      this.body,
-    );
+    const empty = html`<p class="empty">${none}</p>`;
+    render(groups.length ? rowsTable(state, groups, listing, listMore) : empty, this.body);
     render(caption(state), this.controls);
   }
 

@@ -71,6 +71,8 @@ export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
   // In a short table a row keeps its element, so that it can be seen to move. C4.5 may list a row twice.
   const distinct = new Set(lines.map(({ point }) => point)).size === lines.length;
   const keyed = distinct && lines.length === scene.points.total;
+  /** @type {(line: { point: number }, at: number) => number} */
+  const keyOf = ({ point }, at) => (keyed ? point : at);
   return html`<table class="data rows">
     <thead><tr>
       <th scope="col">Group</th>
@@ -79,11 +81,7 @@ export function rowsTable({ scene, column }, groups, { most, pinned }, onMore) {
       ${scene.points.weights ? html`<th scope="col" class="number">Weight</th>` : nothing}
       <th scope="col" class="target ${scene.classes.length ? "" : "number"}"><bdi>${scene.table.target}</bdi></th>
     </tr></thead>
-    <tbody>${repeat(
-      lines,
-      ({ point }, at) => (keyed ? point : at),
-      ({ line }) => line,
-    )}</tbody>
+    <tbody>${repeat(lines, keyOf, ({ line }) => line)}</tbody>
   </table>`;
 }
 

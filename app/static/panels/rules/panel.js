@@ -37,13 +37,12 @@ function isUnder({ scene }, line, top) {
 /** @param {Scene} scene @param {Line} line */
 function ruleTemplate(scene, { node, rule }) {
   const tests = rule.conditions.map(
-    (text, at) =>
-      html`<span class="rule-word">${at ? "and" : "if"}</span> <bdi class="rule-test">${text}</bdi> `,
+    (text, at) => html`<span class="muted">${at ? "and" : "if"}</span> <bdi class="rule-test">${text}</bdi> `,
   );
   const marker = scene.task === "classification" ? swatch(scene.nodes[node].prediction) : nothing;
-  return html`<span class="rule-text">${tests}<span class="rule-then"><span class="rule-word">${tests.length ? "then" : "always"}</span>
+  return html`<span class="rule-text">${tests}<span class="rule-then"><span class="muted">${tests.length ? "then" : "always"}</span>
     ${marker} <b dir="auto">${rule.prediction}</b></span></span>
-    <span class="rule-figures number">${rule.support}<small>${rule.accuracy}</small></span>`;
+    <span class="rule-figures number">${rule.support}<small class="muted">${rule.accuracy}</small></span>`;
 }
 
 /** @type {Panel["mount"]} */
@@ -95,10 +94,8 @@ function mount(body, controls, explorer) {
     }
     const shared =
       scene.settings.algorithm === "c45" && scene.points.values.some((values) => values.includes(null));
-    render(
-      html`<span class="muted clip">${plural(lines.length, "rule")} for ${scene.table.target}</span>`,
-      controls,
-    );
+    const caption = `${plural(lines.length, "rule")} for ${scene.table.target}`;
+    render(html`<span class="muted clip">${caption}</span>`, controls);
     render(
       html`${more(page.first, "above", { first: Math.max(page.first - PAGE, 0) })}
         <ol class="rules">${repeat(

@@ -89,12 +89,8 @@ function revealButton(projection, state, explorer) {
   if (offAxisColumn(projection, state) !== null) {
     return html`<button class="quiet" @click=${() => explorer.act.changeView({ follow: "1" })}>Follow the split</button>`;
   }
-  if (
-    state.step.kind !== "summary" ||
-    !explorer.source.live ||
-    !stripedColumns(projection, state.treeAtStep).length
-  )
-    return nothing;
+  const regrowable = state.step.kind === "summary" && explorer.source.live;
+  if (!regrowable || !stripedColumns(projection, state.treeAtStep).length) return nothing;
   return html`<button class="quiet" @click=${() => growOnAxes(projection, explorer)}>Grow on these two</button>`;
 }
 

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit-html";
 import { amount, count, plural, prediction } from "treestep/core/format";
 import { stroke } from "treestep/panels/space/canvas";
+import { fixedNotes, leftOut } from "treestep/panels/space/caption";
 import { usualSize } from "treestep/panels/space/markers";
 import { paintOverlay } from "treestep/panels/space/overlay";
 import { pixelOf } from "treestep/panels/space/plot";
@@ -62,9 +63,8 @@ export function paintEnsemble(plot, state, surface) {
   plot.fade(false);
   plot.paint("rows", [stage], (ctx) => {
     if (adding) drawErrors(ctx, resized, stage);
-    const largestFirst = plotted.projection.drawn.toSorted(
-      (a, b) => resized.markers.size[b] - resized.markers.size[a],
-    );
+    const { size } = resized.markers;
+    const largestFirst = plotted.projection.drawn.toSorted((a, b) => size[b] - size[a]);
     for (const point of largestFirst) plot.drawPoint(ctx, resized, point);
   });
   plot.paint("marks", [stage, state.pointed, state.probe], (ctx) => paintOverlay(ctx, resized, state, null));
@@ -97,8 +97,9 @@ function sliceText({ scene, probe }, surface) {
 export const ensembleCaptionText = (projection, state, surface) =>
   `${sliceText(state, surface)} ${legendText(projection, state, surface)}`.trim();
 
-/** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface @param {string} notes */
-export function ensembleCaption(projection, state, surface, notes) {
+/** Its height is the same at every step, so that none lays the plot out again. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */
+export function ensembleCaption(projection, state, surface) {
+  const notes = `${leftOut(state)} ${fixedNotes(projection)}`.trim();
   const [held, key] = [sliceText(state, surface), legendText(projection, state, surface)];
   return html`${held ? html`<p class="space-slice" tabindex="0" title=${held}>${held}</p>` : nothing}
     <p class="space-key" title=${key}>${key}</p>${notes ? html`<p>${notes}</p>` : nothing}`;
@@ -112,10 +113,7 @@ export function ensembleFacts(state, point) {
   const facts = [`the trees say ${prediction(scene, predicted[point])}`];
   if (parts[point] === OUT_OF_BAG) return ["out of bag", ...facts];
   if (parts[point]) return facts;
-  if (weights)
-    return [
-      isBagged(scene) ? `drawn ${count(weights[point])}×` : `weight ${amount(weights[point])}`,
-      ...facts,
-    ];
-  return [`residual ${amount(residuals?.[point] ?? 0)}`, ...facts];
+  if (!weights) return [`residual ${amount(residuals?.[point] ?? 0)}`, ...facts];
+  const weight = weights[point];
+  return [isBagged(scene) ? `drawn ${count(weight)}×` : `weight ${amount(weight)}`, ...facts];
 }

@@ -60,10 +60,7 @@ export function scatter(plotted, points) {
       size: points.map((point) => size[point]),
       color: points.map((point) => (hollow[point] ? TRANSPARENT : colour[point])),
       opacity: 1,
-      line: {
-        color: outlines.map((outline) => outline.colour),
-        width: outlines.map((outline) => outline.width),
-      },
+      line: { color: outlines.map(({ colour }) => colour), width: outlines.map(({ width }) => width) },
     },
   };
 }
@@ -85,11 +82,8 @@ function legendTraces({ projection: { scene, y }, colours }, width) {
     scene.task === "regression"
       ? [entry("", { ...colourScale(scene), showscale: y.column !== TARGET }, false)]
       : names.map((name, k) => entry(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
-  if (hollowName(scene)) {
-    found.push(
-      entry(hollowName(scene), { size: 8, color: TRANSPARENT, line: { color: colours.muted, width: 1.5 } }),
-    );
-  }
+  const hollow = { size: 8, color: TRANSPARENT, line: { color: colours.muted, width: 1.5 } };
+  if (hollowName(scene)) found.push(entry(hollowName(scene), hollow));
   return found;
 }
 
@@ -156,14 +150,11 @@ export const revision = ({ x, y }) => JSON.stringify([x.name, x.range, y.name, y
  * @param {number} bands The room for its bands' labels.
  */
 function axisLayout(axis, colours, letters, bands) {
+  const name = literal(shortened(axis.name, letters));
   const shared = {
     type: axis.dates ? "date" : "linear",
     range: axis.range.map((end) => toPlotly(axis, end)),
-    title: {
-      text: literal(shortened(axis.name, letters)),
-      standoff: 6,
-      font: { size: 13, color: colours.text },
-    },
+    title: { text: name, standoff: 6, font: { size: 13, color: colours.text } },
     automargin: true,
     zeroline: false,
     showgrid: !axis.categories,
@@ -174,15 +165,12 @@ function axisLayout(axis, colours, letters, bands) {
     exponentformat: "power",
     minexponent: 9,
   };
-  if (!axis.categories) return shared;
-  const every = Math.ceil(axis.categories.length / Math.max(1, bands));
-  const tickvals = [...axis.categories.keys()].filter((code) => code % every === 0);
   const labels = axis.categories;
-  return {
-    ...shared,
-    tickvals,
-    ticktext: tickvals.map((code) => literal(shortened(labels[code], LONGEST_TICK))),
-  };
+  if (!labels) return shared;
+  const every = Math.ceil(labels.length / Math.max(1, bands));
+  const tickvals = [...labels.keys()].filter((code) => code % every === 0);
+  const ticktext = tickvals.map((code) => literal(shortened(labels[code], LONGEST_TICK)));
+  return { ...shared, tickvals, ticktext };
 }
 
 /**

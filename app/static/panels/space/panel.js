@@ -3,7 +3,7 @@
 import { html, render } from "lit-html";
 import { chooseColumns } from "treestep/drawing/axes";
 import { sameInputs } from "treestep/drawing/cache";
-import { caption, describe, fixedNotes, leftOut } from "treestep/panels/space/caption";
+import { caption, describe } from "treestep/panels/space/caption";
 import { createControls } from "treestep/panels/space/controls";
 import { Editor } from "treestep/panels/space/editing";
 import {
@@ -73,21 +73,14 @@ class SpaceView {
     if (this.editor.on) render(this.editor.toolbar(projection), footer);
     else if (!ensemble) render(caption(projection, state, this.explorer), footer);
     else if (surface !== undefined || !footer.querySelector(".space-key"))
-      render(
-        ensembleCaption(projection, state, surface, `${leftOut(state)} ${fixedNotes(projection)}`.trim()),
-        footer,
-      );
+      render(ensembleCaption(projection, state, surface), footer);
     container.ariaLabel = ensemble
       ? ensembleCaptionText(projection, state, surface)
       : describe(projection, state);
     this.#drawControls(projection, state);
     const { plotted } = this.plot;
-    if (
-      this.#updating ||
-      this.#stale ||
-      plotted?.projection !== projection ||
-      plotted.theme !== state.theme
-    ) {
+    const outdated = plotted?.projection !== projection || plotted.theme !== state.theme;
+    if (this.#updating || this.#stale || outdated) {
       this.#updating ??= this.#update();
       return this.#updating;
     }

@@ -52,12 +52,7 @@ export async function featureSpacePng(explorer) {
   const { root, state } = explorer;
   const { width, height, margin, density } = PNG;
   const host = root.appendChild(document.createElement("div"));
-  Object.assign(host.style, {
-    position: "fixed",
-    left: "-200vw",
-    width: `${width}px`,
-    height: `${height}px`,
-  });
+  host.style.cssText = `position: fixed; left: -200vw; width: ${width}px; height: ${height}px`;
   const plot = new Plot(host);
   try {
     const projection = project(state.scene, chooseColumns(state));

@@ -4,15 +4,7 @@
 import { themeColour } from "treestep/core/palette";
 import { DAY } from "treestep/drawing/axes";
 import { sameInputs } from "treestep/drawing/cache";
-import {
-  layout,
-  outlineOf,
-  revision,
-  scatter,
-  symbolOf,
-  TRANSPARENT,
-  traces,
-} from "treestep/panels/space/figure";
+import * as figure from "treestep/panels/space/figure";
 import { CONFIG, loadPlotly } from "treestep/panels/space/plotly";
 import { div } from "treestep/ui/dom";
 import { magnification } from "treestep/ui/size";
@@ -64,25 +56,21 @@ export class Plot {
     const plotly = await loadPlotly();
     const size = { width: this.#host.clientWidth, height: this.#host.clientHeight };
     this.#size = size;
-    const figure = { projection, markers, theme, colours: readInks(this.#host, theme) };
+    const shown = { projection, markers, theme, colours: readInks(this.#host, theme) };
     // An ensemble's points change with every step, so they are always painted.
     const { drawn, scene } = projection;
     const visible = drawn.length <= MOST_SVG_POINTS && !scene.ensemble;
-    const [points, ...legend] = traces(figure, size);
+    const [points, ...legend] = figure.traces(shown, size);
     // One invisible point for each symbol, from which the canvases copy Plotly's outline.
-    const prototypes = [...new Map(drawn.map((point) => [symbolOf(scene, point), point])).values()];
-    const invisible = { ...scatter(figure, prototypes), uid: "prototypes", opacity: 0 };
-    await plotly.react(
-      this.#chart,
-      [{ ...points, visible }, invisible, ...legend],
-      layout(figure, size),
-      CONFIG,
-    );
-    this.#shapes = readShapes(this.#chart, figure, prototypes);
+    const prototypes = [...new Map(drawn.map((point) => [figure.symbolOf(scene, point), point])).values()];
+    const invisible = { ...figure.scatter(shown, prototypes), uid: "prototypes", opacity: 0 };
+    const data = [{ ...points, visible }, invisible, ...legend];
+    await plotly.react(this.#chart, data, figure.layout(shown, size), CONFIG);
+    this.#shapes = readShapes(this.#chart, shown, prototypes);
     const pixelRatio = density ?? devicePixelRatio * magnification(this.#host);
     for (const layer of Object.values(this.#layers)) layer.resize(size, pixelRatio);
-    this.zoomed &&= revision(projection) === revision(this.plotted?.projection ?? projection);
-    this.plotted = { ...figure, area: readArea(this.#chart, projection) };
+    this.zoomed &&= figure.revision(projection) === figure.revision(this.plotted?.projection ?? projection);
+    this.plotted = { ...shown, area: readArea(this.#chart, projection) };
     if (!this.#listening) this.#chart.on("plotly_relayout", () => this.#followZoom());
     this.#listening = true;
   }
@@ -137,12 +125,12 @@ export class Plot {
    * @param {[number, number] | null} [pixel]
    */
   drawPoint(ctx, plotted, point, pixel = pixelOf(plotted, point)) {
-    const shape = this.#shapes.get(symbolOf(plotted.projection.scene, point));
+    const shape = this.#shapes.get(figure.symbolOf(plotted.projection.scene, point));
     if (!shape || !pixel) return;
-    const border = outlineOf(plotted, point);
+    const border = figure.outlineOf(plotted, point);
     const scale = plotted.markers.size[point] / shape.size;
     ctx.transform(scale, 0, 0, scale, pixel[0], pixel[1]);
-    ctx.fillStyle = plotted.markers.hollow[point] ? TRANSPARENT : plotted.markers.colour[point];
+    ctx.fillStyle = plotted.markers.hollow[point] ? figure.TRANSPARENT : plotted.markers.colour[point];
     ctx.fill(shape.outline);
     if (border.width) {
       ctx.strokeStyle = border.colour;
@@ -157,12 +145,12 @@ export class Plot {
     const { regions, rows, marks } = this.#layers;
     const { width, height } = this.#size;
     const plotted = /** @type {Plotted} */ (this.plotted);
-    const [points, ...legend] = traces(plotted, { width });
+    const [points, ...legend] = figure.traces(plotted, { width });
     const opacity = this.#host.classList.contains("faded") ? FADED : 1;
     const data = [{ ...points, opacity: plotted.projection.scene.ensemble ? 0 : opacity }, ...legend];
-    const figure = { data, layout: layout(plotted, { width, height }), config: CONFIG };
+    const picture = { data, layout: figure.layout(plotted, { width, height }), config: CONFIG };
     const chart = new Image();
-    chart.src = await (await loadPlotly()).toImage(figure, { width, height, scale: rows.density });
+    chart.src = await (await loadPlotly()).toImage(picture, { width, height, scale: rows.density });
     await chart.decode();
     return [regions.canvas, chart, rows.canvas, marks.canvas];
   }
@@ -236,16 +224,11 @@ export function inside({ left, top, width, height }, x, y) {
  * @param {Projection} projection
  * @returns {PlotArea}
  */
-function readArea({ _fullLayout: { xaxis, yaxis } }, { x, y }) {
+function readArea({ _fullLayout: { xaxis, yaxis } }, projection) {
   const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
-  return {
-    left,
-    top,
-    width,
-    height,
-    x: axisScale(xaxis, x, left, width),
-    y: axisScale(yaxis, y, top + height, -height),
-  };
+  const x = axisScale(xaxis, projection.x, left, width);
+  const y = axisScale(yaxis, projection.y, top + height, -height);
+  return { left, top, width, height, x, y };
 }
 
 /**
@@ -275,7 +258,7 @@ function readShapes(chart, { projection, markers }, prototypes) {
     Array.from(chart.querySelectorAll(".traceprototypes .point"), (marker, position) => {
       const point = prototypes[position];
       const outline = new Path2D(marker.getAttribute("d") ?? "");
-      return [symbolOf(projection.scene, point), { outline, size: markers.size[point] }];
+      return [figure.symbolOf(projection.scene, point), { outline, size: markers.size[point] }];
     }),
   );
 }

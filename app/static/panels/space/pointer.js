@@ -55,18 +55,14 @@ export function listenForPointer(container, plot, explorer, busy) {
   };
   /** @param {Hit} hit */
   const show = (hit) => {
-    const { treeAtStep } = explorer.state;
-    const node = regionAt(hit, treeAtStep);
-    if (hit.point === null && node === treeAtStep.root) return hide();
+    const { state } = explorer;
+    const node = regionAt(hit, state.treeAtStep);
+    if (hit.point === null && node === state.treeAtStep.root) return hide();
     const target = hit.point === null ? { node } : { points: [hit.point] };
     if (shown !== JSON.stringify(target)) {
       shown = JSON.stringify(target);
-      render(
-        hit.point === null
-          ? regionTip(explorer.state, node)
-          : pointTip(hit.plotted.projection, hit.point, explorer.state),
-        tip,
-      );
+      const { point, plotted } = hit;
+      render(point === null ? regionTip(state, node) : pointTip(plotted.projection, point, state), tip);
       explorer.act.point(target);
     }
     placeTip(tip, container, hit);

@@ -116,12 +116,10 @@ export function rectangles(area, region) {
  * @param {number} y
  */
 export function nodeAt({ regions }, treeAtStep, x, y) {
+  /** @param {number} id */
+  const holds = (id) => regions[id].exact && contains(regions[id].x, x) && contains(regions[id].y, y);
   for (let node = treeAtStep.root; ; ) {
-    const next = treeAtStep.children
-      .get(node)
-      ?.find(
-        (child) => regions[child].exact && contains(regions[child].x, x) && contains(regions[child].y, y),
-      );
+    const next = treeAtStep.children.get(node)?.find(holds);
     if (next === undefined) return node;
     node = next;
   }

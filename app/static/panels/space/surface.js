@@ -18,13 +18,12 @@ export function surfaceRequest({ source, state }, { scene, x, y }, index) {
   const axes = y.column === TARGET ? [x.column] : [x.column, y.column];
   if (!source.served && String(axes) !== String(ensembleOf(scene).axes)) return null;
   const others = [...scene.features.keys()].filter((column) => !axes.includes(column));
+  const probe = source.served && state.probe;
   return {
     step: treesAt(scene, index),
     x: x.column,
     ...(y.column === TARGET ? {} : { y: y.column }),
-    ...(source.served && state.probe && others.length
-      ? { row: rowOf(scene, others, state.probe.values) }
-      : {}),
+    ...(probe && others.length ? { row: rowOf(scene, others, probe.values) } : {}),
   };
 }
 

@@ -2,17 +2,7 @@
 
 import { select, zoom, zoomIdentity } from "d3";
 import { boundsOf } from "treestep/drawing/tree/layout";
-import {
-  centred,
-  contains,
-  fitTransform,
-  maxAutoScale,
-  SKETCH_SCALE,
-  scaleToFit,
-  scaleToHeight,
-  visibleBounds,
-  ZOOM,
-} from "treestep/drawing/tree/viewport";
+import * as viewport from "treestep/drawing/tree/viewport";
 
 /** @import { Transform } from "treestep/drawing/tree/viewport" */
 /** @import { Bounds, Layout, Vertex } from "treestep/drawing/tree/layout" */
@@ -56,7 +46,7 @@ export class Camera {
 
   /** A very wide tree would shrink to a line, so its height shrinks no further than this. */
   get #minScaleY() {
-    return Math.min(SKETCH_SCALE, scaleToHeight(this.#bounds, this.size));
+    return Math.min(viewport.SKETCH_SCALE, viewport.scaleToHeight(this.#bounds, this.size));
   }
 
   /** The vertical scale. It equals `transform.k` unless the view is zoomed far out. */
@@ -66,13 +56,13 @@ export class Camera {
 
   /** @returns {Bounds} */
   get visible() {
-    const { top, bottom } = visibleBounds({ ...this.transform, k: this.scaleY }, this.size);
-    return { ...visibleBounds(this.transform, this.size), top, bottom };
+    const { top, bottom } = viewport.visibleBounds({ ...this.transform, k: this.scaleY }, this.size);
+    return { ...viewport.visibleBounds(this.transform, this.size), top, bottom };
   }
 
   /** @param {Transform} transform */
   #apply({ x, y, k }) {
-    const top = k < this.#minScaleY ? centred(this.#bounds, this.size, this.#minScaleY).y : y;
+    const top = k < this.#minScaleY ? viewport.centred(this.#bounds, this.size, this.#minScaleY).y : y;
     this.transform = zoomIdentity.translate(x, top).scale(k);
     // d3 starts its next gesture from this property; setting it raises no event.
     this.#surface.property("__zoom", this.transform);
@@ -81,13 +71,14 @@ export class Camera {
   /** @param {Layout} layout */
   frame({ bounds, view, box }) {
     this.#bounds = bounds;
-    this.#zoom.scaleExtent([Math.min(scaleToFit(bounds, this.size), 1) * 0.7, ZOOM.most]);
-    if (this.mode !== "free") this.#apply(fitTransform(view, this.size, maxAutoScale(this.size, box)));
+    this.#zoom.scaleExtent([Math.min(viewport.scaleToFit(bounds, this.size), 1) * 0.7, viewport.ZOOM.most]);
+    if (this.mode !== "free")
+      this.#apply(viewport.fitTransform(view, this.size, viewport.maxAutoScale(this.size, box)));
   }
 
   /** @param {Layout} layout @param {Vertex} vertex */
   isVisible({ box }, vertex) {
-    return contains(this.visible, boundsOf([vertex], box));
+    return viewport.contains(this.visible, boundsOf([vertex], box));
   }
 
   /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Vertex} vertex */
@@ -98,7 +89,7 @@ export class Camera {
   /** @param {Bounds} bounds */
   lookAt(bounds, k = this.transform.k) {
     this.mode = "free";
-    this.#apply(centred(bounds, this.size, k));
+    this.#apply(viewport.centred(bounds, this.size, k));
   }
 
   /** @param {number} factor */

@@ -48,12 +48,10 @@ export function sketchHighlights(layout, highlights) {
  * @param {Layout} layout @param {import("treestep/panels/tree/camera").Camera} camera
  */
 export function splitLabels({ scene, vertices, box }, { transform, scaleY, visible }) {
-  const splits = [...vertices.values()]
-    .filter(
-      ({ x, y, children }) =>
-        children.length && x > visible.left && x < visible.right && y > visible.top - box.height,
-    )
-    .sort((a, b) => scene.nodes[b.id].samples - scene.nodes[a.id].samples);
+  const inView = (/** @type {Vertex} */ { x, y }) =>
+    x > visible.left && x < visible.right && y > visible.top - box.height;
+  const splits = [...vertices.values()].filter((vertex) => vertex.children.length && inView(vertex));
+  splits.sort((a, b) => scene.nodes[b.id].samples - scene.nodes[a.id].samples);
   const levels = Map.groupBy(vertices.values(), ({ y }) => y);
   /** @type {{ text: string, x: number, y: number, width: number }[]} */
   const labels = [];
@@ -62,22 +60,17 @@ export function splitLabels({ scene, vertices, box }, { transform, scaleY, visib
     const name = truncate(scene.features[column ?? 0].name, LABEL, LABEL.widestName);
     const text = question?.kind === "threshold" ? `${name} ${children[0].edge}` : name;
     const width = textWidth(text, LABEL) + 16;
-    const label = {
-      text,
-      width,
-      x: transform.x + transform.k * x,
-      y: transform.y + scaleY * (y + box.height / 2),
-    };
+    const centre = { x: transform.x + transform.k * x, y: transform.y + scaleY * (y + box.height / 2) };
     const isFree = labels.every(
       (other) =>
-        Math.abs(other.y - label.y) >= LABEL.height ||
-        Math.abs(other.x - label.x) >= (other.width + width) / 2,
+        Math.abs(other.y - centre.y) >= LABEL.height ||
+        Math.abs(other.x - centre.x) >= (other.width + width) / 2,
     );
     const hides = (levels.get(y) ?? []).some(
       (other) => other.id !== id && transform.k * (Math.abs(other.x - x) - other.width / 2) < width / 2,
     );
     if (isFree && !hides && transform.k * Math.min(x - visible.left, visible.right - x) > width / 2)
-      labels.push(label);
+      labels.push({ text, width, ...centre });
   }
   return svg`<g class="condition split-labels" aria-hidden="true">${labels.map(
     ({ text, x, y, width }) =>

@@ -88,11 +88,8 @@ export class TreeView {
     // Keep the earlier folds, so that nothing unfolds over the pruned subtree while it is still drawn.
     const keptFolded =
       unpruned && [...unpruned.vertices.values()].flatMap(({ id, folded }) => (folded ? id : []));
-    const layout = this.#layOut(
-      treeAtStep,
-      [...this.#opened, ...followed],
-      keptFolded ? new Set(keptFolded) : this.#folded,
-    );
+    const folded = keptFolded ? new Set(keptFolded) : this.#folded;
+    const layout = this.#layOut(treeAtStep, [...this.#opened, ...followed], folded);
     this.#cached = { key, unpruned, layout };
     return this.#cached;
   }
@@ -195,14 +192,10 @@ export class TreeView {
     const toTop = this.#button("Back to the top", () => this.#toTop());
     const toWhole = () => this.#button(allLeaves(state.treeAtStep), () => this.#setMode("fit"));
     const showNote = folded && camera.mode === "follow" && camera.visible.top <= 0;
+    const vertex = layout.vertices.get(this.#opened[0]) ?? this.#current;
     return [
       welcome(state),
-      breadcrumbs(
-        layout,
-        layout.vertices.get(this.#opened[0]) ?? this.#current,
-        camera,
-        folded ? [toTop, toWhole()] : nothing,
-      ),
+      breadcrumbs(layout, vertex, camera, folded ? [toTop, toWhole()] : nothing),
       minimap(layout, state.index, camera, () => this.#paint(false)),
       showNote ? foldedNote(toWhole()) : nothing,
     ];

@@ -5,8 +5,7 @@ import { fitTree } from "treestep/drawing/tree/fitting";
 
 /** A scene of one step, in which the nodes whose branches were not sent are still undecided. @param {Scene} scene @param {Stage} stage @returns {Scene} */
 function sceneOf(scene, { nodes, residuals }) {
-  const lacksChildren = (/** @type {Stage["nodes"][number]} */ node) =>
-    node.children.some((child) => child >= nodes.length);
+  const undecided = nodes.map(({ children }) => children.some((child) => child >= nodes.length));
   /** @type {Partial<Scene>} */
   const fitting = residuals
     ? { task: "regression", classes: [], points: { ...scene.points, target: residuals } }
@@ -14,11 +13,11 @@ function sceneOf(scene, { nodes, residuals }) {
   return {
     ...scene,
     ...fitting,
-    nodes: nodes.map((node) => ({
+    nodes: nodes.map((node, id) => ({
       ...node,
       born: 0,
       opened: 0,
-      decided: lacksChildren(node) ? 1 : 0,
+      decided: Number(undecided[id]),
       points: [],
     })),
     steps: [{ kind: "summary", node: 0, column: null, text: [], reshapes: true }],

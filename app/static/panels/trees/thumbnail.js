@@ -19,10 +19,8 @@ function layOut({ parents }) {
   };
   place(0, 0);
   const deepest = Math.max(...places.map(({ depth }) => depth));
-  const [step, drop] = [
-    Math.min((WIDTH - 2 * MARGIN) / leaves, 26),
-    Math.min((HEIGHT - 2 * MARGIN) / deepest, 22),
-  ];
+  const step = Math.min((WIDTH - 2 * MARGIN) / leaves, 26);
+  const drop = Math.min((HEIGHT - 2 * MARGIN) / deepest, 22);
   const pixels = places.map(({ across, depth }) => [
     (WIDTH / 2 + step * (across - (leaves - 1) / 2)).toFixed(1),
     (HEIGHT / 2 + drop * (depth - deepest / 2)).toFixed(1),
