@@ -102,9 +102,8 @@ export function groupList(scene, heading, groups) {
     if (scene.task !== "regression") return countsOrMean(scene, group);
     // A list of leaves is headed by their means already.
     const named = group.edge === format.prediction(scene, group.prediction);
-    return named
-      ? format.count(group.samples)
-      : `${format.count(group.samples)}, ${countsOrMean(scene, group)}`;
+    const rows = format.count(group.samples);
+    return named ? rows : `${rows}, ${countsOrMean(scene, group)}`;
   }
   /** @param {Group} group */
   const row = (group) => html`<tr>

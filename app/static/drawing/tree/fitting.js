@@ -91,22 +91,14 @@ export function fitTree(scene, index, size, options = {}) {
     /** @type {LayoutContext["place"]} */
     const place = tidy ? tidyPositions(tidy) : widePositions(scene, box, room.width);
     const middle = tidy ? (tidy.left + tidy.right) / 2 : 0;
-    const rootView = {
-      left: middle - room.width / 2,
-      right: middle + room.width / 2,
-      top: 0,
-      bottom: room.height,
-    };
+    const half = room.width / 2;
+    const rootView = { left: middle - half, right: middle + half, top: 0, bottom: room.height };
     const allow = {
       beyond: fitsWidth && (kind !== "summary" || !box.compact),
       aside: kind === "summary" && box.compact,
     };
-    const layout = foldToFit(
-      { scene, treeAtStep: shown, box, gap, place },
-      rootView,
-      { opened, folded: keptFolded },
-      allow,
-    );
+    const context = { scene, treeAtStep: shown, box, gap, place };
+    const layout = foldToFit(context, rootView, { opened, folded: keptFolded }, allow);
     // If the finished tree fits, frame it at every step, so that the view stays still. Step 0 centres the root.
     const shift = index || kind === "summary" ? 0 : middle;
     const bottom = heightOf(levels, box, gap);

@@ -86,10 +86,8 @@ export function foldToFit(context, rootView, { opened, folded }, allow) {
     const wanted = boundsOf(branches, box);
     if (!allow.beyond) {
       const shift = sidewaysShift(vertex, wanted, occupied, { left: view.left - 1, right: view.right + 1 });
-      const maxShift =
-        allow.aside && branches.every(({ lane }) => lane === undefined)
-          ? (wanted.right - wanted.left + vertex.width) / 2
-          : 0;
+      const movable = allow.aside && branches.every(({ lane }) => lane === undefined);
+      const maxShift = movable ? (wanted.right - wanted.left + vertex.width) / 2 : 0;
       if (wanted.top < view.top || wanted.bottom > view.bottom || Math.abs(shift) > maxShift) continue;
       for (const branch of branches) branch.x += shift;
     }

@@ -33,9 +33,8 @@ function pointedAt(layout, { pointed, treeAtStep }) {
   if (!pointed) return [];
   if (pointed.node !== null) return [vertexFor(layout, treeAtStep, pointed.node) ?? []].flat();
   const [root] = layout.vertices.values();
-  return pointed.points.length
-    ? destinations(layout.scene, root, pointed.points.slice(0, MOST_POINTS_TRACED))
-    : [];
+  const traced = pointed.points.slice(0, MOST_POINTS_TRACED);
+  return traced.length ? destinations(layout.scene, root, traced) : [];
 }
 
 /** The nodes that take each CSS class. @param {Layout} layout @param {State} state @param {Vertex | null} current */

@@ -54,18 +54,8 @@ export function gapFor(levels, box, height) {
 
 /** @param {LayoutContext} context @returns {Vertex} */
 export function rootVertex({ treeAtStep, box }) {
-  const width = box.width(0);
-  return {
-    id: treeAtStep.root,
-    edge: "",
-    depth: 0,
-    x: 0,
-    y: 0,
-    width,
-    parent: null,
-    children: [],
-    folded: 0,
-  };
+  const [id, width] = [treeAtStep.root, box.width(0)];
+  return { id, edge: "", depth: 0, x: 0, y: 0, width, parent: null, children: [], folded: 0 };
 }
 
 /** The vertices of a node's children, if it is unfolded. @param {LayoutContext} context @param {Vertex} parent @returns {Vertex[]} */

@@ -44,10 +44,8 @@ export function truncate(text, font, room, ending = 1 / 3) {
   const parts = Array.from(letters.segment(text), ({ segment }) => segment);
   for (let kept = Math.ceil((parts.length * room) / width); kept > 1; kept--) {
     const tail = Math.floor(kept * ending);
-    const short = `${parts
-      .slice(0, kept - tail)
-      .join("")
-      .trimEnd()}…${parts.slice(parts.length - tail).join("")}`;
+    const start = parts.slice(0, kept - tail).join("");
+    const short = `${start.trimEnd()}…${parts.slice(parts.length - tail).join("")}`;
     if (textWidth(short, font) <= room) return short;
   }
   return "…";

@@ -78,8 +78,6 @@ function lines(growth) {
       <path d=${polyline(pixels.slice(0, grown + 1))} /><path class="pruning" d=${polyline(pixels.slice(grown))} />
       ${pixels.length <= MOST_DOTS ? pixels.map(([x, y]) => svg`<circle cx=${x} cy=${y} r="2.5" />`) : nothing}</g>`;
   });
-  const crossed = validated.length
-    ? polyline(validated.map(([leaves, value]) => [frame.x(leaves), frame.y(value)]))
-    : "";
-  return svg`${frame.axes}<g class="validated"><path d=${crossed} /></g>${series}`;
+  const crossed = polyline(validated.map(([leaves, value]) => [frame.x(leaves), frame.y(value)]));
+  return svg`${frame.axes}<g class="validated"><path d=${validated.length ? crossed : ""} /></g>${series}`;
 }

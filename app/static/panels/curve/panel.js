@@ -40,11 +40,8 @@ function mount(body, controls, explorer) {
     const listable = sweep.trials.length <= MOST_LISTED && (curved || sweep.trials.length > 1);
     const toggle = () => explorer.act.changeView({ list: listing ? "" : "1" });
     const thinned = sweep.total > sweep.trials.length;
-    const hint = thinned
-      ? `${count(sweep.trials.length)} of ${count(sweep.total)} shown`
-      : curved && !(listing && listable)
-        ? "drag to try another"
-        : "";
+    const invitation = curved && !(listing && listable) ? "drag to try another" : "";
+    const hint = thinned ? `${count(sweep.trials.length)} of ${count(sweep.total)} shown` : invitation;
     const button = html`<button class="quiet" aria-pressed=${listing} @click=${toggle}>${curved ? "List" : "Other subsets"}</button>`;
     const bar = html`<span class="muted clip ${thinned ? "" : "curve-hint"}" title=${hint}>${hint}</span>${listable ? button : nothing}`;
     if (listing && listable) return [bar, trialList(scene, sweep, trial, choose)];
@@ -111,10 +108,8 @@ function leaves(scene, treeAtStep) {
     }));
     return groupList(scene, "Predicts", groups);
   };
-  const note =
-    all.length > MOST_LEAVES
-      ? `the ${MOST_LEAVES} largest of ${count(all.length)}`
-      : plural(all.length, "leaf", "leaves");
+  const largestOnly = `the ${MOST_LEAVES} largest of ${count(all.length)}`;
+  const note = all.length > MOST_LEAVES ? largestOnly : plural(all.length, "leaf", "leaves");
   return [html`<span class="muted clip">${note}</span>`, guard([treeAtStep], list)];
 }
 

@@ -63,10 +63,8 @@ function outOfBag(scene, { missed_by: missedBy, out_of_bag: answers }) {
 function caption(state) {
   const { scene } = state;
   const [{ rows, total }, unseen] = [scene.points, newest(state).scores[OUT_OF_BAG]];
-  const notes = [
-    ...(unseen === null ? [] : [`out-of-bag score ${scoreText(scene, unseen)}`]),
-    ...(rows.length < total ? [`a sample of ${count(rows.length)}`] : []),
-  ];
+  const notes = unseen === null ? [] : [`out-of-bag score ${scoreText(scene, unseen)}`];
+  if (rows.length < total) notes.push(`a sample of ${count(rows.length)}`);
   const about = unseen === null ? nothing : "The score of the column “They say”, on the rows that have one";
   return html`<span class="clip" title=${about}>${notes.join(" · ")}</span>`;
 }

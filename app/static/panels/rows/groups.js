@@ -58,10 +58,8 @@ export function groupRows(state) {
     if (vertex.id === node.id && trial) return branchGroups(state, trial);
     const inside = pathFromRoot(vertex).some(({ id }) => id === node.id);
     const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
-    if (vertex.id === node.id)
-      return byLeaf && vertex.children.length
-        ? []
-        : { ...nodeGroup(scene, vertex), brief: small ? undefined : "Here" };
+    if (vertex.id === node.id && byLeaf && vertex.children.length) return [];
+    if (vertex.id === node.id) return { ...nodeGroup(scene, vertex), brief: small ? undefined : "Here" };
     return inside && !byLeaf ? [] : { ...nodeGroup(scene, vertex), aside: !inside };
   });
   const { parts } = scene.points;

@@ -94,15 +94,12 @@ function mount(body, controls, explorer) {
     }
     const shared =
       scene.settings.algorithm === "c45" && scene.points.values.some((values) => values.includes(null));
+    const keyOf = (/** @type {Line} */ line) => `${line.node} ${line.leaf}`;
     const caption = `${plural(lines.length, "rule")} for ${scene.table.target}`;
     render(html`<span class="muted clip">${caption}</span>`, controls);
     render(
       html`${more(page.first, "above", { first: Math.max(page.first - PAGE, 0) })}
-        <ol class="rules">${repeat(
-          lines.slice(page.first, page.end),
-          (line) => `${line.node} ${line.leaf}`,
-          (line) => item(state, line),
-        )}</ol>
+        <ol class="rules">${repeat(lines.slice(page.first, page.end), keyOf, (line) => item(state, line))}</ol>
         ${more(lines.length - page.end, "below", { end: page.end + PAGE })}
         ${shared ? html`<p class="rules-note muted small">A row with a missing value is shared among the rules that it could fit.</p>` : nothing}`,
       body,

@@ -12,16 +12,14 @@ import { surfaceRequest } from "treestep/panels/space/surface";
 
 const PNG = { width: 900, height: 560, margin: 16, caption: 22, density: 2 };
 
-/** The node whose region is outlined; the finished tree has none. @param {State} state */
-const focusOf = ({ step, node }) => (step.kind === "summary" ? null : node);
-
 /**
  * @param {Plot} plot
  * @param {State} state
  */
 export function paintStep(plot, state) {
   const { treeAtStep, step, trial, trying, pointed, probe } = state;
-  const focus = focusOf(state);
+  // The finished tree has no region outlined.
+  const focus = step.kind === "summary" ? null : state.node;
   plot.paint("regions", [treeAtStep, focus], (ctx, plotted) => paintRegions(ctx, plotted, treeAtStep, focus));
   plot.bringForward(focus && focus.parent !== null ? focus.points : null);
   plot.paint("marks", [focus, step, trial, trying, pointed, probe], (ctx, plotted) => {

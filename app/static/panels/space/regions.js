@@ -25,11 +25,8 @@ export function paintRegions(ctx, plotted, treeAtStep, focus) {
   for (const node of exact) shade(ctx, plotted, treeAtStep, node, gaps);
   ctx.fillStyle = projection.scene.task === "regression" ? colours.text : colours.muted;
   ctx.textBaseline = "middle";
-  for (const { text, left, middle } of exact.flatMap((node) =>
-    regionLabels(ctx, plotted, treeAtStep, node),
-  )) {
-    ctx.fillText(text, left, middle);
-  }
+  const labels = exact.flatMap((node) => regionLabels(ctx, plotted, treeAtStep, node));
+  for (const { text, left, middle } of labels) ctx.fillText(text, left, middle);
   if (focus) dimOutside(ctx, plotted, focus.id);
   drawBands(ctx, plotted);
   drawBorder(ctx, plotted);
@@ -59,17 +56,6 @@ export function stripedColumns(projection, treeAtStep) {
 }
 
 /**
- * Whether a node splits on neither axis, and that changes a prediction.
- * @param {Projection} projection
- * @param {TreeAtStep} treeAtStep
- * @param {number} id
- */
-function dependsOffAxis(projection, treeAtStep, id) {
-  const { scene } = projection;
-  return decisiveSplits(scene, treeAtStep).has(id) && !sideOf(projection, scene.nodes[id].column);
-}
-
-/**
  * Tint a region by its node's prediction: in stripes, where other columns can change it.
  * @param {CanvasRenderingContext2D} ctx
  * @param {Plotted} plotted
@@ -81,7 +67,7 @@ function shade(ctx, { projection, area, colours }, treeAtStep, id, gaps) {
   const { scene } = projection;
   const node = scene.nodes[id];
   const split = treeAtStep.children.has(id);
-  const striped = dependsOffAxis(projection, treeAtStep, id);
+  const striped = decisiveSplits(scene, treeAtStep).has(id) && !sideOf(projection, node.column);
   // A node predicts for the categories that it has no branch for; its children paint over the others.
   const covered = split && sideOf(projection, node.column) && !node.question?.groups.length;
   const predicts = split ? !covered : id !== treeAtStep.root || node.stop;

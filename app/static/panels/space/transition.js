@@ -33,10 +33,8 @@ export function createTransition(container) {
 /** @param {Rect[]} rects */
 function coveringTransform(rects) {
   if (!rects.length) return null;
-  const [left, top] = [
-    Math.min(...rects.map((rect) => rect.left)),
-    Math.min(...rects.map((rect) => rect.top)),
-  ];
+  const left = Math.min(...rects.map((rect) => rect.left));
+  const top = Math.min(...rects.map((rect) => rect.top));
   const right = Math.max(...rects.map((rect) => rect.left + rect.width));
   const bottom = Math.max(...rects.map((rect) => rect.top + rect.height));
   // The element is 100 px square. Animating its transform needs no layout.

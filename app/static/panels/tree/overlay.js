@@ -31,9 +31,8 @@ export function welcome({ index, scene: { table, steps, member } }) {
 export function breadcrumbs(layout, vertex, camera, buttons) {
   const [, ...below] = vertex ? pathFromRoot(vertex) : [];
   if (!below.length || camera.visible.top <= 0) return nothing;
-  const shown = below
-    .slice(-Math.ceil(camera.size.width / BREADCRUMB_WIDTH))
-    .map((step) => conditionOf(layout.scene, step));
+  const most = Math.ceil(camera.size.width / BREADCRUMB_WIDTH);
+  const shown = below.slice(-most).map((step) => conditionOf(layout.scene, step));
   const all = below.length > shown.length ? ["…", ...shown] : shown;
   return html`<p class="tree-crumbs">
     ${buttons}

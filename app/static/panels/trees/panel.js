@@ -11,9 +11,8 @@ import { watchSize } from "treestep/ui/size";
 /** The text under a thumbnail: the tree's weight, its class or its number of leaves. @param {Scene} scene @param {MemberSketch} sketch */
 function caption({ classes, brief_classes: brief }, { error, say, label, leaves }) {
   if (error !== null) return `say ${say.toFixed(say < 10 ? 2 : 0)}`;
-  return label !== null && classes.length > 2
-    ? brief[classes.indexOf(label)]
-    : plural(leaves, "leaf", "leaves");
+  if (label !== null && classes.length > 2) return brief[classes.indexOf(label)];
+  return plural(leaves, "leaf", "leaves");
 }
 
 /** @param {Explorer} explorer @param {number} number @param {boolean} current */
