@@ -34,10 +34,10 @@ class Box:
     node: Node
     # The condition on the branch that leads to it.
     edge: str
-    # Its column, its prediction, or a word for its waiting.
+    # Its column, its prediction, or "waiting".
     title: str
     # Each class's count, or the mean.
-    holds: list[str]
+    contents: list[str]
     # The rows and the impurity.
     measures: str
     # Its bar: each piece's colour and share.
@@ -52,9 +52,8 @@ class Box:
 def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
     """The tree after a step (from 1; the last by default). Each box comes before those below it."""
     tree = trace.tree if step is None else trace.tree_at(step - 1)
-    undecided = {
-        each.node for each in trace.steps[step or len(trace.steps) :] if each.kind in ("split", "leaf")
-    }
+    later_steps = trace.steps[step or len(trace.steps) :]
+    undecided = {each.node for each in later_steps if each.kind in ("split", "leaf")}
     values, target = trace.node_values, trace.table.target.values
     low, high = float(target.min()), float(target.max())
     impurity = trace.criterion.impurity_name
@@ -63,16 +62,17 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
         split, waiting = node.split if node.id in tree.children else None, node.id in undecided
         leaf = not (split or waiting)
         if trace.classes:
-            holds, colour = _class_counts(trace, node), class_colour(int(values[node.id]))
+            contents, colour = _class_counts(trace, node), class_colour(int(values[node.id]))
             bar = [(class_colour(at), rows / node.samples) for at, rows in enumerate(node.counts) if rows > 0]
         else:
             share = (values[node.id] - low) / (high - low) if high > low else 0.5
-            holds, colour = [] if leaf else [f"mean {phrases.prediction(node)}"], _between(SCALE, share)
+            contents = [] if leaf else [f"mean {phrases.prediction(node)}"]
+            colour = _interpolate(SCALE, share)
             bar = [(colour, max(share, 0.04))]
         title = split.feature if split else "waiting" if waiting else phrases.prediction(node)
         rows = count(node.samples, "row")
         measures = f"{rows} · {impurity} {figure(node.impurity)}" if node.samples else rows
-        return Box(node, edge, title, holds, measures, bar, colour if leaf else None, waiting)
+        return Box(node, edge, title, contents, measures, bar, colour if leaf else None, waiting)
 
     boxes = [box(trace.nodes[tree.root], "")]
     for parent in boxes:
@@ -83,7 +83,7 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
 
 
 def _class_counts(trace: Trace, node: Node) -> list[str]:
-    """Of many classes, the largest are named."""
+    """If there are many classes, only the largest are named."""
     present = [at for at, rows in enumerate(node.counts) if rows > 0]
     largest = sorted(present, key=lambda at: -node.counts[at])
     rest = largest[_MOST_CLASSES - 1 :] if len(present) > _MOST_CLASSES else []
@@ -109,10 +109,10 @@ def class_colour(index: int) -> str:
 
 def tint(colour: str) -> str:
     """A leaf's background."""
-    return _between(["#ffffff", colour], _TINT)
+    return _interpolate(["#ffffff", colour], _TINT)
 
 
-def _between(colours: list[str], share: float) -> str:
+def _interpolate(colours: list[str], share: float) -> str:
     channels = zip(*(bytes.fromhex(colour[1:]) for colour in colours), strict=True)
     stops = np.linspace(0, 1, len(colours))
     return "#" + bytes(round(float(np.interp(share, stops, channel))) for channel in channels).hex()

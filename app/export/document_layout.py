@@ -12,20 +12,20 @@ MOST_INDENTS = 16
 _NUMBER = re.compile(r"([−-]?[\d.,]+%?)?")
 
 
-def numeric_columns(grid: TextTable) -> list[bool]:
+def numeric_columns(table: TextTable) -> list[bool]:
     """Which columns hold only numbers, and so line up on the right."""
     return [
-        all(_NUMBER.fullmatch(row[column]) for row in grid.rows) and any(row[column] for row in grid.rows)
-        for column in range(len(grid.header))
+        all(_NUMBER.fullmatch(row[column]) for row in table.rows) and any(row[column] for row in table.rows)
+        for column in range(len(table.header))
     ]
 
 
-def has_blanks(grid: TextTable, row: Sequence[str]) -> bool:
+def has_blanks(table: TextTable, row: Sequence[str]) -> bool:
     """Whether a row has cells to fill in by hand: empty ones, under a heading."""
-    return any(name and not cell for name, cell in zip(grid.header, row, strict=True))
+    return any(name and not cell for name, cell in zip(table.header, row, strict=True))
 
 
 def indented(outline: NestedList) -> Iterator[tuple[int, Rich]]:
     for depth, (first, *rest) in outline.items:
-        said = f"(depth {depth + 1}) " if depth > MOST_INDENTS else ""
-        yield min(depth, MOST_INDENTS), [said + first, *rest]
+        prefix = f"(depth {depth + 1}) " if depth > MOST_INDENTS else ""
+        yield min(depth, MOST_INDENTS), [prefix + first, *rest]

@@ -30,9 +30,8 @@ def _lines(text: str) -> str:
 
 
 def _label(box: Box) -> str:
-    return "<br/>".join(
-        filter(None, [f"<b>{_lines(box.title)}</b>", *map(_lines, box.holds), _lines(box.measures)])
-    )
+    lines = [f"<b>{_lines(box.title)}</b>", *map(_lines, box.contents), _lines(box.measures)]
+    return "<br/>".join(filter(None, lines))
 
 
 def _style(box: Box) -> str:

@@ -16,14 +16,12 @@ def data_url(content: bytes, media_type: str) -> str:
 
 
 def sheet_with_fonts(name: str) -> str:
-    return _FONT_FACE.sub(
-        lambda face: face[0].replace(face["file"], _font(face["file"])) if _is_used(face) else "",
-        static_text(name),
-    )
+    """A style sheet with its fonts embedded, less the unused ones."""
+    return _FONT_FACE.sub(_embedded, static_text(name))
 
 
-def _is_used(face: re.Match[str]) -> bool:
-    return not _UNUSED_FONT.search(face["file"])
+def _embedded(face: re.Match[str]) -> str:
+    return "" if _UNUSED_FONT.search(face["file"]) else face[0].replace(face["file"], _font(face["file"]))
 
 
 @cache

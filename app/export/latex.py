@@ -44,9 +44,9 @@ _ESCAPES = {
     '"': r"\textquotedbl{}",
     **{sign: f"${{{tex}}}$" for sign, tex in _MATHS.items()},
 }
-_SIGN = re.compile(r"[^0-9A-Za-z .]| (?= )")
+_SPECIAL = re.compile(r"[^0-9A-Za-z .]| (?= )")
 # The fonts join each of these to a second of its kind: two hyphens make a dash.
-_JOINED = "-<>,'"
+_LIGATURES = "-<>,'"
 _LONG_RUN = re.compile(r"(\S{24})(?=\S{4})")
 
 _PREAMBLE = r"""\documentclass[11pt,fleqn]{article}
@@ -85,38 +85,37 @@ _HEADINGS = (r"\clearpage{\LARGE\bfseries %s\par}", r"\subsection*{%s}", r"\subs
 
 
 def as_latex(document: Iterable[Element]) -> str:
-    body = "\n\n".join(map(_part, document))
+    body = "\n\n".join(map(_element, document))
     return f"{_preamble(body)}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 def _preamble(body: str) -> str:
-    foreign = sorted(filter(_is_foreign, set(body)))
-    if not foreign:
+    non_latin = sorted(filter(_is_non_latin, set(body)))
+    if not non_latin:
         return _PREAMBLE % {"fonts": _LATIN_FONTS}
-    codes = "\n".join(rf"  \coded{{{ord(letter):04X}}}{{{letter}}}" for letter in foreign)
+    codes = "\n".join(rf"  \coded{{{ord(letter):04X}}}{{{letter}}}" for letter in non_latin)
     return _OTHER_SCRIPTS_NOTE + _PREAMBLE % {"fonts": _OTHER_FONTS % codes}
 
 
-def _is_foreign(letter: str) -> bool:
+def _is_non_latin(letter: str) -> bool:
     # pdfLaTeX's fonts lack a few Latin letters too.
     return (letter > _LAST_LATIN and letter not in _LATIN_PUNCTUATION) or letter in "ĦħĸĿŀŉŦŧſ"
 
 
-def _part(part: Element) -> str:
-    match part:
+def _element(element: Element) -> str:
+    match element:
         case Heading(level, text):
             return _HEADINGS[level - 1] % _escaped(text)
         case Paragraph(text):
             return _rich(text)
         case Block(title, equations, note):
             maths = (rf"\[ {equation.tex} \]" for equation in equations)
-            return "\n".join(
-                filter(None, [_rich(title) + ("" if equations else r"\par"), *maths, _escaped(note)])
-            )
+            heading = _rich(title) + ("" if equations else r"\par")
+            return "\n".join(filter(None, [heading, *maths, _escaped(note)]))
         case TextTable():
-            return _table(part)
+            return _table(element)
         case NestedList():
-            return "\n".join(rf"\nested{{{depth}}}{{{_rich(text)}}}" for depth, text in indented(part))
+            return "\n".join(rf"\nested{{{depth}}}{{{_rich(text)}}}" for depth, text in indented(element))
 
 
 def _rich(text: Rich) -> str:
@@ -126,14 +125,14 @@ def _rich(text: Rich) -> str:
 def _escaped(text: str) -> str:
     # No text holds a NUL once it is printable, so one can mark where a long word may break.
     marked = _LONG_RUN.sub("\\1\0", unicodedata.normalize("NFC", printable(text)))
-    return _SIGN.sub(_sign, marked).replace("\0", r"\allowbreak{}")
+    return _SPECIAL.sub(_escape_special, marked).replace("\0", r"\allowbreak{}")
 
 
-def _sign(match: re.Match[str]) -> str:
+def _escape_special(match: re.Match[str]) -> str:
     sign, before, after = match[0], match.string[: match.start()][-1:], match.string[match.end() :][:1]
     if sign == " ":
         return r"\ "
-    if sign in _JOINED and after == sign:
+    if sign in _LIGATURES and after == sign:
         return rf"{sign}\kern0pt{{}}"
     if sign.isalpha() and sign in _MATHS and (before.isalpha() or after.isalpha()):
         return sign
@@ -143,20 +142,20 @@ def _sign(match: re.Match[str]) -> str:
     return _ESCAPES.get(sign, sign)
 
 
-def _table(grid: TextTable) -> str:
+def _table(table: TextTable) -> str:
     def line(cells: Iterable[str]) -> str:
         return " & ".join(cells) + r" \tabularnewline"
 
-    header = line(rf"\textbf{{{_escaped(name)}}}" for name in grid.header)
+    header = line(rf"\textbf{{{_escaped(name)}}}" for name in table.header)
     rows = [
         rf"\rule[-1em]{{0pt}}{{2.6em}}{line(map(_escaped, row))} \hline"
-        if has_blanks(grid, row)
+        if has_blanks(table, row)
         else line(map(_escaped, row))
-        for row in grid.rows
+        for row in table.rows
     ]
     is_long = len(rows) > _MOST_ROWS_UNBROKEN
     kind, end_of_head = ("longtable", r" \endhead") if is_long else ("tabular", "")
-    opening = rf"{{\small\begin{{{kind}}}{{{_columns(grid)}}}"
+    opening = rf"{{\small\begin{{{kind}}}{{{_columns(table)}}}"
     return "\n".join([opening, rf"{header} \hline{end_of_head}", *rows, rf"\end{{{kind}}}\par}}"])
 
 
@@ -165,15 +164,15 @@ def _length(cell: str) -> int:
     return len(cell) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in cell)
 
 
-def _columns(grid: TextTable) -> str:
-    numeric = numeric_columns(grid)
-    columns: list[Sequence[str]] = list(zip(grid.header, *grid.rows, strict=True))
+def _columns(table: TextTable) -> str:
+    numeric = numeric_columns(table)
+    columns: list[Sequence[str]] = list(zip(table.header, *table.rows, strict=True))
     lengths = [max(map(_length, cells)) + _CELL_PADDING for cells in columns]
     if sum(lengths) > _LINE_LENGTH:
         # The square root leaves short columns their room, and takes it from the long ones, which can wrap.
         needs = [length**0.5 for length in lengths]
         shares = [need / sum(needs) - 0.001 for need in needs]
-    elif len(grid.rows) > _MOST_ROWS_UNBROKEN:
+    elif len(table.rows) > _MOST_ROWS_UNBROKEN:
         # Without set widths, a longtable would need a second run to line its heading up.
         shares = [length / _LINE_LENGTH for length in lengths]
     else:

@@ -15,11 +15,11 @@ _STARTS_A_BLOCK = re.compile(r"^(?:(\d+)(?=[.)](?: |$))|(?=[-+>=]))")
 
 
 def as_markdown(document: Iterable[Element]) -> str:
-    return "\n\n".join(map(_part, document)) + "\n"
+    return "\n\n".join(map(_element, document)) + "\n"
 
 
-def _part(part: Element) -> str:
-    match part:
+def _element(element: Element) -> str:
+    match element:
         case Heading(level, text):
             return f"{'#' * level} {_escaped(text)}"
         case Paragraph(text):
@@ -29,10 +29,10 @@ def _part(part: Element) -> str:
             maths = (f"```math\n{equation.tex}\n```" for equation in equations)
             return "\n\n".join(filter(None, [_line(title), *maths, _line([note])]))
         case TextTable(header, rows):
-            rule = " | ".join("--:" if numeric else "---" for numeric in numeric_columns(part))
+            rule = " | ".join("--:" if numeric else "---" for numeric in numeric_columns(element))
             return "\n".join([_row(header), f"| {rule} |", *map(_row, rows)])
         case NestedList():
-            return "\n".join(f"{'  ' * depth}- {_line(text)}" for depth, text in indented(part))
+            return "\n".join(f"{'  ' * depth}- {_line(text)}" for depth, text in indented(element))
 
 
 def _escaped(text: str) -> str:
@@ -50,7 +50,7 @@ def _line(text: Rich) -> str:
 
 def _bold(text: Rich, at: int) -> str:
     run, outside = text[at], text[at - 1][-1:] + "".join(text[at + 1 : at + 2])[:1]
-    # Stars are printed as stars if they touch a space within, and may be if they touch a letter without.
+    # Markdown may print ** literally if there is a space just inside it, or a letter just outside.
     if not run or run != run.strip() or any(map(str.isalnum, outside)):
         return _escaped(run)
     return f"**{_escaped(run)}**"

@@ -28,21 +28,20 @@ A value may be written as in the table. None, NaN and empty text stand for a mis
 """'''
 
 
-class _Way(NamedTuple):
+class _Case(NamedTuple):
     """One of a node's outcomes. They exclude one another and leave nothing out, so any may be the `else`."""
 
     test: str
     # None where the row ends at the node itself, having no branch there.
     child: int | None
-    remark: str = ""
+    comment: str = ""
 
 
 def tree_python(trace: Trace, source: ReadTable | None = None) -> str:
     """`source` is the file that the tree grew on, which says how each column is written."""
-    writer = _Writer(
-        trace, {role.typed.column.name: role.typed.style for role in source.roles} if source else {}
-    )
-    imports, copied = excerpt(name for kind in writer.kinds for name in helpers.USES[kind])
+    styles = {role.typed.column.name: role.typed.style for role in source.roles} if source else {}
+    writer = _Writer(trace, styles)
+    imports, copied = excerpt(helpers.USES[kind] for kind in writer.kinds)
     sections = ["\n".join(writer.function()), *writer.helpers(), *writer.tables()]
     if not copied:
         return "\n\n\n".join([_DOCSTRING, *sections]) + "\n"
@@ -54,12 +53,12 @@ def tree_python(trace: Trace, source: ReadTable | None = None) -> str:
 class _Writer:
     def __init__(self, trace: Trace, styles: Mapping[str, Style]) -> None:
         self.trace, self.tree = trace, trace.tree
-        asked = sorted({self._question(node).column for node in self.tree.children})
-        self.columns = {at: trace.table.features[at] for at in asked}
+        used = sorted({self._question(node).column for node in self.tree.children})
+        self.columns = {at: trace.table.features[at] for at in used}
         self.kinds = set(map(_kind, self.columns.values()))
         self.styles = {c.name: styles.get(c.name, Style(".", "guess")) for c in self.columns.values()}
-        self.variables = dict(zip(asked, _identifiers([c.name for c in self.columns.values()]), strict=True))
-        self.shares_rows = trace.algorithm.shares_missing and bool(asked)
+        self.variables = dict(zip(used, _identifiers([c.name for c in self.columns.values()]), strict=True))
+        self.shares_rows = trace.algorithm.shares_missing and bool(used)
         widest = max(map(len, self.tree.children.values()), default=0)
         self.nests = trace.summary.depth <= _MOST_NESTED and widest <= _MOST_ELIFS
         self.sizes: dict[int | None, int] = {}
@@ -75,7 +74,7 @@ class _Writer:
         yield "def predict(row):"
         yield f"{_INDENT}# Predicts {printable(self.trace.table.target.name)}."
         for at, column in self.columns.items():
-            yield f"{_INDENT}{self.variables[at]} = {_reading(column, self.styles[column.name])}"
+            yield f"{_INDENT}{self.variables[at]} = {_reader_call(column, self.styles[column.name])}"
         if self.shares_rows:
             yield f"{_INDENT}values = [{', '.join(self.variables.values())}]"
             yield f"{_INDENT}if None in values:"
@@ -85,46 +84,43 @@ class _Writer:
     def _branch(self, node: int, level: int) -> Iterator[str]:
         indent = _INDENT * level
         while node in self.tree.children:
-            ways = self._ways(node)
+            cases = self._cases(node)
             if not self.nests:
-                ways.sort(key=lambda way: self.sizes.get(way.child, 1))
-            for at, way in enumerate(ways[:-1]):
-                yield f"{indent}{'elif' if at and self.nests else 'if'} {way.test}:{_comment(way.remark)}"
-                yield from self._outcome(node, way, level + 1)
+                cases.sort(key=lambda case: self.sizes.get(case.child, 1))
+            for at, case in enumerate(cases[:-1]):
+                yield f"{indent}{'elif' if at and self.nests else 'if'} {case.test}:{_comment(case.comment)}"
+                yield from self._case_body(node, case, level + 1)
             if self.nests:
-                yield f"{indent}else:{_comment(ways[-1].remark)}"
-            if self.nests or ways[-1].child is None:
-                yield from self._outcome(node, ways[-1], level + self.nests)
+                yield f"{indent}else:{_comment(cases[-1].comment)}"
+            if self.nests or cases[-1].child is None:
+                yield from self._case_body(node, cases[-1], level + self.nests)
                 return
-            node = ways[-1].child
-        yield indent + self._answer(self.trace.nodes[node])
+            node = cases[-1].child
+        yield indent + self._return(self.trace.nodes[node])
 
-    def _outcome(self, node: int, way: _Way, level: int) -> Iterator[str]:
-        if way.child is None:
-            yield _INDENT * level + self._answer(self.trace.nodes[node])
+    def _case_body(self, node: int, case: _Case, level: int) -> Iterator[str]:
+        if case.child is None:
+            yield _INDENT * level + self._return(self.trace.nodes[node])
         else:
-            yield from self._branch(way.child, level)
+            yield from self._branch(case.child, level)
 
-    def _answer(self, node: Node) -> str:
-        holds = phrases.class_counts(self.trace.classes, node.counts) or count(node.samples, "row")
-        return f"return {_literal(node.prediction)}{_comment(holds)}"
+    def _return(self, node: Node) -> str:
+        contents = phrases.class_counts(self.trace.classes, node.counts) or count(node.samples, "row")
+        prediction = node.prediction if isinstance(node.prediction, str) else float(node.prediction)
+        return f"return {prediction!r}{_comment(contents)}"
 
-    def _ways(self, node: int) -> list[_Way]:
+    def _cases(self, node: int) -> list[_Case]:
         question, children = self._question(node), self.tree.children[node]
         column, name = self.columns[question.column], self.variables[question.column]
         if question.kind == "missing":
-            return [_Way(f"{name} is not None", children[0]), _Way(f"{name} is None", children[1])]
+            return [_Case(f"{name} is not None", children[0]), _Case(f"{name} is None", children[1])]
         if question.threshold is not None:
-            missing = (
-                self.trace.larger_child(self.trace.nodes[node])
-                if question.missing is None
-                else question.missing
-            )
-            guards = [
-                f"{name} is None or " if side == missing else f"{name} is not None and " for side in (0, 1)
-            ]
+            missing = question.missing
+            if missing is None:
+                missing = self.trace.larger_child(self.trace.nodes[node])
+            guards = [f"{name} is None or " if at == missing else f"{name} is not None and " for at in (0, 1)]
             return [
-                _Way(
+                _Case(
                     f"{'' if self.shares_rows else guards[side]}{name} {sign} {float(question.threshold)!r}",
                     children[side],
                     names.edge(column, question, side) if column.dates else "",
@@ -132,10 +128,11 @@ class _Writer:
                 for side, sign in enumerate(("<=", ">"))
             ]
         groups = [_labels(column, group) for group in question.groups if group]
-        ways = [_Way(_among(name, group), child) for group, child in zip(groups, children, strict=False)]
+        pairs = zip(groups, children, strict=False)
+        cases = [_Case(_membership_test(name, group), child) for group, child in pairs]
         rest = f"{name} not in {[label for group in groups for label in group]!r}"
         other = None if question.groups[-1] else children[-1]
-        return [*ways, _Way(rest, other, "a value that no training row had here")]
+        return [*cases, _Case(rest, other, "a value that no training row had here")]
 
     def helpers(self) -> Iterator[str]:
         yield from (text for kind, text in helpers.READERS.items() if kind in self.kinds)
@@ -169,30 +166,29 @@ class _Writer:
 
 
 def _dictionary(name: str, items: Mapping[Any, object]) -> str:
-    return "\n".join(
-        [f"{name} = {{", *(f"{_INDENT}{key!r}: {value!r}," for key, value in items.items()), "}"]
-    )
+    lines = (f"{_INDENT}{key!r}: {value!r}," for key, value in items.items())
+    return "\n".join([f"{name} = {{", *lines, "}"])
 
 
 def _kind(column: Column) -> str:
     return "category" if column.categories is not None else "days" if column.dates else "number"
 
 
-def _reading(column: Column, style: Style) -> str:
-    """The call that reads a column, with whichever of its habits are not the usual ones."""
-    kind, habits = _kind(column), dict[str, object]()
+def _reader_call(column: Column, style: Style) -> str:
+    """The call that reads a column, with the options that differ from the reader's defaults."""
+    kind, options = _kind(column), dict[str, object]()
     if kind == "number":
         marks = style.mark if style.basis == "chosen" else style.mark + OTHER_MARK[style.mark]
         given = {"marks": (marks, ".,"), "unit": (style.unit or "", ""), "scale": (style.scale or 1, 1)}
-        habits = {name: value for name, (value, usual) in given.items() if value != usual}
+        options = {name: value for name, (value, default) in given.items() if value != default}
     elif kind == "days" and style.order != "auto":
-        habits = {"order": style.order}
-    arguments = ["row", repr(column.name), *(f"{name}={value!r}" for name, value in habits.items())]
+        options = {"order": style.order}
+    arguments = ["row", repr(column.name), *(f"{name}={value!r}" for name, value in options.items())]
     return f"{kind}({', '.join(arguments)})"
 
 
 def _spellings(known: list[str], style: Style) -> dict[str, str]:
-    """Those that any later row may use, and those that the table itself did."""
+    """Other spellings of the labels: those found in the table, and those accepted in any row."""
     own = {text: label for text, label in (style.labels or {}).items() if label in known and text != label}
     return {plain_spelling(text): label for text, label in own.items()} | other_spellings(known)
 
@@ -201,14 +197,10 @@ def _labels(column: Column, codes: tuple[int, ...]) -> list[str | None]:
     return [None if code == MISSING else (column.categories or ())[code] for code in codes]
 
 
-def _among(name: str, labels: list[str | None]) -> str:
+def _membership_test(name: str, labels: list[str | None]) -> str:
     if len(labels) > 1:
         return f"{name} in {labels!r}"
     return f"{name} is None" if labels[0] is None else f"{name} == {labels[0]!r}"
-
-
-def _literal(prediction: str | float) -> str:
-    return repr(prediction if isinstance(prediction, str) else float(prediction))
 
 
 def _comment(text: str) -> str:
@@ -220,10 +212,8 @@ def _identifiers(columns: list[str]) -> Iterator[str]:
     taken = {*keyword.kwlist, *dir(builtins), *helpers.READERS, "row", "values", "vote"}
     for column in columns:
         # Python reads identifiers in this form, so two spellings of one would be the same variable.
-        letters = "".join(
-            c if f"_{c}".isidentifier() and c.isprintable() else " "
-            for c in unicodedata.normalize("NFKC", column)
-        )
+        normalized = unicodedata.normalize("NFKC", column)
+        letters = "".join(c if f"_{c}".isidentifier() and c.isprintable() else " " for c in normalized)
         stem = re.sub(r"[ _]+", "_", letters[:40]).strip("_")
         name = stem = stem if stem.isidentifier() else f"column_{stem}".rstrip("_")
         copy = 1

@@ -1,6 +1,5 @@
 """The fixed parts of an exported Python file. Each goes in only if the tree needs it."""
 
-from treestep.app.export.python_source import Import
 from treestep.engine.algorithms import c45
 
 READERS = {
@@ -67,26 +66,15 @@ UNREADABLE = """\
 def unreadable(text, column):
     warn(f"In {column!r}, {text!r} could not be read, so it counts as missing.", stacklevel=4)"""
 
-
-def _imports(module: str, *names: str) -> list[Import]:
-    return [Import(module, name) for name in names]
-
-
-_TIDY = Import("treestep.app.tables.cells.labels", "tidy")
-_QUANTITY = [_TIDY, Import("warnings", "warn"), Import("treestep.app.tables.cells.labels", "is_no_number")]
-# What each reader uses. The definitions of treestep's own names are copied into the file.
+_CELLS, _COLUMNS = "treestep.app.tables.cells", "treestep.app.tables.columns"
+_LABELS = f"{_CELLS}.labels"
+_QUANTITY = {_LABELS: ["tidy", "is_no_number"], "warnings": ["warn"]}
+_AMOUNTS = ["_ROUGHLY", "read_amount", "read_fraction"]
+# The names that each reader uses, by module; "" is the module itself. treestep's own are copied in.
 USES = {
-    "number": [
-        *_QUANTITY,
-        Import("math", ""),
-        Import("decimal", "Decimal"),
-        *_imports("treestep.app.tables.columns.quantities", "_ROUGHLY", "read_amount", "read_fraction"),
-    ],
-    "days": [*_QUANTITY, *_imports("treestep.app.tables.cells.dates", "datetime", "read_date_or_serial")],
-    "category": [
-        _TIDY,
-        *_imports("treestep.app.tables.cells.labels", "is_missing", "plain_spelling", "_plain_number"),
-    ],
+    "number": {**_QUANTITY, "math": [""], "decimal": ["Decimal"], f"{_COLUMNS}.quantities": _AMOUNTS},
+    "days": {**_QUANTITY, f"{_CELLS}.dates": ["datetime", "read_date_or_serial"]},
+    "category": {_LABELS: ["tidy", "is_missing", "plain_spelling", "_plain_number"]},
 }
 COPIED_COMMENT = "# The rest is treestep's own code for reading cells as people write them."
 

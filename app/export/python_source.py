@@ -3,7 +3,7 @@
 import ast
 import inspect
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -47,11 +47,11 @@ def _top_level(module: str) -> dict[str, Definition | Import]:
     return found
 
 
-def excerpt(wanted: Iterable[Import]) -> tuple[str, str]:
+def excerpt(wanted: Iterable[Mapping[str, list[str]]]) -> tuple[str, str]:
     """The import lines and the definitions that give a file these names with the standard library alone."""
     imports: set[Import] = set()
     definitions: set[Definition] = set()
-    waiting = list(wanted)
+    waiting = [Import(module, name) for uses in wanted for module in uses for name in uses[module]]
     while waiting:
         module, name = each = waiting.pop()
         if module.partition(".")[0] in sys.stdlib_module_names:

@@ -11,36 +11,36 @@ from treestep.app.export.tree_layout import middles
 from treestep.engine import Trace
 
 _TITLE_SIZE, _SMALL_SIZE, _LINE = 13, 11.5, 15
-_BOLDER = 1.07
+_BOLD_SCALE = 1.07
 _PADDING, _BAR, _GAP_ACROSS, _GAP_DOWN, _MARGIN = 9, 14, 14, 40, 12
 _WIDEST_TEXT, _NARROWEST_LEGEND = 200, 320
 _MOST_IN_LEGEND = 12
 _INK, _MUTED, _OUTLINE, _BRANCH = "#1b2230", "#535c6c", "#8d96a5", "#c9ced8"
 
 
-class _Face(NamedTuple):
-    """A box's text, in lines."""
+class _BoxText(NamedTuple):
+    """A box's text, wrapped into lines."""
 
     edge: list[str]
     title: list[str]
-    holds: list[str]
+    contents: list[str]
     measures: list[str]
 
     @classmethod
-    def of(cls, box: Box) -> "_Face":
+    def of(cls, box: Box) -> "_BoxText":
         small = _WIDEST_TEXT / _SMALL_SIZE
-        title = wrapped(box.title, _WIDEST_TEXT / _TITLE_SIZE / _BOLDER)
-        holds = [line for text in box.holds for line in wrapped(text, small)]
-        return cls(wrapped(box.edge, small), title, holds, wrapped(box.measures, small))
+        title = wrapped(box.title, _WIDEST_TEXT / _TITLE_SIZE / _BOLD_SCALE)
+        contents = [line for item in box.contents for line in wrapped(item, small)]
+        return cls(wrapped(box.edge, small), title, contents, wrapped(box.measures, small))
 
     @property
     def width(self) -> float:
-        title = _widest(self.title, _TITLE_SIZE * _BOLDER)
-        return max(title, _widest([*self.holds, *self.measures], _SMALL_SIZE)) + 2 * _PADDING
+        title = _widest(self.title, _TITLE_SIZE * _BOLD_SCALE)
+        return max(title, _widest([*self.contents, *self.measures], _SMALL_SIZE)) + 2 * _PADDING
 
     @property
     def height(self) -> float:
-        return _LINE * (len(self.title) + len(self.holds) + len(self.measures)) + _BAR + 11
+        return _LINE * (len(self.title) + len(self.contents) + len(self.measures)) + _BAR + 11
 
     @property
     def edge_width(self) -> float:
@@ -57,46 +57,39 @@ def _widest(lines: list[str], size: float) -> float:
 
 def tree_svg(trace: Trace, step: int | None = None) -> str:
     boxes = tree_boxes(trace, step)
-    faces = [_Face.of(box) for box in boxes]
-    widths = [max(face.width, face.edge_width) + _GAP_ACROSS for face in faces]
+    texts = [_BoxText.of(box) for box in boxes]
+    widths = [max(text.width, text.edge_width) + _GAP_ACROSS for text in texts]
     xs = middles([box.children for box in boxes], widths)
     tree_width = max(x + width / 2 for x, width in zip(xs, widths, strict=True))
     legend, legend_width, legend_height = _legend(trace, max(tree_width, _NARROWEST_LEGEND))
-    ys, bottom = _tops(boxes, faces, legend_height)
-    shapes = [
-        *(
-            _branch((xs[at], ys[at] + faces[at].height), (xs[child], ys[child]), faces[child], share)
-            for at, box in enumerate(boxes)
-            for child in box.children
-            for share in [boxes[child].node.samples / boxes[0].node.samples]
-        ),
-        *map(_node, boxes, faces, xs, ys),
-    ]
+    ys, bottom = _tops(boxes, texts, legend_height)
+    branches = []
+    for at, box in enumerate(boxes):
+        for child in box.children:
+            start, end = (xs[at], ys[at] + texts[at].height), (xs[child], ys[child])
+            share = boxes[child].node.samples / boxes[0].node.samples
+            branches.append(_branch(start, end, texts[child], share))
     width, height = round(max(tree_width, legend_width)) + 2 * _MARGIN, round(bottom) + 2 * _MARGIN
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" role="img" xml:space="preserve" '
-            f'font-family="Arial, Helvetica, sans-serif" font-size="{_SMALL_SIZE}" fill="{_INK}">',
-            f"<title>A decision tree that predicts {escape(drawable(trace.table.target.name))}</title>",
-            f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" fill="#fff"/>',
-            *legend,
-            *shapes,
-            "</svg>\n",
-        ]
-    )
+    opening = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" role="img" xml:space="preserve" '
+        f'font-family="Arial, Helvetica, sans-serif" font-size="{_SMALL_SIZE}" fill="{_INK}">',
+        f"<title>A decision tree that predicts {escape(drawable(trace.table.target.name))}</title>",
+        f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" fill="#fff"/>',
+    ]
+    return "\n".join([*opening, *legend, *branches, *map(_node, boxes, texts, xs, ys), "</svg>\n"])
 
 
-def _tops(boxes: list[Box], faces: list[_Face], start: float) -> tuple[list[float], float]:
+def _tops(boxes: list[Box], texts: list[_BoxText], start: float) -> tuple[list[float], float]:
     """Each box's top, and the bottom of the lowest."""
     depths = [0] * len(boxes)
     for at, box in enumerate(boxes):
         for child in box.children:
             depths[child] = depths[at] + 1
     heights, labels = [0.0] * (depths[-1] + 1), [0.0] * (depths[-1] + 1)
-    for depth, face in zip(depths, faces, strict=True):
-        heights[depth] = max(heights[depth], face.height)
-        labels[depth] = max(labels[depth], face.edge_height)
+    for depth, text in zip(depths, texts, strict=True):
+        heights[depth] = max(heights[depth], text.height)
+        labels[depth] = max(labels[depth], text.edge_height)
     rises = (height + _GAP_DOWN + label for height, label in zip(heights, labels[1:], strict=False))
     tops = list(accumulate(rises, initial=start))
     return [tops[depth] for depth in depths], tops[-1] + heights[-1]
@@ -105,12 +98,9 @@ def _tops(boxes: list[Box], faces: list[_Face], start: float) -> tuple[list[floa
 def _legend(trace: Trace, room: float) -> tuple[list[str], float, float]:
     """Its shapes, its width, and the height that it takes. The target's name comes first."""
     classes = trace.classes if len(trace.classes) <= _MOST_IN_LEGEND else ()
-    entries = [
-        (f"Predicts {trace.table.target.name}", ""),
-        *((c, class_colour(at)) for at, c in enumerate(classes)),
-    ]
+    swatches = [(label, class_colour(at)) for at, label in enumerate(classes)]
     shapes, x, y, widest = [], 0.0, 10.0, 0.0
-    for label, colour in entries:
+    for label, colour in [(f"Predicts {trace.table.target.name}", ""), *swatches]:
         text = "".join(wrapped(label, _WIDEST_TEXT / _SMALL_SIZE))
         indent = 14 if colour else 0
         width = indent + _widest([text], _SMALL_SIZE)
@@ -123,40 +113,36 @@ def _legend(trace: Trace, room: float) -> tuple[list[str], float, float]:
     return shapes, widest, y + 16
 
 
-def _branch(start: tuple[float, float], end: tuple[float, float], face: _Face, share: float) -> str:
+def _branch(start: tuple[float, float], end: tuple[float, float], text: _BoxText, share: float) -> str:
     """As thick as its share of the rows."""
     (x0, top), (x1, y1) = start, end
-    bottom = y1 - face.edge_height - 4
+    bottom = y1 - text.edge_height - 4
     bend = (top + bottom) / 2
     path = f"M{x0:.1f} {top - 4:.1f}C{x0:.1f} {bend:.1f} {x1:.1f} {bend:.1f} {x1:.1f} {bottom:.1f}V{y1:.1f}"
     return f'<path d="{path}" fill="none" stroke="{_BRANCH}" stroke-width="{1.3 + 8 * share:.1f}"/>'
 
 
-def _node(box: Box, face: _Face, x: float, y: float) -> str:
-    look = (
-        f'fill="{tint(box.colour)}" stroke="{box.colour}"'
-        if box.colour
-        else f'fill="#fff" stroke="{_OUTLINE}"'
-    )
+def _node(box: Box, text: _BoxText, x: float, y: float) -> str:
+    fill, stroke = (tint(box.colour), box.colour) if box.colour else ("#fff", _OUTLINE)
     dashes = ' stroke-dasharray="4 3"' if box.waiting else ""
-    bar_top = _LINE * len(face.title) + 9
+    bar_top = _LINE * len(text.title) + 9
     below = bar_top + 21
     shapes = [
-        *_edge_label(face),
-        _rect(0, 0, face.width, face.height, f'rx="9" {look}{dashes}'),
-        *_text(face.title, _PADDING, 18, f' font-size="{_TITLE_SIZE}" font-weight="bold"'),
-        *_bar(box, bar_top, face.width - 2 * _PADDING),
-        *_text(face.holds, _PADDING, below),
-        *_text(face.measures, _PADDING, below + _LINE * len(face.holds), f' fill="{_MUTED}"'),
+        *_edge_label(text),
+        _rect(0, 0, text.width, text.height, f'rx="9" fill="{fill}" stroke="{stroke}"{dashes}'),
+        *_text(text.title, _PADDING, 18, f' font-size="{_TITLE_SIZE}" font-weight="bold"'),
+        *_bar(box, bar_top, text.width - 2 * _PADDING),
+        *_text(text.contents, _PADDING, below),
+        *_text(text.measures, _PADDING, below + _LINE * len(text.contents), f' fill="{_MUTED}"'),
     ]
-    return f'<g transform="translate({x - face.width / 2:.1f} {y:.1f})">{"".join(shapes)}</g>'
+    return f'<g transform="translate({x - text.width / 2:.1f} {y:.1f})">{"".join(shapes)}</g>'
 
 
-def _edge_label(face: _Face) -> Iterator[str]:
-    if face.edge:
-        top, look = -face.edge_height - 4, f'rx="9" fill="#fff" stroke="{_BRANCH}"'
-        yield _rect((face.width - face.edge_width) / 2, top, face.edge_width, face.edge_height, look)
-        yield from _text(face.edge, face.width / 2, top + 13, ' text-anchor="middle"')
+def _edge_label(text: _BoxText) -> Iterator[str]:
+    if text.edge:
+        top, style = -text.edge_height - 4, f'rx="9" fill="#fff" stroke="{_BRANCH}"'
+        yield _rect((text.width - text.edge_width) / 2, top, text.edge_width, text.edge_height, style)
+        yield from _text(text.edge, text.width / 2, top + 13, ' text-anchor="middle"')
 
 
 def _bar(box: Box, y: float, room: float) -> Iterator[str]:
@@ -167,10 +153,10 @@ def _bar(box: Box, y: float, room: float) -> Iterator[str]:
         x += room * share
 
 
-def _rect(x: float, y: float, width: float, height: float, look: str) -> str:
-    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {look}/>'
+def _rect(x: float, y: float, width: float, height: float, style: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {style}/>'
 
 
-def _text(lines: list[str], x: float, y: float, look: str = "") -> Iterator[str]:
+def _text(lines: list[str], x: float, y: float, style: str = "") -> Iterator[str]:
     for at, line in enumerate(lines):
-        yield f'<text x="{x:.1f}" y="{y + at * _LINE:.1f}"{look}>{escape(line, quote=False)}</text>'
+        yield f'<text x="{x:.1f}" y="{y + at * _LINE:.1f}"{style}>{escape(line, quote=False)}</text>'
