@@ -49,14 +49,11 @@ def why_excluded(side: ComparedNode, other: ComparedNode) -> Reason | None:
     candidate = side.trace.candidate(side.node.id, column)
     if candidate and candidate.excluded == "below average":
         average = side.trace.average_gain(side.node.id)
-        bar = (
-            "has too many values to be averaged"
-            if average is None
-            else "gains {}, below the average of {}".format(*apart(candidate.gain, average))
-        )
-        return Reason(
-            "criterion", f"{other.column_name} {bar}, so C4.5 in {side.name} leaves it out of the running."
-        )
+        why = "has too many values to be averaged"
+        if average is not None:
+            why = "gains {}, below the average of {}".format(*apart(candidate.gain, average))
+        text = f"{other.column_name} {why}, so C4.5 in {side.name} leaves it out of the running."
+        return Reason("criterion", text)
     if treat_missing_differently(side, other, column):
         return missing_values(side, other, other)
     if not side.algorithm.corrects_gain:
@@ -108,9 +105,7 @@ def corrections_decide(side: ComparedNode, other: ComparedNode) -> Reason | None
             f"{count(splits[1].cuts, 'threshold')}, and then {side.split_name} leads.",
         )
     if with_missing:
-        own, theirs = (
-            evaluate_splits(side.explainer.samples, [question], plain)[0].score for question in questions
-        )
+        own, theirs = (evaluate_splits(side.explainer.samples, [q], plain)[0].score for q in questions)
         if theirs > own + side.tolerance:
             return missing_values(side, other, with_missing)
     return None

@@ -10,10 +10,9 @@ from treestep.app.core.text import bold, series
 def diagnose(a: ComparedNode, b: ComparedNode, *, same_groups: bool) -> Reason:
     """Why two nodes differ as they were grown, before any pruning."""
     if chosen := [side for side in (a, b) if side.node.by_hand]:
-        what = [(side.name, f"split on {side.split_name}" if side.node.split else "leaf") for side in chosen]
-        return Reason(
-            "chosen by hand", " ".join("In {}, this {} was chosen by hand.".format(*w) for w in what)
-        )
+        what = {side.name: f"split on {side.split_name}" if side.node.split else "leaf" for side in chosen}
+        sentences = (f"In {name}, this {choice} was chosen by hand." for name, choice in what.items())
+        return Reason("chosen by hand", " ".join(sentences))
     if a.node.split and b.node.split:
         return _threshold_rule(a, b) if same_groups else c45.blame_leaf_minimum(a, b, _two_splits(a, b))
     if a.node.split or b.node.split:
@@ -69,23 +68,17 @@ def _one_stops(leaf: ComparedNode, other: ComparedNode) -> Reason:
         return Reason("stopping", f"{leaf.name} {limits[node.stop]}. {continues}")
     assert other.node.split
     if node.stop == "no gain" and other.node.split.gain <= other.tolerance:
-        return Reason(
-            "zero gain",
-            f"No split gains anything here. {leaf.name} stops; "
-            f"{other.name} splits anyway, on {other.split_name}.",
-        )
+        anyway = f"{other.name} splits anyway, on {other.split_name}."
+        return Reason("zero gain", f"No split gains anything here. {leaf.name} stops; {anyway}")
     if node.stop == "no gain" and (penalised := c45.penalty_cancels_gain(leaf, other)):
         return penalised
     if node.stop != "no gain" or leaf.evaluate(other.question).gain > leaf.tolerance:
         return _why_not_chosen(leaf, other)
     if leaf.algorithm.shares_missing and leaf.count_missing(other.question.column):
         return c45.missing_values(leaf, other, other)
-    gained = (
-        f"by {other.score_name}, {other.split_name} scores {figure(other.evaluate(other.question).score)}"
-    )
-    return Reason(
-        "criterion", f"By {leaf.score_name}, no split gains anything, so {leaf.name} stops. But {gained}."
-    )
+    stops = f"By {leaf.score_name}, no split gains anything, so {leaf.name} stops."
+    score = figure(other.evaluate(other.question).score)
+    return Reason("criterion", f"{stops} But by {other.score_name}, {other.split_name} scores {score}.")
 
 
 def _two_splits(a: ComparedNode, b: ComparedNode) -> Reason:
@@ -108,13 +101,11 @@ def _two_splits(a: ComparedNode, b: ComparedNode) -> Reason:
     corrected = (c45.corrections_decide(side, other) for side, other, *_ in scores)
     if found := forbidden or main_reason(ties) or main_reason(corrected):
         return found
-    sentences = [
-        "By {}, {} leads {}, {} to {}.".format(
-            side.score_name, side.split_name, other.split_name, *apart(own, theirs)
-        )
-        for side, other, own, theirs in scores
-    ]
-    return Reason("criterion", " ".join(sentences))
+    leads = (
+        "By {}, {} leads {}, {} to {}.".format(a.score_name, a.split_name, b.split_name, *apart(own, theirs))
+        for a, b, own, theirs in scores
+    )
+    return Reason("criterion", " ".join(leads))
 
 
 def _tie(side: ComparedNode, other: ComparedNode, score: float) -> Reason:
@@ -142,10 +133,8 @@ def _why_not_chosen(side: ComparedNode, other: ComparedNode) -> Reason:
     if found := _forbidden(side, other) or c45.why_excluded(side, other):
         return found
     if not side.trace.candidate(side.node.id, other.question.column):
-        return Reason(
-            "stopping",
-            f"{side.name} stops here ({side.node.stop}). {other.name} goes on, with {other.split_name}.",
-        )
+        continues = f"{other.name} goes on, with {other.split_name}."
+        return Reason("stopping", f"{side.name} stops here ({side.node.stop}). {continues}")
     return Reason(
         "criterion",
         f"{side.name} tries only the subsets that come from putting the categories in order, "

@@ -11,7 +11,7 @@ from treestep.app.compare.compared_node import ComparedNode
 from treestep.app.compare.node_pairs import NodePair, node_pairs
 from treestep.app.compare.reason import Cause, Reason, main_reason
 from treestep.app.core.numbers import amount, count
-from treestep.app.core.text import Rich, plain, rich
+from treestep.app.core.text import Rich, joined, plain, rich
 from treestep.app.explain import phrases
 from treestep.engine import Floats, InputError, Node, Part, Table, Trace, grow_table, grown_tree
 from treestep.engine.trace import node_path
@@ -70,9 +70,8 @@ def _line_count(table: Table) -> int:
 
 def _training_weights(trace: Trace) -> Floats:
     rows, weights = trace.part_rows(Part.TRAIN), trace.table.weights
-    return np.bincount(rows, None if weights is None else weights[rows], _line_count(trace.table)).astype(
-        np.float64
-    )
+    by_line = np.bincount(rows, None if weights is None else weights[rows], _line_count(trace.table))
+    return by_line.astype(np.float64)
 
 
 def _same_table(one: Table, other: Table) -> bool:
@@ -94,12 +93,12 @@ def _on_rows_of(rows_from: Trace, settings_from: Trace) -> Trace:
     return grow_table(replace(rows_from.table, parts=rows_from.parts), {**settings, "prune": "none"})
 
 
-def _grown_in_place(trace: Trace, node: Node) -> int | None:
+def _grown_in_place(side: ComparedNode) -> int | None:
     """The grown node that a finished one stands for, unless pruning has moved it."""
-    original = node
+    trace, original = side.trace, side.node
     while original.replaces is not None:
         original = trace.nodes[original.replaces]
-    return original.id if node_path(trace, original.id) == node_path(trace, node.id) else None
+    return original.id if node_path(trace, original.id) == node_path(trace, side.node.id) else None
 
 
 def _step_of(trace: Trace, node: Node) -> int:
@@ -126,17 +125,13 @@ class _Comparison:
     @cached_property
     def controls(self) -> list[tuple[Trace, dict[int, NodePair]]]:
         """For A and for B: a tree grown on its rows with the other's settings, paired with its nodes."""
-        pairs = [(own, _on_rows_of(own, other)) for own, other in permutations((self.first, self.second))]
-        return [
-            (control, {pair.first.id: pair for pair in _grown_pairs(own, control)}) for own, control in pairs
-        ]
+        traces = ((own, _on_rows_of(own, other)) for own, other in permutations((self.first, self.second)))
+        return [(control, {p.first.id: p for p in _grown_pairs(own, control)}) for own, control in traces]
 
     def difference(self, finished: NodePair) -> Difference:
         first, second = self.first, self.second
         sides = ComparedNode("A", first, finished.first), ComparedNode("B", second, finished.second)
-        grown = self.grown.get(
-            (_grown_in_place(first, finished.first), _grown_in_place(second, finished.second))
-        )
+        grown = self.grown.get((_grown_in_place(sides[0]), _grown_in_place(sides[1])))
         pruned = [side for side in sides if side.node.replaces is not None]
         both_leaves = not (finished.first.split or finished.second.split)
         shown = finished
@@ -147,15 +142,13 @@ class _Comparison:
         else:
             shown = grown if grown and not both_leaves else finished
             reason = self._growth(shown)
-            later = " and ".join(side.name for side in pruned if not both_leaves)
-            reason = reason._replace(
-                evidence=reason.evidence + (f" Pruning then changed it in {later}." if later else "")
-            )
+            if pruned and not both_leaves:
+                later = " and ".join(side.name for side in pruned)
+                reason = reason._replace(evidence=f"{reason.evidence} Pruning then changed it in {later}.")
         path = tuple(phrases.way_to(first, finished.first.id))
+        nodes = finished.first.id, finished.second.id
         steps = _step_of(first, shown.first), _step_of(second, shown.second)
-        return Difference(
-            path, reason.cause, rich(reason.evidence), (finished.first.id, finished.second.id), steps
-        )
+        return Difference(path, reason.cause, rich(reason.evidence), nodes, steps)
 
     def _pruning(self, pruned: list[ComparedNode], *, grew_alike: bool) -> Reason:
         sentences = ["Both grew the same split here."] if grew_alike else []
@@ -166,10 +159,9 @@ class _Comparison:
             if verdict.outcome == "pruned":
                 action = "made it a leaf"
             sentences.append(f"In {side.name}, {_PRUNING_NAMES[verdict.method]} {action}.")
-        return Reason(
-            "pruning",
-            " ".join(sentences if self.same_rows else [*sentences, "They also grew on different rows."]),
-        )
+        if not self.same_rows:
+            sentences.append("They also grew on different rows.")
+        return Reason("pruning", " ".join(sentences))
 
     def _growth(self, pair: NodePair) -> Reason:
         a, b = ComparedNode("A", self.first, pair.first), ComparedNode("B", self.second, pair.second)
@@ -177,16 +169,14 @@ class _Comparison:
             return diagnose(a, b, same_groups=pair.same_groups)
         own, theirs, shared = (float(each.sum()) for each in (*self.weights, np.minimum(*self.weights)))
         rows = f"A grows on {count(own, 'row')} and B on {amount(theirs)}, with {amount(shared)} in common."
-        reasons, alike = [], []
+        reasons, alike = [], ""
         for (side, other), (control, pairs) in zip(permutations((a, b)), self.controls, strict=True):
             if (here := pairs.get(side.node.id)) and here.agree:
-                alike.append(
-                    f"Given {side.name}'s rows, {other.name}'s settings decide as {side.name} does here."
-                )
+                given = f"Given {side.name}'s rows, {other.name}'s settings decide as {side.name} does here."
+                alike = alike or given
             elif here:
-                found = diagnose(
-                    side, ComparedNode(other.name, control, here.second), same_groups=here.same_groups
-                )
+                counterpart = ComparedNode(other.name, control, here.second)
+                found = diagnose(side, counterpart, same_groups=here.same_groups)
                 evidence = f"{rows} But they would part here on {side.name}'s rows too. {found.evidence}"
                 reasons.append(found._replace(evidence=evidence))
-        return main_reason(reasons) or Reason("different rows", " ".join([rows, *alike[:1]]))
+        return main_reason(reasons) or Reason("different rows", joined(rows, alike))

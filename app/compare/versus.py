@@ -29,9 +29,8 @@ def second_settings(growing: Mapping[str, object], versus: Sequence[str]) -> Lin
     written = [change for text in versus if text for change in re.split(r",(?=[a-z_-]+=)", text)]
     for change in written:
         if "=" not in change:
-            raise SettingError(
-                f"versus must be NAME=VALUE, such as criterion=gini, not “{change}”.", setting="versus"
-            )
+            message = f"versus must be NAME=VALUE, such as criterion=gini, not “{change}”."
+            raise SettingError(message, setting="versus")
     parts = (change.partition("=") for change in written)
     changes = grouped((name.replace("-", "_"), value) for name, _, value in parts)
     refuse_unknown(changes, GROWING)
@@ -59,37 +58,21 @@ def second_study(study: Study, settings: LinkSettings) -> Study:
 
 def comparison(study: Study, settings: LinkSettings) -> dict[str, Any]:
     traces = study.trace, second_study(study, settings).trace
-    return {
-        "settings": settings,
-        "trees": [
-            {
-                "label": _label(trace, other),
-                "apart": _distinct_settings(trace, other),
-                "summary": _summary(trace),
-            }
-            for trace, other in (traces, traces[::-1])
-        ],
-        "differences": [_difference_json(traces, found) for found in compare(*traces)],
-    }
+    trees = [
+        {"label": _label(own, other), "apart": _distinct_settings(own, other), "summary": _summary(own)}
+        for own, other in (traces, traces[::-1])
+    ]
+    differences = [_difference_json(traces, found) for found in compare(*traces)]
+    return {"settings": settings, "trees": trees, "differences": differences}
 
 
 def _difference_json(traces: Sequence[Trace], found: Difference) -> dict[str, Any]:
-    sides = [
-        {
-            "node": node,
-            "step": step + 1,
-            "text": sentence(trace, step),
-            "working": working_json(_working(trace, step)),
-        }
-        for trace, node, step in zip(traces, found.nodes, found.steps, strict=True)
-    ]
-    return {
-        "path": found.path,
-        "where": found.where,
-        "cause": found.cause,
-        "text": found.evidence,
-        "sides": sides,
-    }
+    sides = []
+    for trace, node, step in zip(traces, found.nodes, found.steps, strict=True):
+        text, worked = sentence(trace, step), working_json(_working(trace, step))
+        sides.append({"node": node, "step": step + 1, "text": text, "working": worked})
+    location = {"path": found.path, "where": found.where}
+    return {**location, "cause": found.cause, "text": found.evidence, "sides": sides}
 
 
 def comparison_document(first: Trace, second: Trace) -> Iterator[Element]:

@@ -28,10 +28,7 @@ def excerpt(study: Study | None, name: str, highlight: str = "", near: int | Non
     definitions = ast.parse("\n".join(texts)).body
     [found] = [d for d in definitions if isinstance(d, ast.FunctionDef | ast.ClassDef) and d.name == name]
     numbers = range(found.lineno, (found.end_lineno or found.lineno) + 1)
-    cut = [
-        CodeLine(number, lines[number - 1], bool(highlight) and highlight in texts[number - 1])
-        for number in numbers
-    ]
-    marked = [line.number for line in cut if line.is_highlighted]
+    marked = [number for number in numbers if highlight and highlight in texts[number - 1]]
     assert marked or not highlight, f"{name} has no line with {highlight}"
-    return [line for line in cut if near is None or any(abs(line.number - at) <= near for at in marked)]
+    kept = (number for number in numbers if near is None or any(abs(number - at) <= near for at in marked))
+    return [CodeLine(number, lines[number - 1], number in marked) for number in kept]

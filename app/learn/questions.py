@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treestep.app.core.text import capital, joined
-from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.marking import mark_sheet
-from treestep.app.practice.worksheet import Cell, Worksheet, worksheet
+from treestep.app.practice.worksheet import Cell, Worksheet
 from treestep.engine import InputError
 from treestep.engine.criteria import Criterion
-from treestep.engine.splitter import SplitEvaluation
 
 
 class Feedback(NamedTuple):
@@ -43,11 +41,6 @@ class NumberQuestion(NamedTuple):
     sheet: Worksheet
     criterion: Criterion
     cell: Cell
-
-    @classmethod
-    def of(cls, explainer: NodeExplainer, split: SplitEvaluation, cell: str) -> "NumberQuestion":
-        sheet = worksheet(explainer, split)
-        return cls(sheet, explainer.trace.criterion, next(each for each in sheet.cells if each.id == cell))
 
     def mark(self, answer: str) -> Feedback:
         mark = mark_sheet(self.sheet, self.criterion, {self.cell.id: answer}).get(self.cell)

@@ -9,6 +9,7 @@ from treestep.app.explain import names, phrases, working
 from treestep.app.explain.arithmetic import Block, Working
 from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.learn.questions import NumberQuestion
+from treestep.app.practice.worksheet import worksheet
 from treestep.app.query import Query
 from treestep.app.study import Study, open_study
 from treestep.engine import Node, Question
@@ -75,9 +76,8 @@ class LessonTree:
     def verdicts(self, outcome: str, *, ties: bool = True) -> list[int]:
         """The pruning steps that came out this way."""
         found = ((at, step.verdict) for at, step in enumerate(self.trace.steps) if step.verdict)
-        return [
-            at for at, v in found if v.outcome == outcome and (ties or v.as_leaf.cost != v.as_subtree.cost)
-        ]
+        matching = ((at, verdict) for at, verdict in found if verdict.outcome == outcome)
+        return [at for at, verdict in matching if ties or verdict.as_leaf.cost != verdict.as_subtree.cost]
 
     def row(self, position: int) -> dict[str, str]:
         """A row of the table, as it is typed."""
@@ -175,9 +175,7 @@ class LessonSplit:
         column = phrases.column_of(parent.trace, question)
         self.column, self.name = column.name, names.split(column, question)
         self.edges = [names.edge(column, question, branch) for branch in range(question.branches)]
-        self.branch_contents = [
-            phrases.describe_rows(parent.trace, branch) for branch in self.evaluation.branches
-        ]
+        self.branch_contents = [phrases.describe_rows(parent.trace, b) for b in self.evaluation.branches]
 
     def branch(self, edge: str) -> BranchStats:
         return self.evaluation.branches[self.edges.index(edge)]
@@ -203,4 +201,6 @@ class LessonSplit:
 
     def ask(self, cell: str) -> NumberQuestion:
         """A cell of its worksheet, such as "gain", as a question."""
-        return NumberQuestion.of(self.parent.explainer, self.evaluation, cell)
+        sheet = worksheet(self.parent.explainer, self.evaluation)
+        [asked] = (each for each in sheet.cells if each.id == cell)
+        return NumberQuestion(sheet, self.parent.trace.criterion, asked)

@@ -10,7 +10,7 @@ from treestep.app.explain import phrases
 from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice.guessing import is_best
 from treestep.app.study import Study, grow_study
-from treestep.engine import Node, Summary, Trace, grown_tree
+from treestep.engine import Node, Trace, grown_tree
 from treestep.engine.trace import write_choice
 
 MOST_DEVIATIONS = 8
@@ -69,14 +69,12 @@ def _deviations(yours: Trace, greedy: Trace, regrow: Regrow) -> Iterator[str]:
         above = yours.lineage(node.id)[:-1]
         # A limit can stop any node, so regrow with the same splits above it to see what the engine does.
         if not any(_counterpart(trace, above, node) for trace in traces):
-            traces.append(
-                regrow([write_choice(yours, at.id, at.split and at.split.question) for at in above])
-            )
+            choices = [write_choice(yours, at.id, at.split and at.split.question) for at in above]
+            traces.append(regrow(choices))
         other = next(filter(None, (_counterpart(trace, above, node) for trace in traces)), None)
         if other and (text := _deviation(yours, node, other)):
-            yield joined(
-                text, "Pruning then removed your split." if node.split and node.id not in kept else ""
-            )
+            removed = node.split and node.id not in kept
+            yield joined(text, "Pruning then removed your split." if removed else "")
 
 
 def _before_pruning(trace: Trace, node: int) -> int:
@@ -97,9 +95,8 @@ def _counterpart(trace: Trace, above: list[Node], node: Node) -> Node | None:
 
 def _deviation(trace: Trace, node: Node, other: Node) -> str:
     """How a choice by hand differs from the algorithm's, `other`. A tie is no difference."""
-    where = (
-        f"Under {' and '.join(phrases.way_to(trace, node.id))}" if node.parent is not None else "At the root"
-    )
+    path = " and ".join(phrases.way_to(trace, node.id))
+    where = "At the root" if node.parent is None else f"Under {path}"
     if not other.split:
         if not node.split:
             return ""
@@ -118,31 +115,22 @@ def _deviation(trace: Trace, node: Node, other: Node) -> str:
 
 def _why_stopped(trace: Trace, leaf: Node) -> str:
     settings = trace.settings
-    match leaf.stop:
-        case "gain too small":
-            best = figure(phrases.ranked(leaf)[0].gain)
-            return f"the best split gains {best}, and the minimum gain is {exact(settings.min_gain or 0)}"
-        case "leaf limit":
-            return f"it may have only {count(settings.max_leaves or 0, 'leaf', 'leaves')}"
-        case "depth limit":
-            return f"the depth limit is {settings.max_depth}"
-        case "too few rows":
-            return "the node has too few rows to split"
-        case "pure":
-            return "the node is pure"
-        case _:
-            return "no split gains anything"
-
-
-def _score(summary: Summary) -> tuple[float, str]:
-    """The test score if there is one, and which rows it is for."""
-    if summary.test_score is not None:
-        return summary.test_score, "test"
-    return summary.train_score, "training"
+    if leaf.stop == "gain too small":
+        best = figure(phrases.ranked(leaf)[0].gain)
+        return f"the best split gains {best}, and the minimum gain is {exact(settings.min_gain or 0)}"
+    reasons: dict[str | None, str] = {
+        "leaf limit": f"it may have only {count(settings.max_leaves or 0, 'leaf', 'leaves')}",
+        "depth limit": f"the depth limit is {settings.max_depth}",
+        "too few rows": "the node has too few rows to split",
+        "pure": "the node is pure",
+    }
+    return reasons.get(leaf.stop, "no split gains anything")
 
 
 def _verdict(yours: Trace, greedy: Trace, *, deviated: bool) -> str:
-    (mine, part), (theirs, _) = _score(yours.summary), _score(greedy.summary)
+    part = "training" if yours.summary.test_score is None else "test"
+    summaries = yours.summary, greedy.summary
+    mine, theirs = (each.train_score if each.test_score is None else each.test_score for each in summaries)
     ahead, leaves_saved = round(mine - theirs, 9), greedy.summary.leaves - yours.summary.leaves
     if not (deviated or ahead or leaves_saved):
         return f"You built {bold('a greedy tree')}: each of your splits was the best at its node."

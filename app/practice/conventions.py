@@ -51,8 +51,8 @@ class Convention(NamedTuple):
 def conventions(study: Study, given: Mapping[str, object]) -> Iterator[Convention]:
     """Every other combination. `given` holds the growing settings that the user set."""
     settings = study.trace.settings
-    kept = {name: given[name] for name in ("algorithm", "criterion", "log_base", "branches") if name in given}
-    kept |= {name: given[name] for name in ("min_samples_leaf", "holdout", "seed") if name in given}
+    names = ("algorithm", "criterion", "log_base", "branches", "min_samples_leaf", "holdout", "seed")
+    kept = {name: given[name] for name in names if name in given}
     # Reduced-error pruning takes rows away from the root, so it has to stay.
     kept |= {"max_depth": 1, "prune": "reduced_error" if settings.prune == "reduced_error" else "none"}
     for reading, table in _reading_changes(study):

@@ -55,9 +55,9 @@ class Match(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return (
-            "slip" if self.slip else "convention" if self.convention else "rough" if self.rough else "agrees"
-        )
+        if self.slip:
+            return "slip"
+        return "convention" if self.convention else "rough" if self.rough else "agrees"
 
     @property
     def working(self) -> Working:
@@ -78,9 +78,8 @@ def diagnose_number(study: Study, given: Mapping[str, object], got: str, column:
     if not (numbers := parse_typed(got)):
         raise InputError("Type one number, such as 0.198, 0,198 or 5/14.")
     matches: list[Match] = []
-    scored = (
-        node for node in study.trace.nodes if (node.candidates or not node.id) and node.replaces is None
-    )
+    grown = (node for node in study.trace.nodes if node.replaces is None)
+    scored = (node for node in grown if node.candidates or not node.id)
     for node in islice(scored, MOST_NODES):
         matches += _number_matches(NodeExplainer(study.trace, node.id), numbers, column, None)
     for convention in conventions(study, given):
@@ -115,21 +114,18 @@ def _number_matches(
     for split, best in _splits(explainer, column):
         sheet = worksheet(explainer, split)
         for cell, cell_cost in _cells(sheet):
-            cost = base_cost + cell_cost + (0 if best or cell is sheet.node.impurity else 1)
-            for match_cost, remark, slip, rough in _cell_matches(
-                explainer, sheet, cell, numbers, slips=best and not convention
-            ):
-                subject = _subject(explainer, split, sheet, cell)
-                value = figure(cell.exact, WORKING_PLACES)
-                if slip:
-                    text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
-                elif rough:
-                    text = f"{capital(subject)}{under} is {value}. {remark}"
-                else:
-                    text = f"That is {subject}{under}: {value}. {remark}"
-                yield Match(
-                    cost + match_cost, f"{subject} {value}", text, explainer, split, convention, slip, rough
-                )
+            if not (found := _cell_match(explainer, sheet, cell, numbers, slips=best and not convention)):
+                continue
+            cost = base_cost + cell_cost + (0 if best or cell is sheet.node.impurity else 1) + found.cost
+            _, remark, slip, rough = found
+            subject, value = _subject(explainer, split, sheet, cell), figure(cell.exact, WORKING_PLACES)
+            if slip:
+                text = f"You would get that for {subject} through {bold(slip.title)}. {remark}"
+            elif rough:
+                text = f"{capital(subject)}{under} is {value}. {remark}"
+            else:
+                text = f"That is {subject}{under}: {value}. {remark}"
+            yield Match(cost, f"{subject} {value}", text, explainer, split, convention, slip, rough)
 
 
 def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
@@ -139,24 +135,25 @@ def _cells(sheet: Worksheet) -> Iterator[tuple[Cell, float]]:
     yield from ((line.impurity, 0.5) for line in sheet.branches)
 
 
-def _cell_matches(
+def _cell_match(
     explainer: NodeExplainer, sheet: Worksheet, cell: Cell, numbers: list[TypedNumber], *, slips: bool
-) -> Iterator[_CellMatch]:
+) -> _CellMatch | None:
     """The simplest way in which a cell comes out as the number."""
     near = [typed for typed in numbers if not is_far(typed, cell.exact)]
     if any(_gives(typed, cell.exact) for typed in numbers):
         remark = "If you gave it as the gain, take it away from the impurity before the split."
-        yield _CellMatch(0, remark if cell.kind == "weighted" else "")
-    elif not slips:
-        return
-    elif any(is_within_one(typed, cell.exact) and follows_by_rounding(cell, typed, {}) for typed in near):
-        yield _CellMatch(0.5, "Rounding along the way can make it come out as yours.")
-    elif slip := _slip_giving(explainer, cell, numbers):
-        yield _CellMatch(1.25, slip.hint, slip)
-    elif any(follows_by_rounding(cell, typed, {}) for typed in numbers):
-        yield _CellMatch(1.5, _ROUGH, rough=True)
-    elif recounted := find_miscount(cell, numbers[0], {}, sheet):
-        yield _CellMatch(2.25, recounted, Slip.MISCOUNT)
+        return _CellMatch(0, remark if cell.kind == "weighted" else "")
+    if not slips:
+        return None
+    if any(is_within_one(typed, cell.exact) and follows_by_rounding(cell, typed, {}) for typed in near):
+        return _CellMatch(0.5, "Rounding along the way can make it come out as yours.")
+    if slip := _slip_giving(explainer, cell, numbers):
+        return _CellMatch(1.25, slip.hint, slip)
+    if any(follows_by_rounding(cell, typed, {}) for typed in numbers):
+        return _CellMatch(1.5, _ROUGH, rough=True)
+    if recounted := find_miscount(cell, numbers[0], {}, sheet):
+        return _CellMatch(2.25, recounted, Slip.MISCOUNT)
+    return None
 
 
 def _gives(typed: TypedNumber, number: float) -> bool:
@@ -203,9 +200,8 @@ def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Ite
         if candidate.feature == root and is_best(explainer, split := explainer.evaluate(candidate.question)):
             winner, under = explainer.ranking[0], f" with {bold(convention.words)}" if convention else ""
             outcome = "is the root" if winner == candidate else f"ties with {winner.feature} for the root"
-            text = (
-                f"{bold(root)} {outcome}{under}: its {score_name(trace.criterion)} is {figure(split.score)}."
-            )
+            score = f"its {score_name(trace.criterion)} is {figure(split.score)}"
+            text = f"{bold(root)} {outcome}{under}: {score}."
             cost = len(convention.changes) if convention else 0
             # A base scales every gain alike, so it is never the reason for a root.
             subject = f"{trace.criterion.name} {trace.algorithm.corrects_gain} {split.question.kind}"
@@ -214,18 +210,13 @@ def _root_matches(trace: Trace, root: str, convention: Convention | None) -> Ite
 
 def _root_slips(trace: Trace, root: str) -> Iterator[Match]:
     explainer = NodeExplainer(trace, 0)
-    splits = {
-        candidate.feature: explainer.evaluate(candidate.question) for candidate in explainer.ranking[:200]
-    }
+    splits = {c.feature: explainer.evaluate(c.question) for c in explainer.ranking[:200]}
     if root not in splits or is_best(explainer, splits[root]):
         return
-    unweighted = Method(Slip.UNWEIGHTED)
+    results = {name: worksheet(explainer, split).results[-1] for name, split in splits.items()}
     scores = {
         Slip.HIGHEST_IMPURITY: {name: split.weighted for name, split in splits.items()},
-        Slip.UNWEIGHTED: {
-            name: worksheet(explainer, split).results[-1].recompute({}, unweighted)
-            for name, split in splits.items()
-        },
+        Slip.UNWEIGHTED: {name: own.recompute({}, Method(Slip.UNWEIGHTED)) for name, own in results.items()},
     }
     for slip, by_column in scores.items():
         if by_column[root] >= max(by_column.values()) - phrases.tie_tolerance(trace, explainer.node):
@@ -239,16 +230,15 @@ def _report(matches: list[Match], doubtful: float = _DOUBTFUL_COST) -> dict[str,
     for each in sorted(matches, key=lambda each: each.cost):
         simplest.setdefault(each.subject, each)
     kept = list(simplest.values())[:MOST_MATCHES]
-    return {
-        "findings": [
-            {
-                "kind": each.kind,
-                "text": rich(each.text.strip()),
-                "doubtful": each.cost > doubtful,
-                "switch": each.convention and each.convention.settings,
-                "working": working_json(each.working),
-            }
-            for each in kept
-            if each.cost < kept[0].cost + 1
-        ]
-    }
+    findings = [
+        {
+            "kind": each.kind,
+            "text": rich(each.text.strip()),
+            "doubtful": each.cost > doubtful,
+            "switch": each.convention and each.convention.settings,
+            "working": working_json(each.working),
+        }
+        for each in kept
+        if each.cost < kept[0].cost + 1
+    ]
+    return {"findings": findings}

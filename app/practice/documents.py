@@ -77,12 +77,8 @@ def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Element]:
     yield Heading(1, f"Key: {_title(exercise, numbered)}")
     flags = "".join(f" --{name} {value}" for name, value in exercise.settings.items())
     file = table_name(exercise, numbered=numbered)
-    yield Paragraph(
-        rich(
-            f"Seed {exercise.seed}. {bold(exercise.wanted.title)}: {exercise.wanted.about}",
-            f"To step through it, run {bold(f'treestep {file}{flags}')}",
-        )
-    )
+    about = f"Seed {exercise.seed}. {bold(exercise.wanted.title)}: {exercise.wanted.about}"
+    yield Paragraph(rich(about, f"To step through it, run {bold(f'treestep {file}{flags}')}"))
     yield Heading(2, "Answers")
     yield NestedList([(0, rich(bold(f"{at}."), task.key)) for at, task in enumerate(tasks(exercise), 1)])
     _, tree, *_ = overview.closing(grow_table(exercise.source.table))
@@ -99,26 +95,26 @@ def answer_key(exercise: Exercise, *, numbered: bool) -> Iterator[Element]:
 def _by_gini(explainer: NodeExplainer) -> Iterator[Element]:
     yield Heading(2, "The root by Gini impurity")
     yield explainer.impurity()
-    for candidate in explainer.node.candidates:
-        yield Heading(3, candidate.feature)
-        yield from (block._replace(gloss="") for block in working.of_split(explainer, candidate.question)[1:])
+    yield from _each_column(explainer, slice(1, None))
 
 
 def _by_ratio(explainer: NodeExplainer) -> Iterator[Element]:
     """The other columns' gains are worked out already, so only the division is new."""
     identifier = explainer.node.candidates[0]
     yield Heading(2, f"The root with {identifier.feature}, by gain and by gain ratio")
-    yield Paragraph(
-        rich(
-            f"Each branch of {identifier.feature} holds one row, so its entropy is 0. Nothing is left after "
-            f"the split, and the gain is the whole entropy: {bold(figure(identifier.gain, WORKING_PLACES))}."
-        )
-    )
+    gain = bold(figure(identifier.gain, WORKING_PLACES))
+    pure = f"Each branch of {identifier.feature} holds one row, so its entropy is 0."
+    left = f"Nothing is left after the split, and the gain is the whole entropy: {gain}."
+    yield Paragraph(rich(pure, left))
+    yield from _each_column(explainer, slice(-2, None))
+
+
+def _each_column(explainer: NodeExplainer, blocks: slice) -> Iterator[Element]:
+    """These blocks of each column's working."""
     for candidate in explainer.node.candidates:
         yield Heading(3, candidate.feature)
-        yield from (
-            block._replace(gloss="") for block in working.of_split(explainer, candidate.question)[-2:]
-        )
+        worked = working.of_split(explainer, candidate.question)
+        yield from (block._replace(gloss="") for block in worked[blocks])
 
 
 def table_name(exercise: Exercise, *, numbered: bool) -> str:

@@ -7,7 +7,6 @@ from zlib import crc32
 import numpy as np
 
 from treestep.app.core.progress import report
-from treestep.app.explain import names
 from treestep.app.practice.properties import PROPERTIES, Property, identifier_misleads
 from treestep.app.practice.random_tables import PARTS, RandomTable, random_tables
 from treestep.app.practice.themes import THEMES, Theme
@@ -66,13 +65,7 @@ class Exercise:
         every = [tuple(row) for row in np.stack(grid, axis=-1).reshape(-1, len(features)).tolist()]
         unseen = [row for row in every if row not in rows] or every
         row = unseen[crc32(self.csv.encode()) % len(unseen)]
-        return [
-            replace(column, values=np.array([value])) for column, value in zip(features, row, strict=True)
-        ]
-
-    @property
-    def new_row_words(self) -> list[str]:
-        return [f"{column.name} = {names.value(column, column.values[0])}" for column in self.new_row]
+        return [replace(c, values=np.array([value])) for c, value in zip(features, row, strict=True)]
 
     def has_property(self) -> bool:
         if not self.wanted.holds(self.trace):

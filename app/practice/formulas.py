@@ -162,9 +162,7 @@ def weighted(values: Values, method: Method) -> float:
     weights, impurities = values[::2], values[1::2]
     if method.slip in (Slip.UNWEIGHTED, Slip.SUMMED):
         return sum(impurities) / (len(impurities) if method.slip is Slip.UNWEIGHTED else 1)
-    return sum(
-        method.keep("products", share * value) for share, value in zip(weights, impurities, strict=True)
-    )
+    return sum(method.keep("products", w * value) for w, value in zip(weights, impurities, strict=True))
 
 
 def gain(values: Values, method: Method) -> float:

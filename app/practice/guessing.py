@@ -40,12 +40,11 @@ def question_of(explainer: NodeExplainer, column: int, cut: str) -> Question:
     # The engine reads it as it would a choice made by hand, so both treat missing values alike.
     choice, node = ForcedChoice(f"{how}:{feature.name}", (), how, column), explainer.node
     try:
-        return choice.split(
-            node.candidates, node.impurity, explainer.samples, explainer.trace.context
-        ).question
+        split = choice.split(node.candidates, node.impurity, explainer.samples, explainer.trace.context)
     except SettingError as error:
         # The student set no `forced`, so only the cause concerns them.
         raise InputError(f"That cut cannot apply: {str(error).partition('” cannot apply: ')[2]}") from None
+    return split.question
 
 
 def _threshold(explainer: NodeExplainer, column: int, cut: str) -> float:
@@ -63,6 +62,10 @@ def _threshold(explainer: NodeExplainer, column: int, cut: str) -> float:
     return typed.value
 
 
+def _tolerance(explainer: NodeExplainer) -> float:
+    return phrases.tie_tolerance(explainer.trace, explainer.node)
+
+
 def _ruled_out(explainer: NodeExplainer, split: SplitEvaluation) -> str:
     """Why the algorithm would not take a split, whatever its score."""
     context, own = explainer.trace.context, explainer.candidates[split.question.column]
@@ -73,9 +76,7 @@ def _ruled_out(explainer: NodeExplainer, split: SplitEvaluation) -> str:
     smallest = min(branch.samples for branch in split.branches)
     if smallest < context.algorithm.least(context.settings.min_samples_leaf):
         return "That split leaves a branch with too few rows, so it is not allowed."
-    if context.algorithm.corrects_gain and split.gain < own.gain - phrases.tie_tolerance(
-        explainer.trace, explainer.node
-    ):
+    if context.algorithm.corrects_gain and split.gain < own.gain - _tolerance(explainer):
         return "C4.5 picks a column's cut by gain, and another cut gains more."
     return ""
 
@@ -83,16 +84,14 @@ def _ruled_out(explainer: NodeExplainer, split: SplitEvaluation) -> str:
 def is_best(explainer: NodeExplainer, split: SplitEvaluation) -> bool:
     """Any split that ties with the best is as right as the one that the tie rule picks."""
     best = explainer.ranking[0]
-    reaches = split.score >= best.score - phrases.tie_tolerance(explainer.trace, explainer.node)
+    reaches = split.score >= best.score - _tolerance(explainer)
     return reaches and (split.question == best.question or not _ruled_out(explainer, split))
 
 
 def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
     explainer = scored_node(study.trace, node)
-    split, best = (
-        explainer.evaluate(question_of(explainer, column, cut)),
-        explainer.evaluate(explainer.ranking[0].question),
-    )
+    split = explainer.evaluate(question_of(explainer, column, cut))
+    best = explainer.evaluate(explainer.ranking[0].question)
     return {
         "trial": split_json(explainer, split, splitting.working(explainer, split)),
         "name": phrases.split_name(explainer.trace, split.question),
@@ -103,10 +102,8 @@ def guess(study: Study, node: int, column: int, cut: str) -> dict[str, Any]:
 
 
 def _verdict(explainer: NodeExplainer, split: SplitEvaluation, best: SplitEvaluation) -> str:
-    winner, score = (
-        bold(phrases.split_name(explainer.trace, best.question)),
-        score_name(explainer.trace.criterion),
-    )
+    winner = bold(phrases.split_name(explainer.trace, best.question))
+    score = score_name(explainer.trace.criterion)
     same_column = split.question.column == best.question.column
     if is_best(explainer, split):
         if same_column and split.branches == best.branches:
@@ -124,10 +121,9 @@ def mark_choice(explainer: NodeExplainer, column: int, scores: Mapping[str, str]
     """The column chosen for a node. `scores` holds the student's own figures, by column."""
     split = explainer.evaluate(question_of(explainer, column, BEST))
     if is_best(explainer, split):
-        tied = split.question != explainer.ranking[0].question
-        return Mark(
-            "right", f"It ties with {explainer.ranking[0].feature}, so either will do." if tied else ""
-        )
+        best = explainer.ranking[0]
+        tie = f"It ties with {best.feature}, so either will do."
+        return Mark("right", "" if split.question == best.question else tie)
     if reason := _ruled_out(explainer, split):
         return Mark("wrong", reason)
     own = {}
@@ -137,11 +133,7 @@ def mark_choice(explainer: NodeExplainer, column: int, scores: Mapping[str, str]
     if own[column] >= max(own.values()):
         score = "gain ratio" if explainer.trace.criterion.by_ratio else "gain"
         return Mark("follows", f"That is the right choice for your own figures, but a {score} is off.")
-    if split.weighted >= max(c.weighted for c in explainer.ranking) - phrases.tie_tolerance(
-        explainer.trace, explainer.node
-    ):
+    if split.weighted >= max(c.weighted for c in explainer.ranking) - _tolerance(explainer):
         return Mark("wrong", Slip.HIGHEST_IMPURITY.hint, Slip.HIGHEST_IMPURITY)
-    return Mark(
-        "wrong",
-        f"Another column has a larger {score_name(explainer.trace.criterion)}. Work out each, then compare.",
-    )
+    score = score_name(explainer.trace.criterion)
+    return Mark("wrong", f"Another column has a larger {score}. Work out each, then compare.")

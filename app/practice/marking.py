@@ -7,15 +7,9 @@ from typing import Literal, NamedTuple
 from treestep.app.core.numbers import WORKING_PLACES, amount, figure
 from treestep.app.core.text import series
 from treestep.app.explain.formula import in_letters
+from treestep.app.practice import rounding
 from treestep.app.practice.formulas import EXACT, Method, coarse_roundings, common_roundings, slips_of
-from treestep.app.practice.rounding import (
-    Entries,
-    Entry,
-    as_written,
-    follows_by_rounding,
-    is_far,
-    methods_giving,
-)
+from treestep.app.practice.rounding import Entries, Entry, as_written, follows_by_rounding, is_far
 from treestep.app.practice.slips import Slip
 from treestep.app.practice.typed import TypedNumber, parse_nearest
 from treestep.app.practice.worksheet import Cell, Kind, Line, Worksheet
@@ -23,7 +17,6 @@ from treestep.engine.criteria import ClassCriterion, Criterion
 
 # "follows": wrong only because an earlier cell is. "rough": it or its working has too few digits to tell.
 Status = Literal["right", "follows", "rough", "wrong", "unreadable"]
-Given = Mapping[Cell, float]
 
 _HINTS: dict[Kind, str] = {
     "count": "Count the rows that belong here. The Rows panel groups them by branch.",
@@ -77,29 +70,22 @@ def mark_sheet(sheet: Worksheet, criterion: Criterion, answers: Mapping[str, str
         if typed is None:
             marks[cell] = Mark("unreadable", "Type one number, such as 0.971, 0,971 or 5/14.")
             continue
-        marks[cell] = _mark(cell, typed, entries, marks, sheet, criterion)
-        entries[cell] = Entry(typed, marks[cell].slip)
+        marks[cell] = mark = _mark(cell, typed, entries, sheet, criterion)
+        entries[cell] = Entry(typed, mark.status, mark.slip)
     return marks
 
 
-def _mark(
-    cell: Cell,
-    typed: TypedNumber,
-    entries: Entries,
-    marks: Mapping[Cell, Mark],
-    sheet: Worksheet,
-    criterion: Criterion,
-) -> Mark:
-    """`entries` and `marks` are those of the cells above."""
+def _mark(cell: Cell, typed: TypedNumber, entries: Entries, sheet: Worksheet, criterion: Criterion) -> Mark:
+    """`entries` are those of the cells above."""
     if typed.stands_for(cell.exact, truncated=False):
         return Mark("right")
-    right = {each: entry for each, entry in entries.items() if marks[each].status == "right"}
+    right = {each: entry for each, entry in entries.items() if entry.status == "right"}
     if follows_by_rounding(cell, typed, right):
         return _mark_rounded(cell, typed, right, criterion)
     if cell.kind == "count":
         return Mark("wrong", _miscount_hint(cell, sheet), Slip.MISCOUNT)
     sources = cell.sources()
-    doubtful = [each for each in entries if each in sources and marks[each].status in ("wrong", "rough")]
+    doubtful = [each for each in entries if each in sources and entries[each].status in ("wrong", "rough")]
     if doubtful and follows_by_rounding(cell, typed, entries):
         return Mark("follows", _follows_text(cell, typed, doubtful[0], sheet))
     if typed.roughly(cell.exact):
@@ -107,7 +93,7 @@ def _mark(
     for start in (entries, {}):
         if slip := _find_slip(cell, typed, start, criterion):
             return Mark("wrong", slip.hint, slip)
-    if not doubtful and any(methods_giving(cell, typed, entries, coarse_roundings)):
+    if not doubtful and any(rounding.methods_giving(cell, typed, entries, coarse_roundings)):
         return Mark("rough", _COARSE)
     if recounted := find_miscount(cell, typed, as_written(entries), sheet):
         return Mark("wrong", recounted, Slip.MISCOUNT)
@@ -146,11 +132,11 @@ def _find_slip(cell: Cell, typed: TypedNumber, entries: Entries, criterion: Crit
     """The slip that gives this number. An exact match counts for more than one that needs rounding."""
     slips, written = slips_of(criterion), as_written(entries)
     exact = (slip for slip in slips if typed.stands_for(cell.recompute(written, Method(slip))))
-    rounded = (slip for slip in slips if any(methods_giving(cell, typed, entries, common_roundings, slip)))
+    rounded = (s for s in slips if any(rounding.methods_giving(cell, typed, entries, common_roundings, s)))
     return next(exact, None) or next(rounded, None)
 
 
-def find_miscount(cell: Cell, typed: TypedNumber, given: Given, sheet: Worksheet) -> str:
+def find_miscount(cell: Cell, typed: TypedNumber, given: Mapping[Cell, float], sheet: Worksheet) -> str:
     """Where the counts were not filled in: a hint, if slightly different ones give this number."""
     if (typed.places or 0) < 3 or cell.kind not in ("impurity", "gain"):
         return ""

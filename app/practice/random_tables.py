@@ -34,9 +34,8 @@ def random_tables(
         target = _targets(codes, sizes, wanted, random)
         training = codes[:, : wanted.rows], target[:, : wanted.rows]
         for at in np.flatnonzero(_promising(*training, sizes, wanted)):
-            yield RandomTable(
-                {**labels, theme.target: theme.classes}, np.column_stack([codes[at], target[at]])
-            )
+            rows = np.column_stack([codes[at], target[at]])
+            yield RandomTable({**labels, theme.target: theme.classes}, rows)
 
 
 def _columns(theme: Theme, wanted: Property, random: np.random.RandomState) -> dict[str, tuple[str, ...]]:
@@ -80,9 +79,8 @@ def _promising(codes: Ints, target: Ints, sizes: Ints, wanted: Property) -> Bool
 
 def _counts(codes: Ints, target: Ints, size: int) -> Ints:
     """By table, category and class."""
-    return np.asarray(
-        ((2 * codes + target)[..., None] == np.arange(2 * size)).sum(axis=1).reshape(-1, size, 2)
-    )
+    one_hot = (2 * codes + target)[..., None] == np.arange(2 * size)
+    return np.asarray(one_hot.sum(axis=1).reshape(-1, size, 2))
 
 
 def _weighted_impurity(criterion: ClassCriterion, counts: list[Ints]) -> Floats:

@@ -27,10 +27,11 @@ _CARRIED_KINDS: tuple[tuple[Kind, ...], ...] = (
 
 
 class Entry(NamedTuple):
-    """A cell as the student filled it in, and the slip that was found behind it."""
+    """A cell as the student filled it in, with its mark's status and slip."""
 
     typed: TypedNumber
-    slip: Slip | None = None
+    status: str
+    slip: Slip | None
 
 
 # In the order of working.
@@ -46,9 +47,8 @@ def follows_by_rounding(cell: Cell, typed: TypedNumber, entries: Entries) -> boo
     """Whether a figure follows from the earlier entries, allowing for rounding in the steps not shown."""
     # Rounding that moves more than the last digit would show in the other cells too, so it has to fit them.
     close = is_within_one(typed, cell.recompute(as_written(entries), EXACT))
-    return any(
-        close or _fits(method, entries) for method in methods_giving(cell, typed, entries, accepted_roundings)
-    )
+    methods = methods_giving(cell, typed, entries, accepted_roundings)
+    return any(close or _fits(method, entries) for method in methods)
 
 
 def is_within_one(typed: TypedNumber, number: float) -> bool:
@@ -58,9 +58,8 @@ def is_within_one(typed: TypedNumber, number: float) -> bool:
 
 def is_far(typed: TypedNumber, number: float) -> bool:
     """Whether a figure is neither the number rounded nor near it, as 0.02 is for 0.029."""
-    return not typed.stands_for(number, truncated=False) and abs(typed.value - number) > _FAR_SHARE * abs(
-        number
-    )
+    is_rounded = typed.stands_for(number, truncated=False)
+    return not is_rounded and abs(typed.value - number) > _FAR_SHARE * abs(number)
 
 
 def methods_giving(
@@ -92,10 +91,8 @@ def methods_giving(
 def _distinct_roundings(roundings: Roundings, kind: Kind, places: int | None) -> list[Method]:
     """The ways that differ for a kind of cell."""
     # A fraction such as 0.247/1.577 does not show how many places were kept.
-    every = [
-        rounding for kept in ((2, 3, 4) if places is None else (places,)) for rounding in roundings(kept)
-    ]
-    return list(dict.fromkeys(_for_kind(rounding, kind) for rounding in every))
+    possible = (2, 3, 4) if places is None else (places,)
+    return list(dict.fromkeys(_for_kind(method, kind) for kept in possible for method in roundings(kept)))
 
 
 def _for_kind(method: Method, kind: Kind) -> Method:
@@ -128,7 +125,7 @@ class _StartingValues:
 def _carried(entries: Entries, start: dict[Cell, float], method: Method) -> dict[Cell, float]:
     """The method's own value of each cell, wherever that agrees with what was written."""
     values = dict(start)
-    for cell, (typed, slip) in entries.items():
+    for cell, (typed, _, slip) in entries.items():
         shown = cell.recompute(values, method._replace(slip=slip) if slip else method)
         kept = cell.kept(shown, method)
         # What was written exactly, as 5/14, may still be used as 0.357.
@@ -148,6 +145,6 @@ def _fits(method: Method, entries: Entries) -> bool:
 
     return all(
         gives(cell, typed, method)
-        for cell, (typed, _) in entries.items()
+        for cell, (typed, *_) in entries.items()
         if cell.kind in ("impurity", "weight") and gives(cell, typed, EXACT)
     )

@@ -14,6 +14,9 @@ from treestep.app.practice.typed import parse_typed
 from treestep.app.practice.worksheet import Cell, worksheet
 from treestep.engine import Part, Trace, grown_tree
 
+_BY_GAIN = "Find the information gain of each column. Which one is the root?"
+_BY_GINI = "Score the columns again, by Gini impurity. Which one would be the root then?"
+
 
 class ExerciseTask(NamedTuple):
     text: str
@@ -45,16 +48,13 @@ def tasks(exercise: Exercise) -> list[ExerciseTask]:
     rows = "training rows" if wanted.held_out else "whole table"
     entropy = worksheet(explainer, explainer.evaluate(explainer.ranking[0].question)).node.impurity
     counts = phrases.class_counts(trace.classes, explainer.node.counts)
+    text = f"Find the entropy of {trace.table.target.name} over the {rows}."
+    key = f"With {counts}, it is {quantity(trace.criterion, entropy.exact, _figure(entropy.exact))}."
     return [
-        ExerciseTask(
-            f"Find the entropy of {trace.table.target.name} over the {rows}.",
-            "Entropy",
-            entropy,
-            f"With {counts}, it is {quantity(trace.criterion, entropy.exact, _figure(entropy.exact))}.",
-        ),
-        *(_identifier_tasks(exercise) if wanted.has_identifier else [_gain_task(trace)]),
+        ExerciseTask(text, "Entropy", entropy, key),
+        *(_identifier_tasks(exercise) if wanted.has_identifier else [_root_task(_BY_GAIN, "Root", trace)]),
         *([_threshold_task(trace)] if wanted.has_numeric else []),
-        *([_gini_task(trace)] if wanted.criteria_disagree else []),
+        *([_root_task(_BY_GINI, "Root by Gini", with_gini(trace))] if wanted.criteria_disagree else []),
         _tree_task(exercise),
         *(_pruning_tasks(trace) if wanted.held_out else []),
         _prediction_task(exercise),
@@ -69,27 +69,14 @@ def _root_task(text: str, label: str, trace: Trace) -> ExerciseTask:
     scores = [f"{c.feature} {_figure(c.score)}" for c in phrases.ranked(trace.nodes[0])]
     score = capital(score_name(trace.criterion))
     key = f"{score}: {series(scores, len(scores))}. {root_of(trace)} wins."
-    return ExerciseTask(
-        text, label, root_of(trace), key, tuple(column.name for column in trace.table.features)
-    )
-
-
-def _gain_task(trace: Trace) -> ExerciseTask:
-    return _root_task("Find the information gain of each column. Which one is the root?", "Root", trace)
-
-
-def _gini_task(trace: Trace) -> ExerciseTask:
-    text = "Score the columns again, by Gini impurity. Which one would be the root then?"
-    return _root_task(text, "Root by Gini", with_gini(trace))
+    columns = tuple(column.name for column in trace.table.features)
+    return ExerciseTask(text, label, root_of(trace), key, columns)
 
 
 def _identifier_tasks(exercise: Exercise) -> list[ExerciseTask]:
     name = exercise.theme.identifier[0]
-    by_gain = _root_task(
-        f"Find the information gain of each column, {name} too. Which wins, and why is it no use?",
-        "Largest gain",
-        exercise.with_identifier("entropy"),
-    )
+    text = f"Find the information gain of each column, {name} too. Which wins, and why is it no use?"
+    by_gain = _root_task(text, "Largest gain", exercise.with_identifier("entropy"))
     why = "Each of its branches holds one row and so is pure, but a new row would match none of them."
     text = "Divide each gain by the entropy of its split. Which column has the largest gain ratio?"
     return [
@@ -117,20 +104,15 @@ def _tree_task(exercise: Exercise) -> ExerciseTask:
 def _pruning_tasks(trace: Trace) -> list[ExerciseTask]:
     leaves, after = trace.summary.leaves, trace.summary.test_score or 0.0
     before = trace.score(Part.TEST, grown_tree(trace.nodes)) or 0.0
+    prune = (
+        "Working upwards, replace a branch with a leaf (the majority of its training rows) wherever "
+        "that makes no more errors on the validation rows. How many leaves are left?"
+    )
+    test = "What share of the test rows does the pruned tree get right? Compare it with the full tree."
+    shares = f"The pruned tree gets {percent(after)} right, and the full tree {percent(before)}."
     return [
-        ExerciseTask(
-            "Working upwards, replace a branch with a leaf (the majority of its training rows) wherever "
-            "that makes no more errors on the validation rows. How many leaves are left?",
-            "Leaves left",
-            leaves,
-            f"Pruning keeps {leaves} leaves.",
-        ),
-        ExerciseTask(
-            "What share of the test rows does the pruned tree get right? Compare it with the full tree.",
-            "Share right",
-            after,
-            f"The pruned tree gets {percent(after)} right, and the full tree {percent(before)}.",
-        ),
+        ExerciseTask(prune, "Leaves left", leaves, f"Pruning keeps {leaves} leaves."),
+        ExerciseTask(test, "Share right", after, shares),
     ]
 
 
@@ -138,5 +120,6 @@ def _prediction_task(exercise: Exercise) -> ExerciseTask:
     trace = exercise.trace
     label = trace.classes[int(trace.predict_codes(exercise.new_row)[0])]
     tree = "the pruned tree" if exercise.wanted.held_out else "your tree"
-    text = f"What does {tree} predict for {series(exercise.new_row_words)}?"
+    values = [f"{column.name} = {names.value(column, column.values[0])}" for column in exercise.new_row]
+    text = f"What does {tree} predict for {series(values)}?"
     return ExerciseTask(text, trace.table.target.name, label, f"It predicts {label}.", trace.classes)

@@ -61,9 +61,8 @@ def parse_typed(text: str) -> list[TypedNumber]:
     top, slash, bottom = text.partition("/")
     if not slash:
         return _decimals(text)
-    return [
-        TypedNumber(a.value / b.value, None) for a in _decimals(top) for b in _decimals(bottom) if b.value
-    ]
+    tops, bottoms = _decimals(top), _decimals(bottom)
+    return [TypedNumber(a.value / b.value, None) for a in tops for b in bottoms if b.value]
 
 
 def _decimals(text: str) -> list[TypedNumber]:

@@ -10,7 +10,7 @@ from treestep.app.explain import names, phrases
 from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.app.practice import formulas
 from treestep.app.practice.formulas import Method, Values
-from treestep.engine.criteria import BranchStats, ClassCriterion, Entropy
+from treestep.engine.criteria import BranchStats, ClassCriterion, Criterion, Entropy
 from treestep.engine.splitter import SplitEvaluation
 
 Kind = Literal[
@@ -56,9 +56,8 @@ class Cell:
         def compute(cell: Cell) -> float:
             if not cell.formula:
                 return cell.exact
-            return cell.formula(
-                [given[each] if each in given else passed_on(each) for each in cell.inputs], method
-            )
+            inputs = [given[each] if each in given else passed_on(each) for each in cell.inputs]
+            return cell.formula(inputs, method)
 
         def passed_on(cell: Cell) -> float:
             if cell not in known:
@@ -115,7 +114,7 @@ def worksheet(explainer: NodeExplainer, split: SplitEvaluation) -> Worksheet:
     sizes = tuple(line.rows for line in lines)
     in_branches = Cell("rows", "rows", "Rows", node.rows.exact, sizes, formulas.total)
     branches = [_with_weight(line, node.rows, in_branches, len(lines)) for line in lines]
-    return Worksheet(node, branches, _results(explainer, split, node, branches))
+    return Worksheet(node, branches, _results(explainer.trace.criterion, split, node, branches))
 
 
 def _line(explainer: NodeExplainer, name: str, title: str, branch: BranchStats) -> Line:
@@ -144,10 +143,7 @@ def _with_weight(line: Line, in_node: Cell, in_branches: Cell, branches: int) ->
     return line._replace(weight=Cell(f"{name}.weight", "weight", "Weight", share, inputs, formula))
 
 
-def _results(
-    explainer: NodeExplainer, split: SplitEvaluation, node: Line, branches: list[Line]
-) -> list[Cell]:
-    criterion = explainer.trace.criterion
+def _results(criterion: Criterion, split: SplitEvaluation, node: Line, branches: list[Line]) -> list[Cell]:
     cells: list[Cell] = []
 
     def add(kind: Kind, heading: str, exact: float, formula: Formula, *inputs: Cell) -> Cell:
