@@ -85,8 +85,10 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
-    # With neither, Playwright uses its own download.
-    chromium = os.environ.get("TREESTEP_CHROMIUM") or shutil.which("chromium")
+    # The shell is the quicker: the full browser builds a window, with its toolbars, for every test.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    # With none, Playwright uses its own download.
+    chromium = os.environ.get("TREESTEP_CHROMIUM") or installed
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         yield browser
