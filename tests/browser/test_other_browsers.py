@@ -25,6 +25,15 @@ FIND = """(async (selector) => {
   }
   return null;
 })"""
+# A tab that the page opens has the page's origin, so it can be read from there.
+KEEP_TAB = "void ((original) => (window.open = (...given) => (window.tab = original(...given))))(open)"
+SHOWN_IN_TAB = """(async (selector) => {
+  for (const deadline = Date.now() + 60000; Date.now() < deadline; ) {
+    if (window.tab?.document.querySelector(selector)?.checkVisibility()) return true;
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  return false;
+})"""
 
 
 class Page:
@@ -157,3 +166,13 @@ def test_practice_opens_in_every_mode(page):
     for mode in modes:
         page.click(f".practice-kinds a[href*='mode={mode}']")
         page.find(f".practice[data-kind={mode}] .coach .card")
+
+
+@pytest.mark.parametrize(("chip", "content"), [(1, "table"), (2, ".katex")], ids=["sheets", "keys"])
+def test_exercises_open_in_a_tab_to_print(page, chip, content):
+    page.open("practice?view.mode=exercises")
+    page.driver.evaluate(KEEP_TAB)
+    page.click(f".chips[aria-busy] button:nth-child({chip})")
+    assert page.driver.evaluate(f"{SHOWN_IN_TAB}({json.dumps(content)})"), page.errors()
+    assert page.driver.evaluate("tab.location.protocol") == "blob:"
+    page.driver.evaluate("tab.close()")
