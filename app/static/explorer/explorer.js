@@ -83,14 +83,11 @@ function nearbySteps({ scene, link, index }) {
 export async function createExplorer(root, options) {
   const { source, toolbar, keys = root, onShown } = options;
   const frame = buildFrame(root);
-  const reconnected = new EventTarget();
-  const messages = createMessages(root, source, () => reconnected.dispatchEvent(new Event("back")));
+  // Modules that could not be fetched are not asked for again, so until a tree is open only a reload helps.
+  let onReconnect = () => location.reload();
+  const messages = createMessages(root, source, () => onReconnect());
   const first = await messages.attempt((watch) => firstScene(options, watch));
-  if (!first) {
-    // Modules that could not be fetched are not asked for again, so only a reload brings them.
-    reconnected.addEventListener("back", () => location.reload());
-    return null;
-  }
+  if (!first) return null;
   const [panels, tools = []] = await Promise.all([options.panels, options.tools, fontLoaded]);
   const note = depthNote(first.scene);
   if (note) messages.say(note);
@@ -212,10 +209,10 @@ export async function createExplorer(root, options) {
     drawSoon();
   }).observe(root);
   prefersDark.addEventListener("change", () => update({ systemTheme: systemTheme() }));
-  reconnected.addEventListener("back", () => {
+  onReconnect = () => {
     replies.forget();
     update({});
-  });
+  };
   bindKeys(keys, explorer);
   guardDoubleClicks();
   drawSoon();

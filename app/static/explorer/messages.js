@@ -42,11 +42,8 @@ export function createMessages(root, source, onReconnect) {
     </div>`;
 
   function draw() {
-    render(
-      html`<div role="alert">${toast("error")}</div>
-        <div role="status">${toast("note")}${[...running].map(progress)}</div>`,
-      host,
-    );
+    const notes = html`${toast("note")}${[...running].map(progress)}`;
+    render(html`<div role="alert">${toast("error")}</div><div role="status">${notes}</div>`, host);
   }
 
   /** @type {Actions["say"]} */

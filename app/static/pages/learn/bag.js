@@ -81,11 +81,10 @@ export function embedBag(figure, section) {
   let marbles = marblesOf(bag.start);
 
   /** @param {number} label @param {number} at */
-  const marble = (
-    label,
-    at,
-  ) => html`<button type="button" aria-label="Marble ${at + 1} is ${bag.classes[label]}. Change it"
-    @click=${() => fill(marbles.with(at, (label + 1) % bag.classes.length))}>${swatch(label)}</button>`;
+  function marble(label, at) {
+    return html`<button type="button" aria-label="Marble ${at + 1} is ${bag.classes[label]}. Change it"
+      @click=${() => fill(marbles.with(at, (label + 1) % bag.classes.length))}>${swatch(label)}</button>`;
+  }
 
   /** @param {BagMix} mix @param {number} second How many marbles are of the second class. */
   function slider(mix, second) {

@@ -8,7 +8,8 @@ import { find, findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
 const VERDICTS = { right: "Right.", wrong: "Not quite.", rough: "Nearly.", unreadable: "" };
-const UNMARKED = "The server is not answering, so this could not be marked. Try again in a moment.";
+const NO_ANSWER = "The server is not answering, so this could not be marked. Try again in a moment.";
+const UNMARKED = { status: "unreadable", reason: null, text: NO_ANSWER };
 
 /** @param {HTMLFormElement} form @param {LessonMark} mark */
 function showVerdict(form, { status, reason, text }) {
@@ -31,9 +32,7 @@ function bindQuestion(form, lesson, onRight) {
     const query = { lesson, question: form.dataset.question ?? "", answer };
     const mine = ++latest;
     /** @type {LessonMark} */
-    const mark = await request("lesson_answer", query).catch(() => {
-      return { status: "unreadable", reason: null, text: UNMARKED };
-    });
+    const mark = await request("lesson_answer", query).catch(() => UNMARKED);
     if (mine !== latest) return;
     showVerdict(form, mark);
     // A hint comes before the answer.

@@ -8,12 +8,10 @@ import rows from "treestep/panels/rows/panel";
 import space from "treestep/panels/space/panel";
 import tree from "treestep/panels/tree/panel";
 import working from "treestep/panels/working/panel";
+import { div } from "treestep/ui/dom";
 
 /** Where a coach's `marks` are drawn. As a panel, they never push its form out of view. */
-export const marksHost = Object.assign(document.createElement("div"), {
-  className: "coach-body",
-  role: "status",
-});
+export const marksHost = Object.assign(div("coach-body"), { role: "status" });
 
 /** @type {Panel} */
 const marks = {

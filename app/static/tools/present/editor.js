@@ -28,14 +28,13 @@ export function addToTalk(explorer) {
 /** @param {Slide} slide */
 function summary({ link: { settings, view } }) {
   const tried = parseSplit(view.try ?? "");
-  return [
+  const parts = [
     ...Object.entries(settings).map(([name, values]) => settingText(name, values)),
     tried && `Trying ${tried.column}`,
     view.row && "A row in Predict",
     view.guess && "Winner hidden",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {Slide[]} slides */

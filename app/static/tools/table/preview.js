@@ -22,18 +22,17 @@ const CLASSES_SHOWN = 8;
 /** @param {Corrections} settings */
 const layoutOf = (settings) => JSON.stringify(corrections.LAYOUT_SETTINGS.map((name) => settings[name]));
 
+/** @param {Inspection["classes"][number]} item @param {number} at */
+const classCount = (item, at) =>
+  html`<span>${swatch(at)} <bdi class="clip">${item.label}</bdi> <span class="muted">(${count(item.count)})</span></span>`;
+
 /** @param {Inspection} found */
 function summary({ rows, columns, classes }) {
   const more = classes.length - CLASSES_SHOWN;
   return html`<p class="summary">
     <span>${plural(rows, "row")}, ${plural(columns.length, "column")}</span>
     ${classes.length ? nothing : html`<span class="muted">The target is a number, so each leaf predicts a mean.</span>`}
-    ${classes
-      .slice(0, CLASSES_SHOWN)
-      .map(
-        (item, at) =>
-          html`<span>${swatch(at)} <bdi class="clip">${item.label}</bdi> <span class="muted">(${count(item.count)})</span></span>`,
-      )}
+    ${classes.slice(0, CLASSES_SHOWN).map(classCount)}
     ${more > 0 ? html`<span class="muted">and ${more} more</span>` : nothing}
   </p>`;
 }

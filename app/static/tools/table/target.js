@@ -11,13 +11,10 @@ export function targetChoice(names, target, choose, likely = []) {
   const options = (listed) =>
     listed.map((name) => html`<option value=${name} .selected=${live(name === target)}>${name}</option>`);
   const others = names.filter((name) => !likely.includes(name));
+  const grouped = html`<optgroup label="Likely">${options(likely)}</optgroup><optgroup label="Others">${options(others)}</optgroup>`;
   return html`<select @change=${(/** @type {any} */ event) => choose(event.target.value)}>
     ${names.includes(target) ? nothing : html`<option .selected=${live(true)} disabled>${target}</option>`}
-    ${
-      likely.length > 1 && others.length
-        ? html`<optgroup label="Likely">${options(likely)}</optgroup><optgroup label="Others">${options(others)}</optgroup>`
-        : options(names)
-    }
+    ${likely.length > 1 && others.length ? grouped : options(names)}
   </select>`;
 }
 
