@@ -1,7 +1,7 @@
 // Which columns are on the axes, and where each point lies on them. A categorical axis has a band per category.
 
+import { memoize } from "treestep/core/cache";
 import { hidesAhead } from "treestep/core/guessing";
-import { memoize } from "treestep/drawing/cache";
 
 export const TARGET = -1;
 export const DAY = 86_400_000;

@@ -6,6 +6,7 @@ import { OUT_OF_BAG } from "treestep/ui/members";
 
 /** The name of each value of `Points.parts`. */
 export const PARTS = ["training", "validation", "test", "out-of-bag"];
+export const TRAIN = 0;
 
 /** @param {Scene} scene */
 export const scoreName = ({ task }) => (task === "regression" ? "R²" : "accuracy");
@@ -38,9 +39,9 @@ export function evaluationAt(scene, { stages }, last) {
 
 /** The points of a part that have a prediction. An ensemble's out-of-bag points are among its training points. @param {Scene} scene @param {Evaluation} evaluation @param {number} part */
 export function pointsIn({ points, ensemble }, { predicted }, part) {
-  const own = ensemble && part === OUT_OF_BAG ? 0 : part;
+  const own = ensemble && part === OUT_OF_BAG ? TRAIN : part;
   return [...points.rows.keys()].filter(
-    (at) => (points.parts?.[at] ?? 0) === own && !Number.isNaN(predicted[at]),
+    (at) => (points.parts?.[at] ?? TRAIN) === own && !Number.isNaN(predicted[at]),
   );
 }
 

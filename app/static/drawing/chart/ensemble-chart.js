@@ -23,5 +23,5 @@ export function mountChart(body, explorer, content) {
     render(parts.chart(watched.size), chart);
   }
 
-  return { draw, destroy: watched.stop };
+  return { draw };
 }

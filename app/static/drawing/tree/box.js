@@ -1,7 +1,7 @@
 // The sizes of a tree's node boxes: large ones for a small tree, and compact ones with the same content.
 
+import { memoize } from "treestep/core/cache";
 import { briefPrediction, count, plural } from "treestep/core/format";
-import { memoize } from "treestep/drawing/cache";
 import {
   briefEdge,
   COMPACT_FONTS,

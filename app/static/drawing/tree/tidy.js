@@ -1,9 +1,9 @@
 // The finished tree's tidy (Reingold–Tilford) layout. Every step takes its positions from it, so no node moves.
 
 import { hierarchy, tree } from "d3";
+import { memoize } from "treestep/core/cache";
 import { isGrowthStep } from "treestep/core/timeline";
 import { treeAt } from "treestep/core/tree-at-step";
-import { memoize } from "treestep/drawing/cache";
 
 /** @import { Box } from "treestep/drawing/tree/box" */
 

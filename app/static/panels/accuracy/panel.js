@@ -1,11 +1,11 @@
 // The tree's score at this step, on its training rows and on those held out.
 
 import { guard, html, nothing, render } from "lit-html";
+import { sameInputs } from "treestep/core/cache";
 import { importance } from "treestep/drawing/accuracy/importance";
 import { confusion, residuals } from "treestep/drawing/accuracy/mistakes";
 import { alphaSlider, createHoldOutMenu } from "treestep/drawing/accuracy/settings";
 import { evaluationAt, PARTS, stageAt } from "treestep/drawing/accuracy/stages";
-import { sameInputs } from "treestep/drawing/cache";
 import { growthChart, layOutGrowth, readings } from "treestep/panels/accuracy/growth";
 import { findAll } from "treestep/ui/dom";
 import { watchSize } from "treestep/ui/size";
@@ -100,13 +100,7 @@ function mount(body, controls, explorer) {
     render(details(state, reply, at, growth.parts), side);
   }
 
-  return {
-    draw,
-    destroy() {
-      chartSize.stop();
-      sideSize.stop();
-    },
-  };
+  return { draw };
 }
 
 /** @type {Panel} */

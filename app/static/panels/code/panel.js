@@ -123,7 +123,6 @@ export default {
         explorer.prefetch("code");
         explorer.prefetch("code_steps", pageOf(index));
       },
-      destroy: () => resizing.disconnect(),
     };
   },
 };

@@ -28,8 +28,7 @@ class CompareView {
     this.explorer = explorer;
     this.pairs = createMenu(controls, { name: "Choose a pair", quiet: true });
     this.form = createMenu(controls, { name: "Settings of B", quiet: true });
-    this.resized = new ResizeObserver(() => body.clientWidth && this.#paint());
-    this.resized.observe(body);
+    new ResizeObserver(() => body.clientWidth && this.#paint()).observe(body);
   }
 
   /** @param {State} state */
@@ -151,10 +150,6 @@ class CompareView {
     if (second) render(this.#report(second), this.body);
     else if (key && !error) render(html`<p class="empty">Growing the second tree…</p>`, this.body);
     else render(this.#startScreen(), this.body);
-  }
-
-  destroy() {
-    this.resized.disconnect();
   }
 }
 

@@ -92,7 +92,6 @@ function mount(body, controls, explorer) {
       const { node, column } = scene.steps[index];
       if (column !== null) explorer.prefetch("sweep", { node, column });
     },
-    destroy: watched.stop,
   };
 }
 

@@ -3,7 +3,7 @@
 import { html, render } from "lit-html";
 import { importance } from "treestep/drawing/accuracy/importance";
 import { confusion, residuals } from "treestep/drawing/accuracy/mistakes";
-import { PARTS } from "treestep/drawing/accuracy/stages";
+import { PARTS, TRAIN } from "treestep/drawing/accuracy/stages";
 import { OUT_OF_BAG, stageOf } from "treestep/ui/members";
 import { watchSize } from "treestep/ui/size";
 
@@ -30,7 +30,7 @@ function mount(body, _controls, explorer) {
     const block = (part, evaluation) =>
       html`<div class="accuracy-heading"><b>${scene.classes.length ? "Confusion matrix" : "Residuals"}</b><span class="muted clip">${part === OUT_OF_BAG ? "out-of-bag answers" : `${PARTS[part]} rows`}</span></div>
         ${scene.classes.length ? confusion(scene, evaluation, part, width, explorer.act) : residuals(scene, evaluation, part, { width, height: RESIDUALS_HEIGHT }, explorer.act)(pointed?.points ?? [])}`;
-    const parts = [...new Set(scene.points.parts ?? [0])].sort((a, b) => b - a);
+    const parts = [...new Set(scene.points.parts ?? [TRAIN])].sort((a, b) => b - a);
     const blocks = parts.map((part) => block(part, all));
     if (stage.out_of_bag?.some((answer) => answer !== null)) {
       const unseen = Float64Array.from(stage.out_of_bag, (answer) => answer ?? Number.NaN);
@@ -44,7 +44,7 @@ function mount(body, _controls, explorer) {
     );
   }
 
-  return { draw, destroy: watched.stop };
+  return { draw };
 }
 
 /** @type {Panel} */

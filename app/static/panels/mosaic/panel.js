@@ -146,7 +146,7 @@ function mount(body, controls, explorer) {
       container,
     );
   }
-  return { draw, destroy: watched.stop };
+  return { draw };
 }
 
 /** The leaf of one pointed row; -1 for several. @param {State} state @param {number[]} points */

@@ -78,7 +78,7 @@ function mount(body, controls, explorer) {
     if (probe?.path !== path) act.setProbe({ values: valuesIn(scene, row), path });
   }
 
-  const stop = explorer.subscribe(() =>
+  explorer.subscribe(() =>
     // After the cards are laid out again.
     setTimeout(() => {
       if (!explorer.state.probe || explorer.showing("predict")) return;
@@ -108,7 +108,6 @@ function mount(body, controls, explorer) {
     prepare(state, index) {
       if (source.served) explorer.prefetch("predict", request(state, index));
     },
-    destroy: stop,
   };
 }
 

@@ -1,8 +1,8 @@
 // The table's rows, regrouped by the current split.
 
 import { html, render } from "lit-html";
+import { sameInputs } from "treestep/core/cache";
 import { count, plural } from "treestep/core/format";
-import { sameInputs } from "treestep/drawing/cache";
 import { groupRows, SMALL_TABLE } from "treestep/panels/rows/groups";
 import { listenForHover, MOST_COLUMNS, rowsTable } from "treestep/panels/rows/table";
 import { findAll } from "treestep/ui/dom";
@@ -44,7 +44,7 @@ class RowsView {
     this.body = body;
     this.controls = controls;
     this.explorer = explorer;
-    this.destroy = watchSize(body, () => this.#measure()).stop;
+    watchSize(body, () => this.#measure());
     listenForHover(body, explorer.act);
   }
 

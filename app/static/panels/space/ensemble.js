@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { amount, count, plural, prediction } from "treestep/core/format";
+import { TRAIN } from "treestep/drawing/accuracy/stages";
 import { stroke } from "treestep/panels/space/canvas";
 import { fixedNotes, leftOut } from "treestep/panels/space/caption";
 import { usualSize } from "treestep/panels/space/markers";
@@ -28,7 +29,9 @@ function weighted({ projection: { scene }, markers }, { weights, parts }) {
   const mean = points.reduce((sum, point) => sum + (scene.points.weights?.[point] ?? 1), 0) / points.length;
   /** @type {(weight: number, point: number) => number} */
   const size = (weight, point) =>
-    parts[point] ? usual * 0.85 : Math.min(Math.max(usual * Math.sqrt(weight / mean), SMALLEST), LARGEST);
+    parts[point] === TRAIN
+      ? Math.min(Math.max(usual * Math.sqrt(weight / mean), SMALLEST), LARGEST)
+      : usual * 0.85;
   return { ...markers, size: weights.map(size), hollow: parts.map(Boolean) };
 }
 
@@ -37,12 +40,12 @@ function drawErrors(ctx, plotted, { next_weights: reweighed, answers, residuals,
   const { projection, markers, area, colours } = plotted;
   const { scene } = projection;
   const asLines = residuals && isCurve(projection);
-  const missed = trainingPoints(scene).filter(
+  const marked = trainingPoints(scene).filter(
     (point) => asLines || (reweighed && answers[point] !== scene.points.target[point]),
   );
-  if (missed.length > MOST_MARKED) return;
+  if (marked.length > MOST_MARKED) return;
   ctx.beginPath();
-  for (const point of missed) {
+  for (const point of marked) {
     const [x, y] = pixelOf(plotted, point) ?? [];
     if (x === undefined || y === undefined) continue;
     const radius = asLines ? 0 : markers.size[point] * 0.65 + 2;
@@ -112,7 +115,7 @@ export function ensembleFacts(state, point) {
   const { parts, weights, residuals, predicted } = stage;
   const facts = [`the trees say ${prediction(scene, predicted[point])}`];
   if (parts[point] === OUT_OF_BAG) return ["out of bag", ...facts];
-  if (parts[point]) return facts;
+  if (parts[point] !== TRAIN) return facts;
   if (!weights) return [`residual ${amount(residuals?.[point] ?? 0)}`, ...facts];
   const weight = weights[point];
   return [isBagged(scene) ? `drawn ${count(weight)}×` : `weight ${amount(weight)}`, ...facts];

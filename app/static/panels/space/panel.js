@@ -1,8 +1,8 @@
 // The feature space: the rows as points, and the regions that the tree has made so far.
 
 import { html, render } from "lit-html";
+import { sameInputs } from "treestep/core/cache";
 import { chooseColumns } from "treestep/drawing/axes";
-import { sameInputs } from "treestep/drawing/cache";
 import { caption, describe } from "treestep/panels/space/caption";
 import { createControls } from "treestep/panels/space/controls";
 import { Editor } from "treestep/panels/space/editing";
@@ -54,7 +54,7 @@ class SpaceView {
     this.animate = createTransition(container);
     this.pointing = listenForPointer(container, this.plot, explorer, () => this.editor.on);
     this.drawControls = createControls(controls, explorer, this.editor);
-    this.watched = watchSize(container, () => {
+    watchSize(container, () => {
       this.#stale ||= !this.plot.fits;
       redraw();
     });
@@ -142,11 +142,6 @@ class SpaceView {
     this.plot.destroy();
     this.#stale = true;
     this.draw(this.explorer.state);
-  }
-
-  destroy() {
-    this.watched.stop();
-    this.plot.destroy();
   }
 }
 

@@ -1,9 +1,9 @@
 // A Plotly scatter plot with canvas layers under and over it. Plotly takes several frames to redraw, so whatever
 // a step changes is painted on the canvases, and only on those that changed.
 
+import { sameInputs } from "treestep/core/cache";
 import { themeColour } from "treestep/core/palette";
 import { DAY } from "treestep/drawing/axes";
-import { sameInputs } from "treestep/drawing/cache";
 import * as figure from "treestep/panels/space/figure";
 import { CONFIG, loadPlotly } from "treestep/panels/space/plotly";
 import { div } from "treestep/ui/dom";

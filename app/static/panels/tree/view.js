@@ -1,8 +1,8 @@
 // The interactive tree: pan, zoom, folding, hover and keyboard navigation.
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
+import { sameInputs } from "treestep/core/cache";
 import { branchOf, treeAt } from "treestep/core/tree-at-step";
-import { sameInputs } from "treestep/drawing/cache";
 import { drawNodes, drawTree } from "treestep/drawing/tree/drawing";
 import { fitTree, styleFor } from "treestep/drawing/tree/fitting";
 import { highlightsOf, pendingTitles, vertexFor } from "treestep/drawing/tree/highlights";
@@ -57,7 +57,6 @@ export class TreeView {
       this.#paint(false);
     });
     this.camera.size = watched.size;
-    this.destroy = watched.stop;
   }
 
   /** @param {TreeAtStep} treeAtStep @param {number[]} opened @param {ReadonlySet<number>} folded */

@@ -40,8 +40,7 @@ function mount(body, controls, explorer) {
 
   const showNewest = () => strip.scrollTo(whole.matches(".finished") ? 0 : strip.scrollWidth, 0);
   // It also fires when the tab is opened again, which loses the scroll position.
-  const resized = new ResizeObserver(showNewest);
-  resized.observe(strip);
+  new ResizeObserver(showNewest).observe(strip);
 
   /** @param {State} state @param {number} trees */
   function list({ scene, step }, trees) {
@@ -71,13 +70,7 @@ function mount(body, controls, explorer) {
     render(guard([stage, watched.size], picture), top);
   }
 
-  return {
-    draw,
-    destroy() {
-      watched.stop();
-      resized.disconnect();
-    },
-  };
+  return { draw };
 }
 
 /** @type {Panel} */

@@ -96,9 +96,5 @@ export function createPages(body, outline) {
       [shown, neighbours] = [null, []];
       keepOnly([]);
     },
-    end() {
-      clearTimeout(timer);
-      watched.stop();
-    },
   };
 }

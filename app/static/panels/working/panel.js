@@ -55,7 +55,6 @@ export default {
     const notice = body.appendChild(div("working-notice"));
     const pages = createPages(body, (working) => workingTemplate(working, emptyLine));
     return {
-      destroy: pages.end,
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
         if (concealed && (trying || isScoringStep(step))) {
