@@ -155,7 +155,6 @@ interface View {
   draw(state: State): void | Promise<void>;
   /** Load what the given coming step will need. */
   prepare?(state: State, index: number): void;
-  destroy?(): void;
 }
 
 type CardName = "tree" | "space" | "candidates" | "curve" | "working";

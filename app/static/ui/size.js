@@ -6,17 +6,13 @@
  * @param {() => void} onChange
  */
 export function watchSize(element, onChange) {
-  const watched = {
-    size: { width: element.clientWidth, height: element.clientHeight },
-    stop: () => observer.disconnect(),
-  };
-  const observer = new ResizeObserver(() => {
+  const watched = { size: { width: element.clientWidth, height: element.clientHeight } };
+  new ResizeObserver(() => {
     const [width, height] = [element.clientWidth, element.clientHeight];
     if (!width || (width === watched.size.width && height === watched.size.height)) return;
     watched.size = { width, height };
     onChange();
-  });
-  observer.observe(element);
+  }).observe(element);
   return watched;
 }
 
