@@ -50,6 +50,14 @@ class Trace(Model):
     def __repr__(self) -> str:
         return f"<Trace of {self.settings.algorithm}: {len(self.steps):,} steps, {self.summary}>"
 
+    def _repr_svg_(self) -> str | None:
+        """The picture that a notebook shows. The engine draws nothing, so an entry point names who does."""
+        # Imported here, so that only a notebook pays for it.
+        from importlib.metadata import entry_points
+
+        drawers = entry_points(group="treestep.pictures", name="svg")
+        return next((drawer.load()(self) for drawer in drawers), None)
+
     @cached_property
     def nodes(self) -> list[Node]:
         """As grown, and then those that pruning made."""
@@ -184,11 +192,19 @@ class Trace(Model):
             # For a row that took several branches, the leaves' distributions vote by their shares of it.
             is_divided = np.bincount(ends.rows)[ends.rows] > 1
             divided, row = np.unique(ends.rows[is_divided], return_inverse=True)
-            leaves, leaf = np.unique(ends.nodes[is_divided], return_inverse=True)
-            by_class = np.array([self.class_shares(node) for node in leaves.tolist()]).T
-            votes = [np.bincount(row, share[leaf] * ends.shares[is_divided]) for share in by_class]
-            predicted[divided] = self.algorithm.majority(np.array(votes, dtype=np.float64).T).argmax(axis=1)
+            votes = self._votes(EndNodes(row, ends.nodes[is_divided], ends.shares[is_divided]))
+            predicted[divided] = self.algorithm.majority(votes).argmax(axis=1)
         return predicted
+
+    def predict_shares(self, columns: Sequence[Column]) -> Floats:
+        return self._votes(self.apply(columns))
+
+    def _votes(self, ends: EndNodes) -> Floats:
+        """Rows by classes: the distributions of the nodes where each row ends, weighted by its shares."""
+        nodes, node = np.unique(ends.nodes, return_inverse=True)
+        shares = np.array([self.class_shares(each) for each in nodes.tolist()]).reshape(-1, len(self.classes))
+        votes = [np.bincount(ends.rows, share[node] * ends.shares) for share in shares.T]
+        return np.array(votes, dtype=np.float64).T
 
     def score(self, part: Part, tree: Tree | None = None) -> float | None:
         """Accuracy or R² on a part's rows; None if it has none."""
