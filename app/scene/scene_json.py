@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from treestep.app.core.class_names import class_name
 from treestep.app.core.text import Rich, followed_by, rich
 from treestep.app.explain.abbreviation import brief_names
 from treestep.app.explain.closing import giveaways
@@ -26,17 +27,18 @@ def scene(study: Study) -> dict[str, Any]:
 def bare_scene(study: Study) -> dict[str, Any]:
     """The scene without its preloaded replies."""
     model = study.shown
-    rows, criterion = sample_rows(model), model.criterion
+    rows, criterion, target = sample_rows(model), model.criterion, model.table.target.name
     timeline = ensembles.timeline(study.whole, rows) if study.whole else _timeline(study, rows)
     if leaks := _leaks(study):
         summary = timeline["steps"][-1]
-        summary["text"] = followed_by(summary["text"], giveaways(leaks, model.table.target.name))
+        summary["text"] = followed_by(summary["text"], giveaways(leaks, target))
     return {
         "table": _table(study),
         "settings": asdict(model.settings),
         "task": model.task,
         "classes": model.classes,
-        "brief_classes": brief_names(tuple(model.classes)),
+        "class_names": [class_name(target, label) for label in model.classes],
+        "brief_classes": [class_name(target, label) for label in brief_names(tuple(model.classes))],
         "words": {
             "impurity": criterion.impurity_name,
             "symbol": criterion.symbol,

@@ -58,9 +58,9 @@ export function cell(feature, value) {
   return moment.replace(/(T00:00)?(:00)?\.000Z$/, "").replace("T", " ");
 }
 
-/** A class's label, or a mean. @param {Scene} scene @param {number} value */
+/** A class's name, or a mean. @param {Scene} scene @param {number} value */
 export const prediction = (scene, value) =>
-  scene.task === "classification" ? scene.classes[value] : amount(value);
+  scene.task === "classification" ? scene.class_names[value] : amount(value);
 
 /** The same, where there is little room. @param {Scene} scene @param {number} value */
 export const briefPrediction = (scene, value) =>

@@ -19,8 +19,11 @@ interface Scene {
   /** Every growth setting's value in force. */
   settings: Record<string, string | number | string[] | null>;
   task: "classification" | "regression";
+  /** The labels as the table has them. */
   classes: string[];
-  /** Long names cut to the words that tell them apart. */
+  /** The labels as a reader sees them: "survived = 1" for one that could be taken for a count. */
+  class_names: string[];
+  /** The same, with long names cut to the words that tell them apart. */
   brief_classes: string[];
   /** The criterion's words, such as "entropy", "H", "information gain" and "bits". */
   words: { impurity: string; symbol: string; score: string; unit: string };

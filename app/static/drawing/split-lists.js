@@ -29,7 +29,7 @@ export function countsOrMean(scene, group) {
   const shown = [...group.counts.keys()].filter((k) => few || group.counts[k] > 0);
   return shown.map(
     (k) =>
-      html`<span class="class-count" title=${scene.classes[k]}>${swatch(k)}<span class="visually-hidden">${scene.classes[k]}</span>${format.count(group.counts[k])}</span>`,
+      html`<span class="class-count" title=${scene.class_names[k]}>${swatch(k)}<span class="visually-hidden">${scene.class_names[k]}</span>${format.count(group.counts[k])}</span>`,
   );
 }
 
@@ -141,7 +141,7 @@ export function classMix(scene, { counts, samples, prediction: predicted }) {
   const shown = [...counts.keys()].filter((k) => counts.length <= MOST_CLASSES_COUNTED || counts[k] > 0);
   /** @param {number} k */
   const row = (k) => html`<tr>
-    <th scope="row"><div class="clip" title=${scene.classes[k]}>${swatch(k)} <bdi>${format.briefPrediction(scene, k)}</bdi></div></th>
+    <th scope="row"><div class="clip" title=${scene.class_names[k]}>${swatch(k)} <bdi>${format.briefPrediction(scene, k)}</bdi></div></th>
     <td class="curve-bar"><div class="track"><i style="width:${(100 * counts[k]) / samples}%;background:${classColour(k)}"></i></div></td>
     <td class="number">${format.count(counts[k])} of ${format.count(samples)}</td>
     <td class="number">${format.percent(counts[k] / samples)}</td>

@@ -64,7 +64,7 @@ function edge({ scene, box, gap }, vertex, options) {
       : `${curve(parent.x, top, lane, top + gap)}V${y - gap - 4}${curve(lane, y - gap - 4, x, y - 8)}`;
   const path = `M${parent.x} ${top}${turns}V${y}`;
   const width = 1.3 + (box.compact ? 5 : 9) * (scene.nodes[vertex.id].samples / scene.nodes[0].samples);
-  return svg`<path class="edge ${classesOf(vertex.id, options)}" d=${path} stroke-width=${width.toFixed(1)} />`;
+  return svg`<path class="edge ${classesOf(vertex.id, options)}" data-edge=${vertex.id} d=${path} stroke-width=${width.toFixed(1)} />`;
 }
 
 const foldHandle = svg`<rect class="reach" x="-14" y="-5" width="28" height="18" /><circle cy="1" r="6.5" /><path d="M-3.5 1h7" /><title>Fold this branch</title>`;
@@ -111,6 +111,7 @@ function node(layout, vertex, options) {
     svg`<title>${describe(scene, record, status, conditionOf(scene, vertex), hiddenBy(vertex))}</title>
       <g aria-hidden="true">${options.boxOnly ? svg`<rect class="box bare" width=${vertex.width} height=${box.height} />` : [nodeBox(scene, record, status, box, vertex.width), outerLabels(layout, vertex, status, item)]}</g>`;
   return svg`<g class="node ${status.role} ${classesOf(vertex.id, options)}" data-node=${vertex.id}
+    data-box="${vertex.x - vertex.width / 2} ${vertex.y} ${vertex.width} ${box.height}"
     style="translate: ${vertex.x - vertex.width / 2}px ${vertex.y}px"
     role=${ifItem("treeitem")} tabindex=${ifItem(vertex.id === options.focus ? 0 : -1)}
     aria-level=${ifItem(vertex.depth + 1)}
@@ -142,7 +143,7 @@ export function drawTree(layout, options) {
   const nodes = vertices.filter((vertex) => vertex.id === options.focus || spans(vertex, vertex));
   const key = (/** @type {Vertex} */ { id }) => elementKey(layout.scene, id);
   const lines = repeat(edges, key, (vertex) => edge(layout, vertex, options));
-  return svg`<g aria-hidden="true">${lines}</g>${drawNodes(layout, nodes, options)}`;
+  return svg`<g aria-hidden="true">${lines}</g><g class="rows"></g>${drawNodes(layout, nodes, options)}<g class="marks"></g>`;
 }
 
 /** The `viewBox` that holds some bounds. @param {Bounds} bounds */

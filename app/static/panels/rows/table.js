@@ -25,7 +25,7 @@ const cellClass = ({ scene, column }, at) =>
 /** @param {Scene} scene @param {Group} group @param {number} span */
 function groupCell(scene, { title, brief = title, full, counts, node }, span) {
   const classCounts = counts.map(
-    (rows, at) => html`<span title=${scene.classes[at]}>${swatch(at)} ${count(rows)}</span>`,
+    (rows, at) => html`<span title=${scene.class_names[at]}>${swatch(at)} ${count(rows)}</span>`,
   );
   return html`<th class="group" rowspan=${span} title=${full} data-node=${node ?? nothing}><div>
     <span class="title" data-brief=${brief}><span>${title}</span></span>
