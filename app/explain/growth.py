@@ -7,7 +7,7 @@ from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Split, Trace
 from treestep.engine.ensembles import columns_at
 
-COLUMN_TIE = "In a tie, the leftmost column of the table wins."
+COLUMN_TIE = "In a tie, the leftmost column wins."
 _MOST_BRANCHES_NAMED = 5
 
 
