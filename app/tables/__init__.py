@@ -10,7 +10,7 @@ from treestep.app.tables.grid import distinct_names
 from treestep.app.tables.inspection import preview_file
 from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, TOO_LARGE
 from treestep.app.tables.quoting import quote, shorten
-from treestep.app.tables.reader import ReadTable, read_frame, read_table
+from treestep.app.tables.reader import ReadTable, as_read, read_frame, read_table
 from treestep.app.tables.reading import READING, Reading
 from treestep.app.tables.schema.identifiers import COUNTER, IDENTIFIER
-from treestep.app.tables.second_file import MoreRows, read_like, read_row, with_test_rows
+from treestep.app.tables.second_file import MoreRows, read_like, read_row, with_test_frame, with_test_rows

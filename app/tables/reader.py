@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from treestep.app.tables.cells.labels import fold
-from treestep.app.tables.columns.inference import read_column
+from treestep.app.tables.columns.inference import TypedColumn, read_column
+from treestep.app.tables.columns.quantities import Style
 from treestep.app.tables.formats.detect import read_grid
-from treestep.app.tables.grid import Grid
+from treestep.app.tables.grid import FileFormat, Grid, texts
 from treestep.app.tables.inspection import FIRST_ROWS, class_counts, describe_column
 from treestep.app.tables.quoting import file_name
 from treestep.app.tables.reading import AUTOMATIC, Reading
-from treestep.app.tables.schema.guess import Schema, guess_schema
+from treestep.app.tables.schema.guess import ColumnSchema, Schema, guess_schema
 from treestep.app.tables.schema.roles import Role, assign_roles, role_notes
 from treestep.app.tables.schema.table import engine_table
 from treestep.app.tables.schema.targets import find_leaks, leak_notes
@@ -159,6 +160,18 @@ def read_frame(frame: Any, reading: Reading = AUTOMATIC, name: str = "table", y:
     categorical = (*reading.categorical, *(own for own in declared if own not in reading.numeric))
     target = reading.target or (grid.names[-1] if y is not None else None)
     return build_table(grid, name, replace(reading, target=target, categorical=categorical))
+
+
+def as_read(table: Table, name: str) -> ReadTable:
+    """A table whose columns already have their types. Nothing is guessed, and its grid's cells are empty."""
+    columns, rows = (*table.features, table.target), np.arange(len(table))
+    styles = [Style(".", "format", type="categorical" if own.categories else "numeric") for own in columns]
+    *features, target = map(TypedColumn, columns, styles)
+    roles = (*(Role(own, "feature") for own in features), Role(target, "target"))
+    cells = np.broadcast_to(texts([""]), (len(rows), len(columns)))
+    grid = Grid(tuple(own.name for own in columns), cells, rows + 1, FileFormat("frame", decimal="."))
+    schema = Schema(tuple(map(ColumnSchema, styles)))
+    return ReadTable(name, table, grid, roles, rows, (), AUTOMATIC, schema, None, grid.names[-1:], None, ())
 
 
 def build_table(

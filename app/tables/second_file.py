@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -69,7 +70,34 @@ def read_row(first: ReadTable, cells: Mapping[str, str]) -> MoreRows:
 
 def with_test_rows(first: ReadTable, data: bytes, name: str) -> ReadTable:
     """The table with a second file's rows added as test rows."""
-    more, table, name = read_like(first, data, name), first.table, file_name(name)
+    return _with_rows(first, read_like(first, data, name), file_name(name))
+
+
+def with_test_frame(first: ReadTable, frame: Any, y: Any, name: str) -> ReadTable:
+    """The table with a frame's or an array's rows added as test rows. `y` gives their targets."""
+    # Imported on first use, since only notebooks need narwhals.
+    from treestep.app.tables.formats.frames import frame_grid
+
+    try:
+        grid, _ = frame_grid(frame, y)
+        names = grid.names if y is None else grid.names[:-1]
+        if not (isinstance(frame, dict) or hasattr(frame, "columns")):
+            names = _names_by_position(first, len(names), has_target=y is None)
+        more = _match(first, replace(grid, names=names if y is None else (*names, first.table.target.name)))
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+    return _with_rows(first, more, name)
+
+
+def _names_by_position(first: ReadTable, width: int, has_target: bool) -> tuple[str, ...]:
+    names = tuple(own for own in first.names if has_target or own != first.table.target.name)
+    if len(names) != width:
+        raise InputError(f"It has {count(width, 'column')}, and needs {len(names)}: {quotes(names, 12)}.")
+    return names
+
+
+def _with_rows(first: ReadTable, more: MoreRows, name: str) -> ReadTable:
+    table = first.table
     rows, target, weights = _test_targets(first, more, name)
     check_shape(len(table) + len(rows), len(first.names))
     if len(target.categories or ()) > MOST_CLASSES:

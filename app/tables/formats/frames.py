@@ -53,7 +53,8 @@ def _texts(values: Any) -> Texts:
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
         cells: Texts = values.astype(StringDType())
         # A frame turns whole numbers into 1.0 and 2.0 as soon as one is missing.
-        cells = np.where(np.strings.endswith(cells, ".0"), np.strings.slice(cells, 0, -2), cells)
+        whole = np.strings.endswith(cells, ".0")
+        cells[whole] = np.strings.replace(cells[whole], ".0", "")
         cells[np.isnan(values)] = ""
         return cells
     return texts(["" if value is None else str(value).encode(errors="replace").decode() for value in values])
