@@ -1,10 +1,14 @@
 """Uploads and their edits, kept in SQLite, and opening any table by its id. Start at `opening.open_table`."""
 
 from treestep.app.store.database import (
+    StoredTable,
     UnknownTableError,
+    contents,
+    copy_of_tables,
     delete_tables,
     list_tables,
     quota,
+    restore_table,
     store_path,
     store_table,
 )

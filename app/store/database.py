@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from platformdirs import user_data_path
@@ -78,9 +79,9 @@ def quota() -> int:
 
 
 @contextmanager
-def _database(upgrade: bool = False) -> Iterator[sqlite3.Connection]:
+def _database(upgrade: bool = False, path: Path | None = None) -> Iterator[sqlite3.Connection]:
     """One transaction. SQLite's default journal has it on the disk when the commit returns."""
-    path = store_path()
+    path = path or store_path()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
@@ -141,9 +142,30 @@ def store_table(data: bytes, name: str, parent: str | None = None, schema: bytes
                 f"The store {store_path()} is full: its quota is {quota() // MEGABYTE:,} MB. To free space, "
                 "run “treestep tables list” and “treestep tables delete ID” where treestep is running."
             )
-        database.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?)", (*entry[:5], data))
-        database.execute("REPLACE INTO schemas VALUES (?, ?)", (entry.id, schema))
+        _write(database, entry, data)
     return entry.id
+
+
+def _write(database: sqlite3.Connection, entry: StoredTable, content: bytes) -> None:
+    database.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?)", (*entry[:5], content))
+    if entry.format > 1:
+        database.execute("REPLACE INTO schemas VALUES (?, ?)", (entry.id, entry.schema))
+
+
+def restore_table(entry: StoredTable, content: bytes) -> None:
+    """Put back a table that was kept elsewhere. Like any other, it is checked against its id when read."""
+    with _database(upgrade=True) as database:
+        _write(database, entry, content)
+
+
+def copy_of_tables(table_ids: list[str]) -> bytes:
+    """The file of a new store that holds only these tables and their ancestors. It does not date them."""
+    entries = [entry for table_id in table_ids for entry in lineage(table_id)]
+    with TemporaryDirectory() as folder:
+        with _database(path=Path(folder, "copy")) as database:
+            for entry, content in zip(entries, contents(entries), strict=True):
+                _write(database, entry._replace(stored=""), content)
+        return Path(folder, "copy").read_bytes()
 
 
 def lineage(table_id: str) -> list[StoredTable]:

@@ -47,7 +47,7 @@ def sort_samples(stats: NodeStats, columns: Ints, encoder: RankEncoder) -> Sorte
     if (len(samples.sizes) - 1).bit_length() + rank_bits + low_bits > 32:
         keys = keys.astype(np.int64)
     keys <<= low_bits
-    rest = samples.node_of << (rank_bits + low_bits)
+    rest = samples.node_of.astype(np.int64, copy=False) << (rank_bits + low_bits)
     rest |= samples.target if classes_only else np.arange(n_samples)
     keys |= rest.astype(keys.dtype, copy=False)
     if keys.size <= _CELLS_IN_A_SORT:

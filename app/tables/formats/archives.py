@@ -6,9 +6,9 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from treestep.app.tables.limits import MEGABYTE, MOST_BYTES
+from treestep.app.tables.limits import MEGABYTE, MOST_BYTES, size_error
 from treestep.app.tables.quoting import quotes
-from treestep.engine import InputError, LimitError
+from treestep.engine import InputError
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -36,7 +36,7 @@ def unpack(data: bytes) -> bytes:
             "The file is not a workbook or archive that can be read: it is damaged, or has a password."
         ) from None
     if len(inner) > MOST_BYTES:
-        raise LimitError(
+        raise size_error(
             f"The archive unpacks past the limit of {MOST_BYTES // MEGABYTE} MB. Save fewer rows."
         )
     return inner

@@ -1,0 +1,102 @@
+"""Runs in the browser. `worker/python.js` calls these functions, and they call the API."""
+
+import gc
+import re
+import traceback
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+from urllib.parse import unquote
+
+from treestep.app.core import progress
+from treestep.app.core.importing import fast_imports
+from treestep.app.runtime.first_use import DownloadError, PackFinder
+
+with fast_imports():
+    from treestep.app.api.dispatch import handle
+    from treestep.app.api.responses import ApiResponse, error_response
+    from treestep.app.store import StoredTable, contents, list_tables, restore_table
+    from treestep.app.tables.limits import USE_INSTALLED_APP
+    from treestep.engine import InputError, LimitError
+
+PROGRESS_SECONDS = 0.1
+_OFFLINE = (
+    "This needs a part of the app that has not been downloaded yet. Connect to the network, and try again."
+)
+_NO_MEMORY = f"This needs more memory than the browser gives. {USE_INSTALLED_APP}"
+
+# Requests make many objects and almost no cycles, so frequent garbage collection is wasted.
+gc.set_threshold(50_000)
+
+# The tables that need no saving, as (id, when stored).
+_saved = {(entry.id, entry.stored) for entry in list_tables()}
+
+
+def respond(
+    method: str,
+    path: str,
+    query: str,
+    body: bytes = b"",
+    nonce: str = "",
+    on_progress: Callable[[str, float | None], None] = lambda phase, fraction: None,
+    packs: PackFinder | None = None,
+) -> dict[str, Any]:
+    progress.listener.set(_throttled(on_progress))
+    try:
+        response = _handle(packs, method, path, query, body, nonce)
+    except DownloadError:
+        response = error_response(InputError(_OFFLINE), 503)
+    except MemoryError:
+        response = error_response(LimitError(_NO_MEMORY))
+    except Exception:
+        traceback.print_exc()
+        response = error_response(InputError("This failed because of a fault in treestep."), 500)
+    return {
+        "status": response.status,
+        "mediaType": response.media_type,
+        "filename": response.filename,
+        "body": response.content,
+    }
+
+
+def _handle(packs: PackFinder | None, *request: Any) -> ApiResponse:
+    try:
+        return handle(*request)
+    except FileNotFoundError as error:
+        if not (packs and packs.fetch_file(str(error.filename))):
+            raise
+    # Every route is safe to run twice.
+    return handle(*request)
+
+
+def _throttled(on_progress: Callable[[str, float | None], None]) -> progress.Listener:
+    last, phase = 0.0, ""
+
+    def listen(report: progress.Progress) -> None:
+        nonlocal last, phase
+        if report["phase"] != phase or monotonic() - last >= PROGRESS_SECONDS:
+            last, phase = monotonic(), report["phase"]
+            on_progress(phase, report["fraction"])
+
+    return listen
+
+
+def tables_to_restore(text: str) -> list[str]:
+    """The ids in a query, or in a query within it, that the store does not have yet."""
+    named = re.findall(r"[0-9a-f]{32}", unquote(unquote(text)))
+    return list(set(named) - {table for table, _ in _saved})
+
+
+def restore(record: dict[str, Any]) -> None:
+    entry = StoredTable(*(record.get(field) for field in StoredTable._fields))  # type: ignore[arg-type]
+    restore_table(entry, record["content"])
+    _saved.add((entry.id, entry.stored))
+
+
+def tables_to_save() -> list[dict[str, Any]]:
+    """A record of each table that has been stored since the last call."""
+    new = [entry for entry in list_tables() if (entry.id, entry.stored) not in _saved]
+    _saved.update((entry.id, entry.stored) for entry in new)
+    return [
+        {**entry._asdict(), "content": content} for entry, content in zip(new, contents(new), strict=True)
+    ]
