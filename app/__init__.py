@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from treestep.app.notebook import explore
+    from treestep.app.notebook.exploring import explore
 
 __all__ = ["explore"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> object:
     # Every command and job imports this package, so `explore` loads only when it is asked for.
     if name != "explore":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from treestep.app.notebook import explore
+    from treestep.app.notebook.exploring import explore
 
     return explore

@@ -11,6 +11,24 @@ from treestep.engine.errors import SettingError
 # Past this, a whole number is no longer exact in JSON.
 _LARGEST_WHOLE = 2**53
 
+# What to write in place of scikit-learn's keywords.
+_SCIKIT_LEARN = {
+    "random_state": "seed",
+    "n_estimators": "trees",
+    "max_leaf_nodes": "max_leaves",
+    "min_impurity_decrease": "min_gain, which is not scaled by the node's share of the rows",
+    "ccp_alpha": "alpha, with prune=cost_complexity",
+    "test_size": "holdout",
+    "categorical_features": "categorical",
+    "target_names": "class_names",
+    "sample_weight": "weight, which names a column",
+}
+# These have no counterpart, so a setting of a similar name would mislead.
+_ONLY_IN_SCIKIT_LEARN = (
+    *("splitter", "class_weight", "min_weight_fraction_leaf", "monotonic_cst", "bootstrap", "oob_score"),
+    *("max_samples", "subsample", "loss", "estimator", "n_jobs", "verbose", "warm_start"),
+)
+
 
 @dataclass(frozen=True)
 class Option:
@@ -83,8 +101,16 @@ def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
     known = list(known)
     for name in names:
         if name not in known:
-            hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, n=1))
-            raise SettingError(f"There is no setting called “{name}”.{hint}", setting=name)
+            raise SettingError(f"There is no setting called “{name}”.{_hint(name, known)}", setting=name)
+
+
+def _hint(name: str, known: list[str]) -> str:
+    own = _SCIKIT_LEARN.get(name, "")
+    if own.partition(",")[0] in known:
+        return f" That is scikit-learn's name. Here, use {own}."
+    if own or name in _ONLY_IN_SCIKIT_LEARN:
+        return " It is scikit-learn's, and has no counterpart here."
+    return "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, n=1))
 
 
 def parse_options(options: Mapping[str, Option], given: Mapping[str, object]) -> dict[str, Any]:

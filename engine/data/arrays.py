@@ -1,7 +1,7 @@
 """Tables from plain arrays, and new rows in a table's own codes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any
 
@@ -27,7 +27,8 @@ def _label(value: object) -> str:
     return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
 
 
-def _as_array(values: Any) -> NDArray[Any]:
+def as_array(values: Any) -> NDArray[Any]:
+    """An array in which numbers stay numbers beside text."""
     array = np.asarray(values)
     # NumPy turns a list of mixed numbers and text into text, and NaN into "nan".
     is_plain = array.dtype.kind not in "US" or isinstance(values, np.ndarray)
@@ -56,7 +57,7 @@ def _categories(name: str, values: NDArray[Any]) -> Column:
 
 def _cells(X: Any) -> list[NDArray[Any]]:
     try:
-        grid = _as_array(X)
+        grid = as_array(X)
     except ValueError:
         raise InputError("Every row of X must have the same number of values.") from None
     if grid.ndim == 1:
@@ -82,7 +83,7 @@ def _column(name: str, values: NDArray[Any]) -> Column:
 
 
 def _vector(name: str, values: Any, rows: int) -> NDArray[Any]:
-    array = _as_array(values)
+    array = as_array(values)
     if array.shape not in ((rows,), (rows, 1)):
         raise InputError(
             f"{name} must hold one value for each of the {rows:,} rows, but its shape is {array.shape}."
@@ -103,9 +104,9 @@ def _target(values: NDArray[Any], task: str) -> Column:
 
 
 def table_from_arrays(
-    X: Any, y: Any, names: Sequence[str] | None, weights: Any, task: str
+    X: Any, y: Any, names: Sequence[str] | None, weights: Any, task: str, categorical: Collection[int] = ()
 ) -> tuple[Table, list[str]]:
-    """A table, and notes on it. Columns of numbers are numeric, and all others hold categories."""
+    """A table, and notes on it. Columns of numbers are numeric, unless their position is in `categorical`."""
     cells = _cells(X)
     rows = len(cells[0])
     if names is None:
@@ -125,7 +126,10 @@ def table_from_arrays(
         weights = None if weights is None else weights[kept]
     if not len(target.values):
         raise InputError("There are no rows with a target to grow a tree on.")
-    return Table(tuple(map(_column, names, cells)), target, weights), notes
+    features = (
+        (_categories if at in categorical else _column)(name, cells[at]) for at, name in enumerate(names)
+    )
+    return Table(tuple(features), target, weights), notes
 
 
 def align(features: Sequence[Column], X: Any) -> list[Column]:
@@ -164,7 +168,7 @@ def _recode(feature: Column, given: Column) -> Column:
 
 def typed_labels(classes: Sequence[str], y: Any) -> NDArray[Any]:
     """The classes in the type that `y` had, so that predictions compare equal to it."""
-    values = _as_array(y).ravel()
+    values = as_array(y).ravel()
     if values.dtype.kind in "fiu":
         return np.array([float(label) for label in classes]).astype(values.dtype)
     originals = {_label(value): value for value in set(values.tolist()) if not _is_missing(value)}

@@ -105,6 +105,10 @@ class AdditiveModel(Model):
         *_, totals = self.staged_totals(columns)
         return self.decide(totals, len(self.members))
 
+    def predict_shares(self, columns: Sequence[Column]) -> Floats:
+        *_, totals = self.staged_totals(columns)
+        return self.class_shares(totals)
+
     def node_answers(self, member: int) -> Floats:
         """What a member answers at each of its nodes, before it is weighted."""
         values = self.contributions[member].values

@@ -12,6 +12,7 @@ from treestep.engine.algorithms import Algorithm
 from treestep.engine.context import FitContext
 from treestep.engine.criteria import Criterion
 from treestep.engine.data import align
+from treestep.engine.errors import InputError
 from treestep.engine.settings import Settings
 from treestep.engine.table import Column, Floats, Ints, Part, Table, Task
 
@@ -65,13 +66,27 @@ class Model(ABC):
         weights, belongs = self.table.weights, self.parts == part.value
         return np.flatnonzero(belongs if weights is None else belongs & (weights > 0))
 
+    def columns_of(self, X: Any) -> Sequence[Column]:
+        """New rows, as the table's own columns."""
+        return align(self.table.features, X)
+
     def predict(self, X: Any) -> NDArray[Any]:
         """The answer for each row of an array, a data frame or a sequence of `Column`."""
-        predicted = self.predict_codes(align(self.table.features, X))
+        predicted = self.predict_codes(self.columns_of(X))
         if not self.classes:
             return predicted
         labels = np.array(self.classes, dtype=object) if self.labels is None else self.labels
         return labels[predicted.astype(np.intp)]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each row's probability of each class, in the order of `classes`."""
+        if not self.classes:
+            raise InputError("predict_proba needs classes, but the target is a number. Use predict.")
+        return self.predict_shares(self.columns_of(X))
+
+    @abstractmethod
+    def predict_shares(self, columns: Sequence[Column]) -> Floats:
+        """Rows by classes. `columns` must use the table's own category codes."""
 
     @abstractmethod
     def predict_codes(self, columns: Sequence[Column]) -> Floats:
