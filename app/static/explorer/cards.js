@@ -2,6 +2,8 @@
 
 import { html, nothing, render, repeat } from "lit-html";
 import { hidesAhead } from "treestep/core/guessing";
+import { dividerTemplate } from "treestep/explorer/dividers";
+import { FOLDED, holdWhileUsed, STYLED_SIZES, sizesFor } from "treestep/explorer/sizes";
 import { div, findAll } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
@@ -13,9 +15,14 @@ export const CARD_ROWS = [
 const CARDS = CARD_ROWS.flat();
 /** The order of tabs on a phone, which shows few at once. Homework needs the working early. @type {CardName[]} */
 const COMPACT_ORDER = ["tree", "working", "space", "candidates", "curve"];
+/** On a tall phone the tree has a card of its own, above one that starts with the plot. @type {CardName[]} */
+const STACKED_ORDER = ["tree", "space", "working", "candidates", "curve"];
+/** The upper row's percentage of the height in cards.css. */
+const UPPER_SHARE = 61;
 /** The cards presented until the teacher chooses. Panels that were opened or enlarged are added. */
 const PICTURES = ["tree", "space"];
 
+/** Two rows of cards, two cards above each other, or one card with every tab. @typedef {"rows" | "stacked" | "single"} Form */
 /** @typedef {{ name: CardName, tabs: Panel[], open: Panel }} Card */
 /** @typedef {{ body: HTMLElement, controls: HTMLElement, view?: View }} Slot */
 
@@ -52,15 +59,23 @@ export function presented(offered, { present, panels, tabs, enlarged }) {
   );
 }
 
-/** The cards on show. A compact explorer has one, with every tab. @param {Panel[]} panels @param {Explorer} explorer @param {boolean} compact @returns {Card[]} */
-function arrange(panels, explorer, compact) {
+/** The card that holds another card's tabs. @type {Record<Form, (card: CardName) => CardName>} */
+const HOLDER = {
+  rows: (card) => card,
+  stacked: (card) => (card === "tree" ? card : "space"),
+  single: () => "tree",
+};
+
+/** The cards on show. @param {Panel[]} panels @param {Explorer} explorer @param {Form} form @returns {Card[]} */
+function arrange(panels, explorer, form) {
   const { view } = explorer.state.link;
   const placed = presented(offered(panels, explorer), view);
   // With all tabs in one strip, each card's first tab comes first.
-  const firsts = COMPACT_ORDER.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
-  const ordered = compact ? new Set([...firsts, ...placed]) : placed;
+  const order = form === "stacked" ? STACKED_ORDER : COMPACT_ORDER;
+  const firsts = order.flatMap((name) => placed.find(({ card }) => card === name) ?? []);
+  const ordered = form === "rows" ? placed : new Set([...firsts, ...placed]);
   const recent = view.tabs?.split(",") ?? [];
-  const groups = Map.groupBy(ordered, ({ card }) => (compact ? CARDS[0] : card));
+  const groups = Map.groupBy(ordered, ({ card }) => HOLDER[form](card));
   const cards = [...groups].map(([name, entries]) => {
     const tabs = entries.map(({ panel }) => panel);
     const open = tabs.reduce((best, tab) => (recent.indexOf(tab.id) > recent.indexOf(best.id) ? tab : best));
@@ -81,12 +96,12 @@ function onTabKey(event) {
   tabs.at(to)?.click();
 }
 
-/** @param {Card} card @param {Explorer} explorer */
-function tabList({ tabs, open }, { state, act }) {
+/** @param {Card} card @param {State} state @param {(id: string) => void} choose */
+function tabList({ tabs, open }, state, choose) {
   /** @param {Panel} tab */
   const button = (tab) =>
     html`<button type="button" role="tab" aria-selected=${tab === open} tabindex=${tab === open ? 0 : -1}
-      data-title=${tabs.length > 1 ? nameOf(tab, state) : ""} @click=${() => act.openPanel(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || nameOf(tab, state)}</button>`;
+      data-title=${tabs.length > 1 ? nameOf(tab, state) : ""} @click=${() => choose(tab.id)}>${(tabs.length === 1 && tab.heading?.(state)) || nameOf(tab, state)}</button>`;
   return html`<div class="tabs" role="tablist" aria-label="Panels" @keydown=${onTabKey}>${repeat(tabs, (tab) => tab.id, button)}</div>`;
 }
 
@@ -115,35 +130,95 @@ function createSlot({ id, title }) {
   return { body, controls: div("card-controls") };
 }
 
-/** @param {HTMLElement[]} rows The upper and the lower row. @param {Panel[]} panels @param {Explorer} explorer */
-export function createCards(rows, panels, explorer) {
+/** @param {HTMLElement} element @param {number | undefined} share */
+function setShare(element, share) {
+  element.style.flexGrow = share === undefined ? "" : String(share);
+}
+
+/** The percentage that lies before a divider. @param {number[] | null} shares @param {number} at @param {number} count */
+const shareBefore = (shares, at, count) =>
+  shares ? shares.slice(0, at + 1).reduce((sum, share) => sum + share) : (100 * (at + 1)) / count;
+
+/**
+ * @param {{ rows: HTMLElement[], rowDivider: HTMLElement, player: HTMLElement }} frame
+ * @param {Panel[]} panels @param {Explorer} explorer
+ * @param {{ adjustable: boolean, redraw: () => void }} options A lesson or Practice sets its cards' sizes itself, so they are not adjustable.
+ */
+export function createCards({ rows, rowDivider, player }, panels, explorer, { adjustable, redraw }) {
   const slots = new Map(panels.map((panel) => [panel, createSlot(panel)]));
   const slotOf = (/** @type {Panel} */ panel) => /** @type {Slot} */ (slots.get(panel));
   /** @type {Card[]} */
   let cards = [];
   let wasOpen = "";
+  let sizes = STYLED_SIZES;
   const covered = (/** @type {Card} */ { open }) => open.revealsAnswers && hidesAhead(explorer.state);
+  const isHeld = holdWhileUsed(player, redraw);
+  const isLower = (/** @type {string | undefined} */ id) =>
+    panels.some((panel) => panel.id === id && CARD_ROWS[1].includes(panel.card));
+  /** The step at which the user last asked for a lower tab, by a click or in the link. */
+  let askedAt = isLower(explorer.state.link.view.tabs?.split(",").at(-1)) ? explorer.state.step : null;
 
-  /** @param {Card} card */
-  function cardTemplate(card) {
+  /** @param {string} id */
+  function choose(id) {
+    if (isLower(id)) askedAt = explorer.state.step;
+    if (isLower(id) && explorer.state.link.view.heights === FOLDED) explorer.act.changeView({ heights: "" });
+    explorer.act.openPanel(id);
+  }
+
+  /** @param {Card} card @param {unknown} divider */
+  function cardTemplate(card, divider) {
     const alone = cards.length === 1 && explorer.state.link.view.enlarged !== card.name;
     const { controls, body } = slotOf(card.open);
     return html`<section class="card" data-card=${card.name}>
-      <div class="card-bar">${tabList(card, explorer)}${covered(card) ? nothing : controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
-      ${covered(card) ? COVER : body}
+      <div class="card-bar">${tabList(card, explorer.state, choose)}${covered(card) ? nothing : controls}${alone ? nothing : enlargeButton(card, explorer)}</div>
+      ${covered(card) ? COVER : body}${divider}
     </section>`;
   }
 
+  /** @param {HTMLElement} row @param {"upper" | "lower"} key @param {Card[]} own @param {boolean} divided */
+  function drawRow(row, key, own, divided) {
+    const folded = key === "lower" && sizes.folded;
+    const parts = () => findAll(row, ":scope > .card");
+    /** @param {Card} card @param {number} at */
+    function withDivider(card, at) {
+      if (!divided || folded || at === own.length - 1) return cardTemplate(card, nothing);
+      const divider = { key, parts, at, label: `Width of ${nameOf(card.open, explorer.state)}` };
+      return cardTemplate(
+        card,
+        dividerTemplate(divider, shareBefore(sizes[key], at, own.length), explorer.act),
+      );
+    }
+    row.hidden = own.length === 0;
+    row.classList.toggle("folded", folded);
+    render(
+      repeat(own, (card) => card.name, withDivider),
+      row,
+    );
+    for (const [at, part] of parts().entries()) setShare(part, sizes[key]?.[at]);
+    for (const { open } of own) slotOf(open).body.inert = folded;
+    setShare(row, sizes.heights?.[Number(key === "lower")]);
+  }
+
+  /** @param {boolean} divided */
+  function drawRowDivider(divided) {
+    const share = sizes.folded ? 100 : (sizes.heights?.[0] ?? UPPER_SHARE);
+    /** @type {import("treestep/explorer/dividers").Divider} */
+    const divider = { key: "heights", parts: () => rows, at: 0, label: "Height of the upper cards" };
+    render(divided ? dividerTemplate(divider, share, explorer.act) : nothing, rowDivider);
+  }
+
   return {
-    /** Lay the cards out, and give the views that are on show. @param {boolean} compact */
-    arrange(compact) {
-      cards = arrange(panels, explorer, compact);
-      rows.forEach((row, at) => {
-        const own = cards.filter((card) => CARD_ROWS[at].includes(card.name));
-        row.hidden = own.length === 0;
-        const content = repeat(own, (card) => card.name, cardTemplate);
-        render(content, row);
-      });
+    /** Lay the cards out, and give the views that are on show. @param {Form} form */
+    arrange(form) {
+      const { state } = explorer;
+      cards = arrange(panels, explorer, form === "stacked" && !adjustable ? "single" : form);
+      const [upper, lower] = CARD_ROWS.map((names) => cards.filter((card) => names.includes(card.name)));
+      const divided = adjustable && form === "rows";
+      const wanted = divided ? sizesFor(state, [upper, lower], askedAt === state.step) : STYLED_SIZES;
+      sizes = isHeld() ? { ...wanted, folded: sizes.folded } : wanted;
+      drawRow(rows[0], "upper", upper, divided);
+      drawRow(rows[1], "lower", lower, divided);
+      drawRowDivider(divided && upper.length > 0 && lower.length > 0);
       const opened = cards.map(({ open }) => open.id).join();
       if (opened !== wasOpen) rows.forEach(revealOpenTabs);
       wasOpen = opened;

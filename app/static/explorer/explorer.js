@@ -22,8 +22,9 @@ import { guardDoubleClicks } from "treestep/ui/double-clicks";
 
 /** @import { BaseState } from "treestep/core/state" */
 
-/** Below either, the explorer shows one panel at a time. */
+/** Below either, the explorer is compact: it shows one panel at a time, or two from `STACKED_HEIGHT` up. */
 const COMPACT = { width: 740, height: 400 };
+const STACKED_HEIGHT = 640;
 const STOPS_AHEAD = 6;
 
 /** @param {HTMLElement} root */
@@ -34,9 +35,16 @@ function buildFrame(root) {
   const stage = root.appendChild(div("stage"));
   return {
     rows: [upper, root.appendChild(div("card-row lower"))],
+    rowDivider: stage.appendChild(div("row-divider")),
     told: stage.appendChild(div("told")),
     player: stage.appendChild(div("player")),
   };
+}
+
+/** @param {HTMLElement} root @returns {import("treestep/explorer/cards").Form} */
+function formOf({ clientWidth, clientHeight }) {
+  if (clientWidth >= COMPACT.width && clientHeight >= COMPACT.height) return "rows";
+  return clientHeight >= STACKED_HEIGHT ? "stacked" : "single";
 }
 
 /** The user needs the names that stand in the link. But the page wrote `forced`, so that is put in words. @param {ApiError} error */
@@ -154,10 +162,10 @@ export async function createExplorer(root, options) {
   async function draw() {
     queued = false;
     const drawing = ++drawings;
-    root.classList.toggle("compact", compact);
+    root.classList.toggle("compact", form !== "rows");
     root.classList.toggle("loading", loading && !state.awaited);
     root.style.colorScheme = state.link.view.theme ? state.theme : "";
-    views = [...fixedViews, ...toolViews(), ...cards.arrange(compact)];
+    views = [...fixedViews, ...toolViews(), ...cards.arrange(form)];
     // One panel's fault must not stop the others from being drawn.
     await Promise.all(views.map((view) => (async () => view.draw(state))().catch(reportError)));
     if (drawing !== drawings || queued || loading || replies.waiting()) return;
@@ -195,17 +203,16 @@ export async function createExplorer(root, options) {
     offered: () => cards.offered(),
   };
 
-  const cards = createCards(frame.rows, panels, explorer);
+  const cards = createCards(frame, panels, explorer, { adjustable: Boolean(toolbar), redraw: drawSoon });
   const toolViews = toolbar ? createToolbar(toolbar, tools, explorer) : () => [];
   const fixedViews = [mountSentence(frame.told, explorer), mountPlayer(frame.player, explorer)];
-  const isCompact = () => root.clientWidth < COMPACT.width || root.clientHeight < COMPACT.height;
-  let compact = isCompact();
+  let form = formOf(root);
   new ResizeObserver(async () => {
-    if (compact === isCompact()) return;
+    if (form === formOf(root)) return;
     // Presenting magnifies a frame after a resize, which can give the room back.
     await afterPaint();
-    if (compact === isCompact()) return;
-    compact = !compact;
+    if (form === formOf(root)) return;
+    form = formOf(root);
     drawSoon();
   }).observe(root);
   prefersDark.addEventListener("change", () => update({ systemTheme: systemTheme() }));

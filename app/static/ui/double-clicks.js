@@ -11,11 +11,10 @@ export function guardDoubleClicks() {
   /** @param {MouseEvent} event */
   function onClick(event) {
     const button = event.target instanceof Element ? event.target.closest("button") : null;
-    if (event.detail === 1) {
-      // Next turns into Reveal and back, and is meant to be clicked quickly.
-      first = button && !button.matches(".player > *") ? { button, name: nameOf(button) } : null;
-    }
+    if (event.detail === 1) first = button && { button, name: nameOf(button) };
     if (event.detail < 2 || !first) return;
+    // Next turns into Reveal and back, and is meant to be clicked quickly.
+    if (button === first.button && button.matches(".player > *")) return;
     if (button === first.button && nameOf(button) === first.name && !button.matches("[data-once]")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
