@@ -1,9 +1,8 @@
 """How the cards share the window: at the summary, by the dividers, and on a phone."""
 
 import pytest
+from browser.stepping import address, button, press, settled
 from playwright.sync_api import expect
-
-from .stepping import address, button, press, settled
 
 LAPTOP = {"width": 1366, "height": 768}
 
