@@ -9,6 +9,7 @@ import { fontLoaded } from "treestep/drawing/tree/text";
 import { atStep, createActions, depthNote } from "treestep/explorer/actions";
 import { createCards } from "treestep/explorer/cards";
 import { firstTreeOf } from "treestep/explorer/first-tree";
+import { mountFlow } from "treestep/explorer/flow/flow";
 import { bindKeys } from "treestep/explorer/keys";
 import { linkOnShow, rowIn, stripLinkState, triedSplitIn } from "treestep/explorer/link-state";
 import { createMessages } from "treestep/explorer/messages";
@@ -205,7 +206,11 @@ export async function createExplorer(root, options) {
 
   const cards = createCards(frame, panels, explorer, { adjustable: Boolean(toolbar), redraw: drawSoon });
   const toolViews = toolbar ? createToolbar(toolbar, tools, explorer) : () => [];
-  const fixedViews = [mountSentence(frame.told, explorer), mountPlayer(frame.player, explorer)];
+  const fixedViews = [
+    mountSentence(frame.told, explorer),
+    mountFlow(frame.told, explorer),
+    mountPlayer(frame.player, explorer),
+  ];
   let form = formOf(root);
   new ResizeObserver(async () => {
     if (form === formOf(root)) return;
