@@ -89,7 +89,8 @@ class Gini(_Incremental):
         return 1 - shares.sum(lambda p: p**2)
 
     def _add_class(self, so_far: Sums | None, counts: Sums) -> Sums:
-        return _plus(so_far, counts * counts)
+        # In a browser, counts have 32 bits, which hold no square past 46,340.
+        return _plus(so_far, np.square(counts, dtype=np.int64 if counts.dtype.kind == "i" else None))
 
     def _cost(self, size_term: Floats, all_classes: Sums) -> Floats:
         squares: Floats = all_classes.astype(np.float64, copy=False)

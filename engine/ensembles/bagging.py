@@ -44,7 +44,7 @@ def _bootstrap(context: FitContext, member: int) -> Floats:
     drawn = np.zeros(len(context.table))
     if context.table.weights is None:
         picks = random.randint(len(rows), size=len(rows), dtype=np.int64)
-        drawn[rows] = np.bincount(picks, minlength=len(rows))
+        drawn[rows] = np.bincount(picks.astype(np.intp, copy=False), minlength=len(rows))
         return drawn
     weights = context.table.weights[rows]
     total = float(weights.sum())

@@ -27,12 +27,13 @@ class CategoryLookup:
         self.has_question = np.zeros(len(otherwise), dtype=np.bool_)
         self.has_question[questions] = True
         # From the missing value to one past the last category, which stands for all that were never seen.
-        self._span = int(codes.max()) + 3
+        # It has 64 bits even where `np.intp` has 32, and so have the keys.
+        self._span = np.int64(codes.max()) + 3
         self._otherwise = otherwise
         keys = questions * self._span + (codes + 1)
         self._keys: Ints | None = None
         if len(otherwise) * self._span <= _SPARSEST_TABLE * len(keys):
-            self._branches = otherwise.repeat(self._span)
+            self._branches = otherwise.repeat(int(self._span))
             self._branches[keys] = branches
         else:
             order = keys.argsort()
