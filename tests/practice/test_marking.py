@@ -282,7 +282,9 @@ def test_a_gain_that_no_student_s_rounding_gives_is_not_right():
         trial = split(seed)[1]
         shares = [gain_by_hand(trial, habit, 3) for habit in ({"shares": 2}, {"shares": 2, "weights": 2})]
         assert {status_of(seed, gain) for gain in shares} == {"right"}, seed
-        near = {f"{trial.gain + step / 1000:.3f}" for step in range(-20, 21)}
+        # Refusing a figure tries every rounding, so the seeds share out the figures that are further off.
+        steps = [step for step in range(-20, 21) if abs(step) <= 4 or step % 5 == seed % 5]
+        near = {f"{trial.gain + step / 1000:.3f}" for step in steps}
         strange = near - {*honest_gains(trial, 3), *shares}
         accepted += [(seed, gain) for gain in strange if status_of(seed, gain) == "right"]
     assert accepted == []
