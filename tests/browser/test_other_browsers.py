@@ -1,4 +1,4 @@
-"""Every page opens and steps in Safari's engine and in Firefox. The other tests use Chromium."""
+"""Every kind of page opens and steps in Safari's engine and in Firefox. The other tests use Chromium."""
 
 import json
 import sys
@@ -50,6 +50,13 @@ class Page:
 
     def click(self, selector):
         self.driver.perform(mouse_click(*self.find(selector)))
+
+    def fill(self, selector, text):
+        self.find(selector)
+        field = (
+            f"Object.assign(document.querySelector({json.dumps(selector)}), {json.dumps({'value': text})})"
+        )
+        self.driver.evaluate(f"{field}.dispatchEvent(new Event('input'))")
 
     def press(self, key):
         self.driver.perform(key_press(key))
@@ -143,7 +150,8 @@ def test_the_list_of_lessons_opens(page):
     assert len(page.each(".lessons a", "href")) == len(LESSONS)
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+# The other lessons draw only panels that the explorer's test opens.
+@pytest.mark.parametrize("lesson", ["trees", "impurity", "pruning", "ensembles"])
 def test_a_lesson_draws_every_picture_and_follows_a_cue_in_each(page, lesson):
     page.open(f"learn/{lesson}")
     sections = page.each("main > section", "matches(':has(figure.embedded, figure.bag)')")
@@ -168,11 +176,12 @@ def test_practice_opens_in_every_mode(page):
         page.find(f".practice[data-kind={mode}] .coach .card")
 
 
-@pytest.mark.parametrize(("chip", "content"), [(1, "table"), (2, ".katex")], ids=["sheets", "keys"])
-def test_exercises_open_in_a_tab_to_print(page, chip, content):
+def test_exercise_sheets_and_keys_open_in_a_tab_to_print(page):
     page.open("practice?view.mode=exercises")
     page.driver.evaluate(KEEP_TAB)
-    page.click(f".chips[aria-busy] button:nth-child({chip})")
-    assert page.driver.evaluate(f"{SHOWN_IN_TAB}({json.dumps(content)})"), page.errors()
-    assert page.driver.evaluate("tab.location.protocol") == "blob:"
-    page.driver.evaluate("tab.close()")
+    page.fill(".field:has(~ .chips[aria-busy]) input", "2")
+    for chip, content in enumerate(["table", ".katex"], 1):
+        page.click(f".chips[aria-busy] button:nth-child({chip})")
+        assert page.driver.evaluate(f"{SHOWN_IN_TAB}({json.dumps(content)})"), page.errors()
+        assert page.driver.evaluate("tab.location.protocol") == "blob:"
+        page.driver.evaluate("(tab.close(), (tab = null))")
