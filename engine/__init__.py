@@ -1,10 +1,10 @@
 """Grows decision trees and records every step."""
 
-from treestep.engine.context import FitContext
+from treestep.engine.context import Estimator, FitContext
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.errors import InputError, LimitError, NodeLimitError, SettingError
 from treestep.engine.fit import grow, grow_model, grow_table
-from treestep.engine.nodes import MISSING, Candidate, Node, Question, Split
+from treestep.engine.nodes import MISSING, Candidate, Node, Question, Split, float32_bound
 from treestep.engine.options import Option, options_of, parse_options, refuse_unknown, setting
 from treestep.engine.settings import APPLIES_WITH, GROWING, SETTING_RULES, Settings
 from treestep.engine.steps import CrossValidation, LeafCosts, PruningPath, Step, Summary, Verdict
@@ -33,6 +33,7 @@ __all__ = [
     "Column",
     "CrossValidation",
     "Ensemble",
+    "Estimator",
     "FitContext",
     "Floats",
     "InputError",
@@ -54,6 +55,7 @@ __all__ = [
     "Trace",
     "Tree",
     "Verdict",
+    "float32_bound",
     "grow",
     "grow_model",
     "grow_table",

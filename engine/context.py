@@ -1,7 +1,9 @@
 """What every part of the engine knows about one fit: the table, the settings and the training rows."""
 
+from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +14,17 @@ from treestep.engine.settings import Settings
 from treestep.engine.table import Ints, Table, sorted_labels
 
 
+class Estimator(NamedTuple):
+    """A scikit-learn estimator: the name of its class, and its parameters."""
+
+    name: str
+    params: Mapping[str, Any]
+
+
 class FitContext:
+    # What grew the tree, if it is being replayed.
+    estimator: Estimator | None = None
+
     def __init__(self, table: Table, settings: Settings, training: Ints) -> None:
         self.table = table
         self.settings = settings

@@ -1,7 +1,9 @@
 """The records that a trace is made of. Categories, classes and columns are named by position."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -28,6 +30,8 @@ Stop = Literal[
     "empty branch",
     "chosen by hand",
     "pruned",
+    # A replayed model keeps too little to tell.
+    "not recorded",
 ]
 # In arrays, a reason to stop is its index here. A node that splits has 0.
 StopCodes = NDArray[np.int8]
@@ -35,8 +39,8 @@ STOPS: tuple[Stop | None, ...] = (None, *get_args(Stop))
 STOP_CODE = {stop: code for code, stop in enumerate(STOPS)}
 
 # Why a column offers no split at a node: it has one value there, every cut leaves a branch below
-# `min_samples_leaf`, or a forest did not draw it.
-Unusable = Literal["constant", "too few rows", "not drawn"]
+# `min_samples_leaf`, a forest did not draw it, or a replayed model does not record its random cut.
+Unusable = Literal["constant", "too few rows", "not drawn", "not recorded"]
 Excluded = Literal["penalty", "below average"]
 
 
@@ -54,6 +58,31 @@ class Question(NamedTuple):
     @property
     def branches(self) -> int:
         return len(self.groups) or 2
+
+    @property
+    def bound(self) -> float | None:
+        """The largest number that takes the first branch."""
+        return self.threshold
+
+
+class Float32Question(Question):
+    """scikit-learn's question: it rounds a number to 32 bits, and then compares it with the threshold."""
+
+    __slots__ = ()
+
+    @property
+    def bound(self) -> float | None:
+        return None if self.threshold is None else float32_bound(self.threshold)
+
+
+@lru_cache(maxsize=2**16)
+def float32_bound(threshold: float) -> float:
+    """The largest number that is at most `threshold` once it is rounded to 32 bits."""
+    below = np.float32(threshold)
+    if float(below) > threshold:
+        below = np.nextafter(below, np.float32(-np.inf))
+    middle = (float(below) + float(np.nextafter(below, np.float32(np.inf)))) / 2
+    return middle if np.float32(middle) == below else math.nextafter(middle, -math.inf)
 
 
 class Candidate(NamedTuple):

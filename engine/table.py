@@ -40,6 +40,8 @@ class Column:
     dates: bool = False
     # How many of the last categories only a test file has.
     test_only: int = 0
+    # A one-hot column holds 1 where this other column has this category, and 0 elsewhere.
+    indicates: tuple[str, str] | None = None
 
     @property
     def own_categories(self) -> tuple[str, ...]:

@@ -14,8 +14,9 @@ from treestep.engine.builder.frontier import BestFirstFrontier, Frontier, Level,
 from treestep.engine.builder.recorder import Recorder
 from treestep.engine.builder.stopping import stopping_reasons
 from treestep.engine.builder.tree_arrays import ForestArrays, TreeArrays
-from treestep.engine.data import NodeSamples, partition
-from treestep.engine.splitter import Seeds, Splitter
+from treestep.engine.data import NodeSamples, NodeStats, partition
+from treestep.engine.nodes import StopCodes
+from treestep.engine.splitter import BestSplits, Seeds, Splitter
 from treestep.engine.table import Ints
 
 
@@ -40,9 +41,7 @@ class TreeBuilder:
 
         `seeds` are for the trees' draws of columns. `leaf_of[tree, row]` receives the node where a row ends.
         """
-        settings, frontier = self.splitter.context.settings, Frontier()
-        if settings.max_leaves is not None:
-            frontier = BestFirstFrontier(settings.max_leaves, len(roots.sizes), self.forced.splits)
+        settings, frontier = self.splitter.context.settings, self._frontier(len(roots.sizes))
         recorder = Recorder(self.splitter, self.node_limit, self._nodes_made, leaf_of)
         levels, done = [(recorder.new_roots(len(roots.sizes), seeds), roots)], 0.0
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -61,11 +60,23 @@ class TreeBuilder:
     def build_one(self, root: NodeSamples) -> TreeArrays:
         return TreeArrays(self.build(root), 0)
 
+    # Replaying a fitted model overrides these three.
+
+    def _frontier(self, n_trees: int) -> Frontier:
+        most = self.splitter.context.settings.max_leaves
+        return Frontier() if most is None else BestFirstFrontier(most, n_trees, self.forced.splits)
+
+    def _stopping_reasons(self, nodes: NodeIds, stats: NodeStats) -> StopCodes:
+        return stopping_reasons(stats, nodes.depth, self.splitter.context, self.min_variance)
+
+    def _best_splits(self, nodes: NodeIds, stats: NodeStats) -> BestSplits:
+        return self.splitter.best_splits(stats, nodes.seeds)
+
     def _decide(self, nodes: NodeIds, samples: NodeSamples, recorder: Recorder) -> OpenNodes | None:
         """Make leaves of the nodes that should stop, and find the best split of the others."""
         context = self.splitter.context
         stats = context.node_stats(samples)
-        stops = stopping_reasons(stats, nodes.depth, context, self.min_variance)
+        stops = self._stopping_reasons(nodes, stats)
         self.forced.match(nodes, stops)
         recorder.add_nodes(nodes, stats, stops)
         if n_leaves := np.count_nonzero(stops):
@@ -74,7 +85,7 @@ class TreeBuilder:
             [growing] = (stops == 0).nonzero()
             nodes, stats = nodes.select(growing), stats.select(growing)
 
-        splits = self.splitter.best_splits(stats, nodes.seeds)
+        splits = self._best_splits(nodes, stats)
         splits = self.forced.overrule(splits, nodes, stats, context)
         recorder.add_splits(nodes, stats, splits)
         searched = OpenNodes(nodes, stats.samples, stats, splits, slice(None))

@@ -126,13 +126,15 @@ class TreeArrays:
             gains[nodes[made_best]] = splits.gains(indices[made_best])
         return columns, gains
 
-    def predictor(self) -> TreePredictor:
+    def predictor(self, sizes: Sums | None = None) -> TreePredictor:
+        """`sizes` stand in for the nodes' weights."""
         questions = {node: split.question for node, split in self._forest.forced.items()}
         for splits, indices, nodes, made_best in self._levels():
             asked = splits.questions(indices[made_best])
             questions.update(zip(nodes[made_best].tolist(), asked, strict=True))
         parents, weight, _, _ = self.nodes()
         in_order = {node: questions[node] for node in parents[1:][parents[1:] != parents[:-1]].tolist()}
+        weight = weight if sizes is None else sizes
         return TreePredictor(np.arange(len(self)), weight, in_order, self.splitter.context.algorithm)
 
     @gc_paused()

@@ -8,3 +8,4 @@ from treestep.engine.ensembles.baselines import at_rate, single_tree
 from treestep.engine.ensembles.boosting import reweigh
 from treestep.engine.ensembles.ensemble import Ensemble, EnsembleScores, planned_trees
 from treestep.engine.ensembles.history import metrics_by_part
+from treestep.engine.ensembles.replayed import ReplayedEnsemble

@@ -34,7 +34,7 @@ def columns_drawn(context: FitContext) -> int | None:
 
 def columns_at(trace: Trace, node: int) -> list[int]:
     """The columns that a node was allowed to use."""
-    unusable = trace.unusable(node) if trace.settings.ensemble == "forest" else {}
+    unusable = trace.unusable(node)
     return [column for column in range(len(trace.table.features)) if unusable.get(column) != "not drawn"]
 
 

@@ -81,15 +81,19 @@ class TreePredictor:
 
     @staticmethod
     def of_tree(
-        nodes: Sequence[Node], tree: Tree, algorithm: Algorithm, raised: int | None = None
+        nodes: Sequence[Node],
+        tree: Tree,
+        algorithm: Algorithm,
+        raised: int | None = None,
+        sizes: Sums | None = None,
     ) -> "TreePredictor":
-        """Of a whole tree, or of the subtree that is being `raised`."""
+        """Of a whole tree, or of the subtree that is being `raised`. `sizes` stand in for the nodes' weights."""
         ids, splits = [tree.root if raised is None else raised], {}
         for index, node in enumerate(ids):
             if node in tree.children and (split := nodes[node].split):
                 splits[index] = split.question
                 ids += tree.children[node]
-        weight = np.array([nodes[node].samples for node in ids])
+        weight = np.array([nodes[node].samples for node in ids]) if sizes is None else sizes[ids]
         return TreePredictor(np.array(ids), weight, splits, algorithm, raised is not None)
 
     def decision_path(self, columns: Columns, rows: Ints, weights: Floats | None = None) -> Visits:

@@ -81,7 +81,7 @@ class QuestionArrays(NamedTuple):
         ]
         return QuestionArrays(
             np.array([question.column for question in questions], dtype=np.intp),
-            np.array([np.inf if q.threshold is None else q.threshold for q in questions]),
+            np.array([np.inf if q.threshold is None else q.bound for q in questions]),
             np.array([question.branches for question in questions], dtype=np.intp),
             np.array(missing, dtype=np.intp),
             categories,

@@ -22,9 +22,15 @@ PENALISED: Final = 2
 CONSTANT: Final = 3
 TOO_FEW_ROWS: Final = 4
 NOT_DRAWN: Final = 5
+NOT_RECORDED: Final = 6
 
 _EXCLUDED: dict[int, Excluded] = {BELOW_AVERAGE: "below average", PENALISED: "penalty"}
-_UNUSABLE: dict[int, Unusable] = {CONSTANT: "constant", TOO_FEW_ROWS: "too few rows", NOT_DRAWN: "not drawn"}
+_UNUSABLE: dict[int, Unusable] = {
+    CONSTANT: "constant",
+    TOO_FEW_ROWS: "too few rows",
+    NOT_DRAWN: "not drawn",
+    NOT_RECORDED: "not recorded",
+}
 
 # One chunk's splits, with each one's cell: node × columns + column. None is every cell, column by column.
 ChunkResult = tuple[Ints | None, SplitInfo]

@@ -103,7 +103,7 @@ def _summarise(
     samples: NodeSamples, column: Column, questions: Sequence[Question], context: FitContext
 ) -> tuple[NodeSamples, Column]:
     """A few weighted samples, with their own column, that give the same figures at these thresholds."""
-    thresholds = np.unique([q.threshold for q in questions if q.threshold is not None])
+    thresholds = np.unique([bound for q in questions if (bound := q.bound) is not None])
     # One value stands for each interval between thresholds, and the last for missing values.
     values = np.concatenate([thresholds, [np.inf, np.nan]])
     interval = values.searchsorted(column.values[samples.rows])

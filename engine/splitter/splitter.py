@@ -26,14 +26,18 @@ _WIDEST_RATIO = 1e16
 
 class Splitter:
     def __init__(
-        self, context: FitContext, max_features: int | None = None, reuses_sorts: bool = False
+        self,
+        context: FitContext,
+        max_features: int | None = None,
+        reuses_sorts: bool = False,
+        features: Features | None = None,
     ) -> None:
         """With `max_features`, each node draws that many columns.
 
         `reuses_sorts` is for gradient boosting, which meets the same small nodes round after round with
-        other residuals. The rows' weights must then stay the same.
+        other residuals. The rows' weights must then stay the same. Splitters of one table may share `features`.
         """
-        self.context, self.features, self._max_features = context, Features(context), max_features
+        self.context, self.features, self._max_features = context, features or Features(context), max_features
         self._sorts: dict[bytes, SortedCounts] | None = {} if reuses_sorts else None
 
     def best_splits(self, stats: NodeStats, seeds: Seeds | None = None) -> BestSplits:
@@ -45,10 +49,17 @@ class Splitter:
     def score_thresholds(self, counts: CumulativeCounts, stats: NodeStats) -> BinarySplits:
         return BinarySplits(counts, stats, self.features)
 
+    def count_column(self, stats: NodeStats, column: int) -> CumulativeCounts:
+        """Every position of one numeric column, at one node."""
+        group = chunks.NodeGroup(stats, np.arange(1), self.features)
+        [chunk] = chunks.numeric_chunks(group, np.array([column]), self.features, every_position=True)
+        assert chunk.counter
+        return chunk.counter(chunk.columns)
+
     def _score(self, stats: NodeStats, drawn: Bools | None = None) -> list[tuple[Ints | None, SplitInfo]]:
         """The best split on every column, or on those that each node drew."""
         n_columns = self.features.count
-        if groups := _groups_by_magnitude(stats):
+        if groups := groups_by_magnitude(stats):
             return [
                 (nodes[cells // n_columns] * n_columns + cells % n_columns, info)
                 for nodes in groups
@@ -165,7 +176,7 @@ class Splitter:
         return np.asarray(np.nan_to_num(tolerance / entropy))
 
 
-def _groups_by_magnitude(stats: NodeStats) -> list[Ints]:
+def groups_by_magnitude(stats: NodeStats) -> list[Ints]:
     """The nodes in groups of like weight and variance, if one's rounding could swamp another's sums."""
     scales = [] if stats.samples.weights is None else [stats.weight]
     if stats.means is not None:

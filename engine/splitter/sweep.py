@@ -9,7 +9,6 @@ from treestep.engine.context import FitContext
 from treestep.engine.data import NodeSamples
 from treestep.engine.nodes import Candidate, Question
 from treestep.engine.splitter.categorical import all_subsets
-from treestep.engine.splitter.chunks import NodeGroup, numeric_chunks
 from treestep.engine.splitter.evaluation import evaluate_splits, present_categories
 from treestep.engine.splitter.split_info import NO_MISSING
 from treestep.engine.splitter.splitter import Splitter
@@ -45,11 +44,8 @@ def sweep_column(splitter: Splitter, samples: NodeSamples, column: int, candidat
 
 def _sweep_thresholds(splitter: Splitter, samples: NodeSamples, column: int) -> Sweep:
     features, stats = splitter.features, splitter.context.node_stats(samples)
-    group = NodeGroup(stats, np.arange(1), features)
-    [chunk] = numeric_chunks(group, np.array([column]), features, every_position=True)
-    assert chunk.counter
     with np.errstate(divide="ignore", invalid="ignore"):
-        splits = splitter.score_thresholds(chunk.counter(chunk.columns), stats)
+        splits = splitter.score_thresholds(splitter.count_column(stats, column), stats)
         positions = np.flatnonzero(splits.objective < np.inf)
         zeros = np.zeros_like(positions)
         info = splits.describe(positions, zeros, zeros + len(positions), zeros)

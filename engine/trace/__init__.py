@@ -16,4 +16,5 @@ from treestep.engine.trace.paths import (
     sweep,
     write_choice,
 )
+from treestep.engine.trace.replayed import Choice, Limits, ReplayedTrace, transformed_columns
 from treestep.engine.trace.trace import FORMAT, Trace

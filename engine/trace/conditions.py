@@ -61,5 +61,5 @@ def _branch_condition(trace: Trace, node: Node, question: Question, branch: int)
             codes = frozenset(every).difference(*question.groups)
         return Condition(categories=codes - {MISSING}, missing=MISSING in codes)
     missing = branch == (trace.larger_child(node) if question.missing is None else question.missing)
-    threshold = inf if question.threshold is None else question.threshold
+    threshold = inf if question.bound is None else question.bound
     return Condition(low=threshold, missing=missing) if branch else Condition(high=threshold, missing=missing)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from treestep.engine.builder import TreeArrays
+from treestep.engine.data import Sums
 from treestep.engine.nodes import Candidate, Node, Unusable
 from treestep.engine.predict import TreePredictor, larger_side
 from treestep.engine.splitter import Candidates
@@ -24,7 +25,7 @@ class ClassTie(NamedTuple):
     """Classes that tie for a node's majority, and the rule that chose among them."""
 
     labels: tuple[str, ...]
-    rule: Literal["parent", "sorted", "declared"]
+    rule: Literal["parent", "sorted", "declared", "rounding"]
 
 
 class EndNodes(NamedTuple):
@@ -153,16 +154,26 @@ class Trace(Model):
 
     def larger_child(self, node: Node) -> int:
         """The branch of a number that is missing only at prediction."""
-        return int(larger_side(self.algorithm, *(self.nodes[child].samples for child in node.children[:2])))
+        return int(larger_side(self.algorithm, *map(self.branch_size, node.children[:2])))
+
+    def branch_size(self, node: int) -> float:
+        return self.nodes[node].samples if self._branch_sizes is None else self._branch_sizes.item(node)
+
+    @cached_property
+    def _branch_sizes(self) -> Sums | None:
+        """What makes a child the larger, by node, unless that is its weight."""
+        return None
 
     # Predicting.
 
     def predictor(self, tree: Tree | None = None) -> TreePredictor:
-        return self._predictor if tree is None else TreePredictor.of_tree(self.nodes, tree, self.algorithm)
+        if tree is None:
+            return self._predictor
+        return TreePredictor.of_tree(self.nodes, tree, self.algorithm, sizes=self._branch_sizes)
 
     @cached_property
     def _predictor(self) -> TreePredictor:
-        return self.predictor(self.tree) if self.final_root else self.arrays.predictor()
+        return self.predictor(self.tree) if self.final_root else self.arrays.predictor(self._branch_sizes)
 
     @property
     def node_values(self) -> Floats:
