@@ -1,4 +1,4 @@
-"""Every kind of page opens and steps in Safari's engine and in Firefox. The other tests use Chromium."""
+"""Every page opens and steps in Safari's engine and in Firefox. The other tests use Chromium."""
 
 import json
 import sys
@@ -150,8 +150,7 @@ def test_the_list_of_lessons_opens(page):
     assert len(page.each(".lessons a", "href")) == len(LESSONS)
 
 
-# The other lessons draw only panels that the explorer's test opens.
-@pytest.mark.parametrize("lesson", ["trees", "impurity", "pruning", "ensembles"])
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_draws_every_picture_and_follows_a_cue_in_each(page, lesson):
     page.open(f"learn/{lesson}")
     sections = page.each("main > section", "matches(':has(figure.embedded, figure.bag)')")
