@@ -3,6 +3,7 @@
 Fetched one by one, the modules would delay a first visit by about a second on an ordinary network.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from zlib import crc32
@@ -33,12 +34,18 @@ def version(content: bytes) -> str:
     return f"{crc32(content):08x}"
 
 
+def modules_script(modules: Mapping[str, str], libraries: Mapping[str, str] | None = None) -> bytes:
+    """`modules` are their code, and `libraries` their addresses, by the names that import them."""
+    template = TEMPLATES.get_template("modules.js.jinja")
+    return template.render(modules=modules, libraries=libraries or {}).encode()
+
+
 @lru_cache(maxsize=1)
 def _build(_stamps: object) -> FrontEnd:
     assets = find_assets()
     libraries = {name: _url(file) for name, file in assets.modules.items() if is_library(file)}
     modules = {name: static_text(file) for name, file in assets.modules.items() if not is_library(file)}
-    script = TEMPLATES.get_template("modules.js.jinja").render(libraries=libraries, modules=modules).encode()
+    script = modules_script(modules, libraries)
     styles = b"\n".join(static_bytes(file) for file in assets.sheets if not is_library(file))
     return FrontEnd(
         assets,

@@ -7,17 +7,10 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from treestep.app.api.responses import JSON, error_response
+from treestep.app.api.security import content_security_policy
 from treestep.app.tables import MOST_BYTES, TOO_LARGE
 from treestep.app.web.hosting import Hosting
 from treestep.engine import InputError
-
-# The page's modules have data: addresses. They run because an import inherits its script's nonce.
-# Plotly and KaTeX write inline styles. With no frame-ancestors, any course page may embed the explorer.
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; font-src 'self' data:; connect-src 'self'; frame-src 'self'; "
-    "form-action 'self'; base-uri 'none'"
-)
 
 
 def refusal(status: int, detail: str, setting: str | None = None) -> Response:
@@ -39,7 +32,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.format(nonce=nonce)
+                # The page's modules have data: addresses. An import inherits its script's nonce, so they run.
+                headers["Content-Security-Policy"] = content_security_policy(f"'nonce-{nonce}'")
                 headers["X-Content-Type-Options"] = "nosniff"
                 # A link holds the table's id, which is all that it takes to read the table.
                 headers["Referrer-Policy"] = "same-origin"

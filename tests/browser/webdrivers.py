@@ -55,7 +55,10 @@ class WebKit:
         self.web, self.session = web, ""
         capabilities = {"timeouts": {"script": PATIENCE_SECONDS * 1000}}
         self.session = "/" + self.post("", capabilities={"alwaysMatch": capabilities})["sessionId"]
-        self.post("/window/rect", width=WIDTH, height=HEIGHT)
+        self.resize(WIDTH, HEIGHT)
+
+    def resize(self, width, height):
+        self.post("/window/rect", width=width, height=height)
 
     def post(self, path, **body):
         response = self.web.post(f"/session{self.session}{path}", json=body)
@@ -105,7 +108,10 @@ class Firefox:
         self.connection, self.ids = connection, count()
         self.send("session.new", capabilities={})
         self.context = self.send("browsingContext.create", type="tab")["context"]
-        size = {"width": WIDTH, "height": HEIGHT}
+        self.resize(WIDTH, HEIGHT)
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height}
         self.send("browsingContext.setViewport", context=self.context, viewport=size)
 
     def send(self, method, **params):

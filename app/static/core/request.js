@@ -1,6 +1,8 @@
 // Every request to the API. `send` is the page's only way to the server: no other code fetches or links to a route.
 
 import { config } from "treestep/core/config";
+import { isCurrentBuild } from "treestep/core/site/assets";
+import { answer as answerOnSite } from "treestep/core/site/host";
 
 /** The server refused a request. The message is written for the user. */
 export class ApiError extends Error {
@@ -17,8 +19,11 @@ export class ApiError extends Error {
 }
 
 export class Unreachable extends Error {
-  message =
-    "The server is not answering. What is on the screen stays, and the page will reconnect by itself.";
+  message = `${
+    config.site
+      ? "This needs a part of treestep that is not on this device yet, and there is no connection"
+      : "The server is not answering"
+  }. What is on the screen stays, and the page will reconnect by itself.`;
 }
 
 /** What a proxy answers for a server that is down. */
@@ -41,10 +46,11 @@ async function* lines(body) {
 
 /** @typedef {string | Record<string, string> | string[][]} Query */
 
-/** A request with a body is a POST. @param {string} route @param {Query} query @param {RequestInit} init */
-function send(route, query, init) {
-  const method = init.body === undefined ? "GET" : "POST";
-  return fetch(`${config.root}api/${route}?${new URLSearchParams(query)}`, { method, ...init });
+/** A request with a body is a POST. @param {string} route @param {Query} query @param {Watch} watch @param {{ headers?: HeadersInit, body?: Blob }} [init] */
+function send(route, query, watch, init = {}) {
+  const [method, params] = [init.body === undefined ? "GET" : "POST", new URLSearchParams(query)];
+  if (config.site) return answerOnSite(method, route, params, watch, init.body);
+  return fetch(`${config.root}api/${route}?${params}`, { method, signal: watch.signal, ...init });
 }
 
 /** Long work sends lines of progress, then one line with the reply or the error. @param {Response} response @param {Watch} watch */
@@ -87,9 +93,15 @@ async function replyOf(sent, read, watch) {
  */
 export function request(route, query, watch = {}, body = undefined) {
   const headers = { Accept: "application/x-ndjson, application/json" };
-  return replyOf(send(route, query, { headers, body, signal: watch.signal }), readJson, watch);
+  return replyOf(send(route, query, watch, { headers, body }), readJson, watch);
 }
 
 /** The same, for a route that replies with a file. @param {string} route @param {Query} query @param {Watch} [watch] @returns {Promise<File>} */
-export const requestFile = (route, query, watch = {}) =>
-  replyOf(send(route, query, { signal: watch.signal }), readFile, watch);
+export const requestFile = (route, query, watch = {}) => replyOf(send(route, query, watch), readFile, watch);
+
+/** Whether the host answers. Any cheap request will do. */
+export const isReachable = () =>
+  (config.site ? isCurrentBuild() : request("parent", { table: config.firstExample })).then(
+    () => true,
+    () => false,
+  );

@@ -1,9 +1,8 @@
 // The two sources of data: the server, and replies embedded in the page.
 
 import { keepLatest } from "treestep/core/cache";
-import { config } from "treestep/core/config";
 import { treeQuery } from "treestep/core/link";
-import { ApiError, request } from "treestep/core/request";
+import { ApiError, isReachable, request } from "treestep/core/request";
 
 const TREES_KEPT = 8;
 const REPLIES_KEPT = 4000;
@@ -65,8 +64,7 @@ export function liveSource() {
     async reconnect() {
       for (;;) {
         await new Promise((wake) => setTimeout(wake, RETRY_MS));
-        // Any cheap route will do.
-        if (await request("parent", { table: config.firstExample }).catch(() => null)) return;
+        if (await isReachable()) return;
       }
     },
   };

@@ -9,6 +9,14 @@ import { icon } from "treestep/ui/icons";
 /** A note stays long enough to be read slowly. @param {string} text */
 const readingTime = (text) => 4000 + 70 * text.length;
 
+/** @param {Progress} progress @param {() => void} cancel */
+export const progressToast = ({ phase, fraction }, cancel) =>
+  html`<div class="toast">
+    <p>${phase}…</p>
+    <progress aria-label=${phase} value=${ifDefined(fraction ?? undefined)}></progress>
+    <button type="button" @click=${cancel}>Cancel</button>
+  </div>`;
+
 /** @param {HTMLElement} root @param {Source} source @param {() => void} onReconnect */
 export function createMessages(root, source, onReconnect) {
   const host = root.appendChild(div("messages"));
@@ -34,12 +42,7 @@ export function createMessages(root, source, onReconnect) {
       : nothing;
 
   /** @param {[AbortController, Progress]} work */
-  const progress = ([control, { phase, fraction }]) =>
-    html`<div class="toast">
-      <p>${phase}…</p>
-      <progress aria-label=${phase} value=${ifDefined(fraction ?? undefined)}></progress>
-      <button type="button" @click=${() => control.abort()}>Cancel</button>
-    </div>`;
+  const progress = ([control, latest]) => progressToast(latest, () => control.abort());
 
   function draw() {
     const notes = html`${toast("note")}${[...running].map(progress)}`;
