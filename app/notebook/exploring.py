@@ -1,34 +1,32 @@
 """`explore`: the one-file explorer as the output of a notebook's cell."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from treestep.app.api.formats import ExportOptions, export, format_of
-from treestep.app.api.one_file.packing import Budget
+from treestep.app.api.one_file.packing import Budget, check_steps, left_out_note
 from treestep.app.api.one_file.page import one_file
 from treestep.app.core.saving import save_files
 from treestep.app.core.terminal import note, printable
 from treestep.app.core.text import plain
 from treestep.app.explain.closing import summary
-from treestep.app.query import SETTINGS, Query
-from treestep.app.store import read_file, read_source
-from treestep.app.study import Study, check_step, grow_study, within_steps
-from treestep.app.tables import Reading, ReadTable, read_frame, with_test_rows
+from treestep.app.notebook.arguments import Rows, grown_study, is_model, replayed_study
+from treestep.app.notebook.picture import picture
+from treestep.app.query import SETTINGS
+from treestep.app.study import Study, check_step
 from treestep.engine import InputError, Option, SettingError, Trace, refuse_unknown
 from treestep.engine.ensembles import Ensemble
 
 # Smaller than a file's budget, since a notebook is saved often and may hold several explorers.
 NOTEBOOK_BUDGET = Budget(megabytes=6, steps=2_000, cuts=4_000)
 
-_STEP = Option("The step to open at.", "whole", least=1)
+STEP = Option("The step to open at.", "whole", least=1)
 _HEIGHT = Option("The explorer's height in pixels.", "whole", least=320, most=4000)
-_OWN_KEYWORDS = ("feature_names", "test_table", "step", "height")
+_OWN_KEYWORDS = ("feature_names", "class_names", "X_test", "y_test", "test_table", "step", "height")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,13 +34,23 @@ class Explorer:
     """A notebook shows it when it is the last value of a cell, or is passed to `display`."""
 
     study: Study
-    # The whole explorer, as a page of its own.
-    html: str
+    # The step that it opens at, from 1.
+    step: int
     height: int
+    budget: Budget
 
     @property
     def trace(self) -> Trace | Ensemble:
         return self.study.shown
+
+    @cached_property
+    def html(self) -> str:
+        """The whole explorer, as a page of its own."""
+        return one_file(self.study, self.step, budget=self.budget, picture=self._picture)
+
+    @cached_property
+    def _picture(self) -> str | None:
+        return None if self.study.whole else picture(self.study.trace, self.step)
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
@@ -66,75 +74,64 @@ class Explorer:
             "To see this decision tree grow, trust the notebook or run the cell again.</iframe></div>"
         )
 
+    def _ipython_display_(self) -> None:
+        """The tree's picture comes at once, and stays while the arithmetic of every step is worked out."""
+        from IPython.display import display
+
+        early = self._picture and display({"image/svg+xml": self._picture}, raw=True, display_id=True)
+        # The explorer is an output of its own, since some front ends cannot update one.
+        display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
+        if early:
+            early.update({"text/plain": ""}, raw=True)
+
 
 def explore(
     data: Any,
+    *more: Any,
+    X: Any = None,
     y: Any = None,
-    *,
     feature_names: Any = None,
-    test_table: str | PathLike[str] | None = None,
-    step: int = 1,
+    class_names: Any = None,
+    sample_weight: Any = None,
+    X_test: Any = None,
+    y_test: Any = None,
+    test_table: Any = None,
+    step: int | None = None,
     height: int = 680,
     **settings: Any,
 ) -> Explorer:
-    """Grow a decision tree, and step through it in a notebook.
+    """Step through a decision tree in a notebook: `explore(X, y)`, or `explore(fitted_model, X, y)`.
 
-    `data` is a pandas or Polars frame, a dict of columns, an array of rows, a file's path, or the name of an
-    example such as "iris". Name the column to predict with `target=`, or give its values as `y`.
-    Every setting of the command line is a keyword: `explore(frame, target="species", max_depth=3)`.
+    To grow a tree, `data` is a pandas or Polars frame, a dict of columns, an array of rows, what `load_iris()`
+    returns, a file's path, or the name of an example such as "iris". Name the column to predict with
+    `target=`, or give its values as `y`. Every setting of the command line is a keyword:
+    `explore(frame, target="species", max_depth=3)`.
+
+    A fitted scikit-learn model comes with the rows that it was fitted on, and opens at its finished tree.
     """
     refuse_unknown(settings, [*SETTINGS, "member", *_OWN_KEYWORDS])
-    y, settings = _separate_target(y, settings)
-    query = Query.parse({"table": "", **{name: _as_list(value) for name, value in settings.items()}})
-    source = _read_data(data, y, feature_names, query.reading)
-    if test_table is not None:
-        source = with_test_rows(source, *read_file(_expanded_path(test_table)))
-    growing = dict(query.growing)
-    study = within_steps(grow_study("", source, growing), growing, NOTEBOOK_BUDGET.steps)
-    study = replace(study, member=query.member)
-    for text in study.notes:
-        note(f"Note: {printable(text)}")
-    step = _STEP.parse("step", step)
-    check_step(study.shown, step)
-    return Explorer(study, one_file(study, step, budget=NOTEBOOK_BUDGET), _HEIGHT.parse("height", height))
-
-
-def _separate_target(y: Any, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """Either of `y` and `target` may be a column's name, or the values to predict."""
-    target = settings.get("target")
-    if y is not None and target is not None:
-        raise SettingError("Give y or target, not both.")
-    given = target if y is None else y
-    if isinstance(given, str) or not hasattr(given, "__len__"):
-        return None, {**settings, "target": given}
-    return given, {**settings, "target": None}
-
-
-def _as_list(value: Any) -> Any:
-    """A set, an index or an array of column names counts as a list."""
-    return sorted(value) if isinstance(value, set) else value.tolist() if hasattr(value, "tolist") else value
-
-
-def _expanded_path(path: Any) -> str:
-    if not isinstance(path, str | PathLike):
-        raise SettingError("test_table must be a file's path. In a frame, mark the test rows and set parts.")
-    return str(Path(path).expanduser())
-
-
-def _read_data(data: Any, y: Any, feature_names: Any, reading: Reading) -> ReadTable:
-    if not isinstance(data, str | PathLike):
-        frame = data if feature_names is None else _named_columns(data, feature_names)
-        return read_frame(frame, reading, "Table", y)
-    if y is not None or feature_names is not None:
+    fitted = is_model(data)
+    tables = [*([] if fitted else [data]), *more, *(each for each in (X, y) if each is not None)]
+    if len(tables) > 2:
         raise InputError(
-            "y and feature_names go with a frame or an array. For a file, name a column as target."
+            f"The first of three arguments must be a fitted scikit-learn model, not a {type(data).__name__}."
+            if not fitted
+            else "Give the model, X and y, and the rest as keywords, such as X_test= and y_test=."
         )
-    return read_source(_expanded_path(data), reading)
-
-
-def _named_columns(rows: Any, feature_names: Any) -> Mapping[str, Any]:
-    array = np.asarray(rows, dtype=None if hasattr(rows, "dtype") else object)
-    names = [str(name) for name in feature_names]
-    if array.ndim != 2 or not len(names) == len(set(names)) == array.shape[1]:
-        raise InputError("feature_names must give a different name to each column of an array of rows.")
-    return dict(zip(names, array.T, strict=True))
+    given, target, *_ = *tables, None, None
+    rows = Rows(given, target, feature_names, class_names, sample_weight, X_test, y_test).unpacked()
+    if fitted and test_table is not None:
+        raise SettingError("With a fitted model, give the test rows as X_test and y_test.", "test_table")
+    # A model's tree cannot be grown again to a depth that fits.
+    budget = NOTEBOOK_BUDGET._replace(in_part=fitted)
+    if fitted:
+        study = replayed_study(data, rows, settings)
+    else:
+        study = grown_study(rows, test_table, settings, budget.steps)
+    opening = len(study.shown.steps) if fitted else 1
+    opening = opening if step is None else STEP.parse("step", step)
+    check_step(study.shown, opening)
+    check_steps(study, budget)
+    for text in filter(None, [*study.notes, left_out_note(study, budget, opening)]):
+        note(f"Note: {printable(text)}")
+    return Explorer(study, opening, _HEIGHT.parse("height", height), budget)

@@ -23,15 +23,22 @@ from treestep.engine import Option
 FILE_BUDGET = Budget(megabytes=10, steps=4_000, cuts=12_000)
 
 # Other keys of the view may name columns that were set aside, which a copy must not reveal.
-_LAYOUT_KEYS = ("panels", "tabs", "theme", "enlarged", "present", "size", "list")
-_KEPT_VIEW_KEYS = (*_LAYOUT_KEYS, "pace", "speed", "follow", "guess")
+_LAYOUT_KEYS = ("panels", "tabs", "theme", "enlarged", "present", "size", "list", "heights", "upper", "lower")
+_KEPT_VIEW_KEYS = (*_LAYOUT_KEYS, "pace", "speed", "follow", "guess", "inside", "zoom")
 _AXES = ("x", "y")
 
 
 def one_file(
-    study: Study, step: int | None = None, view: Mapping[str, str] = {}, budget: Budget = FILE_BUDGET
+    study: Study,
+    step: int | None = None,
+    view: Mapping[str, str] = {},
+    budget: Budget = FILE_BUDGET,
+    picture: str | None = None,
 ) -> str:
-    """It opens at `step`, from 1, with the panels, axes, tried split and predicted row of `view`."""
+    """It opens at `step`, from 1, with the panels, axes, tried split and predicted row of `view`.
+
+    `picture` is an SVG to show until the scripts have started.
+    """
     model, assets = study.model, find_assets()
     features = [column.name for column in model.table.features]
     kept = {
@@ -54,6 +61,7 @@ def one_file(
         "link": {"table": "", "settings": {}, "step": step or 1, "view": kept},
         "front_end": _packed_front_end(stamps()),
         "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
+        "picture": picture and data_url(picture.encode(), "image/svg+xml"),
         "licences": f"=== treestep ===\n\n{own_licence}\n{licences()}",
     }
     snapshot = Snapshot(MOST_CUTS, step or 1, row, tuple(tried))

@@ -1,6 +1,6 @@
 """The replies that a one-file copy holds in place of a server, made from the explorer's routes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from treestep.app.api.explorer import router
@@ -18,10 +18,14 @@ _NOT_IN_KEY = ("row", "most_cuts")
 _DEFAULT_SNAPSHOT = Snapshot(MOST_CUTS)
 
 
-def all_replies(study: Study, snapshot: Snapshot = _DEFAULT_SNAPSHOT) -> Iterator[tuple[str, object]]:
-    """Each with the key that the page looks it up by. Together they are the `replies` of a scene."""
+def all_replies(
+    study: Study, snapshot: Snapshot = _DEFAULT_SNAPSHOT, nodes: Container[int] | None = None
+) -> Iterator[tuple[str, object]]:
+    """The `replies` of a scene, each with the key that the page looks it up by. `nodes` keeps only theirs."""
     for route in router.routes:
         for arguments in route.embed(study, snapshot) if route.embed else ():
+            if nodes is not None and "node" in arguments and arguments["node"] not in nodes:
+                continue
             in_key = {name: value for name, value in arguments.items() if name not in _NOT_IN_KEY}
             yield reply_key(route.path.removeprefix("/api/"), **in_key), route.function(study, **arguments)
     if study.whole:
