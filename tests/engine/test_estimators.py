@@ -132,7 +132,9 @@ def test_c45_shares_a_row_with_a_missing_value_among_the_branches():
 def test_a_forests_probabilities_are_its_shares_of_the_vote():
     forest = grow(X, Y, ensemble="forest", trees=5)
     votes = np.array([member.predict(X).astype(int) for member in forest.members])
-    assert forest.predict_proba(X) == pytest.approx(np.stack([(votes == k).mean(axis=0) for k in range(3)], 1))
+    assert forest.predict_proba(X) == pytest.approx(
+        np.stack([(votes == k).mean(axis=0) for k in range(3)], 1)
+    )
 
 
 def test_a_number_has_no_probabilities():

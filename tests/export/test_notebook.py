@@ -67,7 +67,7 @@ def test_every_setting_is_a_keyword(tmp_path):
         ([COLUMNS], {"target": "grade"}, "grade"),
         ([COLUMNS], {"step": 99}, "no step 99"),
         ([COLUMNS], {"height": '9"><b>'}, "height must be"),
-        ([COLUMNS], {"test_table": COLUMNS}, "a file's path"),
+        ([COLUMNS], {"test_table": {"hours": [1]}}, "test_table: .*no column “mood”"),
         (["no_such.csv"], {}, "Cannot read"),
         (["iris", [1, 2]], {}, "name a column as target"),
         ([ROWS, [1, 2]], {}, "same number"),
@@ -158,6 +158,7 @@ def test_two_explorers_step_in_jupyterlab_and_survive_a_save(lab, browser, tmp_p
         command("docmanager:save")
         saved = nbformat.read(tmp_path / "two.ipynb", 4)
         assert sum("text/html" in out.get("data", {}) for cell in saved.cells for out in cell.outputs) == 2
+        assert not any("image/svg+xml" in out.get("data", {}) for cell in saved.cells for out in cell.outputs)
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         page.reload()
         assert_each_steps_alone(page)

@@ -92,7 +92,9 @@ def _compress(chunks: Iterator[tuple[str, bytes]], most_bytes: int) -> tuple[byt
 
 
 def _curve_lengths(study: Study, nodes: Collection[int]) -> Ints:
-    return np.array([each.cuts for node in nodes for each in study.trace.nodes[node].candidates], dtype=np.intp)
+    return np.array(
+        [each.cuts for node in nodes for each in study.trace.nodes[node].candidates], dtype=np.intp
+    )
 
 
 def _too_large(study: Study, reason: str) -> LimitError:
