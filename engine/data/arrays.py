@@ -23,7 +23,7 @@ def _is_missing(value: object) -> bool:
     return isinstance(value, float | np.floating) and math.isnan(value)
 
 
-def _label(value: object) -> str:
+def label_of(value: object) -> str:
     return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
 
 
@@ -48,7 +48,7 @@ def _categories(name: str, values: NDArray[Any]) -> Column:
     index: Any = slice(None)
     if values.dtype.kind != "O":
         values, index = np.unique(values, return_inverse=True)
-    labels = [None if _is_missing(value) else _label(value) for value in values.tolist()]
+    labels = [None if _is_missing(value) else label_of(value) for value in values.tolist()]
     categories = sorted_labels({label for label in labels if label is not None})
     codes = {label: code for code, label in enumerate(categories)}
     coded = [math.nan if label is None else codes[label] for label in labels]
@@ -171,5 +171,5 @@ def typed_labels(classes: Sequence[str], y: Any) -> NDArray[Any]:
     values = as_array(y).ravel()
     if values.dtype.kind in "fiu":
         return np.array([float(label) for label in classes]).astype(values.dtype)
-    originals = {_label(value): value for value in set(values.tolist()) if not _is_missing(value)}
+    originals = {label_of(value): value for value in set(values.tolist()) if not _is_missing(value)}
     return np.array([originals[label] for label in classes], dtype=values.dtype)
