@@ -102,9 +102,9 @@ def explore(
 ) -> Explorer:
     """Step through a decision tree in a notebook: `explore(X, y)`, or `explore(fitted_model, X, y)`.
 
-    To grow a tree, `data` is a pandas or Polars frame, a dict of columns, an array of rows, what `load_iris()`
-    returns, a file's path, or the name of an example such as "iris". Name the column to predict with
-    `target=`, or give its values as `y`. Every setting of the command line is a keyword:
+    To grow a tree, `data` is a pandas or Polars frame, a dict of columns, an array of rows, what
+    `load_iris()` returns, a file's path, or the name of an example such as "iris". Name the column to predict
+    with `target=`, or give its values as `y`. Every setting of the command line is a keyword:
     `explore(frame, target="species", max_depth=3)`.
 
     A fitted scikit-learn model comes with the rows that it was fitted on, and opens at its finished tree.

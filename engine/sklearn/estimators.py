@@ -38,7 +38,7 @@ class _Tree(BaseEstimator):  # type: ignore[misc]
         for name in _PARAMETERS:
             setattr(self, name, parameters.get(name, AUTO))
 
-    # scikit-learn reads an estimator's parameters from this signature, so a new setting becomes one by itself.
+    # scikit-learn reads an estimator's parameters from this signature, so each setting becomes one.
     __init__.__signature__ = Signature(  # type: ignore[attr-defined]
         [
             Parameter("self", Parameter.POSITIONAL_OR_KEYWORD),
