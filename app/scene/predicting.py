@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import ref
 
+import numpy as np
+
 from treestep.app.core.cache import Cache
 from treestep.app.explain.decision_path import DecisionPath
 from treestep.app.explain.ensembles.votes import Votes
@@ -11,7 +13,8 @@ from treestep.app.explain.rules import Rule, RuleWriter
 from treestep.app.scene.details import shown_nodes
 from treestep.app.scene.typed_row import read_values
 from treestep.app.study import Study, check_step
-from treestep.engine import Column, Ensemble
+from treestep.engine import Column, Ensemble, Trace, Tree
+from treestep.engine.data import ALL_BRANCHES, NO_BRANCH
 
 # In C4.5, a row with missing values may reach every node. Only this many are explained.
 MOST_TURNS = 100
@@ -41,11 +44,36 @@ def predict(study: Study, row: str, step: int | None = None) -> dict[str, Any]:
         return votes(model, read_values(study, row), row, model.steps[(step or 0) - 1].member)
     tree, later = (model.tree, ()) if step is None else (model.tree_at(step - 1), model.steps[step:])
     undecided = frozenset(coming.node for coming in later if coming.kind in ("split", "leaf"))
-    path = DecisionPath(model, tree, read_values(study, row), undecided)
+    columns = read_values(study, row)
+    path = DecisionPath(model, tree, columns, undecided)
     steps = path.steps()
     turns = [{"node": each.node, "share": each.share, "text": path.text(each)} for each in steps[:MOST_TURNS]]
     nodes = [each.node for each in steps]
-    return {"prediction": path.prediction(), "text": path.verdict(steps), "path": nodes, "turns": turns}
+    return {
+        "prediction": path.prediction(),
+        "text": path.verdict(steps),
+        "path": nodes,
+        "turns": turns,
+        "branches": _branches(model, tree, columns),
+    }
+
+
+def _branches(trace: Trace, tree: Tree, columns: Sequence[Column]) -> dict[str, int | None]:
+    """The child that the row would go to from each split node, which gives the slice through it.
+
+    It is None where the row would stop. A node that would share it among its children is left out.
+    """
+    predictor = trace.predictor(tree)
+    parents = [node for node in predictor.ids.tolist() if node in tree.children]
+    if not parents:
+        return {}
+    values = np.array([column.values[0] for column in columns])[predictor.questions.columns]
+    taken = predictor.questions.branches(np.arange(len(parents)), values, np.isnan(values))
+    return {
+        str(node): None if branch == NO_BRANCH else tree.children[node][branch]
+        for node, branch in zip(parents, taken.tolist(), strict=True)
+        if branch != ALL_BRANCHES
+    }
 
 
 def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -> dict[str, Any]:

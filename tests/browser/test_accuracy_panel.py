@@ -1,6 +1,6 @@
 import re
 
-from browser.plot_reading import MARKS, paint
+from browser.plot_reading import has_rings
 from browser.stepping import settled
 from playwright.sync_api import expect
 
@@ -9,10 +9,9 @@ def test_scores_and_confusions_are_those_of_the_tree_at_this_step(visit):
     page = visit("tabs=accuracy&step=4")
     expect(page.locator(".accuracy-readings")).to_have_text(re.compile(r"^\s*training 90%\s*$"))
     expect(page.locator(".accuracy-confusion tbody td")).to_have_text(["5", "0", "1", "4"])
-    ring = [[4 + n / 200, 8] for n in range(60)]
-    assert not any(alpha for *_, alpha in paint(page, MARKS, ring))
+    assert not has_rings(page)
     page.get_by_role("button", name="1 row of B predicted as A").hover()
-    assert any(alpha for *_, alpha in paint(page, MARKS, ring))
+    assert has_rings(page)
     page.keyboard.press("End")
     expect(page.locator(".accuracy-confusion tbody td")).to_have_text(["5", "0", "0", "5"])
 

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from browser.plot_reading import shapes_in
 from browser.stepping import at_step
 from browser.walking import READ, SETTINGS, random_case
 
@@ -16,6 +17,7 @@ from treestep.engine.trace import decision_path, node_rows, sweep
 
 # One for each kind of tree, and a second for C4.5, with gaps in its table.
 SEEDS = [*range(len(SETTINGS)), 9]
+COLOURS = ["#e39b00", "#8f5cc4", "#11949a"]
 MOST_STEPS = 9
 # The two sets of tabs between them show every panel that follows the step.
 TABS = ["tabs=tree,space,candidates,rows", "tabs=accuracy,mosaic,predict,working&view.list=1"]
@@ -39,6 +41,8 @@ class Moment:
     def __init__(self, trace, index, tried=None):
         self.trace, self.index, self.step, self.tree = trace, index, trace.steps[index], trace.tree_at(index)
         self.node, self.explainer = trace.nodes[self.step.node], NodeExplainer(trace, self.step.node)
+        # A node of rows that lack an axis's value has no place on the plot.
+        self.has_gaps = any(np.isnan(column.values).any() for column in trace.table.features)
         self.trying, self.question = tried is not None, tried
         if not tried and self.step.kind == "split":
             self.question = self.node.split.question
@@ -103,13 +107,46 @@ def check_plot(seen, now):
         assert seen["plot"].endswith(f"Cut on {now.column.name}: {now.label}.")
     elif not now.question:
         assert "Cut on" not in seen["plot"]
-    if "Stripes" in seen["caption"]:
-        nodes = now.trace.nodes
-        mixed = [n for n in now.tree.children if len({nodes[b].prediction for b in now.tree.nodes(n)}) > 1]
-        others = {nodes[node].split.feature for node in mixed} - set(seen["axes"])
-        assert (
-            f"Stripes: {f'{len(others)} more columns' if len(others) > 1 else min(others)} can"
-            in seen["caption"]
+    check_shapes(seen, now)
+
+
+def check_shapes(seen, now):
+    """Plotly's boxes and lines are the tree's, from the node that the trail ends at."""
+    trace, tree, top, layout = now.trace, now.tree, seen["top"], seen["figure"]["layout"]
+    axes = [next(c for c in trace.table.features if c.name == name) for name in seen["axes"]]
+    assert now.step.kind == "prune" or now.node.id in tree.nodes(top)
+    shown = [top]
+    for node in shown:
+        if node in tree.children and trace.nodes[node].split.feature in seen["axes"]:
+            shown += tree.children[node]
+    ends = [node for node in shown if not set(tree.children.get(node, ())) & set(shown)]
+    tiles = list(shapes_in(layout, "region", "divided"))
+    for node in ends if tree.children else ():
+        for row in node_rows(trace, node).index:
+            x, y = (column.values[row] for column in axes)
+            if np.isnan(x + y):
+                continue
+            [(kind, colour)] = [
+                tile[4:] for tile in tiles if tile[0] < x <= tile[1] and tile[2] < y <= tile[3]
+            ]
+            assert (kind == "divided") == (node in tree.children)
+            assert not trace.classes or colour == COLOURS[trace.classes.index(trace.nodes[node].prediction)]
+    for side, column in enumerate(axes):
+        if column.categories is None:
+            low, high = layout[f"{'xy'[side]}axis"]["range"]
+            splits = [trace.nodes[node].split for node in shown if node not in ends]
+            made = {split.question.threshold for split in splits if split.feature == column.name}
+            lines = [line[2 * side : 2 * side + 2] for line in shapes_in(layout, "cuts")]
+            drawn = {start for start, end in lines if start == end}
+            assert drawn <= made
+            assert now.has_gaps or drawn == {at for at in made if low <= at <= high}
+            if now.question and now.column is column and now.question.threshold is not None:
+                own = [line[2 * side] for line in shapes_in(layout, "split")]
+                assert set(own) == {now.question.threshold} or (now.has_gaps and not own)
+    if "Divided further" in seen["caption"]:
+        others = {trace.nodes[n].split.feature for n in tree.nodes(top) if n in tree.children}
+        assert set(re.search(r"further by ([\w, ]+)\.", seen["caption"])[1].split(", ")) == others - set(
+            seen["axes"]
         )
 
 

@@ -1,6 +1,6 @@
 import re
 
-from browser.plot_reading import MARKS, paint
+from browser.plot_reading import cuts
 from browser.stepping import at_step
 from playwright.sync_api import expect
 
@@ -12,7 +12,7 @@ def test_keys_and_dragging_try_other_thresholds_in_every_panel(visit):
     slider.press("Home")
     expect(slider).to_have_attribute("aria-valuetext", "≤ 2.5, scoring 0.236")
     at_step(page, 2)
-    assert any(alpha for *_, alpha in paint(page, MARKS, [[2.5, y / 10] for y in range(40, 50)]))
+    assert [cut[:2] for cut in cuts(page, "split")] == [(2.5, 2.5)]
     box = slider.bounding_box()
     page.mouse.move(box["x"] + 80, box["y"] + 50)
     page.mouse.down()

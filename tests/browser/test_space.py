@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
-from browser.plot_reading import MARKS, REGIONS, ROWS, paint, pixel, points, tints
+from browser.plot_reading import boxes, chart, cuts, pixel, points, ranges, tints
 from browser.stepping import address, at_step, settled
 from playwright.sync_api import expect
 
@@ -29,11 +29,7 @@ def test_with_two_features_the_regions_are_the_trees_predictions(visit):
         [c.min() for c in columns], [c.max() for c in columns], (400, 2)
     )
     wanted = [trace.classes.index(label) for label in trace.predict(places)]
-    found = tints(page, places.tolist())
-    # A place on a cut or a label shows no class; none may show the wrong one but on a pixel's edge.
-    shown = [(a, b) for a, b in zip(found, wanted, strict=True) if a is not None]
-    assert len(shown) > 370
-    assert all(a == b for a, b in shown)
+    assert tints(page, places.tolist()) == wanted
 
 
 def test_a_subset_of_bands_that_are_not_neighbours_is_one_region(visit, upload):
@@ -50,15 +46,13 @@ def test_ten_students_are_ten_points_apart(visit):
     assert gaps.min() > 14
 
 
-def test_a_projection_paints_no_class_but_stripes_where_another_column_decides(visit):
+def test_a_projection_paints_no_class_where_another_column_decides(visit):
     names = [column.name for column in open_table("iris").table.features]
     page = visit(f"table=iris&view.x={names[0]}&view.y={names[1]}&{END}")
-    assert set(tints(page, [[x, y] for x in (4.5, 5.5, 6.5, 7.5) for y in (2.2, 3, 4)])) == {None}
-    for y in (2.2, 3, 4):
-        alphas = [alpha for *_, alpha in paint(page, REGIONS, [[4.5 + n / 50, y] for n in range(150)])]
-        faint = sum(alpha < 0.6 * max(alphas) for alpha in alphas)
-        assert 30 < faint < 120
-    expect(page.locator(".space-caption")).to_contain_text("2 more columns can change the answer")
+    across, up = ranges(page)
+    assert [box[:5] for box in boxes(page)] == [(*across, *up, "divided")]
+    assert cuts(page) == []
+    expect(page.locator(".space-caption")).to_contain_text(f"Divided further by {names[2]}, {names[3]}.")
 
 
 def test_a_split_on_another_column_is_said_and_can_be_followed_or_left_out(visit):
@@ -79,9 +73,9 @@ def test_only_the_current_nodes_rows_come_forward_and_going_back_restores_the_pi
     step = step_of(trace, "node", 1)
     page = visit(f"step={step}")
     question = trace.nodes[0].split.question
-    forward = [alpha > 0 for *_, alpha in paint(page, ROWS, points(page))]
+    forward = [opacity == 1 for opacity in chart(page, "data[0].marker.opacity")]
     assert forward == [point[question.column] <= question.threshold for point in points(page)]
-    layers = "[...document.querySelectorAll('.space-stage canvas')].map((canvas) => canvas.toDataURL())"
+    layers = "(({ data, layout }) => [data, layout])(document.querySelector('.space-chart'))"
     page.keyboard.press("ArrowRight")
     at_step(page, step + 1)
     before = page.evaluate(layers)
@@ -107,9 +101,17 @@ def test_zooming_keeps_the_regions_under_their_points(visit):
     page.mouse.move(*pixel(page, 8, 2), steps=3)
     page.mouse.up()
     expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
+    page.reload()
+    settled(page)
+    assert np.ravel(ranges(page)) == pytest.approx([5.2, 8, 2, 6], abs=0.05)
     assert tints(page, [[6.4, 3], [6.6, 3]]) == [0, 1]
+    drawn = page.locator(".space-chart .shapelayer path").evaluate_all(
+        "paths => paths.map((path) => path.getBoundingClientRect().right)"
+    )
+    assert min(drawn) == pytest.approx(pixel(page, 6.5, 3)[0], abs=1)
     page.get_by_role("button", name="Reset zoom").click()
     expect(page.get_by_role("button", name="Reset zoom")).to_be_hidden()
+    settled(page)
     assert tints(page, [[2, 3]]) == [0]
 
 
@@ -118,7 +120,7 @@ def test_names_and_labels_show_exactly_as_typed(visit, upload):
     table = upload(f"{name},kind,class\n1,007,<15\n2,<i>1</i>,>=15\n3,007,$a$\n".encode())
     page = visit(f"table={table}&categorical=kind&tabs=space")
     expect(page.locator(".space-chart .xtitle")).to_have_text(name)
-    expect(page.locator(".space-chart .legendtext")).to_have_text(["$a$", "<15", ">=15"])
+    expect(page.locator(".space-legend li")).to_have_text(["$a$", "<15", ">=15"])
     expect(page.locator(".space-chart .ytick text")).to_have_text(["007", "<i>1</i>"])
     assert page.locator(".modebar-btn").count() == 0
 
@@ -150,7 +152,7 @@ def test_pruning_merges_two_regions_and_leaves_the_ghost_of_their_cut(visit, upl
     page.keyboard.press("ArrowRight")
     at_step(page, step_of(trace, "prune"))
     assert tints(page, [[6, 5]]) == [0]
-    assert any(alpha for *_, alpha in paint(page, MARKS, [[5, y / 10] for y in range(40, 50)]))
+    assert [cut[:2] for cut in cuts(page, "pruning")] == [(5, 5)]
 
 
 def test_points_can_be_added_moved_relabelled_erased_and_undone(visit, client):
@@ -257,4 +259,5 @@ def test_with_predict_open_a_click_predicts_that_place(visit):
     page.mouse.click(*pixel(page, 3, 7))
     field = page.locator('[data-panel="predict"] input').first
     expect(field).to_have_value(re.compile(r"^(3|2\.9|3\.0)"))
-    assert paint(page, MARKS, [[3.08, 7]])[0][3] == 255
+    mark = chart(page, "layout.annotations.at(-1)")
+    assert (mark["text"], mark["x"], mark["y"]) == ("?", pytest.approx(3, abs=0.1), pytest.approx(7, abs=0.1))

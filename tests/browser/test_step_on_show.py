@@ -40,11 +40,11 @@ def test_a_raised_root_is_not_called_a_leaf(visit):
 def test_the_caption_names_the_columns_that_matter_and_those_left_out(visit):
     page = visit(f"table=auto_mpg&max_depth=2&{END}")
     caption = page.locator(".space-caption")
-    expect(caption).to_contain_text("Stripes: horsepower can change the answer.")
+    expect(caption).to_contain_text("Divided further by horsepower.")
     button(page, "Grow on these two").click()
     expect(caption).to_contain_text("5 columns left out: horsepower, cylinders")
     button(page, "Grow on every column").click()
-    expect(caption).to_contain_text("Stripes")
+    expect(caption).to_contain_text("Divided further")
     assert "ignore" not in address(page)
 
 

@@ -50,6 +50,14 @@ interface TreeAtStep {
   children: Map<number, number[]>;
 }
 
+/** The child that a row would go to from each split node. Null where it would stop; absent where it would be shared out. */
+type Branches = Record<number, number | null>;
+
+interface Predicted {
+  /** For a single tree. It also covers the nodes that the row does not reach. */
+  branches?: Branches;
+}
+
 interface State {
   link: Link;
   scene: Scene;
@@ -69,8 +77,8 @@ interface State {
   trying: boolean;
   /** What is pointed at. `points` are positions in `scene.points`. */
   pointed: { node: number | null; points: number[] } | null;
-  /** A row being predicted: its value for each feature, and the nodes of its path so far. */
-  probe: { values: (number | null)[]; path: number[] } | null;
+  /** A row being predicted: its value for each feature, the nodes of its path so far, and its `Predicted.branches`. */
+  probe: { values: (number | null)[]; path: number[]; branches?: Branches } | null;
   /** The row that the user picked or typed. It is kept when another tree or tab clears `probe`. */
   row?: Row;
   /** Whether this step's winner is hidden until the students have guessed. */

@@ -16,10 +16,12 @@ interface Bound {
 interface Axis extends Feature {
   /** A feature, or -1 for the target. */
   column: number;
-  /** Each point's value, and where it is drawn: in a band, the two differ by the jitter. */
+  /** Each point's value, and where it is drawn: in a band, the two differ by the jitter. Null is not drawn. */
   values: (number | null)[];
   at: (number | null)[];
   range: Span;
+  /** Whether its few whole numbers have a band each. */
+  spread: boolean;
 }
 
 type Span = [number, number];
@@ -31,6 +33,8 @@ interface Rect extends Size {
 
 /** Converts between an axis's units and pixels. Positions out of view are clamped just outside the plot area. */
 interface AxisScale {
+  /** The positions in view, from left to right or from bottom to top. */
+  range: Span;
   pixel(position: number): number;
   position(pixel: number): number;
 }

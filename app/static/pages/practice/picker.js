@@ -2,7 +2,7 @@
 
 import { html, live, nothing } from "lit-html";
 import { cell } from "treestep/core/format";
-import { chooseColumns } from "treestep/drawing/axes";
+import { scopeOf } from "treestep/panels/space/scope";
 import { inputValue } from "treestep/ui/dom";
 import { icon } from "treestep/ui/icons";
 
@@ -35,7 +35,7 @@ export class Picker {
   pick(column, cut = "") {
     [this.column, this.cut] = [column, cut];
     const { state, act } = this.#explorer;
-    const axes = chooseColumns(state);
+    const axes = scopeOf(state).columns;
     const names = [column, axes[0]].map((at) => state.scene.features[at].name);
     if (!axes.includes(column)) act.changeView({ x: names[0], y: names[1], follow: "" });
     this.#onPick();

@@ -37,9 +37,9 @@ async function predictFile(explorer, file) {
 }
 
 /** @param {Scene} scene @param {string | number} prediction */
-const answer = ({ classes }, prediction) =>
+const answer = ({ classes, class_names: names }, prediction) =>
   typeof prediction === "string"
-    ? html`${swatch(classes.indexOf(prediction))} <bdi>${prediction}</bdi>`
+    ? html`${swatch(classes.indexOf(prediction))} <bdi>${names[classes.indexOf(prediction)]}</bdi>`
     : amount(prediction);
 
 /** @param {Predictions} reply */

@@ -49,7 +49,7 @@ function mount(body, controls, explorer) {
   let reply;
 
   /** @param {Values} values */
-  const set = (values) => act.setProbe({ values, path: explorer.state.probe?.path ?? [] });
+  const set = (values) => act.setProbe({ path: NO_PATH, ...explorer.state.probe, values });
 
   /** @param {number} point */
   function pick(point) {
@@ -75,7 +75,7 @@ function mount(body, controls, explorer) {
     if (arrived || !source.served) reply = arrived;
     body.ariaBusy = String(source.served && !arrived);
     const path = reply?.path ?? NO_PATH;
-    if (probe?.path !== path) act.setProbe({ values: valuesIn(scene, row), path });
+    if (probe?.path !== path) act.setProbe({ values: valuesIn(scene, row), path, branches: reply?.branches });
   }
 
   explorer.subscribe(() =>

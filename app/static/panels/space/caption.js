@@ -1,31 +1,38 @@
 // The plot's caption, and its description for screen readers.
 
-import { html, nothing } from "lit-html";
-import { count, plural, prediction } from "treestep/core/format";
+import { html, live, nothing } from "lit-html";
+import { memoize } from "treestep/core/cache";
+import { cell, count, plural, prediction } from "treestep/core/format";
+import { branchOf } from "treestep/core/tree-at-step";
 import { TARGET } from "treestep/drawing/axes";
 import { leavesOf } from "treestep/drawing/nodes";
 import { growOnAxes } from "treestep/panels/space/controls";
+import { listed } from "treestep/panels/space/labels";
+import { dividedTiles } from "treestep/panels/space/partition";
 import { sideOf } from "treestep/panels/space/projection";
-import { stripedColumns } from "treestep/panels/space/regions";
+import { columnsBelow, insideView, UNFIXED } from "treestep/panels/space/scope";
+import { isOnPlot } from "treestep/panels/space/step";
 import { growOnAll } from "treestep/ui/ignore-columns";
 import { isBagged } from "treestep/ui/members";
 
 const MOST_REGIONS_READ_OUT = 8;
+const MOST_REGIONS_OFFERED = 30;
 
 /**
- * The notes that are the same at every step: which rows are not drawn, and what a point's size means.
+ * The notes on the points: which rows are not drawn, and what a point's size means.
  * @param {Projection} projection
  */
-export function fixedNotes({ scene, x, y, drawn }) {
+export function fixedNotes({ scene, top, x, y, drawn }) {
   const { rows, total, weights } = scene.points;
+  const { points } = scene.nodes[top];
   const notes = [];
   if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
-  if (drawn.length < rows.length) {
+  if (drawn.length < points.length) {
     const causes = [x, y].flatMap(({ name, values, at }) => [
-      ...(values.includes(null) ? [`no ${name}`] : []),
-      ...(values.some((value, point) => value !== null && at[point] === null) ? [`${name} too large`] : []),
+      ...(points.some((point) => values[point] === null) ? [`no ${name}`] : []),
+      ...(points.some((point) => values[point] !== null && at[point] === null) ? [`${name} too large`] : []),
     ]);
-    const left = plural(rows.length - drawn.length, rows.length < total ? "sampled row" : "row");
+    const left = plural(points.length - drawn.length, rows.length < total ? "sampled row" : "row");
     notes.push(`${left} not drawn: ${causes.join(" or ")}.`);
   }
   if (!scene.ensemble && weights?.some((weight) => weight !== weights[0]))
@@ -38,23 +45,39 @@ function offAxisColumn(projection, { trial }) {
   return trial && !sideOf(projection, trial.question.column) ? trial.question.column : null;
 }
 
+/** The columns that a slice holds still, with the row's values. @param {Projection} projection @param {State} state */
+function sliceNote(projection, { scene, treeAtStep, probe }) {
+  const held = columnsBelow(scene, treeAtStep, treeAtStep.root).filter(
+    (column) => !sideOf(projection, column),
+  );
+  const values = held.map((column) => {
+    const feature = scene.features[column];
+    return `${feature.name}\u00a0=\u00a0${cell(feature, probe?.values[column] ?? null) ?? "a new value"}`;
+  });
+  return `A slice through your row${held.length ? `, at ${values.join(", ")}` : ""}.`;
+}
+
 /**
  * What a projection hides at this step.
  * @param {Projection} projection
+ * @param {Partition} partition
  * @param {State} state
  */
-function stepNote(projection, state) {
-  const { features } = projection.scene;
+function stepNote(projection, partition, state) {
+  const { scene } = projection;
+  const { features } = scene;
   if (features.length <= 2) return leftOut(state);
+  if (partition.sliced) return sliceNote(projection, state);
+  const growing = state.step.kind !== "summary";
+  if (growing && !isOnPlot(projection, partition, state.node.id)) return "This step is about other rows.";
   const column = offAxisColumn(projection, state);
   if (column !== null) return `Not on these axes: the split on ${features[column].name}.`;
-  if (state.step.kind !== "summary" && !projection.regions[state.node.id].exact) {
+  if (growing && !partition.exact.has(state.node.id))
     return "Another column sent the box’s faint points elsewhere.";
-  }
-  const striped = stripedColumns(projection, state.treeAtStep);
-  if (!striped.length) return `Showing 2 of the ${features.length} columns that the tree can use.`;
-  const others = striped.length === 1 ? features[striped[0]].name : plural(striped.length, "more column");
-  return `Stripes: ${others} can change the answer.`;
+  const divided = dividedTiles(scene, partition);
+  if (!divided.length) return `Showing 2 of the ${features.length} columns that the tree can use.`;
+  const names = [...new Set(divided.flatMap((tile) => tile.dividedBy))].map((at) => features[at].name);
+  return `Divided further by ${listed(names, 3)}.`;
 }
 
 /** A picture of two columns looks like the whole table, so it names those that the user left out. @param {State} state */
@@ -64,44 +87,89 @@ export function leftOut({ link, scene }) {
   return `${plural(ignore.length, "column")} left out: ${ignore.join(", ")}.`;
 }
 
-/** @param {Projection} projection @param {State} state */
-export function captionText(projection, state) {
-  return `${stepNote(projection, state)} ${fixedNotes(projection)}`.trim();
+/** For a picture, which has no trail. @param {Projection} projection @param {Partition} partition @param {State} state */
+export function captionText(projection, partition, state) {
+  return `${rowsNote(projection)} ${stepNote(projection, partition, state)} ${fixedNotes(projection)}`.trim();
+}
+
+/** @param {Projection} projection */
+function rowsNote({ scene, top }) {
+  const where = conditions(scene, scene.nodes[top]).join(" and ");
+  return where && `Only the rows with ${where}.`;
 }
 
 /**
- * Its height is the same at every step, so that the plot above never has to be laid out again.
+ * Its height is the same at every step, so that the plot above keeps its size.
  * @param {Projection} projection
- * @param {State} state
+ * @param {Partition} partition
  * @param {Explorer} explorer
  */
-export function caption(projection, state, explorer) {
-  const [note, notes] = [stepNote(projection, state), fixedNotes(projection)];
-  const offer = revealButton(projection, state, explorer);
-  return html`${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offer}</p>` : nothing}
-    ${notes ? html`<p>${notes}</p>` : nothing}`;
+export function caption(projection, partition, explorer) {
+  const { state } = explorer;
+  const [note, notes] = [stepNote(projection, partition, state), fixedNotes(projection)];
+  const offers = revealControls(projection, partition, explorer);
+  // Other axes may leave out other rows, so where that note needs a line of its own, it always has it.
+  const mayChange = state.scene.features.length > 2 && hasGaps(state.scene);
+  return html`<div class="space-lines">
+    ${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offers}</p>` : nothing}
+    ${notes || mayChange ? html`<p class="space-notes clip" title=${notes}>${notes}</p>` : nothing}</div>`;
 }
 
-/** A button that shows what the projection hides. @param {Projection} projection @param {State} state @param {Explorer} explorer */
-function revealButton(projection, state, explorer) {
-  if (leftOut(state) && explorer.source.live)
-    return html`<button class="quiet" @click=${() => growOnAll(explorer)}>Grow on every column</button>`;
-  if (offAxisColumn(projection, state) !== null) {
-    return html`<button class="quiet" @click=${() => explorer.act.changeView({ follow: "1" })}>Follow the split</button>`;
+const hasGaps = memoize((/** @type {Scene} */ { points }) =>
+  points.values.some((values) => values.includes(null)),
+);
+
+/** Go inside a node, on the columns that matter most below it. @param {Explorer} explorer @param {number} node */
+export const goInside = ({ state, act }, node) => act.changeView({ ...UNFIXED, ...insideView(state, node) });
+
+/** Controls that show what the projection hides. @param {Projection} projection @param {Partition} partition @param {Explorer} explorer */
+function revealControls(projection, partition, explorer) {
+  const { state, source, act } = explorer;
+  /** @type {(text: string, click: () => unknown, kind?: string) => unknown} */
+  const button = (text, click, kind = "") =>
+    html`<button class="quiet ${kind}" @click=${click}>${text}</button>`;
+  if (leftOut(state) && source.live) return button("Grow on every column", () => growOnAll(explorer));
+  if (partition.sliced) {
+    const closable = explorer.offered().some(({ panel }) => panel.id === "candidates");
+    return closable ? button("Leave the slice", () => leaveSlice(explorer)) : nothing;
   }
-  const regrowable = state.step.kind === "summary" && explorer.source.live;
-  if (!regrowable || !stripedColumns(projection, state.treeAtStep).length) return nothing;
-  return html`<button class="quiet" @click=${() => growOnAxes(projection, explorer)}>Grow on these two</button>`;
+  if (offAxisColumn(projection, state) !== null)
+    return button("Follow the split", () => act.changeView({ follow: "1", inside: "" }));
+  const divided = dividedTiles(state.scene, partition);
+  if (!divided.length) return nothing;
+  const regrowable = state.step.kind === "summary" && source.live && projection.top === partition.tree.root;
+  return html`${regionPicker(explorer, divided)}
+    ${regrowable ? button("Grow on these two", () => growOnAxes(projection, explorer), "space-regrow") : nothing}`;
+}
+
+/** The slice lasts while Predict is open. @param {Explorer} explorer */
+function leaveSlice({ showing, act }) {
+  if (showing("predict")) act.openPanel("candidates");
+  act.setProbe(null);
+}
+
+/** The keyboard's way inside a region, and to one too small to click. @param {Explorer} explorer @param {Tile[]} tiles */
+function regionPicker(explorer, tiles) {
+  const { scene } = explorer.state;
+  const options = tiles.slice(0, MOST_REGIONS_OFFERED).map(({ node: id }) => {
+    const where = conditions(scene, scene.nodes[id]).slice(-3).join(", ") || "all";
+    return html`<option value=${id}>${plural(scene.nodes[id].samples, "row")}: ${where}</option>`;
+  });
+  /** @param {{ target: HTMLSelectElement }} event */
+  const change = ({ target }) => goInside(explorer, Number(target.value));
+  return html`<select class="quiet" aria-label="Go inside a region" .value=${live("")} @change=${change}>
+    <option value="" selected disabled>Go inside</option>${options}</select>`;
 }
 
 /**
  * The conditions from the root to a node, without those that a later one tightens.
  * @param {Scene} scene
  * @param {SceneNode} node
+ * @param {number} [from] A node to start from, in place of the root.
  */
-export function conditions(scene, node) {
+export function conditions(scene, node, from) {
   const [found, tightened] = [/** @type {string[]} */ ([]), new Set()];
-  for (let at = node; at.parent !== null; at = scene.nodes[at.parent]) {
+  for (let at = node; at.parent !== null && at.id !== from; at = scene.nodes[at.parent]) {
     const { kind, column, missing } = /** @type {SceneQuestion} */ (scene.nodes[at.parent].question);
     const { name, categories } = scene.features[column];
     const end = kind === "threshold" && missing === null && `${column} ${at.edge[0]}`;
@@ -117,13 +185,13 @@ export function describe(projection, { scene, treeAtStep, node, step, trial }) {
   const where = (/** @type {SceneNode} */ at) =>
     conditions(scene, at).slice(-6).join(" and ") || "everything";
   const axes = y.column === TARGET && y.categories ? `along ${x.name}` : `${y.name} against ${x.name}`;
-  const sentences = [`${plural(drawn.length, "point")}, ${axes}.`];
+  const sentences = [`${plural(drawn.length, "point")}, ${axes}. ${rowsNote(projection)}`.trim()];
   if (step.kind !== "summary") {
     sentences.push(`Current region: ${where(node)}, with ${plural(node.samples, "row")}.`);
     if (trial) sentences.push(`Cut on ${scene.features[trial.question.column].name}: ${trial.label}.`);
     return sentences.join(" ");
   }
-  const leaves = leavesOf(scene, treeAtStep);
+  const leaves = leavesOf(scene, { ...treeAtStep, nodes: branchOf(treeAtStep, projection.top) });
   sentences.push(`${plural(leaves.length, "region")}.`);
   if (leaves.length <= MOST_REGIONS_READ_OUT) {
     sentences.push(...leaves.map((leaf) => `For ${where(leaf)}, ${prediction(scene, leaf.prediction)}.`));

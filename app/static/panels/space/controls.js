@@ -1,6 +1,7 @@
 // The feature space's controls in the title bar: a menu for each axis, and the button for editing points.
 
 import { html, nothing, render } from "lit-html";
+import { axesAreFixed, insideView, UNFIXED } from "treestep/panels/space/scope";
 import { div } from "treestep/ui/dom";
 import { growOnAll, leaveOut } from "treestep/ui/ignore-columns";
 import { createMenu } from "treestep/ui/menu";
@@ -22,7 +23,7 @@ export function createControls(host, explorer, editor) {
       menu.button.hidden = projection.scene.features.length < 2;
       const { name } = projection[side];
       const label = html`<i>${side}</i> <span class="space-axis-name">${name === side ? "axis" : name}</span>`;
-      menu.draw(label, html`${actions(projection, explorer)}${columns(projection, side, explorer.act)}`);
+      menu.draw(label, html`${actions(projection, explorer)}${columns(projection, side, explorer)}`);
     }
     const edit = html`<button class="quiet" aria-pressed=${editor.on} aria-label="Edit points"
       title="Add, move, relabel and erase points" @click=${() => editor.toggle(projection)}>Edit</button>`;
@@ -33,14 +34,17 @@ export function createControls(host, explorer, editor) {
 /**
  * @param {Projection} projection
  * @param {"x" | "y"} side
- * @param {Actions} act
+ * @param {Explorer} explorer
  */
-function columns(projection, side, act) {
+function columns(projection, side, explorer) {
   const other = side === "x" ? "y" : "x";
   /** Taking the other axis's column swaps the two. @param {string} name */
   const choose = (name) => {
     const kept = name === projection[other].name ? projection[side] : projection[other];
-    act.changeView({ [side]: name, [other]: kept.name, follow: "" });
+    const { state, act } = explorer;
+    const inside =
+      projection.top === state.treeAtStep.root ? { inside: "" } : insideView(state, projection.top);
+    act.changeView({ [side]: name, [other]: kept.name, follow: "", ...inside });
   };
   return projection.scene.features.map(
     ({ name }, column) =>
@@ -59,8 +63,14 @@ function actions(projection, explorer) {
   const following = Boolean(state.link.view.follow);
   const items = [];
   if (others.length && !state.scene.ensemble) {
-    const follow = () => act.changeView({ follow: following ? "" : "1" });
-    items.push(item("Follow the split", "The axes change to show each cut.", follow, following));
+    const free = !following && !axesAreFixed(state);
+    const fixed = { x: projection.x.name, y: projection.y.name };
+    const followNode = () => act.changeView({ ...(free ? fixed : UNFIXED), inside: "" });
+    const follow = () => act.changeView({ follow: following ? "" : "1", inside: "" });
+    items.push(
+      item("Follow the node", "The plot goes inside a node that other columns divide.", followNode, free),
+      item("Follow the split", "The axes change to show each cut.", follow, following),
+    );
   }
   if (others.length && source.live) {
     const grow = () => growOnAxes(projection, explorer);
@@ -90,6 +100,6 @@ function otherColumns({ scene, x, y }) {
 
 /** Leave out every column that is not on an axis. @param {Projection} projection @param {Explorer} explorer */
 export function growOnAxes(projection, explorer) {
-  explorer.act.changeView({ x: projection.x.name, y: projection.y.name, follow: "" });
+  explorer.act.changeView({ x: projection.x.name, y: projection.y.name, follow: "", inside: "", zoom: "" });
   leaveOut(explorer, otherColumns(projection));
 }

@@ -45,9 +45,9 @@ export class Editor {
   /** @param {Projection} projection */
   toggle({ scene, x, y }) {
     this.on = !this.on;
-    // Fix the axes, since an edit may change which columns are chosen by default.
+    // Fix the axes, since an edit may change which columns are chosen by default, and which rows a node has.
     if (this.on && scene.features.length > 2)
-      this.#explorer.act.changeView({ x: x.name, y: y.name, follow: "" });
+      this.#explorer.act.changeView({ x: x.name, y: y.name, follow: "", inside: "" });
     this.#stage.classList.toggle("editing", this.on);
     this.#redraw();
   }
@@ -65,8 +65,7 @@ export class Editor {
     const point = (this.#pressed ?? hitTest(this.#stage, this.#plot.plotted, event))?.point ?? null;
     this.#stage.classList.toggle("on-point", point !== null);
     if (!this.#pressed || point === null || this.#erasing) return;
-    const pixel = pixelIn(this.#stage, event);
-    this.#plot.paint("marks", [pixel], (ctx, plotted) => this.#plot.drawPoint(ctx, plotted, point, pixel));
+    this.#plot.showDragged(point, pixelIn(this.#stage, event));
   }
 
   /** @param {PointerEvent} event */
@@ -143,7 +142,7 @@ export class Editor {
     if (y.column === TARGET) return button(label, "Add");
     if (scene.task === "classification" && scene.classes.length <= MOST_CLASS_BUTTONS) {
       return scene.classes.map((name, k) =>
-        button(name, html`${swatch(k)}<span class="clip">${name}</span>`),
+        button(name, html`${swatch(k)}<span class="clip">${scene.class_names[k]}</span>`),
       );
     }
     /** @param {{ target: HTMLInputElement }} event */
@@ -152,7 +151,7 @@ export class Editor {
       else this.#choose(Number.isFinite(target.valueAsNumber) ? target.valueAsNumber : label);
     };
     const options = scene.classes.map(
-      (name, k) => html`<option value=${k} .selected=${name === label}>${name}</option>`,
+      (name, k) => html`<option value=${k} .selected=${name === label}>${scene.class_names[k]}</option>`,
     );
     const field =
       scene.task === "regression"
@@ -171,7 +170,10 @@ function cellsAt({ projection, area }, [x, y]) {
   const across = Math.max(area.left, Math.min(x, area.left + area.width));
   const down = Math.max(area.top, Math.min(y, area.top + area.height));
   /** @type {(axis: Axis, value: number) => [string, string | number]} */
-  const entry = (axis, value) => [axis.name, axis.categories?.[value] ?? value];
+  const entry = ({ name, column, categories }, value) => {
+    const labels = column === TARGET ? projection.scene.classes : categories;
+    return [name, categories && labels ? labels[value] : value];
+  };
   return Object.fromEntries([
     entry(projection.x, valueAt(projection.x, area.x, across)),
     entry(projection.y, valueAt(projection.y, area.y, down)),

@@ -1,20 +1,19 @@
 // One step of an ensemble in the feature space: its decision surface, the weighted points, and the caption.
 
 import { html, nothing } from "lit-html";
+import { memoize } from "treestep/core/cache";
 import { amount, count, plural, prediction } from "treestep/core/format";
 import { TRAIN } from "treestep/drawing/accuracy/stages";
-import { stroke } from "treestep/panels/space/canvas";
 import { fixedNotes, leftOut } from "treestep/panels/space/caption";
 import { usualSize } from "treestep/panels/space/markers";
-import { paintOverlay } from "treestep/panels/space/overlay";
-import { pixelOf } from "treestep/panels/space/plot";
-import { isCurve } from "treestep/panels/space/regions";
-import { paintSurface, surfaceRequest } from "treestep/panels/space/surface";
+import { drawProbe, joined, MOST_RINGS, pointedRings } from "treestep/panels/space/overlay";
+import { isCurve } from "treestep/panels/space/projection";
+import { bandEdges } from "treestep/panels/space/regions";
+import { stroked } from "treestep/panels/space/shapes";
+import { surfaceRequest, surfaceShapes } from "treestep/panels/space/surface";
 import { ensembleOf, isBagged, OUT_OF_BAG, stageOf, trainingPoints, treesAt } from "treestep/ui/members";
 
 const [SMALLEST, LARGEST] = [3, 34];
-/** More rings or residual lines than this would hide the points. */
-const MOST_MARKED = 400;
 
 /** Undefined while it loads, and null where there is none. @param {Explorer} explorer @param {Projection} projection @returns {Surface | null | undefined} */
 export function surfaceOf(explorer, projection) {
@@ -25,7 +24,7 @@ export function surfaceOf(explorer, projection) {
 /** Sizes the points by weight. The scale is the same at every step, so that weights can be seen to grow. @param {Plotted} plotted @param {Stage} stage @returns {Markers} */
 function weighted({ projection: { scene }, markers }, { weights, parts }) {
   if (!weights) return markers;
-  const [usual, points] = [usualSize(scene), trainingPoints(scene)];
+  const [usual, points] = [usualSize(scene.points.rows.length), trainingPoints(scene)];
   const mean = points.reduce((sum, point) => sum + (scene.points.weights?.[point] ?? 1), 0) / points.length;
   /** @type {(weight: number, point: number) => number} */
   const size = (weight, point) =>
@@ -35,42 +34,50 @@ function weighted({ projection: { scene }, markers }, { weights, parts }) {
   return { ...markers, size: weights.map(size), hollow: parts.map(Boolean) };
 }
 
-/** Rings AdaBoost's mistakes. For gradient boosting, draws a line from each point to its prediction. @param {CanvasRenderingContext2D} ctx @param {Plotted} plotted @param {Stage} stage */
-function drawErrors(ctx, plotted, { next_weights: reweighed, answers, residuals, predicted }) {
-  const { projection, markers, area, colours } = plotted;
-  const { scene } = projection;
-  const asLines = residuals && isCurve(projection);
-  const marked = trainingPoints(scene).filter(
-    (point) => asLines || (reweighed && answers[point] !== scene.points.target[point]),
-  );
-  if (marked.length > MOST_MARKED) return;
-  ctx.beginPath();
-  for (const point of marked) {
-    const [x, y] = pixelOf(plotted, point) ?? [];
-    if (x === undefined || y === undefined) continue;
-    const radius = asLines ? 0 : markers.size[point] * 0.65 + 2;
-    ctx.moveTo(x + radius, y);
-    if (asLines) ctx.lineTo(x, area.y.pixel(predicted[point]));
-    else ctx.arc(x, y, radius, 0, 2 * Math.PI);
-  }
-  stroke(ctx, { colour: asLines ? colours.line : colours.danger, width: 1.25 });
+/** For gradient boosting on one feature, a line from each point to its prediction. @param {Plotted} plotted @param {Stage} stage */
+function residualShapes(plotted, { residuals, predicted }) {
+  const { scene, x, y } = plotted.projection;
+  const points = trainingPoints(scene).filter((point) => x.at[point] !== null && y.at[point] !== null);
+  if (!residuals || !isCurve(plotted.projection) || points.length > MOST_RINGS) return [];
+  /** @type {Box[]} */
+  const lines = points.map((point) => ({
+    x: [Number(x.at[point]), Number(x.at[point])],
+    y: [Number(y.at[point]), predicted[point]],
+  }));
+  return stroked(plotted, lines, { name: "residuals", colour: plotted.colours.line, width: 1.25 });
 }
 
-/** The last step's picture stays until all of this one's has arrived. @param {import("treestep/panels/space/plot").Plot} plot @param {State} state @param {Surface | null | undefined} surface */
-export function paintEnsemble(plot, state, surface) {
-  const [stage, { plotted }] = [stageOf(state), plot];
-  if (!plotted || !stage || surface === undefined) return;
-  const adding = state.step.kind === "member";
-  const resized = { ...plotted, markers: adding ? weighted(plotted, stage) : plotted.markers };
-  plot.paint("regions", [surface], (ctx) => paintSurface(ctx, plotted, surface));
-  plot.fade(false);
-  plot.paint("rows", [stage], (ctx) => {
-    if (adding) drawErrors(ctx, resized, stage);
-    const { size } = resized.markers;
-    const largestFirst = plotted.projection.drawn.toSorted((a, b) => size[b] - size[a]);
-    for (const point of largestFirst) plot.drawPoint(ctx, resized, point);
-  });
-  plot.paint("marks", [stage, state.pointed, state.probe], (ctx) => paintOverlay(ctx, resized, state, null));
+/** The points that AdaBoost's newest tree gets wrong. @param {Plotted} plotted @param {Stage} stage @returns {Rings[]} */
+function mistakeRings({ projection: { scene }, colours }, { next_weights: reweighed, answers }) {
+  if (!reweighed) return [];
+  const points = trainingPoints(scene).filter((point) => answers[point] !== scene.points.target[point]);
+  return points.length > MOST_RINGS ? [] : [{ points, colour: colours.danger, width: 1.25, gap: 2 }];
+}
+
+/** What need not be worked out again when only the pointer moves. */
+const cacheOf = memoize((/** @type {Plotted} */ plotted) => ({
+  shading: memoize((/** @type {Surface} */ surface) => surfaceShapes(plotted, surface)),
+  markers: memoize((/** @type {Stage} */ stage) => weighted(plotted, stage)),
+}));
+
+/** @param {Plotted} plotted @param {State} state @param {Surface | null} surface @returns {Picture} */
+export function pictureOfEnsemble(plotted, state, surface) {
+  const added = state.step.kind === "member" ? stageOf(state) : null;
+  const { shading, markers } = cacheOf(plotted);
+  const shapes = [
+    ...(surface ? shading(surface) : []),
+    ...bandEdges(plotted),
+    ...(added ? residualShapes(plotted, added) : []),
+  ];
+  return {
+    ...joined({ shapes, annotations: [] }, drawProbe(plotted, state)),
+    markers: added ? markers(added) : plotted.markers,
+    forward: null,
+    rings: [
+      ...(added ? mistakeRings(plotted, added) : []),
+      pointedRings(plotted, state.pointed?.points ?? []),
+    ],
+  };
 }
 
 /** What the shading and the sizes mean. @param {Projection} projection @param {State} state @param {Surface | null | undefined} surface */

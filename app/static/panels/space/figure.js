@@ -1,183 +1,161 @@
-// What Plotly draws: the points, the axes, and the legend or scale. No step changes any of it.
+// Plotly's trace of the points, and its axes. The margins are set here, so the pixels of the plot are known without asking Plotly.
 
-import { classColour, classMarker, SCALE, targetRange } from "treestep/core/palette";
-import { DAY, TARGET } from "treestep/drawing/axes";
+import { classMarker } from "treestep/core/palette";
 import { shortened } from "treestep/drawing/chart/frame";
-import { hollowName } from "treestep/panels/space/markers";
-import { literal } from "treestep/panels/space/plotly";
+import { FADED, outlineOf } from "treestep/panels/space/markers";
+import { literal, toPlotly } from "treestep/panels/space/plotly";
+import { textWidth } from "treestep/panels/space/text";
 
-/** Above this many points, outlines on the markers hide more than they separate. */
-const MOST_OUTLINED_POINTS = 400;
-const LONGEST_TICK = 16;
-/** Below this width, long class names would take a line each. An ensemble's caption needs those lines. */
-const NARROW_LEGEND = 560;
-const LEGEND_LINE = 19;
-/** Plotly reads years of four digits. */
-const [FIRST_MOMENT, LAST_MOMENT] = ["0000-01-01T00:00Z", "9999-12-31T23:59Z"].map(Date.parse);
+const FONT = 12;
+const [LONGEST_TICK, LONGEST_SLANTED_TICK] = [16, 12];
+const MARGIN = { top: 4, right: 12, bottom: 40, leastLeft: 52 };
+/** The room for an axis's title and tick marks, beside its labels. */
+const TITLE = 28;
+const SLANT = 30;
+/** Positions out of view are clamped to this many pixels outside the plot area. */
+const OVERSHOOT = 1;
 /** Far fainter than a split's line, in both themes. */
 const GRID = "rgba(128,138,158,0.12)";
-export const TRANSPARENT = "rgba(0,0,0,0)";
-
-/**
- * @param {Omit<Plotted, "area">} plotted
- * @param {number} point
- */
-export function outlineOf({ projection, markers, colours }, point) {
-  if (markers.hollow[point]) return { colour: markers.colour[point], width: 1.5 };
-  const colour = projection.scene.task === "regression" ? colours.text : colours.surface;
-  return { colour, width: projection.drawn.length > MOST_OUTLINED_POINTS ? 0 : 0.75 };
-}
-
-/** @param {Scene} scene @param {number} point */
-export const symbolOf = (scene, point) =>
-  scene.task === "regression" ? "circle" : classMarker(scene.points.target[point]);
+const TRANSPARENT = "rgba(0,0,0,0)";
 
 /**
  * The points are one trace, so that no class is always drawn over another.
- * @param {Omit<Plotted, "area">} plotted
- * @param {{ width: number }} size
- */
-export function traces(plotted, { width }) {
-  return [scatter(plotted, plotted.projection.drawn), ...legendTraces(plotted, width)];
-}
-
-/**
- * @param {Omit<Plotted, "area">} plotted
+ * @param {Plotted} plotted
  * @param {number[]} points
+ * @param {number[] | null} forward
  */
-export function scatter(plotted, points) {
+export function scatter(plotted, points, forward) {
   const { scene, x, y } = plotted.projection;
   const { size, hollow, colour } = plotted.markers;
   const outlines = points.map((point) => outlineOf(plotted, point));
+  const kept = forward && new Set(forward);
   return {
     type: "scatter",
     mode: "markers",
-    showlegend: false,
     x: points.map((point) => toPlotly(x, Number(x.at[point]))),
     y: points.map((point) => toPlotly(y, Number(y.at[point]))),
     marker: {
-      symbol: points.map((point) => symbolOf(scene, point)),
+      symbol: points.map((point) =>
+        classMarker(scene.task === "regression" ? 0 : scene.points.target[point]),
+      ),
       size: points.map((point) => size[point]),
       color: points.map((point) => (hollow[point] ? TRANSPARENT : colour[point])),
-      opacity: 1,
+      opacity: points.map((point) => (!kept || kept.has(point) ? 1 : FADED)),
       line: { color: outlines.map(({ colour }) => colour), width: outlines.map(({ width }) => width) },
     },
   };
 }
 
-/** @param {Omit<Plotted, "area">} plotted @param {number} width */
-function legendTraces({ projection: { scene, y }, colours }, width) {
-  const names = width < NARROW_LEGEND * (scene.ensemble ? 1.5 : 1) ? scene.brief_classes : scene.classes;
-  /** @type {(name: string, marker: object, showlegend?: boolean) => object} */
-  const entry = (name, marker, showlegend = true) => ({
-    type: "scatter",
-    mode: "markers",
-    x: [null],
-    y: [null],
-    name: literal(name),
-    showlegend,
-    marker,
-  });
-  const found =
-    scene.task === "regression"
-      ? [entry("", { ...colourScale(scene), showscale: y.column !== TARGET }, false)]
-      : names.map((name, k) => entry(name, { size: 9, color: classColour(k), symbol: classMarker(k) }));
-  const hollow = { size: 8, color: TRANSPARENT, line: { color: colours.muted, width: 1.5 } };
-  if (hollowName(scene)) found.push(entry(hollowName(scene), hollow));
-  return found;
+/** The categories in view that are named: all, or every few. @param {string[]} categories @param {Span} range @param {number} most */
+function namedCategories(categories, range, most) {
+  const codes = [...categories.keys()].filter(
+    (code) => code > Math.min(...range) && code < Math.max(...range),
+  );
+  const every = Math.ceil(codes.length / Math.max(1, most));
+  return codes.filter((_, at) => at % every === 0);
 }
 
-/** @param {Scene} scene */
-function colourScale(scene) {
-  const [low, high] = targetRange(scene);
-  return {
-    color: [low],
-    cmin: low,
-    cmax: high,
-    colorscale: SCALE.map((colour, stop) => [stop / (SCALE.length - 1), colour]),
-    colorbar: {
-      title: { text: literal(shortened(scene.table.target, 30)), side: "right" },
-      thickness: 10,
-      outlinewidth: 0,
-      ypad: 0,
-      xpad: 2,
-    },
-  };
+/** The labels of the y axis. @param {Axis} axis @param {Span} range @param {Size} size @param {ThemeColours} colours */
+function yTicks({ categories, dates }, range, { width, height }, colours) {
+  if (!categories) {
+    const largest = Math.max(...range.map(Math.abs));
+    const places = Math.max(0, Math.ceil(-Math.log10(Math.abs(range[1] - range[0]) / 5)));
+    const digits = Math.max(1, Math.floor(Math.log10(largest)) + 1) * 1.1 + (places && places + 0.5);
+    return { room: 7.4 * (dates ? 9 : Math.min(digits + Number(range[0] < 0), 11)) };
+  }
+  const tickvals = namedCategories(categories, range, (height - MARGIN.bottom) / 12.5);
+  const labels = tickvals.map((code) =>
+    shortened(categories[code], Math.min(LONGEST_TICK, Math.floor(width / 32))),
+  );
+  const room = Math.max(0, ...labels.map((label) => textWidth(colours, label, FONT)));
+  return { room, layout: { tickvals, ticktext: labels.map(literal) } };
+}
+
+/** The labels of the x axis, slanted if they do not fit. @param {Axis} axis @param {Span} range @param {number} width @param {ThemeColours} colours */
+function xTicks({ categories, dates }, range, width, colours) {
+  if (!categories) return { room: dates ? 2 * FONT : FONT, layout: { tickangle: 0 } };
+  const tickvals = namedCategories(categories, range, width / 26);
+  const widest = (/** @type {string[]} */ texts) =>
+    Math.max(0, ...texts.map((text) => textWidth(colours, text, FONT)));
+  const level = tickvals.map((code) => shortened(categories[code], LONGEST_TICK));
+  const fits = widest(level) + 4 < width / tickvals.length;
+  const labels = fits ? level : level.map((label) => shortened(label, LONGEST_SLANTED_TICK));
+  const room = FONT + (fits ? 0 : widest(labels) * Math.sin((SLANT * Math.PI) / 180));
+  return { room, layout: { tickvals, ticktext: labels.map(literal), tickangle: fits ? 0 : -SLANT } };
 }
 
 /**
- * @param {Omit<Plotted, "area">} plotted
+ * @param {Projection} projection
+ * @param {[Span, Span]} ranges
  * @param {Size} size
+ * @param {ThemeColours} colours
+ * @returns {{ area: PlotArea, layout: () => object }} Plotly writes into its layout, so each call makes a new one.
  */
-export function layout({ projection, colours }, { width, height }) {
-  const hasLegend = projection.scene.task === "classification" || Boolean(hollowName(projection.scene));
-  return {
-    width,
-    height,
-    margin: { l: 44, r: 6, t: hasLegend ? 26 : 8, b: 38 },
+export function frameOf({ x, y }, [xRange, yRange], size, colours) {
+  const up = yTicks(y, yRange, size, colours);
+  const left = Math.max(MARGIN.leastLeft, Math.ceil(up.room + TITLE));
+  const width = Math.max(size.width - left - MARGIN.right, 1);
+  const across = xTicks(x, xRange, width, colours);
+  const bottom = Math.ceil(across.room + TITLE);
+  const { top } = MARGIN;
+  const height = Math.max(size.height - top - bottom, 1);
+  const scales = { x: axisScale(xRange, left, width), y: axisScale(yRange, top + height, -height) };
+  const layout = () => ({
+    ...size,
+    margin: { l: left, r: MARGIN.right, t: top, b: bottom, autoexpand: false },
     paper_bgcolor: TRANSPARENT,
     plot_bgcolor: TRANSPARENT,
-    font: { family: colours.font, size: 12, color: colours.muted },
-    showlegend: hasLegend,
-    legend: {
-      orientation: "h",
-      x: 0,
-      y: 1,
-      yanchor: "bottom",
-      // Whole lines; any more scroll.
-      maxheight: 10 + LEGEND_LINE * Math.max(2, Math.floor(height / 100)),
-      bgcolor: TRANSPARENT,
-      font: { color: colours.text },
-      itemclick: false,
-      itemdoubleclick: false,
-    },
+    font: { family: colours.font, size: FONT, color: colours.muted },
+    showlegend: false,
     hovermode: false,
     // A finger must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
-    uirevision: revision(projection),
-    xaxis: axisLayout(projection.x, colours, width / 9, width / 22),
-    yaxis: axisLayout(projection.y, colours, height / 9, (height - 64) / 12.5),
+    xaxis: { ...axisLayout(x, xRange, colours, width), ...across.layout },
+    yaxis: { ...axisLayout(y, yRange, colours, height), ...up.layout },
+  });
+  return { area: { left, top, width, height, ...scales }, layout };
+}
+
+/**
+ * @param {Span} range
+ * @param {number} start The pixel of the range's first end.
+ * @param {number} length
+ * @returns {AxisScale}
+ */
+function axisScale(range, start, length) {
+  const [from, to] = range;
+  const slack = OVERSHOOT / Math.abs(length);
+  return {
+    range,
+    pixel: (position) =>
+      start + length * Math.max(-slack, Math.min(1 + slack, (position - from) / (to - from))),
+    position: (pixel) => from + ((pixel - start) / length) * (to - from),
   };
 }
 
-/** The user's zoom lasts for as long as this stays the same. @param {Projection} projection */
-export const revision = ({ x, y }) => JSON.stringify([x.name, x.range, y.name, y.range]);
-
 /**
  * @param {Axis} axis
+ * @param {Span} range
  * @param {ThemeColours} colours
- * @param {number} letters The room for its title.
- * @param {number} bands The room for its bands' labels.
+ * @param {number} length In pixels.
  */
-function axisLayout(axis, colours, letters, bands) {
-  const name = literal(shortened(axis.name, letters));
-  const shared = {
+function axisLayout(axis, range, colours, length) {
+  const name = literal(shortened(axis.name, Math.floor((length + 40) / 7.5)));
+  return {
     type: axis.dates ? "date" : "linear",
-    range: axis.range.map((end) => toPlotly(axis, end)),
+    range: range.map((end) => toPlotly(axis, end)),
     title: { text: name, standoff: 6, font: { size: 13, color: colours.text } },
-    automargin: true,
     zeroline: false,
-    showgrid: !axis.categories,
+    showgrid: !axis.categories && !axis.spread,
     gridcolor: GRID,
+    showline: true,
+    mirror: true,
+    linecolor: colours.line,
     ticks: "outside",
     ticklen: 4,
     tickcolor: colours.line,
     exponentformat: "power",
     minexponent: 9,
+    ...(axis.spread && { tick0: 0, dtick: Math.ceil((22 * (range[1] - range[0])) / length) }),
   };
-  const labels = axis.categories;
-  if (!labels) return shared;
-  const every = Math.ceil(labels.length / Math.max(1, bands));
-  const tickvals = [...labels.keys()].filter((code) => code % every === 0);
-  const ticktext = tickvals.map((code) => literal(shortened(labels[code], LONGEST_TICK)));
-  return { ...shared, tickvals, ticktext };
-}
-
-/**
- * @param {Axis} axis
- * @param {number} position
- */
-function toPlotly(axis, position) {
-  if (!axis.dates) return position;
-  return new Date(Math.max(FIRST_MOMENT, Math.min(position * DAY, LAST_MOMENT))).toISOString().slice(0, -1);
 }

@@ -1,13 +1,18 @@
 // How each point looks: its class or value as a colour, its weight as an area, hollow if held out.
 
+import { memoize } from "treestep/core/cache";
 import { targetColour } from "treestep/core/palette";
 import { isBagged, OUT_OF_BAG } from "treestep/ui/members";
 
 const SMALLEST = 3.5;
 const LARGEST = 24;
+/** The opacity of the points outside the current node. */
+export const FADED = 0.28;
+/** Above this many points, outlines on the markers hide more than they separate. */
+const MOST_OUTLINED_POINTS = 400;
 
-/** The more points there are, the smaller each is. @param {Scene} scene */
-export const usualSize = ({ points }) => Math.max(SMALLEST, Math.min(13, 19 / points.rows.length ** 0.175));
+/** The more points there are, the smaller each is. @param {number} points */
+export const usualSize = (points) => Math.max(SMALLEST, Math.min(13, 19 / points ** 0.175));
 
 /** What a hollow point is, if there can be any. @param {Scene} scene */
 export function hollowName(scene) {
@@ -15,10 +20,10 @@ export function hollowName(scene) {
   return [isBagged(scene) && "out of bag", heldOut && "held out"].filter(Boolean).join(" or ");
 }
 
-/** @param {Scene} scene @returns {Markers} */
-export function markersOf(scene) {
+/** @type {(projection: Projection) => Markers} */
+export const markersOf = memoize(({ scene, top }) => {
   const { target, parts, weights } = scene.points;
-  const usual = usualSize(scene);
+  const usual = usualSize(scene.nodes[top].points.length);
   const heaviest = Math.max(...(weights ?? [1])) || 1;
   const largest = Math.min(LARGEST, 2 * usual);
   const weighted = weights?.some((weight) => weight !== heaviest) ? weights : null;
@@ -27,6 +32,20 @@ export function markersOf(scene) {
       ? weighted.map((weight) => Math.max(SMALLEST, largest * Math.sqrt(weight / heaviest)))
       : target.map(() => usual),
     hollow: target.map((_, point) => Boolean(parts?.[point])),
-    colour: target.map((value) => targetColour(scene, value)),
+    colour: coloursOf(scene),
   };
+});
+
+const coloursOf = memoize((/** @type {Scene} */ scene) =>
+  scene.points.target.map((value) => targetColour(scene, value)),
+);
+
+/**
+ * @param {Plotted} plotted
+ * @param {number} point
+ */
+export function outlineOf({ projection, markers, colours }, point) {
+  if (markers.hollow[point]) return { colour: markers.colour[point], width: 1.5 };
+  const colour = projection.scene.task === "regression" ? colours.text : colours.surface;
+  return { colour, width: projection.drawn.length > MOST_OUTLINED_POINTS ? 0 : 0.75 };
 }

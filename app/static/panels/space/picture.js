@@ -1,71 +1,139 @@
-// Paints one step on a plot, for the screen or for a PNG.
+// The feature space as a PNG: Plotly's own export, with the legend above it and the caption below.
 
-import { chooseColumns } from "treestep/drawing/axes";
+import { amount } from "treestep/core/format";
+import { classColour, markerPath, SCALE, targetRange } from "treestep/core/palette";
 import { captionText } from "treestep/panels/space/caption";
-import { ensembleCaptionText, paintEnsemble } from "treestep/panels/space/ensemble";
-import { markersOf } from "treestep/panels/space/markers";
-import { paintOverlay } from "treestep/panels/space/overlay";
+import { ensembleCaptionText, pictureOfEnsemble } from "treestep/panels/space/ensemble";
+import { hollowName } from "treestep/panels/space/markers";
+import { partitionOf } from "treestep/panels/space/partition";
 import { Plot } from "treestep/panels/space/plot";
+import { loadPlotly } from "treestep/panels/space/plotly";
 import { project } from "treestep/panels/space/projection";
-import { paintRegions } from "treestep/panels/space/regions";
+import { scopeOf, sliceOf } from "treestep/panels/space/scope";
+import { pictureOfStep } from "treestep/panels/space/step";
 import { surfaceRequest } from "treestep/panels/space/surface";
+import { textWidth } from "treestep/panels/space/text";
+import { zoomOf } from "treestep/panels/space/zoom";
 
-const PNG = { width: 900, height: 560, margin: 16, caption: 22, density: 2 };
+const SIZE = { width: 900, height: 538 };
+const [MARGIN, LINE, FONT, DENSITY] = [16, 22, 12, 2];
+const [MARKER, SCALE_WIDTH] = [16, 120];
 
-/**
- * @param {Plot} plot
- * @param {State} state
- */
-export function paintStep(plot, state) {
-  const { treeAtStep, step, trial, trying, pointed, probe } = state;
-  // The finished tree has no region outlined.
-  const focus = step.kind === "summary" ? null : state.node;
-  plot.paint("regions", [treeAtStep, focus], (ctx, plotted) => paintRegions(ctx, plotted, treeAtStep, focus));
-  plot.bringForward(focus && focus.parent !== null ? focus.points : null);
-  plot.paint("marks", [focus, step, trial, trying, pointed, probe], (ctx, plotted) => {
-    paintOverlay(ctx, plotted, state, focus);
-  });
-}
+/** @typedef {OffscreenCanvasRenderingContext2D} Context */
+/** @typedef {{ text: string, room: number, paint?: (ctx: Context) => void }} Entry Its mark takes `room` before its text. */
 
-/** Paint the step without what is pointed at, and give its caption. @param {Plot} plot @param {Projection} projection @param {Explorer} explorer */
-async function paintStatic(plot, projection, explorer) {
+/** The step without what is pointed at, and its caption. @param {Plotted} plotted @param {Explorer} explorer */
+async function stillPicture(plotted, explorer) {
   const state = { ...explorer.state, pointed: null };
+  const { projection } = plotted;
   if (!state.scene.ensemble) {
-    paintStep(plot, state);
-    return captionText(projection, state);
+    const partition = partitionOf(projection, state.treeAtStep, sliceOf(state));
+    return {
+      picture: pictureOfStep(plotted, partition, state),
+      caption: captionText(projection, partition, state),
+    };
   }
   const request = surfaceRequest(explorer, projection, state.index);
   /** @type {Surface | null} */
   const surface = request && (await explorer.source.get(state.link, "surface", request));
-  paintEnsemble(plot, state, surface);
-  return ensembleCaptionText(projection, state, surface);
+  return {
+    picture: pictureOfEnsemble(plotted, state, surface),
+    caption: ensembleCaptionText(projection, state, surface),
+  };
+}
+
+/** @param {Scene} scene @returns {Entry[]} */
+function legendEntries(scene) {
+  /** @type {Entry[]} */
+  const entries = scene.class_names.map((text, k) => ({
+    text,
+    room: MARKER,
+    paint(ctx) {
+      ctx.translate(MARKER / 3, 0);
+      ctx.fillStyle = classColour(k);
+      ctx.fill(new Path2D(markerPath(k)));
+    },
+  }));
+  if (scene.task === "regression") {
+    const [low, high] = targetRange(scene).map(amount);
+    const paint = (/** @type {Context} */ ctx) => {
+      const gradient = ctx.createLinearGradient(0, 0, SCALE_WIDTH, 0);
+      for (const [stop, colour] of SCALE.entries()) gradient.addColorStop(stop / (SCALE.length - 1), colour);
+      ctx.fillStyle = gradient;
+      ctx.fillRect(-6, -4, SCALE_WIDTH, 8);
+    };
+    entries.push(
+      { text: `${scene.table.target}: ${low}`, room: 0 },
+      { text: high, room: SCALE_WIDTH, paint },
+    );
+  }
+  return hollowName(scene) ? [...entries, { text: `○ ${hollowName(scene)}`, room: 0 }] : entries;
+}
+
+/** Sets entries in lines, as words are set. @param {Entry[]} entries @param {ThemeColours} colours @param {number} gap */
+function wrapped(entries, colours, gap) {
+  let [left, line] = [0, 0];
+  const placed = entries.map((entry) => {
+    const width = entry.room + textWidth(colours, entry.text, FONT);
+    if (left && left + width > SIZE.width) [left, line] = [0, line + 1];
+    left += width + gap;
+    return { ...entry, left: left - width - gap, line };
+  });
+  return { placed, height: entries.length ? (line + 1) * LINE : 0 };
+}
+
+/** @param {Context} ctx @param {ReturnType<typeof wrapped>} block @param {number} top @param {string} colour */
+function paintBlock(ctx, { placed }, top, colour) {
+  for (const { text, room, paint, left, line } of placed) {
+    ctx.save();
+    ctx.translate(MARGIN + left, top + (line + 0.5) * LINE);
+    ctx.fillStyle = colour;
+    ctx.fillText(text, room, 0, SIZE.width - room);
+    paint?.(ctx);
+    ctx.restore();
+  }
 }
 
 /**
- * The feature space at this step, with its legend and caption. The panel need not be open.
+ * The feature space at this step. The panel need not be open.
  * @param {Explorer} explorer
  * @returns {Promise<Blob>}
  */
 export async function featureSpacePng(explorer) {
   const { root, state } = explorer;
-  const { width, height, margin, density } = PNG;
+  const { width, height } = SIZE;
   const host = root.appendChild(document.createElement("div"));
   host.style.cssText = `position: fixed; left: -200vw; width: ${width}px; height: ${height}px`;
   const plot = new Plot(host);
   try {
-    const projection = project(state.scene, chooseColumns(state));
-    await plot.update(projection, markersOf(state.scene), state.theme, density);
-    const caption = await paintStatic(plot, projection, explorer);
-    const { colours } = /** @type {Plotted} */ (plot.plotted);
-    const full = [width + 2 * margin, height + 2 * margin + (caption ? PNG.caption : 0)];
-    const canvas = new OffscreenCanvas(full[0] * density, full[1] * density);
-    const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    ctx.scale(density, density);
-    ctx.fillStyle = colours.surface;
+    const plotly = await loadPlotly();
+    const projection = project(state.scene, scopeOf(state));
+    const view = { size: SIZE, density: DENSITY, theme: state.theme, zoom: zoomOf(state, projection) };
+    const plotted = plot.frame(projection, view);
+    const { picture, caption } = await stillPicture(plotted, explorer);
+    await plot.show(plotly, picture);
+    const chart = new Image();
+    chart.src = await plotly.toImage(plot.chart, { width, height, scale: DENSITY });
+    await chart.decode();
+
+    const { colours } = plotted;
+    const legend = wrapped(legendEntries(state.scene), colours, 14);
+    const words = (caption.match(/[^ ]+/g) ?? []).map((text) => ({ text, room: 0 }));
+    const notes = wrapped(words, colours, textWidth(colours, " ", FONT));
+    const full = [width + 2 * MARGIN, legend.height + height + notes.height + 2 * MARGIN];
+    const canvas = new OffscreenCanvas(full[0] * DENSITY, full[1] * DENSITY);
+    const ctx = /** @type {Context} */ (canvas.getContext("2d"));
+    ctx.scale(DENSITY, DENSITY);
+    Object.assign(ctx, {
+      fillStyle: colours.surface,
+      font: `${FONT}px ${colours.font}`,
+      textBaseline: "middle",
+    });
     ctx.fillRect(0, 0, full[0], full[1]);
-    for (const image of await plot.images()) ctx.drawImage(image, margin, margin, width, height);
-    Object.assign(ctx, { fillStyle: colours.muted, font: `12px ${colours.font}` });
-    ctx.fillText(caption, margin, full[1] - margin, width);
+    const top = MARGIN + legend.height;
+    for (const image of [chart, plot.layers.rings.canvas]) ctx.drawImage(image, MARGIN, top, width, height);
+    paintBlock(ctx, legend, MARGIN, colours.text);
+    paintBlock(ctx, notes, top + height, colours.muted);
     return await canvas.convertToBlob();
   } finally {
     plot.destroy();

@@ -2,20 +2,24 @@
 
 import { html, nothing, render } from "lit-html";
 import { cell, count, plural, prediction } from "treestep/core/format";
+import { hidesAhead } from "treestep/core/guessing";
 import { swatch } from "treestep/core/palette";
 import { valuesOf } from "treestep/core/predicted-row";
 import { statusAt } from "treestep/core/tree-at-step";
 import { PARTS } from "treestep/drawing/accuracy/stages";
-import { TARGET, valueAt } from "treestep/drawing/axes";
-import { conditions } from "treestep/panels/space/caption";
+import { TARGET } from "treestep/drawing/axes";
+import { conditions, goInside } from "treestep/panels/space/caption";
 import { ensembleFacts } from "treestep/panels/space/ensemble";
-import { inside, pixelOf } from "treestep/panels/space/plot";
-import { nodeAt } from "treestep/panels/space/projection";
+import { listed } from "treestep/panels/space/labels";
+import { tileAt } from "treestep/panels/space/partition";
+import { inside, pixelOf } from "treestep/panels/space/points";
+import { moveProbe, valuesAt } from "treestep/panels/space/probe";
 import { div } from "treestep/ui/dom";
 import { OUT_OF_BAG } from "treestep/ui/members";
 import { pixelIn } from "treestep/ui/size";
 
 const MOST_CONDITIONS_IN_TIP = 4;
+const MOST_COLUMNS_IN_TIP = 8;
 
 /**
  * The pointer's pixel, and the nearest point within reach. Null outside the axes.
@@ -43,9 +47,9 @@ export function hitTest(container, plotted, event) {
  * @param {HTMLElement} container
  * @param {import("treestep/panels/space/plot").Plot} plot
  * @param {Explorer} explorer
- * @param {() => boolean} busy Whether another gesture has the pointer.
+ * @param {() => Partition | null} partitionNow Null while another gesture has the pointer.
  */
-export function listenForPointer(container, plot, explorer, busy) {
+export function listenForPointer(container, plot, explorer, partitionNow) {
   const tip = container.appendChild(div("space-tip"));
   let shown = "";
   const hide = () => {
@@ -54,15 +58,21 @@ export function listenForPointer(container, plot, explorer, busy) {
     shown = "";
   };
   /** @param {Hit} hit */
+  const tileOf = ({ plotted: { area }, x, y }) => {
+    const partition = partitionNow();
+    return partition ? tileAt(partition, area.x.position(x), area.y.position(y)) : undefined;
+  };
+  /** @param {Hit} hit */
   const show = (hit) => {
     const { state } = explorer;
-    const node = regionAt(hit, state.treeAtStep);
-    if (hit.point === null && node === state.treeAtStep.root) return hide();
-    const target = hit.point === null ? { node } : { points: [hit.point] };
+    const { point, plotted } = hit;
+    const tile = tileOf(hit);
+    if (point === null && (!tile || state.treeAtStep.nodes.length === 1)) return hide();
+    const target = point === null ? { node: tile?.node } : { points: [point] };
     if (shown !== JSON.stringify(target)) {
       shown = JSON.stringify(target);
-      const { point, plotted } = hit;
-      render(point === null ? regionTip(state, node) : pointTip(plotted.projection, point, state), tip);
+      if (point !== null) render(pointTip(plotted.projection, point, explorer), tip);
+      else if (tile) render(regionTip(explorer, tile), tip);
       explorer.act.point(target);
     }
     placeTip(tip, container, hit);
@@ -70,7 +80,7 @@ export function listenForPointer(container, plot, explorer, busy) {
   /** @param {MouseEvent} event */
   const hitOf = (event) => {
     const current = plot.plotted?.projection.scene === explorer.state.scene;
-    return current && !busy() ? hitTest(container, plot.plotted, event) : null;
+    return current && partitionNow() ? hitTest(container, plot.plotted, event) : null;
   };
   container.addEventListener("pointermove", (event) => {
     const hit = event.buttons ? null : hitOf(event);
@@ -82,10 +92,22 @@ export function listenForPointer(container, plot, explorer, busy) {
     const hit = hitOf(event);
     if (!hit) return;
     const { state, act } = explorer;
-    if (predicting(explorer)) act.setProbe({ values: probeValues(hit, state), path: [] });
-    // A finger cannot hover, so a tap on a point shows its tooltip.
-    else if (event.pointerType === "touch" && hit.point !== null) show(hit);
-    else if (!state.scene.ensemble) act.goToNode(regionAt(hit, state.treeAtStep));
+    const { plotted, x, y, point } = hit;
+    const tile = tileOf(hit);
+    if (predicting(explorer)) {
+      moveProbe(explorer, point === null ? valuesAt(plotted, state, [x, y]) : valuesOf(state.scene, point));
+    } else if (
+      point !== null &&
+      event.pointerType === "touch" &&
+      shown !== JSON.stringify({ points: [point] })
+    ) {
+      // A finger cannot hover, so a first tap on a point shows its tooltip.
+      show(hit);
+    } else if (point !== null && offersSlice(explorer)) {
+      act.openPanel("predict");
+      moveProbe(explorer, valuesOf(state.scene, point));
+    } else if (tile?.dividedBy.length) goInside(explorer, tile.node);
+    else if (tile && !state.scene.ensemble) act.goToNode(tile.node);
   });
   hide();
   return { hide };
@@ -95,19 +117,12 @@ export function listenForPointer(container, plot, explorer, busy) {
 const predicting = ({ showing, state }) =>
   showing("predict") || (state.probe !== null && !showing("tree") && !showing("trees"));
 
-/** @param {Hit} hit @param {TreeAtStep} treeAtStep */
-function regionAt({ plotted: { projection, area }, x, y }, treeAtStep) {
-  return nodeAt(projection, treeAtStep, area.x.position(x), area.y.position(y));
-}
-
-/** The row to predict after a click: the clicked point's row, or else the current one moved to the click. @param {Hit} hit @param {State} state */
-function probeValues({ plotted: { projection, area }, x, y, point }, { scene, probe }) {
-  if (point !== null) return valuesOf(scene, point);
-  const values = scene.features.map((_, column) => probe?.values[column] ?? null);
-  values[projection.x.column] = valueAt(projection.x, area.x, x);
-  if (projection.y.column !== TARGET) values[projection.y.column] = valueAt(projection.y, area.y, y);
-  return values;
-}
+/** Whether a click on a point shows the slice through its row. @param {Explorer} explorer */
+const offersSlice = ({ state, source, offered }) =>
+  state.scene.features.length > 2 &&
+  source.served &&
+  !hidesAhead(state) &&
+  offered().some(({ panel }) => panel.id === "predict");
 
 /** @param {HTMLElement} tip @param {HTMLElement} container @param {Hit} hit */
 function placeTip(tip, container, { x, y }) {
@@ -123,26 +138,34 @@ function outcome(scene, value) {
     <b dir="auto">${prediction(scene, value)}</b>`;
 }
 
-/** @param {Projection} projection @param {number} point @param {State} state */
-function pointTip({ scene, x, y }, point, state) {
+/** @param {Projection} projection @param {number} point @param {Explorer} explorer */
+function pointTip({ scene, x, y }, point, explorer) {
   const { rows, target, weights, parts } = scene.points;
   const facts = [`row ${count(rows[point] + 1)}`];
   if (parts?.[point]) facts.push(PARTS[parts[point]]);
   if (weights && !scene.ensemble && parts?.[point] !== OUT_OF_BAG)
     facts.push(`weight ${count(weights[point])}`);
-  facts.push(...ensembleFacts(state, point));
+  facts.push(...ensembleFacts(explorer.state, point));
   const axes = [x, y].filter((axis) => axis.column !== TARGET);
   return html`<div>${outcome(scene, target[point])} <span class="muted">${facts.join(" · ")}</span></div>
-    ${axes.map((axis) => html`<div><bdi class="muted">${axis.name}</bdi> ${cell(axis, axis.values[point])}</div>`)}`;
+    ${axes.map((axis) => html`<div><bdi class="muted">${axis.name}</bdi> ${cell(axis, axis.values[point])}</div>`)}
+    ${offersSlice(explorer) ? html`<div class="space-hint">Click for the slice through this row</div>` : nothing}`;
 }
 
-/** @param {State} state @param {number} id */
-function regionTip({ scene, index }, id) {
+/** @param {Explorer} explorer @param {Tile} tile */
+function regionTip(explorer, { node: id, dividedBy }) {
+  const { scene, index } = explorer.state;
   const node = scene.nodes[id];
   const lines = conditions(scene, node);
   if (lines.length > MOST_CONDITIONS_IN_TIP) lines.splice(0, lines.length - MOST_CONDITIONS_IN_TIP, "…");
   const lead =
     scene.task === "regression" ? "mean" : statusAt(node, index) === "leaf" ? "predicts" : "mostly";
+  const mix = node.counts.flatMap((rows, k) => (rows ? html`${swatch(k)} ${count(rows)} ` : []));
+  const names = dividedBy.map((column) => scene.features[column].name);
+  const further = html`<div>Divided further by ${listed(names, MOST_COLUMNS_IN_TIP)}</div>
+    ${predicting(explorer) ? nothing : html`<div class="space-hint">Click to go inside</div>`}`;
   return html`<div>${plural(node.samples, "row")}, ${lead} ${outcome(scene, node.prediction)}</div>
-    ${lines.map((line) => html`<div class="muted">${line}</div>`)}`;
+    ${mix.length > 1 ? html`<div>${mix}</div>` : nothing}
+    ${lines.map((line) => html`<div class="muted">${line}</div>`)}
+    ${names.length ? further : nothing}`;
 }

@@ -1,24 +1,28 @@
 // The tree's regions and splits, projected onto two axes.
-import { makeAxes } from "treestep/drawing/axes";
+
+import { makeAxes, TARGET } from "treestep/drawing/axes";
 
 /**
  * @param {Scene} scene
- * @param {[number, number]} columns
+ * @param {Pick<Scope, "node" | "columns">} scope
  * @returns {Projection}
  */
-export function project(scene, columns) {
-  const { x, y, drawn } = makeAxes(scene, columns);
+export function project(scene, { node: top, columns }) {
+  const { x, y, drawn } = makeAxes(scene, columns, scene.nodes[top]);
   /** @type {Region[]} */
   const regions = [];
   for (const { id, parent } of scene.nodes) {
     const bound = scene.bounds[id];
-    if (parent === null || !bound) regions[id] = { x: [whole(x)], y: [whole(y)], exact: true };
+    if (parent === null || !bound) regions[id] = { x: [whole(x)], y: [whole(y)] };
     else if (bound.column === x.column) regions[id] = { ...regions[parent], x: spans(bound) };
     else if (bound.column === y.column) regions[id] = { ...regions[parent], y: spans(bound) };
-    else regions[id] = { ...regions[parent], exact: false };
+    else regions[id] = regions[parent];
   }
-  return { scene, x, y, regions, drawn };
+  return { scene, top, x, y, regions, drawn };
 }
+
+/** Whether the plot shows a numeric target against its one feature. @param {Projection} projection */
+export const isCurve = ({ scene, y }) => y.column === TARGET && scene.task === "regression";
 
 /**
  * @param {Axis} axis
@@ -29,10 +33,10 @@ function whole({ categories }) {
 }
 
 /**
- * @param {Bound} bound
+ * @param {Omit<Bound, "column">} bound
  * @returns {Span[]}
  */
-function spans({ low = -Infinity, high = Infinity, categories }) {
+export function spans({ low = -Infinity, high = Infinity, categories }) {
   if (!categories) return [[low, high]];
   /** @type {Span[]} */
   const runs = [];
@@ -44,13 +48,9 @@ function spans({ low = -Infinity, high = Infinity, categories }) {
   return runs;
 }
 
-/**
- * @param {Span[]} within
- * @param {number} position
- */
-function contains(within, position) {
-  return within.some(([low, high]) => low < position && position <= high);
-}
+/** @param {Span[]} within */
+export const categoriesIn = (within) =>
+  within.flatMap(([low, high]) => Array.from({ length: high - low }, (_, n) => low + 0.5 + n));
 
 /**
  * @param {Projection} projection
@@ -70,7 +70,7 @@ function cutPositions({ threshold, groups }, within) {
   if (threshold !== null) return within.length ? [threshold] : [];
   if (!groups.length) return [];
   const branchOf = new Map(groups.flatMap((codes, branch) => codes.map((code) => [code, branch])));
-  const codes = within.flatMap(([low, high]) => Array.from({ length: high - low }, (_, n) => low + 0.5 + n));
+  const codes = categoriesIn(within);
   const edges = codes.slice(1).flatMap((code, before) => {
     return branchOf.get(code) === branchOf.get(codes[before]) ? [] : [codes[before] + 0.5, code - 0.5];
   });
@@ -78,49 +78,32 @@ function cutPositions({ threshold, groups }, within) {
 }
 
 /**
- * A split's lines through a node's region, in pixels, as rectangles with no width or no height.
- * @param {Plotted} plotted
+ * A split's lines through a node's region, as boxes with no width or no height.
+ * @param {Projection} projection
  * @param {number} node
- * @param {SceneQuestion} question
+ * @param {SceneQuestion | null} [question] The node's own, unless given.
  */
-export function cutLines({ projection, area }, node, question) {
-  const side = sideOf(projection, question.column);
+export function cutLines(projection, node, question = projection.scene.nodes[node].question) {
+  const side = question && sideOf(projection, question.column);
   if (!side) return [];
   const region = projection.regions[node];
   const cuts = cutPositions(question, region[side]).map((at) => /** @type {Span} */ ([at, at]));
-  return rectangles(area, { ...region, [side]: cuts });
+  return boxesOf({ ...region, [side]: cuts });
 }
 
+/** @param {Region} region @returns {Box[]} */
+export const boxesOf = (region) => region.x.flatMap((x) => region.y.map((y) => ({ x, y })));
+
 /**
+ * A box in pixels.
  * @param {PlotArea} area
- * @param {Pick<Region, "x" | "y">} region
- * @returns {Rect[]}
+ * @param {Box} box
+ * @returns {Rect}
  */
-export function rectangles(area, region) {
-  const found = [];
-  for (const across of region.x) {
-    const [x0, x1] = [area.x.pixel(across[0]), area.x.pixel(across[1])];
-    for (const down of region.y) {
-      const [y0, y1] = [area.y.pixel(down[0]), area.y.pixel(down[1])];
-      found.push({ left: x0, top: Math.min(y0, y1), width: x1 - x0, height: Math.abs(y1 - y0) });
-    }
-  }
-  return found;
+export function rectangleOf(area, { x, y }) {
+  const [[x0, x1], [y0, y1]] = [x.map(area.x.pixel), y.map(area.y.pixel)];
+  return { left: x0, top: Math.min(y0, y1), width: x1 - x0, height: Math.abs(y1 - y0) };
 }
 
-/**
- * The deepest node that every row at this position reaches, whatever its other columns hold.
- * @param {Projection} projection
- * @param {TreeAtStep} treeAtStep
- * @param {number} x
- * @param {number} y
- */
-export function nodeAt({ regions }, treeAtStep, x, y) {
-  /** @param {number} id */
-  const holds = (id) => regions[id].exact && contains(regions[id].x, x) && contains(regions[id].y, y);
-  for (let node = treeAtStep.root; ; ) {
-    const next = treeAtStep.children.get(node)?.find(holds);
-    if (next === undefined) return node;
-    node = next;
-  }
-}
+/** @param {PlotArea} area @param {Region} region */
+export const rectangles = (area, region) => boxesOf(region).map((box) => rectangleOf(area, box));

@@ -1,14 +1,16 @@
-// An ensemble's decision surface: requesting it, and painting it under the points.
+// An ensemble's decision surface: requesting it, and its shapes under the points.
 
-import { targetColour } from "treestep/core/palette";
 import { TARGET } from "treestep/drawing/axes";
 import { rowOf } from "treestep/panels/predict/form";
-import { stroke } from "treestep/panels/space/canvas";
-import { drawBands, drawBorder, isCurve } from "treestep/panels/space/regions";
+import { isCurve } from "treestep/panels/space/projection";
+import { stepFunction } from "treestep/panels/space/regions";
+import { filledByStyle, stroked, tintOf } from "treestep/panels/space/shapes";
 import { ensembleOf, treesAt } from "treestep/ui/members";
 
 /** Opacity: from a class that barely wins to one that has every vote, and for regression. */
 const TINT = { split: 0.04, agreed: 0.35, number: 0.45 };
+/** A class's lead is rounded to this many levels, since each is a shape. */
+const LEVELS = 10;
 
 /**
  * The request for a step, or null in a copy that does not hold it. A row being predicted sets the slice.
@@ -27,73 +29,91 @@ export function surfaceRequest({ source, state }, { scene, x, y }, index) {
   };
 }
 
-/** The pixels of an axis's edges, with both ends. @param {AxisScale} scale @param {number[]} [edges] */
-const pixelsOf = (scale, edges = []) =>
-  [-Infinity, ...edges, Infinity].map((edge) => Math.round(scale.pixel(edge)));
+/** An axis's edges, with both ends. @param {number[]} [edges] */
+const withEnds = (edges = []) => [-Infinity, ...edges, Infinity];
 
-/** Decodes the run-length encoding: each run with its first cell, and that cell's column and line. @param {Surface} surface */
-function* runsOf({ edges, lengths }) {
+/** Decodes the run-length encoding into the run that each cell belongs to, line by line. @param {Surface} surface */
+function cellsOf({ edges, lengths }) {
+  const runs = lengths.flatMap((length, run) => Array(length).fill(run));
   const width = edges[0].length + 1;
-  let cell = 0;
-  for (const [run, length] of lengths.entries()) {
-    yield { run, length, cell, from: cell % width, line: Math.floor(cell / width) };
-    cell += length;
-  }
+  return Array.from({ length: runs.length / width }, (_, line) =>
+    runs.slice(line * width, (line + 1) * width),
+  );
 }
 
-/** @param {CanvasRenderingContext2D} ctx @param {Plotted} plotted @param {Surface | null} surface */
-export function paintSurface(ctx, plotted, surface) {
-  if (surface) (isCurve(plotted.projection) ? drawCurve : shade)(ctx, plotted, surface);
-  drawBands(ctx, plotted);
-  drawBorder(ctx, plotted);
-}
-
-/** @param {CanvasRenderingContext2D} ctx @param {Plotted} plotted @param {Surface} surface */
-function shade(ctx, { projection: { scene }, area, colours }, surface) {
-  const { edges, answers, shares } = surface;
-  const [xs, ys] = [pixelsOf(area.x, edges[0]), pixelsOf(area.y, edges[1])];
-  const even = 100 / scene.classes.length;
-  const winners = new Float64Array((xs.length - 1) * (ys.length - 1));
-  for (const { run, length, cell, from, line } of runsOf(surface)) {
-    const lead = shares ? Math.max(shares[run] - even, 0) / (100 - even || 1) : 0;
-    ctx.globalAlpha = shares ? TINT.split + (TINT.agreed - TINT.split) * lead : TINT.number;
-    ctx.fillStyle = targetColour(scene, answers[run]);
-    ctx.fillRect(xs[from], ys[line], xs[from + length] - xs[from], ys[line + 1] - ys[line]);
-    winners.fill(answers[run], cell, cell + length);
-  }
-  ctx.globalAlpha = 1;
-  if (!shares) return;
-  traceBoundary(ctx, winners, xs, ys);
-  stroke(ctx, { colour: colours.muted, width: 1 });
-}
-
-/** Begin a path of the edges at which the winner changes. @param {CanvasRenderingContext2D} ctx @param {Float64Array} winners @param {number[]} xs @param {number[]} ys */
-function traceBoundary(ctx, winners, xs, ys) {
-  const width = xs.length - 1;
-  ctx.beginPath();
-  winners.forEach((winner, cell) => {
-    const [across, line] = [cell % width, Math.floor(cell / width)];
-    const [x, y] = [xs[across] + 0.5, ys[line] + 0.5];
-    if (across && winner !== winners[cell - 1]) {
-      ctx.moveTo(x, y);
-      ctx.lineTo(x, ys[line + 1] + 0.5);
-    }
-    if (line && winner !== winners[cell - width]) {
-      ctx.moveTo(x, y);
-      ctx.lineTo(xs[across + 1] + 0.5, y);
+/**
+ * Covers a grid with boxes of equal cells: runs along each line, which grow while the next line repeats them.
+ * @template T
+ * @param {T[][]} lines @param {number[]} xs @param {number[]} ys
+ * @returns {(Box & { value: T })[]}
+ */
+function mergeCells(lines, xs, ys) {
+  /** @type {{ value: T, from: number, to: number, first: number, last: number }[]} */
+  const found = [];
+  /** @type {typeof found} The latest box that starts at each column. */
+  const open = [];
+  lines.forEach((cells, line) => {
+    for (let from = 0, to = 1; from < cells.length; from = to++) {
+      const value = cells[from];
+      while (cells[to] === value) to++;
+      const above = open[from];
+      if (above?.last === line - 1 && above.to === to && above.value === value) above.last = line;
+      else {
+        open[from] = { value, from, to, first: line, last: line };
+        found.push(open[from]);
+      }
     }
   });
+  return found.map(({ value, from, to, first, last }) => ({
+    value,
+    x: [xs[from], xs[to]],
+    y: [ys[first], ys[last + 1]],
+  }));
 }
 
-/** The prediction as a step function. @param {CanvasRenderingContext2D} ctx @param {Plotted} plotted @param {Surface} surface */
-function drawCurve(ctx, { projection, area, colours }, surface) {
-  const xs = pixelsOf(area.x, surface.edges[0]);
-  ctx.beginPath();
-  for (const { run, length, from } of runsOf(surface)) {
-    const y = area.y.pixel(surface.answers[run]);
-    ctx[projection.x.categories ? "moveTo" : "lineTo"](xs[from], y);
-    ctx.lineTo(xs[from + length], y);
+/** @param {Plotted} plotted @param {Surface} surface */
+export function surfaceShapes(plotted, surface) {
+  const { scene } = plotted.projection;
+  const { edges, answers, shares } = surface;
+  const [xs, ys] = [withEnds(edges[0]), withEnds(edges[1])];
+  const cells = cellsOf(surface);
+  if (isCurve(plotted.projection)) {
+    const runs = mergeCells(cells, xs, ys);
+    return stepFunction(
+      plotted,
+      runs.map(({ x, value }) => ({ x, y: [answers[value], answers[value]] })),
+    );
   }
-  ctx.lineJoin = "round";
-  stroke(ctx, { colour: colours.text, width: 2.5 });
+  const even = 100 / scene.classes.length;
+  const styles = answers.map((answer, run) => {
+    const lead = shares
+      ? Math.round((LEVELS * Math.max(shares[run] - even, 0)) / (100 - even || 1)) / LEVELS
+      : 0;
+    return `${tintOf(scene, answer)} ${shares ? TINT.split + (TINT.agreed - TINT.split) * lead : TINT.number}`;
+  });
+  const styled = cells.map((line) => line.map((run) => styles[run]));
+  const areas = mergeCells(styled, xs, ys).map((box) => {
+    const [colour, opacity] = box.value.split(" ");
+    return { name: "region", colour, opacity: Number(opacity), boxes: [box] };
+  });
+  const winners = cells.map((line) => line.map((run) => answers[run]));
+  const style = { name: "cuts", colour: plotted.colours.muted, width: 1 };
+  return [
+    ...filledByStyle(plotted, areas),
+    ...stroked(plotted, shares ? boundary(winners, xs, ys) : [], style),
+  ];
+}
+
+/** The edges at which the winner changes. @param {number[][]} winners @param {number[]} xs @param {number[]} ys */
+function boundary(winners, xs, ys) {
+  /** @type {Box[]} */
+  const lines = [];
+  winners.forEach((cells, line) => {
+    cells.forEach((winner, at) => {
+      if (at && winner !== cells[at - 1]) lines.push({ x: [xs[at], xs[at]], y: [ys[line], ys[line + 1]] });
+      if (line && winner !== winners[line - 1][at])
+        lines.push({ x: [xs[at], xs[at + 1]], y: [ys[line], ys[line]] });
+    });
+  });
+  return lines;
 }

@@ -4,22 +4,57 @@
 interface Region {
   x: Span[];
   y: Span[];
-  /** Every split on the node's path is on one of the axes, so the projection loses nothing. */
-  exact: boolean;
 }
 
-/** A scene on two axes: all that stays the same from step to step. */
+/** One rectangle in the axes' units. A line has no width or no height. */
+interface Box {
+  x: Span;
+  y: Span;
+}
+
+/** What the plot holds: one node's rows, on two columns. */
+interface Scope {
+  node: number;
+  columns: [number, number];
+  /** The nodes that were gone inside on the way, from the root down to `node`. */
+  trail: number[];
+}
+
+/** A node's rows on two axes: all that stays the same while the steps remain within it. */
 interface Projection {
   scene: Scene;
+  /** The node whose rows are shown. */
+  top: number;
   x: Axis;
   y: Axis;
   /** By node. */
   regions: Region[];
-  /** The points that have a value on both axes. */
+  /** The top node's points that have a value on both axes. */
   drawn: number[];
 }
 
-/** Where Plotly put the axes. */
+/** A part of the plane that one node answers for. */
+interface Tile extends Region {
+  node: number;
+  /** The columns on neither axis that divide it further, the largest split's first. */
+  dividedBy: number[];
+  /** Whether the node's prediction holds all over it, whatever those columns are. */
+  certain: boolean;
+}
+
+/** What a tree makes of the plane. */
+interface Partition {
+  tree: TreeAtStep;
+  tiles: Tile[];
+  /** The nodes whose splits are drawn. */
+  splits: number[];
+  /** The nodes that every row in their region reaches, so that the projection loses nothing. */
+  exact: Set<number>;
+  /** In a slice through a row, the points that lie in it. */
+  sliced: number[] | null;
+}
+
+/** The pixels between the axes. */
 interface PlotArea extends Rect {
   x: AxisScale;
   y: AxisScale;
@@ -43,33 +78,50 @@ interface ThemeColours {
   font: string;
 }
 
-/** What Plotly last drew: all that is needed to paint on the canvases. */
+/** A projection at a size, a zoom and a theme. */
 interface Plotted {
   projection: Projection;
+  size: Size;
+  /** Canvas pixels to a CSS pixel. */
+  density: number;
   area: PlotArea;
   markers: Markers;
   colours: ThemeColours;
   theme: State["theme"];
 }
 
-type Painter = (ctx: CanvasRenderingContext2D, plotted: Plotted) => void;
+/** Plotly's layout shapes and annotations. */
+interface Drawing {
+  shapes: object[];
+  annotations: object[];
+}
+
+/** All that a step shows on a plot. */
+interface Picture extends Drawing {
+  markers: Markers;
+  /** Every other point is faded. Null fades none. */
+  forward: number[] | null;
+  rings: Rings[];
+}
+
+/** Circles around some points, `gap` pixels clear of them. */
+interface Rings {
+  points: number[];
+  colour: string;
+  width: number;
+  gap: number;
+}
 
 /** The part of plotly.js that is used. */
 interface PlotlyLibrary {
-  react(chart: HTMLElement, data: object[], layout: object, config: object): Promise<PlotlyChart>;
+  react(chart: HTMLElement, data: object[], layout: object, config?: object): Promise<PlotlyChart>;
   toImage(figure: object, options: object): Promise<string>;
   purge(chart: HTMLElement): void;
 }
 
-interface PlotlyAxis {
-  _offset: number;
-  _length: number;
-  range: [number | string, number | string];
-  r2l(value: number | string): number;
-}
-
 interface PlotlyChart extends HTMLElement {
-  _fullLayout: { xaxis: PlotlyAxis; yaxis: PlotlyAxis };
+  data: object[];
+  layout: Record<"xaxis" | "yaxis", { range: (number | string)[] }>;
   on(event: string, listener: () => void): void;
 }
 

@@ -1,0 +1,58 @@
+// One step of a single tree, as shapes, labels and points.
+
+import { memoize } from "treestep/core/cache";
+import { pathTo } from "treestep/drawing/nodes";
+import { drawLabels, placeLabels } from "treestep/panels/space/labels";
+import {
+  drawProbe,
+  drawTrial,
+  joined,
+  NOTHING,
+  pointedRings,
+  pointedShapes,
+  pruningShapes,
+} from "treestep/panels/space/overlay";
+import { focusShapes, regionShapes } from "treestep/panels/space/regions";
+
+/** What stays the same until the tree or the axes change. */
+const backgrounds = memoize((/** @type {Plotted} */ plotted) =>
+  memoize((/** @type {Partition} */ partition) => {
+    const labels = placeLabels(plotted, partition);
+    const regions = { shapes: regionShapes(plotted, partition), annotations: [] };
+    return { labels, drawing: joined(regions, drawLabels(plotted, partition.tree, labels)) };
+  }),
+);
+
+/** Whether a node has a place on the plot: it is below the top one or, in a slice, the slice passes through it. @param {Projection} projection @param {Partition} partition @param {number} node */
+export const isOnPlot = ({ scene, top }, { sliced, exact }, node) =>
+  sliced ? exact.has(node) : pathTo(scene, node).includes(top);
+
+/**
+ * @param {Plotted} plotted
+ * @param {Partition} partition
+ * @param {State} state
+ * @returns {Picture}
+ */
+export function pictureOfStep(plotted, partition, state) {
+  const { projection, markers } = plotted;
+  const { step, node, pointed } = state;
+  const { labels, drawing } = backgrounds(plotted)(partition);
+  // The finished tree has no region outlined.
+  const focused = step.kind !== "summary" && isOnPlot(projection, partition, node.id);
+  const pointedNode = pointed?.node ?? null;
+  const outlined = pointedNode !== null && isOnPlot(projection, partition, pointedNode);
+  const shapes = [
+    ...(focused ? focusShapes(plotted, partition, node.id) : []),
+    ...(focused && step.kind === "prune" ? pruningShapes(plotted, state) : []),
+    ...(outlined ? pointedShapes(plotted, pointedNode) : []),
+  ];
+  const trial = isOnPlot(projection, partition, node.id) ? drawTrial(plotted, state, labels) : NOTHING;
+  // The outline already shows which rows are meant, unless they also depend on other columns.
+  const ringed = pointed && !(outlined && partition.exact.has(pointedNode) && pointed.points.length !== 1);
+  return {
+    ...joined(drawing, { shapes, annotations: [] }, trial, drawProbe(plotted, state)),
+    markers,
+    forward: partition.sliced ?? (focused && node.id !== projection.top ? node.points : null),
+    rings: ringed ? [pointedRings(plotted, pointed.points)] : [],
+  };
+}
