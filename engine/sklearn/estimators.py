@@ -1,5 +1,6 @@
 """treestep's trees as scikit-learn estimators."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from inspect import Parameter, Signature
 from numbers import Integral
@@ -12,12 +13,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from treestep.engine.accuracy import importance
-from treestep.engine.data.arrays import as_array, table_from_arrays, typed_labels
+from treestep.engine.data.arrays import align, as_array, table_from_arrays, typed_labels
 from treestep.engine.errors import InputError, SettingError
 from treestep.engine.fit import grow_table
 from treestep.engine.options import refuse_unknown
 from treestep.engine.settings import APPLIES_WITH, GROWING
-from treestep.engine.table import Floats, Task
+from treestep.engine.table import Column, Floats, Part, Table, Task
+from treestep.engine.trace import Trace
 
 # A setting's default depends on the algorithm, and None already means "no limit".
 AUTO = "auto"
@@ -72,6 +74,36 @@ class _Tree(BaseEstimator):  # type: ignore[misc]
         """Each column's share of the drop in impurity."""
         check_is_fitted(self)
         return importance(self.trace_)
+
+    def named_trace(
+        self, feature_names: Sequence[str], class_names: Sequence[str] | None, X_test: Any, y_test: Any
+    ) -> Trace:
+        """`trace_` under these names and with these test rows, for `replay`. It grows the same tree again."""
+        trace, table = self.trace_, self.trace_.table
+        if (
+            X_test is None
+            and class_names is None
+            and list(feature_names) == [own.name for own in table.features]
+        ):
+            return trace
+        columns, parts, weights = [*table.features, table.target], trace.parts, table.weights
+        if X_test is not None:
+            more = align(table.features, self._new_rows(X_test))
+            if np.shape(y_test) != more[0].values.shape:
+                raise InputError(f"y_test must hold one value for each of the {len(more[0].values):,} rows.")
+            more += align([table.target], np.asarray(y_test))
+            columns = [_extended(own, new) for own, new in zip(columns, more, strict=True)]
+            parts = np.append(parts, np.full(len(y_test), Part.TEST, dtype=np.int8))
+            weights = None if weights is None else np.append(weights, np.ones(len(y_test)))
+        *features, target = columns
+        if class_names is not None:
+            if trace.labels is None:
+                raise InputError("class_names goes with a classifier, but this model predicts a number.")
+            names = [str(class_names[at]) for at in self.classes_.searchsorted(trace.labels)]
+            target = replace(target, categories=(*names, *(target.categories or ())[len(names) :]))
+        features = [replace(own, name=name) for own, name in zip(features, feature_names, strict=True)]
+        # The parts are drawn already.
+        return grow_table(Table(tuple(features), target, weights, parts), {**self._settings(), "holdout": 0})
 
     def _settings(self) -> dict[str, object]:
         """A method's own parameter chooses it, as `ccp_alpha` does in scikit-learn."""
@@ -146,6 +178,11 @@ class TreeRegressor(RegressorMixin, _Tree):  # type: ignore[misc]
     """A regression tree. Its parameters are those of `TreeClassifier`."""
 
     _task = "regression"
+
+
+def _extended(own: Column, new: Column) -> Column:
+    unseen = len(new.categories or ()) - len(own.categories or ())
+    return replace(own, values=np.append(own.values, new.values), categories=new.categories, test_only=unseen)
 
 
 def _is_auto(value: object) -> bool:

@@ -39,7 +39,8 @@ def test_a_fitted_model_opens_at_its_own_finished_tree():
 
 def test_a_models_columns_are_not_read_as_a_files_would_be():
     frame = pd.DataFrame({"id": range(12), "colour": ["red", "blue", "green"] * 4})
-    encoder = make_column_transformer((OneHotEncoder(), ["colour"]), remainder="passthrough")
+    one_hot = (OneHotEncoder(), ["colour"])
+    encoder = make_column_transformer(one_hot, remainder="passthrough", verbose_feature_names_out=False)
     sold = [0] * 5 + [1] * 7
     pipeline = make_pipeline(encoder, DecisionTreeClassifier()).fit(frame, sold)
     assert explore(pipeline, frame, sold).trace.nodes[0].split.feature == "id"
@@ -54,11 +55,13 @@ def test_a_forest_and_one_of_its_trees(tmp_path):
     assert "tree 2" in (tmp_path / "tree.md").read_text(encoding="utf-8")
 
 
-def test_treesteps_own_estimator_is_a_model_too():
-    search = GridSearchCV(TreeClassifier(algorithm="c45"), {"max_depth": [1, 2]}, cv=2).fit(X, Y)
+@pytest.mark.parametrize("settings", [{}, {"prune": "reduced_error"}, {"alpha": "cv"}])
+def test_treesteps_own_estimator_is_a_model_too(settings):
+    search = GridSearchCV(TreeClassifier(algorithm="c45", **settings), {"max_depth": [1, 2]}, cv=2).fit(X, Y)
     trace = explore(search, X, Y, class_names=SPECIES, X_test=X_TEST, y_test=Y_TEST).trace
     assert (trace.settings.algorithm, trace.settings.max_depth, trace.classes) == ("c45", 2, SPECIES)
     assert trace.summary.test_score == pytest.approx(search.score(X_TEST, Y_TEST))
+    assert trace.steps == search.best_estimator_.trace_.steps
 
 
 def test_a_model_with_too_many_steps_keeps_its_whole_tree_and_says_what_is_left_out(monkeypatch, capsys):
