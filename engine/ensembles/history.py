@@ -53,10 +53,11 @@ def history(ensemble: AdditiveModel) -> list[StageMetrics]:
     voters = np.zeros(len(table), dtype=np.intp)
     for member, trace in enumerate(ensemble.members):
         answers = ensemble.answers(member, table.features)
-        ensemble.add(totals, member, answers)
+        votes = ensemble.votes(member, table.features) if ensemble.averages_shares else answers
+        ensemble.add(totals, member, votes)
         stage = StageMetrics(metrics_by_part(ensemble, totals, member + 1))
         if len(left_out := np.flatnonzero(trace.parts == Part.OUT_OF_BAG.value)):
-            ensemble.add(out_of_bag, member, answers, left_out)
+            ensemble.add(out_of_bag, member, votes, left_out)
             voters[left_out] += 1
             stage = stage._replace(out_of_bag=metrics_of(table, left_out, answers[left_out]))
         if len(voted := np.flatnonzero(voters)):
