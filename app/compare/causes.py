@@ -1,6 +1,6 @@
 """Why two trees decide differently on the same rows. Each cause is named with the figures that show it."""
 
-from treestep.app.compare import c45
+from treestep.app.compare import c45, replayed
 from treestep.app.compare.compared_node import ComparedNode
 from treestep.app.compare.reason import Reason, main_reason
 from treestep.app.core.numbers import amount, apart, count, exact, figure
@@ -13,6 +13,9 @@ def diagnose(a: ComparedNode, b: ComparedNode, *, same_groups: bool) -> Reason:
         what = {side.name: f"split on {side.split_name}" if side.node.split else "leaf" for side in chosen}
         sentences = (f"In {name}, this {choice} was chosen by hand." for name, choice in what.items())
         return Reason("chosen by hand", " ".join(sentences))
+    own = (replayed.own_cause(side, other, same_groups=same_groups) for side, other in ((a, b), (b, a)))
+    if found := main_reason(own):
+        return found
     if a.node.split and b.node.split:
         return _threshold_rule(a, b) if same_groups else c45.blame_leaf_minimum(a, b, _two_splits(a, b))
     if a.node.split or b.node.split:
@@ -25,6 +28,7 @@ def _tied_leaf(a: ComparedNode, b: ComparedNode) -> Reason:
         "parent": "takes its parent's class",
         "sorted": "takes the first in sorted order",
         "declared": "takes the first that the file declares",
+        "rounding": "goes by the last digits of its sums",
         None: "takes its parent's class, having no rows",
     }
     ties = [side.trace.tied_classes(side.node.id) for side in (a, b)]

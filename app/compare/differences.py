@@ -169,6 +169,9 @@ class _Comparison:
             return diagnose(a, b, same_groups=pair.same_groups)
         own, theirs, shared = (float(each.sum()) for each in (*self.weights, np.minimum(*self.weights)))
         rows = f"A grows on {count(own, 'row')} and B on {amount(theirs)}, with {amount(shared)} in common."
+        if self.first.context.estimator or self.second.context.estimator:
+            # treestep cannot grow scikit-learn's tree on other rows, to see what it would do there.
+            return Reason("different rows", f"{rows} Rows count by their weights.")
         reasons, alike = [], ""
         for (side, other), (control, pairs) in zip(permutations((a, b)), self.controls, strict=True):
             if (here := pairs.get(side.node.id)) and here.agree:

@@ -60,8 +60,15 @@ def node_pairs(first: Trace, second: Trace, trees: tuple[Tree, Tree] | None = No
         else:
             groups, other_groups = one.groups(a), other.groups(b)
             alike = question.column == other_question.column and groups.keys() == other_groups.keys()
-            yield NodePair(a, b, alike and question.threshold == other_question.threshold, alike)
+            yield NodePair(a, b, alike and _same_threshold(question, other_question), alike)
             queue.extend((child, other_groups[key]) for key, child in groups.items() if alike)
+
+
+def _same_threshold(a: Question, b: Question) -> bool:
+    """A midpoint in 32 bits counts as the same midpoint."""
+    if a.threshold is None or b.threshold is None or (a.bound == a.threshold and b.bound == b.threshold):
+        return a.threshold == b.threshold
+    return isclose(a.threshold, b.threshold, rel_tol=1e-6, abs_tol=1e-7)
 
 
 def _same_prediction(a: Node, b: Node) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 Cause = Literal[
     "chosen by hand",
     "stopping",
+    "random draw",
     "binary or multiway",
     "missing values",
     "zero gain",

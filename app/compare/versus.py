@@ -7,7 +7,7 @@ from typing import Any
 from treestep.app.compare.differences import Difference, compare
 from treestep.app.core.numbers import count, figure, percent
 from treestep.app.core.text import capital, rich
-from treestep.app.explain import phrases, working
+from treestep.app.explain import phrases, replayed, working
 from treestep.app.explain.arithmetic import Working
 from treestep.app.explain.document import Element, Heading, Paragraph
 from treestep.app.explain.node_explainer import NodeExplainer
@@ -57,13 +57,16 @@ def second_study(study: Study, settings: LinkSettings) -> Study:
 
 
 def comparison(study: Study, settings: LinkSettings) -> dict[str, Any]:
-    traces = study.trace, second_study(study, settings).trace
+    return {"settings": settings, **side_by_side(study.trace, second_study(study, settings).trace)}
+
+
+def side_by_side(*traces: Trace) -> dict[str, Any]:
     trees = [
         {"label": _label(own, other), "apart": _distinct_settings(own, other), "summary": _summary(own)}
         for own, other in (traces, traces[::-1])
     ]
     differences = [_difference_json(traces, found) for found in compare(*traces)]
-    return {"settings": settings, "trees": trees, "differences": differences}
+    return {"trees": trees, "differences": differences}
 
 
 def _difference_json(traces: Sequence[Trace], found: Difference) -> dict[str, Any]:
@@ -100,6 +103,8 @@ def _working(trace: Trace, index: int) -> Working:
 
 def _distinct_settings(trace: Trace, other: Trace) -> LinkSettings:
     """The settings that set this tree apart, other than through its preset."""
+    if trace.context.estimator:
+        return {}
     own, theirs = trace.settings, other.settings
     preset = Settings.resolve({"algorithm": own.algorithm}, trace.table.task)
     baselines = [theirs] if own.algorithm == theirs.algorithm else [theirs, preset]
@@ -113,6 +118,8 @@ def _distinct_settings(trace: Trace, other: Trace) -> LinkSettings:
 
 
 def _label(trace: Trace, other: Trace) -> str:
+    if estimator := trace.context.estimator:
+        return ", ".join([estimator.name, *replayed.parameters(trace)])
     changes = [
         f"{count(len(values), 'choice')} by hand" if name == "forced" else f"{name}={values[0]}"
         for name, values in _distinct_settings(trace, other).items()

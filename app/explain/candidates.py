@@ -2,10 +2,11 @@
 
 from treestep.app.core.numbers import apart, figure
 from treestep.app.core.text import Rich, bold, rich
-from treestep.app.explain import c45, names, phrases, ratio
+from treestep.app.explain import c45, names, phrases, ratio, replayed
 from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Trace
 from treestep.engine.splitter import SplitEvaluation
+from treestep.engine.trace import ReplayedTrace
 
 HEURISTIC = "With this many categories a heuristic picks the groupings to try, so a better one may exist."
 
@@ -33,6 +34,8 @@ def tried_sentence(trace: Trace, node: Node, split: SplitEvaluation, best: Candi
 
 
 def _against(trace: Trace, node: Node, split: SplitEvaluation, best: Candidate) -> str:
+    if trace.context.estimator:
+        return _against_model(trace, node, split)
     if best.question == split.question:
         return "That is the best split here."
     name = phrases.split_name(trace, best.question)
@@ -41,6 +44,18 @@ def _against(trace: Trace, node: Node, split: SplitEvaluation, best: Candidate) 
     if best.score > split.score:
         return f"The best, {name}, has {apart(best.score, split.score)[0]}."
     return f"C4.5 still prefers {name}, because it looks at the gain first."
+
+
+def _against_model(trace: Trace, node: Node, split: SplitEvaluation) -> str:
+    """A replayed model's own split need not be the best."""
+    if node.split is None:
+        return "The model has a leaf here."
+    if node.split.question == split.question:
+        return "That is the model's own split."
+    name = phrases.split_name(trace, node.split.question)
+    if abs(node.split.gain - split.gain) <= phrases.tie_tolerance(trace, node):
+        return f"That ties with the model's split, {name}."
+    return f"The model's split, {name}, has {apart(node.split.gain, split.gain)[0]}."
 
 
 def sentences(trace: Trace, node: Node) -> dict[int, Rich]:
@@ -60,7 +75,7 @@ def sentences(trace: Trace, node: Node) -> dict[int, Rich]:
             f"Try {bold(candidate.feature)}.",
             f"{_subject(trace, candidate)} {_outcome(trace, node, candidate)}",
             comparison,
-            cut_tie(candidate) if candidate.gain > 0 and not candidate.excluded else "",
+            cut_tie(trace, candidate) if candidate.gain > 0 and not candidate.excluded else "",
             HEURISTIC if candidate.heuristic else "",
         )
     return sentences
@@ -69,6 +84,8 @@ def sentences(trace: Trace, node: Node) -> dict[int, Rich]:
 def _subject(trace: Trace, candidate: Candidate) -> str:
     """How a column would be split, as a subject."""
     question, column = candidate.question, phrases.column_of(trace, candidate.question)
+    if isinstance(trace, ReplayedTrace) and (subject := replayed.cut_subject(trace, candidate)):
+        return subject
     if question.kind == "categories":
         return "With one branch for each value, it"
     if question.kind == "missing":
@@ -83,9 +100,11 @@ def _subject(trace: Trace, candidate: Candidate) -> str:
     return f"The best of its {candidate.cuts:,} {allowed}cuts, {cut},"
 
 
-def cut_tie(candidate: Candidate) -> str:
+def cut_tie(trace: Trace, candidate: Candidate) -> str:
     if not (tied := candidate.tied_cuts):
         return ""
     noun, rule = ("grouping", "first") if candidate.question.kind == "subset" else ("cut", "lowest")
     others = f"Another {noun} does" if tied == 1 else f"{tied:,} other {noun}s do"
+    if trace.context.estimator:
+        return f"{others} as well."
     return f"{others} as well; the {rule} is taken."

@@ -33,7 +33,7 @@ class DecisionPath(NamedTuple):
     def verdict(self, steps: Sequence[PathStep]) -> Rich:
         trace, leaves = self.trace, [step for step in steps if not step.onward]
         if len(leaves) == 1:
-            return rich(f"Predicts {bold(phrases.prediction(trace.nodes[leaves[0].node]))}")
+            return rich(f"Predicts {bold(phrases.named_prediction(trace, trace.nodes[leaves[0].node]))}")
         votes = np.sum([step.share * trace.class_shares(step.node) for step in leaves], axis=0).tolist()
         ranked = sorted(zip(votes, trace.classes, strict=True), key=lambda pair: -pair[0])
         vote_list = series([f"{percent(vote)} {label}" for vote, label in ranked if vote])
@@ -48,7 +48,7 @@ class DecisionPath(NamedTuple):
         return rich(part, self._answer(step, node, node.split.question))
 
     def _arrival(self, node: Node) -> str:
-        prediction = bold(phrases.prediction(node))
+        prediction = bold(phrases.named_prediction(self.trace, node))
         if not node.samples:
             return f"No training row came this way, so it takes the parent's prediction, {prediction}."
         place = "This node is not decided yet, and has" if node.id in self.undecided else "The leaf has"
@@ -77,6 +77,8 @@ class DecisionPath(NamedTuple):
             return f"{bold(column.name)}? It is {shown}: go {_SIDES[branch]}{group}."
         if question.kind == "missing":
             return f"Does {bold(column.name)} have a value? {('Yes', 'No')[branch]}: go {_SIDES[branch]}."
+        if column.indicates and step.how == "answered":
+            return f"{bold(names.indicated(column, holds=bool(branch)))}: go {_SIDES[branch]}."
         comparison = bold(_comparison(column, question, value))
         return f"Is {comparison}? It is {shown}{self._side(step, node, branch)}"
 
@@ -84,7 +86,7 @@ class DecisionPath(NamedTuple):
         if step.how == "missing":
             return f": go {_SIDES[branch]}, as the training rows with no value did."
         if step.how == "larger child":
-            left, right = (self.trace.nodes[child].samples for child in node.children)
+            left, right = (self.trace.branch_size(child) for child in node.children)
             tie = "the branches are equal, and a tie goes right"
             why = tie if left == right else "that branch has more rows"
             return f", as it was in no training row here. Go {_SIDES[branch]}: {why}."
@@ -93,7 +95,7 @@ class DecisionPath(NamedTuple):
 
 def _comparison(column: Column, question: Question, value: float) -> str:
     """The threshold is printed in full if its shortened form would send this value the other way."""
-    assert question.threshold is not None
-    printed = names.printed_threshold(column, question.threshold)
-    agrees = (value <= printed) == (value <= question.threshold)
-    return f"{column.name} ≤ {names.value(column, printed if agrees else question.threshold)}"
+    assert question.bound is not None
+    printed = names.printed_threshold(column, question.bound)
+    agrees = (value <= printed) == (value <= question.bound)
+    return f"{column.name} ≤ {names.value(column, printed if agrees else question.bound)}"

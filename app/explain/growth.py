@@ -2,10 +2,11 @@
 
 from treestep.app.core.numbers import amount, apart, count, figure
 from treestep.app.core.text import Rich, bold, rich, series
-from treestep.app.explain import c45, candidates, names, phrases
+from treestep.app.explain import c45, candidates, names, phrases, replayed
 from treestep.app.explain.criteria import quantity
 from treestep.engine import Candidate, Node, Split, Trace
 from treestep.engine.ensembles import columns_at
+from treestep.engine.trace import ReplayedTrace
 
 COLUMN_TIE = "In a tie, the leftmost column wins."
 _MOST_BRANCHES_NAMED = 5
@@ -36,6 +37,8 @@ def node_sentence(trace: Trace, node: Node) -> Rich:
 
 def _columns_drawn(trace: Trace, node: Node) -> str:
     drawn = columns_at(trace, node.id)
+    if isinstance(trace, ReplayedTrace):
+        return replayed.columns_drawn(trace, drawn)
     if len(drawn) == len(trace.table.features):
         return ""
     listed = series([bold(trace.table.features[column].name) for column in drawn])
@@ -43,6 +46,11 @@ def _columns_drawn(trace: Trace, node: Node) -> str:
 
 
 def _weighting(trace: Trace) -> str:
+    if trace.context.estimator and (weights := trace.context.root_samples.weights) is not None:
+        if (weights == 1).all():
+            return ""
+        if (weights % 1).any():
+            return " (counted by weight)"
     if trace.settings.ensemble in ("bagging", "forest"):
         return " (repeats included)"
     return "" if trace.table.weights is None else " (counted by weight)"
@@ -53,11 +61,25 @@ def split_sentence(trace: Trace, node: Node) -> Rich:
     chosen = node.split
     name, ranking = bold(phrases.split_name(trace, chosen.question)), phrases.ranked(node)
     own = None if chosen.by_hand else next((c for c in ranking if c.question == chosen.question), None)
+    if isinstance(trace, ReplayedTrace):
+        asides = [
+            _where_rows_go(trace, node, chosen),
+            *_conventions(trace, chosen, own),
+            _unchanged(trace, node),
+        ]
+        return rich(
+            f"Split on {name}: {replayed.why_split(trace, node)}",
+            asides=[_why_now(trace, node, chosen), *asides],
+        )
     if chosen.by_hand:
         reason = f"Split on {name}, chosen by hand: {_by_hand(trace, node, chosen, ranking)}"
     else:
         reason = f"Split on {name}: {_why_best(trace, node, chosen, ranking)}"
-    notes = [_why_now(trace, node, chosen), _where_rows_go(trace, node, chosen), *_conventions(chosen, own)]
+    notes = [
+        _why_now(trace, node, chosen),
+        _where_rows_go(trace, node, chosen),
+        *_conventions(trace, chosen, own),
+    ]
     return rich(reason, *notes, asides=[_midpoint(trace, own), _unchanged(trace, node)])
 
 
@@ -119,7 +141,7 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
         return f"It sends the rows down {sum(map(bool, sizes)):,} branches{empty}."
     question, column = chosen.question, phrases.column_of(trace, chosen.question)
     ways = [(size, names.edge(column, question, branch)) for branch, size in enumerate(sizes)]
-    if question.kind == "threshold":
+    if question.kind == "threshold" and not column.indicates:
         ways = [(size, f"the {sign} branch") for size, sign in zip(sizes, "≤>", strict=True)]
     elif question.kind == "subset":
         named = names.named_branch(question)
@@ -132,18 +154,20 @@ def _where_rows_go(trace: Trace, node: Node, chosen: Split) -> str:
     return f"It sends {series(parts, _MOST_BRANCHES_NAMED)}."
 
 
-def _conventions(chosen: Split, own: Candidate | None) -> list[str]:
+def _conventions(trace: Trace, chosen: Split, own: Candidate | None) -> list[str]:
     """`own` is the candidate that won, unless the split is by hand."""
     question, notes = chosen.question, []
     if question.kind == "threshold" and question.missing is not None:
-        notes.append(f"Rows with no value take the {'≤>'[question.missing]} branch, where they fit best.")
+        is_random = isinstance(trace, ReplayedTrace) and trace.limits.random_cuts
+        why = "chosen at random" if is_random else "where they fit best"
+        notes.append(f"Rows with no value take the {'≤>'[question.missing]} branch, {why}.")
     if own:
         if own.unknown:
             notes.append("Rows with no value go down every branch, in fractions.")
         if own.heuristic:
             notes.append(candidates.HEURISTIC)
         if chosen.gain > 0:
-            notes.append(candidates.cut_tie(own))
+            notes.append(candidates.cut_tie(trace, own))
     return notes
 
 
@@ -156,4 +180,8 @@ def _midpoint(trace: Trace, own: Candidate | None) -> str:
 
 def _unchanged(trace: Trace, node: Node) -> str:
     same = all(trace.nodes[child].prediction == node.prediction for child in node.children)
-    return f"Every branch still predicts {node.prediction}." if trace.classes and same else ""
+    return (
+        f"Every branch still predicts {phrases.named_prediction(trace, node)}."
+        if trace.classes and same
+        else ""
+    )

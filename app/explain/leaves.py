@@ -2,16 +2,17 @@
 
 from treestep.app.core.numbers import amount, apart, count, exact, figure
 from treestep.app.core.text import Rich, bold, rich
-from treestep.app.explain import c45, phrases
+from treestep.app.explain import c45, phrases, replayed
 from treestep.app.explain.criteria import quantity
 from treestep.engine import Node, Trace
+from treestep.engine.trace import ReplayedTrace
 
 
 def leaf(trace: Trace, node: Node) -> Rich:
     where = phrases.condition(trace, node)
     subject = f"{bold(where) if where else 'The root'} becomes a leaf:"
-    prediction = bold(phrases.prediction(node))
-    if node.stop == "pure":
+    prediction = bold(phrases.named_prediction(trace, node))
+    if node.stop == "pure" and not (trace.context.estimator and node.impurity):
         return rich(f"{subject} {_all_rows(trace, node)} {prediction}, so there is nothing left to ask.")
     if node.stop == "empty branch":
         return rich(f"{subject} {reason(trace, node)}.", f"It takes its parent's prediction, {prediction}.")
@@ -37,6 +38,8 @@ def _all_rows(trace: Trace, node: Node) -> str:
 
 
 def reason(trace: Trace, node: Node) -> str:
+    if isinstance(trace, ReplayedTrace):
+        return replayed.why_leaf(trace, node)
     settings = trace.settings
     match node.stop:
         case "pure":

@@ -9,7 +9,7 @@ import numpy as np
 from treestep.app.core.dates import write_date
 from treestep.app.core.numbers import exact
 from treestep.app.core.text import series
-from treestep.engine import MISSING, Column, Floats, Question
+from treestep.engine import MISSING, Column, Floats, Question, float32_bound
 
 MISSING_WORD = "missing"
 # A branch lists at most this many of its categories by name.
@@ -17,6 +17,7 @@ MOST_NAMED = 6
 # A threshold of up to this many characters is printed whole; a longer one is cut to five digits or more.
 _SHORT_THRESHOLD = 9
 _FEWEST_DIGITS = 5
+_LARGEST_FLOAT32 = 3e38
 
 _distinct: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
 
@@ -53,13 +54,21 @@ def printed_threshold(column: Column, cut: float) -> float:
     if len(repr(abs(cut))) <= _SHORT_THRESHOLD:
         return cut
     below, above = _neighbours(column, cut)
+    # A cut in 32 bits lies a little past the number that it stands for, which may be one of the table's.
+    is_float32 = abs(cut) < _LARGEST_FLOAT32 and float32_bound(cut) == cut
+    if (
+        is_float32
+        and len(short := str(np.float32(cut))) <= _SHORT_THRESHOLD
+        and below <= float(short) < above
+    ):
+        return float(short)
     power = math.floor(math.log10(abs(cut)))
     for digits in range(max(_FEWEST_DIGITS, power + 1), 16):
         places = digits - 1 - power
         near = round(cut, places)
         if below == cut and near < cut:
             near = round(near + 10.0**-places, places)
-        if near == cut or below < near < above:
+        if near == cut or below < near < above or (is_float32 and near == below):
             return near
     return cut
 
@@ -93,16 +102,26 @@ def edge(column: Column, question: Question, branch: int) -> str:
     """The condition on a branch, without the column's name."""
     if question.kind == "missing":
         return ("known", MISSING_WORD)[branch]
-    if question.threshold is not None:
-        side = f"{'≤>'[branch]} {threshold(column, question.threshold)}"
+    if column.indicates:
+        return ("no", "yes")[branch]
+    if question.bound is not None:
+        side = f"{'≤>'[branch]} {threshold(column, question.bound)}"
         return f"{side} or {MISSING_WORD}" if question.missing == branch else side
     return categories(column, question.groups[branch]) if question.groups[branch] else "other"
 
 
 def condition(column: Column, question: Question, branch: int) -> str:
     """Such as "Age ≤ 30" or "Outlook = Sunny"."""
+    if column.indicates:
+        return indicated(column, holds=bool(branch))
     link = {"threshold": " ", "missing": " is "}.get(question.kind, " = ")
     return f"{column.name}{link}{edge(column, question, branch)}"
+
+
+def indicated(column: Column, *, holds: bool) -> str:
+    """What a one-hot column says of a row: "colour is red", or "colour is not red"."""
+    assert column.indicates
+    return (" is " if holds else " is not ").join(column.indicates)
 
 
 def named_branch(question: Question) -> int:
@@ -116,8 +135,10 @@ def named_group(question: Question) -> Sequence[int]:
 
 def label(column: Column, question: Question) -> str:
     """A split in a few characters, for a list of candidates."""
-    if question.threshold is not None:
-        return f"≤ {threshold(column, question.threshold)}"
+    if column.indicates:
+        return "no or yes"
+    if question.bound is not None:
+        return f"≤ {threshold(column, question.bound)}"
     if question.kind == "missing":
         return "known or missing"
     if question.kind == "subset":
@@ -127,7 +148,7 @@ def label(column: Column, question: Question) -> str:
 
 def split(column: Column, question: Question) -> str:
     """A split as the object of "Split on"."""
-    if question.threshold is not None:
+    if question.threshold is not None and not column.indicates:
         return f"{column.name} {label(column, question)}"
     if question.kind == "missing":
         return f"whether {column.name} is missing"

@@ -6,7 +6,7 @@ import numpy as np
 
 from treestep.app.core.numbers import amount, count, exact, percent
 from treestep.app.core.text import Rich, bold, capital, rich, series
-from treestep.app.explain import names, phrases
+from treestep.app.explain import names, phrases, replayed
 from treestep.app.explain.criteria import score_name
 from treestep.app.explain.document import Element, Heading, NestedList, Paragraph, TextTable
 from treestep.app.explain.rules import RuleWriter
@@ -42,13 +42,16 @@ def _conventions(model: Model) -> list[str]:
     branches = "one branch for each" if settings.branches == "multiway" else "two groups"
     algorithm = phrases.ALGORITHMS[settings.algorithm]
     limits = [say(limit) for name, say in _LIMITS.items() if (limit := getattr(settings, name)) is not None]
+    rounding = "Every result comes from exact values: ≈ marks where rounding shows in the last digit."
+    if model.context.estimator:
+        return [*replayed.conventions(model), rounding]
     return [
         f"{algorithm} takes the split with the largest {score_name(criterion)}{logarithm}.",
         f"Numbers are cut {place}, and ≤ goes left." if True in kinds else "",
         f"A column of categories is split into {branches}." if False in kinds else "",
         f"Limits: {series(limits, 5)}." if limits else "",
         f"{capital(phrases.PRUNING[settings.prune])} follows." if settings.prune != "none" else "",
-        "Every result comes from exact values: ≈ marks where rounding shows in the last digit.",
+        rounding,
     ]
 
 

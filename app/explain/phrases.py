@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from treestep.app.core import numbers
+from treestep.app.core.class_names import class_name
 from treestep.app.core.numbers import amount, count
 from treestep.app.core.text import series
 from treestep.app.explain import names
@@ -33,6 +34,7 @@ UNUSABLE = {
     "constant": "only one value here",
     "too few rows": "every split leaves a branch too small",
     "not drawn": "not drawn at this node",
+    "not recorded": "the model does not record its cut",
 }
 
 
@@ -100,6 +102,11 @@ def prediction(node: Node) -> str:
     return predicted if isinstance(predicted, str) else numbers.mean(predicted, node.impurity)
 
 
+def named_prediction(trace: Trace, node: Node) -> str:
+    """For a sentence, in which a class that is a number could be taken for a count."""
+    return class_name(trace.table.target.name, prediction(node)) if trace.classes else prediction(node)
+
+
 def ranked(node: Node) -> list[Candidate]:
     """Best first: the column that the algorithm chose, the others that could win, then the excluded."""
     split = node.split
@@ -119,6 +126,7 @@ def class_tie(trace: Trace, node: Node) -> str:
     rule = {
         "parent": "the parent node's class wins",
         "sorted": "the first in sorted order wins",
+        "rounding": "rounding in scikit-learn's sums decides",
         "declared": "the one that the file declares first wins",
     }[tie.rule]
     return f"{series(tie.labels)} tie at {count(max(node.counts), 'row')} each, so {rule}."

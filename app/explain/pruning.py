@@ -2,7 +2,7 @@
 
 from treestep.app.core.numbers import amount, apart, count, exact
 from treestep.app.core.text import Rich, bold, rich
-from treestep.app.explain import phrases
+from treestep.app.explain import phrases, replayed
 from treestep.engine import Node, Step, Trace, Verdict
 from treestep.engine.algorithms import c45
 
@@ -20,7 +20,7 @@ def prune(trace: Trace, step: Step) -> Rich:
     verb = {"kept": "Keep", "pruned": "Prune", "raised": "Replace"}[verdict.outcome]
     if verdict.method == "collapse":
         verb = "Collapse"
-    new_leaf = f"The new leaf predicts {bold(phrases.prediction(node))}."
+    new_leaf = f"The new leaf predicts {bold(phrases.named_prediction(trace, node))}."
     reason = f"{bold(verb)} {_subject(trace, node)}: {_reason(trace, verdict)}"
     return rich(_alpha_chosen(trace, step), reason, asides=[new_leaf] if verdict.outcome == "pruned" else [])
 
@@ -79,11 +79,12 @@ def _weakest_link(trace: Trace, verdict: Verdict) -> str:
     own, limit = apart(verdict.alpha or 0, trace.pruning.alpha)[0], exact(trace.pruning.alpha)
     impurity = trace.criterion.impurity_name
     weakest = f"it is the weakest link. Each extra leaf lowers the tree's {impurity} by {bold(own)}"
+    price = replayed.parameter(trace, "ccp_alpha") if trace.context.estimator else f"α = {limit}"
     if verdict.outcome == "pruned":
-        return f"{weakest}, no more than the price of a leaf, α = {limit}."
+        return f"{weakest}, no more than the price of a leaf, {price}."
     if trace.pruning.alpha == 0:
         return f"{weakest}, but α = 0 makes leaves free, so nothing is pruned."
-    return f"{weakest}, more than the price of a leaf, α = {limit}. Pruning stops."
+    return f"{weakest}, more than the price of a leaf, {price}. Pruning stops."
 
 
 def _pessimistic(trace: Trace, verdict: Verdict) -> str:

@@ -106,6 +106,8 @@ class RuleWriter:
         missing = condition.missing and self._mentions_missing[index]
         if not condition.known:
             return f"{column.name} is {MISSING_WORD if missing else 'new to the table'}"
+        if column.indicates:
+            return names.indicated(column, holds=math.isfinite(condition.low))
         if condition.categories is not None:
             codes = [*sorted(condition.categories), *([MISSING] if missing else [])]
             others = sorted(set(range(len(column.categories or ()))) - condition.categories)

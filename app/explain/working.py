@@ -1,12 +1,13 @@
 """The working behind each step of a trace."""
 
 from treestep.app.core.numbers import WORKING_PLACES, figure
-from treestep.app.core.text import bold, capital, joined, rich, series
-from treestep.app.explain import c45, closing, growth, leaves, phrases, pruning_working, splitting
+from treestep.app.core.text import bold, capital, joined, plain, rich, series
+from treestep.app.explain import c45, closing, growth, leaves, phrases, pruning_working, replayed, splitting
 from treestep.app.explain.arithmetic import Block, Working, equation, number, share, word
 from treestep.app.explain.criteria import score_name
 from treestep.app.explain.node_explainer import NodeExplainer
 from treestep.engine import Question, Split, Step
+from treestep.engine.trace import ReplayedTrace
 
 # The `shared` name of the blocks that say what a step's sentence says.
 RESTATED = "restated"
@@ -47,6 +48,19 @@ def _choice(explainer: NodeExplainer, chosen: Split) -> Working:
     """Why the split won, and why this node is split now."""
     if chosen.by_hand:
         return []
+    if isinstance(trace := explainer.trace, ReplayedTrace):
+        why = capital(replayed.why_split(trace, explainer.node))
+        return [
+            Block(
+                rich(
+                    f"Why the model chose {bold(chosen.feature)}",
+                ),
+                (),
+                plain(rich(why)),
+                shared=RESTATED,
+            ),
+            *_priority(explainer, chosen),
+        ]
     eligible = [candidate for candidate in explainer.ranking if not candidate.excluded]
     competing = [f"{each.feature} ({figure(each.score, WORKING_PLACES)})" for each in eligible]
     tie = growth.COLUMN_TIE if chosen.tied_with else ""
@@ -79,8 +93,8 @@ def _leaf(explainer: NodeExplainer) -> Working:
 
 def _prediction(explainer: NodeExplainer) -> Block:
     trace, node = explainer.trace, explainer.node
-    title = rich(f"The leaf predicts {bold(phrases.prediction(node))}")
-    why = f"{capital(leaves.reason(trace, node))}."
+    title = rich(f"The leaf predicts {bold(phrases.named_prediction(trace, node))}")
+    why = plain(rich(f"{capital(leaves.reason(trace, node))}."))
     if not node.samples:
         return Block(title, (), f"{why} It takes its parent's prediction.", shared=RESTATED)
     if not trace.classes:

@@ -114,16 +114,18 @@ class _Writer:
         column, name = self.columns[question.column], self.variables[question.column]
         if question.kind == "missing":
             return [_Case(f"{name} is not None", children[0]), _Case(f"{name} is None", children[1])]
-        if question.threshold is not None:
+        if question.bound is not None:
             missing = question.missing
             if missing is None:
                 missing = self.trace.larger_child(self.trace.nodes[node])
             guards = [f"{name} is None or " if at == missing else f"{name} is not None and " for at in (0, 1)]
             return [
                 _Case(
-                    f"{'' if self.shares_rows else guards[side]}{name} {sign} {float(question.threshold)!r}",
+                    f"{'' if self.shares_rows else guards[side]}{name} {sign} {float(question.bound)!r}",
                     children[side],
-                    names.edge(column, question, side) if column.dates else "",
+                    names.edge(column, question, side)
+                    if column.dates or question.bound != question.threshold
+                    else "",
                 )
                 for side, sign in enumerate(("<=", ">"))
             ]

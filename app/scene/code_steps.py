@@ -76,22 +76,26 @@ def position(trace: Trace, step: Step, switches: Switches) -> Position:
     if step.kind == "summary":
         children = len(node.children)
         return Position("summary", {f"{sizer}(tree.rows)": node.samples, "len(tree.children)": children})
+    if step.kind == "leaf" and switches.replayed:
+        return Position("model's leaf", {**size, "node.label": node.prediction})
     if step.kind == "leaf":
         return _leaf(trace, node, size)
     if node.split and step.kind == "split":
         asked = {"node.split.column": node.split.feature, "node.split.threshold": node.split.threshold}
         return Position("split", {name: value for name, value in asked.items() if value is not None})
-    if _early_mark(trace, node):
+    if not switches.replayed and _early_mark(trace, node):
         # Only a split by hand goes on where the listing has already stopped scoring.
         return Position("chosen by hand", {"node.depth": node.depth})
     candidate = None if step.column is None else trace.candidate(node.id, step.column)
     if candidate is None:
-        return Position("node", {"node.depth": node.depth, **size, "before": node.impurity})
+        impurity = "node.impurity" if switches.replayed else "before"
+        return Position("node", {"node.depth": node.depth, **size, impurity: node.impurity})
     # C4.5 scores a column by its gain, and fixes the threshold only once the column has won.
     by_gain = trace.algorithm.corrects_gain
     cut = {} if candidate.threshold is None or by_gain else {"split.threshold": candidate.threshold}
     score = candidate.gain if by_gain else candidate.score
-    return Position("candidate", {"column": candidate.feature, **cut, "scores[split]": score})
+    column = "split.column" if switches.replayed else "column"
+    return Position("candidate", {column: candidate.feature, **cut, "scores[split]": score})
 
 
 def _leaf(trace: Trace, node: Node, size: Mapping[str, float]) -> Position:
@@ -138,7 +142,7 @@ def _formula(trace: Trace, step: Step, mark: str, switches: Switches) -> str:
         formula = f"I(S) = {_definition(criterion)}"
     elif mark == "candidate":
         formula = _score_formula(trace, step, switches)
-    elif mark == "split" and split and not split.by_hand:
+    elif mark == "split" and split and not split.by_hand and not switches.replayed:
         formula = rf"A^* = \arg\max_A {score}(S, A)"
     else:
         formula = _FORMULAS.get(mark, "")

@@ -81,6 +81,7 @@ def _header(model: Model) -> dict[str, Any]:
         "classes": model.classes,
         "features": features_json(model.table),
         "settings": asdict(model.settings),
+        **({"estimator": model.context.estimator.name} if model.context.estimator else {}),
     }
 
 

@@ -39,7 +39,18 @@ class AdditiveModel(Model):
     # Gradient boosting: the totals before the first tree.
     start: Floats | None = None
     # Why boosting ended before `trees` rounds: its last member made no mistake, or was no better than chance.
-    stop: Literal["perfect", "useless"] | None = None
+    # scikit-learn also ends it where it discards such a member, its weights overflow, or validation stalls.
+    stop: Literal["perfect", "useless", "discarded", "overflow", "no change"] | None = None
+
+    @property
+    def averages_shares(self) -> bool:
+        """Whether a member's vote is its leaf's share of each class, and not one class."""
+        return False
+
+    @property
+    def takes_median(self) -> bool:
+        """Whether the answer is the weighted median of the members' numbers."""
+        return False
 
     @property
     def is_bagged(self) -> bool:
@@ -54,6 +65,10 @@ class AdditiveModel(Model):
         answers = np.empty(len(ends.rows))
         answers[ends.rows] = values[ends.nodes]
         return answers
+
+    def votes(self, member: int, columns: Sequence[Column], rows: Ints | None = None) -> Floats:
+        """What `add` takes: the member's answers, or with `averages_shares` a row of shares for each."""
+        return self.answers(member, columns, rows)
 
     def fitted_code(self, member: int) -> int:
         """The class whose log odds a tree of gradient boosting adds to. Of two, it is the second."""
@@ -76,7 +91,7 @@ class AdditiveModel(Model):
         """The totals after each member, in one array that is updated in place."""
         totals = self.starting_totals(len(columns[0].values) if rows is None else len(rows))
         for member in range(len(self.members)):
-            self.add(totals, member, self.answers(member, columns, rows))
+            self.add(totals, member, self.votes(member, columns, rows))
             yield totals
 
     def decide(self, totals: Floats, voters: int | Ints) -> Floats:

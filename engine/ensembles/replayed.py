@@ -19,7 +19,7 @@ class ReplayedEnsemble(Ensemble):
     node_shares: list[Floats] = field(default_factory=list)
     # Where members draw their rows: how often each drew each training row.
     times_drawn: list[Ints] = field(default_factory=list)
-    # AdaBoost of numbers: the rows' chances of being drawn before each member, and after the last.
+    # AdaBoost: the training rows' weights before each member, and after the last.
     row_weights: list[Floats] = field(default_factory=list)
 
     def columns_of(self, X: Any) -> list[Column]:
@@ -31,7 +31,7 @@ class ReplayedEnsemble(Ensemble):
 
     @property
     def takes_median(self) -> bool:
-        return bool(self.row_weights)
+        return self.settings.ensemble == "adaboost" and not self.classes
 
     def votes(self, member: int, columns: Sequence[Column], rows: Ints | None = None) -> Floats:
         if not self.averages_shares:

@@ -24,7 +24,7 @@ from treestep.engine.textbook.rules.switches import Switches
 
 # In the order of the listing.
 MODULES = (
-    "constants", "growing", "choosing", "c45", "splits", "measures", "dividing",
+    "constants", "growing", "replaying", "choosing", "c45", "splits", "measures", "dividing",
     "pruning", "pessimistic", "nodes", "records", "running",
 )  # fmt: skip
 

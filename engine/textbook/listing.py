@@ -69,9 +69,10 @@ def switches_of(trace: Trace) -> Switches:
         min_leaf=settings.min_samples_leaf is not None,
         min_split=settings.min_samples_split is not None,
         min_gain=settings.min_gain is not None,
-        max_leaves=settings.max_leaves is not None,
+        max_leaves=settings.max_leaves is not None and not trace.context.estimator,
         order=settings.order,
         forced=bool(settings.forced),
+        replayed=trace.context.estimator is not None,
         prune=settings.prune,
         ensemble=settings.ensemble,
     )
@@ -126,6 +127,18 @@ def _forced(trace: Trace) -> dict[str, Call | None]:
     }
 
 
+def _recorded(trace: Trace) -> dict[str, object]:
+    """The candidates of a replayed tree, and the one that each split node took."""
+    tried, made = {}, {}
+    for node in trace.nodes:
+        if node.replaces is None and (questions := [each.question for each in node.candidates]):
+            path = write_path(node_path(trace, node.id))
+            tried[path] = [_split(trace, question) for question in questions]
+            if node.split:
+                made[path] = questions.index(node.split.question)
+    return {"TRIED": tried, "MADE": made}
+
+
 def _split(trace: Trace, question: Question) -> Call:
     column = trace.table.features[question.column]
     arguments = {
@@ -152,7 +165,8 @@ def _constants(trace: Trace, switches: Switches) -> dict[str, object]:
         "MIN_SPLIT": settings.min_samples_split,
         "MIN_GAIN": settings.min_gain,
         "FORCED": _forced(trace),
-        "DRAWN": _drawn(trace) if switches.ensemble == "forest" else {},
+        "DRAWN": _drawn(trace) if switches.ensemble == "forest" and not switches.replayed else {},
+        **(_recorded(trace) if switches.replayed else {}),
         "NUMBERS": _numbers(trace) if switches.c45 and switches.bagged else {},
         "ALPHA": trace.pruning and trace.pruning.alpha,
         "CONFIDENCE": settings.confidence,

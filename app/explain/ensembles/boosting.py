@@ -10,6 +10,7 @@ from treestep.app.explain import arithmetic, phrases
 from treestep.app.explain.arithmetic import Block, Term, Working, equation, log, number, share, symbol, word
 from treestep.app.explain.ensembles.sentences import fitted_class
 from treestep.engine import Ensemble, Node
+from treestep.engine.ensembles import ReplayedEnsemble
 from treestep.engine.trace import node_rows
 
 # The leaves of one tree that are worked out.
@@ -32,6 +33,9 @@ def _setting(setting: float) -> Term:
 def adaboost(ensemble: Ensemble, member: int) -> Working:
     alpha, error = ensemble.contributions[member].weight, ensemble.contributions[member].error or 0.0
     weight, mistakes = ensemble.members[member].nodes[0].samples, ensemble.history[member].mistakes
+    if isinstance(ensemble, ReplayedEnsemble):
+        # The tree's own class_weight is no part of the error.
+        weight = float(ensemble.row_weights[member].sum())
     classes = len(ensemble.context.seen_classes)
     stages = (word("Weight wrong") / word("All weight"), number(error * weight) / number(weight))
     title = rich(f"Weighted error, from {bold(count(mistakes, 'wrong row'))}")
@@ -42,6 +46,8 @@ def adaboost(ensemble: Ensemble, member: int) -> Working:
             if member
             else "Here it gets a say of 1."
         )
+        if ensemble.context.estimator:
+            note = "With ε = 0 the formula gives an infinite say. scikit-learn gives the tree a say of 1."
         return [wrong, Block(rich("Its say"), (equation(_ALPHA, value=alpha, strong=True),), note)]
     if not alpha:
         note = f"No better than a guess among {classes} classes, which is {percent(1 - 1 / classes)} wrong."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treestep.engine import Ensemble, Floats, Ints
-from treestep.engine.ensembles import reweigh
+from treestep.engine.ensembles import ReplayedEnsemble, reweigh
 
 
 class MemberRows(NamedTuple):
@@ -29,6 +29,15 @@ def member_rows(ensemble: Ensemble, member: int, rows: Ints) -> MemberRows:
             truth = (truth == ensemble.fitted_code(member)).astype(np.float64)
         answers = ensemble.answers(member, table.features, rows)
         return MemberRows(answers, before=truth - residuals, residuals=residuals)
+    if isinstance(ensemble, ReplayedEnsemble):
+        given = (
+            [ensemble.times_drawn[member]]
+            if ensemble.is_bagged
+            else ensemble.row_weights[member : member + 2]
+        )
+        spread = np.zeros((len(given), len(table)))
+        spread[:, ensemble.context.training] = given
+        return MemberRows(ensemble.answers(member, table.features, rows), *spread[:, rows])
     assert trace.table.weights is not None
     training, weights = trace.context.training, np.zeros(len(table))
     weights[training] = trace.table.weights[training]

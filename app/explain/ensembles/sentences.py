@@ -5,9 +5,11 @@ from typing import NamedTuple
 from treestep.app.core.numbers import amount, apart, count, exact, figure, percent
 from treestep.app.core.text import Rich, bold, joined, rich, series
 from treestep.app.explain import phrases
+from treestep.app.explain.ensembles import replayed
+from treestep.app.explain.replayed import value_of
 from treestep.engine import Ensemble, Part
 from treestep.engine.accuracy import Metrics
-from treestep.engine.ensembles import columns_drawn, metrics_by_part
+from treestep.engine.ensembles import ReplayedEnsemble, columns_drawn, metrics_by_part
 
 
 class BootstrapSample(NamedTuple):
@@ -19,6 +21,9 @@ class BootstrapSample(NamedTuple):
 
     @classmethod
     def of(cls, ensemble: Ensemble, member: int) -> "BootstrapSample":
+        if isinstance(ensemble, ReplayedEnsemble):
+            times = ensemble.times_drawn[member]
+            return cls(int(times.sum()), int((times > 0).sum()), int((times == 0).sum()))
         trace = ensemble.members[member]
         distinct = len(trace.context.training)
         return cls(trace.arrays.nodes(1).weight.item(), distinct, len(ensemble.context.training) - distinct)
@@ -69,14 +74,22 @@ def _bagged(ensemble: Ensemble, member: int) -> Rich:
     draw, together = BootstrapSample.of(ensemble, member), ensemble.history[member].together
     columns, drawn = len(ensemble.table.features), columns_drawn(ensemble.context)
     left = bold(f"{draw.out_of_bag:,} out of bag") if draw.out_of_bag else "none out of bag"
-    way = "" if member else " at random, with replacement"
+    is_replayed = isinstance(ensemble, ReplayedEnsemble)
+    replaces = not is_replayed or value_of(ensemble, "bootstrap")
+    way = "" if member else f" at random, {'with' if replaces else 'without'} replacement"
+    grows = joined(
+        f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
+        f"{bold(count(draw.distinct, 'distinct row'))}, which leaves {left}.",
+    )
+    if isinstance(ensemble, ReplayedEnsemble) and not replayed.draws_rows(ensemble, member):
+        grows = f"Tree {member + 1:,} grows on all {bold(count(draw.distinct, 'row'))} (bootstrap=False)."
     choice = f"Each node may use {drawn} of the {columns} columns." if drawn and drawn < columns else ""
-    joint = f"The {'vote' if ensemble.classes else 'mean'} of {member + 1:,} trees" if member else "Alone, it"
+    pooled = "mean class share" if ensemble.averages_shares else "vote" if ensemble.classes else "mean"
+    joint = f"The {pooled} of {member + 1:,} trees" if member else "Alone, it"
     part = scoring_part(together)
     scored = f"{joint} {_scored(ensemble, together, part)}."
     return rich(
-        f"Tree {member + 1:,} grows on {bold(count(draw.draws, 'draw'))}{way}:",
-        f"{bold(count(draw.distinct, 'distinct row'))}, which leaves {left}.",
+        grows,
         "" if member else choice,
         _out_of_bag_score(ensemble, together[part]) if member and part == Part.OUT_OF_BAG else scored,
     )
@@ -94,6 +107,12 @@ def _out_of_bag_score(ensemble: Ensemble, result: Metrics) -> str:
 def _adaboost(ensemble: Ensemble, member: int) -> Rich:
     trace, contribution = ensemble.members[member], ensemble.contributions[member]
     progress = ensemble.history[member]
+    if isinstance(ensemble, ReplayedEnsemble) and ensemble.takes_median:
+        scored = _scored(ensemble, progress.together, scoring_part(progress.together))
+        return rich(
+            replayed.median_round(ensemble, member),
+            f"The weighted median of {member + 1:,} trees {scored}." if member else "",
+        )
     split = trace.nodes[0].split
     asks = f"finds no split, says {bold(str(trace.nodes[0].prediction))} to all"
     if split:
@@ -102,6 +121,7 @@ def _adaboost(ensemble: Ensemble, member: int) -> Rich:
     opening = f"Tree {member + 1:,} {asks} and"
     if not contribution.error:
         decides = "Its say outweighs all the others together, so it decides alone." if member else ""
+        decides = "scikit-learn gives it a say of 1." if ensemble.context.estimator else decides
         return rich(f"{opening} gets {bold('no row wrong')}.", decides, stop_reason(ensemble))
     error = bold(percent(contribution.error))
     wrong = f"{opening} gets {count(progress.mistakes, 'row')} wrong, with {error} of the weight."
@@ -132,6 +152,7 @@ def _gradient(ensemble: Ensemble, member: int) -> Rich:
         "" if member else _start(ensemble),
         f"Round {ensemble.contributions[member].round + 1:,}: tree" if is_round else "Tree",
         f"{member + 1:,} is fitted to the {residuals}, and {rate} × its answer is added to the {total}.",
+        replayed.subsample(ensemble, member) if isinstance(ensemble, ReplayedEnsemble) else "",
         f"The training {loss_name(ensemble)} {moves}.",
         stop_reason(ensemble) if member == len(ensemble.members) - 1 else "",
     )
@@ -153,6 +174,9 @@ def stop_reason(ensemble: Ensemble) -> str:
         ("adaboost", "useless"): (
             "the last tree is no better than chance, so it gets no say and no weight changes"
         ),
+        ("adaboost", "discarded"): "the next tree was no better than chance, so scikit-learn discarded it",
+        ("adaboost", "overflow"): "the weights grew too large for scikit-learn to hold",
+        ("gradient", "no change"): "the validation loss did not improve for n_iter_no_change rounds",
         ("gradient", "perfect"): "the residuals no longer differ, so nothing is left to fit",
         ("gradient", "useless"): "no split that the settings allow can lower the residuals",
     }[ensemble.settings.ensemble, ensemble.stop]
@@ -180,6 +204,8 @@ def member_sentence(ensemble: Ensemble, member: int) -> str:
     opening = f"Tree {member + 1:,} of {len(ensemble.members):,}"
     if ensemble.is_bagged:
         draw = BootstrapSample.of(ensemble, member)
+        if isinstance(ensemble, ReplayedEnsemble) and not replayed.draws_rows(ensemble, member):
+            return f"{opening} grows on all {count(draw.distinct, 'row')}."
         return (
             f"{opening} grows on {count(draw.draws, 'draw')}: {count(draw.distinct, 'distinct row')}, "
             f"with {amount(draw.out_of_bag)} out of bag."

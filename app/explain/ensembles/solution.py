@@ -6,11 +6,12 @@ from treestep.app.core.numbers import WORKING_PLACES, figure, percent
 from treestep.app.core.text import capital, rich
 from treestep.app.explain import names, overview, phrases
 from treestep.app.explain.document import Element, Heading, Paragraph, TextTable
-from treestep.app.explain.ensembles import working
+from treestep.app.explain.ensembles import replayed, working
 from treestep.app.explain.ensembles.member_rows import member_rows
 from treestep.app.explain.ensembles.sentences import sentences
 from treestep.app.explain.repeats import RepeatFilter
 from treestep.engine import Ensemble, Floats
+from treestep.engine.ensembles import ReplayedEnsemble
 
 # A member is printed whole up to this size.
 MOST_NODES_LISTED = 31
@@ -27,7 +28,10 @@ def rounds(ensemble: Ensemble, name: str, *, brief: bool = False) -> Iterator[El
     """`brief` leaves out each member's tree and rows."""
     yield Heading(1, f"Worked solution: {name}")
     hint = "For the splits of one tree worked out, open that tree in the page, or add --member N."
-    yield Paragraph(rich(_METHODS[ensemble.settings.ensemble], hint))
+    method = _METHODS[ensemble.settings.ensemble]
+    if isinstance(ensemble, ReplayedEnsemble):
+        method, hint = replayed.method(ensemble) or method, "For one tree's splits, pass member=N to explore."
+    yield Paragraph(rich(method, hint))
     yield from overview.opening(ensemble)
     repeats = RepeatFilter(lasting={"columns"})
     for index, ((kind, member), text) in enumerate(zip(ensemble.steps, sentences(ensemble), strict=True)):

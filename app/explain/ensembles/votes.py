@@ -1,9 +1,11 @@
 """An ensemble's prediction of one row in words: each member's answer, and what they add up to."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
+from treestep.app.core.class_names import class_name
 from treestep.app.core.numbers import count, exact, figure, percent
 from treestep.app.core.text import Rich, bold, rich, series
 from treestep.app.explain.abbreviation import brief_names
@@ -12,8 +14,8 @@ from treestep.engine import Ensemble
 
 
 class Votes:
-    def __init__(self, ensemble: Ensemble, answers: Sequence[float]) -> None:
-        """`answers` are those of the first members."""
+    def __init__(self, ensemble: Ensemble, answers: Sequence[Any]) -> None:
+        """`answers` are the `votes` of the first members."""
         self._ensemble, self._answers = ensemble, answers
         self._brief = dict(zip(ensemble.classes, brief_names(tuple(ensemble.classes)), strict=True))
         self._totals = ensemble.starting_totals(1)
@@ -28,18 +30,22 @@ class Votes:
     def verdict(self) -> Rich:
         ensemble, prediction, trees = self._ensemble, self.prediction, count(len(self._answers), "tree")
         if isinstance(prediction, str):
-            return rich(f"Predicts {bold(prediction)}: {self._vote_list()}")
+            return rich(
+                f"Predicts {bold(class_name(ensemble.table.target.name, prediction))}: {self._vote_list()}"
+            )
         if ensemble.start is None:
-            return rich(f"Predicts {bold(figure(prediction))}, the mean of {trees}")
+            pooled = "weighted median" if ensemble.takes_median else "mean"
+            return rich(f"Predicts {bold(figure(prediction))}, the {pooled} of {trees}")
         start = float(ensemble.start[0])
         added = f"{_signed(prediction - start)} from {trees}"
         return rich(f"Predicts {bold(figure(prediction))}: the start, {figure(start)}, and {added}")
 
     def _vote_list(self) -> str:
         ensemble = self._ensemble
-        if ensemble.start is not None:
+        if ensemble.start is not None or ensemble.averages_shares:
             chances = self._ranked(ensemble.class_shares(self._totals)[0].tolist())
-            return series([f"{percent(chance)} for {label}" for chance, label in chances])
+            listed = series([f"{percent(chance)} for {label}" for chance, label in chances])
+            return f"the leaves' shares average {listed}" if ensemble.averages_shares else listed
         votes = self._ranked(self._totals[0].tolist())
         if not votes:
             return "no tree has a say, so the commonest class stands"
@@ -60,12 +66,16 @@ class Votes:
                 total = "" if label is None else f" for {self._brief[label]}"
                 added = f"{exact(weight)} × {figure(answer)} = {bold(_signed(weight * answer))}"
                 yield answer, rich(f"{added}{total}, making {figure(self._running[member])}")
+            elif ensemble.averages_shares:
+                shares = series([f"{percent(share)} {label}" for share, label in self._ranked(answer)])
+                yield ensemble.classes[int(np.argmax(answer))], rich(shares)
             elif ensemble.classes:
                 vote = ensemble.classes[int(answer)]
                 weighted = "" if ensemble.is_bagged else f", with a say of {figure(weight)}"
                 yield vote, rich(bold(self._brief[vote]) + weighted)
             else:
-                yield answer, rich(bold(figure(answer)))
+                weighted = f", with a say of {figure(weight)}" if ensemble.takes_median else ""
+                yield answer, rich(bold(figure(answer)) + weighted)
 
 
 def _signed(number: float) -> str:

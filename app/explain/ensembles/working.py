@@ -7,11 +7,11 @@ from treestep.app.core.text import bold, rich
 from treestep.app.explain import phrases
 from treestep.app.explain.arithmetic import Block, Working, equation, number, root, share, symbol, word
 from treestep.app.explain.closing import accuracy_line, r_squared_line
-from treestep.app.explain.ensembles import boosting
+from treestep.app.explain.ensembles import boosting, replayed
 from treestep.app.explain.ensembles.sentences import BootstrapSample, scoring_part
 from treestep.engine import Ensemble, Part
 from treestep.engine.accuracy import Metrics
-from treestep.engine.ensembles import columns_drawn
+from treestep.engine.ensembles import ReplayedEnsemble, columns_drawn
 
 _OUT_OF_BAG = (
     "A row counts here once some tree has left it out of its draw, and only those trees answer for it. "
@@ -29,6 +29,8 @@ def of_step(ensemble: Ensemble, index: int) -> Working:
         return [_score(ensemble, part, together[part]) for part in parts]
     if ensemble.is_bagged:
         return [_score(ensemble, first, together[first]), _draw(ensemble, member), *_columns(ensemble)]
+    if isinstance(ensemble, ReplayedEnsemble) and ensemble.takes_median:
+        return replayed.median_working(ensemble, member)
     return (boosting.adaboost if ensemble.start is None else boosting.gradient)(ensemble, member)
 
 
@@ -38,6 +40,8 @@ def _draw(ensemble: Ensemble, member: int) -> Block:
     stages = (word("Rows") - word("Distinct"), number(rows) - number(draw.distinct))
     lines = [equation(word("Out of bag"), *stages, value=draw.out_of_bag)]
     title = rich(f"The draw of {bold(f'tree {member + 1:,}')}")
+    if isinstance(ensemble, ReplayedEnsemble):
+        return Block(title, tuple(lines), gloss=replayed.draw_gloss(ensemble, member))
     if ensemble.table.weights is not None:
         return Block(title, tuple(lines), gloss="A row is drawn in proportion to its weight.")
     missed = number(rows) * (one - share(one, number(rows))) ** number(rows)
@@ -55,6 +59,8 @@ def _columns(ensemble: Ensemble) -> Working:
     by_rule = ensemble.settings.max_features is None and math.floor(rule.value) == drawn
     line = equation(word("Columns"), *([floor] if by_rule else []), value=drawn)
     gloss = "Every node draws afresh. If no drawn column can split it, the draw goes on."
+    if ensemble.context.estimator:
+        gloss = "That is max_features. Every node draws afresh, and goes on while all it drew are constant."
     title = rich(f"Columns drawn at each node, of {columns:,}")
     return [Block(title, (line,), gloss=gloss, shared="columns")]
 

@@ -18,7 +18,9 @@ def rates(study: Study) -> list[dict[str, Any]]:
         raise SettingError(f"ensemble={ensemble.settings.ensemble} has no learning rate.")
     own, table = ensemble.settings.learning_rate, ensemble.table
     quick = len(table) * len(table.features) * len(ensemble.members) <= MOST_WORK
-    grown = {rate: _at_rate(ensemble, rate) if quick else None for rate in RATES if rate != own}
+    # Boosting again would give treestep's trees, and not those of a replayed model.
+    others = () if ensemble.context.estimator else RATES
+    grown = {rate: _at_rate(ensemble, rate) if quick else None for rate in others if rate != own}
     grown[own] = ensemble
     return [
         {"rate": rate, "losses": other and [_losses(other, part) for part in Part]}

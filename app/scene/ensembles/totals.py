@@ -45,7 +45,7 @@ def totals_after(ensemble: Ensemble, member: int, columns: Sequence[Column], nam
     """`name` is the cache key of these rows within the ensemble."""
 
     def add(totals: Floats, following: int) -> None:
-        ensemble.add(totals, following, ensemble.answers(following, columns))
+        ensemble.add(totals, following, ensemble.votes(following, columns))
 
     return _running(ensemble, member, name, ensemble.starting_totals(len(columns[0].values)), add)
 
@@ -57,8 +57,9 @@ def out_of_bag_after(ensemble: Ensemble, member: int) -> tuple[Floats, Ints]:
     def add(totals: Floats, following: int) -> None:
         rows = np.flatnonzero(ensemble.members[following].parts == Part.OUT_OF_BAG.value)
         if len(rows):
-            answers = np.zeros(len(table))
-            answers[rows] = ensemble.answers(following, table.features, rows)
+            votes = ensemble.votes(following, table.features, rows)
+            answers = np.zeros((len(table), *votes.shape[1:]))
+            answers[rows] = votes
             ensemble.add(totals[:, :-1], following, answers, rows)
             totals[rows, -1] += 1
 

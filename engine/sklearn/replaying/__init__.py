@@ -16,9 +16,10 @@ import numpy as np
 from treestep.engine.context import FitContext
 from treestep.engine.ensembles import Ensemble
 from treestep.engine.gc_pause import gc_paused
+from treestep.engine.sklearn.estimators import TreeClassifier, TreeRegressor
 from treestep.engine.sklearn.replaying.ensembles import replay_ensemble
 from treestep.engine.sklearn.replaying.fitted import is_tree, settings_of
-from treestep.engine.sklearn.replaying.inputs import opened, training_table
+from treestep.engine.sklearn.replaying.inputs import column_names, opened, training_table
 from treestep.engine.sklearn.replaying.tree import TreeReplayer, own_random, with_class_weight
 from treestep.engine.table import Part
 from treestep.engine.trace import Trace
@@ -42,8 +43,11 @@ def replay(
     Raises `InputError` for an unfitted model, a kind that is not supported, or other rows.
     """
     estimator, transform = opened(model)
-    if isinstance(own := getattr(estimator, "trace_", None), Trace | Ensemble):
-        return own
+    if isinstance(estimator, TreeClassifier | TreeRegressor):
+        names, _ = column_names(transform, X, feature_names)
+        return estimator.named_trace(
+            names, class_names, None if X_test is None else transform.apply(X_test), y_test
+        )
     settings = settings_of(estimator)
     table = training_table(
         estimator, transform, (X, y, sample_weight), (X_test, y_test), feature_names, class_names

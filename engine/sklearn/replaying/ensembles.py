@@ -102,6 +102,7 @@ def _adaboost(model: Any, ensemble: ReplayedEnsemble, replayer: TreeReplayer) ->
     weights, unit = given / given.sum(), 1 / given.sum()
     for round_, tree in enumerate(model.estimators_):
         weights = _floored(weights, given)
+        ensemble.row_weights.append(weights / unit)
         grown_on = with_class_weight(tree, _with_weights(table, rows, weights / unit), rows)
         member = replayer.replay(tree, grown_on, ensemble.parts, own_random(tree), weight_unit=unit)
         alpha, error = float(model.estimator_weights_[round_]), float(model.estimator_errors_[round_])
@@ -110,6 +111,7 @@ def _adaboost(model: Any, ensemble: ReplayedEnsemble, replayer: TreeReplayer) ->
         wrong = member.predict_codes(table.features, None, rows) != table.target.values[rows]
         weights = reweigh(weights, wrong, alpha)
         weights /= weights.sum()
+    ensemble.row_weights.append(weights / unit)
     _note_stop(model, ensemble)
 
 

@@ -29,10 +29,14 @@ class Transform:
     steps: list[Any]
     estimator: Any
 
+    def apply(self, X: Any) -> Any:
+        for step in self.steps:
+            X = step.transform(X)
+        return X
+
     def __call__(self, X: Any) -> Floats:
         try:
-            for step in self.steps:
-                X = step.transform(X)
+            X = self.apply(X)
             if hasattr(X, "columns") and hasattr(self.estimator, "feature_names_in_"):
                 X = X[list(self.estimator.feature_names_in_)]
             rows = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=np.float64)
@@ -106,7 +110,7 @@ def training_table(
         rows, target = np.vstack([rows, more]), np.append(target, _vector("y_test", y_test, len(more)))
         parts = np.append(parts, np.full(len(more), Part.TEST, dtype=np.int8))
         weights = None if weights is None else np.append(weights, np.ones(len(more)))
-    names, indicators = _column_names(transform, X, feature_names)
+    names, indicators = column_names(transform, X, feature_names)
     table, _ = table_from_arrays(rows, np.zeros(len(rows)), names, weights, "regression")
     features = tuple(_indicator(column, indicators) for column in table.features)
     name = getattr(y, "name", None)
@@ -142,7 +146,7 @@ def _target(estimator: Any, name: str, y: Any, class_names: Sequence[str] | None
         raise not_training_rows(f"it never saw the class {error}") from None
 
 
-def _column_names(transform: Transform, X: Any, given: Sequence[str] | None) -> tuple[list[str], Indicators]:
+def column_names(transform: Transform, X: Any, given: Sequence[str] | None) -> tuple[list[str], Indicators]:
     first = [*transform.steps, transform.estimator][0]
     own = getattr(first, "feature_names_in_", getattr(X, "columns", None)) if given is None else given
     names = None if own is None else [str(name) for name in own]

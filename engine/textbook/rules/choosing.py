@@ -31,6 +31,7 @@ from treestep.engine.textbook.rules.records import (
     Rows,
     Split,
 )
+from treestep.engine.textbook.rules.replaying import follow_model
 from treestep.engine.textbook.rules.splits import possible_splits
 from treestep.engine.textbook.rules.switches import switches
 
@@ -137,7 +138,9 @@ def overrule(node: Node) -> Any:
     return split
 
 
-if switches.forced:
+if switches.replayed:
+    decide = follow_model
+elif switches.forced:
     decide = overrule
 else:
     decide = choose_split

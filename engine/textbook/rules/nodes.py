@@ -41,7 +41,7 @@ class Node:
             self.all_rows: Rows = (
                 parent.all_rows if parent else rows
             )
-        if switches.forced or switches.ensemble == "forest":
+        if switches.has_paths:
             self.path: str = "root"
             if parent:
                 branch = len(parent.children)
@@ -54,6 +54,8 @@ class Node:
             self.label = majority(rows, parent)
         else:
             self.label = majority(rows)
+        if switches.replayed:
+            self.impurity = 0.0
         self.split: Any = None
         self.children: list[Node] = []
 

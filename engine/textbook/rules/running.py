@@ -19,6 +19,7 @@ from treestep.engine.textbook.rules.pruning import (
     prune_weakest_links,
 )
 from treestep.engine.textbook.rules.records import Row, Rows
+from treestep.engine.textbook.rules.replaying import float32
 from treestep.engine.textbook.rules.switches import switches
 
 
@@ -29,6 +30,9 @@ def show(node: Node, indent: str = "") -> None:
 
 
 def read(table: list[Any]) -> Rows:
+    if switches.replayed:
+        n = len(COLUMNS)
+        table = [[*map(float32, r[:n]), *r[n:]] for r in table]
     if switches.weights:
         return [
             Row(dict(zip(COLUMNS, x)), y, weight)
@@ -39,7 +43,7 @@ def read(table: list[Any]) -> Rows:
 
 
 def main(table: list[Any], validation: Any = ()) -> Node:
-    if switches.bagged:
+    if switches.bagged and not switches.replayed:
         """Each line: the COLUMNS, the target, times drawn."""
     elif switches.ensemble == "gradient" and switches.weights:
         """Each line: the COLUMNS, a residual, a weight."""

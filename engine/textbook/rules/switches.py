@@ -33,6 +33,8 @@ class Switches:
     max_leaves: bool = False
     order: str = "depth"
     forced: bool = False
+    # Whether scikit-learn grew the tree, so that the listing only follows it.
+    replayed: bool = False
     prune: str = "none"
     # The kind of ensemble that the tree is a member of.
     ensemble: str = "none"
@@ -40,6 +42,14 @@ class Switches:
     @property
     def bagged(self) -> bool:
         return self.ensemble in ("bagging", "forest")
+
+    @property
+    def has_paths(self) -> bool:
+        return (
+            self.forced
+            or self.replayed
+            or self.ensemble == "forest"
+        )
 
     @property
     def missing(self) -> bool:

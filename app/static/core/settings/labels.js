@@ -105,11 +105,12 @@ export function settingText(name, values) {
   return `${label}: ${blank && Number.isNaN(Number(value)) ? blank : choiceLabel(name, value)}`;
 }
 
-/** What the settings are called: the ensemble, or else the algorithm. @param {Scene} scene */
-export const title = ({ settings }) =>
-  settings.ensemble === "none"
+/** What the settings are called: the replayed model, the ensemble, or else the algorithm. @param {Scene} scene */
+export const title = ({ settings, estimator }) =>
+  estimator ??
+  (settings.ensemble === "none"
     ? choiceLabel("algorithm", settings.algorithm)
-    : choiceLabel("ensemble", settings.ensemble);
+    : choiceLabel("ensemble", settings.ensemble));
 
 /** The settings in a few words, after their title. @param {State} state */
 export function summary({ scene: { settings }, link }) {

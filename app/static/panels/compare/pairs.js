@@ -5,7 +5,11 @@ import { config } from "treestep/core/config";
 /** `first` changes the current tree, and `versus` the second one. @typedef {{ name: string, first: Link["settings"], versus: string }} Pair */
 
 /** @param {State} state @returns {Pair[]} */
-export function pairsFor({ scene: { settings, task, points } }) {
+export function pairsFor({ scene: { settings, task, points, estimator } }) {
+  if (estimator) {
+    const rivals = { cart: "CART", id3: "ID3", ...(task === "classification" && { c45: "C4.5" }) };
+    return Object.entries(rivals).map(([id, name]) => ({ name: `My model and ${name}`, first: {}, versus: `algorithm=${id}` }));
+  }
   const plain = settings.algorithm === "c45" ? { algorithm: ["id3"] } : null;
   const unset = { criterion: [], branches: [], thresholds: [], zero_gain: [] };
   const preset = (/** @type {string} */ name) => ({ algorithm: [name], ...unset });

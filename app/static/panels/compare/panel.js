@@ -48,8 +48,10 @@ class CompareView {
     try {
       /** @type {Comparison} */
       const comparison = await source.get(link, "compare", { versus: link.view.versus });
+      if (comparison.error) throw new Error(comparison.error);
       const other = secondLink(link, comparison);
-      asked.second = { comparison, link: other, scene: await source.get(other, "scene") };
+      const scene = await source.get(other, "scene");
+      asked.second = { comparison, link: other, scene: comparison.scene ? { ...scene, ...comparison.scene } : scene };
     } catch (error) {
       asked.error = inMenuWords(/** @type {Error} */ (error).message);
     }
@@ -64,7 +66,7 @@ class CompareView {
   /** Opens the pair at the step where its trees first differ. @param {Pair} pair */
   async #choose({ first, versus }) {
     const { explorer } = this;
-    if (!(await explorer.act.changeSettings(first))) return;
+    if (explorer.source.live && !(await explorer.act.changeSettings(first))) return;
     this.#compareWith(versus);
     await this.draw(explorer.state);
     // The button that was pressed has left the page.
@@ -108,20 +110,22 @@ class CompareView {
         act.changeView({ difference: next ? String(next + 1) : "" });
         act.goTo(comparison.differences[next].sides[0].step - 1);
       },
+      canOpenSecond: this.explorer.source.live,
       goTo: (side) => (side ? this.#swap(second, stepOf(1)) : act.goTo(stepOf(0) - 1)),
     });
   }
 
   #startScreen() {
     const { error } = this.#asked;
+    const { live } = this.explorer.source;
     return html`<div class="compare-start">
       <h2>Why does my answer differ?</h2>
       <p class=${error ? "notice bad" : "muted"} role=${error ? "alert" : nothing}>
-        ${error ?? "Grow this table in two ways, and see the first node where the trees part, and why."}
+        ${error ?? `${live ? "Grow this table in two ways" : "Set your model beside another algorithm"}, and see the first node where the trees part, and why.`}
       </p>
       <div>
         ${pairsFor(this.explorer.state).map((pair) => html`<button type="button" @click=${() => this.#choose(pair)}>${pair.name}</button>`)}
-        <button type="button" @click=${() => this.#startOwn()}>Other settings…</button>
+        ${live ? html`<button type="button" @click=${() => this.#startOwn()}>Other settings…</button>` : nothing}
       </div>
     </div>`;
   }
@@ -139,7 +143,7 @@ class CompareView {
 
   #paint() {
     const { key, second, error } = this.#asked;
-    this.#edited = key ? (second ?? this.#edited) : undefined;
+    this.#edited = key && this.explorer.source.live ? (second ?? this.#edited) : undefined;
     const item = (/** @type {Pair} */ pair) =>
       html`<button type="button" class="menu-item" @click=${() => this.#choose(pair)}>${pair.name}</button>`;
     this.pairs.draw("Pairs", pairsFor(this.explorer.state).map(item));
@@ -160,6 +164,6 @@ export default {
   card: "tree",
   order: 60,
   revealsAnswers: true,
-  available: ({ source, state }) => source.live && state.scene.settings.ensemble === "none",
+  available: ({ source, state }) => (source.live || Boolean(state.scene.estimator)) && state.scene.settings.ensemble === "none",
   mount: (body, controls, explorer) => new CompareView(body, controls, explorer),
 };

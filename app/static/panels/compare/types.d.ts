@@ -6,6 +6,9 @@ interface Comparison {
   trees: { label: string; apart: Record<string, string[]>; summary: string }[];
   /** Nearest the root first. Empty if the trees are the same. */
   differences: Difference[];
+  /** Without a server: what B's picture needs of its scene, or why B could not be grown. */
+  scene?: Partial<Scene>;
+  error?: string;
 }
 
 interface Difference {

@@ -8,7 +8,7 @@ import { chartFrame, polyline } from "treestep/drawing/chart/frame";
 import { ensembleOf, isBagged, treesAt } from "treestep/ui/members";
 
 /** @param {Rates} rates @param {number} at */
-const colourOf = (rates, at) => scaleColour(at / (rates.length - 1));
+const colourOf = (rates, at) => scaleColour(at / (rates.length - 1 || 1));
 
 /** The legend, which also sets the rate. @param {Explorer} explorer @param {Rates} rates */
 function choices({ state, source, act }, rates) {

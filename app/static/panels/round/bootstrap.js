@@ -13,7 +13,7 @@ const [MOST_NAMED, MOST_EXCLUDED] = [3, 6];
 
 /** @param {Scene} scene @param {Stage} stage */
 function columns({ features, settings }, stage) {
-  if (settings.ensemble !== "forest") return nothing;
+  if (settings.ensemble !== "forest" && stage.columns.length === features.length) return nothing;
   const drawn = stage.columns.map((column) => features[column].name);
   const named = drawn.length > MOST_NAMED ? [...drawn.slice(0, 2), `${drawn.length - 2} more`] : drawn;
   const excluded = features.filter((_, column) => !stage.columns.includes(column)).slice(0, MOST_EXCLUDED);

@@ -20,8 +20,9 @@ function chart({ state, act }, { weights: before, next_weights: after, answers }
   /** @type {(some: number[], heights: number[]) => string} */
   const bars = (some, heights) =>
     some.map((point) => `M${x(rows[point] + 1).toFixed(1)} ${y(0)}V${y(heights[point]).toFixed(1)}`).join("");
-  const wrong = points.filter((point) => answers[point] !== target[point]);
-  const right = points.filter((point) => answers[point] === target[point]);
+  const gains = (/** @type {number} */ point) =>
+    state.scene.classes.length ? answers[point] !== target[point] : next[point] > weights[point];
+  const [wrong, right] = [points.filter(gains), points.filter((point) => !gains(point))];
   /** @param {PointerEvent & { currentTarget: Element }} event */
   const point = (event) => {
     const row = x.invert(pixelIn(event.currentTarget, event)[0]) - 1;
@@ -40,9 +41,10 @@ function chart({ state, act }, { weights: before, next_weights: after, answers }
 
 /** @param {Explorer} explorer @param {Stage} stage */
 export function weightsContent(explorer, stage) {
+  const [wrong, right] = explorer.state.scene.classes.length ? ["wrong", "right"] : ["far off", "close"];
   return {
-    head: html`<p class="readings weights"><span><i class="wrong next"></i><i class="wrong"></i> wrong: gains the pale part</span>
-      <span><i class="right next"></i><i class="right"></i> right: loses it</span></p>`,
+    head: html`<p class="readings weights"><span><i class="wrong next"></i><i class="wrong"></i> ${wrong}: gains the pale part</span>
+      <span><i class="right next"></i><i class="right"></i> ${right}: loses it</span></p>`,
     chart: (/** @type {Size} */ size) => chart(explorer, stage, size),
   };
 }
