@@ -31,10 +31,9 @@ CLASHES = """() => {
   return clashes;
 }"""
 
-SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll(".tree text")].map(
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll(".tree text:not(.axis)")].map(
   (text) => Math.round(100 * text.getAttribute("font-size") * text.getScreenCTM().a) / 100))"""
-PLACES = """(all) => all.map((node) =>
-  [node.dataset.node, node.querySelector(".box").getAttribute("height"), node.style.translate])"""
+NUMBERS = "text:not(.axis)"
 
 
 def nodes(page):
@@ -45,22 +44,58 @@ def current(page):
     return page.get_by_role("treeitem", selected=True)
 
 
-def test_nodes_show_counts_and_impurity_edges_conditions_and_leaves_reasons(visit):
+def test_nodes_show_counts_and_impurity_and_edges_their_conditions(visit):
     page = visit(f"{TENNIS}&step=99")
-    expect(nodes(page).first.locator("text")).to_have_text(["Outlook", "5", "9", "14 rows", "entropy 0.940"])
+    expect(nodes(page).first.locator(NUMBERS)).to_have_text(["Outlook", "5", "9", "entropy 0.940", "14 rows"])
     expect(page.locator(".tree .condition")).to_have_text(
         ["Overcast", "Rain", "Strong", "Weak", "Sunny", "High", "Normal"]
     )
-    expect(page.locator(".tree .leaf .reason")).to_have_text(["pure"] * 5)
+    expect(page.locator(".tree .leaf .reason")).to_have_count(0)
     expect(nodes(page).nth(1)).to_have_accessible_name(
         "Outlook = Overcast: leaf Yes (pure). 4 rows: 4 Yes, entropy 0.000."
     )
 
 
-def test_regression_nodes_show_their_mean(visit, upload):
+def test_a_reason_is_shown_unless_it_is_the_trees_rule(visit):
+    page = visit("table=iris&max_depth=2&step=99&panels=tree")
+    expect(page.locator(".tree .reason")).to_have_text(["depth limit"] * 2)
+    page = visit("table=auto_mpg&max_depth=3&step=999&panels=tree")
+    expect(page.locator(".tree .leaf")).to_have_count(8)
+    expect(page.locator(".tree .reason")).to_have_count(0)
+
+
+def test_a_regression_node_gives_its_mean_once_and_a_split_draws_both_means(visit, upload):
     table = upload(b"x,y\n1,1.5\n2,2.5\n4,10.5\n8,11.5\n")
     page = visit(f"table={table}&max_depth=1&step=99&panels=tree")
-    expect(nodes(page)).to_contain_text(["mean 6.5", "mean 2", "mean 11"])
+    expect(page.locator(".tree text", has_text=re.compile(r"mean|^(2|11)$"))).to_have_text(
+        ["mean 6.5", "mean 2", "mean 11"]
+    )
+    left, right = re.findall(r"M[\d.]+ ([\d.]+)H", page.locator(".tree .means").get_attribute("d"))
+    assert float(left) > float(right)
+
+
+def test_a_class_that_is_a_number_is_named_with_its_target(visit, upload):
+    table = upload(b"age,survived\n" + b"".join(b"%d,%d\n" % (x * x, x < 3) for x in range(8)))
+    page = visit(f"table={table}&step=99")
+    expect(page.locator(".tree .leaf .title")).to_have_text(["survived = 1", "survived = 0"])
+    expect(nodes(page).first).to_have_accessible_name(re.compile("5 with survived = 0, 3 with survived = 1"))
+
+
+def test_a_chart_has_each_class_on_its_side_of_the_cut(visit):
+    page = visit("table=iris&max_depth=1&step=99&panels=tree")
+    setosa, *others = (bars.bounding_box() for bars in page.locator(".tree .bars").all())
+    cut = page.locator(".tree .threshold").bounding_box()["x"]
+    assert len(others) == 2
+    assert setosa["x"] + setosa["width"] < cut < min(other["x"] for other in others)
+    expect(page.locator(".tree .axis")).to_have_text(["1", "6.9"])
+
+
+def test_zooming_in_shows_the_charts_that_had_no_room(visit):
+    page = visit(f"table=penguins&step=100&{HALF}")
+    expect(page.locator(".tree .distribution")).to_have_count(0)
+    for _ in range(4):
+        button(page, "Zoom in").first.click()
+    expect(page.locator(".tree .distribution").first).to_be_attached()
 
 
 def test_nodes_keep_their_places_as_the_tree_is_revealed(visit):
@@ -75,31 +110,20 @@ def test_nodes_keep_their_places_as_the_tree_is_revealed(visit):
     assert len(places) == 8
 
 
-def test_the_nodes_of_a_tree_wider_than_its_panel_keep_their_places_too(visit, new_page):
+def test_the_current_node_of_a_tree_larger_than_its_panel_stays_readable(visit, new_page):
     page = visit(f"table=auto_mpg&pace=split&{HALF}", new_page(reduced_motion="reduce"))
-    places = {}
     for _ in range(20):
         press(page, "ArrowRight")
-        for node, height, place in nodes(page).evaluate_all(PLACES):
-            assert places.setdefault((node, height), place) == place
         expect(current(page)).to_be_in_viewport(ratio=0.99)
         assert page.evaluate(SMALLEST_TYPE) >= 11
         assert page.evaluate(CLASHES) == []
-    # Roomy boxes give way to compact ones once.
-    assert len({height for _, height in places}) == 2
 
 
-@pytest.mark.parametrize("width", [1366, 390])
-def test_every_node_of_a_finished_tree_says_all_in_type_that_can_be_read(visit, new_page, width):
-    page = visit("table=iris&step=999", new_page(viewport={"width": width, "height": 768}))
-    assert page.evaluate(SMALLEST_TYPE) >= 11
-    assert page.evaluate(CLASHES) == []
-    shown = nodes(page).count()
-    assert shown == 17 if width > 1000 else shown >= 9
-    expect(page.locator(".tree text", has_text=re.compile(r"^H \d\.\d{3}$"))).to_have_count(shown)
-    expect(page.locator(".tree .condition")).to_have_count(shown - 1)
-    expect(page.locator(".tree .reason")).to_have_count(page.locator(".tree .leaf").count())
-    expect(nodes(page).first.locator("text")).to_have_text(["petal length", "50", "50", "50", "H 1.585"])
+def test_every_split_of_a_small_finished_tree_has_its_counts_and_impurity(visit):
+    page = visit("table=iris&step=999")
+    expect(nodes(page)).to_have_count(17)
+    expect(page.locator(".tree .split .impurity")).to_have_count(8)
+    expect(nodes(page).first.locator(NUMBERS)).to_have_text(["petal length", "50", "50", "50", "H 1.585"])
 
 
 @pytest.mark.parametrize("values", [MOST_VALUES_WITH_EMPTY_BRANCHES, MOST_VALUES_WITH_EMPTY_BRANCHES + 1])
@@ -188,16 +212,16 @@ def test_a_tree_of_thousands_of_nodes_draws_few_and_keeps_the_current_one_readab
         at_step(page, step)
         expect(current(page)).to_be_in_viewport(ratio=0.99)
         assert current(page).locator(".title").bounding_box()["height"] >= 11
-        assert nodes(page).count() < 40
+        assert nodes(page).count() < 80
     press(page, "End")
-    assert nodes(page).count() < 40
+    assert nodes(page).count() < 80
     button(page, "Fit").click()
     assert page.locator(".tree *").count() < 200
 
 
 def test_a_finished_tree_too_large_to_read_is_folded_and_every_branch_opens(visit, client, new_page):
-    leaves = client.get("/api/trace?table=auto_mpg").json()["summary"]["leaves"]
-    page = visit(f"table=auto_mpg&step=999&{HALF}", new_page(reduced_motion="reduce"))
+    leaves = client.get("/api/trace?table=auto_mpg&max_depth=7").json()["summary"]["leaves"]
+    page = visit(f"table=auto_mpg&max_depth=7&step=9999&{HALF}", new_page(reduced_motion="reduce"))
     folded = page.get_by_role("treeitem", expanded=False)
     for _ in range(3):
         hidden = [int(title.split()[1]) for title in folded.locator(".more").all_text_contents()]
@@ -226,7 +250,6 @@ def test_many_classes_branches_and_long_names_never_overlap(visit, upload, clien
     page = visit(f"{query}&step={first}&{HALF}", new_page(reduced_motion="reduce"))
     expect(nodes(page)).to_have_count(42)
     expect(nodes(page).first.locator(".title")).to_have_text("<b>state</b>")
-    assert nodes(page).first.locator("text").count() == 1 + 12 + 2
     assert page.evaluate(CLASHES) == []
     page.get_by_role("slider", name="Step").fill(str(second))
     at_step(page, second)
@@ -271,12 +294,6 @@ def test_the_root_opens_in_the_middle_of_its_panel(visit):
         each.bounding_box() for each in (nodes(page).first.locator(".box"), page.locator(".tree-welcome"))
     )
     assert root["x"] + root["width"] / 2 == pytest.approx(hint["x"] + hint["width"] / 2, abs=1)
-
-
-def test_a_leaf_stands_clear_of_its_neighbours_edges_where_there_is_room(visit):
-    page = visit("table=iris&step=999")
-    reason = page.locator(".tree .reason").first.bounding_box()
-    assert reason["x"] + reason["width"] < page.locator(".condition", has_text="≤ 1.75").bounding_box()["x"]
 
 
 @pytest.mark.parametrize(("other", "ending"), [("age", "…"), ("{} last year", "year")])

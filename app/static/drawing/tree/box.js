@@ -1,110 +1,170 @@
-// The sizes of a tree's node boxes: large ones for a small tree, and compact ones with the same content.
+// Measures a node's box, and places what it holds. Each box is as large as its own contents.
 
 import { memoize } from "treestep/core/cache";
-import { briefPrediction, count, plural } from "treestep/core/format";
+import { briefPrediction, cell, prediction } from "treestep/core/format";
 import {
-  briefEdge,
-  COMPACT_FONTS,
+  AXIS_FONT,
+  CHIP,
+  chip,
   chipsOf,
-  FONTS,
-  impurityText,
+  fontsOf,
   meanText,
   narrowest,
-  REASON_FONT,
+  reasonOf,
+  rowsChip,
+  wrapChips,
 } from "treestep/drawing/tree/labels";
 import { textWidth, widest } from "treestep/drawing/tree/text";
 
-export const PADDING = 9;
-export const LINE = 14;
-/** The width of a class's marker, and the space after its count. */
-export const MARKER = 12;
-export const SPACE = 8;
-export const COMPACT = { padding: 4, line: 12, head: 18, narrowest: 62, widestWords: 132 };
+/** @import { Chip } from "treestep/drawing/tree/labels" */
+/** @import { Style } from "treestep/drawing/tree/styles" */
+/** @import { Font } from "treestep/drawing/tree/text" */
 
-const NARROWEST = 124;
-const WIDEST = 196;
-/** Up to this width, the row count goes beside the title and the impurity beside the class counts. */
-const WIDEST_SHORT = 178;
-const MOST_COUNT_LINES = 3;
-/** Only this many nodes of a level are measured: those with the most rows, which have the longest numbers. */
-const MEASURED = 60;
+/** The least and the most width inside a box. */
+const INSIDE = { roomy: 104, compact: 30, chart: 92, roomyChart: 140, most: 184 };
+/** The height of the labels under a chart. */
+export const CHART_LABELS = 12;
+/** A name that is narrower than this stays on one line. */
+const WRAPPED = 72;
+/** The share of a style's `words` that a waiting node keeps for the name of a column that is tried. */
+const TRIED = 0.63;
 
+/** @typedef {"split" | "folded" | "leaf" | "waiting"} Role */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Rect */
 /**
- * `lines` is the number of lines of counts. `across` and `down` are the least gaps between two boxes.
- * A `terse` box shows no impurity, and a `short` one has no separate line for it.
- * @typedef {{ compact: boolean, terse?: boolean, short: boolean, lines: number, height: number, across: number, down: number, width(depth: number): number }} Box
+ * Positions count from the top left corner. A text's `y` is its baseline. `indent` is for a leaf's marker.
+ * @typedef {object} Box
+ * @property {number} width
+ * @property {number} height
+ * @property {{ lines: string[], x: number, y: number, room: number, indent: number }} title
+ * @property {(Chip & { x: number, y: number })[]} chips
+ * @property {Rect} [bar]
+ * @property {Rect} [chart]
+ * @property {boolean} [bare]
  */
 
-/** @param {number} rows */
-export const countWidth = (rows) => MARKER + textWidth(count(rows), FONTS.small) + SPACE;
-
-/** @param {Scene} scene @param {SceneNode[]} nodes */
-const columnsOf = ({ features }, nodes) =>
-  nodes.flatMap(({ column }) => (column === null ? [] : features[column].name));
-
-/** @param {Scene} scene @returns {Box} */
-function large(scene) {
-  // The upper nodes have the longest numbers.
-  const nodes = scene.nodes.slice(0, 300);
-  const leaves = nodes.map((node) => briefPrediction(scene, node.prediction));
-  const title = Math.max(
-    widest([...columnsOf(scene, scene.nodes), "waiting"], FONTS.title),
-    MARKER + 3 + widest(leaves, FONTS.title),
-  );
-  const small = (/** @type {(node: SceneNode) => string} */ text) => widest(nodes.map(text), FONTS.small);
-  const rows = small((node) => plural(node.samples, "row"));
-  const impurity = small((node) => impurityText(scene, node));
-  const counts = scene.classes.length
-    ? Math.max(...nodes.map((node) => node.counts.reduce((sum, rows) => sum + countWidth(rows), -SPACE)))
-    : small(meanText);
-  const conditions = nodes.map((node) => node.edge);
-  const edges = widest(conditions, FONTS.edge);
-
-  const shortWidth = Math.max(title + rows, counts + impurity) + SPACE + 2 * PADDING;
-  const short = shortWidth <= WIDEST_SHORT;
-  const needed = short ? shortWidth : Math.max(title, counts) + 2 * PADDING;
-  const foot = short ? 0 : rows + SPACE + impurity + 2 * PADDING;
-  const width = Math.ceil(Math.max(Math.min(Math.max(needed + 1, edges + SPACE, NARROWEST), WIDEST), foot));
-  const room = width - 2 * PADDING;
-  const lines = counts <= room ? 1 : Math.min(Math.ceil((counts * 1.15) / room), MOST_COUNT_LINES);
-  const height = 35 + LINE * (lines + (short ? 0 : 1));
-  return { compact: false, short, lines, height, across: 14, down: 30, width: () => width };
+/** @param {Scene} scene @param {SceneNode} node @param {Style} style */
+function leafTitle(scene, node, style) {
+  if (scene.task === "regression" && style.roomy) return meanText(node);
+  const whole = prediction(scene, node.prediction);
+  const fits = textWidth(whole, fontsOf(style).title) <= style.words * (style.roomy ? 0.8 : 0.7);
+  return fits ? whole : briefPrediction(scene, node.prediction);
 }
 
-/** @param {Scene} scene @param {SceneNode[]} level Most rows first. @param {number} lines @param {boolean} terse */
-function compactWidth(scene, level, lines, terse) {
-  const nodes = level.slice(0, MEASURED);
-  const leaves = nodes.filter((node) => !node.children.length);
-  /** @type {(some: SceneNode[], text: (node: SceneNode) => string, font?: typeof REASON_FONT) => number} */
-  const widestOf = (some, text, font = REASON_FONT) => widest(some.map(text), font);
-  const marker = scene.task === "regression" ? 0 : MARKER;
-  const words = Math.max(
-    widest(columnsOf(scene, level), COMPACT_FONTS.title),
-    widestOf(leaves, (node) => briefPrediction(scene, node.prediction), COMPACT_FONTS.title) + marker,
-    widestOf(leaves, (node) => node.stop ?? ""),
-    widestOf(nodes, (node) => briefEdge(node.edge), COMPACT_FONTS.edge),
-  );
-  const chipWidths = nodes.map((node) => narrowest(chipsOf(scene, node, terse), lines));
-  const inside = Math.ceil(Math.max(Math.min(words, COMPACT.widestWords), ...chipWidths));
-  return Math.max(inside + 2 * COMPACT.padding, COMPACT.narrowest);
+/** The width of the longest title of a node that is waiting, in each font. */
+const triedWidths = memoize((/** @type {Scene} */ { features }) => {
+  const titles = ["waiting", ...features.map(({ name }) => `${name}?`)];
+  return memoize((/** @type {Font} */ font) => widest(titles, font));
+});
+
+/** A name in two lines, parted between the words that make it narrowest. @param {string} name @param {Font} font */
+function inTwoLines(name, font) {
+  const words = name.split(/(?<=[\s_./-])|(?<=\p{Ll})(?=\p{Lu})/u);
+  const ways = words.slice(1).map((_, at) => [
+    words
+      .slice(0, at + 1)
+      .join("")
+      .trimEnd(),
+    words.slice(at + 1).join(""),
+  ]);
+  return ways.reduce((best, way) => (widest(way, font) < widest(best, font) ? way : best), [name]);
 }
 
-/** Each level's boxes are as wide as that level needs. @param {Scene} scene */
-function compacts(scene) {
-  const levels = Map.groupBy(scene.nodes, (node) => node.depth);
-  const level = (/** @type {number} */ depth) =>
-    (levels.get(depth) ?? []).sort((a, b) => b.samples - a.samples);
-  /** @param {number} lines @returns {Box} */
-  function box(lines, terse = false) {
-    /** @type {number[]} */
-    const widths = [];
-    const width = (/** @type {number} */ depth) =>
-      (widths[depth] ??= compactWidth(scene, level(depth), lines, terse));
-    const height = COMPACT.head + COMPACT.line * lines;
-    return { compact: true, terse, short: true, lines, height, across: 5, down: 21, width };
+/** The title, and the width that it needs. @param {Scene} scene @param {SceneNode} node @param {Role} role @param {Style} style */
+function titleOf(scene, node, role, style) {
+  const font = fontsOf(style).title;
+  if (role === "waiting") {
+    const width = Math.min(triedWidths(scene)(font), style.words * TRIED);
+    return { lines: ["waiting"], indent: 0, width: Math.ceil(Math.max(width, textWidth("waiting", font))) };
   }
-  return { compacts: [1, 2, 3, 4].map((lines) => box(lines)), terse: box(1, true) };
+  const text = role === "leaf" ? leafTitle(scene, node, style) : scene.features[node.column ?? 0].name;
+  // A leaf with no outline has only its marker to show its colour.
+  const indent =
+    role === "leaf" && (scene.task === "classification" || style.bare) ? Math.floor(font.size * 1.15) : 0;
+  // A leaf's answer is the last thing to shorten.
+  const most = role === "leaf" ? Math.max(style.words, INSIDE.roomy) : style.words;
+  const wraps = style.wraps && role !== "leaf" && textWidth(text, font) > WRAPPED;
+  const lines = wraps ? inTwoLines(text, font) : [text];
+  return { lines, indent, width: indent + Math.ceil(Math.min(widest(lines, font), most)) };
 }
 
-/** The compact boxes go from low and wide to tall and narrow. */
-export const boxesOf = memoize((/** @type {Scene} */ scene) => ({ large: large(scene), ...compacts(scene) }));
+/** The width in which a chart names a few categories in full, or 0. @param {Scene} scene @param {SceneNode} node */
+function namesWidth({ features }, { question }) {
+  const names = question?.groups.flat().map((code) => cell(features[question.column], code)) ?? [];
+  const width = names.length * (widest(names, AXIS_FONT) + 3);
+  return width <= INSIDE.most ? width : 0;
+}
+
+/** A box of one line. @param {ReturnType<typeof titleOf>} title @param {Chip[]} chips @param {Style} style @returns {Box} */
+function inline({ lines, indent, width }, chips, { metrics: { padding, inline: height }, bare }) {
+  const y = height / 2 + 4;
+  const start = padding + width + CHIP.space + 2;
+  const placed = wrapChips(chips, Infinity).map((one) => ({ ...one, x: start + one.x, y }));
+  const end = Math.max(padding + width, ...placed.map((one) => one.x + one.width));
+  const title = { lines, indent, x: padding, y, room: width };
+  return { width: Math.ceil(end + padding), height, title, chips: placed, bare };
+}
+
+/**
+ * A title over a bar or a chart, then the numbers, with the impurity at the right, and last the reason.
+ * @param {ReturnType<typeof titleOf>} heading @param {{ chips: Chip[], beside?: Chip, reason: Chip[], charted: boolean }} contents
+ * @param {Style} style @param {number} least The least width.
+ * @returns {Box}
+ */
+function stacked(heading, { chips, beside, reason, charted }, style, least) {
+  const { padding, head, line, foot, ...metrics } = style.metrics;
+  const besideWidth = beside ? beside.width + 2 * CHIP.space : 0;
+  const room = Math.ceil(
+    Math.max(
+      heading.width + besideWidth,
+      Math.min(narrowest(chips, style.lines ?? 1), INSIDE.most),
+      reason[0]?.width ?? 0,
+      style.roomy ? INSIDE[charted ? "roomyChart" : "roomy"] : INSIDE[charted ? "chart" : "compact"],
+      least - 2 * padding,
+    ),
+  );
+  const top = head + (heading.lines.length - 1) * line + (style.roomy ? 5.5 : 3) + (charted ? 2 : 0);
+  const picture = { x: padding, y: top, width: room, height: charted ? metrics.chart : metrics.bar };
+  const end = top + picture.height + (charted ? CHART_LABELS : 0);
+  const placed = wrapChips(chips, room).map((one) => ({
+    ...one,
+    x: padding + (one.x && one.kind?.includes("impurity") ? room - one.width : one.x),
+    y: end + (one.line + 1) * line - 1.5,
+  }));
+  const under = (placed.at(-1)?.y ?? end - 1.5) + line;
+  placed.push(...reason.map((one) => ({ ...one, x: padding, y: under, line: 0 })));
+  const height = (placed.at(-1)?.y ?? end) + foot;
+  if (beside) placed.push({ ...beside, x: padding + room - beside.width, y: head, line: 0 });
+  const title = { ...heading, x: padding, y: head, room: room - besideWidth };
+  return { width: room + 2 * padding, height, title, chips: placed, [charted ? "chart" : "bar"]: picture };
+}
+
+/** @param {Scene} scene @param {SceneNode} node @param {Role} role @param {Style} style @param {number} least The least width. @returns {Box} */
+export function measureBox(scene, node, role, style, least = 0) {
+  const title = titleOf(scene, node, role, style);
+  const chips = chipsOf(scene, node, role === "leaf", style);
+  const why = role === "leaf" ? reasonOf(scene, node) : "";
+  const reason = why ? [chip(why, style, { kind: "reason" })] : [];
+  const splits = role === "split" || role === "folded";
+  if (style.direction === "indented" || (style.direction === "right" && !splits))
+    return inline(title, [...chips, ...reason], style);
+  const contents = {
+    chips: style.direction === "right" && style.terse ? [] : chips,
+    beside: style.roomy ? rowsChip(node, style) : undefined,
+    reason,
+    charted: splits && Boolean(style.charts),
+  };
+  const named = contents.charted ? namesWidth(scene, node) + 2 * style.metrics.padding : 0;
+  return stacked(title, contents, style, Math.max(least, named));
+}
+
+const measured = memoize((/** @type {Style} */ _) =>
+  memoize((/** @type {SceneNode} */ _node) => /** @type {Partial<Record<Role, Box>>} */ ({})),
+);
+
+/** @param {Scene} scene @param {SceneNode} node @param {Role} role @param {Style} style */
+export function boxOf(scene, node, role, style) {
+  const boxes = measured(style)(node);
+  boxes[role] ??= measureBox(scene, node, role, style);
+  return boxes[role];
+}

@@ -1,39 +1,29 @@
 // Draws a laid-out tree as SVG. It does not depend on the explorer, so it can draw any tree.
 
 import { guard, html, nothing, repeat, svg } from "lit-html";
-import { briefPrediction, condition, plural } from "treestep/core/format";
-import { statusAt } from "treestep/core/tree-at-step";
-import { briefEdge, COMPACT_FONTS, FONTS, REASON_FONT } from "treestep/drawing/tree/labels";
-import { describe, nodeBox } from "treestep/drawing/tree/node";
-import { pill, truncateList } from "treestep/drawing/tree/text";
-import { MARGIN } from "treestep/drawing/tree/viewport";
+import { condition } from "treestep/core/format";
+import { targetColour } from "treestep/core/palette";
+import { fontsOf } from "treestep/drawing/tree/labels";
+import { boundsOf } from "treestep/drawing/tree/layout";
+import { chartScale, describe, nodeBox } from "treestep/drawing/tree/node";
+import { pill } from "treestep/drawing/tree/text";
+import { MARGIN, overlaps } from "treestep/drawing/tree/viewport";
 
-/** @import { Bounds, Layout, Vertex } from "treestep/drawing/tree/layout" */
-/** @import { Status } from "treestep/drawing/tree/node" */
+/** @import { Bounds, Layout, PlacedTag, Vertex } from "treestep/drawing/tree/layout" */
 
 /**
  * @typedef {object} DrawOptions
- * @property {number} index The step, from 0: nodes decided after it are still waiting.
  * @property {boolean} [boxOnly] Only the boxes, over a sketch.
  * @property {Bounds} [within] Leave out what lies beyond.
  * @property {Record<string, Set<number>>} [highlights] The nodes that take each CSS class, with their edges.
  * @property {Map<number, string>} [titles] What waiting nodes say instead of "waiting".
  * @property {number} [focus] The node that Tab reaches. With it, the nodes are tree items that can be folded.
+ * @property {number} [zoom] The scale that the user has zoomed to. Splits show their charts once it is large enough.
  */
 
-/** The heights of the pills that show an edge's condition and a leaf's stop reason. */
-const PILL_HEIGHT = { large: 17, compact: 12 };
+const EDGE = { thinnest: 1.3, thickest: 10, indented: 3.5 };
 
-/** @param {Scene} scene @param {Vertex} vertex @param {DrawOptions} options @returns {Status} */
-function statusOf(scene, { id, children, folded }, { index, titles }) {
-  const node = scene.nodes[id];
-  if (folded || children.length)
-    return { role: folded ? "folded" : "split", title: scene.features[node.column ?? 0].name };
-  if (statusAt(node, index) !== "leaf") return { role: "waiting", title: titles?.get(id) ?? "waiting" };
-  return { role: "leaf", title: briefPrediction(scene, node.prediction) };
-}
-
-/** The condition that leads to a node, with its column. @param {Scene} scene @param {Vertex} vertex */
+/** The condition that leads to a node, with its column. @param {Scene} scene @param {{ edge: string, parent: { id: number } | null }} branch */
 export const conditionOf = (scene, { edge, parent }) =>
   parent ? condition(scene.features[scene.nodes[parent.id].column ?? 0], edge) : "Root";
 
@@ -49,76 +39,55 @@ const classesOf = (id, { highlights = {} }) =>
     .filter((name) => highlights[name].has(id))
     .join(" ");
 
-/** @param {number} from @param {number} top @param {number} to @param {number} bottom */
-const curve = (from, top, to, bottom) =>
-  `C${from} ${top + (bottom - top) * 0.75} ${to} ${bottom - (bottom - top) * 0.7} ${to} ${bottom}`;
-
-/** The edge into a node. Its width shows the node's share of the rows. @param {Layout} layout @param {Vertex} vertex @param {DrawOptions} options */
-function edge({ scene, box, gap }, vertex, options) {
-  if (!vertex.parent) return nothing;
-  const { parent, lane, x, y } = vertex;
-  const top = parent.y + box.height - 4;
-  const turns =
-    lane === undefined
-      ? curve(parent.x, top, x, y - 8)
-      : `${curve(parent.x, top, lane, top + gap)}V${y - gap - 4}${curve(lane, y - gap - 4, x, y - 8)}`;
-  const path = `M${parent.x} ${top}${turns}V${y}`;
-  const width = 1.3 + (box.compact ? 5 : 9) * (scene.nodes[vertex.id].samples / scene.nodes[0].samples);
-  return svg`<path class="edge ${classesOf(vertex.id, options)}" data-edge=${vertex.id} d=${path} stroke-width=${width.toFixed(1)} />`;
+/** The edge into a node. Its width shows the node's share of the rows, and its tint their answer. @param {Layout} layout @param {Vertex} vertex @param {DrawOptions} options */
+function edge({ scene, style, gap }, { id, path }, options) {
+  const { samples, prediction } = scene.nodes[id];
+  const thickest = style.direction === "indented" ? EDGE.indented : Math.min(EDGE.thickest, gap * 0.55);
+  const width = EDGE.thinnest + (thickest - EDGE.thinnest) * (samples / scene.nodes[0].samples);
+  return svg`<path class="edge ${classesOf(id, options)}" data-edge=${id} d=${path} stroke-width=${width.toFixed(1)}
+    style="--own: ${targetColour(scene, prediction)}" />`;
 }
 
-const foldHandle = svg`<rect class="reach" x="-14" y="-5" width="28" height="18" /><circle cy="1" r="6.5" /><path d="M-3.5 1h7" /><title>Fold this branch</title>`;
+const foldHandle = svg`<rect class="reach" x="-10" y="-8" width="20" height="16" /><circle r="6.5" /><path d="M-3.5 0h7" /><title>Fold this branch</title>`;
 
-/** `folded` is `Infinity` where the server sent only the top of a tree. @param {Vertex} vertex */
-const hiddenBy = ({ folded }) => `+ ${folded < Infinity ? plural(folded, "leaf", "leaves") : "more"}`;
-
-/** The labels outside a box: its condition above, and its stop reason or fold control below. @param {Layout} layout @param {Vertex} vertex @param {Status} status @param {boolean} foldable */
-function outerLabels({ scene, box, gap }, vertex, { role }, foldable) {
-  const [middle, room] = [vertex.width / 2, vertex.width + box.across - 2];
-  const [text, font, height] = box.compact
-    ? [briefEdge(vertex.edge), COMPACT_FONTS.edge, PILL_HEIGHT.compact]
-    : [vertex.edge, FONTS.edge, PILL_HEIGHT.large];
-  // Lift the condition off its box if the gap between levels allows.
-  const lift = Math.min(gap - box.down + (box.compact ? 0 : 2), 3);
-  /** @param {string} name @param {unknown} content */
-  const below = (name, content) =>
-    svg`<g class=${name} transform="translate(${middle} ${box.height + 5.2})">${content}</g>`;
-  /** @param {string} words */
-  const smallPill = (words) => pill(words, REASON_FONT, room, PILL_HEIGHT.compact);
+/** What is outside a box: its condition, and what it hides or the control that folds it. @param {Layout} layout @param {Vertex} vertex @param {boolean} foldable */
+function outerLabels({ style }, { tag, more, role, box }, foldable) {
+  /** @param {string} name @param {PlacedTag | null} placed */
+  const drawTag = (name, placed) =>
+    placed
+      ? svg`<g class="${name} ${style.bare ? "bare" : ""}" transform="translate(${placed.x} ${placed.y})">${pill(placed, fontsOf(style).edge, style.metrics.tag)}</g>`
+      : nothing;
+  const handle =
+    style.direction === "down" ? [box.width / 2, box.height + 4] : [box.width + 4, box.height / 2];
   return [
-    vertex.parent
-      ? svg`<g class="condition" transform="translate(${middle} ${-lift - height / 2})">${pill(truncateList(text, font, room - height), font, room, height)}</g>`
+    drawTag("condition", tag),
+    drawTag("more", more),
+    foldable && role === "split"
+      ? svg`<g class="fold" transform="translate(${handle.join(" ")})">${foldHandle}</g>`
       : nothing,
-    {
-      leaf: () => below("reason", smallPill(scene.nodes[vertex.id].stop ?? "")),
-      folded: () => below("more", smallPill(hiddenBy(vertex))),
-      split: () => (foldable ? below("fold", foldHandle) : nothing),
-      waiting: () => nothing,
-    }[role](),
   ];
 }
 
 /** @param {Layout} layout @param {Vertex} vertex @param {DrawOptions} options */
 function node(layout, vertex, options) {
-  const { scene, box } = layout;
-  const record = scene.nodes[vertex.id];
-  const status = statusOf(scene, vertex, options);
+  const { scene } = layout;
+  const { id, role, box, left, top, tag, folded } = vertex;
+  const pending = role === "waiting" ? options.titles?.get(id) : undefined;
+  const scale = chartScale(scene, vertex, options.zoom ?? 0);
   const item = options.focus !== undefined;
   const ifItem = (/** @type {unknown} */ value) => (item ? value : nothing);
-  const branches = vertex.children.length > 0 || vertex.folded > 0;
   const siblings = vertex.parent?.children ?? [vertex];
   const contents = () =>
-    svg`<title>${describe(scene, record, status, conditionOf(scene, vertex), hiddenBy(vertex))}</title>
-      <g aria-hidden="true">${options.boxOnly ? svg`<rect class="box bare" width=${vertex.width} height=${box.height} />` : [nodeBox(scene, record, status, box, vertex.width), outerLabels(layout, vertex, status, item)]}</g>`;
-  return svg`<g class="node ${status.role} ${classesOf(vertex.id, options)}" data-node=${vertex.id}
-    data-box="${vertex.x - vertex.width / 2} ${vertex.y} ${vertex.width} ${box.height}"
-    style="translate: ${vertex.x - vertex.width / 2}px ${vertex.y}px"
-    role=${ifItem("treeitem")} tabindex=${ifItem(vertex.id === options.focus ? 0 : -1)}
+    svg`<title>${describe(scene, vertex, conditionOf(scene, vertex))}</title>
+      <g aria-hidden="true">${options.boxOnly ? svg`<rect class="box unseen" width=${box.width} height=${box.height} />` : [nodeBox(layout, vertex, scale, pending), outerLabels(layout, vertex, item)]}</g>`;
+  return svg`<g class="node ${role} ${classesOf(id, options)}" data-node=${id}
+    data-box="${left} ${top} ${box.width} ${box.height}" style="translate: ${left}px ${top}px"
+    role=${ifItem("treeitem")} tabindex=${ifItem(id === options.focus ? 0 : -1)}
     aria-level=${ifItem(vertex.depth + 1)}
     aria-posinset=${ifItem(siblings.indexOf(vertex) + 1)} aria-setsize=${ifItem(siblings.length)}
-    aria-selected=${ifItem(options.highlights?.current?.has(vertex.id) ?? false)}
-    aria-expanded=${ifItem(branches ? !vertex.folded : nothing)}
-  >${guard([record, status.role, status.title, box, layout.gap, vertex.width, vertex.folded], contents)}</g>`;
+    aria-selected=${ifItem(options.highlights?.current?.has(id) ?? false)}
+    aria-expanded=${ifItem(vertex.children.length || folded ? !folded : nothing)}
+  >${guard([box, pending, scale, tag?.x, folded], contents)}</g>`;
 }
 
 /** The boxes of some nodes, without their edges. @param {Layout} layout @param {Vertex[]} vertices @param {DrawOptions} options */
@@ -131,19 +100,17 @@ export const drawNodes = (layout, vertices, options) =>
 
 /** @param {Layout} layout @param {DrawOptions} options */
 export function drawTree(layout, options) {
-  const { within = layout.bounds } = options;
-  /** @param {Vertex} vertex @param {Vertex} other */
-  const spans = (vertex, other) =>
-    Math.max(vertex.x, other.x) + vertex.width >= within.left &&
-    Math.min(vertex.x, other.x) - vertex.width <= within.right &&
-    vertex.y + layout.box.height >= within.top &&
-    other.y - layout.gap <= within.bottom;
+  const { within } = options;
+  const inView = (/** @type {Vertex[]} */ ...some) => !within || overlaps(within, boundsOf(some));
   const vertices = [...layout.vertices.values()];
-  const edges = vertices.filter((vertex) => vertex.parent && spans(vertex, vertex.parent));
-  const nodes = vertices.filter((vertex) => vertex.id === options.focus || spans(vertex, vertex));
+  const edges = vertices.filter((vertex) => vertex.parent && inView(vertex, vertex.parent));
+  // Siblings' edges start together, so the highlighted ones are drawn last.
+  const isMarked = (/** @type {Vertex} */ { id }) => Number(/trail|probed/.test(classesOf(id, options)));
+  edges.sort((a, b) => isMarked(a) - isMarked(b));
+  const nodes = vertices.filter((vertex) => vertex.id === options.focus || inView(vertex));
   const key = (/** @type {Vertex} */ { id }) => elementKey(layout.scene, id);
   const lines = repeat(edges, key, (vertex) => edge(layout, vertex, options));
-  return svg`<g aria-hidden="true">${lines}</g><g class="rows"></g>${drawNodes(layout, nodes, options)}<g class="marks"></g>`;
+  return svg`<g aria-hidden="true">${lines}</g>${drawNodes(layout, nodes, options)}`;
 }
 
 /** The `viewBox` that holds some bounds. @param {Bounds} bounds */

@@ -1,117 +1,164 @@
-// Fits a tree to a panel at a readable size: in large boxes if they fit, else in compact ones, else folded.
+// Fits a tree to a panel at a readable size: in the most spacious style that shows it whole, or else folded.
 
-import { treeAt } from "treestep/core/tree-at-step";
-import { boxesOf } from "treestep/drawing/tree/box";
-import { foldToFit } from "treestep/drawing/tree/folding";
-import { gapFor, levelsIn, NO_FOLDS, OVERHANG, tidyPositions } from "treestep/drawing/tree/layout";
-import { layoutStep, MOST_IN_A_PANEL, tidyLayoutOf } from "treestep/drawing/tree/tidy";
-import { innerSize, maxAutoScale, scaleToFit } from "treestep/drawing/tree/viewport";
-import { stackedRows, widePositions } from "treestep/drawing/tree/wide";
+import { memoize } from "treestep/core/cache";
+import { isGrowthStep } from "treestep/core/timeline";
+import { replacementAt, treeAt } from "treestep/core/tree-at-step";
+import { branchesOf } from "treestep/drawing/tree/branches";
+import { nodesToOpen, scrolledTo } from "treestep/drawing/tree/folding";
+import { arrange, layoutOf, NO_FOLDS, roleOf } from "treestep/drawing/tree/layout";
+import { BY_PREFERENCE, FOR_FOLDING, STYLES } from "treestep/drawing/tree/styles";
+import { contains, innerSize, maxAutoScale, SKETCH_SCALE } from "treestep/drawing/tree/viewport";
 
-/** @import { Box } from "treestep/drawing/tree/box" */
-/** @import { Layout, LayoutContext } from "treestep/drawing/tree/layout" */
+/** @import { Role } from "treestep/drawing/tree/box" */
+/** @import { Branch } from "treestep/drawing/tree/branches" */
+/** @import { FoldRequests } from "treestep/drawing/tree/folding" */
+/** @import { Bounds, Layout } from "treestep/drawing/tree/layout" */
+/** @import { Style } from "treestep/drawing/tree/styles" */
 
-/** The least space between the levels of a tree that is folded. */
-const FOLDED_GAP = 27;
+/** No panel holds more nodes than this. */
+const MOST_IN_A_PANEL = 200;
+/** A folded tree leaves the usual direction only to show this many times as many nodes. */
+const WORTH_TURNING = 1.3;
 
-/** `fitsWidth` is true if the finished tree's tidy layout fits the panel's width. @typedef {{ box: Box, fitsWidth: boolean, levels: number }} Style */
+const lastGrowth = memoize((/** @type {Scene} */ { steps }) => steps.findLastIndex(isGrowthStep));
 
-/** @param {number} levels @param {Box} box @param {number} gap */
-const heightOf = (levels, box, gap = box.down) => levels * (box.height + gap) - gap + OVERHANG;
+/** @param {Size} size @param {Size} room */
+const scaleIn = (size, room) => Math.min(room.width / size.width, room.height / size.height);
 
-/** @param {Scene} scene @param {number} index @param {Size} room @param {boolean} isStatic @returns {Style} */
-function chooseStyle(scene, index, room, isStatic) {
-  const { nodes, children } = treeAt(scene, layoutStep(scene, index));
-  const levels = scene.nodes[nodes[nodes.length - 1]].depth + 1;
-  const { compacts, terse } = boxesOf(scene);
-  /** @param {Box} box */
-  function tidyFits(box) {
-    if (nodes.length > MOST_IN_A_PANEL) return false;
-    const { left, right } = tidyLayoutOf(scene, index, box);
-    return right - left <= room.width;
-  }
-  const boxes = isStatic ? [...compacts, terse] : compacts;
-  const whole = boxes.find((box) => heightOf(levels, box) <= room.height && tidyFits(box));
-  /** About how many nodes of a folded tree fit in the panel. @param {Box} box */
-  function capacity(box) {
-    const held = Array.from({ length: Math.min(levels, levelsIn(box, room.height)) }, (_, depth) =>
-      Math.min(2 ** depth, room.width / (box.width(depth) + box.across)),
-    );
-    return held.reduce((sum, inLevel) => sum + inLevel, 0);
-  }
-  /** The width that the widest row of siblings needs, and at least the panel's. Leaves can be stacked. @param {Box} box */
-  const span = (box) =>
-    [...children.values()].reduce((most, branches) => {
-      const pitch = box.width(scene.nodes[branches[0]].depth) + box.across;
-      return Math.max(most, branches.filter((id) => children.has(id)).length * pitch - box.across);
-    }, room.width);
-  const spans = isStatic ? compacts.map(span) : null;
-  const usable = spans ? compacts.filter((_, at) => spans[at] === Math.min(...spans)) : compacts;
-  // A taller box is used only if it shows 10% more nodes.
-  const box =
-    whole ?? usable.reduce((best, other) => (capacity(other) > 1.1 * capacity(best) ? other : best));
-  const fitsWidth = tidyFits(box);
-  // Reserve height for stacked leaves only if the tree's levels leave some spare.
-  const spreads = !fitsWidth && levels < levelsIn(box, room.height);
-  return { box, fitsWidth, levels: levels + (spreads ? stackedRows(scene, children, box, room.width) : 0) };
+/**
+ * Arranges a tree for a step. While it grows, a node has room both to wait and to be a leaf, so that deciding
+ * it moves nothing. At a step that prunes, it has room for the leaf that replaces it.
+ * @param {Scene} scene @param {number} index @param {Branch[]} branches @param {Style} style
+ */
+function arrangeAt(scene, index, branches, style) {
+  const growing = index <= lastGrowth(scene);
+  return arrange(scene, branches, style, (branch) => {
+    const node = scene.nodes[branch.id];
+    const role = roleOf(scene, branch, index);
+    /** @type {[SceneNode, Role][]} */
+    const forms = [[node, role]];
+    if (growing && role !== "folded") forms.push([node, "waiting"]);
+    if (growing && !node.children.length) forms.push([node, "leaf"]);
+    const replacement = scene.nodes[replacementAt(scene, node.id, index)];
+    if (replacement !== node && !replacement.children.length) forms.push([replacement, "leaf"]);
+    return forms;
+  });
 }
 
-/** @type {WeakMap<Scene, { key: string, style: Style }>} */
-const styles = new WeakMap();
+/** @param {Scene} scene @param {number} index @param {TreeAtStep} tree @param {Style} style @param {Size} room @param {FoldRequests} requests */
+function foldedBranches(scene, index, tree, style, room, requests) {
+  const branchesWith = (/** @type {Set<number>} */ open) => branchesOf(scene, tree, (id) => open.has(id));
+  const sizeWith = (/** @type {Set<number>} */ open) =>
+    arrangeAt(scene, index, branchesWith(open), style).size;
+  return branchesWith(nodesToOpen(scene, tree, requests, room, sizeWith));
+}
 
-/** The compact boxes that suit a tree in a panel. @param {Scene} scene @param {number} index @param {Size} size */
-export function styleFor(scene, index, size, isStatic = false) {
-  const key = `${layoutStep(scene, index)} ${size.width} ${size.height} ${isStatic}`;
-  const kept = styles.get(scene);
-  const style = kept?.key === key ? kept.style : chooseStyle(scene, index, innerSize(size), isStatic);
-  styles.set(scene, { key, style });
-  return style;
+/** The first style in which a tree is whole. @param {Scene} scene @param {number} index @param {TreeAtStep} tree @param {Style[]} styles @param {Size} room */
+function wholeStyle(scene, index, tree, styles, room) {
+  if (tree.nodes.length > MOST_IN_A_PANEL) return undefined;
+  const branches = branchesOf(scene, tree);
+  return styles.find((style) => scaleIn(arrangeAt(scene, index, branches, style).size, room) >= 1);
+}
+
+/** @param {Scene} scene @param {number} index @param {Size} room */
+function foldingStyle(scene, index, room) {
+  const shown = FOR_FOLDING.map((style) => {
+    const branches = foldedBranches(scene, index, treeAt(scene, index), style, room, {
+      opened: [],
+      folded: NO_FOLDS,
+    });
+    const { size } = arrangeAt(scene, index, branches, style);
+    const inView = Math.min(scaleIn(size, room), 1) ** 2;
+    return branches.length * inView * (style.direction === "down" ? WORTH_TURNING : 1);
+  });
+  return FOR_FOLDING[shown.indexOf(Math.max(...shown))];
+}
+
+/** The style of the tree at its largest, and those that it may have on the way there. @typedef {{ final: Style, whole: boolean, earlier: Style[] }} Plan */
+
+const plans = memoize((/** @type {Scene} */ _) => /** @type {{ key?: string, plan?: Plan }} */ ({}));
+
+/** @param {Scene} scene @param {number} index @param {Size} room @param {boolean} isStatic @returns {Plan} */
+function planFor(scene, index, room, isStatic) {
+  const finished = scene.steps[index].kind === "summary";
+  const [kept, key] = [plans(scene), `${finished} ${room.width} ${room.height} ${isStatic}`];
+  if (kept.plan && kept.key === key) return kept.plan;
+  const largest = finished ? index : lastGrowth(scene);
+  // While it grows, words in full count for more than small charts.
+  const styles = BY_PREFERENCE.filter(({ charts, roomy }) => !charts || (!isStatic && (finished || roomy)));
+  const whole = wholeStyle(scene, largest, treeAt(scene, largest), styles, room);
+  const final = whole ?? foldingStyle(scene, largest, room);
+  const richer = whole ? styles.slice(0, styles.indexOf(whole)) : styles;
+  // A tree turns at most once, and a small one has a single style, so that it stays still.
+  const earlier = final.roomy ? [] : richer.filter((style) => style.direction === "down");
+  [kept.key, kept.plan] = [key, { final, whole: Boolean(whole), earlier }];
+  return kept.plan;
+}
+
+/** A view of a room's size. A tree starts at its top or its left, so that the root stays put as it grows. @param {Bounds} bounds @param {Size} room @param {Style} style @returns {Bounds} */
+function viewOf(bounds, { width, height }, { direction }) {
+  const centred = (bounds.left + bounds.right - width) / 2;
+  const left = direction === "down" ? centred : Math.min(centred, bounds.left);
+  const top = direction === "right" ? (bounds.top + bounds.bottom - height) / 2 : bounds.top;
+  return { left, top, right: left + width, bottom: top + height };
 }
 
 /**
  * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
- * @param {Partial<import("treestep/drawing/tree/folding").FoldRequests> & { treeAtStep?: TreeAtStep, isStatic?: boolean }} [options]
- * A static tree cannot be panned, so it takes narrower boxes or drops its impurities to fit.
- * @returns {Layout}
+ * @param {Partial<FoldRequests> & { before?: TreeAtStep, isStatic?: boolean }} [options] A static tree has no charts,
+ *   and is not enlarged. `before` is the tree that this step prunes, whose nodes keep their places.
+ * @returns {Layout & { before?: Layout }}
  */
 export function fitTree(scene, index, size, options = {}) {
-  const { treeAtStep = treeAt(scene, index), opened = [], folded = NO_FOLDS } = options;
-  const { kind } = scene.steps[index];
+  const { opened = [], folded = NO_FOLDS, before, isStatic = false } = options;
   const room = innerSize(size);
-  const { fitsWidth, levels, box: compact } = styleFor(scene, index, size, options.isStatic);
+  const tree = before ?? treeAt(scene, index);
+  const plan = planFor(scene, index, room, isStatic);
+  const growing = index <= lastGrowth(scene);
+  const early = growing ? wholeStyle(scene, index, tree, plan.earlier, room) : undefined;
+  const style = early ?? plan.final;
+  const isOpen = (/** @type {number} */ id) => !folded.has(id);
+  const branches =
+    early || plan.whole || wholeStyle(scene, index, tree, [style], room)
+      ? branchesOf(scene, tree, isOpen)
+      : foldedBranches(scene, index, tree, style, room, { opened, folded });
 
-  /** @param {Box} box @param {TreeAtStep} shown @param {ReadonlySet<number>} keptFolded */
-  function layOutIn(box, shown, keptFolded) {
-    const tidy = fitsWidth ? tidyLayoutOf(scene, index, box) : null;
-    const widest = tidy ? room.width / (tidy.right - tidy.left) : 1;
-    const scale = Math.max(Math.min(widest, room.height / heightOf(levels, box), maxAutoScale(size, box)), 1);
-    // A folded tree gets wider gaps, which cost a level but make the edges easier to follow.
-    const down = fitsWidth ? box.down : Math.max(box.down, FOLDED_GAP);
-    const gap = gapFor(levels, { ...box, down }, room.height / scale);
-    /** @type {LayoutContext["place"]} */
-    const place = tidy ? tidyPositions(tidy) : widePositions(scene, box, room.width);
-    const middle = tidy ? (tidy.left + tidy.right) / 2 : 0;
-    const half = room.width / 2;
-    const rootView = { left: middle - half, right: middle + half, top: 0, bottom: room.height };
-    const allow = {
-      beyond: fitsWidth && (kind !== "summary" || !box.compact),
-      aside: kind === "summary" && box.compact,
-    };
-    const context = { scene, treeAtStep: shown, box, gap, place };
-    const layout = foldToFit(context, rootView, { opened, folded: keptFolded }, allow);
-    // If the finished tree fits, frame it at every step, so that the view stays still. Step 0 centres the root.
-    const shift = index || kind === "summary" ? 0 : middle;
-    const bottom = heightOf(levels, box, gap);
-    const finished = tidy && { left: tidy.left - shift, right: tidy.right - shift, top: 0, bottom };
-    if (finished && scaleToFit(finished, size) >= 1) return { ...layout, view: finished };
-    return box.compact ? layout : { ...layout, view: layout.bounds };
-  }
+  // Once the tree has the style in which it will be whole, its nodes take their last places and stay there.
+  const settled = growing && plan.whole && !early && !folded.size;
+  const placed = settled ? branchesOf(scene, treeAt(scene, lastGrowth(scene))) : branches;
+  const arrangement = arrangeAt(scene, settled ? lastGrowth(scene) : index, placed, style);
+  const most = isStatic ? 1 : maxAutoScale(size, style);
+  // Enlarging leaves some room for the gaps to grow.
+  const scale = Math.max(Math.min(scaleIn(arrangement.size, room) * 0.93, most), 1);
+  const window = { width: room.width / scale, height: room.height / scale };
+  const placing = arrangement.spread(window);
+  const layout = layoutOf(scene, index, branches, style, placing);
+  const alone = growing && index === 0 && style.direction === "down";
+  const framed = viewOf(alone ? layout.bounds : placing.bounds, window, style);
+  const view = contains(framed, layout.bounds) ? framed : scrolledTo(framed, layout, opened[0]);
+  if (!before) return { ...layout, view };
+  const closed = new Set(branches.flatMap(({ id, folded }) => (folded ? id : [])));
+  const after = branchesOf(scene, treeAt(scene, index), (id) => !closed.has(id));
+  return { ...layoutOf(scene, index, after, style, placing), view, before: layout };
+}
 
-  // Boxes do not change again while pruning shrinks the tree.
-  const largest = kind === "prune" ? treeAt(scene, layoutStep(scene, index)) : treeAtStep;
-  if (largest.nodes.length > MOST_IN_A_PANEL) return layOutIn(compact, treeAtStep, folded);
-  const { large } = boxesOf(scene);
-  const { vertices, bounds } = layOutIn(large, largest, NO_FOLDS);
-  const fits = scaleToFit(bounds, size) >= 1 && ![...vertices.values()].some((vertex) => vertex.folded);
-  return layOutIn(fits ? large : compact, treeAtStep, folded);
+/**
+ * The whole tree at a step, however large, with its levels spread over a room.
+ * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
+ * @param {{ folded?: ReadonlySet<number>, style?: Style }} [options] With no style, a dense one that suits the room.
+ */
+export function wholeTree(scene, index, size, { folded = NO_FOLDS, style } = {}) {
+  const room = innerSize(size);
+  const branches = branchesOf(scene, treeAt(scene, index), (id) => !folded.has(id));
+  const sizeIn = (/** @type {Style} */ one) => arrangeAt(scene, index, branches, one).size;
+  // A sketch is always drawn downwards.
+  const turned =
+    !style &&
+    branches.length <= MOST_IN_A_PANEL &&
+    scaleIn(sizeIn(STYLES.rightBare), room) > Math.max(scaleIn(sizeIn(STYLES.terse), room), SKETCH_SCALE);
+  const chosen = style ?? (turned ? STYLES.rightBare : STYLES.terse);
+  const arrangement = arrangeAt(scene, index, branches, chosen);
+  const scale = Math.min(scaleIn(arrangement.size, room), 1);
+  const placing = arrangement.spread({ width: room.width / scale, height: room.height / scale });
+  return layoutOf(scene, index, branches, chosen, placing);
 }

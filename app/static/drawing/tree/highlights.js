@@ -1,7 +1,7 @@
 // Which nodes of the tree are highlighted, by the step, the pointer or the row being predicted.
 
 import { branchOf } from "treestep/core/tree-at-step";
-import { descendants, pathFromRoot } from "treestep/drawing/tree/layout";
+import { descendants, pathFromRoot } from "treestep/drawing/tree/branches";
 
 /** @import { Layout, Vertex } from "treestep/drawing/tree/layout" */
 

@@ -1,132 +1,169 @@
-// The positions of the visible nodes.
+// A tree's geometry: where each box, tag and edge is drawn.
 
-import { leafCounts, treeAt } from "treestep/core/tree-at-step";
-import { boxesOf } from "treestep/drawing/tree/box";
-import { drawnBranches, tidyLayoutOf } from "treestep/drawing/tree/tidy";
-import { innerSize } from "treestep/drawing/tree/viewport";
+import { memoize } from "treestep/core/cache";
+import { statusAt } from "treestep/core/tree-at-step";
+import { boxOf } from "treestep/drawing/tree/box";
+import { indented } from "treestep/drawing/tree/indented";
+import { hiddenText, tagOf } from "treestep/drawing/tree/labels";
+import { TAG_SPACE, tidy } from "treestep/drawing/tree/tidy";
 
-/** @import { Box } from "treestep/drawing/tree/box" */
-
-/** The space below a box for a leaf's stop reason. */
-export const OVERHANG = 12;
-const WIDEST_GAP = 64;
+/** @import { Box, Role } from "treestep/drawing/tree/box" */
+/** @import { Branch } from "treestep/drawing/tree/branches" */
+/** @import { Tag } from "treestep/drawing/tree/labels" */
+/** @import { Style } from "treestep/drawing/tree/styles" */
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Bounds */
+/** The room kept for a node: its box's size, and the widths of its condition and of what a fold hides. @typedef {{ width: number, height: number, tag: number, more: number }} Slot */
 /**
- * A node with its position: `x` is the centre of its box and `y` the top. `folded` counts the leaves that
- * it hides. If its siblings are stacked above it, its edge passes between them at x = `lane`.
- * @typedef {{ id: number, edge: string, depth: number, x: number, y: number, width: number, lane?: number, parent: Vertex | null, children: Vertex[], folded: number }} Vertex
+ * `middle` is across the tree. Along it, the edge starts to `turn`, the tag's room has its `start`, and then the `box`.
+ * @typedef {{ middle: number, turn: number, start: number, box: number }} Place
  */
-/** `row` counts from the one below the parent. @typedef {{ x: number, row: number, lane?: number }} Position */
+/** @typedef {{ places: Map<number, Place>, bounds: Bounds, gap: number }} Placing */
+/** A tree's least `size`, and its places when it is spread over a room. @typedef {{ size: Size, spread(room: Size): Placing }} Arrangement */
+/** A tag whose centre counts from its box's top left corner. @typedef {Tag & { x: number, y: number }} PlacedTag */
 /**
- * What is needed to position a node's children.
- * @typedef {{ scene: Scene, treeAtStep: TreeAtStep, box: Box, gap: number, place(parent: Vertex, branches: number[]): Position[] }} LayoutContext
+ * A node ready to draw. `path` is the edge that leads to it, and `bounds` hold the box with its tags.
+ * @typedef {object} Vertex
+ * @property {number} id
+ * @property {string} edge
+ * @property {number} depth
+ * @property {Vertex | null} parent
+ * @property {Vertex[]} children
+ * @property {number} folded
+ * @property {Role} role
+ * @property {Box} box
+ * @property {number} left
+ * @property {number} top
+ * @property {PlacedTag | null} tag
+ * @property {PlacedTag | null} more
+ * @property {string} path
+ * @property {Bounds} bounds
  */
 /**
  * A tree ready to draw. `vertices` are in reading order: each node, then its branches. `view` is the part to show.
- * @typedef {{ scene: Scene, box: Box, gap: number, vertices: Map<number, Vertex>, bounds: Bounds, view: Bounds }} Layout
+ * @typedef {{ scene: Scene, style: Style, gap: number, vertices: Map<number, Vertex>, bounds: Bounds, view: Bounds }} Layout
  */
 
 /** @type {ReadonlySet<number>} */
 export const NO_FOLDS = new Set();
 
-/** @param {Iterable<Vertex>} vertices @param {Box} box @returns {Bounds} */
-export function boundsOf(vertices, { height }) {
-  const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const { x, y, width } of vertices) {
-    bounds.left = Math.min(bounds.left, x - width / 2);
-    bounds.right = Math.max(bounds.right, x + width / 2);
-    bounds.top = Math.min(bounds.top, y);
-    bounds.bottom = Math.max(bounds.bottom, y + height + OVERHANG);
+/** @param {Iterable<{ bounds: Bounds }>} parts @returns {Bounds} */
+export function boundsOf(parts) {
+  const all = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const { bounds } of parts) {
+    all.left = Math.min(all.left, bounds.left);
+    all.right = Math.max(all.right, bounds.right);
+    all.top = Math.min(all.top, bounds.top);
+    all.bottom = Math.max(all.bottom, bounds.bottom);
   }
-  return bounds;
+  return all;
 }
 
-/** @param {Box} box @param {number} height */
-export const levelsIn = (box, height) => Math.floor((height - OVERHANG + box.down) / (box.height + box.down));
-
-/** The gap between levels that spreads them over a height, or as many of them as fit. @param {number} levels @param {Box} box @param {number} height */
-export function gapFor(levels, box, height) {
-  const shown = Math.max(Math.min(levels, levelsIn(box, height)), 2);
-  const spare = Math.floor((height - OVERHANG - shown * box.height) / (shown - 1));
-  return Math.min(Math.max(spare, box.down), WIDEST_GAP);
+/** @param {Scene} scene @param {Branch} branch @param {number} index @returns {Role} */
+export function roleOf(scene, { id, children, folded }, index) {
+  if (folded || children.length) return folded ? "folded" : "split";
+  return statusAt(scene.nodes[id], index) === "leaf" ? "leaf" : "waiting";
 }
 
-/** @param {LayoutContext} context @returns {Vertex} */
-export function rootVertex({ treeAtStep, box }) {
-  const [id, width] = [treeAtStep.root, box.width(0)];
-  return { id, edge: "", depth: 0, x: 0, y: 0, width, parent: null, children: [], folded: 0 };
-}
+const keptTags = memoize((/** @type {Scene} */ _) =>
+  memoize((/** @type {Style} */ _style) => /** @type {Map<string, Tag>} */ (new Map())),
+);
 
-/** The vertices of a node's children, if it is unfolded. @param {LayoutContext} context @param {Vertex} parent @returns {Vertex[]} */
-export function childVertices({ scene, treeAtStep, box, gap, place }, parent) {
-  const branches = drawnBranches(scene, treeAtStep.children.get(parent.id));
-  if (!branches.length) return [];
-  const depth = parent.depth + 1;
-  const ids = branches.map(({ id }) => id);
-  return place(parent, ids).map(({ x, row, lane }, at) => ({
-    ...branches[at],
-    depth,
-    x,
-    y: parent.y + (row + 1) * (box.height + gap),
-    width: box.width(depth),
-    lane: row ? lane : undefined,
-    parent,
-    children: [],
-    folded: 0,
-  }));
-}
-
-/** @param {import("treestep/drawing/tree/tidy").TidyLayout} tidyLayout @returns {LayoutContext["place"]} */
-export const tidyPositions = (tidyLayout) => (_, branches) =>
-  branches.map((id) => ({ x: tidyLayout.xOf(id), row: 0 }));
-
-/** The layout of a root and what has been opened below it. The rest is folded. @param {LayoutContext} context @param {Vertex} root @returns {Layout} */
-export function layoutFrom({ scene, treeAtStep, box, gap }, root) {
-  /** @type {Map<number, Vertex>} */
-  const vertices = new Map();
-  const waiting = [root];
-  for (let vertex = waiting.pop(); vertex; vertex = waiting.pop()) {
-    vertices.set(vertex.id, vertex);
-    if (!vertex.children.length && treeAtStep.children.has(vertex.id))
-      vertex.folded = leafCounts(treeAtStep).get(vertex.id) ?? 0;
-    for (const child of vertex.children.toReversed()) waiting.push(child);
-  }
-  const bounds = boundsOf(vertices.values(), box);
-  return { scene, box, gap, vertices, bounds, view: bounds };
+/** @param {Scene} scene @param {string} words @param {Style} style */
+function tagFor(scene, words, style) {
+  const kept = keptTags(scene)(style);
+  const tag = kept.get(words) ?? tagOf(words, style);
+  kept.set(words, tag);
+  return tag;
 }
 
 /**
- * The whole tree at a step, however large.
- * @param {Scene} scene @param {number} index The step, from 0.
- * @param {{ treeAtStep?: TreeAtStep, folded?: ReadonlySet<number>, room?: Size, box?: Box }} [options]
- *   With `room`, the levels spread to fill a panel of that size.
+ * Finds places for some branches.
+ * @param {Scene} scene @param {Branch[]} branches @param {Style} style
+ * @param {(branch: Branch) => [SceneNode, Role][]} formsOf The boxes that a branch's place must be able to hold.
  */
-export function layOut(scene, index, options = {}) {
-  const { treeAtStep = treeAt(scene, index), folded = NO_FOLDS, room, box = boxesOf(scene).large } = options;
-  const tidyLayout = tidyLayoutOf(scene, index, box);
-  const scale = room && Math.min(innerSize(room).width / (tidyLayout.right - tidyLayout.left), 1);
-  const gap = scale ? gapFor(tidyLayout.levels, box, innerSize(room).height / scale) : box.down;
-  /** @type {LayoutContext} */
-  const context = { scene, treeAtStep, box, gap, place: tidyPositions(tidyLayout) };
-  const vertices = [rootVertex(context)];
-  for (const vertex of vertices) {
-    if (!folded.has(vertex.id)) vertex.children = childVertices(context, vertex);
-    for (const child of vertex.children) vertices.push(child);
+export function arrange(scene, branches, style, formsOf) {
+  const slotOf = memoize((/** @type {Branch} */ branch) => {
+    const boxes = formsOf(branch).map(([node, role]) => boxOf(scene, node, role, style));
+    return {
+      width: Math.max(...boxes.map(({ width }) => width)),
+      height: Math.max(...boxes.map(({ height }) => height)),
+      tag: branch.parent ? tagFor(scene, branch.edge, style).width : 0,
+      more: branch.folded ? tagFor(scene, hiddenText(branch.folded), style).width : 0,
+    };
+  });
+  return (style.direction === "indented" ? indented : tidy)(branches, slotOf, style);
+}
+
+/** An edge leaves its parent, turns in the gap, and runs straight through its tag. @param {Vertex} parent @param {number} from The parent's middle. @param {Place} place @param {Style} style */
+function edgePath({ left, top, box }, from, { middle: to, turn, start, box: end }, { direction }) {
+  if (direction === "indented") return `M${turn} ${from}V${to - 5}Q${turn} ${to} ${turn + 5} ${to}H${end}`;
+  /** @param {number} across @param {number} along */
+  const at = (across, along) =>
+    (direction === "down" ? [across, along] : [along, across]).map((value) => value.toFixed(1)).join(" ");
+  const [gap, halfway] = [start - turn, (start + turn) / 2];
+  // An edge that goes far to the side runs level between its two bends.
+  const levelness = Math.min(Math.abs(to - from) / (3 * gap), 1);
+  const [bend, handle] = [Math.sign(to - from) * levelness * 1.5 * gap, (gap * (1 + levelness)) / 4];
+  return (
+    `M${at(from, direction === "down" ? top + box.height : left + box.width)}L${at(from, turn)}` +
+    `Q${at(from, turn + handle)} ${at(from + bend, halfway)}L${at(to - bend, halfway)}` +
+    `Q${at(to, start - handle)} ${at(to, start)}L${at(to, end)}`
+  );
+}
+
+/** A box's corner, and where its tags go. @param {Box} box @param {Tag | null} tag @param {Tag | null} more @param {Place} place @param {Style} style */
+function geometry({ width, height }, tag, more, place, { direction, metrics }) {
+  const half = metrics.tag / 2;
+  const room = place.box - place.start;
+  if (direction === "down") {
+    const breadth = Math.max(width, tag?.width ?? 0, more?.width ?? 0) / 2;
+    const bottom = place.box + height + (more ? metrics.tag - 1 : 0);
+    return {
+      left: place.middle - width / 2,
+      top: place.box,
+      tag: tag && { ...tag, x: width / 2, y: half - room },
+      more: more && { ...more, x: width / 2, y: height + half - 1 },
+      bounds: { left: place.middle - breadth, right: place.middle + breadth, top: place.start, bottom },
+    };
   }
-  return layoutFrom(context, vertices[0]);
+  const top = place.middle - height / 2;
+  const right = place.box + width + (more ? more.width + TAG_SPACE : 0);
+  // An indented node's own edges hang from its tag, so that comes first in the line.
+  const x = direction === "indented" ? (tag?.width ?? 0) / 2 - room : -TAG_SPACE - (tag?.width ?? 0) / 2;
+  return {
+    left: place.box,
+    top,
+    tag: tag && { ...tag, x, y: height / 2 },
+    more: more && { ...more, x: width + TAG_SPACE + more.width / 2, y: height / 2 },
+    bounds: { left: place.start, right, top, bottom: top + height },
+  };
 }
 
-/** The vertices from the root down to this one. @param {Vertex} vertex */
-export function pathFromRoot(vertex) {
-  const line = [vertex];
-  for (let above = vertex.parent; above; above = above.parent) line.push(above);
-  return line.reverse();
-}
-
-/** A node and everything below it. @param {Vertex} vertex */
-export function descendants(vertex) {
-  const vertices = [vertex];
-  for (const { children } of vertices) vertices.push(...children);
-  return vertices;
+/**
+ * Puts a step's branches in their places. A node that pruning made may take the place of the one that it replaces.
+ * @param {Scene} scene @param {number} index The step, from 0. @param {Branch[]} branches @param {Style} style @param {Placing} placing
+ * @returns {Layout}
+ */
+export function layoutOf(scene, index, branches, style, { places, gap }) {
+  /** @param {number} id @returns {Place} */
+  const placeOf = (id) => places.get(id) ?? placeOf(scene.nodes[id].replaces ?? 0);
+  /** @type {Map<number, Vertex>} */
+  const vertices = new Map();
+  for (const branch of branches) {
+    const { id, edge, depth, folded } = branch;
+    const [role, place] = [roleOf(scene, branch, index), placeOf(id)];
+    const box = boxOf(scene, scene.nodes[id], role, style);
+    const parent = vertices.get(branch.parent?.id ?? -1) ?? null;
+    const tag = parent && tagFor(scene, edge, style);
+    const more = folded ? tagFor(scene, hiddenText(folded), style) : null;
+    const path = parent ? edgePath(parent, placeOf(parent.id).middle, place, style) : "";
+    const drawn = geometry(box, tag, more, place, style);
+    /** @type {Vertex} */
+    const vertex = { id, edge, depth, folded, parent, children: [], role, box, path, ...drawn };
+    parent?.children.push(vertex);
+    vertices.set(id, vertex);
+  }
+  const bounds = boundsOf(vertices.values());
+  return { scene, style, gap, vertices, bounds, view: bounds };
 }

@@ -65,11 +65,7 @@ export function truncateList(text, font, room) {
 export const label = (text, { size, weight }, x, y, className = "") =>
   svg`<text class=${className} x=${x} y=${y} font-size=${size} font-weight=${weight}>${text}</text>`;
 
-/** A short text on a rounded background, centred on the origin. @param {string} text @param {Font} font @param {number} room @param {number} height */
-export function pill(text, font, room, height) {
-  // A threshold is never truncated.
-  const shown = /^[≤>] \S+/.test(text) ? text : truncate(text, font, room - 6);
-  const width = Math.max(Math.min(textWidth(shown, font) + height * 0.7, room), textWidth(shown, font));
-  return svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
-    ${label(shown, font, 0, font.size * 0.36, "middle")}`;
-}
+/** A short text on a rounded background, centred on the origin. @param {{ text: string, width: number }} tag @param {Font} font @param {number} height */
+export const pill = ({ text, width }, font, height) =>
+  svg`<rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
+    ${label(text, font, 0, font.size * 0.36, "middle")}`;

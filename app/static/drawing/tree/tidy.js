@@ -1,98 +1,159 @@
-// The finished tree's tidy (Reingold–Tilford) layout. Every step takes its positions from it, so no node moves.
+// Places a tree's nodes in levels, downwards or to the right (after Reingold and Tilford).
+//
+// "Along" is the way the tree grows, and "across" the way a level runs. Each level is a band that holds its
+// nodes with their tags, and edges turn only in the gaps between the bands. So no edge passes under a node.
 
-import { hierarchy, tree } from "d3";
-import { memoize } from "treestep/core/cache";
-import { isGrowthStep } from "treestep/core/timeline";
-import { treeAt } from "treestep/core/tree-at-step";
+/** @import { Branch } from "treestep/drawing/tree/branches" */
+/** @import { Arrangement, Place, Slot } from "treestep/drawing/tree/layout" */
+/** @import { Style } from "treestep/drawing/tree/styles" */
 
-/** @import { Box } from "treestep/drawing/tree/box" */
+/** The space between a box and a tag beside it. */
+export const TAG_SPACE = 3;
+/** A child's middle stays this far to the side of its parent's neighbours, so that it cannot seem to be theirs. */
+const CLEARANCE = { down: 6, right: 1 };
+/** How far spare room may spread a tree: the widest gap between levels, and a factor across them. */
+const SPREAD = { gap: 44, across: { down: 1.25, right: 1.6 } };
 
-/** Beyond this many branches, the empty ones are drawn as one. The engine has the same limit. */
-const MOST_VALUES_WITH_EMPTY_BRANCHES = 8;
-/** No panel holds more nodes than this. */
-export const MOST_IN_A_PANEL = 200;
-/** Even a phone has room for a tree of this width. */
-const NARROW_PANEL = 340;
-/** About half the width of a leaf's reason. */
-const REASON_REACH = 20;
-/** The least distance from a leaf to its neighbour's nearest child, so that the child does not look like the leaf's. */
-const CLEARANCE = 72;
+/** A subtree's part of one level: its two sides, and the middles of its outermost nodes. @typedef {{ low: number, high: number, first: number, last: number }} Span */
 
-/** A node's branches as they are drawn, each with its condition. @param {Scene} scene @param {number[]} [branches] */
-export function drawnBranches({ nodes }, branches = []) {
-  const all = branches.map((id) => ({ id, edge: nodes[id].edge }));
-  if (all.length <= MOST_VALUES_WITH_EMPTY_BRANCHES) return all;
-  const empty = all.filter(({ id }) => nodes[id].stop === "empty branch");
-  if (empty.length < 2) return all;
-  return [...all.filter((branch) => !empty.includes(branch)), { id: empty[0].id, edge: "other" }];
-}
-
-const layoutSteps = memoize((/** @type {Scene} */ { nodes, steps }) => {
-  const raised = nodes.filter((node) => node.replaces !== null && node.children.length);
-  return [steps.findLastIndex(isGrowthStep), ...raised.map((node) => node.born), steps.length - 1].sort(
-    (a, b) => a - b,
-  );
-});
-
-/**
- * The step whose tree gives this step its positions: the last step of growing, until pruning raises a
- * subtree or the summary closes the gaps that pruning left.
- * @param {Scene} scene @param {number} index
- */
-export function layoutStep(scene, index) {
-  const steps = layoutSteps(scene);
-  return steps.findLast((step) => step <= index) ?? steps[0];
-}
-
-/** `left` and `right` are its outermost edges. @typedef {{ step: number, xOf(id: number): number, left: number, right: number, levels: number }} TidyLayout */
-
-/**
- * @param {import("d3").HierarchyNode<unknown>} root @param {Box} box
- * @param {(id: number) => number} reachOf How far a node's edges reach to each side. They should not run under a leaf's reason.
- */
-function tidy(root, box, reachOf) {
-  const placed = tree()
-    .nodeSize([1, 1])
-    .separation((a, b) => {
-      const [leaf, other] = a.children ? [b, a] : [a, b];
-      const apart = box.width(a.depth) + box.across;
-      const reach = leaf.children ? 0 : reachOf(Number(other.data));
-      return reach + REASON_REACH > apart ? reach + CLEARANCE : apart;
-    })(root);
-  const across = new Map();
-  let [left, right] = [0, 0];
-  for (const { data, x, depth } of placed.descendants()) {
-    across.set(data, x);
-    [left, right] = [Math.min(left, x - box.width(depth) / 2), Math.max(right, x + box.width(depth) / 2)];
+/** How far a subtree must move to clear those before it. @param {Span[]} before @param {Span[]} next @param {Style} style */
+function shiftToClear(before, next, { across, direction }) {
+  const clearance = CLEARANCE[direction === "down" ? "down" : "right"];
+  let shift = -Infinity;
+  for (let level = 0; level < Math.min(before.length, next.length); level++) {
+    const [{ high }, { low }] = [before[level], next[level]];
+    shift = Math.max(
+      shift,
+      high - low + across * (level ? 1.5 : 1),
+      high - (next[level + 1]?.first ?? Infinity) + clearance,
+      (before[level + 1]?.last ?? -Infinity) - low + clearance,
+    );
   }
-  return { across, left, right };
+  return shift;
 }
 
-/** @param {Scene} scene @param {number} step @param {Box} box @returns {TidyLayout} */
-function computeLayout(scene, step, box) {
-  const { root, children, nodes } = treeAt(scene, step);
-  const below = (/** @type {unknown} */ id) =>
-    drawnBranches(scene, children.get(Number(id))).map((branch) => branch.id);
-  const placed = hierarchy(/** @type {unknown} */ (root), below);
-  const tight = tidy(placed, box, () => 0);
-  /** @param {number} id */
-  const reachOf = (id) =>
-    Math.max(0, ...below(id).map((end) => tight.across.get(end) - tight.across.get(id)));
-  const clear = nodes.length <= MOST_IN_A_PANEL ? tidy(placed, box, reachOf) : tight;
-  const maxWidth = Math.max(tight.right - tight.left + 1, NARROW_PANEL);
-  const { across, left, right } = clear.right - clear.left < maxWidth ? clear : tight;
-  /** @param {number | null} id @returns {number} */
-  const xOf = (id) => (id === null ? 0 : (across.get(id) ?? xOf(scene.nodes[id].replaces)));
-  return { step, xOf, left, right, levels: placed.height + 1 };
+/** Each node's middle across the tree, from the root's. @param {Branch[]} branches @param {(branch: Branch) => { breadth: number, levels: number }} extentOf @param {Style} style */
+function middlesOf(branches, extentOf, style) {
+  /** @type {Map<Branch, Span[]>} */
+  const outlines = new Map();
+  const middles = new Map([[branches[0], 0]]);
+  for (const branch of branches.toReversed()) {
+    /** @type {Span[]} */
+    const below = [];
+    const shifts = branch.children.map((child) => {
+      const next = outlines.get(child) ?? [];
+      outlines.delete(child);
+      const shift = below.length ? shiftToClear(below, next, style) : 0;
+      next.forEach(({ low, high, first, last }, level) => {
+        below[level] ??= { low: low + shift, high, first: first + shift, last };
+        [below[level].high, below[level].last] = [high + shift, last + shift];
+      });
+      return shift;
+    });
+    const centre = (shifts.at(-1) ?? 0) / 2;
+    for (const [at, child] of branch.children.entries()) middles.set(child, shifts[at] - centre);
+    for (const span of below) {
+      span.low -= centre;
+      span.high -= centre;
+      span.first -= centre;
+      span.last -= centre;
+    }
+    const { breadth, levels } = extentOf(branch);
+    const own = { low: -breadth / 2, high: breadth / 2, first: 0, last: 0 };
+    outlines.set(branch, Array(levels).fill(own).concat(below));
+  }
+  for (const branch of branches.slice(1))
+    middles.set(branch, (middles.get(branch) ?? 0) + (middles.get(branch.parent ?? branch) ?? 0));
+  return middles;
 }
 
-/** @type {WeakMap<Box, TidyLayout>} */
-const cache = new WeakMap();
+/** The room along the tree that each node's tag takes. To the right, boxes line up behind the widest tag. @param {Branch[]} branches @param {(branch: Branch) => Slot} slotOf @param {Style} style */
+function tagRooms(branches, slotOf, style) {
+  /** @type {number[]} */
+  const ofSplits = [];
+  for (const branch of branches)
+    if (branch.children.length)
+      ofSplits[branch.depth] = Math.max(ofSplits[branch.depth] ?? 0, slotOf(branch).tag);
+  const rooms = new Map([[branches[0], 0]]);
+  for (const { children, depth } of branches) {
+    const widest = children.reduce(
+      (most, child) => Math.max(most, slotOf(child).tag),
+      ofSplits[depth + 1] ?? 0,
+    );
+    const room =
+      style.direction === "down" ? style.metrics.tag + (style.gap > 10 ? 2 : 0) : widest + TAG_SPACE;
+    for (const child of children) rooms.set(child, room);
+  }
+  return rooms;
+}
 
-/** @param {Scene} scene @param {number} index @param {Box} box */
-export function tidyLayoutOf(scene, index, box) {
-  const [step, kept] = [layoutStep(scene, index), cache.get(box)];
-  const tidyLayout = kept?.step === step ? kept : computeLayout(scene, step, box);
-  cache.set(box, tidyLayout);
-  return tidyLayout;
+/** @param {Branch[]} branches @param {(branch: Branch) => Slot} slotOf @param {Style} style @returns {Arrangement} */
+export function tidy(branches, slotOf, style) {
+  const down = style.direction === "down";
+  const rooms = tagRooms(branches, slotOf, style);
+  /** @param {Branch} branch */
+  function lengthOf(branch) {
+    const { width, height, more } = slotOf(branch);
+    const own = down ? height + (more && style.metrics.tag - 1) : width + (more && more + TAG_SPACE);
+    return (rooms.get(branch) ?? 0) + own;
+  }
+  // To the right, a leaf is a long line. It does not widen its band, but keeps its place in the next ones.
+  /** @type {number[]} */
+  const bands = [];
+  for (const branch of branches)
+    bands[branch.depth] = Math.max(
+      bands[branch.depth] ?? 0,
+      down || branch.children.length ? lengthOf(branch) : 0,
+    );
+  const starts = [0];
+  for (const band of bands.slice(0, -1)) starts.push(starts[starts.length - 1] + band + style.gap);
+
+  /** @param {Branch} branch */
+  function extentOf(branch) {
+    const { width, height, tag, more } = slotOf(branch);
+    const end = starts[branch.depth] + lengthOf(branch);
+    let levels = 1;
+    while (starts[branch.depth + levels] - style.gap < end - 0.01) levels++;
+    return { breadth: down ? Math.max(width, tag, more) : height, levels, end };
+  }
+  const middles = middlesOf(branches, extentOf, style);
+  const all = branches.map((branch) => ({ branch, middle: middles.get(branch) ?? 0, ...extentOf(branch) }));
+
+  /** @param {number} stretch Across. @param {number} extra For each gap. */
+  function boundsAt(stretch, extra) {
+    let [low, high, length] = [0, 0, 0];
+    for (const { branch, middle, breadth, end } of all) {
+      low = Math.min(low, middle * stretch - breadth / 2);
+      high = Math.max(high, middle * stretch + breadth / 2);
+      length = Math.max(length, end + branch.depth * extra);
+    }
+    return down
+      ? { left: low, right: high, top: 0, bottom: length }
+      : { left: 0, right: length, top: low, bottom: high };
+  }
+  const least = boundsAt(1, 0);
+  const size = { width: least.right - least.left, height: least.bottom - least.top };
+
+  return {
+    size,
+    spread(room) {
+      const [across, along] = /** @type {(keyof Size)[]} */ (
+        down ? ["width", "height"] : ["height", "width"]
+      );
+      const stretch = Math.max(
+        Math.min(room[across] / size[across], SPREAD.across[down ? "down" : "right"]),
+        1,
+      );
+      const spare = (room[along] - size[along]) / Math.max(bands.length - 1, 1);
+      const extra = Math.max(Math.min(spare, SPREAD.gap * (down ? 1 : 1.5) - style.gap), 0);
+      /** @type {Map<number, Place>} */
+      const places = new Map();
+      for (const { branch, middle } of all) {
+        const start = starts[branch.depth] + branch.depth * extra;
+        const box = start + (rooms.get(branch) ?? 0);
+        places.set(branch.id, { middle: middle * stretch, start, box, turn: start - style.gap - extra });
+      }
+      return { places, bounds: boundsAt(stretch, extra), gap: style.gap + extra };
+    },
+  };
 }

@@ -6,11 +6,11 @@
 export const MARGIN = 4;
 /** Below this scale no word can be read, and nodes are coloured blocks. */
 export const SKETCH_SCALE = 0.6;
-export const ZOOM = { step: 1.35, most: 3 };
+export const ZOOM = { step: 1.35, most: 5.5 };
 
-/** The largest scale that is chosen automatically. It is higher on a large screen, and for compact boxes. @param {Size} size @param {{ compact: boolean }} box */
-export const maxAutoScale = ({ width, height }, { compact }) =>
-  Math.min(Math.max(Math.min(width / 600, height / 290), 1.1), 1.9) * (compact ? 1.2 : 1);
+/** The largest scale that is chosen automatically. It is higher on a large screen, and for compact boxes. @param {Size} size @param {{ roomy?: boolean }} style */
+export const maxAutoScale = ({ width, height }, { roomy }) =>
+  Math.min(Math.max(Math.min(width / 600, height / 290), 1.1), 1.9) * (roomy ? 1 : 1.2);
 
 /** A panel's size less the margins. @param {Size} size @returns {Size} */
 export const innerSize = ({ width, height }) => ({ width: width - 2 * MARGIN, height: height - 2 * MARGIN });
@@ -31,12 +31,6 @@ export const centred = ({ left, top, right, bottom }, { width, height }, k) => (
   k,
 });
 
-/** Fits the bounds, aligned to the top so that the root does not move as the tree grows. @param {Bounds} bounds @param {Size} size @param {number} most @returns {Transform} */
-export function fitTransform(bounds, size, most) {
-  const transform = centred(bounds, size, Math.min(scaleToFit(bounds, size), most));
-  return { ...transform, y: MARGIN - transform.k * bounds.top };
-}
-
 /** The part of the layout that is visible under a transform. @param {Transform} transform @param {Size} size @returns {Bounds} */
 export const visibleBounds = ({ x, y, k }, { width, height }) => ({
   left: -x / k,
@@ -47,7 +41,13 @@ export const visibleBounds = ({ x, y, k }, { width, height }) => ({
 
 /** @param {Bounds} outer @param {Bounds} inner */
 export const contains = (outer, inner) =>
-  outer.left <= inner.left &&
-  outer.right >= inner.right &&
-  outer.top <= inner.top &&
-  outer.bottom >= inner.bottom;
+  Math.max(
+    outer.left - inner.left,
+    inner.right - outer.right,
+    outer.top - inner.top,
+    inner.bottom - outer.bottom,
+  ) < 0.5;
+
+/** @param {Bounds} a @param {Bounds} b */
+export const overlaps = (a, b) =>
+  a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;

@@ -3,9 +3,9 @@
 import { guard, html, nothing } from "lit-html";
 import { capital, rich } from "treestep/core/format";
 import { settingText, title } from "treestep/core/settings/labels";
+import { pathFromRoot } from "treestep/drawing/tree/branches";
 import { staticTree } from "treestep/drawing/tree/drawing";
 import { fitTree } from "treestep/drawing/tree/fitting";
-import { pathFromRoot } from "treestep/drawing/tree/layout";
 import { workingTemplate } from "treestep/panels/working/panel";
 
 /**
@@ -40,7 +40,7 @@ function picture(scene, node, room, label) {
     current: new Set(target ? [target.id] : []),
     trail: new Set(target ? pathFromRoot(target).map(({ id }) => id) : []),
   };
-  return html`<div class="compare-picture" style="--room: ${room.height}px">${staticTree(layout, { index, highlights }, label)}</div>`;
+  return html`<div class="compare-picture" style="--room: ${room.height}px">${staticTree(layout, { highlights }, label)}</div>`;
 }
 
 /** @param {Report} report @param {number} side */

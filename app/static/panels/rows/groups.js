@@ -1,8 +1,8 @@
 // The listed rows, grouped by the current split.
 
 import { condition } from "treestep/core/format";
+import { branchesOf, pathFromRoot } from "treestep/drawing/tree/branches";
 import { conditionOf } from "treestep/drawing/tree/drawing";
-import { layOut, pathFromRoot } from "treestep/drawing/tree/layout";
 import { OUT_OF_BAG } from "treestep/ui/members";
 
 /**
@@ -40,10 +40,10 @@ function branchGroups({ scene, node, treeAtStep, trying, step }, { question, bra
   return [...groups, { title: "missing", full, counts: [], points: byBranch.get(-1) ?? [] }];
 }
 
-/** @param {Scene} scene @param {import("treestep/drawing/tree/layout").Vertex} vertex @returns {Group} */
-function nodeGroup(scene, vertex) {
-  const { id, counts, points } = scene.nodes[vertex.id];
-  const [, ...below] = pathFromRoot(vertex);
+/** @param {Scene} scene @param {import("treestep/drawing/tree/branches").Branch} branch @returns {Group} */
+function nodeGroup(scene, branch) {
+  const { id, counts, points } = scene.nodes[branch.id];
+  const [, ...below] = pathFromRoot(branch);
   const conditions = below.map((step) => conditionOf(scene, step));
   const [title = "All rows", full] = [conditions.at(-1), conditions.join(" and ")];
   return { title, full, counts, points: trainingOnly(scene, points), node: id };
@@ -51,16 +51,16 @@ function nodeGroup(scene, vertex) {
 
 /** @param {State} state @returns {Group[]} */
 export function groupRows(state) {
-  const { scene, index, treeAtStep, node, step, trial } = state;
+  const { scene, treeAtStep, node, step, trial } = state;
   const small = scene.points.total <= SMALL_TABLE;
-  const groups = [...layOut(scene, index, { treeAtStep }).vertices.values()].flatMap((vertex) => {
-    if (vertex.id !== node.id && (!small || vertex.children.length)) return [];
-    if (vertex.id === node.id && trial) return branchGroups(state, trial);
-    const inside = pathFromRoot(vertex).some(({ id }) => id === node.id);
+  const groups = branchesOf(scene, treeAtStep).flatMap((branch) => {
+    if (branch.id !== node.id && (!small || branch.children.length)) return [];
+    if (branch.id === node.id && trial) return branchGroups(state, trial);
+    const inside = pathFromRoot(branch).some(({ id }) => id === node.id);
     const byLeaf = small && !trial && (step.kind === "summary" || step.kind === "prune");
-    if (vertex.id === node.id && byLeaf && vertex.children.length) return [];
-    if (vertex.id === node.id) return { ...nodeGroup(scene, vertex), brief: small ? undefined : "Here" };
-    return inside && !byLeaf ? [] : { ...nodeGroup(scene, vertex), aside: !inside };
+    if (branch.id === node.id && byLeaf && branch.children.length) return [];
+    if (branch.id === node.id) return { ...nodeGroup(scene, branch), brief: small ? undefined : "Here" };
+    return inside && !byLeaf ? [] : { ...nodeGroup(scene, branch), aside: !inside };
   });
   const { parts } = scene.points;
   const heldOut = parts ? node.points.filter((point) => parts[point] !== 0) : [];

@@ -43,7 +43,7 @@ function cells(options, point) {
       return html`<td class="${cellClass(options, at)} ${value === null ? "muted" : ""}" dir="auto">${cell(features[at], value)}</td>`;
     })}
     ${points.weights ? html`<td class="number">${points.parts?.[point] === OUT_OF_BAG ? 0 : count(points.weights[point])}</td>` : nothing}
-    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi title=${classes[target]}>${options.scene.brief_classes[target]}</bdi>` : options.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
+    <td class="target ${classes.length ? "" : "number"}">${classes.length ? html`${swatch(target)} <bdi title=${classes[target]}>${options.scene.class_names[target] === classes[target] ? options.scene.brief_classes[target] : classes[target]}</bdi>` : options.scene.settings.ensemble === "gradient" ? amount(target) : target}</td>`;
 }
 
 /** @param {TableOptions} options @param {Group} group @param {number} most @param {() => void} onMore */

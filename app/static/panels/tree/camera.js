@@ -1,7 +1,6 @@
 // Pan and zoom. The camera follows the current step until the user pans or zooms.
 
 import { select, zoom, zoomIdentity } from "d3";
-import { boundsOf } from "treestep/drawing/tree/layout";
 import * as viewport from "treestep/drawing/tree/viewport";
 
 /** @import { Transform } from "treestep/drawing/tree/viewport" */
@@ -69,21 +68,16 @@ export class Camera {
   }
 
   /** @param {Layout} layout */
-  frame({ bounds, view, box }) {
+  frame({ bounds, view }) {
     this.#bounds = bounds;
     this.#zoom.scaleExtent([Math.min(viewport.scaleToFit(bounds, this.size), 1) * 0.7, viewport.ZOOM.most]);
     if (this.mode !== "free")
-      this.#apply(viewport.fitTransform(view, this.size, viewport.maxAutoScale(this.size, box)));
+      this.#apply(viewport.centred(view, this.size, viewport.scaleToFit(view, this.size)));
   }
 
-  /** @param {Layout} layout @param {Vertex} vertex */
-  isVisible({ box }, vertex) {
-    return viewport.contains(this.visible, boundsOf([vertex], box));
-  }
-
-  /** Pan, at the user's scale, if a node is out of sight. @param {Layout} layout @param {Vertex} vertex */
-  reveal(layout, vertex) {
-    if (!this.isVisible(layout, vertex)) this.lookAt(boundsOf([vertex], layout.box));
+  /** Pan, at the user's scale, if a node is out of sight. @param {Vertex} vertex */
+  reveal({ bounds }) {
+    if (!viewport.contains(this.visible, bounds)) this.lookAt(bounds);
   }
 
   /** @param {Bounds} bounds */

@@ -3,8 +3,8 @@
 import { guard, html, nothing } from "lit-html";
 import { plural } from "treestep/core/format";
 import { leafCounts } from "treestep/core/tree-at-step";
+import { pathFromRoot } from "treestep/drawing/tree/branches";
 import { conditionOf, viewBoxOf } from "treestep/drawing/tree/drawing";
-import { pathFromRoot } from "treestep/drawing/tree/layout";
 import { contains } from "treestep/drawing/tree/viewport";
 import { sketchTree } from "treestep/panels/tree/sketch";
 
@@ -24,13 +24,19 @@ export function welcome({ index, scene: { table, steps, member } }) {
   </div>`;
 }
 
+/** @param {Layout} layout @param {Camera} camera */
+export function showsRoot({ vertices }, { visible }) {
+  const [root] = vertices.values();
+  return contains(visible, root.bounds);
+}
+
 /**
  * The conditions above a node, once the root is out of sight.
  * @param {Layout} layout @param {Vertex | null} vertex @param {Camera} camera @param {unknown} buttons Buttons that lead elsewhere.
  */
 export function breadcrumbs(layout, vertex, camera, buttons) {
   const [, ...below] = vertex ? pathFromRoot(vertex) : [];
-  if (!below.length || camera.visible.top <= 0) return nothing;
+  if (!below.length || showsRoot(layout, camera)) return nothing;
   const most = Math.ceil(camera.size.width / BREADCRUMB_WIDTH);
   const shown = below.slice(-most).map((step) => conditionOf(layout.scene, step));
   const all = below.length > shown.length ? ["…", ...shown] : shown;
@@ -44,15 +50,12 @@ export function breadcrumbs(layout, vertex, camera, buttons) {
 export const allLeaves = (treeAtStep) =>
   `All ${plural(leafCounts(treeAtStep).get(treeAtStep.root) ?? 1, "leaf", "leaves")}`;
 
-/** Beside the root of a finished tree that is folded to fit. @param {unknown} button */
-export const foldedNote = (button) =>
-  html`<p class="tree-note"><span>Choose a + to unfold.</span>${button}</p>`;
-
-/** @param {Layout} layout @param {number} index @param {Camera} camera @param {() => void} onMove */
-export function minimap(layout, index, camera, onMove) {
+/** @param {Layout} layout @param {Camera} camera @param {() => void} onMove */
+export function minimap(layout, camera, onMove) {
   const { visible } = camera;
   // While the view follows a node down, the map would cover its neighbours.
-  if (contains(visible, layout.bounds) || (camera.mode !== "free" && visible.top > 0)) return nothing;
+  if (contains(visible, layout.bounds) || (camera.mode !== "free" && !showsRoot(layout, camera)))
+    return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;
@@ -62,7 +65,7 @@ export function minimap(layout, index, camera, onMove) {
   }
   return html`<svg class="tree-map" viewBox=${viewBoxOf(layout.bounds)} preserveAspectRatio="none" aria-hidden="true"
     @pointerdown=${jump} @pointermove=${jump}>
-    ${guard([layout, index], () => sketchTree(layout, index))}
+    ${guard([layout], () => sketchTree(layout))}
     <rect class="window" x=${visible.left} y=${visible.top} width=${visible.right - visible.left} height=${visible.bottom - visible.top} />
   </svg>`;
 }

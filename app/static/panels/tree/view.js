@@ -2,15 +2,15 @@
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { sameInputs } from "treestep/core/cache";
-import { branchOf, treeAt } from "treestep/core/tree-at-step";
+import { branchOf, statusAt, treeAt } from "treestep/core/tree-at-step";
 import { drawNodes, drawTree } from "treestep/drawing/tree/drawing";
-import { fitTree, styleFor } from "treestep/drawing/tree/fitting";
+import { fitTree, wholeTree } from "treestep/drawing/tree/fitting";
 import { highlightsOf, pendingTitles, vertexFor } from "treestep/drawing/tree/highlights";
-import { layOut, NO_FOLDS } from "treestep/drawing/tree/layout";
+import { NO_FOLDS } from "treestep/drawing/tree/layout";
 import { contains, SKETCH_SCALE, ZOOM } from "treestep/drawing/tree/viewport";
 import { Camera } from "treestep/panels/tree/camera";
 import { keyAction } from "treestep/panels/tree/keyboard";
-import { allLeaves, breadcrumbs, foldedNote, minimap, welcome } from "treestep/panels/tree/overlay";
+import { allLeaves, breadcrumbs, minimap, welcome } from "treestep/panels/tree/overlay";
 import { drawPruned, prunes } from "treestep/panels/tree/pruned";
 import { sketchHighlights, sketchTree, splitLabels } from "treestep/panels/tree/sketch";
 import { icon } from "treestep/ui/icons";
@@ -20,7 +20,9 @@ import { pixelIn, watchSize } from "treestep/ui/size";
 /** @import { Layout, Vertex } from "treestep/drawing/tree/layout" */
 
 /** In a tree of up to this many nodes, those out of view are drawn too, so that a screen reader finds them all. */
-const ALL_DRAWN = 64;
+const ALL_DRAWN = 100;
+/** A panel as narrow as this has no room for long labels on its buttons. */
+const NARROW = 520;
 
 /** @implements {View} */
 export class TreeView {
@@ -32,7 +34,7 @@ export class TreeView {
   #showAll = false;
   /** @type {State | null} */
   #drawn = null;
-  /** @type {{ key: unknown[], layout: Layout, unpruned: Layout | null } | null} */
+  /** @type {{ key: unknown[], layout: Layout & { before?: Layout } } | null} */
   #cached = null;
   /** The node that the user has focused with the arrow keys. @type {number | null} */
   #focused = null;
@@ -59,14 +61,15 @@ export class TreeView {
     this.camera.size = watched.size;
   }
 
-  /** @param {TreeAtStep} treeAtStep @param {number[]} opened @param {ReadonlySet<number>} folded */
-  #layOut(treeAtStep, opened, folded) {
-    const { scene, index } = this.explorer.state;
-    const { size } = this.camera;
-    const layout = fitTree(scene, index, size, { treeAtStep, opened, folded });
-    if (!this.#showAll || (!this.#hasAutoFolds(layout) && contains(layout.view, layout.bounds)))
-      return layout;
-    return layOut(scene, index, { treeAtStep, folded, room: size, box: styleFor(scene, index, size).box });
+  #layOut() {
+    const { state } = this.explorer;
+    const { scene, index, step, node } = state;
+    const [{ size }, folded] = [this.camera, this.#folded];
+    const before = prunes(state) && !this.#opened.length ? treeAt(scene, index - 1) : undefined;
+    const followed = step.kind === "summary" ? [] : [before ? step.node : node.id];
+    const layout = fitTree(scene, index, size, { opened: [...this.#opened, ...followed], folded, before });
+    const whole = !this.#hasAutoFolds(layout) && contains(layout.view, layout.bounds);
+    return this.#showAll && !whole ? wholeTree(scene, index, size, { folded }) : layout;
   }
 
   /** Whether a layout has folds that the user did not make. @param {Layout} layout */
@@ -74,27 +77,14 @@ export class TreeView {
     return [...vertices.values()].some(({ id, folded }) => folded && !this.#folded.has(id));
   }
 
-  /** The layout and, at a step that prunes a subtree, the layout before the pruning. */
-  get #layouts() {
-    const { state } = this.explorer;
-    const { scene, index, treeAtStep, step, node } = state;
-    const followed = step.kind === "summary" ? [] : [node.id];
-    const choices = [this.#opened, this.#folded, this.#showAll, this.camera.size];
-    const key = [treeAtStep, followed[0], step.kind === "prune" && index, ...choices];
-    if (this.#cached && sameInputs(key, this.#cached.key)) return this.#cached;
-    const before = prunes(state) && !this.#opened.length ? treeAt(scene, index - 1) : null;
-    const unpruned = before && this.#layOut(before, [step.node], this.#folded);
-    // Keep the earlier folds, so that nothing unfolds over the pruned subtree while it is still drawn.
-    const keptFolded =
-      unpruned && [...unpruned.vertices.values()].flatMap(({ id, folded }) => (folded ? id : []));
-    const folded = keptFolded ? new Set(keptFolded) : this.#folded;
-    const layout = this.#layOut(treeAtStep, [...this.#opened, ...followed], folded);
-    this.#cached = { key, unpruned, layout };
-    return this.#cached;
-  }
-
+  /** At a step that prunes a subtree, it also has the layout `before` the pruning. */
   get #layout() {
-    return this.#layouts.layout;
+    const { index, treeAtStep, step, node } = this.explorer.state;
+    // The steps that try columns at one node share a layout.
+    const moment = index && statusAt(node, index) === "waiting" ? node : step;
+    const key = [treeAtStep, moment, this.#opened, this.#folded, this.#showAll, this.camera.size];
+    if (!this.#cached || !sameInputs(key, this.#cached.key)) this.#cached = { key, layout: this.#layOut() };
+    return this.#cached.layout;
   }
 
   get #current() {
@@ -127,12 +117,13 @@ export class TreeView {
     if (hiding.length) this.#folded = new Set([...this.#folded].filter((id) => !hiding.includes(id)));
     this.#focused = null;
     if (this.#opened.length) this.#opened = [];
-    if (this.camera.mode === "free" && this.#current) this.camera.reveal(this.#layout, this.#current);
+    if (this.camera.mode === "free" && this.#current) this.camera.reveal(this.#current);
   }
 
   /** @param {State} state */
   #svg(state) {
-    const { layout, unpruned } = this.#layouts;
+    const layout = this.#layout;
+    const unpruned = layout.before;
     const pruned = unpruned?.vertices.get(state.step.node);
     this.camera.frame(unpruned ?? layout);
     const { transform, scaleY, visible } = this.camera;
@@ -141,7 +132,7 @@ export class TreeView {
     const highlights = highlightsOf(layout, state, this.#current);
     /** @type {DrawOptions} */
     const options = {
-      index: state.index,
+      zoom: this.camera.mode === "free" ? transform.k : undefined,
       within: state.treeAtStep.nodes.length > ALL_DRAWN ? visible : undefined,
       highlights,
       titles: pendingTitles(state),
@@ -149,9 +140,9 @@ export class TreeView {
     };
     const content =
       transform.k < SKETCH_SCALE
-        ? svg`${guard([layout, state.index], () => sketchTree(layout, state.index))}${sketchHighlights(layout, highlights)}${drawNodes(layout, [focus], { ...options, boxOnly: true })}`
-        : svg`${unpruned && pruned ? drawPruned(unpruned, pruned, options) : nothing}${drawTree(layout, options)}`;
-    return svg`<g class="camera" role="none" style="transform: translate(${transform.x}px, ${transform.y}px) scale(${transform.k}, ${scaleY})">${content}</g>
+        ? svg`${guard([layout], () => sketchTree(layout))}${sketchHighlights(layout, highlights)}${drawNodes(layout, [focus], { ...options, boxOnly: true })}`
+        : svg`${unpruned && pruned ? drawPruned(unpruned, pruned, state.index, options) : nothing}${drawTree(layout, options)}`;
+    return svg`<g class="camera" role="none" style="transform: translate(${transform.x}px, ${transform.y}px) scale(${transform.k}, ${scaleY})">${content}<g class="marks"></g></g>
       ${transform.k < SKETCH_SCALE ? splitLabels(layout, this.camera) : nothing}`;
   }
 
@@ -187,32 +178,31 @@ export class TreeView {
   #overlay(state) {
     const { camera } = this;
     const layout = this.#layout;
-    const folded = state.step.kind === "summary" && !this.#showAll && this.#hasAutoFolds(layout);
-    const toTop = this.#button("Back to the top", () => this.#toTop());
-    const toWhole = () => this.#button(allLeaves(state.treeAtStep), () => this.#setMode("fit"));
-    const showNote = folded && camera.mode === "follow" && camera.visible.top <= 0;
+    const toTop =
+      state.step.kind === "summary" ? this.#button("Back to the top", () => this.#toTop()) : nothing;
     const vertex = layout.vertices.get(this.#opened[0]) ?? this.#current;
     return [
       welcome(state),
-      breadcrumbs(layout, vertex, camera, folded ? [toTop, toWhole()] : nothing),
-      minimap(layout, state.index, camera, () => this.#paint(false)),
-      showNote ? foldedNote(toWhole()) : nothing,
+      breadcrumbs(layout, vertex, camera, toTop),
+      minimap(layout, camera, () => this.#paint(false)),
     ];
   }
 
   #buttons() {
     const { camera } = this;
+    const { step, treeAtStep } = this.explorer.state;
     const fit = camera.mode === "fit";
+    const folded = step.kind === "summary" && !this.#showAll && this.#hasAutoFolds(this.#layout);
     return html`${camera.mode === "free" ? html`<button type="button" class="quiet" title="Follow the steps again" @click=${this.#after(() => this.#setMode("follow"))}>Follow</button>` : nothing}
-      <button type="button" class="quiet" title="Keep the whole tree in view" aria-pressed=${fit}
-        @click=${this.#after(() => this.#setMode(fit ? "follow" : "fit"))}>Fit</button>
+      <button type="button" class="quiet ${folded ? "tree-all" : ""}" title="Keep the whole tree in view" aria-pressed=${fit}
+        @click=${this.#after(() => this.#setMode(fit ? "follow" : "fit"))}>${folded && camera.size.width > NARROW ? allLeaves(treeAtStep) : "Fit"}</button>
       <button type="button" class="quiet" aria-label="Zoom out" @click=${this.#after(() => camera.zoomBy(1 / ZOOM.step))}>${icon("minus")}</button>
       <button type="button" class="quiet" aria-label="Zoom in" @click=${this.#after(() => camera.zoomBy(ZOOM.step))}>${icon("plus")}</button>`;
   }
 
   /** The node under an event. A sketch has no elements for its nodes, so there the nearest is taken. @param {Event} event */
   #vertexAt(event) {
-    const { vertices, box } = this.#layout;
+    const { vertices } = this.#layout;
     const element = /** @type {Element} */ (event.target).closest("[data-node]");
     if (element) return vertices.get(Number(element.getAttribute("data-node")));
     const { transform, scaleY } = this.camera;
@@ -220,10 +210,10 @@ export class TreeView {
     const [across, down] = pixelIn(this.surface, event);
     const [x, y] = [(across - transform.x) / transform.k, (down - transform.y) / scaleY];
     return [...vertices.values()].find(
-      (vertex) =>
-        Math.abs(vertex.x - x) <= Math.max(vertex.width / 2, 3 / transform.k) &&
-        y >= vertex.y &&
-        y <= vertex.y + box.height,
+      ({ left, top, box: { width, height } }) =>
+        Math.abs(left + width / 2 - x) <= Math.max(width / 2, 3 / transform.k) &&
+        y >= top &&
+        y <= top + height,
     );
   }
 
@@ -265,7 +255,7 @@ export class TreeView {
     if (action.choose) return this.explorer.act.goToNode(vertex.id);
     this.#focused = (action.focus ?? vertex).id;
     if (action.toggle) this.#toggle(vertex);
-    this.camera.reveal(this.#layout, this.#layout.vertices.get(this.#focused) ?? vertex);
+    this.camera.reveal(this.#layout.vertices.get(this.#focused) ?? vertex);
     this.#paint(true);
   }
 }

@@ -27,7 +27,5 @@ function sceneOf(scene, { nodes, residuals }) {
 /** @param {Scene} scene @param {Stage} stage @param {Size} room @param {string} label */
 export function newestTree(scene, stage, room, label) {
   const layout = fitTree(sceneOf(scene, stage), 0, room, { isStatic: true });
-  for (const vertex of layout.vertices.values())
-    if (!vertex.children.length && stage.nodes[vertex.id].children.length) vertex.folded = Infinity;
-  return staticTree(layout, { index: 0 }, label);
+  return staticTree(layout, {}, label);
 }

@@ -63,7 +63,10 @@ export function exportMenu(explorer) {
   return html`<section class="exports" aria-label="Save a file">
     ${live ? oneFile : nothing}
     ${line("PNG of this step", {
-      ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
+      ...(isOneTree(explorer) && {
+        Tree: () => savePicture(explorer, "tree", treePng),
+        "With charts": () => savePicture(explorer, "tree_charts", (own) => treePng(own, true)),
+      }),
       "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
     })}
     ${live ? serverExports(explorer) : nothing}

@@ -4,17 +4,18 @@
 import { html, nothing, render, svg } from "lit-html";
 import { classColour, markerPath, themeColour } from "treestep/core/palette";
 import { ApiError } from "treestep/core/request";
-import { LINE, MARKER } from "treestep/drawing/tree/box";
 import { drawTree } from "treestep/drawing/tree/drawing";
+import { wholeTree } from "treestep/drawing/tree/fitting";
 import { highlightsOf, pendingTitles } from "treestep/drawing/tree/highlights";
 import { FONTS } from "treestep/drawing/tree/labels";
-import { layOut } from "treestep/drawing/tree/layout";
+import { STYLES } from "treestep/drawing/tree/styles";
 import { label, textWidth, truncate } from "treestep/drawing/tree/text";
 
 /** @import { Bounds } from "treestep/drawing/tree/layout" */
 
 const LEGEND = { narrowest: 320, most: 12 };
-const ROOM = { width: 900, height: 420 };
+const [LINE, MARKER] = [14, 12];
+const ROOM = { width: 900, height: 480 };
 const MARGIN = 16;
 const DENSITY = { best: 3, least: 0.75 };
 /** The largest canvas that every browser makes. */
@@ -32,8 +33,9 @@ function outline(shape) {
 /** @param {OffscreenCanvasRenderingContext2D} ctx @param {SVGGraphicsElement} shape */
 function copyShape(ctx, shape) {
   const style = getComputedStyle(shape);
+  ctx.globalAlpha = Number(style.opacity);
   if (shape instanceof SVGTextElement) {
-    ctx.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    ctx.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     ctx.textAlign = style.textAnchor === "middle" ? "center" : style.textAnchor === "end" ? "right" : "left";
     ctx.fillStyle = style.fill;
     ctx.fillText(shape.textContent, Number(shape.getAttribute("x")), Number(shape.getAttribute("y")));
@@ -60,7 +62,7 @@ function densityFor(width, height) {
 }
 
 /** What the markers stand for, in lines above the tree. @param {Scene} scene @param {Bounds} bounds */
-function legend({ classes, table }, { left, top, right }) {
+function legend({ class_names: classes, table }, { left, top, right }) {
   const room = Math.max(right - left, LEGEND.narrowest);
   let [x, y, width] = [0, 0, 0];
   const names = [`Predicts ${table.target}`, ...(classes.length <= LEGEND.most ? classes : [])];
@@ -81,20 +83,20 @@ function legend({ classes, table }, { left, top, right }) {
   return { shapes, top: baseline - FONTS.edge.size, right: Math.max(right, left + width) };
 }
 
-/** The whole tree, marked as in its panel. @param {State} state */
-function drawing(state) {
-  const { scene, index, treeAtStep, step, node } = state;
-  const layout = layOut(scene, index, { treeAtStep, room: ROOM });
+/** The whole tree, marked as in its panel. @param {State} state @param {boolean} charts */
+function drawing(state, charts) {
+  const { scene, index, step, node } = state;
+  const layout = wholeTree(scene, index, ROOM, { style: charts ? STYLES.roomyCharts : STYLES.roomy });
   const current = step.kind === "summary" ? null : (layout.vertices.get(node.id) ?? null);
   const highlights = highlightsOf(layout, { ...state, pointed: null }, current);
   const { shapes, ...edges } = legend(scene, layout.bounds);
-  const tree = drawTree(layout, { index, highlights, titles: pendingTitles(state) });
+  const tree = drawTree(layout, { highlights, titles: pendingTitles(state) });
   return { ...layout.bounds, ...edges, picture: html`<svg class="tree">${shapes}${tree}</svg>` };
 }
 
-/** @param {Explorer} explorer @returns {Promise<Blob>} */
-export async function treePng({ root, state }) {
-  const { picture, left, top, right, bottom } = drawing(state);
+/** @param {Explorer} explorer @param {boolean} [charts] Whether splits show their distributions. @returns {Promise<Blob>} */
+export async function treePng({ root, state }, charts = false) {
+  const { picture, left, top, right, bottom } = drawing(state, charts);
   const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
   const density = densityFor(width, height);
   const canvas = new OffscreenCanvas(width * density, height * density);
