@@ -32,10 +32,12 @@ MEASURE = """async () => {
     const { box, element, id, parent } = node;
     const outlined = !element.querySelector(".box.bare");
     for (const text of element.querySelectorAll("text:not(.condition *, .more *)")) {
-      // A text's own rectangle has some blank space over and under its letters.
-      const { left, right, top, bottom } = rect(text);
+      // A text's own rectangle is taller than its letters, so they are measured from the baseline.
+      const { left, right } = rect(text);
+      const { d: scale, f: shift } = text.getScreenCTM();
+      const [size, baseline] = [scale * text.getAttribute("font-size"), shift + scale * text.getAttribute("y")];
       const clear = Math.min(left - box.left, box.right - right) >= 3 &&
-        (!outlined || Math.min(top - box.top, box.bottom - bottom) >= 0.5);
+        (!outlined || Math.min(baseline - 0.8 * size - box.top, box.bottom - baseline - 0.2 * size) >= 1.5);
       if (!clear) faults.push(`"${text.textContent}" touches box ${id}`);
     }
     const others = nodes.filter((other) => other !== node);
