@@ -106,8 +106,14 @@ def sweep(study: Study, node: int, column: int, most: int = MOST_CUTS) -> dict[s
     questions = [cuts.question(position) for position in thinned(cuts.scores, cuts.best, most).tolist()]
     split = explainer.node.split
     # A split by hand may lie between two cuts, or be one that the thinning or a limit left out.
-    if split and split.by_hand and split.question.column == column and split.question not in questions:
-        insort(questions, split.question, key=lambda each: inf if each.threshold is None else each.threshold)
+    # So may the cut that a replayed model drew, or took among equals.
+    own = (
+        split
+        if split and split.by_hand and split.question.column == column
+        else trace.candidate(node, column)
+    )
+    if own and own.question not in questions and (own is split or trace.context.estimator):
+        insort(questions, own.question, key=lambda each: inf if each.threshold is None else each.threshold)
     evaluations = explainer.evaluate_all(questions) if questions else []
     return {
         "total": max(len(cuts), len(evaluations)),

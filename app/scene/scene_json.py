@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from treestep.app.core.class_names import class_name
 from treestep.app.core.text import Rich, followed_by, rich
 from treestep.app.explain.abbreviation import brief_names
@@ -17,6 +19,7 @@ from treestep.app.scene.nodes import bounds, node_json
 from treestep.app.scene.points import features_json, points, points_by_node, sample_rows
 from treestep.app.study import Study
 from treestep.engine import Ints, Step, Trace
+from treestep.engine.criteria import Criterion
 
 
 def scene(study: Study) -> dict[str, Any]:
@@ -39,16 +42,34 @@ def bare_scene(study: Study) -> dict[str, Any]:
         "classes": model.classes,
         "class_names": [class_name(target, label) for label in model.classes],
         "brief_classes": [class_name(target, label) for label in brief_names(tuple(model.classes))],
-        "words": {
-            "impurity": criterion.impurity_name,
-            "symbol": criterion.symbol,
-            "score": score_name(criterion),
-            "unit": unit(criterion),
-        },
+        "words": _words(criterion),
         "features": features_json(model.table),
         "points": points(model, rows),
         **timeline,
+        **({"estimator": model.context.estimator.name} if model.context.estimator else {}),
         "replies": {},
+    }
+
+
+def picture_scene(trace: Trace) -> dict[str, Any]:
+    """What a still picture of another tree on the same table needs, laid over that table's scene."""
+    return {
+        "estimator": None,
+        "settings": asdict(trace.settings),
+        "words": _words(trace.criterion),
+        "nodes": _nodes(trace, np.arange(1)),
+        "steps": [
+            {"kind": step.kind, "reshapes": step.kind == "split" or bool(step.made)} for step in trace.steps
+        ],
+    }
+
+
+def _words(criterion: Criterion) -> dict[str, str]:
+    return {
+        "impurity": criterion.impurity_name,
+        "symbol": criterion.symbol,
+        "score": score_name(criterion),
+        "unit": unit(criterion),
     }
 
 

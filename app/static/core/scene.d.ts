@@ -5,6 +5,8 @@ type Rich = string[];
 
 /** `GET api/scene`: everything that the tree, the feature space and the player need at every step. */
 interface Scene {
+  /** The class of the scikit-learn model that is being replayed. */
+  estimator?: string | null;
   table: {
     id: string;
     name: string;

@@ -15,13 +15,14 @@ import { workingTemplate } from "treestep/panels/working/panel";
  * @property {number} at Which difference, from 0.
  * @property {Size} room For each picture.
  * @property {(at: number) => void} turnTo
+ * @property {boolean} canOpenSecond
  * @property {(side: number) => void} goTo
  */
 
 /** @param {Report} report */
 function finding({ comparison: { differences }, at, turnTo }) {
   if (!differences.length) {
-    return html`<p><span class="badge good">Same tree</span> These settings make the same decision at every node.</p>`;
+    return html`<p><span class="badge good">Same tree</span> The two make the same decision at every node.</p>`;
   }
   const { cause, where, text } = differences[at];
   const next = (at + 1) % differences.length;
@@ -44,7 +45,7 @@ function picture(scene, node, room, label) {
 }
 
 /** @param {Report} report @param {number} side */
-function column({ comparison, scenes, at, room, goTo }, side) {
+function column({ comparison, scenes, at, room, goTo, canOpenSecond }, side) {
   const name = "AB"[side];
   const { apart, summary } = comparison.trees[side];
   const settings = Object.entries(apart).map(([setting, values]) => settingText(setting, values));
@@ -56,7 +57,7 @@ function column({ comparison, scenes, at, room, goTo }, side) {
     <p class="muted small">${summary}</p>
     ${guard(drawn, () => picture(scenes[side], shown?.node, room, `Tree ${name}: ${summary}`))}
     ${shown ? html`<p class="compare-sentence">${rich(shown.text)}</p>` : nothing}
-    ${shown ? html`<button type="button" @click=${() => goTo(side)}>Go to ${name}’s step ${shown.step}</button>` : nothing}
+    ${shown && (canOpenSecond || !side) ? html`<button type="button" @click=${() => goTo(side)}>Go to ${name}’s step ${shown.step}</button>` : nothing}
     ${shown ? html`<div class="compare-working" tabindex="0" role="group" aria-label="Working of ${name}">${guard([shown], () => workingTemplate(shown.working))}</div>` : nothing}
   </section>`;
 }
