@@ -24,7 +24,8 @@ async function series(acts, gap, done) {
   return times;
 }
 
-const key = (key) => () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const key = (key, repeat) => () =>
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, repeat, bubbles: true }));
 const scrubber = () => document.querySelector(".scrubber input");
 
 const jump = (step) => () => {
@@ -38,6 +39,22 @@ export function steps(most, gap) {
     ["ArrowRight", "ArrowLeft"].flatMap((name) => Array(count).fill(key(name))),
     gap,
   );
+}
+
+/** The right arrow held down, and then the left. It repeats every `interval`, however long a step took. */
+export async function heldSteps(most, interval) {
+  const count = Math.min(most, scrubber().max - scrubber().value);
+  const times = [];
+  for (const name of ["ArrowRight", "ArrowLeft"]) {
+    for (let at = 0; at < count; at++) {
+      const due = pause(interval);
+      times.push(await timed(key(name, at > 0)));
+      await due;
+    }
+    document.body.dispatchEvent(new KeyboardEvent("keyup", { key: name, bubbles: true }));
+    await pause(10 * interval);
+  }
+  return times;
 }
 
 /** To steps all over the trace. A first, untimed round brings their data. */

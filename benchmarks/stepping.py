@@ -8,9 +8,9 @@ from serving import SCREEN, chromium, make_table, treestep, upload
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text().replace("export ", "")
 EXAMPLES = ("ten_points", "play_tennis", "penguins", "auto_mpg")
-FRAME = 1 / 60
-# Milliseconds between two presses of a quick finger, and two moves of a drag.
-PRESS, MOVE = 120, 16
+FRAME, SLOW_STEP = 1 / 60, 0.025
+# Milliseconds between two presses of a quick finger, two repeats of a held key, and two moves of a drag.
+PRESS, REPEAT, MOVE = 120, 33, 16
 
 
 def times(page, call):
@@ -36,8 +36,12 @@ def rows(url, page):
         # The page is still fetching fonts and coming steps.
         page.wait_for_timeout(400)
 
-    visit(f"table={upload(url, make_table(2_000, 6))}")
-    step = tail(page, f"steps(40, {PRESS})")
+    # The key is held first, while the server has worked out none of the steps.
+    for name, call in {", key held": f"heldSteps(100, {REPEAT})", "": f"steps(40, {PRESS})"}.items():
+        visit(f"table={upload(url, make_table(2_000, 6))}")
+        median, step = np.percentile(times(page, call), [50, 95])
+        yield Row(f"A step, 2,000 points{name}: median", median, "One frame", FRAME, 1)
+        yield Row(f"A step, 2,000 points{name}: 95th percentile", step, "The limit", SLOW_STEP, 1)
     yield Row("A step, 2,000 points", step, "`Plotly.newPlot`", np.median(times(page, "newPlots(7, 50)")), 3)
     for example in (*EXAMPLES, "iris"):
         visit(f"table={example}")

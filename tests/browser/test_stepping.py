@@ -184,3 +184,13 @@ def test_a_concealed_split_gives_nothing_away(visit):
     expect(own.locator(".candidates tbody th")).to_have_text(["Outlook", "Temperature", "Humidity", "Wind"])
     expect(own.locator(".candidates")).not_to_contain_text("0.")
     expect(own.locator(".candidates :is(.chosen, .winner)")).to_have_count(0)
+
+
+def test_the_step_at_which_a_held_key_stops_gets_its_formulas(visit):
+    page = visit(f"table=iris&{PLAIN}")
+    for _ in range(13):
+        page.keyboard.down("ArrowRight")
+    page.keyboard.up("ArrowRight")
+    assert settled(page) == 14
+    expect(page.locator(".shown .line").first).to_be_attached()
+    expect(page.locator(".shown .line:empty")).to_have_count(0)

@@ -20,13 +20,14 @@ import { createToolbar } from "treestep/explorer/toolbar";
 import { afterPaint } from "treestep/ui/after-paint";
 import { div } from "treestep/ui/dom";
 import { guardDoubleClicks } from "treestep/ui/double-clicks";
+import { isKeyHeld } from "treestep/ui/held-key";
 
 /** @import { BaseState } from "treestep/core/state" */
 
 /** Below either, the explorer is compact: it shows one panel at a time, or two from `STACKED_HEIGHT` up. */
 const COMPACT = { width: 740, height: 400 };
 const STACKED_HEIGHT = 640;
-const STOPS_AHEAD = 6;
+const STOPS_AHEAD = 8;
 
 /** @param {HTMLElement} root */
 function buildFrame(root) {
@@ -127,7 +128,7 @@ export async function createExplorer(root, options) {
   let state = derive();
   /** @type {View[]} */
   let views = [];
-  let [loading, queued, drawings, preparing] = [false, false, 0, 0];
+  let [loading, queued, drawings, preparing] = [false, false, 0, false];
 
   function derive() {
     const { link, scene } = base;
@@ -169,15 +170,20 @@ export async function createExplorer(root, options) {
     views = [...fixedViews, ...toolViews(), ...cards.arrange(form)];
     // One panel's fault must not stop the others from being drawn.
     await Promise.all(views.map((view) => (async () => view.draw(state))().catch(reportError)));
-    if (drawing !== drawings || queued || loading || replies.waiting()) return;
-    if (!root.dataset.shown) prepareSoon();
+    if (drawing !== drawings || queued || loading) return;
+    // A held key does not wait for this step's replies, so those of the coming steps cannot wait either.
+    if (!root.dataset.shown && (isKeyHeld() || !replies.waiting())) prepareSoon();
+    if (replies.waiting()) return;
     markShown(state.link.step);
   }
 
   /** After the frame is painted, fetch and typeset what the coming steps will need. */
   function prepareSoon() {
-    clearTimeout(preparing);
-    preparing = setTimeout(() => {
+    // A timer that each step put off would never fire while a key is held down.
+    if (preparing) return;
+    preparing = true;
+    setTimeout(() => {
+      preparing = false;
       for (const index of nearbySteps(state)) {
         explorer.prefetch(...detailRequest(state.scene, index));
         for (const view of views) view.prepare?.(state, index);

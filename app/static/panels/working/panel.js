@@ -53,7 +53,11 @@ export default {
   subject: "any",
   mount(body, _controls, explorer) {
     const notice = body.appendChild(div("working-notice"));
-    const pages = createPages(body, (working) => workingTemplate(working, emptyLine));
+    const pages = createPages(
+      body,
+      (working) => workingTemplate(working, emptyLine),
+      (page) => queueMicrotask(() => showAnswer(body, page)),
+    );
     return {
       draw({ detail, index, step, trial, trying, concealed }) {
         body.ariaBusy = String(!detail);
@@ -63,8 +67,7 @@ export default {
         }
         if (!detail) return;
         render(nothing, notice);
-        const page = pages.show((trying && trial ? trial.working : detail.working[index]) ?? NO_WORKING);
-        if (page) queueMicrotask(() => showAnswer(body, page));
+        pages.show((trying && trial ? trial.working : detail.working[index]) ?? NO_WORKING);
       },
       prepare({ link, scene, index, concealed }) {
         const neighbours = /** @type {const} */ ([1, -1]).flatMap((direction) => {
