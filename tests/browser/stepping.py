@@ -4,6 +4,9 @@ from urllib.parse import parse_qs, urlsplit
 
 # Leaves out the plots, which take most of a page's loading time.
 PLAIN = "panels=tree,candidates,working,rows"
+FRAMES = (
+    "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
+)
 
 
 def at_step(page, step):
@@ -19,6 +22,13 @@ def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
     return settled(page)
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate(FRAMES)
+    page.evaluate(FRAMES)
+    settled(page)
 
 
 def button(page, name):

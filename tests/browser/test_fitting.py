@@ -1,12 +1,9 @@
 """Nothing that must be read or pressed is cut off or covered, at any size of window."""
 
 import pytest
-from browser.stepping import PLAIN, press, settled
+from browser.stepping import FRAMES, PLAIN, press, resize, settled
 from playwright.sync_api import expect
 
-FRAMES = (
-    "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
-)
 CLIPPED_SENTENCE = """() => {
     const rectOf = part => part.getBoundingClientRect();
     const box = document.querySelector('.sentence-box'), told = rectOf(box.closest('.told'));
@@ -31,13 +28,6 @@ COVERED_IN_HEADER = """() => [...document.querySelectorAll('.top :is(a, button)'
     return width > 0 && !(hits(left + 3) && hits(right - 3));
 }).map(control => control.textContent.trim())"""
 HIDDEN_HEIGHT = "part => part.scrollHeight - part.clientHeight"
-
-
-def resize(page, width, height):
-    page.set_viewport_size({"width": width, "height": height})
-    page.evaluate(FRAMES)
-    page.evaluate(FRAMES)
-    settled(page)
 
 
 @pytest.mark.parametrize(

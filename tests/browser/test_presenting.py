@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from browser.stepping import PLAIN, address, button, press, sentence, settled
+from browser.stepping import PLAIN, address, button, press, resize, sentence, settled
 from folders import doc
 from playwright.sync_api import expect
 
@@ -39,7 +39,7 @@ def test_presenting_fills_the_screen_with_the_chosen_panels_in_large_type(visit)
     visit("table=iris&step=6&present=1")
     plot = page.query_selector(".space-chart")
     for width, height in ((1024, 768), (1920, 1080)):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         page.wait_for_function(
             "width => document.querySelector('.explorer').getBoundingClientRect().width > width - 14",
             arg=width,
