@@ -120,7 +120,7 @@ def _ranked(model: Trace | Ensemble) -> list[int]:
     if isinstance(model, Ensemble):
         used = leading_columns(model)
     else:
-        largest = sorted(model.nodes, key=lambda node: -node.samples)
+        largest = sorted((model.nodes[at] for at in sorted(model.tree.children)), key=lambda n: -n.samples)
         used = [node.split.question.column for node in largest if node.split]
     varied = [at for at, column in enumerate(features) if len(column.categories or ()) != 1]
     return list(dict.fromkeys([*used, *varied, *range(len(features))]))
