@@ -30,6 +30,7 @@ class ExportOptions(NamedTuple):
     step: int | None = None
     brief: bool = False
     view: Mapping[str, str] = {}
+    charts: bool = False
 
 
 class Format(NamedTuple):
@@ -61,7 +62,9 @@ FORMATS = {
     "print": Format(".print.html", "text/html", _printable, ("brief",)),
     "markdown": Format(".md", "text/markdown", lambda s, o: as_markdown(_solution(s, o)), ("brief",)),
     "latex": Format(".tex", "text/x-tex", lambda s, o: as_latex(_solution(s, o)), ("brief",)),
-    "svg": Format(".svg", "image/svg+xml", lambda s, o: tree_svg(s.trace, o.step), ("step",)),
+    "svg": Format(
+        ".svg", "image/svg+xml", lambda s, o: tree_svg(s.trace, o.step, charts=o.charts), ("step", "charts")
+    ),
     "dot": Format(".dot", "text/vnd.graphviz", lambda s, o: tree_dot(s.trace, o.step), ("step",)),
     "json": Format(".json", "application/json", lambda s, _: to_json(trace_json(s)).decode() + "\n"),
     "python": Format(".py", "text/x-python", lambda s, _: tree_python(s.trace, s.source)),

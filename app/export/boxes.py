@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from treestep.app.core.class_names import class_name
 from treestep.app.core.numbers import amount, count, figure
 from treestep.app.explain import names, phrases
-from treestep.engine import Node, Trace
+from treestep.engine import Node, Trace, Tree
 from treestep.engine.algorithms import MOST_VALUES_WITH_EMPTY_BRANCHES
 
 # The page's colours, as in static/core/palette.js.
@@ -42,15 +43,16 @@ class Box:
     measures: str
     # Its bar: each piece's colour and share.
     bar: list[tuple[str, float]]
-    # Only a leaf has one.
-    colour: str | None
+    # That of its prediction.
+    colour: str
+    leaf: bool
     waiting: bool
     # Positions in the list of boxes.
     children: list[int] = field(default_factory=list)
 
 
-def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
-    """The tree after a step (from 1; the last by default). Each box comes before those below it."""
+def tree_boxes(trace: Trace, step: int | None = None, depth: int | None = None) -> list[Box]:
+    """The tree after a step (from 1; the last by default), down to a depth. Parents come before children."""
     tree = trace.tree if step is None else trace.tree_at(step - 1)
     later_steps = trace.steps[step or len(trace.steps) :]
     undecided = {each.node for each in later_steps if each.kind in ("split", "leaf")}
@@ -67,19 +69,26 @@ def tree_boxes(trace: Trace, step: int | None = None) -> list[Box]:
         else:
             share = (values[node.id] - low) / (high - low) if high > low else 0.5
             contents = [] if leaf else [f"mean {phrases.prediction(node)}"]
-            colour = _interpolate(SCALE, share)
+            colour = scale_colour(share)
             bar = [(colour, max(share, 0.04))]
-        title = split.feature if split else "waiting" if waiting else phrases.prediction(node)
+        title = split.feature if split else "waiting" if waiting else phrases.named_prediction(trace, node)
         rows = count(node.samples, "row")
         measures = f"{rows} · {impurity} {figure(node.impurity)}" if node.samples else rows
-        return Box(node, edge, title, contents, measures, bar, colour if leaf else None, waiting)
+        return Box(node, edge, title, contents, measures, bar, colour, leaf, waiting)
 
     boxes = [box(trace.nodes[tree.root], "")]
     for parent in boxes:
+        if parent.node.depth == depth and parent.node.id in tree.children:
+            parent.contents.append(f"+ {count(_leaves_below(tree, parent.node.id), 'leaf', 'leaves')}")
+            continue
         for node, edge in _branches(trace, parent.node, tree.children.get(parent.node.id, [])):
             parent.children.append(len(boxes))
             boxes.append(box(node, edge))
     return boxes
+
+
+def _leaves_below(tree: Tree, node: int) -> int:
+    return sum(each not in tree.children for each in Tree(node, tree.children).nodes())
 
 
 def _class_counts(trace: Trace, node: Node) -> list[str]:
@@ -87,7 +96,8 @@ def _class_counts(trace: Trace, node: Node) -> list[str]:
     present = [at for at, rows in enumerate(node.counts) if rows > 0]
     largest = sorted(present, key=lambda at: -node.counts[at])
     rest = largest[_MOST_CLASSES - 1 :] if len(present) > _MOST_CLASSES else []
-    named = [f"{trace.classes[at]}: {amount(node.counts[at])}" for at in present if at not in rest]
+    labels = [class_name(trace.table.target.name, label) for label in trace.classes]
+    named = [f"{labels[at]}: {amount(node.counts[at])}" for at in present if at not in rest]
     return [*named, f"{len(rest)} others: {amount(sum(node.counts[at] for at in rest))}"] if rest else named
 
 
@@ -107,9 +117,14 @@ def class_colour(index: int) -> str:
     return CLASS_COLOURS[index % len(CLASS_COLOURS)]
 
 
-def tint(colour: str) -> str:
-    """A leaf's background."""
-    return _interpolate(["#ffffff", colour], _TINT)
+def scale_colour(share: float) -> str:
+    """The colour of a place, from 0 to 1, on a numeric target's scale."""
+    return _interpolate(SCALE, share)
+
+
+def tint(colour: str, strength: float = _TINT) -> str:
+    """A paler colour: by default, a leaf's background."""
+    return _interpolate(["#ffffff", colour], strength)
 
 
 def _interpolate(colours: list[str], share: float) -> str:

@@ -35,6 +35,6 @@ def _label(box: Box) -> str:
 
 
 def _style(box: Box) -> str:
-    if box.colour:
+    if box.leaf:
         return f', color="{box.colour}", fillcolor="{tint(box.colour)}"'
     return ', style="rounded,dashed"' if box.waiting else ""

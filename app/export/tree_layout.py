@@ -14,7 +14,8 @@ def middles(children: Sequence[Sequence[int]], widths: Sequence[float]) -> list[
     # A branch's left and right edge at each of its levels, from its top box's middle.
     outlines: dict[int, Floats] = {}
     for box in reversed(range(len(widths))):
-        below = np.empty((0, 2))
+        # A leaf keeps the place under its middle clear, so that no other box seems to hang from it.
+        below = np.zeros((0 if children[box] else 1, 2))
         for child in children[box]:
             places[child], below = _beside(below, outlines.pop(child))
         centre = (places[children[box][0]] + places[children[box][-1]]) / 2 if children[box] else 0

@@ -21,7 +21,8 @@ MEASURE = """async () => {
   const nodes = [...tree.querySelectorAll("[role=treeitem]")].map((element) => {
     const depth = element.ariaLevel - 1;
     const shapes = [...element.querySelectorAll(".box, .condition rect, .more rect")].map(rect);
-    line[depth] = { element, depth, shapes, box: shapes[0], id: element.dataset.node, parent: line[depth - 1] };
+    const id = element.dataset.node;
+    line[depth] = { element, depth, shapes, id, box: shapes[0], parent: line[depth - 1] };
     return line[depth];
   });
   const [root, first] = nodes;
@@ -35,7 +36,8 @@ MEASURE = """async () => {
       // A text's own rectangle is taller than its letters, so they are measured from the baseline.
       const { left, right } = rect(text);
       const { d: scale, f: shift } = text.getScreenCTM();
-      const [size, baseline] = [scale * text.getAttribute("font-size"), shift + scale * text.getAttribute("y")];
+      const size = scale * text.getAttribute("font-size");
+      const baseline = shift + scale * text.getAttribute("y");
       const clear = Math.min(left - box.left, box.right - right) >= 3 &&
         (!outlined || Math.min(baseline - 0.8 * size - box.top, box.bottom - baseline - 0.2 * size) >= 1.5);
       if (!clear) faults.push(`"${text.textContent}" touches box ${id}`);
@@ -53,7 +55,8 @@ MEASURE = """async () => {
       const { x, y } = edge.getPointAtLength(along).matrixTransform(toScreen);
       const point = { left: x, right: x, top: y, bottom: y };
       for (const other of near)
-        if (other.shapes.some((shape) => overlap(shape, point))) faults.push(`edge ${id} is under ${other.id}`);
+        if (other.shapes.some((shape) => overlap(shape, point)))
+          faults.push(`edge ${id} is under ${other.id}`);
     }
     const [low, high] = down ? ["left", "right"] : ["top", "bottom"];
     const middle = (box[low] + box[high]) / 2;

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -105,3 +106,32 @@ def test_a_tree_deeper_than_the_recursion_limit_is_drawn():
 def test_the_colours_are_the_pages():
     palette = (STATIC / "core/palette.js").read_text(encoding="utf-8")
     assert re.findall('"(#[0-9a-f]{6})"', palette) == [*CLASS_COLOURS, *SCALE]
+
+
+def test_a_class_that_is_a_number_is_named_with_its_target():
+    shown = drawn(study_of("age,survived / 1,1 / 4,1 / 9,0 / 16,0 / 25,0"), "svg")
+    assert {"survived = 1", "survived = 0: 3"} <= set(shown)
+    assert not {"0", "1"} & set(shown)
+
+
+def test_the_top_of_a_tree_says_how_many_leaves_are_left_out():
+    assert "+ 8 leaves" in texts(tree_svg(study_of("iris").trace, depth=1))
+
+
+def test_a_chart_has_each_branchs_rows_on_its_side_of_the_cut():
+    svg = written(study_of("iris", max_depth=1), "svg", charts=True)
+    chart = ElementTree.fromstring(svg).find(f"{SVG}g/{SVG}g")
+    cut = float(re.match(r"M([\d.]+)", chart.find(f"{SVG}path[@stroke-dasharray]").get("d"))[1])
+    areas = Counter()
+    for bar in chart.iter(f"{SVG}rect"):
+        areas[bar.get("fill"), float(bar.get("x")) > cut] += float(bar.get("height"))
+    assert set(areas) == set(zip(CLASS_COLOURS, [False, True, True], strict=False))
+    assert max(areas.values()) == pytest.approx(min(areas.values()), abs=0.1)
+
+
+def test_every_split_of_any_tree_has_a_chart():
+    for seed in range(18):
+        trace = random_trace(seed)
+        svg = tree_svg(trace, charts=True)
+        assert len(ElementTree.fromstring(svg).findall(f"{SVG}g/{SVG}g")) == len(trace.tree.children)
+        assert not re.search(r'[" MHV](nan|inf)\b', svg)

@@ -21,11 +21,13 @@ def export_file(
     step: Annotated[int | None, "The step of a picture, or the explorer's first."] = None,
     brief: Annotated[bool, "Work out only the splits that are made."] = False,
     view: Annotated[str, "The explorer's panels and axes, as a query string."] = "",
+    charts: Annotated[bool, "In an SVG, draw each split's distribution."] = False,
 ) -> ApiResponse:
     """The explorer, the worked solution or the tree, as a file to save."""
-    content = export(study, format_, ExportOptions(step, brief, dict(parse_qsl(view))))
+    content = export(study, format_, ExportOptions(step, brief, dict(parse_qsl(view)), charts))
     stem = _TABLE_EXTENSION.sub("", study.source.name)
     # Python can import the file under this name, and the suffix keeps it from shadowing a library.
     stem = re.sub(r"\W+", "_", stem).strip("_")[:80] or "table"
-    filename = f"{stem}_tree{'_short' if brief else ''}{FORMATS[format_].extension}"
+    kind = "_short" if brief else "_charts" if charts else ""
+    filename = f"{stem}_tree{kind}{FORMATS[format_].extension}"
     return ApiResponse(content, FORMATS[format_].media_type, filename)

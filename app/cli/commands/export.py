@@ -17,6 +17,7 @@ FormatName = Annotated[str | None, typer.Option("--format", help=_FORMAT_HELP, m
 Step = Annotated[
     int | None, typer.Option(help="The step that a picture shows, or the explorer opens at.", metavar="N")
 ]
+Charts = Annotated[bool, typer.Option("--charts", help="In an SVG, draw each split's distribution.")]
 
 
 @study_command
@@ -27,6 +28,7 @@ def command(
     format_name: FormatName = None,
     step: Step = None,
     brief: Brief = False,
+    charts: Charts = False,
 ) -> None:
     """Write the explorer, the worked solution or the tree to a file. The format follows the extension.
 
@@ -39,13 +41,14 @@ def command(
     if out is None and format_name is None:
         raise InputError("Name the file to write, such as --out tree.html. The format follows its extension.")
     name = FORMAT.parse("format", format_name) if format_name is not None else format_of(str(out))
+    options = ExportOptions(step, brief, charts=charts)
     if out is None:
-        show(export(study, name, ExportOptions(step, brief)).decode().removesuffix("\n"))
+        show(export(study, name, options).decode().removesuffix("\n"))
         return
     tables = [Path(path) for path in (context.params["file"], context.params["test_table"]) if path]
     if out.exists() and any(table.exists() and out.samefile(table) for table in tables):
         raise InputError(f"“{out}” is the table itself. Choose another name for --out.")
-    content = export(study, name, ExportOptions(step, brief))
+    content = export(study, name, options)
     save_files({out: content})
     holds = " It contains the table, without the columns that were set aside." if name == "explorer" else ""
     note(f"Wrote {printable(str(out))} ({max(len(content) / 1000, 1):,.0f} kB).{holds}")

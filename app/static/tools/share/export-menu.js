@@ -45,7 +45,7 @@ function serverExports(explorer) {
     Markdown: as("markdown", options),
     LaTeX: as("latex", options),
   });
-  const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
+  const tree = { SVG: as("svg"), "With charts": as("svg", { charts: "true" }), Graphviz: as("dot"), Python: as("python") };
   return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}
     ${line("Worked solution", solution())}
     ${line("Short solution", solution({ brief: "true" }))}
