@@ -20,7 +20,7 @@ from treestep.engine.data import ALL_BRANCHES, NO_BRANCH
 MOST_TURNS = 100
 
 # Stepping asks about one row again and again, each time with one more member.
-_answers: Cache[list[float]] = Cache(4_000_000, lambda answers: 1_000 + 32 * len(answers))
+_answers: Cache[list[Any]] = Cache(4_000_000, lambda answers: 1_000 + 32 * len(answers))
 
 
 def rules(study: Study) -> list[dict[str, Any]]:
@@ -80,7 +80,7 @@ def votes(ensemble: Ensemble, columns: Sequence[Column], name: str, last: int) -
     """Each member's vote or contribution for one row. `name` is the row's cache key."""
     key = (ref(ensemble), name)
     known = _answers.get(key) or []
-    more = [float(ensemble.answers(member, columns)[0]) for member in range(len(known), last + 1)]
+    more = [ensemble.votes(member, columns)[0].tolist() for member in range(len(known), last + 1)]
     result = Votes(ensemble, _answers.put(key, known + more)[: last + 1])
     lines = enumerate(result.lines(), 1)
     cast = [{"member": member, "answer": answer, "text": text} for member, (answer, text) in lines]

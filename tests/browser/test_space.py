@@ -259,5 +259,5 @@ def test_with_predict_open_a_click_predicts_that_place(visit):
     page.mouse.click(*pixel(page, 3, 7))
     field = page.locator('[data-panel="predict"] input').first
     expect(field).to_have_value(re.compile(r"^(3|2\.9|3\.0)"))
-    mark = chart(page, "layout.annotations.at(-1)")
+    mark = chart(page, "layout.annotations.find(({ name }) => name === 'row')")
     assert (mark["text"], mark["x"], mark["y"]) == ("?", pytest.approx(3, abs=0.1), pytest.approx(7, abs=0.1))

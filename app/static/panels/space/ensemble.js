@@ -49,7 +49,7 @@ function residualShapes(plotted, { residuals, predicted }) {
 
 /** The points that AdaBoost's newest tree gets wrong. @param {Plotted} plotted @param {Stage} stage @returns {Rings[]} */
 function mistakeRings({ projection: { scene }, colours }, { next_weights: reweighed, answers }) {
-  if (!reweighed) return [];
+  if (!reweighed || scene.task === "regression") return [];
   const points = trainingPoints(scene).filter((point) => answers[point] !== scene.points.target[point]);
   return points.length > MOST_RINGS ? [] : [{ points, colour: colours.danger, width: 1.25, gap: 2 }];
 }
@@ -91,7 +91,8 @@ function legendText(projection, { scene, index, step }, surface) {
     : `${name}: the prediction of ${trees}.`;
   if (step.kind !== "member") return shade;
   if (kind === "gradient") return isCurve(projection) ? `${shade} Sticks: what is left for the next.` : shade;
-  return `${isBagged(scene) ? "Size: times drawn." : "Size: weight. Ringed: wrong."} ${shade}`;
+  if (isBagged(scene)) return `Size: times drawn. ${shade}`;
+  return `Size: weight. ${scene.classes.length ? "Ringed: wrong. " : ""}${shade}`;
 }
 
 /** @param {State} state @param {Surface | null | undefined} surface */

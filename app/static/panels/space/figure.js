@@ -153,6 +153,8 @@ function axisLayout(axis, range, colours, length) {
     linecolor: colours.line,
     ticks: "outside",
     ticklen: 4,
+    // Otherwise Plotly measures every label.
+    ticklabeloverflow: "allow",
     tickcolor: colours.line,
     exponentformat: "power",
     minexponent: 9,

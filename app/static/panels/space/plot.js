@@ -12,6 +12,9 @@ import { div } from "treestep/ui/dom";
 /** Each SVG point slows every frame of the whole page, so a table with more has its points painted. */
 const MOST_SVG_POINTS = 200;
 
+const BLANK_SHAPE = { type: "path", name: "blank", path: "Z", opacity: 0, line: { width: 0 } };
+const BLANK_ANNOTATION = { name: "blank", text: "", showarrow: false, opacity: 0 };
+
 export class Plot {
   /** @type {Plotted | null} Null until it has a frame. */
   plotted = null;
@@ -23,6 +26,7 @@ export class Plot {
   #layout = () => ({});
   #trace = {};
   #started = false;
+  #slots = { shapes: new Slots(BLANK_SHAPE, 3), annotations: new Slots(BLANK_ANNOTATION, 2) };
   /** @type {Record<"frame" | "trace" | "figure", unknown[]>} */
   #inputs = { frame: [], trace: [], figure: [] };
 
@@ -90,12 +94,12 @@ export class Plot {
     Object.assign(this.#inputs, { trace: traceInputs, figure: inputs });
     const first = !this.#started;
     this.#started = true;
-    await plotly.react(
-      this.chart,
-      [this.#trace],
-      { ...this.#layout(), shapes, annotations },
-      first ? CONFIG : undefined,
-    );
+    const layout = {
+      ...this.#layout(),
+      shapes: this.#slots.shapes.fill(framed, shapes),
+      annotations: this.#slots.annotations.fill(framed, annotations),
+    };
+    await plotly.react(this.chart, [this.#trace], layout, first ? CONFIG : undefined);
     if (first) this.chart.on("plotly_relayout", () => this.#reportZoom());
   }
 
@@ -116,6 +120,28 @@ export class Plot {
 
   destroy() {
     window.Plotly?.purge(this.chart);
+  }
+}
+
+/** Plotly draws the whole chart again when a list changes its length, so each is padded with blanks. */
+class Slots {
+  #blank;
+  #spare;
+  #length = 0;
+  /** @type {Plotted | null} */
+  #plotted = null;
+
+  /** @param {object} blank @param {number} spare How many to add whenever the chart must be drawn again anyway. */
+  constructor(blank, spare) {
+    this.#blank = blank;
+    this.#spare = spare;
+  }
+
+  /** @param {Plotted} plotted @param {object[]} items */
+  fill(plotted, items) {
+    if (plotted !== this.#plotted || items.length > this.#length) this.#length = items.length + this.#spare;
+    this.#plotted = plotted;
+    return Array.from({ length: this.#length }, (_, at) => items[at] ?? { ...this.#blank });
   }
 }
 
