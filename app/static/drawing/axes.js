@@ -12,7 +12,7 @@ const MARGIN = 0.07;
 /** The share of a band that its points spread over. */
 const SPREAD = 0.76;
 /** A grid of points in a cell: its widest gap, the most that stay square, and a plot's usual width over its height. */
-const [WIDEST_GAP, MOST_IN_A_SQUARE, USUAL_ASPECT] = [0.24, 16, 2.2];
+const [WIDEST_GAP, MOST_IN_A_SQUARE, USUAL_ASPECT] = [0.24, 16, 1.7];
 /** Its multiples, modulo 1, spread evenly, which gives a jitter that is the same every time. */
 export const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
@@ -145,12 +145,13 @@ function arrangeInCells(scene, x, y, points) {
     const across = Math.min(count, Math.ceil(Math.sqrt(count * aspect)));
     return [across, Math.ceil(count / across)];
   };
-  // The fullest cell sets every cell's spacing, so that a grid's area shows its count.
+  // A grid with fewer points than the fullest is both smaller and looser.
   const [mostAcross, mostDown] = gridOf(most);
   /** @type {(band: Span, place: number, places: number, fullest: number) => number} */
   const within = ([low, high], place, places, fullest) =>
     (low + high) / 2 +
-    Math.min(WIDEST_GAP, (high - low) / Math.max(places, fullest)) * (place - (places - 1) / 2);
+    Math.min(WIDEST_GAP, (high - low) / Math.max(places, Math.sqrt(places * fullest))) *
+      (place - (places - 1) / 2);
   for (const members of cells) {
     const [across, down] = gridOf(members.length);
     const [xBand, yBand] = [xBandOf(Number(x.values[members[0]])), yBandOf(Number(y.values[members[0]]))];

@@ -26,7 +26,8 @@ export function fixedNotes({ scene, top, x, y, drawn }) {
   const { rows, total, weights } = scene.points;
   const { points } = scene.nodes[top];
   const notes = [];
-  if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows.`);
+  const here = points.length < rows.length ? `, ${count(points.length)} of them here` : "";
+  if (rows.length < total) notes.push(`A sample: ${count(rows.length)} of ${count(total)} rows${here}.`);
   if (drawn.length < points.length) {
     const causes = [x, y].flatMap(({ name, values, at }) => [
       ...(points.some((point) => values[point] === null) ? [`no ${name}`] : []),

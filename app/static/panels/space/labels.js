@@ -14,7 +14,8 @@ const [FONT, LINE, BAR, INSET] = [11, 14.5, 5, 5];
 const [SHORTEST_BAR, LONGEST_BAR] = [14, 56];
 /** The largest regions are labelled. Plotly takes time over each label. */
 const MOST_LABELS = 10;
-const MOST_HIDDEN_POINTS = 60;
+/** The points that a line of a label may hide. */
+const WORTH_OF_A_LINE = 20;
 
 /** @typedef {Rect & { tile: Tile, lines: string[] }} Label */
 
@@ -74,11 +75,11 @@ export function placeLabels(plotted, { tiles, tree }) {
     });
 
     if (!divided) return fitting.find((label) => !pointsUnder(plotted, label, 1)) ?? [];
-    // Each shorter wording must hide fewer points to be chosen, and the bar alone far fewer.
-    const costs = fitting.map(
-      (label, at) =>
-        pointsUnder(plotted, label) + (label.lines.length ? Math.floor(at / 4) : MOST_HIDDEN_POINTS),
-    );
+    // Each shorter wording must hide fewer points to be chosen, and one that names no column far fewer.
+    const costs = fitting.map((label, at) => {
+      const unnamed = label.lines.length < 2 ? WORTH_OF_A_LINE * (2 - label.lines.length) : 0;
+      return pointsUnder(plotted, label) + Math.floor(at / 4) + unnamed;
+    });
     return fitting[costs.indexOf(Math.min(...costs))] ?? [];
   });
 }

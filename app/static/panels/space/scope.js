@@ -82,7 +82,9 @@ function descend(scene, tree, last, intoLast) {
     const splitsOffAxes = tree.children.has(id) && !columns.includes(Number(scene.nodes[id].column));
     // Rows that lack an axis's value have no place on it.
     const hasNoPlace = bound.categories?.length === 0;
-    if (!splitsOffAxes && !hasNoPlace && !(intoLast && id === last)) continue;
+    // A large table's sample may hold none of a node's rows.
+    const needed = (splitsOffAxes || hasNoPlace) && scene.nodes[id].points.length > 0;
+    if (!needed && !(intoLast && id === last)) continue;
     const ranked = rankColumns(scene, tree, id, [bound.column, ...columns]);
     scope = { node: id, columns: keepSides(ranked, columns), trail: [...trail, id] };
   }
@@ -103,18 +105,23 @@ export function columnsBelow(scene, tree, id) {
 }
 
 /**
- * The two columns that matter most below a node. If it uses fewer, one that varies among its rows fills in.
+ * A node's own column, then the one that matters most below it, or else one that varies among its rows.
+ * A column that most of the rows lack would hide them, so it is passed over.
  * @param {Scene} scene @param {TreeAtStep} tree @param {number} id @param {number[]} preferred
  */
 function rankColumns(scene, tree, id, preferred) {
   if (scene.features.length === 2) return [0, 1];
-  const found = new Set(columnsBelow(scene, tree, id));
-  const spare = [...preferred, ...scene.features.keys()];
+  const { points } = scene.nodes[id];
+  const knownValues = (/** @type {number} */ column) =>
+    points.map((point) => scene.points.values[column][point]).filter((value) => value !== null);
+  const below = columnsBelow(scene, tree, id);
+  const spare = [...below, ...preferred, ...scene.features.keys()];
+  const found = new Set(below.slice(0, 1));
   for (const column of spare) {
-    if (found.size >= 2) break;
-    const values = new Set(scene.nodes[id].points.map((point) => scene.points.values[column][point]));
-    values.delete(null);
-    if (values.size > 1) found.add(column);
+    if (found.size === 2) break;
+    const known = knownValues(column);
+    if (2 * known.length >= points.length && (below.includes(column) || new Set(known).size > 1))
+      found.add(column);
   }
   return [...new Set([...found, ...spare])];
 }
