@@ -1,7 +1,6 @@
 // The plot's caption, and its description for screen readers.
 
 import { html, live, nothing } from "lit-html";
-import { memoize } from "treestep/core/cache";
 import { cell, count, plural, prediction } from "treestep/core/format";
 import { branchOf } from "treestep/core/tree-at-step";
 import { TARGET } from "treestep/drawing/axes";
@@ -109,16 +108,10 @@ export function caption(projection, partition, explorer) {
   const { state } = explorer;
   const [note, notes] = [stepNote(projection, partition, state), fixedNotes(projection)];
   const offers = revealControls(projection, partition, explorer);
-  // Other axes may leave out other rows, so where that note needs a line of its own, it always has it.
-  const mayChange = state.scene.features.length > 2 && hasGaps(state.scene);
-  return html`<div class="space-lines">
+  return html`<div class="space-line">
     ${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offers}</p>` : nothing}
-    ${notes || mayChange ? html`<p class="space-notes clip" title=${notes}>${notes}</p>` : nothing}</div>`;
+    ${notes ? html`<p class="space-notes clip" title=${notes}>${notes}</p>` : nothing}</div>`;
 }
-
-const hasGaps = memoize((/** @type {Scene} */ { points }) =>
-  points.values.some((values) => values.includes(null)),
-);
 
 /** Go inside a node, on the columns that matter most below it. @param {Explorer} explorer @param {number} node */
 export const goInside = ({ state, act }, node) => act.changeView({ ...UNFIXED, ...insideView(state, node) });

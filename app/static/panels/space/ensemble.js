@@ -22,9 +22,10 @@ export function surfaceOf(explorer, projection) {
 }
 
 /** Sizes the points by weight. The scale is the same at every step, so that weights can be seen to grow. @param {Plotted} plotted @param {Stage} stage @returns {Markers} */
-function weighted({ projection: { scene }, markers }, { weights, parts }) {
+function weighted({ projection, area, markers }, { weights, parts }) {
+  const { scene } = projection;
   if (!weights) return markers;
-  const [usual, points] = [usualSize(scene.points.rows.length), trainingPoints(scene)];
+  const [usual, points] = [usualSize(projection, area), trainingPoints(scene)];
   const mean = points.reduce((sum, point) => sum + (scene.points.weights?.[point] ?? 1), 0) / points.length;
   /** @type {(weight: number, point: number) => number} */
   const size = (weight, point) =>

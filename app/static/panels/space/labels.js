@@ -14,7 +14,7 @@ const [FONT, LINE, BAR, INSET] = [11, 14.5, 5, 5];
 const [SHORTEST_BAR, LONGEST_BAR] = [14, 56];
 /** The largest regions are labelled. Plotly takes time over each label. */
 const MOST_LABELS = 10;
-/** The points that a line of a label may hide. */
+/** The points that a line of a label may hide, in a crowded region. */
 const WORTH_OF_A_LINE = 20;
 
 /** @typedef {Rect & { tile: Tile, lines: string[] }} Label */
@@ -75,11 +75,11 @@ export function placeLabels(plotted, { tiles, tree }) {
     });
 
     if (!divided) return fitting.find((label) => !pointsUnder(plotted, label, 1)) ?? [];
-    // Each shorter wording must hide fewer points to be chosen, and one that names no column far fewer.
-    const costs = fitting.map((label, at) => {
-      const unnamed = label.lines.length < 2 ? WORTH_OF_A_LINE * (2 - label.lines.length) : 0;
-      return pointsUnder(plotted, label) + Math.floor(at / 4) + unnamed;
-    });
+    // Each shorter wording must hide fewer points to be chosen, and one with a line less far fewer.
+    const worth = Math.min(WORTH_OF_A_LINE, scene.nodes[tile.node].points.length / 16);
+    const costs = fitting.map(
+      (label, at) => pointsUnder(plotted, label) + worth * (2 - label.lines.length + Math.floor(at / 4) / 12),
+    );
     return fitting[costs.indexOf(Math.min(...costs))] ?? [];
   });
 }

@@ -6,13 +6,18 @@ import { isBagged, OUT_OF_BAG } from "treestep/ui/members";
 
 const SMALLEST = 3.5;
 const LARGEST = 24;
+/** In square pixels. */
+const USUAL_ROOM = 100_000;
 /** The opacity of the points outside the current node. */
 export const FADED = 0.28;
 /** Above this many points, outlines on the markers hide more than they separate. */
 const MOST_OUTLINED_POINTS = 400;
 
-/** The more points there are, the smaller each is. @param {number} points */
-export const usualSize = (points) => Math.max(SMALLEST, Math.min(13, 19 / points ** 0.175));
+/** The more points there are, and the less room, the smaller each is. @param {Projection} projection @param {Size} room */
+export function usualSize({ scene, top }, { width, height }) {
+  const scale = Math.min(1, ((width * height) / USUAL_ROOM) ** 0.25);
+  return Math.max(SMALLEST, scale * Math.min(13, 19 / scene.nodes[top].points.length ** 0.175));
+}
 
 /** What a hollow point is, if there can be any. @param {Scene} scene */
 export function hollowName(scene) {
@@ -20,10 +25,11 @@ export function hollowName(scene) {
   return [isBagged(scene) && "out of bag", heldOut && "held out"].filter(Boolean).join(" or ");
 }
 
-/** @type {(projection: Projection) => Markers} */
-export const markersOf = memoize(({ scene, top }) => {
+/** @param {Projection} projection @param {Size} room @returns {Markers} */
+export function markersOf(projection, room) {
+  const { scene } = projection;
   const { target, parts, weights } = scene.points;
-  const usual = usualSize(scene.nodes[top].points.length);
+  const usual = usualSize(projection, room);
   const heaviest = Math.max(...(weights ?? [1])) || 1;
   const largest = Math.min(LARGEST, 2 * usual);
   const weighted = weights?.some((weight) => weight !== heaviest) ? weights : null;
@@ -34,7 +40,7 @@ export const markersOf = memoize(({ scene, top }) => {
     hollow: target.map((_, point) => Boolean(parts?.[point])),
     colour: coloursOf(scene),
   };
-});
+}
 
 const coloursOf = memoize((/** @type {Scene} */ scene) =>
   scene.points.target.map((value) => targetColour(scene, value)),

@@ -63,7 +63,7 @@ export class Plot {
     );
     this.#layout = layout;
     for (const layer of Object.values(this.layers)) layer.resize(size, density);
-    this.plotted = { projection, size, density, area, markers: markersOf(projection), colours, theme };
+    this.plotted = { projection, size, density, area, markers: markersOf(projection, area), colours, theme };
     return this.plotted;
   }
 
