@@ -78,7 +78,7 @@ class _SklearnSplits(BinarySplits):
             is_invalid = is_invalid | (np.minimum(*rows) < splitter.min_rows)
         if splitter.min_weight:
             lighter = np.minimum(*sides(counts.left_weight, counts.totals[0]))
-            is_invalid = is_invalid | (lighter < self._context.algorithm.least(splitter.min_weight))
+            is_invalid = is_invalid | (lighter < splitter.min_weight)
         return super()._costs_of(sides, is_invalid)
 
     def at_cuts(self, thresholds: Floats, missing: Ints) -> SplitInfo:
