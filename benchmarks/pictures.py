@@ -30,27 +30,29 @@ def with_plot_tree(file, _folder):
     canvas.draw()
 
 
-def with_dtreeviz(file, folder):
+def draw_dtreeviz(folder, tree, X, y, classes):
     import logging
 
     import dtreeviz
 
     logging.getLogger("matplotlib.font_manager").disabled = True
-    tree, X, y, classes = fitted(file)
     dtreeviz.model(tree, X, y, feature_names=list(X), class_names=classes).view().save(f"{folder}/tree.svg")
     return Path(folder, "tree.svg")
 
 
-def with_supertree(file, folder):
+def draw_supertree(folder, tree, X, y, classes):
     from supertree import SuperTree
 
-    tree, X, y, classes = fitted(file)
     with redirect_stdout(None):
         SuperTree(tree, X, y, list(X), classes).save_html(f"{folder}/tree.html")
     return Path(folder, "tree.html")
 
 
-PEERS = {"plot_tree": with_plot_tree, "dtreeviz": with_dtreeviz, "supertree": with_supertree}
+PEERS = {
+    "plot_tree": with_plot_tree,
+    "dtreeviz": lambda file, folder: draw_dtreeviz(folder, *fitted(file)),
+    "supertree": lambda file, folder: draw_supertree(folder, *fitted(file)),
+}
 
 if __name__ == "__main__":
     print(PEERS[sys.argv[1]](*sys.argv[2:]) or "")

@@ -18,7 +18,11 @@ KINDS = [
 
 def drawn_case(kind, seed):
     """A small table with ties, near ties and a constant column, and a model with parameters drawn at random."""
-    choose, rng, name = random.Random(f"{kind.__name__}{seed}").choice, np.random.default_rng(seed), kind.__name__
+    choose, rng, name = (
+        random.Random(f"{kind.__name__}{seed}").choice,
+        np.random.default_rng(seed),
+        kind.__name__,
+    )
     classifies, boosts = name.endswith("Classifier"), "Boost" in name
     X = rng.normal(size=(60, 6)).round(choose([0, 1, 12]))
     X[:, 3], X[:, 4], X[:, 5] = X[:, 0] > 0, choose([7.0, X[:, 1] * 1e-7]), X[:, 2] * 1e-7 + choose([0, 1])
@@ -40,11 +44,16 @@ def drawn_case(kind, seed):
     }
     if classifies and "Gradient" not in name:
         growing["criterion"] = choose(["gini", "entropy", "log_loss"])
-        growing["class_weight"] = choose([None, None, "balanced", {"no": 2.5}] if "Bagging" not in name else [None, "balanced"])
+        growing["class_weight"] = choose(
+            [None, None, "balanced", {"no": 2.5}] if "Bagging" not in name else [None, "balanced"]
+        )
     if name.startswith(("Decision", "ExtraTreeC", "ExtraTreeR")):
         return kind(**growing, random_state=seed), X, y, weights
     if name.startswith(("Random", "Extra")):
-        own = {**growing, **choose([{"bootstrap": False}, {"bootstrap": True}, {"bootstrap": True, "max_samples": 0.7}])}
+        own = {
+            **growing,
+            **choose([{"bootstrap": False}, {"bootstrap": True}, {"bootstrap": True, "max_samples": 0.7}]),
+        }
         if classifies and choose([True, False, False]):
             own["class_weight"] = "balanced_subsample"
     elif name.startswith("Gradient"):
@@ -69,5 +78,3 @@ def fitted_case(kind, seed):
         # AdaBoost refuses a first tree that is no better than chance.
         assert "worse than random" in str(error)  # noqa: PT017
         return fitted_case(kind, seed + 1000)
-
-

@@ -58,17 +58,17 @@ def printed_threshold(column: Column, cut: float) -> float:
     is_float32 = abs(cut) < _LARGEST_FLOAT32 and float32_bound(cut) == cut
     if (
         is_float32
-        and len(short := str(np.float32(cut))) <= _SHORT_THRESHOLD
-        and below <= float(short) < above
+        and math.isclose(short := float(f"{cut:.6g}"), cut, rel_tol=5e-7)
+        and below <= short < above
     ):
-        return float(short)
+        return short
     power = math.floor(math.log10(abs(cut)))
     for digits in range(max(_FEWEST_DIGITS, power + 1), 16):
         places = digits - 1 - power
         near = round(cut, places)
         if below == cut and near < cut:
             near = round(near + 10.0**-places, places)
-        if near == cut or below < near < above or (is_float32 and near == below):
+        if near == cut or below < near < above:
             return near
     return cut
 

@@ -88,7 +88,7 @@ def position(trace: Trace, step: Step, switches: Switches) -> Position:
         return Position("chosen by hand", {"node.depth": node.depth})
     candidate = None if step.column is None else trace.candidate(node.id, step.column)
     if candidate is None:
-        impurity = "node.impurity" if switches.replayed else "before"
+        impurity = "node.before" if switches.replayed else "before"
         return Position("node", {"node.depth": node.depth, **size, impurity: node.impurity})
     # C4.5 scores a column by its gain, and fixes the threshold only once the column has won.
     by_gain = trace.algorithm.corrects_gain

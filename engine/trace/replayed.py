@@ -70,7 +70,7 @@ class ReplayedTrace(Trace):
 
     def __repr__(self) -> str:
         assert self.context.estimator
-        return f"<Trace of a {self.context.estimator.name}: {len(self.steps):,} steps, {self.summary}>"
+        return f"<Trace of {self.context.estimator.name}: {len(self.steps):,} steps, {self.summary}>"
 
     def columns_of(self, X: Any) -> list[Column]:
         return transformed_columns(self.table.features, X, self.transform)

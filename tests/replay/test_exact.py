@@ -55,7 +55,9 @@ def assert_exact(model, X, y, weights=None):
         sums_to_one = isinstance(model, ensemble.AdaBoostClassifier)
         unit = 1 / (len(X) if weights is None else weights.sum()) if sums_to_one else 1
         for own, theirs, columns in zip(trace.members, members, subsets, strict=True):
-            assert_same_tree(own, theirs, columns, unit, values=not (trace.classes and trace.start is not None))
+            assert_same_tree(
+                own, theirs, columns, unit, values=not (trace.classes and trace.start is not None)
+            )
     else:
         assert_same_tree(trace, model)
     rows = awkward_rows(trace, X, np.random.default_rng(0), missing=not boosts)

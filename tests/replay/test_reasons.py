@@ -24,11 +24,16 @@ X, y = datasets.load_iris(return_X_y=True)
 
 def told(model, kind):
     trace = replay(model.fit(X, y), X, y)
-    return [plain(text) for step, text in zip(trace.steps, sentences(trace), strict=True) if step.kind == kind]
+    return [
+        plain(text) for step, text in zip(trace.steps, sentences(trace), strict=True) if step.kind == kind
+    ]
 
 
 def test_a_tie_names_the_seed_and_the_other_column():
-    roots = {told(DecisionTreeClassifier(random_state=seed), "split")[0].split(" broke")[0][:-2] for seed in range(6)}
+    roots = {
+        told(DecisionTreeClassifier(random_state=seed), "split")[0].split(" broke")[0][:-2]
+        for seed in range(6)
+    }
     assert roots == {
         "Split on x2 ≤ 2.45: it gains 0.333, tied with x3. random_state",
         "Split on x3 ≤ 0.8: it gains 0.333, tied with x2. random_state",
@@ -38,12 +43,21 @@ def test_a_tie_names_the_seed_and_the_other_column():
 def test_a_better_column_that_was_not_drawn_is_named():
     models = (DecisionTreeClassifier(max_features=1, random_state=seed).fit(X, y) for seed in range(20))
     model = next(model for model in models if model.tree_.feature[0] < 2)
-    assert "x2 ≤ 2.45 would gain 0.333, but this node did not draw that column (max_features=1)" in told(model, "split")[0]
+    assert (
+        "x2 ≤ 2.45 would gain 0.333, but this node did not draw that column (max_features=1)"
+        in told(model, "split")[0]
+    )
 
 
 def test_without_a_seed_no_draw_is_claimed():
-    assert "does not record which" in told(DecisionTreeClassifier(max_features=2, random_state=np.random.RandomState(0)), "node")[0]
-    assert "does not record those that it beat" in told(ExtraTreeClassifier(random_state=np.random.RandomState(0)), "split")[0]
+    assert (
+        "does not record which"
+        in told(DecisionTreeClassifier(max_features=2, random_state=np.random.RandomState(0)), "node")[0]
+    )
+    assert (
+        "does not record those that it beat"
+        in told(ExtraTreeClassifier(random_state=np.random.RandomState(0)), "split")[0]
+    )
     assert "order that the model does not record" in told(DecisionTreeClassifier(), "split")[0]
     pruned = told(DecisionTreeClassifier(ccp_alpha=0.05), "leaf")
     assert "ccp_alpha=0.05 pruned the splits below it" in pruned[-1]
@@ -63,7 +77,11 @@ def test_without_a_seed_no_draw_is_claimed():
     ],
 )
 def test_a_leaf_names_the_parameter_that_stopped_it(name, value):
-    mixed = [text for text in told(DecisionTreeClassifier(random_state=0, **{name: value}), "leaf") if "all" not in text]
+    mixed = [
+        text
+        for text in told(DecisionTreeClassifier(random_state=0, **{name: value}), "leaf")
+        if "all" not in text
+    ]
     assert len(mixed) == 2
     assert all(f"{name}={value}" in text for text in mixed)
 
@@ -89,14 +107,22 @@ def test_a_search_over_a_pipeline_is_opened_up():
     pipeline = make_pipeline(columns, DecisionTreeClassifier(random_state=0))
     search = GridSearchCV(pipeline, {"decisiontreeclassifier__max_depth": [1, 2]}, cv=2).fit(frame, target)
     trace = replay(search, frame, target)
-    assert trace.context.feature_names == ["colour is blue", "colour is green", "colour is red", "standardscaler__is_red"]
+    assert trace.context.feature_names == [
+        "colour is blue",
+        "colour is green",
+        "colour is red",
+        "standardscaler__is_red",
+    ]
     assert any(plain(text).startswith("Split on colour is red:") for text in sentences(trace))
-    assert [rule.conditions for rule in RuleWriter(trace).rules(trace.tree)] == [["colour is not red"], ["colour is red"]]
+    assert [rule.conditions for rule in RuleWriter(trace).rules(trace.tree)] == [
+        ["colour is not red"],
+        ["colour is red"],
+    ]
     assert list(trace.predict(frame)) == list(search.predict(frame))
 
 
 def test_out_of_bag_scores_are_the_forests_own():
-    model = ensemble.RandomForestClassifier(20, max_depth=2, oob_score=True, random_state=0).fit(X, y)
+    model = ensemble.RandomForestClassifier(40, max_depth=2, oob_score=True, random_state=0).fit(X, y)
     assert replay(model, X, y).summary.out_of_bag_score == pytest.approx(model.oob_score_)
 
 
@@ -133,7 +159,16 @@ def test_a_model_that_cannot_be_replayed_is_refused(model, message):
         replay(model, X, y)
 
 
-@pytest.mark.parametrize("model", [DecisionTreeClassifier(), DecisionTreeRegressor(), ensemble.RandomForestClassifier(2), ensemble.AdaBoostClassifier(n_estimators=2), ensemble.GradientBoostingClassifier(n_estimators=2)])
+@pytest.mark.parametrize(
+    "model",
+    [
+        DecisionTreeClassifier(),
+        DecisionTreeRegressor(),
+        ensemble.RandomForestClassifier(2),
+        ensemble.AdaBoostClassifier(n_estimators=2),
+        ensemble.GradientBoostingClassifier(n_estimators=2),
+    ],
+)
 def test_other_rows_are_refused(model):
     model.set_params(random_state=0).fit(X, y)
     for rows, labels in ((X[::2], y[::2]), (X, y[::-1]), (X * 2, y), (X + 0.001, y), (X, y + 5)):

@@ -31,7 +31,9 @@ def check_views(kind, seed, folder):
 
     rows = [{f"x{at}": value for at, value in enumerate(row) if not np.isnan(value)} for row in X.tolist()]
     for row, expected in zip(rows[:5], model.predict(X[:5]).tolist(), strict=True):
-        assert predict(study, json.dumps({n: repr(v) for n, v in row.items()}))["prediction"] == pytest.approx(expected)
+        assert predict(study, json.dumps({n: repr(v) for n, v in row.items()}))[
+            "prediction"
+        ] == pytest.approx(expected)
     trace = study.whole.members[-1] if study.whole else study.trace
     assert list(listing_nodes(run(listing_of(trace).text, trace))) == list(engine_nodes(trace))
     if not study.whole:

@@ -55,7 +55,7 @@ class Node:
         else:
             self.label = majority(rows)
         if switches.replayed:
-            self.impurity = 0.0
+            self.before = 0.0  # set when it is scored
         self.split: Any = None
         self.children: list[Node] = []
 

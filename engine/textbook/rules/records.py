@@ -30,6 +30,6 @@ class Split:
 # Choices made by hand. None makes a leaf.
 FORCED: dict[str, Split | None] = {}
 # Each column's split, at each node that was scored.
-TRIED: dict[str, list[Split]] = {}
+TRIED: dict[str, list[Split]] = {"root": [Split("a column")]}
 # Which of those the model made, counted from 0.
 MADE: dict[str, int] = {}

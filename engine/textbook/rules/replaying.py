@@ -16,7 +16,7 @@ def follow_model(node: Node) -> Any:
     """Score the splits, but do as scikit-learn did."""
     rows = node.rows
     #: node
-    node.impurity = impurity(rows)
+    node.before = impurity(rows)
     scores: dict[Split, float] = {}
     for split in TRIED.get(node.path, []):
         #: candidate
