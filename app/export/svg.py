@@ -15,7 +15,7 @@ from treestep.engine import Trace
 _TITLE_SIZE, _SMALL_SIZE, _LINE = 13, 11.5, 15
 _BOLD_SCALE = 1.07
 _PADDING, _BAR, _GAP_ACROSS, _GAP_DOWN, _MARGIN = 9, 14, 14, 40, 12
-_WIDEST_TEXT, _NARROWEST_LEGEND = 200, 320
+_WIDEST_TEXT, _WIDEST_COUNTS, _NARROWEST_LEGEND = 200, 270, 320
 _MOST_IN_LEGEND = 12
 # Each chart needs its node's rows, and a picture with more of them cannot be read.
 _MOST_CHARTS = 200
@@ -37,6 +37,9 @@ class _BoxText(NamedTuple):
         small = _WIDEST_TEXT / _SMALL_SIZE
         title = wrapped(box.title, _WIDEST_TEXT / _TITLE_SIZE / _BOLD_SCALE)
         contents = [line for item in box.contents for line in wrapped(item, small)]
+        # A chart makes a box tall, so its counts share a line if they can.
+        if chart and ems(joined := " · ".join(contents)) * _SMALL_SIZE <= _WIDEST_COUNTS:
+            contents = [joined]
         return cls(wrapped(box.edge, small), title, contents, wrapped(box.measures, small), chart)
 
     @property

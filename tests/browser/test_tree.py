@@ -103,10 +103,11 @@ def test_nodes_keep_their_places_as_the_tree_is_revealed(visit):
     places = {}
     for _ in range(3):
         press(page, "ArrowRight")
-        for node, place in nodes(page).evaluate_all(
-            "all => all.map((node) => [node.dataset.node, node.style.translate])"
+        for node, box in nodes(page).evaluate_all(
+            "all => all.map(({ dataset }) => [dataset.node, dataset.box])"
         ):
-            assert places.setdefault(node, place) == place
+            left, top, width, _ = map(float, box.split())
+            assert places.setdefault(node, (left + width / 2, top)) == pytest.approx((left + width / 2, top))
     assert len(places) == 8
 
 
@@ -215,7 +216,7 @@ def test_a_tree_of_thousands_of_nodes_draws_few_and_keeps_the_current_one_readab
         assert nodes(page).count() < 80
     press(page, "End")
     assert nodes(page).count() < 80
-    button(page, "Fit").click()
+    page.get_by_role("button", name=re.compile("^All .* leaves")).click()
     assert page.locator(".tree *").count() < 200
 
 

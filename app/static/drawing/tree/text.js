@@ -11,6 +11,8 @@ const SEPARATOR = /, | or /g;
 export const fontLoaded = document.fonts.load(`12px ${FAMILY}`).catch(reportError);
 
 const ctx = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+// As the tree is drawn: hinting would round each letter's width.
+ctx.textRendering = "geometricPrecision";
 const letters = new Intl.Segmenter();
 /** @type {Map<string, number>} */
 const widths = new Map();

@@ -5,6 +5,7 @@ import { plural } from "treestep/core/format";
 import { leafCounts } from "treestep/core/tree-at-step";
 import { pathFromRoot } from "treestep/drawing/tree/branches";
 import { conditionOf, viewBoxOf } from "treestep/drawing/tree/drawing";
+import { boundsOf } from "treestep/drawing/tree/layout";
 import { contains } from "treestep/drawing/tree/viewport";
 import { sketchTree } from "treestep/panels/tree/sketch";
 
@@ -25,7 +26,7 @@ export function welcome({ index, scene: { table, steps, member } }) {
 }
 
 /** @param {Layout} layout @param {Camera} camera */
-export function showsRoot({ vertices }, { visible }) {
+function showsRoot({ vertices }, { visible }) {
   const [root] = vertices.values();
   return contains(visible, root.bounds);
 }
@@ -53,9 +54,11 @@ export const allLeaves = (treeAtStep) =>
 /** @param {Layout} layout @param {Camera} camera @param {() => void} onMove */
 export function minimap(layout, camera, onMove) {
   const { visible } = camera;
-  // While the view follows a node down, the map would cover its neighbours.
-  if (contains(visible, layout.bounds) || (camera.mode !== "free" && !showsRoot(layout, camera)))
-    return nothing;
+  const [root] = layout.vertices.values();
+  // While the view follows the steps, the map would cover nodes. It is worth that only if the root's branches overflow.
+  const needed =
+    camera.mode === "free" || (showsRoot(layout, camera) && !contains(visible, boundsOf(root.children)));
+  if (!needed || contains(visible, layout.bounds)) return nothing;
   /** @param {PointerEvent & { currentTarget: SVGSVGElement }} event */
   function jump({ buttons, clientX, clientY, currentTarget }) {
     if (!buttons) return;
