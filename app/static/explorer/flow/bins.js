@@ -3,6 +3,7 @@
 import { nothing, svg } from "lit-html";
 import { briefPrediction, count } from "treestep/core/format";
 import { targetColour } from "treestep/core/palette";
+import { textWidth, truncate } from "treestep/drawing/tree/text";
 
 /** @import { NodeBox, Place } from "treestep/explorer/flow/routes" */
 /** @import { Trip } from "treestep/explorer/flow/trips" */
@@ -10,7 +11,9 @@ import { targetColour } from "treestep/core/palette";
 /** The distance between rows. All bins share one, so that their areas compare, unless it would be under `shared`. */
 const PITCH = { most: 11, shared: 6, step: 0.25 };
 const PADDING = 2;
-const LABEL = { height: 12, letter: 6, fromHeight: 26 };
+const LABEL = { font: { size: 10, weight: 650 }, height: 12, fromHeight: 26 };
+/** The room at the end of a low bin for its number of mistakes. */
+const COUNT_WIDTH = 13;
 
 /** @typedef {{ id: number, box: NodeBox, trips: Trip[], label: string, area: Omit<NodeBox, "folded">, pitch: number }} Bin */
 
@@ -22,16 +25,16 @@ function pitchFor({ width, height }, rows) {
   return pitch;
 }
 
-/** The label stands above the rows in a tall box, and before them in a low one. @param {NodeBox} box @param {string} text */
-function divide({ left, top, width, height }, text) {
+/** The label stands above the rows in a tall box, and before them in a low one. @param {NodeBox} box @param {string} text @param {boolean} counted */
+function divide({ left, top, width, height }, text, counted) {
   const above = height >= LABEL.fromHeight;
-  const letters = Math.floor((above ? width - 2 * PADDING : 0.55 * width) / LABEL.letter);
-  const label = text.length > letters ? `${text.slice(0, Math.max(letters - 1, 0))}…` : text;
-  const [before, over] = above ? [0, LABEL.height] : [label.length * LABEL.letter + PADDING, 0];
+  const label = truncate(text, LABEL.font, above ? width - 4 * PADDING : 0.55 * width);
+  const [before, over] = above ? [0, LABEL.height] : [textWidth(label, LABEL.font) + 3 * PADDING, 0];
+  const after = counted && !above ? COUNT_WIDTH : 0;
   const area = {
     left: left + PADDING + before,
     top: top + PADDING + over,
-    width: width - 2 * PADDING - before,
+    width: Math.max(width - 2 * PADDING - before - after, PADDING),
     height: height - 2 * PADDING - over,
   };
   return { label, area };
@@ -48,10 +51,11 @@ export function binsFor(scene, tree, boxes, trips) {
     const { column, prediction } = scene.nodes[id];
     const isLeaf = !tree.children.has(id);
     if (!isLeaf && !box.folded && !ending.has(id)) return [];
-    const own = ending.get(id) ?? [];
+    const own = (ending.get(id) ?? []).toSorted((a, b) => Number(a.wrong) - Number(b.wrong));
     const { label, area } = divide(
       box,
       isLeaf ? briefPrediction(scene, prediction) : scene.features[column ?? 0].name,
+      own.some(({ wrong }) => wrong),
     );
     return { id, box, trips: own, label, area, pitch: pitchFor(area, own.length) };
   });
@@ -59,7 +63,7 @@ export function binsFor(scene, tree, boxes, trips) {
   return bins.map((bin) => ({ ...bin, pitch: Math.min(bin.pitch, shared) }));
 }
 
-/** Rows fill a bin column by column, so that it reads as a bar. @param {Bin} bin @param {number} at @returns {Place} */
+/** Rows fill a bin column by column, with the mistakes last, so that it reads as a bar. @param {Bin} bin @param {number} at @returns {Place} */
 export function slotIn({ area, pitch, trips }, at) {
   const down = Math.max(Math.min(Math.floor(area.height / pitch), trips.length), 1);
   const top = area.top + (area.height - down * pitch) / 2;

@@ -11,8 +11,8 @@ import { centreOf, placeOn, readTree, routeThrough, SVG, shifted } from "treeste
 const [MARKER, STRAY] = [10, 6];
 /** The share of a trip over which a row appears, and over which it settles or disappears. */
 const EASED = 0.16;
-/** A mistake is never drawn smaller than this, however full its bin. */
-const LEAST_MISTAKE = 0.55;
+/** A mistake's marker shrinks, to leave room for its red outline. */
+const OUTLINED = 0.75;
 
 /** @param {Element} parent */
 const group = (parent) => parent.appendChild(document.createElementNS(SVG, "g"));
@@ -51,7 +51,7 @@ export function createDots(marks, { scene, treeAtStep }, trips, binned) {
     const element = document.createElementNS(SVG, "path");
     element.setAttribute("d", markerPath(scene.task === "classification" ? target : 0));
     element.setAttribute("fill", targetColour(scene, target));
-    const settled = slot ? Math.max(slot.size, trip.wrong ? LEAST_MISTAKE : 0) : 0;
+    const settled = slot ? slot.size * (trip.wrong ? OUTLINED : 1) : 0;
     return { trip, element, route: routeThrough(drawn), settled, share: 0 };
   }
   const dots = trips.flatMap(createDot);
