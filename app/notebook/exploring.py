@@ -49,8 +49,12 @@ class Explorer:
         return one_file(self.study, self.step, budget=self.budget, picture=self._picture)
 
     @cached_property
-    def _picture(self) -> str | None:
-        return None if self.study.whole else picture(self.study.trace, self.step)
+    def _picture(self) -> str:
+        """The tree that it opens on. For an ensemble, that is the newest member."""
+        shown = self.study.shown
+        if isinstance(shown, Ensemble):
+            return picture(shown.members[shown.steps[self.step - 1].member])
+        return picture(shown, self.step)
 
     def save(self, path: str | PathLike[str], *, step: int | None = None, brief: bool = False) -> None:
         """Write a file, as `treestep export` does. The format follows the extension."""
@@ -78,11 +82,10 @@ class Explorer:
         """The tree's picture comes at once, and stays while the arithmetic of every step is worked out."""
         from IPython.display import display
 
-        early = self._picture and display({"image/svg+xml": self._picture}, raw=True, display_id=True)
+        early = display({"image/svg+xml": self._picture}, raw=True, display_id=True)
         # The explorer is an output of its own, since some front ends cannot update one.
         display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
-        if early:
-            early.update({"text/plain": ""}, raw=True)
+        early.update({"text/plain": ""}, raw=True)
 
 
 def explore(
