@@ -9,4 +9,7 @@ _MOST_NODES = 127
 
 def picture(trace: Trace, step: int | None = None) -> str:
     """The tree after a step, from 1, as SVG."""
-    return tree_svg(trace, step)
+    tree = trace.tree if step is None else trace.tree_at(step - 1)
+    depths = sorted(trace.nodes[node].depth for node in tree.nodes())
+    depth = max(depths[_MOST_NODES] - 1, 1) if len(depths) > _MOST_NODES else None
+    return tree_svg(trace, step, depth=depth)

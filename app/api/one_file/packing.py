@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from treestep.app.api.calls import WRITING
 from treestep.app.api.one_file.replies import all_replies
 from treestep.app.api.routing import Snapshot
+from treestep.app.compare.rivals import rival_replies
 from treestep.app.core.json_text import to_json
 from treestep.app.core.numbers import count
 from treestep.app.core.progress import report
@@ -69,9 +71,10 @@ def packed_scene(study: Study, budget: Budget, most_bytes: int, snapshot: Snapsh
     nodes = _worked_nodes(study, budget, snapshot.step)
     cuts = _curve_lengths(study, nodes)
     fitting = [most for most in _CUT_LIMITS if np.minimum(cuts, most).sum() <= budget.cuts]
+    rivals = list(rival_replies(study))
     for most_cuts in fitting or _CUT_LIMITS[-1:]:
         scene = _scene(study, most_cuts, cuts, left_out_note(study, budget, snapshot.step))
-        replies = all_replies(study, snapshot._replace(most_cuts=most_cuts), nodes)
+        replies = chain(rivals, all_replies(study, snapshot._replace(most_cuts=most_cuts), nodes))
         packed, last_key = _compress(_json_chunks(scene, replies), most_bytes)
         if len(packed) <= most_bytes:
             return packed

@@ -8,7 +8,7 @@ import numpy as np
 
 from treestep.app.core.class_names import class_name
 from treestep.app.explain import names
-from treestep.app.export.boxes import SCALE, _interpolate, class_colour
+from treestep.app.export.boxes import SCALE, class_colour, scale_colour
 from treestep.app.notebook.plotting.axes import TARGET, Axis, literal
 from treestep.app.notebook.plotting.partition import Box, Cut, Projection
 from treestep.engine import Column, Ensemble, Floats, Ints, Trace, Tree
@@ -128,7 +128,7 @@ class TreeLayers:
             target = trace.table.target.values
             spread = np.ptp(target)
             shares = (self._values - target.min()) / spread if spread else np.full(len(self._values), 0.5)
-            levels = [_interpolate(SCALE, level / (_LEVELS - 1)) for level in range(_LEVELS)]
+            levels = [scale_colour(level / (_LEVELS - 1)) for level in range(_LEVELS)]
             self._colours = [levels[round(share * (_LEVELS - 1))] for share in shares.clip(0, 1).tolist()]
 
     def at(self, tree: Tree, newest: int | None, *, decided: bool) -> list[Layer]:
