@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from serving import serving
+from static_host import site, site_folder  # noqa: F401
 
 # Milliseconds. A wait ends as soon as it is met, so this need only outlast a busy machine.
 PATIENCE = 30_000

@@ -11,11 +11,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
+from folders import DATA
 from serving import TREESTEP
 
 SUBFOLDER = "/course/trees/"
+# A script that has a page take its connection to be metered.
+METERED = "Object.defineProperty(navigator, 'connection', { value: { saveData: true } })"
 # The site's own table, which comes before the examples.
-OWN_TABLE = "Sky,Wind,Sail\nclear,light,no\nclear,fresh,yes\ngrey,fresh,yes\ngrey,light,no\nstorm,fresh,no\n"
+OWN_TABLE = DATA / "sailing.csv"
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -41,6 +44,10 @@ class StaticHost(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}{SUBFOLDER}"
         # Paths from the site's root.
         self.requested = []
+        self.down = False
+
+    def verify_request(self, request, address):
+        return not self.down
 
     def handle_error(self, request, address):
         if not isinstance(sys.exception(), ConnectionError):
@@ -72,8 +79,7 @@ def site_folder(tmp_path_factory):
     with (shared / "site.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "index.html").exists():
-            (shared / "sailing.csv").write_text(OWN_TABLE)
-            subprocess.run([*TREESTEP, "site", "--out", folder, shared / "sailing.csv"], check=True)
+            subprocess.run([*TREESTEP, "site", "--out", folder, OWN_TABLE], check=True)
     return folder
 
 

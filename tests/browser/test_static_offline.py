@@ -5,7 +5,7 @@ import json
 import pytest
 from browser import webdrivers
 from browser.webdrivers import FIREFOX, WEBKIT_DRIVER, XVFB
-from static_host import hosting, site_folder  # noqa: F401
+from static_host import hosting
 
 PHONE = {"width": 390, "height": 760}
 # The first element on show that matches, and holds the text if one is given.
@@ -96,7 +96,7 @@ def do_homework(phone, url, name, rows, entropy):
     phone.see(".practice", "1 of 2 right")
 
 
-def test_a_csv_is_opened_stepped_and_marked_with_the_host_and_without(phone, site_folder):  # noqa: F811
+def test_a_csv_is_opened_stepped_and_marked_with_the_host_and_without(phone, site_folder):
     with hosting(site_folder) as host:
         do_homework(phone, host.url, "monday.csv", ["sun,yes", "sun,yes", "rain,no", "rain,no"], "1")
         phone.see("html[data-offline=wholly]")

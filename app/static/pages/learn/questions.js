@@ -1,7 +1,7 @@
 // A lesson's questions. The server marks each answer, and names which of the page's reasons to show.
 
 import { html, nothing, render } from "lit-html";
-import { request } from "treestep/core/request";
+import { ApiError, request } from "treestep/core/request";
 import { finishProse } from "treestep/pages/learn/prose";
 import { changes, record, resultOf } from "treestep/pages/progress";
 import { find, findAll } from "treestep/ui/dom";
@@ -9,7 +9,11 @@ import { icon } from "treestep/ui/icons";
 
 const VERDICTS = { right: "Right.", wrong: "Not quite.", rough: "Nearly.", unreadable: "" };
 const NO_ANSWER = "The server is not answering, so this could not be marked. Try again in a moment.";
-const UNMARKED = { status: "unreadable", reason: null, text: NO_ANSWER };
+
+/** @param {unknown} error */
+function unmarked(error) {
+  return { status: "unreadable", reason: null, text: error instanceof ApiError ? error.message : NO_ANSWER };
+}
 
 /** @param {HTMLFormElement} form @param {LessonMark} mark */
 function showVerdict(form, { status, reason, text }) {
@@ -32,7 +36,7 @@ function bindQuestion(form, lesson, onRight) {
     const query = { lesson, question: form.dataset.question ?? "", answer };
     const mine = ++latest;
     /** @type {LessonMark} */
-    const mark = await request("lesson_answer", query).catch(() => UNMARKED);
+    const mark = await request("lesson_answer", query).catch(unmarked);
     if (mine !== latest) return;
     showVerdict(form, mark);
     // A hint comes before the answer.
