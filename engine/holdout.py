@@ -149,7 +149,8 @@ def _fold_counts(table: Table, rows: Ints, settings: Settings) -> Ints:
 
     def dealt(rows: Ints, first: Ints | int = 0) -> Ints:
         """How many each fold gets, of rows that are dealt out in turn."""
-        return np.asarray((rows + len(folds) - 1 - (folds - first) % len(folds)) // len(folds), dtype=np.intp)
+        # Nothing is added to `rows`, which may be the largest number that `np.intp` holds.
+        return np.asarray((rows - 1 - (folds - first) % len(folds)) // len(folds) + 1, dtype=np.intp)
 
     if table.original is not None and table.original_rows is not None:
         with suppress(InputError):

@@ -28,7 +28,7 @@ _NO_NPM = (
 
 
 def cached(name: str, make: Callable[[Path], None]) -> Path:
-    """The cache's file of this name. If it is new, `make` writes it elsewhere first, so it is never half there."""
+    """The cache's file of this name. `make` writes a new one elsewhere first, so it is never half there."""
     path = Path(os.environ.get("TREESTEP_CACHE") or user_cache_path("treestep", appauthor=False), name)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,8 @@ import { pathToFileURL } from "node:url";
 const [folder, out] = process.argv.slice(2);
 try {
   const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")).href);
-  const pyodide = await loadPyodide({ indexURL: folder });
+  // Bytecode is a tenth smaller without the columns that tracebacks underline.
+  const pyodide = await loadPyodide({ indexURL: folder, env: { PYTHONNODEBUGRANGES: "1" } });
   pyodide.unpackArchive(new Uint8Array(readFileSync(join(folder, "files.zip"))), "zip", { extractDir: "/" });
   pyodide.runPython(readFileSync(join(folder, "script.py"), "utf8"));
   writeFileSync(out, pyodide.FS.readFile("/tmp/out"));

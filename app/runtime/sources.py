@@ -26,9 +26,9 @@ _LEFT_OUT = re.compile(
 _OWN_LEFT_OUT = re.compile(r"__pycache__/|\.d\.ts$|^app/(cli|web|runtime/(worker|licences))/")
 _LICENCES = Path(__file__).with_name("licences")
 _RUNTIME_NOTICE = f"""\
-This site runs Pyodide {PYODIDE}, which is Python {PYTHON} compiled with Emscripten (MIT licence). Its standard
-library is compiled to bytecode, and is otherwise unchanged. Pyodide's source, with that of the libraries
-that are built into it, is at https://github.com/pyodide/pyodide.
+This site runs Pyodide {PYODIDE}, which is Python {PYTHON} compiled with Emscripten (MIT licence). Its
+standard library is compiled to bytecode, and is otherwise unchanged. Pyodide's source, with that of the
+libraries that are built into it, is at https://github.com/pyodide/pyodide.
 """
 
 

@@ -31,7 +31,7 @@ class Histogram(NamedTuple):
 
 
 def counts_densely(stats: NodeStats, columns: Ints, encoder: RankEncoder) -> Bools:
-    cells = encoder.missing_rank[columns] * (len(stats) * len(stats.sums))
+    cells = encoder.missing_rank[columns] * np.int64(len(stats) * len(stats.sums))
     return cells <= _SPARSEST_DENSE * len(stats.samples.rows)
 
 
@@ -82,12 +82,14 @@ def _count_sparse(
     """The same where most bins would be empty: it numbers only those in use."""
     samples, copies = stats.samples, len(columns)
     bins = encoder.ranks_in(columns, samples.rows) + first_bin[:-1, np.newaxis]
-    filled, cells = np.unique((samples.node_of * first_bin[-1] + bins).ravel(), return_inverse=True)
+    # Nodes times bins can pass the 32 bits that `np.intp` has in a browser.
+    n_bins = np.int64(first_bin[-1])
+    filled, cells = np.unique((samples.node_of * n_bins + bins).ravel(), return_inverse=True)
     target = np.tile(stats.target, copies)
     weights = None if samples.weights is None else np.tile(samples.weights, copies)
     if stats.means is None:
         sums = np.bincount(target * np.intp(len(filled)) + cells, weights, len(stats.sums) * len(filled))
     else:
         sums = np.concatenate([np.bincount(cells, target), np.bincount(cells, weights)])
-    node, bins = np.divmod(filled, first_bin[-1])
+    node, bins = (part.astype(np.intp, copy=False) for part in np.divmod(filled, n_bins))
     return node, bins, sums.reshape(-1, len(filled))

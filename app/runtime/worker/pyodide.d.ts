@@ -1,3 +1,5 @@
 // build.py copies pyodide.js from Pyodide's package.
 
-export function loadPyodide(options: object): Promise<{ FS: object; runPython(code: string): CallableFunction }>;
+export function loadPyodide(
+  options: object,
+): Promise<{ FS: object; runPython(code: string): CallableFunction }>;

@@ -71,7 +71,9 @@ export async function startPython(onLoading) {
     });
   const [emscripten, wasm] = [importModule(get("emscripten")), get("wasm")];
   const packs = Promise.all(
-    manifest.packsAtStart.map(async (name) => new Uint8Array(await new Response(await get(name)).arrayBuffer())),
+    manifest.packsAtStart.map(
+      async (name) => new Uint8Array(await new Response(await get(name)).arrayBuffer()),
+    ),
   );
   supplyWasm(wasm);
   const load = async () =>

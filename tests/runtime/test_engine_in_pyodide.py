@@ -1,0 +1,55 @@
+"""The engine's own tests pass on Pyodide, where `np.intp` has 32 bits and there are no threads."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from treestep.app.runtime import downloads, sources
+from treestep.app.runtime.node import run_in_pyodide
+
+TESTS = Path(__file__).parent.parent
+# pytest's arguments there, such as "tests/tables tests/practice".
+CHOSEN = os.environ.get("TREESTEP_PYODIDE_TESTS", "tests/engine").split()
+SCRIPT = f"""
+import contextlib, os, sys, pytest
+
+class Absent:
+    '''Stands for a library that a site does without. A test that calls it is skipped.'''
+    __path__ = []
+    def __getattr__(self, name):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self
+    def __call__(self, *arguments, **keywords):
+        pytest.skip("It needs a library that Pyodide lacks.")
+
+for name in ("", ".base", ".datasets", ".ensemble", ".metrics", ".tree"):
+    sys.modules["sklearn" + name] = Absent()
+sys.modules["fastapi.testclient"] = sys.modules["treestep.app.web.application"] = Absent()
+os.chdir("/project")
+options = "-q --tb=short --capture=sys --assert=plain --import-mode=importlib -o pythonpath=tests"
+with open("/tmp/out", "w") as out, contextlib.redirect_stdout(out):
+    print("exit", int(pytest.main([*options.split(), "-pno:faulthandler", "-pno:cacheprovider", *{CHOSEN}])))
+"""
+
+
+def files_under(folder, there):
+    paths = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {f"{there}/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
+
+
+def test_the_engines_tests_pass(tmp_path):
+    pyodide = downloads.pyodide_files()
+    files = sources.library_files(pyodide, downloads.wheels()) | sources.own_files()
+    files |= files_under(TESTS, "/project/tests")
+    for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments"):
+        files |= files_under(Path(import_module(name).__path__[0]), sources.PACKAGES + name)
+    files[f"{sources.PACKAGES}py.py"] = Path(import_module("py").__file__).read_bytes()
+    # Pyodide brings its standard library itself.
+    files = {
+        path: content for path, content in files.items() if path.startswith((sources.PACKAGES, "/project"))
+    }
+    run_in_pyodide(pyodide, files, SCRIPT, tmp_path / "report")
+    report = (tmp_path / "report").read_text("utf-8")
+    print(report)
+    assert report.endswith("exit 0\n")
