@@ -11,6 +11,7 @@ from treestep.app.compare.first_difference import describe_change, first_differe
 from treestep.app.explain.ensembles.sentences import effect_of_edit
 from treestep.app.query import Query
 from treestep.app.store import Edit, id_with_schema, parent_of, reading_before, store_edit, store_upload
+from treestep.app.store.database import lineage
 from treestep.app.study import Study, keep_source, open_study
 from treestep.app.tables import Reading, ReadTable, download_name, preview_file, read_table, table_csv
 
@@ -78,7 +79,8 @@ def edit(source: ReadTable, query: Query, body: Edits) -> dict[str, Any]:
 @router.get("/api/parent")
 def parent(source: ReadTable, query: Query) -> dict[str, Any]:
     """The `table` that this one was edited from, or null, and the `names` that it has for changed columns."""
-    if source.history is None:
+    # A table that came in a link may have a history, but never has a parent.
+    if source.history is None or lineage(query.table)[-1].parent is None:
         return {"table": None, "names": {}}
     return {"table": parent_of(query.table), "names": source.history.former_names}
 

@@ -6,7 +6,20 @@ const VIEW_PREFIX = "view.";
 /** Mail and course sites add these to links that pass through them. */
 const TRACKING = /^(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)$/;
 /** The view keys that still mean something on another table. */
-const LASTING_VIEW = ["pace", "panels", "theme", "speed", "present", "size", "slide", "guess", "fixed"];
+const LASTING_VIEW = [
+  "pace",
+  "panels",
+  "theme",
+  "speed",
+  "present",
+  "size",
+  "slide",
+  "guess",
+  "fixed",
+  "heights",
+  "upper",
+  "lower",
+];
 
 /** @param {string} query @param {string} table The table of a query that names none. @returns {Link} */
 export function parseLink(query, table) {

@@ -4,7 +4,7 @@
 type Corrections = Link["settings"];
 
 interface FileForm {
-  kind: "text" | "Markdown" | "workbook" | "ARFF" | "Orange" | "LaTeX" | "frame";
+  kind: "text" | "Markdown" | "workbook" | "ARFF" | "Orange" | "LaTeX" | "frame" | "link";
   encoding: string | null;
   separator: string | null;
   sheet: string | null;

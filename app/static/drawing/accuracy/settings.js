@@ -1,6 +1,7 @@
 // The settings that belong beside the scores: which rows are held out, and α.
 
 import { html, nothing } from "lit-html";
+import { config } from "treestep/core/config";
 import { percent, plural } from "treestep/core/format";
 import { upload } from "treestep/core/table/api";
 import { createMenu } from "treestep/ui/menu";
@@ -39,7 +40,7 @@ function drawHoldOutMenu(menu, explorer) {
     <hr />
     ${[...marking].map((name) => item(`As marked in ${name}`, markedIn(name), name === parts?.[0]))}
     <button class="menu-item" aria-current=${Boolean(file)} @click=${() => chooseTestFile(act)}>From a second file…
-      <small>Or add a column that says train or test.</small></button>`;
+      <small>${config.site ? "It never leaves this device. " : ""}Or add a column that says train or test.</small></button>`;
   const label = share ? `${percent(share)} held out` : parts || file ? "Rows held out" : "Hold rows out";
   menu.draw(label, content);
 }

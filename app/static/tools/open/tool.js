@@ -1,10 +1,13 @@
 // "Open a table": from a file, a drop anywhere on the page, a paste, or typed from nothing.
 
 import { html, render } from "lit-html";
+import { config } from "treestep/core/config";
 import { openBlank } from "treestep/tools/table/blank";
 import { openPreview } from "treestep/tools/table/preview";
 import { openDialog } from "treestep/ui/dialog";
 import { find, onSubmit } from "treestep/ui/dom";
+import { privacyNote } from "treestep/ui/privacy";
+import { carryingLink } from "treestep/ui/share/receiving";
 
 const TYPING = "input, textarea, [contenteditable]";
 
@@ -22,7 +25,12 @@ function showOpenDialog(explorer, chooser) {
   const dialog = openDialog(explorer.root, { title: "Open a table" });
   dialog.element.classList.add("table-ways");
 
-  const readText = () => preview(explorer, pastedFile(dialog.body.querySelector("textarea")?.value ?? ""));
+  function readText() {
+    const text = dialog.body.querySelector("textarea")?.value ?? "";
+    const link = carryingLink(text);
+    if (link) location.assign(location.pathname + link.search + link.hash);
+    else preview(explorer, pastedFile(text));
+  }
 
   function type() {
     dialog.close();
@@ -33,10 +41,11 @@ function showOpenDialog(explorer, chooser) {
     <div class="drop-zone">
       <button type="button" class="primary" @click=${() => chooser.click()}>Choose a file</button>
       <p>or drop one anywhere on the page</p>
-      <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to 50&nbsp;MB</small>
+      <small class="muted">CSV and other text, Excel, OpenDocument, ARFF, Orange’s .tab, LaTeX, or a zip or gzip of one, up to ${config.mostBytes / 2 ** 20}&nbsp;MB</small>
     </div>
+    ${privacyNote()}
     <form @submit=${onSubmit(readText)}>
-      <label>Or paste cells from a spreadsheet, or a Markdown or LaTeX table
+      <label>Or paste cells from a spreadsheet, a Markdown or LaTeX table, or a treestep link
         <textarea rows="4" required wrap="off" spellcheck="false" placeholder=${"Outlook, Wind, Play\nSunny, Weak, No\nRain, Strong, Yes"}></textarea>
       </label>
       <div class="actions">

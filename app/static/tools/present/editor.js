@@ -12,6 +12,9 @@ import { icon } from "treestep/ui/icons";
 import { addressOf } from "treestep/ui/share/addresses";
 import { localOnlyNotice } from "treestep/ui/share/audience";
 import { copyField } from "treestep/ui/share/copy-box";
+import { withParts } from "treestep/ui/share/fragment";
+import { carryingLink, messageOf, receiveTables } from "treestep/ui/share/receiving";
+import { createSender } from "treestep/ui/share/sending";
 
 /** @import { Slide } from "treestep/tools/present/slides" */
 
@@ -37,8 +40,21 @@ function summary({ link: { settings, view } }) {
   return parts.filter(Boolean).join(" · ");
 }
 
-/** @param {Slide[]} slides */
-const talkAddress = (slides) => addressOf(slideLink(slides, 0, {})) + talkFragment(slides);
+/** @param {Slide[]} slides @param {ReturnType<typeof createSender>} sender */
+function talkLink(slides, sender) {
+  const { links, parts, status, notes } = sender.pack(slides.map(({ link }) => link));
+  const sent = links?.map((link, at) => ({ ...slides[at], link }));
+  const address = sent && withParts(addressOf(slideLink(sent, 0, {})) + talkFragment(sent), parts);
+  return html`${address ? copyField("The whole talk as one link", address) : status}${notes}${localOnlyNotice()}`;
+}
+
+/** The slides of a pasted link. One that carries its table may be from any treestep. @param {string} text */
+async function pastedSlides(text) {
+  const url = carryingLink(text);
+  if (!url) return slidesAt(text);
+  const { search, hash } = (await receiveTables(url)).address;
+  return slidesAt(addressOf() + search + hash);
+}
 
 /** Saved at each key, so that no way of closing the dialog loses it. @param {number} at @param {Partial<Slide>} changes */
 const edit = (at, changes) =>
@@ -84,6 +100,7 @@ export function openTalk(explorer) {
   const dialog = openDialog(explorer.root, { title: "Your talk", width: "42rem", onClose });
   /** What each removal took, and from where. @type {{ at: number, slides: Slide[] }[]} */
   const removed = [];
+  const sender = createSender(draw);
   let refusal = "";
 
   /** @param {Slide[]} slides */
@@ -108,13 +125,24 @@ export function openTalk(explorer) {
   }
 
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
-  function paste(event) {
+  async function paste(event) {
     event.preventDefault();
-    const found = String(new FormData(event.currentTarget).get("links")).trim().split(/\s+/).map(slidesAt);
-    const foreign = found.includes(null);
-    refusal = foreign ? `A talk takes only this explorer’s links. They start with ${addressOf()}` : "";
-    if (!foreign) event.currentTarget.reset();
-    change([...savedTalk(), ...(foreign ? [] : found.flatMap((slides) => slides ?? []))]);
+    const form = event.currentTarget;
+    const texts = String(new FormData(form).get("links")).trim().split(/\s+/);
+    // At once, so that a second click adds nothing while a table is being stored.
+    form.reset();
+    /** @type {(Slide[] | null)[]} */
+    let found = [null];
+    try {
+      found = await Promise.all(texts.map(pastedSlides));
+      refusal = found.includes(null)
+        ? `A talk takes only this explorer’s links. They start with ${addressOf()}`
+        : "";
+    } catch (error) {
+      refusal = messageOf(error);
+    }
+    if (refusal) form.links.value = texts.join(" ");
+    change([...savedTalk(), ...(refusal ? [] : found.flatMap((slides) => slides ?? []))]);
   }
 
   /** @param {number} at */
@@ -147,7 +175,7 @@ export function openTalk(explorer) {
         ${importButton(slides)}
       </div>
       <p class="notice bad" role="alert" ?hidden=${!refusal}>${refusal}</p>
-      ${slides.length ? html`${copyField("The whole talk as one link", talkAddress(slides))}${localOnlyNotice()}` : nothing}
+      ${slides.length ? talkLink(slides, sender) : nothing}
       <div class="actions">
         <button type="button" data-once ?hidden=${!removed.length} @click=${undo}>Undo removal</button>
         <button type="button" ?hidden=${!slides.length} @click=${() => remove(0, slides.length)}>Remove all</button>

@@ -4,6 +4,7 @@ import { config } from "treestep/core/config";
 import { changed, linkQuery, parseLink } from "treestep/core/link";
 import { load, save } from "treestep/core/storage";
 import { isOwnAddress } from "treestep/ui/share/addresses";
+import { splitAddress } from "treestep/ui/share/fragment";
 
 /** `until` is the step after which Page Down goes on to the next slide. @typedef {{ link: Link, title: string, until: number | null }} Slide */
 
@@ -45,6 +46,6 @@ export const talkIn = (fragment) =>
 export function slidesAt(text) {
   const url = URL.canParse(text) && new URL(text);
   if (!url || !isOwnAddress(url)) return null;
-  const talk = talkIn(url.hash);
+  const talk = talkIn(splitAddress(url).bare.hash);
   return talk.length ? talk : [parseSlide(url.search)];
 }

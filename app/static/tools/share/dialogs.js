@@ -6,12 +6,13 @@ import { changed } from "treestep/core/link";
 import { requestFile } from "treestep/core/request";
 import { saveExplorer } from "treestep/tools/share/export-menu";
 import { openDialog } from "treestep/ui/dialog";
-import { find } from "treestep/ui/dom";
 import { addressOf } from "treestep/ui/share/addresses";
-import { localOnlyNotice, networkPicker, otherWays } from "treestep/ui/share/audience";
+import { localOnlyNotice, networkPicker, otherWays, pasteNote } from "treestep/ui/share/audience";
 import { copyField, copyFrom } from "treestep/ui/share/copy-box";
+import { withParts } from "treestep/ui/share/fragment";
+import { createSender } from "treestep/ui/share/sending";
 
-/** As in app/api/qr.py. */
+/** As in app/api/routes/qr.py. */
 const LONGEST_QR = 1000;
 /** View keys that describe the sender's own screen. */
 const NOT_SHARED = { present: "", size: "", slide: "" };
@@ -39,10 +40,13 @@ const typedAddress = () =>
     .split(/(?<=\/)/)
     .map((part) => html`${part}<wbr />`);
 
+/** @param {(() => void) | null} shorten */
+const noQrCode = (shorten) =>
+  html`<p class="notice">This link is too long for a QR code that a phone could read.
+    ${shorten ? html`<button type="button" @click=${shorten}>Leave the table on this server</button>` : nothing}</p>`;
+
 /** @param {string} address */
 function qrCode(address) {
-  if (address.length > LONGEST_QR)
-    return html`<p class="notice">This link is too long for a QR code that a phone could read.</p>`;
   /** @param {Element} [image] */
   async function load(image) {
     if (!(image instanceof HTMLImageElement) || image.src) return;
@@ -69,11 +73,12 @@ export function openShare(explorer, embedding) {
   const { local } = config.hosting;
   const showsQr = !local && !embedding;
   const title = embedding ? "Embed in a course page" : `Link to step ${link.step}`;
-  const dialog = openDialog(explorer.root, { title, width: showsQr ? "calc(100dvh + 16rem)" : "36rem" });
+  const dialog = openDialog(explorer.root, { title });
   const presentsPanels = Boolean(link.view.present) && link.view.present !== "1";
   /** @type {ShareOptions} */
   const options = { panels: presentsPanels, fixed: embedding, guess: Boolean(link.view.guess) };
-  const uploaded = !config.examples.some(({ id }) => id === link.table);
+  const sender = createSender(draw);
+  let copied = embedding;
 
   /** @param {keyof ShareOptions} name */
   function checkbox(name) {
@@ -90,22 +95,33 @@ export function openShare(explorer, embedding) {
   }
 
   function draw() {
-    const address = addressOf(sharedLink(explorer, options));
+    const { links, parts, carries, status, notes } = sender.pack([sharedLink(explorer, options)]);
+    const address = links ? withParts(addressOf(links[0]), parts) : "";
+    const tooLong = address.length > LONGEST_QR;
+    const hasQr = showsQr && address && !tooLong;
+    const field = () =>
+      embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address);
+    if (address) dialog.element.style.setProperty("--dialog-width", hasQr ? "calc(100dvh + 16rem)" : "36rem");
     dialog.draw(html`<div class="share">
-      ${showsQr ? qrCode(address) : nothing}
+      ${hasQr ? qrCode(address) : nothing}
       <div>
         ${localOnlyNotice()}
-        ${showsQr ? html`<p class="share-address">${typedAddress()}</p>` : nothing}
+        ${hasQr ? html`<p class="share-address">${typedAddress()}</p>` : nothing}
+        ${showsQr && tooLong ? noQrCode(carries ? sender.leaveOut : null) : nothing}
         ${networkPicker(draw)}
-        ${embedding ? copyField("HTML", frameCode(explorer.state, address), 4) : copyField("Link", address)}
+        ${address ? field() : status}
         <div class="share-options">${/** @type {(keyof ShareOptions)[]} */ (Object.keys(OPTIONS)).map(checkbox)}</div>
-        ${uploaded && !local ? html`<p class="muted small">Anyone who has the link can read all of <bdi>${scene.table.name}</bdi>, with the columns that were set aside.</p>` : nothing}
-        ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https cannot show this http address. There, upload the explorer as one file instead.</p>` : nothing}
+        ${notes}
+        ${carries && !embedding ? pasteNote() : nothing}
+        ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https, as in Canvas or Moodle, cannot show this http address. Publish a static site on https, and embed that.</p>` : nothing}
         ${local ? otherWays(saveCopy, embedding) : nothing}
       </div>
     </div>`);
+    const ready = dialog.body.querySelector(".copy-field");
+    if (!ready || copied || !dialog.element.open) return;
+    copied = true;
+    copyFrom(ready);
   }
 
   draw();
-  if (!embedding) copyFrom(find(dialog.body, ".copy-field"));
 }

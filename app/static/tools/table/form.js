@@ -84,14 +84,14 @@ export function formControls({ form, dates, edited }, settings, correct) {
   const separator = labelOf(SEPARATORS, form?.separator);
   const encoding = labelOf(ENCODINGS, form?.encoding?.replace(/ascii|utf-8-sig/, "utf-8"));
   const header = form && labelOf(HEADERS, String(form.header ?? "none"));
-  // An edited table is stored as cells, so these settings no longer apply to it.
+  // A table that was edited, or came in a link, is stored as cells, so these settings no longer apply to it.
   const layout = [
     sheets.length > 1 && choice("sheet", "Sheet", sheets, form?.sheet),
     kind !== "ARFF" && kind !== "Orange" && choice("header", "Header", HEADERS, header),
     kind === "text" && choice("separator", "Separator", byName(SEPARATORS), separator),
     kind !== "workbook" && choice("encoding", "Encoding", ENCODINGS, encoding),
   ];
-  return html`${edited ? nothing : layout.filter(Boolean)}
+  return html`${edited || kind === "link" ? nothing : layout.filter(Boolean)}
   ${kind === "ARFF" ? nothing : choice("decimal", "Decimal mark", byName(MARKS), labelOf(MARKS, form?.decimal))}
   ${dates ? choice("date_order", "Dates", ORDERS, null) : nothing}`;
 }

@@ -16,6 +16,7 @@ import { formControls, inPreviewWords, noteList } from "treestep/tools/table/for
 import { targetChoice, targetQuestion } from "treestep/tools/table/target";
 import { draftOf, namesProblem, textEditor, textOf } from "treestep/tools/table/text";
 import { openDialog } from "treestep/ui/dialog";
+import { privacyNote } from "treestep/ui/privacy";
 
 const CLASSES_SHOWN = 8;
 
@@ -73,10 +74,8 @@ function withEmptyTarget(refused) {
 /** Preview a new file, or with none the table on show. @param {Explorer} explorer @param {File} [file] */
 export function openPreview(explorer, file) {
   // Checked here too, so that a huge file is never sent.
-  if (file && file.size > config.mostBytes) {
-    const limit = `the limit of ${config.mostBytes / 2 ** 20} MB`;
-    return explorer.act.say(`${file.name} is larger than ${limit}. Save fewer rows or columns.`, "error");
-  }
+  if (file && file.size > config.mostBytes)
+    return explorer.act.say(`${file.name}: ${config.tooLarge}`, "error");
   const shown = explorer.state.link;
   let table = file ? "" : shown.table;
   let settings = file ? {} : api.readingSettings(shown.settings);
@@ -299,6 +298,7 @@ export function openPreview(explorer, file) {
     dialog.draw(html`
       <div role="alert">${notice()}</div>
       ${content()}
+      ${file ? privacyNote() : nothing}
       <div class="actions">
         <span role="status" class="muted">${phase ? html`<progress aria-label=${phase}></progress> ${phase}…` : nothing}</span>
         ${buttons()}

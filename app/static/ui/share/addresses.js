@@ -12,6 +12,9 @@ const ownRoot = () => new URL(config.root, location.href);
 /** The addresses that others might use, the likeliest first. Off loopback, the tab's own address already works. */
 export const addressChoices = () => (LOOPBACK.test(location.hostname) ? config.hosting.addresses : []);
 
+/** Whether links lead to this computer alone. A static site does so while it is being tried out. */
+export const isLocalOnly = () => (config.site ? LOOPBACK.test(location.hostname) : config.hosting.local);
+
 /** @param {string} url */
 export const pickAddress = (url) => save(PICKED, [url]);
 

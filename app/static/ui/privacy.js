@@ -1,0 +1,9 @@
+// What a static site says wherever a file is opened.
+
+import { html, nothing } from "lit-html";
+import { config } from "treestep/core/config";
+
+export const privacyNote = () =>
+  config.site
+    ? html`<p class="muted small">Your table never leaves this device: it is read here, in the browser.</p>`
+    : nothing;
