@@ -16,13 +16,12 @@ with fast_imports():
     from treestep.app.api.dispatch import handle
     from treestep.app.api.responses import ApiResponse, error_response
     from treestep.app.store import StoredTable, contents, list_tables, restore_table
+    from treestep.app.store.database import lineage
     from treestep.app.tables.limits import USE_INSTALLED_APP
     from treestep.engine import InputError, LimitError
 
 PROGRESS_SECONDS = 0.1
-_OFFLINE = (
-    "This needs a part of the app that has not been downloaded yet. Connect to the network, and try again."
-)
+_OFFLINE = "This needs a part of the app that could not be downloaded. Check the network, and reload."
 _NO_MEMORY = f"This needs more memory than the browser gives. {USE_INSTALLED_APP}"
 
 # Requests make many objects and almost no cycles, so frequent garbage collection is wasted.
@@ -30,6 +29,7 @@ gc.set_threshold(50_000)
 
 # The tables that need no saving, as (id, when stored).
 _saved = {(entry.id, entry.stored) for entry in list_tables()}
+_of_the_site = {table for table, _ in _saved}
 
 
 def respond(
@@ -97,6 +97,8 @@ def tables_to_save() -> list[dict[str, Any]]:
     """A record of each table that has been stored since the last call."""
     new = [entry for entry in list_tables() if (entry.id, entry.stored) not in _saved]
     _saved.update((entry.id, entry.stored) for entry in new)
+    # An edit of one of the site's own tables must outlast a build that no longer has that table.
+    new += [first for entry in new if (first := lineage(entry.id)[0]).id in _of_the_site]
     return [
         {**entry._asdict(), "content": content} for entry, content in zip(new, contents(new), strict=True)
     ]

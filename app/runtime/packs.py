@@ -7,6 +7,7 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from zipfile import ZipFile
 
@@ -27,6 +28,7 @@ _ON_FIRST_USE = {
     "numpy/random": "random",
     "encodings": "encodings",
 }
+_SECONDS_KEPT = 3600
 _PRECOMPILE = f"""
 from treestep.app.runtime.precompile import write_bytecode
 write_bytecode("/tmp/out", "{STANDARD_LIBRARY}")
@@ -91,5 +93,11 @@ def _bytecode(pyodide: Mapping[str, bytes], files: Files) -> Files:
         if module_name(path):
             key.update(b"%b\0%d\0%b" % (path.encode(), len(content), content))
     name = f"bytecode-{key.hexdigest()[:16]}.zip"
-    with ZipFile(cached(name, lambda out: run_in_pyodide(pyodide, files, _PRECOMPILE, out))) as archive:
+    kept = cached(name, lambda out: run_in_pyodide(pyodide, files, _PRECOMPILE, out))
+    # Every change to the code makes another.
+    for other in kept.parent.glob("bytecode-*.zip"):
+        with suppress(OSError):
+            if other.stat().st_mtime < kept.stat().st_mtime - _SECONDS_KEPT:
+                other.unlink()
+    with ZipFile(kept) as archive:
         return {path: archive.read(path) for path in archive.namelist()}

@@ -7,7 +7,7 @@ import zlib
 from base64 import b64decode
 from collections import Counter
 from io import BytesIO
-from os.path import commonprefix
+from itertools import count
 from zipfile import ZipFile
 
 import pytest
@@ -59,7 +59,7 @@ class Hosts:
             if a != b:
                 is_close = at % 2 and math.isclose(float(a), float(b), rel_tol=1e-11, abs_tol=1e-13)
                 if not is_close:
-                    start = max(len(commonprefix([a, b])) - 100, 0)
+                    start = next(at for at in count(0, 100) if a[at : at + 100] != b[at : at + 100])
                     self.differences.append(f"{request}\n{a[start:][:200]!r}\n{b[start:][:200]!r}")
                     return
                 self.widest = max(self.widest, abs(float(a) - float(b)) / max(abs(float(b)), 1))

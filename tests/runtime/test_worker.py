@@ -65,6 +65,17 @@ def test_a_new_csv_needs_only_the_first_files_and_no_storage(context, host):
     assert tab.json("code", "table=xor")["lines"]
 
 
+def test_an_edit_of_the_sites_own_table_is_saved_with_that_table(host, tab):
+    edited = tab.json("edits", f"table={host.own_table}", DELETE)["id"]
+    saved = tab.page.evaluate("""() => new Promise((resolve) => {
+        indexedDB.open("treestep-tables").onsuccess = ({ target: { result: database } }) => {
+            const keys = database.transaction("tables").objectStore("tables").getAllKeys();
+            keys.onsuccess = () => resolve(keys.result);
+        };
+    })""")
+    assert {edited, host.own_table} <= set(saved)
+
+
 def test_a_dropped_request_is_never_begun(tab):
     begun = tab.page.evaluate("""async () => {
         const ids = [1, 2, 3].map((depth) => send("GET", "/api/scene", `table=iris&max_depth=${depth}`));
@@ -78,7 +89,8 @@ def test_a_dropped_request_is_never_begun(tab):
 def test_a_table_too_large_for_a_browser_is_sent_to_the_installed_app(tab):
     large = tab.page.evaluate(
         """async (size) => {
-            const response = await responseTo(send("POST", "/api/tables", "", new Blob([new Uint8Array(size)])));
+            const file = new Blob([new Uint8Array(size)]);
+            const response = await responseTo(send("POST", "/api/tables", "", file));
             return [response.status, new TextDecoder().decode(response.body)];
         }""",
         MOST_BYTES_IN_A_BROWSER + 1,

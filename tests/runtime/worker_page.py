@@ -14,7 +14,7 @@ let worker, next = 0, messages, listeners = [], unsaved = [];
 const until = (test) => new Promise((resolve, reject) => {
   const check = (message) => message.type === "crash" ? reject(new Error(message.message))
     : test(message) && resolve(message);
-  setTimeout(() => reject(new Error(`No such message came after ${JSON.stringify(messages.at(-1))}`)), 60_000);
+  setTimeout(() => reject(new Error(`Nothing came after ${JSON.stringify(messages.at(-1))}`)), 60_000);
   messages.forEach(check);
   listeners.push(check);
 });

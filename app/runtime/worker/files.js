@@ -18,7 +18,7 @@ export async function download(name, onBytes) {
   return response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
 }
 
-/** Still gzipped, or null. It blocks, since Python asks in the middle of an import. @param {string} name */
+/** Still gzipped, or empty. It blocks, since Python asks in the middle of an import. @param {string} name */
 export function downloadNow(name) {
   const request = new XMLHttpRequest();
   request.open("GET", urlOf(name), false);
@@ -26,9 +26,9 @@ export function downloadNow(name) {
   try {
     request.send();
   } catch {
-    return null;
+    return new Uint8Array();
   }
-  return request.status === 200 ? new Uint8Array(request.response) : null;
+  return new Uint8Array(request.status === 200 ? request.response : 0);
 }
 
 /** Writes a pack's files. packs.py describes the format. @param {any} FS Emscripten's. @param {Uint8Array} pack */

@@ -7,14 +7,15 @@ import { loadPyodide } from "./pyodide.js";
 /** Takes JavaScript's values and gives them back, so that no proxy is left to free. */
 const BRIDGE = `
 import zlib
-from pyodide.ffi import jsnull, to_js
+from pyodide.ffi import to_js
 from treestep.app.runtime.first_use import PackFinder
 
 def connect(download, unpack):
     def install(name):
-        if (gzipped := download(name)) is jsnull:
+        try:
+            unpack(to_js(zlib.decompress(download(name).to_bytes(), wbits=31)))
+        except zlib.error:
             return False
-        unpack(to_js(zlib.decompress(gzipped.to_bytes(), wbits=31)))
         return True
 
     packs = PackFinder(install)
