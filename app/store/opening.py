@@ -7,8 +7,10 @@ from dataclasses import replace
 from treestep.app.examples import EXAMPLES
 from treestep.app.store.database import StoredTable, contents, lineage, store_table
 from treestep.app.store.edits import Edit, apply_patches, patch_layout, write_patch
+from treestep.app.store.snapshots import open_snapshot
 from treestep.app.tables.download import table_csv, write_csv
 from treestep.app.tables.formats.detect import read_grid
+from treestep.app.tables.formats.snapshot import SNAPSHOT, Snapshot
 from treestep.app.tables.grid import Grid
 from treestep.app.tables.reader import EditHistory, ReadTable, build_table, read_table
 from treestep.app.tables.reading import AUTOMATIC, Reading
@@ -43,11 +45,14 @@ def _load(
     schema = Schema.from_json(entries[-1].schema) if entries[-1].schema else None
     if schema and schema.given_layout != layout.layout:
         schema = None
-    if entries[0].format == 1 and not example:
+    history = None
+    if data.startswith(SNAPSHOT):
+        grid, history = open_snapshot(Snapshot.from_bytes(data))
+    elif entries[0].format == 1 and not example:
         grid = _format1_grid(data, layout)
     else:
         grid = _grid_with_stored_layout(data, layout, schema) if schema else read_grid(data, layout)
-    edited, history = apply_patches(grid, None, patches) if patches else (grid, None)
+    edited, history = apply_patches(grid, history, patches) if patches else (grid, history)
     return edited, history, layout, schema
 
 

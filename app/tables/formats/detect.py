@@ -8,6 +8,7 @@ from treestep.app.tables.formats.arff import ARFF, read_arff
 from treestep.app.tables.formats.delimited import decode, read_delimited
 from treestep.app.tables.formats.latex import TABULAR, tabular_lines
 from treestep.app.tables.formats.orange import read_flags
+from treestep.app.tables.formats.snapshot import SNAPSHOT, Snapshot
 from treestep.app.tables.grid import FileFormat, Grid
 from treestep.app.tables.layout.rows import lay_out
 from treestep.app.tables.limits import check_bytes
@@ -24,6 +25,8 @@ def is_packed(data: bytes) -> bool:
 
 
 def read_grid(data: bytes, reading: Reading) -> Grid:
+    if data.startswith(SNAPSHOT):
+        return Snapshot.from_bytes(data).grid()
     return read_flags(_by_format(data, reading))
 
 
