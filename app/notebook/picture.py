@@ -4,7 +4,7 @@ from treestep.app.export.svg import tree_svg
 from treestep.engine import Trace
 
 # A larger tree is drawn down to the depth that has no more nodes than this.
-_MOST_NODES = 127
+_MOST_NODES = 63
 
 
 def picture(trace: Trace, step: int | None = None) -> str:

@@ -8,9 +8,10 @@ from folders import DATA
 from oracles.seeded import seeded_case
 from studies import study_of
 
-from treestep.app import notebook, study
+from treestep.app import study
 from treestep.app.core.text import plain
 from treestep.app.explain.steps import sentences
+from treestep.app.notebook import exploring
 from treestep.engine import grow, grow_table
 from treestep.engine.errors import LimitError, SettingError
 
@@ -74,10 +75,10 @@ def test_a_default_tree_past_the_node_limit_opens_at_the_depth_that_fits(monkeyp
 
 def test_a_notebook_opens_a_default_tree_at_the_depth_that_its_steps_allow(monkeypatch, capsys):
     steps = len(study_of("iris", max_depth=2).trace.steps)
-    monkeypatch.setattr(notebook, "NOTEBOOK_BUDGET", notebook.NOTEBOOK_BUDGET._replace(steps=steps))
-    assert notebook.explore("iris").trace.settings.max_depth == 2
+    monkeypatch.setattr(exploring, "NOTEBOOK_BUDGET", exploring.NOTEBOOK_BUDGET._replace(steps=steps))
+    assert exploring.explore("iris").trace.settings.max_depth == 2
     assert (
         f"stops at depth 2, because one more level would pass the limit of {steps}" in capsys.readouterr().err
     )
     with pytest.raises(LimitError, match="lower max_depth"):
-        notebook.explore("iris", max_depth=3)
+        exploring.explore("iris", max_depth=3)

@@ -61,7 +61,8 @@ def left_out_note(study: Study, budget: Budget, step: int) -> str:
     return (
         f"This copy has all {len(study.trace.steps):,} steps, but the candidates and the working of only "
         f"{len(_worked_nodes(study, budget, step)):,} of the {shown_nodes(study.trace):,} nodes: the "
-        "largest, and those on the way to the step that it opens at. For another, set step to one of its steps."
+        "largest, and those on the way to the step that it opens at. "
+        "For another, set step to one of its steps."
     )
 
 

@@ -53,7 +53,7 @@ class Axis:
         values = self.column.values[rows]
         if self.column.categories is None:
             return values
-        return values + _SPREAD * ((0.5 + np.arange(len(rows)) * _JITTER[self.side]) % 1 - 0.5)
+        return np.asarray(values + _SPREAD * ((0.5 + np.arange(len(rows)) * _JITTER[self.side]) % 1 - 0.5))
 
     def data(self, positions: Sequence[float] | Floats) -> list[Any]:
         """Positions as Plotly takes them. NaN becomes None, which breaks a line."""
