@@ -17,7 +17,7 @@ KINDS = [
 
 
 def drawn_case(kind, seed):
-    """A small table with ties, near ties and a constant column, and a model with parameters drawn at random."""
+    """A small table with ties, near ties and a constant column, and a model with random parameters."""
     choose, rng, name = (
         random.Random(f"{kind.__name__}{seed}").choice,
         np.random.default_rng(seed),

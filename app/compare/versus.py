@@ -60,7 +60,8 @@ def comparison(study: Study, settings: LinkSettings) -> dict[str, Any]:
     return {"settings": settings, **side_by_side(study.trace, second_study(study, settings).trace)}
 
 
-def side_by_side(*traces: Trace) -> dict[str, Any]:
+def side_by_side(first: Trace, second: Trace) -> dict[str, Any]:
+    traces = first, second
     trees = [
         {"label": _label(own, other), "apart": _distinct_settings(own, other), "summary": _summary(own)}
         for own, other in (traces, traces[::-1])

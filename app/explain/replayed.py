@@ -45,7 +45,7 @@ def conventions(model: Model) -> list[str]:
     return [
         f"These are the steps of a fitted scikit-learn {model.context.estimator.name}"
         + (f", with {series(set_ones, 12)}." if set_ones else "."),
-        f"Of the splits that it tries, it takes the one with the largest {score_name(model.criterion)}{base}.",
+        f"Of the splits that it tries, it takes that with the largest {score_name(model.criterion)}{base}.",
         "It rounds each number to 32 bits before it compares it with a threshold, and ≤ goes left.",
     ]
 
@@ -54,9 +54,7 @@ def columns_drawn(trace: ReplayedTrace, drawn: list[int]) -> str:
     """What limits a node's columns, if anything does."""
     limits, features = trace.limits, trace.table.features
     if limits.draws_columns and trace.turns is None:
-        return (
-            f"It draws {count(limits.max_features, 'column')} at random, but the model does not record which."
-        )
+        return f"It draws {count(limits.max_features, 'column')} at random; the model does not record which."
     if len(drawn) == len(features):
         return ""
     listed = series([bold(features[column].name) for column in drawn])
@@ -173,7 +171,8 @@ def _too_few(trace: ReplayedTrace, node: Node) -> str:
         return f"{has}, too few for two branches of {limits.min_samples_leaf:,} ({leaf})"
     if not trace.unusable(node.id):
         fraction = bold(parameter(trace, "min_weight_fraction_leaf"))
-        return f"it weighs {amount(node.samples)}, and two branches need {amount(limits.min_weight_leaf)} each ({fraction})"
+        each = amount(limits.min_weight_leaf)
+        return f"it weighs {amount(node.samples)}, and two branches need {each} each ({fraction})"
     cuts = "random cut" if limits.random_cuts else "cut"
     drawn = " of the columns that it drew" if "not drawn" in trace.unusable(node.id).values() else ""
     broken = series(
@@ -186,7 +185,7 @@ def _too_little_gain(trace: ReplayedTrace, node: Node) -> str:
     best, least = phrases.ranked(node)[0], value_of(trace, "min_impurity_decrease")
     assert isinstance(least, Real)
     if not float(least):
-        return "no split gains more than rounding, which put scikit-learn's gain just below min_impurity_decrease=0"
+        return "no split gains anything, and rounding put the gain just below min_impurity_decrease=0"
     decrease = apart(node.samples / trace.nodes[0].samples * best.gain, float(least))[0]
     return (
         f"its best gain ({figure(best.gain)}, on {best.feature}) × its share of the rows is {decrease}, "

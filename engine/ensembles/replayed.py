@@ -57,7 +57,7 @@ class ReplayedEnsemble(Ensemble):
     def decide(self, totals: Floats, voters: int | Ints) -> Floats:
         if self.averages_shares:
             # Dividing may make a tie of sums that differ in their last digit.
-            return (totals / np.reshape(voters, (-1, 1))).argmax(axis=1).astype(np.float64)
+            return np.asarray((totals / np.reshape(voters, (-1, 1))).argmax(axis=1), dtype=np.float64)
         if not self.takes_median:
             return super().decide(totals, voters)
         answers, weights = totals[:, : int(voters)], np.array([each.weight for each in self.contributions])

@@ -87,7 +87,7 @@ class TreePredictor:
         raised: int | None = None,
         sizes: Sums | None = None,
     ) -> "TreePredictor":
-        """Of a whole tree, or of the subtree that is being `raised`. `sizes` stand in for the nodes' weights."""
+        """Of a whole tree, or of the subtree that is being `raised`. `sizes` stand in for weights."""
         ids, splits = [tree.root if raised is None else raised], {}
         for index, node in enumerate(ids):
             if node in tree.children and (split := nodes[node].split):

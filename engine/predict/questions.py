@@ -42,7 +42,7 @@ class CategoryLookup:
     def branches(self, questions: Ints, codes: Ints) -> Ints:
         wanted = questions * self._span + np.minimum(codes + 1, self._span - 1)
         if self._keys is None:
-            return self._branches[wanted]
+            return np.asarray(self._branches[wanted])
         found = np.minimum(self._keys.searchsorted(wanted), len(self._keys) - 1)
         return np.where(self._keys[found] == wanted, self._branches[found], self._otherwise[questions])
 

@@ -35,7 +35,7 @@ class Splitter:
         """With `max_features`, each node draws that many columns.
 
         `reuses_sorts` is for gradient boosting, which meets the same small nodes round after round with
-        other residuals. The rows' weights must then stay the same. Splitters of one table may share `features`.
+        other residuals. The rows' weights must then stay the same. Splitters may share `features`.
         """
         self.context, self.features, self._max_features = context, features or Features(context), max_features
         self._sorts: dict[bytes, SortedCounts] | None = {} if reuses_sorts else None

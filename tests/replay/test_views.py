@@ -29,9 +29,9 @@ def check_views(kind, seed, folder):
         explorer.save(folder / f"{seed}.{ending}")
     assert f"scikit-learn {kind.__name__}" in (folder / f"{seed}.md").read_text("utf-8")
 
-    rows = [{f"x{at}": value for at, value in enumerate(row) if not np.isnan(value)} for row in X.tolist()]
+    rows = [{f"x{at}": value for at, value in enumerate(row)} for row in X.tolist()]
     for row, expected in zip(rows[:5], model.predict(X[:5]).tolist(), strict=True):
-        assert predict(study, json.dumps({n: repr(v) for n, v in row.items()}))[
+        assert predict(study, json.dumps({n: repr(v) for n, v in row.items() if not np.isnan(v)}))[
             "prediction"
         ] == pytest.approx(expected)
     trace = study.whole.members[-1] if study.whole else study.trace

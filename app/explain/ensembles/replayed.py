@@ -53,7 +53,8 @@ def median_round(ensemble: ReplayedEnsemble, member: int) -> str:
     opening = f"{opening} {bold(figure(contribution.error or 0))}."
     if not (contribution.error and contribution.weight):
         return opening
-    return f"{opening} That earns it a say of {bold(figure(contribution.weight))}, and the worst rows gain weight."
+    say = bold(figure(contribution.weight))
+    return f"{opening} That earns it a say of {say}, and the worst rows gain weight."
 
 
 def median_working(ensemble: ReplayedEnsemble, member: int) -> Working:

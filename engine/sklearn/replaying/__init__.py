@@ -57,7 +57,7 @@ def replay(
     replayer = TreeReplayer(context, transform)
     if not is_tree(estimator):
         return replay_ensemble(estimator, replayer)
-    table = with_class_weight(estimator, table, context.training)
-    trace = replayer.replay(estimator, table, table.parts, own_random(estimator), shows_pruning=True)
+    weighted = with_class_weight(estimator, table, context.training)
+    trace = replayer.replay(estimator, weighted, table.parts, own_random(estimator), shows_pruning=True)
     trace.labels = getattr(estimator, "classes_", None)
     return trace

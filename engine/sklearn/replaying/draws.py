@@ -5,18 +5,25 @@ draw differently, the splits that it recorded will not be among these draws, whi
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.tree import DecisionTreeRegressor
 
 from treestep.engine.sklearn.replaying.fitted import early_leaves, levels_of
 from treestep.engine.table import Bools, Floats, Ints
 from treestep.engine.trace import Limits
 
-# scikit-learn does not cut between values that are this close.
-FEATURE_THRESHOLD = np.float32(1e-7)
 _LARGEST_RANDOM = 2**31 - 1
+
+
+@cache
+def feature_threshold() -> np.float32:
+    """scikit-learn does not cut between values that are this close. In some versions, it is zero."""
+    cuts_close_values = DecisionTreeRegressor(random_state=0).fit([[0], [5e-8]], [0, 1]).get_n_leaves() > 1
+    return np.float32(0 if cuts_close_values else 1e-7)
 
 
 class Draws(NamedTuple):
@@ -65,13 +72,14 @@ def _ranges(tree: Any, X: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[An
 
 
 def repeat_draws(tree: Any, X: NDArray[np.float32], seed: int, limits: Limits, width: int) -> Draws | None:
-    """By scikit-learn's ids, for an unpruned tree and its own rows and columns. None if they do not fit it."""
+    """By scikit-learn's ids, for an unpruned tree and its own rows and columns. None if they do not fit."""
     arrays, random = tree.tree_, _random_numbers(seed)
     lows, highs, has_missing = _ranges(arrays, X)
-    is_constant = np.isnan(lows) | ((highs <= lows + FEATURE_THRESHOLD) & ~has_missing)
+    is_constant = np.isnan(lows) | ((highs <= lows + feature_threshold()) & ~has_missing)
     shape, columns = (arrays.node_count, width), limits.columns.tolist()
     draws = Draws(np.full(shape, -1), np.full(shape, np.nan), np.ones(shape, dtype=np.intp))
-    sampler, inherited = _ColumnSampler(len(columns), limits.max_features, random), {}
+    sampler = _ColumnSampler(len(columns), limits.max_features, random)
+    inherited: dict[int, int] = {}
     chosen, thresholds = arrays.feature.tolist(), arrays.threshold.tolist()
     children = np.column_stack([arrays.children_left, arrays.children_right]).tolist()
     for node in np.flatnonzero(~np.logical_or.reduce(early_leaves(tree, limits))).tolist():

@@ -62,7 +62,7 @@ def _bagged(model: Any, ensemble: ReplayedEnsemble, replayer: TreeReplayer) -> N
     subsets = getattr(model, "estimators_features_", [None] * len(model.estimators_))
     for tree, drawn, columns in zip(model.estimators_, model.estimators_samples_, subsets, strict=True):
         times = np.bincount(drawn, minlength=len(rows))
-        own = times * weights
+        own = times.astype(np.float64) * weights
         if getattr(model, "class_weight", None) == "balanced_subsample" and model.bootstrap:
             own = own * compute_sample_weight("balanced", codes, indices=drawn)
         parts = ensemble.parts.copy()

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
+import sklearn
 from sklearn import ensemble
 from sklearn.base import is_classifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -17,6 +18,9 @@ from treestep.engine.trace import Limits
 
 # scikit-learn counts an impurity up to this as none.
 EPSILON = float(np.finfo(np.float64).eps)
+
+# Before 1.8, a fit could send rows with missing values down the wrong branch, and skip columns that had some.
+MISHANDLES_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 8)
 
 _KINDS: dict[EnsembleKind, tuple[type, ...]] = {
     # Extra trees are subclasses of these.
@@ -49,8 +53,8 @@ def kind_of(estimator: Any) -> EnsembleKind:
         if isinstance(estimator, classes):
             return kind
     raise InputError(
-        f"{type(estimator).__name__} is not supported. replay takes a fitted scikit-learn decision tree, extra "
-        "tree, random forest, extra-trees ensemble, bagging, AdaBoost or GradientBoosting model, "
+        f"{type(estimator).__name__} is not supported. replay takes a fitted scikit-learn decision tree, "
+        "extra tree, random forest, extra-trees ensemble, bagging, AdaBoost or GradientBoosting model, "
         "by itself or in a pipeline or a search."
     )
 

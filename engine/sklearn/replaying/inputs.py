@@ -186,7 +186,7 @@ def _encoded(encoder: Any, columns: Sequence[str]) -> Indicators:
     for column, categories in zip(columns, encoder.categories_, strict=True):
         found[f"{column}_infrequent_sklearn"] = (column, "infrequent")
         for category in categories:
-            is_missing = category is None or category != category  # noqa: PLR0124
+            is_missing = category is None or category != category
             found[f"{column}_{category}"] = (column, "missing" if is_missing else label_of(category))
     return found
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treestep.engine.context import FitContext
 from treestep.engine.data import NodeSamples, NodeStats, edges_of
 from treestep.engine.nodes import Candidate, Float32Question, Question
-from treestep.engine.sklearn.replaying.draws import FEATURE_THRESHOLD
+from treestep.engine.sklearn.replaying.draws import feature_threshold
 from treestep.engine.splitter import Candidates, Splitter
 from treestep.engine.splitter.binary import BinarySplits, Costs, Sides
 from treestep.engine.splitter.candidates import CandidateArrays, ChunkResult
@@ -38,7 +39,7 @@ class Float32Features(Features):
         self._values = np.concatenate(by_rank, dtype=np.float32)
         self._first_value = edges_of(self.encoder.missing_rank + 1)
 
-    def values_of(self, counts: CumulativeCounts) -> Floats:
+    def values_of(self, counts: CumulativeCounts) -> NDArray[np.float32]:
         """The value just before each position."""
         return self._values.take(
             counts.per_position(self._first_value[counts.columns]) + counts.ranks
@@ -66,7 +67,7 @@ class _SklearnSplits(BinarySplits):
     def __init__(self, counts: CumulativeCounts, stats: NodeStats, splitter: "SklearnSplitter") -> None:
         self._splitter, self._values = splitter, splitter.features.values_of(counts)
         if not splitter.random_cuts:
-            counts.is_invalid.ravel()[:-1] |= self._values[1:] <= self._values[:-1] + FEATURE_THRESHOLD
+            counts.is_invalid.ravel()[:-1] |= self._values[1:] <= self._values[:-1] + feature_threshold()
         super().__init__(counts, stats, splitter.features)
 
     def _costs_of(self, sides: Sides, is_invalid: Bools) -> Costs:

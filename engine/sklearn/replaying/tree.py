@@ -15,11 +15,13 @@ from treestep.engine.builder import TreeArrays, TreeBuilder
 from treestep.engine.builder.frontier import Frontier, NodeIds
 from treestep.engine.context import FitContext
 from treestep.engine.data import NodeStats
+from treestep.engine.errors import InputError
 from treestep.engine.nodes import STOP_CODE, StopCodes
 from treestep.engine.prune import prune
 from treestep.engine.sklearn.replaying.draws import Draws, repeat_draws, tree_seed
 from treestep.engine.sklearn.replaying.fitted import (
     EPSILON,
+    MISHANDLES_MISSING,
     FittedNodes,
     described,
     early_leaves,
@@ -108,8 +110,9 @@ class TreeReplayer:
             own_weights = weights * weight_unit if repeats is None else None
             whole.fit(self._features.X[np.ix_(rows, columns)], table.target.values[rows], own_weights)
             places = places_in(whole.tree_, tree.tree_)
-        draws, seed = None, random and tree_seed(random)
-        if seed is not None and places is not None:
+        draws, seed = None, tree_seed(random) if random else None
+        is_unsure = MISHANDLES_MISSING and self._features.has_missing
+        if seed is not None and places is not None and not is_unsure:
             draws = repeat_draws(
                 whole, self._features.X[np.ix_(context.training, columns)], seed, limits, width
             )
@@ -196,7 +199,15 @@ class _ReplayBuilder(TreeBuilder):
         return Frontier()
 
     def _stopping_reasons(self, nodes: NodeIds, stats: NodeStats) -> StopCodes:
-        self._check(nodes, stats)
+        try:
+            self._check(nodes, stats)
+        except InputError as error:
+            if not (MISHANDLES_MISSING and self.splitter.features.has_missing and nodes.depth):
+                raise
+            raise InputError(
+                "This model's counts do not follow from its splits. Before version 1.8, scikit-learn could "
+                "misplace rows with missing values. Upgrade it, or fill in those values, and fit again."
+            ) from error
         stops, is_leaf = self._early_stops[nodes.ids], self._recorded.nodes.columns[nodes.ids] < 0
         stops[stats.impurity == 0] = STOP_CODE["pure"]
         stops[~is_leaf] = 0

@@ -21,7 +21,7 @@ def majority(rows: Rows, parent: Any = None) -> Any:
     if switches.c45:
         most = max(counts.values()) - TIE
         tied = [y for y in CLASSES if counts[y] >= most]
-    elif switches.weights:
+    elif switches.weights and not switches.replayed:
         most = max(counts.values()) - TIE * size(rows)
         tied = [y for y in CLASSES if counts[y] >= most]
     else:

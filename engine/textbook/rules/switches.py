@@ -33,7 +33,7 @@ class Switches:
     max_leaves: bool = False
     order: str = "depth"
     forced: bool = False
-    # Whether scikit-learn grew the tree, so that the listing only follows it.
+    # Whether the listing follows a tree that scikit-learn grew.
     replayed: bool = False
     prune: str = "none"
     # The kind of ensemble that the tree is a member of.
