@@ -4,7 +4,7 @@ import { memoize } from "treestep/core/cache";
 import { isGrowthStep } from "treestep/core/timeline";
 import { replacementAt, treeAt } from "treestep/core/tree-at-step";
 import { branchesOf } from "treestep/drawing/tree/branches";
-import { nodesToOpen, scrolledTo } from "treestep/drawing/tree/folding";
+import { headroomFor, nodesToOpen, scrolledTo } from "treestep/drawing/tree/folding";
 import { arrange, layoutOf, NO_FOLDS, roleOf } from "treestep/drawing/tree/layout";
 import { BY_PREFERENCE, FOR_FOLDING, STYLES } from "treestep/drawing/tree/styles";
 import { contains, innerSize, maxAutoScale, SKETCH_SCALE } from "treestep/drawing/tree/viewport";
@@ -17,8 +17,8 @@ import { contains, innerSize, maxAutoScale, SKETCH_SCALE } from "treestep/drawin
 
 /** No panel holds more nodes than this. */
 const MOST_IN_A_PANEL = 200;
-/** A folded tree leaves the usual direction only to show this many times as many nodes. */
-const WORTH_TURNING = 1.3;
+/** A folded tree leaves the usual direction only if its splits then hold this many times as many rows. */
+const WORTH_TURNING = 1.15;
 
 const lastGrowth = memoize((/** @type {Scene} */ { steps }) => steps.findLastIndex(isGrowthStep));
 
@@ -69,7 +69,11 @@ function foldingStyle(scene, index, room) {
     });
     const { size } = arrangeAt(scene, index, branches, style);
     const inView = Math.min(scaleIn(size, room), 1) ** 2;
-    return branches.length * inView * (style.direction === "down" ? WORTH_TURNING : 1);
+    const rowsSplit = branches.reduce(
+      (sum, { id, children }) => sum + (children.length && scene.nodes[id].samples),
+      0,
+    );
+    return rowsSplit * inView * (style.direction === "down" ? WORTH_TURNING : 1);
   });
   return FOR_FOLDING[shown.indexOf(Math.max(...shown))];
 }
@@ -90,7 +94,8 @@ function planFor(scene, index, room, isStatic) {
   const final = whole ?? foldingStyle(scene, largest, room);
   const richer = whole ? styles.slice(0, styles.indexOf(whole)) : styles;
   // A tree turns at most once, and a small one has a single style, so that it stays still.
-  const earlier = final.roomy ? [] : richer.filter((style) => style.direction === "down");
+  const directions = final.roomy ? [] : [...new Set(["down", final.direction])];
+  const earlier = directions.flatMap((way) => richer.filter(({ direction }) => direction === way));
   [kept.key, kept.plan] = [key, { final, whole: Boolean(whole), earlier }];
   return kept.plan;
 }
@@ -130,11 +135,13 @@ export function fitTree(scene, index, size, options = {}) {
   const most = isStatic ? 1 : maxAutoScale(size, style);
   // Enlarging leaves some room for the gaps to grow.
   const scale = Math.max(Math.min(scaleIn(arrangement.size, room) * 0.93, most), 1);
-  const window = { width: room.width / scale, height: room.height / scale };
+  const headroom = headroomFor(arrangement.size, room);
+  const window = { width: room.width / scale, height: room.height / scale - headroom };
   const placing = arrangement.spread(window);
   const layout = layoutOf(scene, index, branches, style, placing);
   const alone = growing && index === 0 && style.direction === "down";
   const framed = viewOf(alone ? layout.bounds : placing.bounds, window, style);
+  framed.top -= headroom;
   const view = contains(framed, layout.bounds) ? framed : scrolledTo(framed, layout, opened[0]);
   if (!before) return { ...layout, view };
   const closed = new Set(branches.flatMap(({ id, folded }) => (folded ? id : [])));

@@ -16,6 +16,9 @@ const MOST_MISSES = 10;
  * @property {ReadonlySet<number>} folded The nodes to leave shut.
  */
 
+/** The root of a tree that is too wide can go out of view, and then the breadcrumbs cover its top. @param {Size} size @param {Size} room */
+export const headroomFor = (size, room) => (size.width > room.width ? HEADROOM : 0);
+
 /**
  * The nodes to unfold: the path to `opened[0]`, then whatever else fits. What is below that node comes
  * first, then the other requests, then the largest.
@@ -27,7 +30,10 @@ export function nodesToOpen(scene, tree, { opened, folded }, room, sizeWith) {
   const open = new Set([tree.root, ...path].filter((id) => !folded.has(id)));
   // A path that overflows by itself may have whatever fits beside it.
   const least = sizeWith(open);
-  const [width, height] = [Math.max(room.width, least.width), Math.max(room.height, least.height)];
+  const [width, height] = [
+    Math.max(room.width, least.width),
+    Math.max(room.height - headroomFor(least, room), least.height),
+  ];
   const requested = new Set(others.flat());
   /** @param {number} parent @param {boolean} below Whether they are below the node on show. */
   const closedChildren = (parent, below) =>

@@ -96,8 +96,9 @@ export function arrange(scene, branches, style, formsOf) {
 }
 
 /** An edge leaves its parent, turns in the gap, and runs straight through its tag. @param {Vertex} parent @param {number} from The parent's middle. @param {Place} place @param {Style} style */
-function edgePath({ left, top, box }, from, { middle: to, turn, start, box: end }, { direction }) {
-  if (direction === "indented") return `M${turn} ${from}V${to - 5}Q${turn} ${to} ${turn + 5} ${to}H${end}`;
+function edgePath({ left, top, box }, from, { middle: to, turn, start, box: end }, { direction, metrics }) {
+  if (direction === "indented")
+    return `M${turn} ${from + metrics.tag / 2}V${to - 4}Q${turn} ${to} ${turn + 4} ${to}H${end}`;
   /** @param {number} across @param {number} along */
   const at = (across, along) =>
     (direction === "down" ? [across, along] : [along, across]).map((value) => value.toFixed(1)).join(" ");

@@ -10,6 +10,8 @@ const ROOMY = { padding: 10, head: 18, bar: 6, line: 14.5, foot: 8, chart: 36, i
 const COMPACT = { padding: 7, head: 14.5, bar: 3, line: 12.5, foot: 6, chart: 24, inline: 20, tag: 14 };
 const TIGHT = { padding: 5, head: 12.5, bar: 2, line: 12, foot: 4, chart: 19, inline: 18, tag: 13 };
 const BARE = { ...TIGHT, inline: 13 };
+/** On a laptop, the 39 lines of any tree of 20 leaves fit at this height. */
+const LINES = { ...TIGHT, inline: 12.1, tag: 12.1 };
 
 /**
  * @typedef {object} Style
@@ -73,7 +75,7 @@ export const BY_PREFERENCE = [
   { ...rightBare, wraps: true },
   indented,
   { ...rightTerse, wraps: true, words: 70 },
-  { ...indented, metrics: BARE, across: 0, bare: true },
+  { ...indented, metrics: LINES, across: 0, bare: true },
   { ...rightBare, words: 92 },
   { ...rightBare, words: 70 },
 ];
