@@ -31,7 +31,7 @@ export const FOLDED = "100,0";
 
 /** The leaves of the tree on show, once it is finished. @param {State} state @param {Card[]} upper */
 function finishedLeaves({ step, scene, treeAtStep }, [first]) {
-  if (step.kind !== "summary" || scene.ensemble || first?.open.id !== "tree") return 0;
+  if (step.kind !== "summary" || scene.ensemble || first?.name !== "tree") return 0;
   return leafCounts(treeAtStep).get(treeAtStep.root) ?? 0;
 }
 
