@@ -12,7 +12,7 @@ import { div } from "treestep/ui/dom";
 /** Each SVG point slows every frame of the whole page, so a table with more has its points painted. */
 const MOST_SVG_POINTS = 200;
 
-const BLANK_SHAPE = { type: "path", name: "blank", path: "Z", opacity: 0, line: { width: 0 } };
+const BLANK_SHAPE = { type: "path", name: "blank", path: "", opacity: 0, line: { width: 0 } };
 const BLANK_ANNOTATION = { name: "blank", text: "", showarrow: false, opacity: 0 };
 
 export class Plot {
