@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from datetime import date
 from numbers import Real
 from typing import Any
 
@@ -82,6 +83,16 @@ def _column(name: str, values: NDArray[Any]) -> Column:
     return Column(name, numbers)
 
 
+def _feature(name: str, values: NDArray[Any]) -> Column:
+    """A frame with columns of several types gives its dates as objects."""
+    if values.dtype.kind == "O" and any(isinstance(value, date) for value in values):
+        cells = [None if _is_missing(value) else value for value in values]
+        if all(isinstance(cell, date | None) for cell in cells):
+            # The time on the clock, without its zone.
+            values = np.array([cell and cell.isoformat()[:19] for cell in cells], dtype="datetime64[s]")
+    return _column(name, values)
+
+
 def _vector(name: str, values: Any, rows: int) -> NDArray[Any]:
     array = as_array(values)
     if array.shape not in ((rows,), (rows, 1)):
@@ -127,7 +138,7 @@ def table_from_arrays(
     if not len(target.values):
         raise InputError("There are no rows with a target to grow a tree on.")
     features = (
-        (_categories if at in categorical else _column)(name, cells[at]) for at, name in enumerate(names)
+        (_categories if at in categorical else _feature)(name, cells[at]) for at, name in enumerate(names)
     )
     return Table(tuple(features), target, weights), notes
 
@@ -147,7 +158,9 @@ def align(features: Sequence[Column], X: Any) -> list[Column]:
             if len(cells) != len(names):
                 raise InputError(f"X must have {len(names)} columns, but it has {len(cells)}.")
             headings = names
-        kinds = {feature.name: _column if feature.categories is None else _categories for feature in features}
+        kinds = {
+            feature.name: _feature if feature.categories is None else _categories for feature in features
+        }
         given = {name: kinds[name](name, v) for name, v in zip(headings, cells, strict=True) if name in kinds}
     for name in names:
         if name not in given:

@@ -140,3 +140,12 @@ def test_a_forests_probabilities_are_its_shares_of_the_vote():
 def test_a_number_has_no_probabilities():
     with pytest.raises(InputError, match="needs classes"):
         grow(X[:, 1:], X[:, 0]).predict_proba(X[:, 1:])
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_dates_beside_text_are_cut_like_numbers(zone):
+    days = pd.date_range("1970-01-01", periods=8, tz=zone).insert(8, pd.NaT)
+    frame = pd.DataFrame({"day": days, "shop": list("ababababa")})
+    fitted = TreeClassifier().fit(frame, [0] * 3 + [1] * 6)
+    assert fitted.trace_.nodes[0].split.threshold == 2.5
+    assert fitted.predict(frame[:1].assign(day=pd.Timestamp("1960-05-05"))).tolist() == [0]
