@@ -44,8 +44,10 @@ CHANGE_DEPTH = """async (depth) => {
   const start = performance.now();
   field.value = depth;
   field.dispatchEvent(new Event("change", { bubbles: true }));
-  await new Promise((done) => new MutationObserver((_, watcher) => document.body.dataset.step && done(watcher.disconnect()))
-    .observe(document.body, { attributeFilter: ["data-step"] }));
+  await new Promise((done) => {
+    new MutationObserver((_, watcher) => document.body.dataset.step && done(watcher.disconnect()))
+      .observe(document.body, { attributeFilter: ["data-step"] });
+  });
   await new Promise(requestAnimationFrame);
   return scheduler.postTask(() => performance.now() - start, { priority: "user-blocking" });
 }"""

@@ -60,9 +60,10 @@ def test_an_interrupted_build_is_cleared_away_by_the_next(tmp_path, monkeypatch)
         raise KeyboardInterrupt
 
     replace_build(tmp_path, OLD)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(site_folder, "_remove", interrupt)
-        replace_build(tmp_path, NEW)
+        with pytest.raises(KeyboardInterrupt):
+            replace_build(tmp_path, NEW)
     replace_build(tmp_path, {"index.html": b"third page"})
     assert contents(tmp_path) == {"index.html": b"third page"}
 
