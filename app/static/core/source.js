@@ -85,8 +85,12 @@ export function embeddedSource(scene) {
     peek: (link, name, params) => embeddedReply(sceneOf(link), replyKey(name, params)),
     async get(link, name, params) {
       const reply = embeddedReply(sceneOf(link), replyKey(name, params));
-      if (reply === undefined) throw new ApiError("This copy of the explorer does not hold that part.");
-      return reply;
+      if (reply !== undefined) return reply;
+      throw new ApiError(
+        name === "node" || name === "sweep"
+          ? "This copy has the working of only the largest nodes. To see this one, run explore again with this step."
+          : "This copy of the explorer does not hold that part.",
+      );
     },
     async reconnect() {},
   };

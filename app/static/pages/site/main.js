@@ -1,6 +1,9 @@
 // What every page of a static site does besides its own job: it gets ready for the rest of the visit, and the next.
 
+import { config } from "treestep/core/config";
+import { parseLink, treeQuery } from "treestep/core/link";
 import { startEngine } from "treestep/core/site/engine";
+import { prebuiltReply } from "treestep/core/site/prebuilt";
 import { keepForOffline } from "treestep/pages/site/offline";
 import { mountWaiting } from "treestep/pages/site/waiting";
 import { afterPaint } from "treestep/ui/after-paint";
@@ -22,6 +25,13 @@ function firstPicture() {
   }).then(afterPaint);
 }
 
+/** The explorer asks for it only when all its modules have loaded. */
+function fetchFirstScene() {
+  const query = treeQuery(parseLink(location.search, config.firstExample));
+  prebuiltReply("scene", new URLSearchParams(query)).catch(() => {});
+}
+
+if (document.querySelector(".whole-page")) fetchFirstScene();
 mountWaiting();
 await firstPicture();
 // A course page may frame many fixed explorers, and each Python takes much memory.
