@@ -24,6 +24,14 @@ PROGRESS_SECONDS = 0.1
 _OFFLINE = "This needs a part of the app that could not be downloaded. Check the network, and reload."
 _NO_MEMORY = f"This needs more memory than the browser gives. {USE_INSTALLED_APP}"
 
+# A browser optimises WebAssembly only once it has run, and the reader loads its tables on first use. Each of
+# these is short, since a request that arrives must wait for it.
+_warm_ups = [
+    ("POST", "/api/outline", "", b"x,class\n1.5,a\n2.5,b\n"),
+    ("GET", "/api/scene", "table=ten_points", b""),
+    ("GET", "/api/scene", "table=iris&max_depth=2", b""),
+]
+
 # Requests make many objects and almost no cycles, so frequent garbage collection is wasted.
 gc.set_threshold(50_000)
 
@@ -57,6 +65,13 @@ def respond(
         "filename": response.filename,
         "body": response.content,
     }
+
+
+def warm_up() -> bool:
+    """Does a little work that makes the first real requests quicker. False once none is left."""
+    if _warm_ups:
+        respond(*_warm_ups.pop(0))
+    return bool(_warm_ups)
 
 
 def _handle(packs: PackFinder | None, *request: Any) -> ApiResponse:

@@ -38,6 +38,8 @@ def write_bytecode(out: str, standard_library: str) -> None:
 
     `usual.json` in it lists the files of the modules that nearly every visit uses, and `used.json` all.
     """
+    while host.warm_up():
+        pass
     _send(_USUAL_REQUESTS)
     usual = _imported_files(standard_library)
     _send(_OTHER_REQUESTS)

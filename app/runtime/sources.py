@@ -23,7 +23,7 @@ _LEFT_OUT = re.compile(
     | ^pygments/(styles|formatters|lexers)/(?!__init__|_mapping|python)""",
     re.VERBOSE,
 )
-_OWN_LEFT_OUT = re.compile(r"__pycache__/|\.d\.ts$|^app/(cli|web|runtime/(worker|licences))/")
+_OWN_LEFT_OUT = re.compile(r"__pycache__/|\.d\.ts$|^app/(cli|site|web|runtime/(worker|licences))/")
 _LICENCES = Path(__file__).with_name("licences")
 _RUNTIME_NOTICE = f"""\
 This site runs Pyodide {PYODIDE}, which is Python {PYTHON} compiled with Emscripten (MIT licence). Its

@@ -8,9 +8,11 @@ from base64 import b64decode
 from collections import Counter
 from io import BytesIO
 from itertools import count
+from urllib.parse import urlencode
 from zipfile import ZipFile
 
 import pytest
+from folders import DATA
 from runtime import sample
 
 from treestep.app.api.routes import all_routes
@@ -87,6 +89,9 @@ def test_every_route_answers_as_the_server_does(hosts, host):
     hosts.compare("pin", f"table={table}&header=none", method="POST")
     edited = hosts.id_from("edits", "table=play_tennis", b'[{"op": "delete", "row": 2}]')
     hosts.compare("change", f"table={edited}&holdout=0.3")
+    carried = hosts.id_from("unpack", "", (DATA / "links/version1.txt").read_bytes())
+    hosts.compare("scene", f"table={carried}")
+    hosts.compare("pack", urlencode({"queries": f"table={edited}&holdout=0.3"}), method="POST")
     assert hosts.answered == {route.path for route in all_routes()}
     assert not [name for name in host.asked if name.startswith("rest-")], "precompile.py misses a module."
 

@@ -56,6 +56,7 @@ interface Python {
     nonce: string,
     onProgress: (phase: string, fraction?: number) => void,
   ): { status: number; mediaType: string; filename?: string; body: Uint8Array<ArrayBuffer> };
+  warmUp(): boolean;
   tablesToRestore(text: string): string[];
   restore(record: TableRecord): void;
   tablesToSave(): TableRecord[];

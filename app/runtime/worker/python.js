@@ -26,6 +26,7 @@ def connect(download, unpack):
 
     return to_js({
         "respond": respond,
+        "warmUp": host.warm_up,
         "tablesToRestore": lambda text: to_js(host.tables_to_restore(text)),
         "restore": lambda record: host.restore(record.to_py()),
         "tablesToSave": lambda: to_js(host.tables_to_save()),

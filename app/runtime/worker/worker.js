@@ -80,7 +80,7 @@ async function serve(records) {
       await readMessages();
       const request = waiting.shift();
       if (request) await answer(python, request, unsaved);
-      else await new Promise((resolve) => (wake = () => resolve(null)));
+      else if (!python.warmUp()) await new Promise((resolve) => (wake = () => resolve(null)));
     }
   } catch (error) {
     console.warn(error);
