@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
-from treestep import app, engine
 from treestep.app.runtime.downloads import PYODIDE, PYTHON
 
 Files = dict[str, bytes]
@@ -42,10 +42,10 @@ def library_files(pyodide: Mapping[str, bytes], wheels: Iterable[Path]) -> Files
 
 def own_files() -> Files:
     files = {}
-    for package in (app, engine):
-        folder = Path(package.__path__[0])
+    for package in ("app", "engine"):
+        folder = Path(import_module(f"treestep.{package}").__path__[0])
         for path in sorted(folder.rglob("*")):
-            name = f"{folder.name}/{path.relative_to(folder).as_posix()}"
+            name = f"{package}/{path.relative_to(folder).as_posix()}"
             if path.is_file() and not _OWN_LEFT_OUT.search(name):
                 files[f"{PACKAGES}treestep/{name}"] = path.read_bytes()
     # A one-file copy quotes the licence from here.

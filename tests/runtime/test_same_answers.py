@@ -21,7 +21,7 @@ from treestep.app.api.routes import all_routes
 NUMBER = re.compile(r"(-?\d+\.\d+(?:e[-+]?\d+)?|-?\d+e-\d+)")
 PACKED = re.compile(r"(?<![A-Za-z0-9+/])eJ[A-Za-z0-9+/]{200,}=*")
 # These are meant to differ.
-OF_THE_HOST = re.compile(r'nonce="[^"]*"|"mostBytes":\d+')
+OF_THE_HOST = re.compile(r'nonce="[^"]*"|"mostBytes":\d+|The file is larger than the limit[^"]*')
 
 
 def as_text(content):
