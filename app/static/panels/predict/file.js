@@ -8,6 +8,7 @@ import { valuesIn } from "treestep/core/predicted-row";
 import { request } from "treestep/core/request";
 import { openDialog } from "treestep/ui/dialog";
 import { saveBlob } from "treestep/ui/download";
+import { privacyNote } from "treestep/ui/privacy";
 
 /**
  * The reply of `api/predictions`. It lists the first rows and columns, and `csv` holds them all.
@@ -93,6 +94,7 @@ function showPredictions(explorer, scene, name, reply) {
       </table>
     </div>
     <p class="muted small" ?hidden=${!leftOut(reply)}>${leftOut(reply)}</p>
+    ${privacyNote()}
     <div class="actions"><button type="button" class="primary" data-once @click=${save}>Download as CSV</button></div>
   </div>`);
 }

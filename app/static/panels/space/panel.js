@@ -24,6 +24,7 @@ import { surfaceRequest } from "treestep/panels/space/surface";
 import { createTransition } from "treestep/panels/space/transition";
 import { zoomOf, zoomView } from "treestep/panels/space/zoom";
 import { findAll } from "treestep/ui/dom";
+import { isKeyHeld, REPEAT_MS } from "treestep/ui/held-key";
 import { stageOf } from "treestep/ui/members";
 import { magnification, watchSize } from "treestep/ui/size";
 
@@ -36,6 +37,7 @@ class SpaceView {
   /** @type {Record<"projection" | "partition" | "controls", unknown[]>} */
   #inputs = { projection: [], partition: [], controls: [] };
   #drawings = 0;
+  #catchUp = 0;
 
   /**
    * @param {HTMLElement} body
@@ -74,7 +76,12 @@ class SpaceView {
   /** @param {State} state @returns {void | Promise<void>} */
   draw(state) {
     if (!this.explorer.showing("space")) return;
-    const scope = scopeOf(state);
+    // Under a held key, nobody can read a tried cut or new axes. The whole table shows the splits until it is let go.
+    const hurried = isKeyHeld() && !state.scene.ensemble;
+    clearTimeout(this.#catchUp);
+    if (hurried) this.#catchUp = setTimeout(() => this.draw(this.explorer.state), REPEAT_MS);
+    if (hurried && this.#partition?.tree === state.treeAtStep) return;
+    const scope = scopeOf(state, !hurried);
     const projection = this.#project(state.scene, scope);
     const partition = this.#partitionOf(projection, state);
     const { header, container, unzoom, footer } = this.elements;

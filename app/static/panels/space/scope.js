@@ -27,19 +27,21 @@ function chosenNode({ link }, tree) {
 
 /**
  * @param {State} state
+ * @param {boolean} [mayFollow] Whether the step may change the scope.
  * @returns {Scope}
  */
-export function scopeOf(state) {
+export function scopeOf(state, mayFollow = true) {
   const { scene, link, step, trying } = state;
   const { root } = state.treeAtStep;
   if (scene.features.length === 1) return { node: root, columns: [0, TARGET], trail: [root] };
   const tree = rankedTree(state);
   const whole = scene.features.length === 2 || scene.ensemble || sliceOf(state);
   const chosen = whole ? null : chosenNode(state, state.treeAtStep);
-  const follows = !whole && chosen === null && !axesAreFixed(state) && step.kind !== "summary";
+  const follows = mayFollow && !whole && chosen === null && !axesAreFixed(state) && step.kind !== "summary";
   const scope = descend(scene, tree, chosen ?? (follows ? state.node.id : root), chosen !== null);
   const columns = withChosenColumns(state, scope.columns);
-  if (chosen !== null || !(link.view.follow || (trying && follows))) return { ...scope, columns };
+  if (!mayFollow || chosen !== null || !(link.view.follow || (trying && follows)))
+    return { ...scope, columns };
   const followed = followSplit(state, columns);
   if (!follows) return { ...scope, columns: followed };
   if (!link.view.follow && followed.every((column) => columns.includes(column))) return scope;
