@@ -89,6 +89,7 @@ def test_sixty_splits_replay_exactly(load, depth):
         assert_explained(assert_exact(model, rows, labels))
 
 
+@pytest.mark.filterwarnings("ignore:When fitting Bagging", "ignore:divide by zero encountered in log")
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_a_sweep_of_the_parameters_replays_exactly(kind):
     for seed in range(20):

@@ -16,8 +16,6 @@ from treestep.app.scene.predicting import predict
 from treestep.app.scene.scene_json import bare_scene
 from treestep.engine.textbook import listing_of
 
-SEEDS = range(1)
-
 
 def check_views(kind, seed, folder):
     model, X, y, weights = fitted_case(kind, seed)
@@ -44,5 +42,5 @@ def check_views(kind, seed, folder):
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_every_view_follows_the_model(kind, tmp_path):
-    for seed in SEEDS:
-        check_views(kind, seed, tmp_path)
+
+    check_views(kind, 0, tmp_path)

@@ -8,7 +8,11 @@ import { config } from "treestep/core/config";
 export function pairsFor({ scene: { settings, task, points, estimator } }) {
   if (estimator) {
     const rivals = { cart: "CART", id3: "ID3", ...(task === "classification" && { c45: "C4.5" }) };
-    return Object.entries(rivals).map(([id, name]) => ({ name: `My model and ${name}`, first: {}, versus: `algorithm=${id}` }));
+    return Object.entries(rivals).map(([id, name]) => ({
+      name: `My model and ${name}`,
+      first: {},
+      versus: `algorithm=${id}`,
+    }));
   }
   const plain = settings.algorithm === "c45" ? { algorithm: ["id3"] } : null;
   const unset = { criterion: [], branches: [], thresholds: [], zero_gain: [] };

@@ -51,7 +51,11 @@ class CompareView {
       if (comparison.error) throw new Error(comparison.error);
       const other = secondLink(link, comparison);
       const scene = await source.get(other, "scene");
-      asked.second = { comparison, link: other, scene: comparison.scene ? { ...scene, ...comparison.scene } : scene };
+      asked.second = {
+        comparison,
+        link: other,
+        scene: comparison.scene ? { ...scene, ...comparison.scene } : scene,
+      };
     } catch (error) {
       asked.error = inMenuWords(/** @type {Error} */ (error).message);
     }
@@ -164,6 +168,7 @@ export default {
   card: "tree",
   order: 60,
   revealsAnswers: true,
-  available: ({ source, state }) => (source.live || Boolean(state.scene.estimator)) && state.scene.settings.ensemble === "none",
+  available: ({ source, state }) =>
+    (source.live || Boolean(state.scene.estimator)) && state.scene.settings.ensemble === "none",
   mount: (body, controls, explorer) => new CompareView(body, controls, explorer),
 };
