@@ -20,6 +20,12 @@ const MOST_IN_A_PANEL = 200;
 /** A folded tree leaves the usual direction only if its splits then hold this many times as many rows. */
 const WORTH_TURNING = 1.15;
 
+/** In a wider room than this, an indented tree is only a last way to show a finished tree whole. */
+const NARROW = 480;
+
+/** @param {Style} style @param {Size} room */
+const suits = ({ direction }, { width }) => direction !== "indented" || width <= NARROW;
+
 const lastGrowth = memoize((/** @type {Scene} */ { steps }) => steps.findLastIndex(isGrowthStep));
 
 /** @param {Size} size @param {Size} room */
@@ -62,7 +68,8 @@ function wholeStyle(scene, index, tree, styles, room) {
 
 /** @param {Scene} scene @param {number} index @param {Size} room */
 function foldingStyle(scene, index, room) {
-  const shown = FOR_FOLDING.map((style) => {
+  const styles = FOR_FOLDING.filter((style) => suits(style, room));
+  const shown = styles.map((style) => {
     const branches = foldedBranches(scene, index, treeAt(scene, index), style, room, {
       opened: [],
       folded: NO_FOLDS,
@@ -75,7 +82,7 @@ function foldingStyle(scene, index, room) {
     );
     return rowsSplit * inView * (style.direction === "down" ? WORTH_TURNING : 1);
   });
-  return FOR_FOLDING[shown.indexOf(Math.max(...shown))];
+  return styles[shown.indexOf(Math.max(...shown))];
 }
 
 /** The style of the tree at its largest, and those that it may have on the way there. @typedef {{ final: Style, whole: boolean, earlier: Style[] }} Plan */
@@ -88,8 +95,11 @@ function planFor(scene, index, room, isStatic) {
   const [kept, key] = [plans(scene), `${finished} ${room.width} ${room.height} ${isStatic}`];
   if (kept.plan && kept.key === key) return kept.plan;
   const largest = finished ? index : lastGrowth(scene);
+  const atSummary = finished && !isStatic;
   // While it grows, words in full count for more than small charts.
-  const styles = BY_PREFERENCE.filter(({ charts, roomy }) => !charts || (!isStatic && (finished || roomy)));
+  const styles = BY_PREFERENCE.filter(
+    (style) => atSummary || (suits(style, room) && (!style.charts || (style.roomy && !isStatic))),
+  );
   const whole = wholeStyle(scene, largest, treeAt(scene, largest), styles, room);
   const final = whole ?? foldingStyle(scene, largest, room);
   const richer = whole ? styles.slice(0, styles.indexOf(whole)) : styles;

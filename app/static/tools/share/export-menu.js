@@ -45,7 +45,7 @@ function serverExports(explorer) {
     Markdown: as("markdown", options),
     LaTeX: as("latex", options),
   });
-  const tree = { SVG: as("svg"), "With charts": as("svg", { charts: "true" }), Graphviz: as("dot"), Python: as("python") };
+  const tree = { SVG: as("svg"), Graphviz: as("dot"), Python: as("python") };
   return html`${isOneTree(explorer) ? line("Finished tree", tree) : nothing}
     ${line("Worked solution", solution())}
     ${line("Short solution", solution({ brief: "true" }))}
@@ -60,15 +60,17 @@ export function exportMenu(explorer) {
       <small>It works offline, so you can e-mail or upload it. It contains the table, except for columns that were set aside.</small>
     </button>
     <hr />`;
+  const withCharts = {
+    PNG: () => savePicture(explorer, "tree_charts", (own) => treePng(own, true)),
+    ...(live && { "Finished SVG": () => saveExport(explorer, "svg", { charts: "true" }) }),
+  };
   return html`<section class="exports" aria-label="Save a file">
     ${live ? oneFile : nothing}
     ${line("PNG of this step", {
-      ...(isOneTree(explorer) && {
-        Tree: () => savePicture(explorer, "tree", treePng),
-        "With charts": () => savePicture(explorer, "tree_charts", (own) => treePng(own, true)),
-      }),
+      ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
       "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
     })}
+    ${isOneTree(explorer) ? line("Tree with charts", withCharts) : nothing}
     ${live ? serverExports(explorer) : nothing}
   </section>`;
 }
