@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from browser.plot_reading import boxes
 from browser.stepping import address, at_step, button, open_settings, press, sentence, settled
 from playwright.sync_api import expect
 
@@ -11,22 +12,22 @@ from playwright.sync_api import expect
 PLAIN = "panels=trees,round,scores,rates,working,ledger,predict,tree,candidates"
 
 
-def picture(page, layer):
-    return page.locator(f"canvas[data-layer={layer}]").evaluate("canvas => canvas.toDataURL()")
+def painted_points(page):
+    return page.locator("canvas[data-layer=rows]").evaluate("canvas => canvas.toDataURL()")
 
 
 def test_a_step_adds_a_tree_and_redraws_the_draw_and_the_vote(visit):
     page = visit("table=penguins&ensemble=forest&trees=4")
     expect(page.locator(".space-slice")).to_contain_text("A slice, at")
-    before = picture(page, "rows"), picture(page, "regions")
+    before = painted_points(page), boxes(page)
     assert press(page, "ArrowRight") == 2
     expect(sentence(page)).to_contain_text("Tree 2 grows on 342 draws")
     expect(page.locator(".members-strip li")).to_have_count(2)
     expect(page.locator(".drawn-columns s")).to_have_count(4)
-    assert picture(page, "rows") != before[0]
-    assert picture(page, "regions") != before[1]
+    assert painted_points(page) != before[0]
+    assert boxes(page) != before[1]
     assert press(page, "ArrowLeft") == 1
-    assert (picture(page, "rows"), picture(page, "regions")) == before
+    assert (painted_points(page), boxes(page)) == before
 
 
 def test_a_member_is_opened_kept_in_the_link_and_left_again(visit):
@@ -96,7 +97,7 @@ def test_every_tab_has_something_to_show_on_a_phone(visit, new_page, query):
     for tab in page.get_by_role("tab").all():
         tab.click()
         settled(page)
-        assert page.get_by_role("tabpanel").inner_text().strip()
+        assert all(text.strip() for text in page.get_by_role("tabpanel").all_inner_texts())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
