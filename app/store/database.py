@@ -175,7 +175,8 @@ def lineage(table_id: str) -> list[StoredTable]:
     if not entries:
         raise UnknownTableError(
             f"There is no table {quote(table_id)} here. It was deleted, or the link comes from another "
-            "computer. Open the file again."
+            "computer. Open the file again, or ask for a link from the Share menu, which carries a small "
+            "table."
         )
     if entries[0].parent not in (None, *EXAMPLES):
         raise _damaged(entries[0])

@@ -1,6 +1,7 @@
 """The engine's own tests pass on Pyodide, where `np.intp` has 32 bits and there are no threads."""
 
 import os
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -23,11 +24,18 @@ class Absent:
     def __call__(self, *arguments, **keywords):
         pytest.skip("It needs a library that Pyodide lacks.")
 
-for name in ("", ".base", ".datasets", ".ensemble", ".metrics", ".tree"):
+class Skipper:
+    '''Skips a test, or a whole file, that imports one of these.'''
+    def find_spec(self, name, path=None, target=None):
+        if name.partition(".")[0] in ("fastapi", "narwhals", "pandas", "polars", "scipy", "sklearn"):
+            pytest.skip(f"A site does without {{name}}.", allow_module_level=True)
+
+sys.meta_path.append(Skipper())
+# Files that import these have other tests too.
+for name in ("", ".ensemble", ".metrics", ".tree"):
     sys.modules["sklearn" + name] = Absent()
-sys.modules["fastapi.testclient"] = sys.modules["treestep.app.web.application"] = Absent()
 os.chdir("/project")
-options = "-q --tb=short --capture=sys --assert=plain --import-mode=importlib -o pythonpath=tests"
+options = "-q -rs --tb=short --capture=sys --assert=plain --import-mode=importlib -o pythonpath=tests"
 with open("/tmp/out", "w") as out, contextlib.redirect_stdout(out):
     print("exit", int(pytest.main([*options.split(), "-pno:faulthandler", "-pno:cacheprovider", *{CHOSEN}])))
 """
@@ -52,4 +60,5 @@ def test_the_engines_tests_pass(tmp_path):
     run_in_pyodide(pyodide, files, SCRIPT, tmp_path / "report")
     report = (tmp_path / "report").read_text("utf-8")
     print(report)
-    assert report.endswith("exit 0\n")
+    assert report.splitlines()[-1] == "exit 0"
+    assert int(re.search(r"(\d+) passed", report)[1]) > 10 * report.count("SKIPPED")
