@@ -5,5 +5,5 @@ import { config } from "treestep/core/config";
 
 export const privacyNote = () =>
   config.site
-    ? html`<p class="muted small">Your table never leaves this device: it is read here, in the browser.</p>`
+    ? html`<p class="muted small">Your table is read here, in the browser. It never leaves this device unless you share it.</p>`
     : nothing;

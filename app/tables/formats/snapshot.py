@@ -1,16 +1,20 @@
-"""A table's cells and schema with nothing left to detect. It is the form in which a link carries a table.
+"""A table's cells, with no layout left to detect. It is the form in which a link carries a table.
 
 Links are kept for years, so a field may be added, with a default, but none may change its meaning.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cache
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from treestep.app.tables.grid import FileFormat, Grid, distinct_names, texts
 from treestep.app.tables.limits import check_shape
 from treestep.engine import InputError
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 SNAPSHOT = b"\0treestep snapshot 1\n"
 DAMAGED = (
@@ -67,18 +71,21 @@ class Snapshot:
         )
 
     def to_bytes(self) -> bytes:
-        from pydantic import TypeAdapter
-
-        return SNAPSHOT + TypeAdapter(Snapshot).dump_json(self, exclude_defaults=True)
+        return SNAPSHOT + _json().dump_json(self, exclude_defaults=True)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Snapshot":
-        # Imported on first use, since the command line starts sooner without it.
-        from pydantic import TypeAdapter, ValidationError
-
         try:
-            snapshot = TypeAdapter(cls).validate_json(data.removeprefix(SNAPSHOT))
-        except ValidationError:
+            snapshot = _json().validate_json(data.removeprefix(SNAPSHOT))
+        except ValueError:
             raise InputError(DAMAGED) from None
         snapshot.check()
         return snapshot
+
+
+@cache
+def _json() -> "TypeAdapter[Snapshot]":
+    # Imported on first use, since the command line starts sooner without it.
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Snapshot)

@@ -43,7 +43,7 @@ const typedAddress = () =>
 /** @param {(() => void) | null} shorten */
 const noQrCode = (shorten) =>
   html`<p class="notice">This link is too long for a QR code that a phone could read.
-    ${shorten ? html`<button type="button" @click=${shorten}>Leave the table on this server</button>` : nothing}</p>`;
+    ${shorten ? html`<button type="button" @click=${shorten}>Use a short link to this server</button>` : nothing}</p>`;
 
 /** @param {string} address */
 function qrCode(address) {

@@ -6,6 +6,7 @@ import { parseLink } from "treestep/core/link";
 import { ApiError, request, Unreachable } from "treestep/core/request";
 import { upload } from "treestep/core/table/api";
 import { openDialog } from "treestep/ui/dialog";
+import { find } from "treestep/ui/dom";
 import { privacyNote } from "treestep/ui/privacy";
 import { splitAddress, withIds } from "treestep/ui/share/fragment";
 
@@ -68,6 +69,7 @@ function askForFile(name, settings) {
       }
     });
     draw();
+    find(dialog.body, ".primary").focus();
   });
 }
 

@@ -78,7 +78,7 @@ export function createSender(redraw) {
       ${
         names.length
           ? html`<p class="muted small"><b>The link contains ${listed(names)}.</b> Anyone who has the link can read those cells, as they are now.
-            ${formerDraw ? "So that the same rows are held out, it also has each row’s class or rank, count and part from before your edits, for deleted rows too." : nothing}</p>`
+            ${formerDraw ? "To hold out the same rows, it also has each row’s class from before your edits, for deleted rows too. For a number it has the rank, and any count or part goes with it." : nothing}</p>`
           : nothing
       }
       ${files.length ? filesNote(files) : nothing}
