@@ -1,6 +1,7 @@
 // Keeps the page's address and one explorer's link the same, both ways.
 
 import { linkQuery, parseLink, treeQuery } from "treestep/core/link";
+import { isKeyHeld, REPEAT_MS } from "treestep/ui/held-key";
 
 // Safari allows 100 history calls in 30 seconds. One burst, then a steady rate, stays under that.
 const BURST = 36;
@@ -36,7 +37,8 @@ export function bindAddress(explorer, table, linkOf = () => explorer.state.await
     if (restoring || ADDRESSED.every((fact) => state[fact] === before[fact])) return;
     clearTimeout(timer);
     if (linkQuery(linkOf()) === linkQuery(written)) return;
-    const wait = spent - performance.now();
+    // Writing the address takes about a tenth of a step, so it waits for a held key to stop.
+    const wait = Math.max(spent - performance.now(), isKeyHeld() ? REPEAT_MS : 0);
     if (wait <= 0) write();
     else timer = setTimeout(write, wait);
   });
