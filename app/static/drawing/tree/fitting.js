@@ -20,6 +20,7 @@ const MOST_IN_A_PANEL = 200;
 /** A folded tree leaves the usual direction only if its splits then hold this many times as many rows. */
 const WORTH_TURNING = 1.15;
 
+const MOST_SHRINKING = 1.45;
 /** In a wider room than this, an indented tree is only a last way to show a finished tree whole. */
 const NARROW = 480;
 
@@ -120,13 +121,16 @@ function viewOf(bounds, { width, height }, { direction }) {
 
 /**
  * @param {Scene} scene @param {number} index The step, from 0. @param {Size} size
- * @param {Partial<FoldRequests> & { before?: TreeAtStep, isStatic?: boolean }} [options] A static tree has no charts,
+ * @param {Partial<FoldRequests> & { before?: TreeAtStep, isStatic?: boolean, magnified?: number }} [options] A static tree has no charts,
  *   and is not enlarged. `before` is the tree that this step prunes, whose nodes keep their places.
+ *   On a page that is `magnified`, for a projector, a large tree gives some of that up.
  * @returns {Layout & { before?: Layout }}
  */
 export function fitTree(scene, index, size, options = {}) {
-  const { opened = [], folded = NO_FOLDS, before, isStatic = false } = options;
-  const room = innerSize(size);
+  const { opened = [], folded = NO_FOLDS, before, isStatic = false, magnified = 1 } = options;
+  const shrinking = Math.min(magnified, MOST_SHRINKING);
+  const inner = innerSize(size);
+  const room = { width: inner.width * shrinking, height: inner.height * shrinking };
   const tree = before ?? treeAt(scene, index);
   const plan = planFor(scene, index, room, isStatic);
   const growing = index <= lastGrowth(scene);
@@ -142,7 +146,7 @@ export function fitTree(scene, index, size, options = {}) {
   const settled = growing && plan.whole && !early && !folded.size;
   const placed = settled ? branchesOf(scene, treeAt(scene, lastGrowth(scene))) : branches;
   const arrangement = arrangeAt(scene, settled ? lastGrowth(scene) : index, placed, style);
-  const most = isStatic ? 1 : maxAutoScale(size, style);
+  const most = isStatic ? 1 : maxAutoScale(size, style) * shrinking;
   // Enlarging leaves some room for the gaps to grow.
   const scale = Math.max(Math.min(scaleIn(arrangement.size, room) * 0.93, most), 1);
   const headroom = headroomFor(arrangement.size, room);

@@ -70,6 +70,7 @@ export const BY_PREFERENCE = [
   rightTerse,
   { ...STYLES.terse, wraps: true },
   { ...rightTerse, wraps: true },
+  { ...STYLES.terse, wraps: true, metrics: { ...TIGHT, padding: 4 }, across: 3, words: 92 },
   { ...rightTerse, wraps: true, words: 92 },
   rightBare,
   { ...rightBare, wraps: true },

@@ -14,7 +14,7 @@ import { allLeaves, breadcrumbs, minimap, welcome } from "treestep/panels/tree/o
 import { drawPruned, prunes } from "treestep/panels/tree/pruned";
 import { sketchHighlights, sketchTree, splitLabels } from "treestep/panels/tree/sketch";
 import { icon } from "treestep/ui/icons";
-import { pixelIn, watchSize } from "treestep/ui/size";
+import { magnification, pixelIn, watchSize } from "treestep/ui/size";
 
 /** @import { DrawOptions } from "treestep/drawing/tree/drawing" */
 /** @import { Layout, Vertex } from "treestep/drawing/tree/layout" */
@@ -38,6 +38,7 @@ export class TreeView {
   #cached = null;
   /** The node that the user has focused with the arrow keys. @type {number | null} */
   #focused = null;
+  #magnified = 1;
 
   /** @param {HTMLElement} body @param {HTMLElement} controls @param {Explorer} explorer */
   constructor(body, controls, explorer) {
@@ -54,11 +55,15 @@ export class TreeView {
     this.surface = surface;
     this.overlay = overlay;
     this.camera = new Camera(this.surface, () => this.#paint(false));
-    const watched = watchSize(body, () => {
+    const measure = () => {
       this.camera.size = watched.size;
+      this.#magnified = magnification(body);
+    };
+    const watched = watchSize(body, () => {
+      measure();
       this.#paint(false);
     });
-    this.camera.size = watched.size;
+    measure();
   }
 
   #layOut() {
@@ -67,7 +72,8 @@ export class TreeView {
     const [{ size }, folded] = [this.camera, this.#folded];
     const before = prunes(state) && !this.#opened.length ? treeAt(scene, index - 1) : undefined;
     const followed = step.kind === "summary" ? [] : [before ? step.node : node.id];
-    const layout = fitTree(scene, index, size, { opened: [...this.#opened, ...followed], folded, before });
+    const opened = [...this.#opened, ...followed];
+    const layout = fitTree(scene, index, size, { opened, folded, before, magnified: this.#magnified });
     const whole = !this.#hasAutoFolds(layout) && contains(layout.view, layout.bounds);
     return this.#showAll && !whole ? wholeTree(scene, index, size, { folded }) : layout;
   }

@@ -70,7 +70,7 @@ export function exportMenu(explorer) {
       ...(isOneTree(explorer) && { Tree: () => savePicture(explorer, "tree", treePng) }),
       "Feature space": () => savePicture(explorer, "feature_space", featureSpacePng),
     })}
-    ${isOneTree(explorer) ? line("Tree with charts", withCharts) : nothing}
     ${live ? serverExports(explorer) : nothing}
+    ${isOneTree(explorer) ? line("Tree with charts", withCharts) : nothing}
   </section>`;
 }
