@@ -13,6 +13,7 @@ SECTIONS = {
     "opening": "From a file to its first picture",
     "stepping": "Stepping",
     "features": "Other features",
+    "replaying": "Replaying a fitted model",
     "models": "From a fitted model to its picture",
     "static_site": "A static site",
     "load": "A lecture hall",
