@@ -115,7 +115,8 @@ def _queries(examples: list[Example]) -> list[str]:
     """Every tree that the table menu or a lesson leads to."""
     links = []
     for example in examples:
-        links += [urlencode({"table": example["id"], **settings}) for settings in ({}, example["settings"])]
+        bare = {"table": example["id"]}
+        links += [urlencode(bare), urlencode(bare | example["settings"])]
     for lesson in LESSONS.values():
         links += map(html.unescape, _LINK.findall(render_lesson(lesson.id).html))
         links.append(lesson.practice.partition("?")[2])
