@@ -14,7 +14,6 @@ SECTIONS = {
     "stepping": "Stepping",
     "features": "Other features",
     "replaying": "Replaying a fitted model",
-    "models": "From a fitted model to its picture",
     "static_site": "A static site",
     "load": "A lecture hall",
 }
