@@ -59,7 +59,7 @@ const triedWidths = memoize((/** @type {Scene} */ { features }) => {
 
 /** A name in two lines, parted between the words that make it narrowest. @param {string} name @param {Font} font */
 function inTwoLines(name, font) {
-  const words = name.split(/(?<=[\s_./-])|(?<=\p{Ll})(?=\p{Lu})/u);
+  const words = name.split(/(?<=[\s_./-])|(?<=[a-z])(?=[A-Z])/);
   const ways = words.slice(1).map((_, at) => [
     words
       .slice(0, at + 1)

@@ -150,11 +150,11 @@ export function fitTree(scene, index, size, options = {}) {
   // Enlarging leaves some room for the gaps to grow.
   const scale = Math.max(Math.min(scaleIn(arrangement.size, room) * 0.93, most), 1);
   const headroom = headroomFor(arrangement.size, room);
-  const window = { width: room.width / scale, height: room.height / scale - headroom };
-  const placing = arrangement.spread(window);
+  const viewport = { width: room.width / scale, height: room.height / scale - headroom };
+  const placing = arrangement.spread(viewport);
   const layout = layoutOf(scene, index, branches, style, placing);
   const alone = growing && index === 0 && style.direction === "down";
-  const framed = viewOf(alone ? layout.bounds : placing.bounds, window, style);
+  const framed = viewOf(alone ? layout.bounds : placing.bounds, viewport, style);
   framed.top -= headroom;
   const view = contains(framed, layout.bounds) ? framed : scrolledTo(framed, layout, opened[0]);
   if (!before) return { ...layout, view };

@@ -2,6 +2,7 @@
 
 import { guard, html, keyed, nothing, render, svg } from "lit-html";
 import { sameInputs } from "treestep/core/cache";
+import { lastHappened } from "treestep/core/state";
 import { branchOf, statusAt, treeAt } from "treestep/core/tree-at-step";
 import { drawNodes, drawTree } from "treestep/drawing/tree/drawing";
 import { fitTree, wholeTree } from "treestep/drawing/tree/fitting";
@@ -68,7 +69,8 @@ export class TreeView {
 
   #layOut() {
     const { state } = this.explorer;
-    const { scene, index, step, node } = state;
+    const { scene, step, node } = state;
+    const index = lastHappened(state);
     const [{ size }, folded] = [this.camera, this.#folded];
     const before = prunes(state) && !this.#opened.length ? treeAt(scene, index - 1) : undefined;
     const followed = step.kind === "summary" ? [] : [before ? step.node : node.id];
@@ -85,7 +87,8 @@ export class TreeView {
 
   /** At a step that prunes a subtree, it also has the layout `before` the pruning. */
   get #layout() {
-    const { index, treeAtStep, step, node } = this.explorer.state;
+    const { treeAtStep, step, node } = this.explorer.state;
+    const index = lastHappened(this.explorer.state);
     // The steps that try columns at one node share a layout.
     const moment = index && statusAt(node, index) === "waiting" ? node : step;
     const key = [treeAtStep, moment, this.#opened, this.#folded, this.#showAll, this.camera.size];

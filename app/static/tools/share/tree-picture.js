@@ -4,6 +4,7 @@
 import { html, nothing, render, svg } from "lit-html";
 import { classColour, markerPath, themeColour } from "treestep/core/palette";
 import { ApiError } from "treestep/core/request";
+import { lastHappened } from "treestep/core/state";
 import { drawTree } from "treestep/drawing/tree/drawing";
 import { wholeTree } from "treestep/drawing/tree/fitting";
 import { highlightsOf, pendingTitles } from "treestep/drawing/tree/highlights";
@@ -85,8 +86,10 @@ function legend({ class_names: classes, table }, { left, top, right }) {
 
 /** The whole tree, marked as in its panel. @param {State} state @param {boolean} charts */
 function drawing(state, charts) {
-  const { scene, index, step, node } = state;
-  const layout = wholeTree(scene, index, ROOM, { style: charts ? STYLES.roomyCharts : STYLES.roomy });
+  const { scene, step, node } = state;
+  const layout = wholeTree(scene, lastHappened(state), ROOM, {
+    style: charts ? STYLES.roomyCharts : STYLES.roomy,
+  });
   const current = step.kind === "summary" ? null : (layout.vertices.get(node.id) ?? null);
   const highlights = highlightsOf(layout, { ...state, pointed: null }, current);
   const { shapes, ...edges } = legend(scene, layout.bounds);
