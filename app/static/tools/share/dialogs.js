@@ -110,9 +110,9 @@ export function openShare(explorer, embedding) {
         ${showsQr && tooLong ? noQrCode(carries ? sender.leaveOut : null) : nothing}
         ${networkPicker(draw)}
         ${address ? field() : status}
-        <div class="share-options">${/** @type {(keyof ShareOptions)[]} */ (Object.keys(OPTIONS)).map(checkbox)}</div>
         ${notes}
         ${carries && !embedding ? pasteNote() : nothing}
+        <div class="share-options">${/** @type {(keyof ShareOptions)[]} */ (Object.keys(OPTIONS)).map(checkbox)}</div>
         ${embedding && !local && address.startsWith("http:") ? html`<p class="muted small">A course page on https, as in Canvas or Moodle, cannot show this http address. Publish a static site on https, and embed that.</p>` : nothing}
         ${local ? otherWays(saveCopy, embedding) : nothing}
       </div>

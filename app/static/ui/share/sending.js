@@ -71,18 +71,18 @@ export function createSender(redraw) {
   /** @param {Packing} packing */
   function notes({ names, files, set_aside: setAside, former_draw: formerDraw }) {
     const onServer = !config.site && (!options.carry || files.length > 0);
-    return html`<div class="share-options">
+    return html`${
+      names.length
+        ? html`<p class="muted small"><b>The link contains ${listed(names)}.</b> Anyone who has the link can read those cells, as they are now.
+            ${formerDraw ? "To hold out the same rows, it also has each row’s class from before your edits, for deleted rows too. For a number it has the rank, and any count or part goes with it." : nothing}</p>`
+        : nothing
+    }
+      ${files.length ? filesNote(files) : nothing}
+      ${onServer && !config.hosting.local ? html`<p class="muted small">Anyone who has the link can read all of the table on this server, with the columns that were set aside and the rows that were deleted.</p>` : nothing}
+      <div class="share-options">
         ${!config.site && (names.length || !options.carry) ? checkbox("carry", "Put the table in the link") : nothing}
         ${setAside.length ? checkbox("setAside", html`Include the columns that were set aside: ${listed(setAside)}`) : nothing}
-      </div>
-      ${
-        names.length
-          ? html`<p class="muted small"><b>The link contains ${listed(names)}.</b> Anyone who has the link can read those cells, as they are now.
-            ${formerDraw ? "To hold out the same rows, it also has each row’s class from before your edits, for deleted rows too. For a number it has the rank, and any count or part goes with it." : nothing}</p>`
-          : nothing
-      }
-      ${files.length ? filesNote(files) : nothing}
-      ${onServer && !config.hosting.local ? html`<p class="muted small">Anyone who has the link can read all of the table on this server, with the columns that were set aside and the rows that were deleted.</p>` : nothing}`;
+      </div>`;
   }
 
   /** What to draw until there is a link. @param {string | null} failure */
