@@ -112,7 +112,7 @@ def check_plot(seen, now):
 
 def check_shapes(seen, now):
     """Plotly's boxes and lines are the tree's, from the node that the trail ends at."""
-    trace, tree, top, layout = now.trace, now.tree, seen["top"], seen["figure"]["layout"]
+    trace, tree, top, layout = now.trace, now.tree, seen["top"], seen["layout"]
     axes = [next(c for c in trace.table.features if c.name == name) for name in seen["axes"]]
     assert now.step.kind == "prune" or now.node.id in tree.nodes(top)
     shown = [top]

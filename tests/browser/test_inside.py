@@ -1,4 +1,4 @@
-"""The feature space of a table with more than two columns: going inside, following, slices and spread points."""
+"""The feature space with many columns: going inside, following, slices and spread points."""
 
 import json
 import random

@@ -110,7 +110,7 @@ READ = """() => {
         })),
         plot: one(".space-stage")?.ariaLabel,
         top: Number(one(".space-trail [aria-current]")?.dataset.top),
-        figure: one(".space-chart") && { layout: one(".space-chart").layout, x: one(".space-chart").data[0].x },
+        layout: one(".space-chart")?.layout,
         caption: words(one(".space-caption")),
         axes: all(".space-controls .space-axis-name").map(words),
         candidate: all("table.candidates tr.chosen").map(cells),

@@ -104,6 +104,8 @@ export async function featureSpacePng(explorer) {
   const { width, height } = SIZE;
   const host = root.appendChild(document.createElement("div"));
   host.style.cssText = `position: fixed; left: -200vw; width: ${width}px; height: ${height}px`;
+  // Plotly's export cannot use the page's web font, and labels are placed by their widths.
+  host.style.fontFamily = "Arial, Helvetica, sans-serif";
   const plot = new Plot(host);
   try {
     const plotly = await loadPlotly();
