@@ -105,7 +105,7 @@ def test_zooming_keeps_the_regions_under_their_points(visit):
     settled(page)
     assert np.ravel(ranges(page)) == pytest.approx([5.2, 8, 2, 6], abs=0.05)
     assert tints(page, [[6.4, 3], [6.6, 3]]) == [0, 1]
-    drawn = page.locator(".space-chart .shapelayer path").evaluate_all(
+    drawn = page.locator(".space-chart .shapelayer path[d^=M]").evaluate_all(
         "paths => paths.map((path) => path.getBoundingClientRect().right)"
     )
     assert min(drawn) == pytest.approx(pixel(page, 6.5, 3)[0], abs=1)

@@ -133,7 +133,8 @@ export async function featureSpacePng(explorer) {
     });
     ctx.fillRect(0, 0, full[0], full[1]);
     const top = MARGIN + legend.height;
-    for (const image of [chart, plot.layers.rings.canvas]) ctx.drawImage(image, MARGIN, top, width, height);
+    for (const image of [chart, plot.canvasLayers.rings.canvas])
+      ctx.drawImage(image, MARGIN, top, width, height);
     paintBlock(ctx, legend, MARGIN, colours.text);
     paintBlock(ctx, notes, top + height, colours.muted);
     return await canvas.convertToBlob();

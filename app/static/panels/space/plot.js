@@ -19,7 +19,7 @@ export class Plot {
   /** @type {Plotted | null} Null until it has a frame. */
   plotted = null;
   chart = /** @type {PlotlyChart} */ (/** @type {HTMLElement} */ (div("space-chart")));
-  layers = { faded: new Layer(), rows: new Layer(), rings: new Layer() };
+  canvasLayers = { faded: new Layer(), rows: new Layer(), rings: new Layer() };
   #host;
   #onZoom;
   #font = "";
@@ -40,7 +40,7 @@ export class Plot {
     host.style.setProperty("--faded", `${FADED}`);
     host.classList.add("space-plot");
     host.append(this.chart);
-    for (const [name, { canvas }] of Object.entries(this.layers))
+    for (const [name, { canvas }] of Object.entries(this.canvasLayers))
       host.appendChild(canvas).dataset.layer = name;
   }
 
@@ -62,7 +62,7 @@ export class Plot {
       colours,
     );
     this.#layout = layout;
-    for (const layer of Object.values(this.layers)) layer.resize(size, density);
+    for (const layer of Object.values(this.canvasLayers)) layer.resize(size, density);
     this.plotted = { projection, size, density, area, markers: markersOf(projection, area), colours, theme };
     return this.plotted;
   }
@@ -77,13 +77,13 @@ export class Plot {
     const painted = Boolean(this.#onZoom && (scene.ensemble || scene.points.rows.length > MOST_SVG_POINTS));
     const largestFirst = () =>
       scene.ensemble ? drawn.toSorted((a, b) => markers.size[b] - markers.size[a]) : drawn;
-    this.layers.faded.paint(framed, [painted && forward !== null], (ctx) => {
+    this.canvasLayers.faded.paint(framed, [painted && forward !== null], (ctx) => {
       if (painted && forward) for (const point of drawn) paintPoint(ctx, framed, point);
     });
-    this.layers.rows.paint(framed, painted ? [markers, forward] : [false], (ctx) => {
+    this.canvasLayers.rows.paint(framed, painted ? [markers, forward] : [false], (ctx) => {
       if (painted) for (const point of forward ?? largestFirst()) paintPoint(ctx, plotted, point);
     });
-    this.layers.rings.paint(framed, [markers, JSON.stringify(rings)], (ctx) => {
+    this.canvasLayers.rings.paint(framed, [markers, JSON.stringify(rings)], (ctx) => {
       for (const each of rings) paintRings(ctx, plotted, each);
     });
     const traceInputs = [projection, plotted.theme, ...(painted ? [] : [markers, forward])];
@@ -115,7 +115,8 @@ export class Plot {
   /** Shows a point at the pointer while it is dragged. @param {number} point @param {[number, number]} pixel */
   showDragged(point, pixel) {
     const { plotted } = this;
-    if (plotted) this.layers.rings.paint(plotted, [pixel], (ctx) => paintPoint(ctx, plotted, point, pixel));
+    if (plotted)
+      this.canvasLayers.rings.paint(plotted, [pixel], (ctx) => paintPoint(ctx, plotted, point, pixel));
   }
 
   destroy() {
