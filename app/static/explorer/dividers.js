@@ -36,6 +36,7 @@ function moved({ key, at }, lengths, by) {
 export function dividerTemplate(divider, share, act) {
   const { key, label } = divider;
   const across = key === "heights";
+  const orientation = across ? "horizontal" : "vertical";
   const set = (/** @type {string} */ shares) => act.changeView({ [key]: shares });
 
   /** @param {PointerEvent} down */
@@ -66,7 +67,7 @@ export function dividerTemplate(divider, share, act) {
 
   // After a drag the arrow keys go on stepping, so the mouse does not give a divider the focus.
   return html`<div class="divider" role="separator" tabindex="0" aria-label=${label}
-    aria-orientation=${across ? "horizontal" : "vertical"} aria-valuenow=${Math.round(share)}
+    aria-orientation=${orientation} aria-valuenow=${Math.round(share)}
     title="Drag to resize. Double-click to reset." @mousedown=${(/** @type {Event} */ event) => event.preventDefault()}
     @pointerdown=${drag} @keydown=${onKey} @dblclick=${() => set("")}></div>`;
 }
