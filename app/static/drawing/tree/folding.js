@@ -51,14 +51,15 @@ export function nodesToOpen(scene, tree, { opened, folded }, room, sizeWith) {
   return open;
 }
 
-/** A view, moved just far enough to show a node and, if they fit, its children. @param {Bounds} view @param {Layout} layout @param {number} [id] @returns {Bounds} */
+/** A view, moved just far enough to show a node and, if they fit, its children and its parent. @param {Bounds} view @param {Layout} layout @param {number} [id] @returns {Bounds} */
 export function scrolledTo(view, { vertices }, id) {
   const [root] = vertices.values();
   const vertex = vertices.get(id ?? -1) ?? root;
-  const family = boundsOf([vertex, ...vertex.children]);
-  const { left, right } = family.right - family.left <= view.right - view.left ? family : vertex.bounds;
-  const { top, bottom } =
-    family.bottom - family.top + HEADROOM <= view.bottom - view.top ? family : vertex.bounds;
+  const family = [vertex, ...vertex.children];
+  const wanted = [[vertex.parent ?? vertex, ...family], family].map(boundsOf);
+  const [width, height] = [view.right - view.left, view.bottom - view.top - HEADROOM];
+  const { left, right } = wanted.find((part) => part.right - part.left <= width) ?? vertex.bounds;
+  const { top, bottom } = wanted.find((part) => part.bottom - part.top <= height) ?? vertex.bounds;
   const across = Math.min(left - view.left, 0) + Math.max(right - view.right, 0);
   const down = Math.min(top - view.top, 0) + Math.max(bottom - view.bottom, 0);
   return {
