@@ -99,7 +99,7 @@ function rowsNote({ scene, top }) {
 }
 
 /**
- * Its height is the same at every step, so that the plot above keeps its size.
+ * Where there is room it is one line at every step, so that the plot above keeps its size.
  * @param {Projection} projection
  * @param {Partition} partition
  * @param {Explorer} explorer
