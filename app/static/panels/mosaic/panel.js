@@ -137,7 +137,8 @@ function mount(body, controls, explorer) {
     };
     const current = step.kind === "summary" ? undefined : rects.get(node.id);
     const lit = pointed && rects.get(pointed.node ?? leafHolding(state, pointed.points));
-    const classes = () => scene.class_names.map((name, k) => html`<span>${swatch(k)} <bdi>${name}</bdi></span>`);
+    const classes = () =>
+      scene.class_names.map((name, k) => html`<span>${swatch(k)} <bdi>${name}</bdi></span>`);
     render(guard([scene], classes), legend);
     render(
       html`${guard([rects], tiles)}<div aria-hidden="true">${current ? preview(state, current) : nothing}</div>
