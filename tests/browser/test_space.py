@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 from browser.plot_reading import boxes, chart, cuts, pixel, points, ranges, tints
-from browser.stepping import address, at_step, settled
+from browser.stepping import address, at_step, resize, settled
 from playwright.sync_api import expect
 
 from treestep.app.store import open_table
@@ -68,13 +68,33 @@ def test_a_split_on_another_column_is_said_and_can_be_followed_or_left_out(visit
     assert address(page)["ignore"] == [names[1], names[3]]
 
 
+def unfaded(page):
+    return page.locator(".space-chart .point").evaluate_all("all => all.map(p => p.style.opacity === '1')")
+
+
+def test_a_step_fades_points_without_a_new_trace_and_a_resize_keeps_them_faded(visit):
+    step = step_of(grow_table(open_table("ten_points").table, {}), "node", 1)
+    page = visit(f"step={step - 1}")
+    assert unfaded(page) == [True] * 10
+    trace = chart(page, "data")
+    page.keyboard.press("ArrowRight")
+    at_step(page, step)
+    shown = unfaded(page)
+    assert set(shown) == {True, False}
+    assert chart(page, "data") == trace
+    resize(page, 1200, 700)
+    assert unfaded(page) == shown
+    page.keyboard.press("ArrowLeft")
+    at_step(page, step - 1)
+    assert unfaded(page) == [True] * 10
+
+
 def test_only_the_current_nodes_rows_come_forward_and_going_back_restores_the_picture(visit):
     trace = grow_table(open_table("ten_points").table, {})
     step = step_of(trace, "node", 1)
     page = visit(f"step={step}")
     question = trace.nodes[0].split.question
-    forward = [opacity == 1 for opacity in chart(page, "data[0].marker.opacity")]
-    assert forward == [point[question.column] <= question.threshold for point in points(page)]
+    assert unfaded(page) == [point[question.column] <= question.threshold for point in points(page)]
     layers = "(({ data, layout }) => [data, layout])(document.querySelector('.space-chart'))"
     page.keyboard.press("ArrowRight")
     at_step(page, step + 1)

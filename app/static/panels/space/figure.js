@@ -18,6 +18,12 @@ const OVERSHOOT = 1;
 const GRID = "rgba(128,138,158,0.12)";
 const TRANSPARENT = "rgba(0,0,0,0)";
 
+/** @param {number[]} points @param {number[] | null} forward Those that are not faded, or null for all. */
+export function opacitiesOf(points, forward) {
+  const kept = forward && new Set(forward);
+  return points.map((point) => (!kept || kept.has(point) ? 1 : FADED));
+}
+
 /**
  * The points are one trace, so that no class is always drawn over another.
  * @param {Plotted} plotted
@@ -28,7 +34,6 @@ export function scatter(plotted, points, forward) {
   const { scene, x, y } = plotted.projection;
   const { size, hollow, colour } = plotted.markers;
   const outlines = points.map((point) => outlineOf(plotted, point));
-  const kept = forward && new Set(forward);
   return {
     type: "scatter",
     mode: "markers",
@@ -40,7 +45,7 @@ export function scatter(plotted, points, forward) {
       ),
       size: points.map((point) => size[point]),
       color: points.map((point) => (hollow[point] ? TRANSPARENT : colour[point])),
-      opacity: points.map((point) => (!kept || kept.has(point) ? 1 : FADED)),
+      opacity: opacitiesOf(points, forward),
       line: { color: outlines.map(({ colour }) => colour), width: outlines.map(({ width }) => width) },
     },
   };

@@ -3,7 +3,7 @@
 
 import { sameInputs } from "treestep/core/cache";
 import { themeColour } from "treestep/core/palette";
-import { frameOf, scatter } from "treestep/panels/space/figure";
+import { frameOf, opacitiesOf, scatter } from "treestep/panels/space/figure";
 import { FADED, markersOf } from "treestep/panels/space/markers";
 import { CONFIG, fromPlotly } from "treestep/panels/space/plotly";
 import { paintPoint, paintRings } from "treestep/panels/space/points";
@@ -12,6 +12,7 @@ import { div } from "treestep/ui/dom";
 /** Each SVG point slows every frame of the whole page, so a table with more has its points painted. */
 const MOST_SVG_POINTS = 200;
 
+// A blank is transparent, because Plotly draws the whole chart again when `visible` changes.
 const BLANK_SHAPE = { type: "path", name: "blank", path: "", opacity: 0, line: { width: 0 } };
 const BLANK_ANNOTATION = { name: "blank", text: "", showarrow: false, opacity: 0 };
 
@@ -26,7 +27,9 @@ export class Plot {
   #layout = () => ({});
   #trace = {};
   #started = false;
-  #slots = { shapes: new Slots(BLANK_SHAPE, 3), annotations: new Slots(BLANK_ANNOTATION, 2) };
+  #slots = { shapes: new Slots(BLANK_SHAPE, 6), annotations: new Slots(BLANK_ANNOTATION, 4) };
+  /** @type {number[]} The opacity of each SVG point, if the trace does not hold it. */
+  #opacities = [];
   /** @type {Record<"frame" | "trace" | "figure", unknown[]>} */
   #inputs = { frame: [], trace: [], figure: [] };
 
@@ -86,9 +89,13 @@ export class Plot {
     this.canvasLayers.rings.paint(framed, [markers, JSON.stringify(rings)], (ctx) => {
       for (const each of rings) paintRings(ctx, plotted, each);
     });
-    const traceInputs = [projection, plotted.theme, ...(painted ? [] : [markers, forward])];
+    // Plotly draws the whole chart again for new opacities, so only a still picture has them in its trace.
+    const traced = this.#onZoom ? null : forward;
+    this.#opacities = painted || traced ? [] : opacitiesOf(largestFirst(), forward);
+    this.#fade();
+    const traceInputs = [projection, plotted.theme, ...(painted ? [] : [markers, traced])];
     if (!sameInputs(traceInputs, this.#inputs.trace))
-      this.#trace = { ...scatter(plotted, largestFirst(), forward), visible: !painted };
+      this.#trace = { ...scatter(plotted, largestFirst(), traced), visible: !painted };
     const inputs = [framed, this.#trace, JSON.stringify([shapes, annotations])];
     if (sameInputs(inputs, this.#inputs.figure)) return;
     Object.assign(this.#inputs, { trace: traceInputs, figure: inputs });
@@ -97,10 +104,19 @@ export class Plot {
     const layout = {
       ...this.#layout(),
       shapes: this.#slots.shapes.fill(framed, shapes),
-      annotations: this.#slots.annotations.fill(framed, annotations),
+      annotations: this.#slots.annotations.fillInPlace(framed, annotations),
     };
     await plotly.react(this.chart, [this.#trace], layout, first ? CONFIG : undefined);
-    if (first) this.chart.on("plotly_relayout", () => this.#reportZoom());
+    if (!first) return;
+    this.#fade();
+    this.chart.on("plotly_afterplot", () => this.#fade());
+    this.chart.on("plotly_relayout", () => this.#reportZoom());
+  }
+
+  #fade() {
+    const points = /** @type {NodeListOf<SVGElement>} */ (this.chart.querySelectorAll(".point"));
+    for (const [at, opacity] of this.#opacities.entries())
+      if (points[at] && points[at].style.opacity !== `${opacity}`) points[at].style.opacity = `${opacity}`;
   }
 
   #reportZoom() {
@@ -128,7 +144,8 @@ export class Plot {
 class Slots {
   #blank;
   #spare;
-  #length = 0;
+  /** @type {string[]} What each slot holds, as JSON. */
+  #held = [];
   /** @type {Plotted | null} */
   #plotted = null;
 
@@ -138,11 +155,33 @@ class Slots {
     this.#spare = spare;
   }
 
-  /** @param {Plotted} plotted @param {object[]} items */
+  /** @param {Plotted} plotted @param {(object | undefined)[]} items */
   fill(plotted, items) {
-    if (plotted !== this.#plotted || items.length > this.#length) this.#length = items.length + this.#spare;
-    this.#plotted = plotted;
-    return Array.from({ length: this.#length }, (_, at) => items[at] ?? { ...this.#blank });
+    const length = this.#fits(plotted, items) ? this.#held.length : items.length + this.#spare;
+    const slots = Array.from({ length }, (_, at) => items[at] ?? { ...this.#blank });
+    [this.#plotted, this.#held] = [plotted, slots.map((item) => JSON.stringify(item))];
+    return slots;
+  }
+
+  /** For items in any order. One that is already drawn keeps its slot, so Plotly leaves it alone. @param {Plotted} plotted @param {object[]} items */
+  fillInPlace(plotted, items) {
+    if (!this.#fits(plotted, items)) return this.fill(plotted, items);
+    const unplaced = new Map(items.map((item) => [JSON.stringify(item), item]));
+    const kept = this.#held.map((json) => {
+      const item = unplaced.get(json);
+      unplaced.delete(json);
+      return item;
+    });
+    const rest = unplaced.values();
+    return this.fill(
+      plotted,
+      kept.map((item) => item ?? rest.next().value),
+    );
+  }
+
+  /** @param {Plotted} plotted @param {unknown[]} items */
+  #fits(plotted, items) {
+    return plotted === this.#plotted && items.length <= this.#held.length;
   }
 }
 
