@@ -110,3 +110,21 @@ def test_the_room_sees_all_fourteen_days_of_tennis(visit, new_page, size):
     for step in range(1, 23):
         assert rows.evaluate(HIDDEN_HEIGHT) <= 1, step
         press(page, "ArrowRight")
+
+
+def test_the_caption_of_a_finished_plot_is_whole(visit):
+    page = visit("table=auto_mpg")
+    press(page, "End")
+    note = page.locator(".space-step .clip")
+    for size in [(1366, 768), (1920, 1080)]:
+        resize(page, *size)
+        expect(note).to_contain_text("Divided further by")
+        assert note.evaluate("part => part.scrollWidth <= part.clientWidth"), size
+
+
+def test_a_phone_keeps_the_pace_beside_a_count_of_over_a_thousand_steps(visit):
+    page = visit(f"table=auto_mpg&max_depth=12&{PLAIN}")
+    resize(page, 390, 844)
+    expect(page.locator(".position")).to_contain_text(",")
+    scrubber, pace = (page.locator(f".player .{name}").bounding_box() for name in ("scrubber", "pace"))
+    assert pace["y"] < scrubber["y"] + scrubber["height"]

@@ -99,7 +99,7 @@ function rowsNote({ scene, top }) {
 }
 
 /**
- * Where there is room it is one line at every step, so that the plot above keeps its size.
+ * Where there is room it is one line while the tree grows, so that the plot above keeps its size.
  * @param {Projection} projection
  * @param {Partition} partition
  * @param {Explorer} explorer
@@ -108,7 +108,7 @@ export function caption(projection, partition, explorer) {
   const { state } = explorer;
   const [note, notes] = [stepNote(projection, partition, state), fixedNotes(projection)];
   const offers = revealControls(projection, partition, explorer);
-  return html`<div class="space-line">
+  return html`<div class="space-line ${state.step.kind === "summary" ? "space-summary" : ""}">
     ${note ? html`<p class="space-step"><span class="clip" title=${note}>${note}</span>${offers}</p>` : nothing}
     ${notes ? html`<p class="space-notes clip" title=${notes}>${notes}</p>` : nothing}</div>`;
 }
