@@ -9,6 +9,7 @@ import { textWidth } from "treestep/panels/space/text";
 const FONT = 12;
 const [LONGEST_TICK, LONGEST_SLANTED_TICK] = [16, 12];
 const MARGIN = { top: 4, right: 12, bottom: 40, leastLeft: 52 };
+const TICK_HEIGHT = 12.5;
 /** The room for an axis's title and tick marks, beside its labels. */
 const TITLE = 28;
 const SLANT = 30;
@@ -56,6 +57,11 @@ function namedCategories(categories, range, most) {
   const codes = [...categories.keys()].filter(
     (code) => code > Math.min(...range) && code < Math.max(...range),
   );
+  return thinned(codes, most);
+}
+
+/** Evenly spaced codes, no more than `most`. @param {number[]} codes @param {number} most */
+function thinned(codes, most) {
   const every = Math.ceil(codes.length / Math.max(1, most));
   return codes.filter((_, at) => at % every === 0);
 }
@@ -68,12 +74,16 @@ function yTicks({ categories, dates }, range, { width, height }, colours) {
     const digits = Math.max(1, Math.floor(Math.log10(largest)) + 1) * 1.1 + (places && places + 0.5);
     return { room: 7.4 * (dates ? 9 : Math.min(digits + Number(range[0] < 0), 11)) };
   }
-  const tickvals = namedCategories(categories, range, (height - MARGIN.bottom) / 12.5);
-  const labels = tickvals.map((code) =>
-    shortened(categories[code], Math.min(LONGEST_TICK, Math.floor(width / 32))),
-  );
-  const room = Math.max(0, ...labels.map((label) => textWidth(colours, label, FONT)));
-  return { room, layout: { tickvals, ticktext: labels.map(literal) } };
+  const label = (/** @type {number} */ code) =>
+    shortened(categories[code], Math.min(LONGEST_TICK, Math.floor(width / 32)));
+  const codes = namedCategories(categories, range, (height - MARGIN.bottom) / TICK_HEIGHT);
+  const room = Math.max(0, ...codes.map((code) => textWidth(colours, label(code), FONT)));
+  // Slanted labels on the x axis can leave this one shorter than was allowed for.
+  const layout = (/** @type {number} */ length) => {
+    const tickvals = thinned(codes, length / TICK_HEIGHT);
+    return { tickvals, ticktext: tickvals.map(label).map(literal) };
+  };
+  return { room, layout };
 }
 
 /** The labels of the x axis, slanted if they do not fit. @param {Axis} axis @param {Span} range @param {number} width @param {ThemeColours} colours */
@@ -116,7 +126,7 @@ export function frameOf({ x, y }, [xRange, yRange], size, colours) {
     // A finger must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
     xaxis: { ...axisLayout(x, xRange, colours, width), ...across.layout },
-    yaxis: { ...axisLayout(y, yRange, colours, height), ...up.layout },
+    yaxis: { ...axisLayout(y, yRange, colours, height), ...up.layout?.(height) },
   });
   return { area: { left, top, width, height, ...scales }, layout };
 }
