@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from functools import cache
+from importlib.metadata import distributions
 
 from treestep.app.core.assets import static_bytes, static_text
 
@@ -33,3 +34,9 @@ def licences(*packages: str) -> str:
     """Those of the vendored packages that are named, or all of them."""
     sections = re.split(r"^(?==== )", static_text("vendor/LICENSES.txt"), flags=re.MULTILINE)
     return "".join(text for text in sections if text and (not packages or text.split()[1] in packages))
+
+
+def own_licence() -> str:
+    # A clone also has an egg-info folder, which is found first and lacks it.
+    texts = (installed.read_text("licenses/LICENSE") for installed in distributions(name="treestep"))
+    return next(filter(None, texts), "")

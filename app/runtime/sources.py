@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
+from treestep.app.export.inlining import own_licence
 from treestep.app.runtime.downloads import PYODIDE, PYTHON
 
 Files = dict[str, bytes]
@@ -50,9 +51,9 @@ def own_files() -> Files:
                 files[f"{PACKAGES}treestep/{name}"] = path.read_bytes()
     # A one-file copy quotes the licence from here.
     installed = distribution("treestep")
-    for name in ("METADATA", "licenses/LICENSE"):
-        text = installed.read_text(name) or ""
-        files[f"{PACKAGES}treestep-{installed.version}.dist-info/{name}"] = text.encode()
+    folder_name = f"{PACKAGES}treestep-{installed.version}.dist-info"
+    files[f"{folder_name}/METADATA"] = f"Name: treestep\nVersion: {installed.version}\n".encode()
+    files[f"{folder_name}/licenses/LICENSE"] = own_licence().encode()
     return files
 
 

@@ -159,6 +159,7 @@ def test_the_recent_list_keeps_later_corrections_and_reads_the_released_form(vis
 def test_the_target_is_renamed_and_undo_works_in_another_browser(visit, new_page):
     page = visit("table=play_tennis&target=PlayTennis&forced=root:best:Wind")
     editor = open_editor(page)
+    expect(editor.locator("thead input").first).to_be_visible()
     columns = editor.locator("thead input").count()
     type_in(editor, f"Name of column {columns}", "Play")
     expect(page.locator(MENU)).to_contain_text("predict Play")

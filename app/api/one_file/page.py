@@ -4,7 +4,6 @@ import zlib
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import lru_cache
-from importlib.metadata import distribution
 
 from treestep.app.api.one_file.packing import Budget, packed_scene
 from treestep.app.api.pages import page_config
@@ -12,7 +11,7 @@ from treestep.app.api.routing import Snapshot
 from treestep.app.core.assets import find_assets, stamps, static_text
 from treestep.app.core.json_text import to_json
 from treestep.app.core.templates import TEMPLATES
-from treestep.app.export.inlining import data_url, licences, sheet_with_fonts
+from treestep.app.export.inlining import data_url, licences, own_licence, sheet_with_fonts
 from treestep.app.scene.details import MOST_CUTS
 from treestep.app.scene.points import sample_rows
 from treestep.app.scene.typed_row import parse_cells, row_cells
@@ -52,7 +51,6 @@ def one_file(
     row = _predicted_row(study, view)
     if row is not None:
         kept["cells"] = row
-    own_licence = distribution("treestep").read_text("licenses/LICENSE")
     context = {
         "name": study.source.name,
         "rows": len(sample_rows(model)),
@@ -62,7 +60,7 @@ def one_file(
         "front_end": _packed_front_end(stamps()),
         "icon": data_url(static_text("icon.svg").encode(), "image/svg+xml"),
         "picture": picture and data_url(picture.encode(), "image/svg+xml"),
-        "licences": f"=== treestep ===\n\n{own_licence}\n{licences()}",
+        "licences": f"=== treestep ===\n\n{own_licence()}\n{licences()}",
     }
     snapshot = Snapshot(MOST_CUTS, step or 1, row, tuple(tried))
     template = TEMPLATES.get_template("one_file.html")
