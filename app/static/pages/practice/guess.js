@@ -101,8 +101,8 @@ class GuessCoach {
     const { state, act } = this.explorer;
     if (!state.concealed || this.latest.busy) return;
     const question = guessed?.trial.question;
-    const only = question?.kind === "categories" || question?.groups.flat().length === 2;
-    act.trySplit(question && (only || this.picker.cut) ? question.column : null, guessed?.trial);
+    const hasOneSplit = question?.kind === "categories" || question?.groups.flat().length === 2;
+    act.trySplit(question && (hasOneSplit || this.picker.cut) ? question.column : null, guessed?.trial);
   }
 
   async #reveal() {
