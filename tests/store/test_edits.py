@@ -1,8 +1,9 @@
 import pytest
+from editing import edited
 from table_text import content, read
 
-from treestep.app.store import Edit, list_tables, open_table, store_edit, store_table
-from treestep.app.tables import Reading, table_csv
+from treestep.app.store import Edit, list_tables, open_table, store_table
+from treestep.app.tables import table_csv
 from treestep.engine.errors import InputError
 
 SMALL = b"x,y\n1,a\n2,b\n"
@@ -11,13 +12,6 @@ SMALL = b"x,y\n1,a\n2,b\n"
 @pytest.fixture(autouse=True)
 def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("TREESTEP_HOME", str(tmp_path / "home"))
-
-
-def edited(table_id, *edits, **settings):
-    reading = Reading.parse(settings)
-    new_id, source = store_edit(table_id, open_table(table_id, reading), edits)
-    assert content(open_table(new_id, reading)) == content(source)
-    return new_id
 
 
 def test_an_edit_makes_a_new_table_and_leaves_the_old():

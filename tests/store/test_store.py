@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from editing import edited
 from table_text import content
 
 from treestep.app.store import (
@@ -13,13 +14,12 @@ from treestep.app.store import (
     UnknownTableError,
     list_tables,
     open_table,
-    store_edit,
     store_path,
     store_table,
     store_upload,
 )
 from treestep.app.store.database import contents, lineage
-from treestep.app.tables import Reading, read_table
+from treestep.app.tables import read_table
 from treestep.engine.errors import InputError, LimitError
 
 SMALL = b"x,y\n1,a\n2,b\n"
@@ -28,13 +28,6 @@ SMALL = b"x,y\n1,a\n2,b\n"
 @pytest.fixture(autouse=True)
 def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("TREESTEP_HOME", str(tmp_path / "home"))
-
-
-def edited(table_id, *edits, **settings):
-    reading = Reading.parse(settings)
-    new_id, source = store_edit(table_id, open_table(table_id, reading), edits)
-    assert content(open_table(new_id, reading)) == content(source)
-    return new_id
 
 
 def test_an_id_follows_from_content_and_name():
